@@ -1,0 +1,77 @@
+//! Every limit, with its reason. A host sets one by its camel-case name, such as `maxPages`.
+//! Each default lies above what people really bring.
+
+use crate::{Error, Result};
+
+const KIB: u64 = 1 << 10;
+const MIB: u64 = KIB << 10;
+const GIB: u64 = MIB << 10;
+
+/// Declares one group of limits: `field "name" = default`.
+macro_rules! limits {
+    ($(#[$group_doc:meta])* $group:ident {
+        $($(#[$doc:meta])* $field:ident $name:literal = $default:expr,)*
+    }) => {
+        $(#[$group_doc])*
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct $group {
+            $($(#[$doc])* pub $field: u64,)*
+        }
+
+        impl Default for $group {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl $group {
+            pub(super) fn slots(&mut self) -> Vec<(&'static str, &mut u64)> {
+                vec![$(($name, &mut self.$field),)*]
+            }
+        }
+    };
+}
+
+mod convert;
+mod formats;
+mod messages;
+mod office;
+mod pdf;
+mod uploads;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub convert: convert::Convert,
+    pub pdf: pdf::Pdf,
+    pub office: office::Office,
+    pub formats: formats::Formats,
+    pub uploads: uploads::Uploads,
+    pub messages: messages::Messages,
+}
+
+impl Limits {
+    pub fn set(&mut self, name: &str, value: u64) -> Result<()> {
+        let slot = self.slots().find(|(known, _)| *known == name);
+        let unknown = || Error::invalid_argument(format!("There is no limit called {name}."));
+        *slot.ok_or_else(unknown)?.1 = value;
+        Ok(())
+    }
+
+    /// Every limit by name.
+    pub fn values(&self) -> Vec<(&'static str, u64)> {
+        self.clone().slots().map(|(name, value)| (name, *value)).collect()
+    }
+
+    fn slots(&mut self) -> impl Iterator<Item = (&'static str, &mut u64)> {
+        let Self { convert, pdf, office, formats, uploads, messages } = self;
+        let groups = [
+            convert.slots(),
+            pdf.slots(),
+            office.slots(),
+            formats.slots(),
+            uploads.slots(),
+            messages.slots(),
+        ];
+        groups.into_iter().flatten()
+    }
+}

@@ -1,0 +1,86 @@
+//! A set of page numbers, written `1-5,9,12-`.
+
+use crate::{Error, Result};
+use std::{fmt, str::FromStr};
+
+/// Pages counted from 1, held as sorted inclusive ranges that do not touch.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PageSet(Vec<(u32, u32)>);
+
+impl PageSet {
+    pub fn range(first: u32, last: u32) -> Self {
+        Self::merged(vec![(first, last)])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn contains(&self, page: u32) -> bool {
+        self.0.iter().any(|&(first, last)| (first..=last).contains(&page))
+    }
+
+    /// The pages that a document of `count` pages has, in order.
+    pub fn within(&self, count: u32) -> impl Iterator<Item = u32> + '_ {
+        self.0.iter().flat_map(move |&(first, last)| first..=last.min(count))
+    }
+
+    /// For a sentence: `Page 4` or `Pages 4-5,9`.
+    pub fn label(&self) -> String {
+        format!("{} {self}", if self.is_single() { "Page" } else { "Pages" })
+    }
+
+    pub fn is_single(&self) -> bool {
+        matches!(self.0[..], [(first, last)] if first == last)
+    }
+
+    fn merged(mut ranges: Vec<(u32, u32)>) -> Self {
+        ranges.retain(|(first, last)| first <= last);
+        ranges.sort_unstable();
+        ranges.dedup_by(|next, kept| {
+            let touches = next.0 <= kept.1.saturating_add(1);
+            if touches {
+                kept.1 = kept.1.max(next.1);
+            }
+            touches
+        });
+        Self(ranges)
+    }
+}
+
+impl FromIterator<u32> for PageSet {
+    fn from_iter<I: IntoIterator<Item = u32>>(pages: I) -> Self {
+        Self::merged(pages.into_iter().map(|page| (page, page)).collect())
+    }
+}
+
+impl FromStr for PageSet {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = |text: &str| text.trim().parse::<u32>().ok().filter(|&page| page > 0);
+        let range = |part: &str| match part.split_once('-') {
+            None => number(part).map(|page| (page, page)),
+            Some((first, last)) if last.trim().is_empty() => Some((number(first)?, u32::MAX)),
+            Some((first, last)) => number(first).zip(number(last)).filter(|(a, b)| a <= b),
+        };
+        let ranges = text.split(',').map(range).collect::<Option<_>>();
+        ranges.map(Self::merged).ok_or_else(|| {
+            Error::invalid_argument(format!("{text:?} is not a list of pages such as 1-5,9."))
+        })
+    }
+}
+
+impl fmt::Display for PageSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, &(first, last)) in self.0.iter().enumerate() {
+            write!(f, "{}{first}", if index == 0 { "" } else { "," })?;
+            match last {
+                _ if last == first => {}
+                u32::MAX => f.write_str("-")?,
+                _ => write!(f, "-{last}")?,
+            }
+        }
+        Ok(())
+    }
+}

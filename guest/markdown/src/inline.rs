@@ -1,0 +1,254 @@
+//! Renders the text of one block or cell.
+
+use crate::escape::{
+    NEEDS_A_LOOK, block_opener, is_markup, is_unsafe_target, link_target, longest_backticks,
+};
+use crate::text::{Kind, Style, Text};
+use std::ops::Range;
+
+/// Where the text stands, which decides what is markup and how a line breaks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place<'a> {
+    /// Lines after the first start with this prefix.
+    Block(&'a str),
+    Heading,
+    Cell,
+    /// One line that may end up anywhere, a link's text included.
+    Label,
+}
+
+/// White space that is owed, and written only if something follows it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gap {
+    None,
+    Space,
+    Break,
+}
+
+const MARKS: [(Style, &str, &str); 5] = [
+    (Style::STRIKE, "~~", "~~"),
+    (Style::BOLD, "**", "**"),
+    (Style::ITALIC, "*", "*"),
+    (Style::SUPERSCRIPT, "<sup>", "</sup>"),
+    (Style::SUBSCRIPT, "<sub>", "</sub>"),
+];
+
+pub(crate) struct Inline<'a> {
+    out: &'a mut String,
+    place: Place<'a>,
+    start: usize,
+    line_start: usize,
+    gap: Gap,
+    in_link: bool,
+}
+
+impl<'a> Inline<'a> {
+    pub fn new(out: &'a mut String, place: Place<'a>) -> Self {
+        Self { start: out.len(), line_start: out.len(), out, place, gap: Gap::None, in_link: false }
+    }
+
+    pub fn plain(mut self, text: &str) {
+        self.words(text, 0..text.len());
+        self.end_line();
+    }
+
+    pub fn text(mut self, text: &Text) {
+        let string = text.as_str();
+        let mut open_link = None;
+        for (range, kind) in text.runs() {
+            let link = match kind {
+                Kind::Styled { link, .. } => link.as_deref(),
+                _ => None,
+            };
+            if open_link != link {
+                self.close_link(open_link.take());
+            }
+            let is_blank = || string[range.clone()].trim_start().is_empty();
+            if open_link.is_none() && link.is_some_and(|url| !is_unsafe_target(url) && !is_blank())
+            {
+                self.note_gap(leading_space(&string[range.clone()]));
+                self.open_link("[");
+                open_link = link;
+            }
+            match kind {
+                Kind::Styled { style, .. } => self.styled(string, range, *style),
+                Kind::Image(target) => self.image(&string[range], target),
+                Kind::Math => self.literal(&string[range].replace('<', "< "), "$"),
+                Kind::Note(label) => {
+                    self.pay_gap();
+                    self.out.push_str(&note_reference(label));
+                }
+            }
+        }
+        self.close_link(open_link);
+        self.end_line();
+    }
+
+    fn styled(&mut self, string: &str, range: Range<usize>, style: Style) {
+        let style = style.with(Style::BOLD, style.has(Style::BOLD) && self.place != Place::Heading);
+        let run = &string[range.clone()];
+        if style == Style::PLAIN {
+            return self.words(string, range);
+        }
+        // Marks must touch their words, so the white space at both ends stays outside.
+        let (lead, core) = (leading_space(run), run.trim());
+        self.note_gap(lead);
+        if core.is_empty() {
+            return;
+        }
+        let marks = MARKS.iter().filter(|(mark, ..)| style.has(*mark));
+        self.pay_gap();
+        marks.clone().for_each(|(_, open, _)| self.out.push_str(open));
+        if style.has(Style::CODE) {
+            self.literal(core, &"`".repeat(longest_backticks(core) + 1));
+        } else {
+            self.words(core, 0..core.len());
+        }
+        marks.rev().for_each(|(.., close)| self.out.push_str(close));
+        self.note_gap(&run[lead.len() + core.len()..]);
+    }
+
+    /// Code or LaTeX, in which a backslash escapes nothing but a table's bar.
+    fn literal(&mut self, text: &str, fence: &str) {
+        let text = text.trim();
+        if text.is_empty() {
+            return;
+        }
+        self.pay_gap();
+        if self.out.len() > self.line_start && self.out.ends_with(['`', '\\']) {
+            self.out.push(' ');
+        }
+        let padding = if fence.len() > 1 { " " } else { "" };
+        self.out.extend([fence, padding]);
+        for c in text.chars() {
+            match c {
+                '|' if self.place == Place::Cell => self.out.push_str("\\|"),
+                _ if c.is_ascii_control() => self.out.push(' '),
+                _ => self.out.push(c),
+            }
+        }
+        self.out.extend([padding, fence]);
+    }
+
+    fn image(&mut self, description: &str, target: &str) {
+        if is_unsafe_target(target) {
+            return self.words(description, 0..description.len());
+        }
+        self.open_link("![");
+        Inline::new(self.out, Place::Label).plain(description);
+        self.close_link(Some(target));
+    }
+
+    fn open_link(&mut self, opener: &str) {
+        self.pay_gap();
+        if self.out.len() > self.line_start && self.out.ends_with(['!', '\\']) {
+            self.out.push(' ');
+        }
+        self.out.push_str(opener);
+        self.in_link = true;
+    }
+
+    fn close_link(&mut self, target: Option<&str>) {
+        if let Some(target) = target {
+            self.out.extend(["](", &link_target(target), ")"]);
+            self.in_link = false;
+        }
+    }
+
+    /// Writes `range` of `text`. The bytes around it count in deciding what is markup.
+    fn words(&mut self, text: &str, range: Range<usize>) {
+        let bytes = text.as_bytes();
+        let is_plain = |at: usize| !NEEDS_A_LOOK[usize::from(bytes[at])];
+        let mut at = range.start;
+        while at < range.end {
+            let start = at;
+            while at < range.end
+                && (is_plain(at)
+                    || (bytes[at] == b' ' && at > start && at + 1 < range.end && is_plain(at + 1)))
+            {
+                at += 1;
+            }
+            if at > start {
+                self.pay_gap();
+                self.out.push_str(&text[start..at]);
+            }
+            if at < range.end {
+                self.special(bytes, at, at + 1 == range.end);
+                at += 1;
+            }
+        }
+    }
+
+    fn special(&mut self, bytes: &[u8], at: usize, ends_run: bool) {
+        let byte = bytes[at];
+        let is_escaped = match byte {
+            b'\n' | b'\r' | 0x0b | 0x0c => return self.gap = Gap::Break,
+            b' ' | b'\t' => return self.gap = self.gap.max(Gap::Space),
+            _ if byte.is_ascii_control() => return,
+            b'|' => matches!(self.place, Place::Cell | Place::Label),
+            b'[' | b']' if self.in_link || self.place == Place::Label => true,
+            b'\\' if ends_run => true,
+            // A control character is dropped, which would join this byte to the one behind it.
+            _ if bytes.get(at + 1).is_some_and(|&next| is_dropped(next)) => true,
+            _ => is_markup(bytes, at),
+        };
+        self.pay_gap();
+        if is_escaped {
+            self.out.push('\\');
+        }
+        self.out.push(char::from(byte));
+    }
+
+    fn note_gap(&mut self, space: &str) {
+        if !space.is_empty() {
+            self.gap = self.gap.max(if space.contains('\n') { Gap::Break } else { Gap::Space });
+        }
+    }
+
+    #[inline]
+    fn pay_gap(&mut self) {
+        let gap = std::mem::replace(&mut self.gap, Gap::None);
+        if gap == Gap::None || self.out.len() == self.start {
+            return;
+        }
+        match (gap, self.place) {
+            _ if self.in_link && self.out.ends_with('[') => {}
+            (Gap::Break, Place::Cell) => self.out.push_str("<br>"),
+            (Gap::Break, Place::Block(prefix)) => {
+                self.end_line();
+                self.out.extend(["  \n", prefix]);
+                self.line_start = self.out.len();
+            }
+            _ => self.out.push(' '),
+        }
+    }
+
+    /// Keeps the finished line from opening a block, or from closing its heading.
+    fn end_line(&mut self) {
+        let line = &self.out[self.line_start..];
+        let at = match self.place {
+            Place::Cell => None,
+            Place::Heading => {
+                let open = line.trim_end_matches('#');
+                (open.len() < line.len() && (open.is_empty() || open.ends_with(' ')))
+                    .then_some(open.len())
+            }
+            Place::Block(_) | Place::Label => block_opener(line.as_bytes()),
+        };
+        if let Some(at) = at {
+            self.out.insert(self.line_start + at, '\\');
+        }
+    }
+}
+
+fn is_dropped(byte: u8) -> bool {
+    byte.is_ascii_control() && !byte.is_ascii_whitespace()
+}
+
+fn leading_space(text: &str) -> &str {
+    &text[..text.len() - text.trim_start().len()]
+}
+
+pub(crate) fn note_reference(label: &str) -> String {
+    format!("[^{}]", label.replace(|c: char| !c.is_alphanumeric(), "-"))
+}

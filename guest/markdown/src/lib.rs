@@ -1,0 +1,18 @@
+//! The block model and the one streaming Markdown writer.
+//!
+//! A format fills [`Text`], and hands [`Block`]s to a [`Draft`]. Escaping happens here and
+//! nowhere else, so text from a file always stays text.
+
+mod block;
+mod draft;
+mod escape;
+mod inline;
+mod text;
+mod verbatim;
+mod writer;
+
+pub use block::{Block, Marker};
+pub use draft::{Convert, Draft, convert, convert_bytes};
+pub use escape::{escape, link_target, size_label};
+pub use text::{Style, Text};
+pub use writer::Writer;

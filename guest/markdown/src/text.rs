@@ -1,0 +1,156 @@
+//! Inline text: one string, and the runs that style it.
+
+use std::ops::{BitOr, Range};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Style(u8);
+
+impl Style {
+    pub const PLAIN: Self = Self(0);
+    pub const BOLD: Self = Self(1);
+    pub const ITALIC: Self = Self(2);
+    pub const STRIKE: Self = Self(4);
+    pub const CODE: Self = Self(8);
+    pub const SUPERSCRIPT: Self = Self(16);
+    pub const SUBSCRIPT: Self = Self(32);
+
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// This style with `other` turned on or off.
+    #[must_use]
+    pub fn with(self, other: Self, on: bool) -> Self {
+        Self(if on { self.0 | other.0 } else { self.0 & !other.0 })
+    }
+}
+
+impl BitOr for Style {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        self.with(other, true)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Styled {
+        style: Style,
+        link: Option<Box<str>>,
+    },
+    /// The run's text is the description.
+    Image(Box<str>),
+    Math,
+    Note(Box<str>),
+}
+
+/// The text of a paragraph or a cell. `\n` is a line break; other white space collapses.
+/// [`clear`](Self::clear) keeps the buffers, so one value can serve a whole document.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Text {
+    string: String,
+    /// Each run with the offset at which it ends.
+    runs: Vec<(usize, Kind)>,
+}
+
+impl Text {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn styled(text: &str, style: Style) -> Self {
+        let mut new = Self::new();
+        new.push(text, style);
+        new
+    }
+
+    pub fn push(&mut self, text: &str, style: Style) {
+        self.push_linked(text, style, None);
+    }
+
+    pub fn push_linked(&mut self, text: &str, style: Style, url: Option<&str>) {
+        if text.is_empty() {
+            return;
+        }
+        self.string.push_str(text);
+        if let Some((end, Kind::Styled { style: last, link })) = self.runs.last_mut() {
+            // A space between two styles shows neither, so it need not end the run.
+            let is_alike = *last == style || (text == " " && !last.has(Style::CODE));
+            if is_alike && link.as_deref() == url {
+                *end = self.string.len();
+                return;
+            }
+        }
+        self.runs.push((self.string.len(), Kind::Styled { style, link: url.map(Into::into) }));
+    }
+
+    /// A picture in the line. `target` is an artifact's path or a URL.
+    pub fn push_image(&mut self, description: &str, target: &str) {
+        self.push_run(description, Kind::Image(target.into()));
+    }
+
+    pub fn push_math(&mut self, latex: &str) {
+        self.push_run(latex, Kind::Math);
+    }
+
+    /// A reference to a [`Block::Note`](crate::Block::Note).
+    pub fn push_note(&mut self, label: &str) {
+        self.push_run("", Kind::Note(label.into()));
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        for (range, kind) in other.runs() {
+            let text = &other.string[range];
+            match kind {
+                Kind::Styled { style, link } => self.push_linked(text, *style, link.as_deref()),
+                _ => self.push_run(text, kind.clone()),
+            }
+        }
+    }
+
+    /// Cuts the text to `length` bytes, as when a hyphen at a line's end is dropped.
+    pub fn truncate(&mut self, length: usize) {
+        let length = self.string.floor_char_boundary(length);
+        if length < self.string.len() {
+            let kept = self.runs().take_while(|(range, _)| range.start < length).count();
+            self.runs.truncate(kept);
+            self.string.truncate(length);
+            if let Some((end, _)) = self.runs.last_mut() {
+                *end = length;
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.string.clear();
+        self.runs.clear();
+    }
+
+    /// The characters without their styles.
+    pub fn as_str(&self) -> &str {
+        &self.string
+    }
+
+    /// Whether there is nothing to show.
+    pub fn is_blank(&self) -> bool {
+        self.string.trim_start().is_empty()
+            && !self.runs.iter().any(|(_, kind)| matches!(kind, Kind::Image(_) | Kind::Note(_)))
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (Range<usize>, &Kind)> {
+        let mut start = 0;
+        self.runs.iter().map(move |(end, kind)| (std::mem::replace(&mut start, *end)..*end, kind))
+    }
+
+    fn push_run(&mut self, text: &str, kind: Kind) {
+        self.string.push_str(text);
+        self.runs.push((self.string.len(), kind));
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        Self::styled(text, Style::PLAIN)
+    }
+}
