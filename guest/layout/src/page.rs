@@ -1,0 +1,202 @@
+//! What is on a page. The PDF engine fills one [`Page`] and clears it for the next, so that
+//! nothing is allocated for a glyph. All coordinates are those of [`Rect`]; any value is safe.
+
+use crate::Rect;
+use std::ops::Range;
+
+/// The way in which text advances, as the reader of the page sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direction {
+    /// Ordinary text. Arabic and Hebrew too: glyphs are given where they are drawn.
+    #[default]
+    Right,
+    /// Turned a quarter clockwise.
+    Down,
+    /// Upside down.
+    Left,
+    /// Turned a quarter anticlockwise.
+    Up,
+    /// Upright glyphs from top to bottom. The origin is the middle of the glyph's top edge.
+    Vertical,
+    /// More than about ten degrees off the others, as a watermark is.
+    Slanted,
+}
+
+/// What a font looks like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Face {
+    pub bold: bool,
+    pub italic: bool,
+    pub mono: bool,
+}
+
+/// Where and how a glyph is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Glyph {
+    /// The origin, on the baseline, text rise included.
+    pub x: f32,
+    pub y: f32,
+    /// The glyph's own width along `direction`, without character or word spacing.
+    pub advance: f32,
+    /// The height of the em on the page.
+    pub size: f32,
+    pub direction: Direction,
+    pub face: Face,
+    /// The innermost structure element, as an index into [`Page::tags`].
+    pub tag: Option<u16>,
+}
+
+/// The standard type of a structure element, after the role map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// `H1` to `H6`; `H` and `Title` are level 1.
+    Heading(u8),
+    /// `P`, `Caption`, `TOCI`, `Note` and `BlockQuote`.
+    Paragraph,
+    List,
+    Item,
+    Table,
+    Row,
+    /// `TD` and `TH`.
+    Cell,
+    Other,
+}
+
+/// A structure element that has content on the page, or an ancestor of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tag {
+    pub role: Role,
+    /// An index into [`Page::tags`].
+    pub parent: Option<u16>,
+    /// The position among its parent's children.
+    pub rank: u32,
+}
+
+/// Something that a path paints.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    /// A stroked segment that is level or upright; each side of a stroked rectangle is one.
+    Rule(Rect),
+    /// A filled rectangle, however thin, and its colour as a grey from 0 (black) to 255 (white).
+    Fill(Rect, u8),
+    /// The bounds of a path with curves or slopes, which tell a chart from a table.
+    Drawing(Rect),
+}
+
+/// An image. Its bytes are asked for by `id` when its place in the text is reached.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub rect: Rect,
+    pub id: usize,
+    pub alt: String,
+}
+
+/// An area that leads to a URL.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub rect: Rect,
+    pub target: String,
+}
+
+/// What a form field holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Text(String),
+    /// A check box or a radio button.
+    Check(bool),
+}
+
+/// A form field's widget. Its appearance's glyphs are not to be pushed as well.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub rect: Rect,
+    pub value: Value,
+}
+
+/// An annotation with text: a note, free text, or a remark on a highlight.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comment {
+    pub rect: Rect,
+    /// Empty if unknown.
+    pub author: String,
+    pub text: String,
+}
+
+/// An entry of the outline that points to this page.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bookmark {
+    pub title: String,
+    /// From 1.
+    pub level: u8,
+    /// How far down the page it points, if it says.
+    pub y: Option<f32>,
+}
+
+/// One page's content.
+#[derive(Debug, Default)]
+pub struct Page {
+    pub width: f32,
+    pub height: f32,
+    pub shapes: Vec<Shape>,
+    pub pictures: Vec<Picture>,
+    pub links: Vec<Link>,
+    pub fields: Vec<Field>,
+    pub comments: Vec<Comment>,
+    pub tags: Vec<Tag>,
+    pub bookmarks: Vec<Bookmark>,
+    text: String,
+    glyphs: Vec<(Glyph, Range<u32>)>,
+}
+
+impl Page {
+    /// Empties the page and keeps its memory.
+    pub fn reset(&mut self, width: f32, height: f32) {
+        (self.width, self.height) = (width, height);
+        self.shapes.clear();
+        self.pictures.clear();
+        self.links.clear();
+        self.fields.clear();
+        self.comments.clear();
+        self.tags.clear();
+        self.bookmarks.clear();
+        self.text.clear();
+        self.glyphs.clear();
+    }
+
+    /// Adds the next glyph in content order, spaces included. `text` is what the font maps it
+    /// to, ligatures and presentation forms as they come. An `ActualText` span is one wide glyph.
+    #[inline]
+    pub fn push(&mut self, text: &str, glyph: Glyph) {
+        let start = self.text.len() as u32;
+        match text.as_bytes() {
+            // Far cheaper than a call to copy one byte.
+            [byte] => self.text.push(char::from(byte & 0x7f)),
+            _ => self.text.push_str(text),
+        }
+        self.glyphs.push((glyph, start..self.text.len() as u32));
+    }
+
+    /// How many glyphs have been pushed.
+    pub fn glyph_count(&self) -> usize {
+        self.glyphs.len()
+    }
+
+    /// The text of all glyphs, in content order.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Drops the glyphs after the first `count`.
+    pub fn truncate(&mut self, count: usize) {
+        if let Some((_, range)) = self.glyphs.get(count) {
+            self.text.truncate(range.start as usize);
+            self.glyphs.truncate(count);
+        }
+    }
+
+    /// The glyphs in content order, each with its text.
+    pub fn glyphs(&self) -> impl Iterator<Item = (&Glyph, &str)> {
+        let text = |range: &Range<u32>| &self.text[range.start as usize..range.end as usize];
+        self.glyphs.iter().map(move |(glyph, range)| (glyph, text(range)))
+    }
+}
