@@ -1,23 +1,79 @@
 //! Media types, and telling a file's type from its bytes.
 
-use crate::{Result, Source};
+mod ole;
+mod signature;
+mod sniff;
+mod text;
+mod types;
+mod zip;
 
-pub const BINARY: &str = "application/octet-stream";
-pub const MARKDOWN: &str = "text/markdown";
-pub const PDF: &str = "application/pdf";
+pub use sniff::sniff;
+pub use text::{WideText, wide_text};
+pub use types::*;
 
 /// The type that a name's extension suggests.
 pub fn from_name(name: &str) -> Option<&'static str> {
-    name.ends_with(".pdf").then_some(PDF)
+    let name = name.rsplit(['/', '\\']).next()?.trim_end();
+    // A name without a dot counts whole, for `Makefile` and its like.
+    let wanted = match name.rsplit_once('.') {
+        Some((_, extension)) => extension,
+        None if name.to_ascii_lowercase().ends_with("file") => name,
+        None => return None,
+    };
+    let fits = |extensions: &str| extensions.split(' ').any(|one| one.eq_ignore_ascii_case(wanted));
+    extensions().find(|(_, extensions)| fits(extensions)).map(|(mime_type, _)| mime_type)
 }
 
 /// The usual extension of a type, without its dot.
 pub fn extension(mime_type: &str) -> Option<&'static str> {
-    (mime_type == PDF).then_some("pdf")
+    extensions().find(|(known, _)| *known == mime_type)?.1.split(' ').next()
 }
 
-/// The type of a file. The bytes decide; the name and the declared type only break ties.
-pub fn sniff(source: &dyn Source, name: &str, declared: Option<&str>) -> Result<String> {
-    let is_pdf = source.read(0, 4)? == b"%PDF";
-    Ok(if is_pdf { PDF } else { from_name(name).or(declared).unwrap_or(BINARY) }.into())
+/// A declared type in lower case, without parameters and under its usual name. `None` if it is
+/// no media type.
+pub fn essence(declared: &str) -> Option<String> {
+    let essence = declared.split(';').next()?.trim().to_ascii_lowercase();
+    let is_token = |part: &str| {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"+-._".contains(&byte);
+        (1..128).contains(&part.len()) && part.bytes().all(is_allowed)
+    };
+    essence.split_once('/').filter(|(kind, subtype)| is_token(kind) && is_token(subtype))?;
+    let alias = ALIASES.iter().find(|(alias, _)| *alias == essence);
+    Some(alias.map_or(essence, |(_, usual)| (*usual).into()))
+}
+
+/// Whether files of this type are characters that a person can read as they are.
+pub fn is_text(mime_type: &str) -> bool {
+    mime_type.starts_with("text/")
+        || mime_type.ends_with("+xml")
+        || mime_type.ends_with("+json")
+        || matches!(mime_type, JSON | JSON_LINES | YAML | XML | EML | MBOX)
+}
+
+/// Whether this is a picture made of pixels. SVG is text.
+pub fn is_image(mime_type: &str) -> bool {
+    mime_type.starts_with("image/") && mime_type != SVG
+}
+
+/// Whether this is a picture that Satchel can decode, and so fit for a model.
+pub fn is_decodable_image(mime_type: &str) -> bool {
+    matches!(mime_type, JPEG | PNG | GIF | WEBP | BMP | TIFF)
+}
+
+/// The language to put on a code fence around a file of this type.
+pub fn language(mime_type: &str) -> Option<&'static str> {
+    match mime_type {
+        JSON | NOTEBOOK => Some("json"),
+        JSON_LINES => Some("jsonl"),
+        YAML => Some("yaml"),
+        XML | SVG => Some("xml"),
+        _ => {
+            let (known, _) = SOURCE_CODE.iter().find(|(known, _)| *known == mime_type)?;
+            Some(known.trim_start_matches("text/").trim_start_matches("x-"))
+        }
+    }
+}
+
+fn extensions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    NAMED.iter().chain(UNNAMED).chain(SOURCE_CODE).copied()
 }
