@@ -1,9 +1,30 @@
-use super::MIB;
+use super::{KIB, MIB};
 
 limits! {
     /// Limits on uploads.
     Uploads {
         /// Size of one upload.
         max_file_bytes "maxFileBytes" = 1024 * MIB,
+        /// Uploads that wait for a run, in all sessions. Beyond it a client is told to try later.
+        max_queued_uploads "maxQueuedUploads" = 2_000,
+        /// Runs of an upload that is interrupted each time. Ends a file that kills its host.
+        max_runs "maxRuns" = 3,
+        /// Size of a part unless the caller asks for another. A failed part is sent again whole.
+        part_bytes "partBytes" = 8 * MIB,
+        /// The smallest part that a caller can ask for. R2 and S3 take no smaller one.
+        min_part_bytes "minPartBytes" = 5 * MIB,
+        /// Milliseconds after which a file that has stopped coming in is dropped.
+        abandon_after_ms "abandonAfterMs" = 24 * 60 * 60 * 1000,
+        /// A larger artifact moves to the blob store, unless it is Markdown for the agent.
+        max_local_artifact_bytes "maxLocalArtifactBytes" = 32 * MIB,
+        /// Bytes that are kept of a host preprocessor's answer for one artifact, and that are
+        /// taken as one picture's text. Both pass through memory whole.
+        max_answer_bytes "maxAnswerBytes" = 4 * MIB,
+        /// Longer content is shown as a preview and an outline. A model pays for it at each turn.
+        max_inline_content_bytes "maxInlineContentBytes" = 24 * KIB,
+        /// Headings in such an outline, and files listed in an attachment block.
+        max_listed_lines "maxListedLines" = 60,
+        /// A route's JSON body, or the form fields beside a file. They are held whole.
+        max_request_bytes "maxRequestBytes" = 256 * KIB,
     }
 }

@@ -1,0 +1,81 @@
+//! Offers a file to the preprocessors, then each of its artifacts in turn, under one budget.
+
+mod allowance;
+mod check;
+mod join;
+mod offer;
+mod walk;
+
+use crate::Host;
+use satchel_io::{Context, Folder, Options, Outcome, Result, Source, media, names, property};
+
+/// The folder that holds, under each artifact's path, what was made of that artifact.
+pub(crate) const CONVERTED: &str = "converted";
+
+/// What became of a file.
+#[derive(Debug)]
+pub struct Conversion {
+    /// The sniffed type, which is known even if the file then fails.
+    pub mime_type: String,
+    pub outcome: Result<Outcome>,
+}
+
+/// Converts one file, with no session and no journal. `wit/pipeline.wit` lists the options.
+pub fn convert(
+    host: Host,
+    source: &dyn Source,
+    filename: &str,
+    options: &[(String, String)],
+    folder: &dyn Folder,
+) -> Conversion {
+    let options = [&host.control.settings(), options].concat();
+    let sniffed = property::<String>(&options, "mimeType")
+        .and_then(|declared| media::sniff(source, filename, declared.as_deref()));
+    let mime_type = sniffed.clone().unwrap_or_else(|_| media::BINARY.into());
+    let outcome = sniffed.and_then(|mime_type| {
+        Job::new(host, &names::safe_name(filename), &options)?.run(source, &mime_type, folder)
+    });
+    Conversion { mime_type, outcome }
+}
+
+/// What outlasts a run of an upload.
+pub(crate) trait Ledger {
+    /// Takes charge of blobs that a preprocessor has written.
+    fn hold(&self, blob_refs: Vec<String>) -> Result<()>;
+
+    /// Writes a kept answer's files into `folder` again.
+    fn recall(&self, key: &str, folder: &dyn Folder) -> Result<Option<Outcome>>;
+
+    /// Keeps an answer, whose files are in `folder`.
+    fn keep(&self, key: &str, answer: &Outcome, folder: &dyn Folder) -> Result<()>;
+}
+
+/// One run of the pipeline.
+pub(crate) struct Job<'a> {
+    host: Host<'a>,
+    inline_members: bool,
+    pub context: Context,
+    pub ledger: Option<&'a dyn Ledger>,
+    /// Files in the folder that no artifact may claim to be.
+    pub reserved: Vec<&'a str>,
+}
+
+impl<'a> Job<'a> {
+    /// The time limit counts from this call.
+    pub fn new(host: Host<'a>, filename: &str, options: &[(String, String)]) -> Result<Self> {
+        let mut context = Context::new(filename, Options::from_properties(options)?);
+        let timeout = property::<u64>(options, "processingTimeoutMs")?;
+        context.deadline = timeout.map(|timeout| host.control.now().saturating_add(timeout));
+        let inline_members = property(options, "inlineMembers")?.unwrap_or(false);
+        Ok(Self { host, inline_members, context, ledger: None, reserved: Vec::new() })
+    }
+
+    pub fn run(
+        &self,
+        source: &dyn Source,
+        mime_type: &str,
+        folder: &dyn Folder,
+    ) -> Result<Outcome> {
+        walk::Walk::new(self).upload(source, mime_type, folder)
+    }
+}

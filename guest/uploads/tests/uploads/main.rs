@@ -1,0 +1,4 @@
+//! The rules of uploads, on a host in memory.
+
+mod fixtures;
+mod pipeline;
