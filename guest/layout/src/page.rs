@@ -135,6 +135,8 @@ pub struct Bookmark {
 /// One page's content.
 #[derive(Debug, Default)]
 pub struct Page {
+    /// From 1. It tells a printed page number from other numbers in the margin.
+    pub number: u32,
     pub width: f32,
     pub height: f32,
     pub shapes: Vec<Shape>,
