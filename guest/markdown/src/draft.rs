@@ -38,6 +38,9 @@ pub fn convert(
     folder: &dyn Folder,
     budget: &Budget,
 ) -> Result<Outcome> {
+    if source.size() == 0 {
+        return Err(Error::corrupt("The file is empty."));
+    }
     let mut draft = Draft {
         out: Writer::new(folder.create(names::CONTENT)?, &context.options.limits),
         outcome: Outcome::default(),
@@ -170,9 +173,11 @@ impl Draft<'_> {
             Err(error) if error.is_damage() => return self.list_skipped(name, &error),
             other => other?,
         };
-        let size = size_label(self.outcome.artifacts[index].size);
-        self.place_images();
-        self.list(&format!("{name} ({size})"))?;
+        let size = self.outcome.artifacts[index].size;
+        if size == 0 {
+            return self.list(&format!("{name} (empty)"));
+        }
+        self.list(&format!("{name} ({})", size_label(size)))?;
         let offset = self.out.offset() - 1;
         self.outcome.insertions.push(Insertion { offset, placeholder: 0, artifact: index as u32 });
         Ok(())
@@ -192,11 +197,18 @@ impl Draft<'_> {
         role: &str,
         write: impl FnOnce(&mut SinkWriter) -> Result<()>,
     ) -> Result<usize> {
-        let path = self.names.claim_path(path);
-        let mut file = SinkWriter::new(self.folder.create(&path)?);
+        let (path, mut file) = self.create_file(path)?;
         write(&mut file)?;
         self.outcome.artifacts.push(Artifact::new(path, mime_type, role, file.finish()?));
         Ok(self.outcome.artifacts.len() - 1)
+    }
+
+    /// Opens a file that is written alongside the Markdown. Returns the free, safe form of `path`
+    /// that it got; the caller finishes the file and adds its artifact.
+    pub fn create_file(&mut self, path: &str) -> Result<(String, SinkWriter)> {
+        let path = self.names.claim_path(path);
+        let file = SinkWriter::new(self.folder.create(&path)?);
+        Ok((path, file))
     }
 
     fn count_member(&mut self) -> Result<()> {
@@ -214,6 +226,10 @@ impl Draft<'_> {
     }
 
     fn list(&mut self, line: &str) -> Result<()> {
+        if !self.unplaced.is_empty() {
+            self.out.end_block();
+            self.place_images();
+        }
         let text = Text::from(line.replace(['\n', '\r'], " ").as_str());
         self.out.block(Block::Item { depth: 0, marker: Marker::Bullet, text: &text })
     }

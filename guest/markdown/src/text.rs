@@ -45,6 +45,15 @@ pub(crate) enum Kind {
     Note(Box<str>),
 }
 
+impl Kind {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Styled { link: Some(it), .. } | Self::Image(it) | Self::Note(it) => it.len(),
+            _ => 0,
+        }
+    }
+}
+
 /// The text of a paragraph or a cell. `\n` is a line break; other white space collapses.
 /// [`clear`](Self::clear) keeps the buffers, so one value can serve a whole document.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -52,6 +61,8 @@ pub struct Text {
     string: String,
     /// Each run with the offset at which it ends.
     runs: Vec<(usize, Kind)>,
+    /// The length of all links and paths in `runs`.
+    target_bytes: usize,
 }
 
 impl Text {
@@ -82,7 +93,7 @@ impl Text {
                 return;
             }
         }
-        self.runs.push((self.string.len(), Kind::Styled { style, link: url.map(Into::into) }));
+        self.push_run("", Kind::Styled { style, link: url.map(Into::into) });
     }
 
     /// A picture in the line. `target` is an artifact's path or a URL.
@@ -114,7 +125,7 @@ impl Text {
         let length = self.string.floor_char_boundary(length);
         if length < self.string.len() {
             let kept = self.runs().take_while(|(range, _)| range.start < length).count();
-            self.runs.truncate(kept);
+            self.target_bytes -= self.runs.drain(kept..).map(|run| run.1.bytes()).sum::<usize>();
             self.string.truncate(length);
             if let Some((end, _)) = self.runs.last_mut() {
                 *end = length;
@@ -125,11 +136,17 @@ impl Text {
     pub fn clear(&mut self) {
         self.string.clear();
         self.runs.clear();
+        self.target_bytes = 0;
     }
 
     /// The characters without their styles.
     pub fn as_str(&self) -> &str {
         &self.string
+    }
+
+    /// About how much memory the text takes, for readers that must bound what they hold.
+    pub fn held_bytes(&self) -> usize {
+        self.string.len() + self.target_bytes + self.runs.capacity() * size_of::<(usize, Kind)>()
     }
 
     /// Whether there is nothing to show.
@@ -145,6 +162,7 @@ impl Text {
 
     fn push_run(&mut self, text: &str, kind: Kind) {
         self.string.push_str(text);
+        self.target_bytes += kind.bytes();
         self.runs.push((self.string.len(), kind));
     }
 }

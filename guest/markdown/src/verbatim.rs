@@ -1,20 +1,33 @@
-//! Text that is written as it is, in pieces of any size: code, and files that are Markdown.
+//! Text that keeps its lines and its spacing, and arrives in pieces of any size.
 
-/// Enough of a line's start to tell whether it is a marker or a fence.
-const HEAD_BYTES: usize = 48;
+use crate::escape::{NEEDS_A_LOOK, block_opener, is_markup};
+
+/// A longer line is written in parts.
+const PART_BYTES: usize = 64 << 10;
+/// Indented this far, a line is code, or goes on with a paragraph.
+const CODE_INDENT: usize = 4;
+
+pub(crate) enum Kind {
+    /// Inside a fence of this many backticks.
+    Code(usize),
+    /// With the character and the length of the fence that the text has left open.
+    Markdown(Option<(u8, usize)>),
+    /// Escaped wherever it would read as markup.
+    Plain { in_paragraph: bool },
+}
 
 /// Copies text, with line ends as `\n`, and defuses the lines that would pass for the writer's.
 pub(crate) struct Verbatim {
-    /// The backticks around a code block, or 0 for Markdown.
-    pub fence: usize,
-    /// The start of the current line, until it has been judged.
-    head: Option<String>,
+    kind: Kind,
+    line: String,
+    /// Whether the start of `line` is not the start of the line.
+    is_continued: bool,
     after_return: bool,
 }
 
 impl Verbatim {
-    pub fn new(fence: usize) -> Self {
-        Self { fence, head: Some(String::new()), after_return: false }
+    pub fn new(kind: Kind) -> Self {
+        Self { kind, line: String::new(), is_continued: false, after_return: false }
     }
 
     pub fn push(&mut self, text: &str, out: &mut String) {
@@ -24,38 +37,125 @@ impl Verbatim {
                 continue;
             }
             let body = piece.trim_end_matches(['\n', '\r']);
-            self.head.as_mut().unwrap_or(out).extend(body.split('\0'));
+            self.append(body);
             if body.len() < piece.len() {
                 self.end_line(out);
-            } else if self.head.as_ref().is_some_and(|head| head.len() > HEAD_BYTES + self.fence) {
-                self.release_head(out);
+            } else if self.line.len() > PART_BYTES {
+                // No markup reaches across a space.
+                let end = self.line.rfind(' ').filter(|at| *at > PART_BYTES / 2);
+                self.write(end.unwrap_or(self.line.len()), out);
+                self.is_continued = true;
             }
         }
     }
 
     pub fn finish(mut self, out: &mut String) {
-        if self.head.as_ref().is_none_or(|head| !head.is_empty()) {
+        if self.is_continued || !self.line.is_empty() {
             self.end_line(out);
+        }
+        let (mark, length) = match self.kind {
+            Kind::Code(length) => (b'`', length),
+            Kind::Markdown(Some(fence)) => fence,
+            _ => return,
+        };
+        out.extend(std::iter::repeat_n(char::from(mark), length).chain(['\n']));
+    }
+
+    /// Leaves out control characters and a terminal's colour codes.
+    fn append(&mut self, text: &str) {
+        let is_dropped = |byte: u8| byte.is_ascii_control() && byte != b'\t';
+        if !text.bytes().any(is_dropped) {
+            return self.line.push_str(text);
+        }
+        for (index, part) in text.split('\x1b').enumerate() {
+            let code = part.strip_prefix('[').filter(|_| index > 0);
+            let rest = code.map(|code| code.trim_start_matches(|c| matches!(c, '0'..='9' | ';')));
+            let part = rest.and_then(|rest| rest.strip_prefix(['m', 'K'])).unwrap_or(part);
+            let spaced = part.chars().map(|c| if matches!(c, '\x0b' | '\x0c') { ' ' } else { c });
+            self.line.extend(spaced.filter(|c| !u8::try_from(*c).is_ok_and(is_dropped)));
         }
     }
 
     fn end_line(&mut self, out: &mut String) {
-        let mut buffer = self.release_head(out);
-        buffer.clear();
-        self.head = Some(buffer);
+        self.write(self.line.len(), out);
+        self.is_continued = false;
         out.push('\n');
     }
 
-    fn release_head(&mut self, out: &mut String) -> String {
-        let head = self.head.take().unwrap_or_default();
-        let backticks = head.trim_start_matches(' ').bytes().take_while(|b| *b == b'`').count();
-        if head.starts_with("<!-- page ") || head.starts_with("<!-- slide ") {
-            out.push(if self.fence == 0 { '\\' } else { ' ' });
-        } else if self.fence > 0 && backticks >= self.fence {
-            // Indented this far, it closes nothing.
-            out.push_str("    ");
+    fn write(&mut self, end: usize, out: &mut String) {
+        let part = &self.line[..end];
+        match &mut self.kind {
+            Kind::Plain { in_paragraph: true } if self.is_continued => escape(part, None, out),
+            _ if self.is_continued => out.push_str(part),
+            Kind::Code(length) => code_line(part, *length, out),
+            Kind::Markdown(fence) => markdown_line(part, fence, out),
+            Kind::Plain { in_paragraph } => plain_line(part, in_paragraph, out),
         }
-        out.push_str(&head);
-        head
+        self.line.drain(..end);
     }
+}
+
+fn code_line(line: &str, fence: usize, out: &mut String) {
+    if closes(line, (b'`', fence)) {
+        out.extend(std::iter::repeat_n(' ', CODE_INDENT));
+    } else if is_marker(line) {
+        out.push(' ');
+    }
+    out.push_str(line);
+}
+
+fn markdown_line(line: &str, fence: &mut Option<(u8, usize)>, out: &mut String) {
+    match *fence {
+        Some(open) if closes(line, open) => *fence = None,
+        Some(_) if is_marker(line) => out.push(' '),
+        Some(_) => {}
+        None if is_marker(line.trim_start()) => return out.push_str(&line.replace("<!", "<\\!")),
+        None => *fence = fence_at(line).filter(|(_, rest)| !rest.contains('`')).map(|it| it.0),
+    }
+    out.push_str(line);
+}
+
+fn plain_line(line: &str, in_paragraph: &mut bool, out: &mut String) {
+    let text = line.trim_start_matches([' ', '\t']);
+    let indent = &line[..line.len() - text.len()];
+    let is_indented = indent.len() >= CODE_INDENT || indent.contains('\t');
+    *in_paragraph = !text.is_empty() && (*in_paragraph || !is_indented);
+    if *in_paragraph {
+        out.push_str(indent);
+        escape(text, block_opener(text.as_bytes()).filter(|_| !is_indented), out);
+    } else if !text.is_empty() {
+        out.push_str(line);
+    }
+}
+
+/// `opener` is one more place that needs a backslash.
+fn escape(text: &str, opener: Option<usize>, out: &mut String) {
+    let bytes = text.as_bytes();
+    let mut copied = 0;
+    for (at, byte) in bytes.iter().enumerate() {
+        let is_special = *byte != b' ' && NEEDS_A_LOOK[usize::from(*byte)];
+        if (is_special && is_markup(bytes, at)) || opener == Some(at) {
+            out.extend([&text[copied..at], "\\"]);
+            copied = at;
+        }
+    }
+    out.push_str(&text[copied..]);
+}
+
+fn is_marker(line: &str) -> bool {
+    line.starts_with("<!-- page ") || line.starts_with("<!-- slide ")
+}
+
+/// The fence that a line starts with, and the rest of the line.
+fn fence_at(line: &str) -> Option<((u8, usize), &str)> {
+    let text = line.trim_start_matches(' ');
+    let mark = text.bytes().next().filter(|mark| b"`~".contains(mark))?;
+    let length = text.bytes().take_while(|byte| *byte == mark).count();
+    let is_fence = length >= 3 && line.len() - text.len() < CODE_INDENT;
+    is_fence.then(|| ((mark, length), &text[length..]))
+}
+
+fn closes(line: &str, (mark, length): (u8, usize)) -> bool {
+    fence_at(line)
+        .is_some_and(|(it, rest)| it.0 == mark && it.1 >= length && rest.trim().is_empty())
 }

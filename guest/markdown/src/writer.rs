@@ -2,12 +2,16 @@
 
 use crate::escape::{escape, longest_backticks};
 use crate::inline::{Inline, Place, note_reference};
-use crate::verbatim::Verbatim;
+use crate::verbatim::{Kind, Verbatim};
 use crate::{Block, Marker, Text};
 use satchel_io::{Error, Limits, Result, Sink};
 use std::fmt::Write;
 
 const FLUSH_BYTES: usize = 256 << 10;
+/// Long text is checked against the output limit this often.
+const STEP_BYTES: usize = 16 << 10;
+/// Some renderers count a fence's length in a byte.
+const MAX_FENCE: usize = 255;
 
 /// What is being written piece by piece. Any new block ends it.
 enum Open {
@@ -123,22 +127,37 @@ impl Writer {
     }
 
     /// Starts a code block whose text comes through [`verbatim`](Self::verbatim).
-    pub fn begin_code(&mut self, language: &str) {
-        self.begin_fence(language, 3);
+    /// The fence is made longer than any in `start`, which is as much of the text as is at hand.
+    pub fn begin_code(&mut self, language: &str, start: &str) {
+        let length = longest_backticks(start).clamp(2, MAX_FENCE - 1) + 1;
+        let language = language.replace(|c: char| !c.is_alphanumeric() && !"+#-".contains(c), "");
+        self.line(format_args!("{}{language}", "`".repeat(length)));
+        self.open = Open::Verbatim(Verbatim::new(Kind::Code(length)));
+    }
+
+    /// Starts plain text that comes through [`verbatim`](Self::verbatim) and keeps its lines.
+    pub fn begin_plain(&mut self) {
+        self.begin_block();
+        self.open = Open::Verbatim(Verbatim::new(Kind::Plain { in_paragraph: false }));
     }
 
     /// Starts text that is Markdown already and comes through [`verbatim`](Self::verbatim).
     pub fn begin_markdown(&mut self) {
         self.begin_block();
-        self.open = Open::Verbatim(Verbatim::new(0));
+        self.open = Open::Verbatim(Verbatim::new(Kind::Markdown(None)));
     }
 
-    /// The next piece of the open code block or Markdown; it may end anywhere.
-    pub fn verbatim(&mut self, text: &str) -> Result<()> {
-        if let Open::Verbatim(verbatim) = &mut self.open {
-            verbatim.push(text, &mut self.buffer);
+    /// The next piece of the open code, Markdown or plain text; it may end anywhere.
+    pub fn verbatim(&mut self, mut text: &str) -> Result<()> {
+        while !text.is_empty()
+            && let Open::Verbatim(verbatim) = &mut self.open
+        {
+            let (piece, rest) = text.split_at(text.floor_char_boundary(STEP_BYTES));
+            verbatim.push(piece, &mut self.buffer);
+            text = rest;
+            self.settle()?;
         }
-        self.settle()
+        Ok(())
     }
 
     /// Ends the open list, table or code block. Starting another block does so too.
@@ -147,11 +166,7 @@ impl Writer {
             self.finish_row();
         }
         if let Open::Verbatim(verbatim) = std::mem::replace(&mut self.open, Open::Nothing) {
-            let fence = verbatim.fence;
             verbatim.finish(&mut self.buffer);
-            if fence > 0 {
-                self.buffer.extend([&"`".repeat(fence), "\n"]);
-            }
         }
     }
 
@@ -237,17 +252,11 @@ impl Writer {
 
     fn code(&mut self, language: &str, code: &str) -> Result<()> {
         if !code.trim().is_empty() {
-            self.begin_fence(language, longest_backticks(code).max(2) + 1);
+            self.begin_code(language, code);
             self.verbatim(code.trim_end())?;
             self.end_block();
         }
         Ok(())
-    }
-
-    fn begin_fence(&mut self, language: &str, fence: usize) {
-        let language = language.replace(|c: char| !c.is_alphanumeric() && !"+#-".contains(c), "");
-        self.line(format_args!("{}{language}", "`".repeat(fence)));
-        self.open = Open::Verbatim(Verbatim::new(fence));
     }
 
     fn table(&mut self, rows: &[Vec<Text>]) -> Result<()> {

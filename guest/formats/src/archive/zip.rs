@@ -1,0 +1,105 @@
+//! ZIP files, through their directory or, where that is lost, from the front.
+
+use super::{add, link_refusal, names, note_if_empty};
+use crate::meter::Meter;
+use encoding_rs::Encoding;
+use satchel_io::{BlockCache, Code, Error, Result, Source};
+use satchel_markdown::Draft;
+use std::io::{Read, Seek};
+use zip::read::{ZipFileEntry, read_zipfile_from_stream};
+use zip::result::ZipError;
+use zip::{ZipArchive, ZipReadOptions};
+
+/// The work of looking at one entry.
+const ENTRY_WORK: u64 = 500;
+
+pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let cache = BlockCache::new(source);
+    let refusal = "The archive's directory is missing or longer than allowed (maxDirectoryBytes).";
+    let allowance = draft.options.limits.formats.max_directory_bytes;
+    let meter = Meter::new(allowance, Error::limit_exceeded(refusal));
+    match ZipArchive::new(meter.watch(cache.reader(0))).map_err(explain) {
+        Ok(archive) => {
+            meter.lift();
+            unpack(archive, draft)
+        }
+        Err(error) if error.is_damage() => {
+            salvage(&cache, draft)?;
+            Err(Error::corrupt("The ZIP file is cut off or damaged: it has no directory."))
+        }
+        Err(error) if error.code == Code::LimitExceeded => salvage(&cache, draft).and(Err(error)),
+        Err(error) => Err(error),
+    }
+}
+
+fn unpack(mut archive: ZipArchive<impl Read + Seek>, draft: &mut Draft) -> Result<()> {
+    let encoding = names::encoding(archive.file_names_raw());
+    let password = draft.options.password.as_deref().map(str::as_bytes);
+    if archive.has_duplicate_names() {
+        let message = "Several members have the same name; only the last of them is read.";
+        draft.outcome.warn("member-skipped", message);
+    }
+    for index in 0..archive.len() {
+        draft.budget.reach(index as u64, archive.len() as u64);
+        let entry = archive.by_index_data(index).map_err(explain)?;
+        draft.budget.spend(ENTRY_WORK + entry.compressed_size().min(u32::MAX.into()) / 4)?;
+        let name = name_of(&entry, encoding);
+        if name.ends_with(['/', '\\']) {
+            continue;
+        }
+        if entry.is_symlink() {
+            add(&name, Err(link_refusal()), draft)?;
+            continue;
+        }
+        let options = ZipReadOptions::new().password(password.filter(|_| entry.encrypted()));
+        match archive.by_index_with_options(index, options).map_err(explain) {
+            Ok(mut file) => add(&name, Ok(&mut file), draft)?,
+            Err(error) if error.is_damage() || error.code == Code::Encrypted => {
+                add(&name, Err(error), draft)?;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    note_if_empty(draft)
+}
+
+/// Unpacks the members that can be found by walking from one to the next.
+fn salvage(cache: &BlockCache, draft: &mut Draft) -> Result<()> {
+    let mut reader = cache.reader(0);
+    loop {
+        draft.budget.spend(ENTRY_WORK)?;
+        let mut file = match read_zipfile_from_stream(&mut reader).map_err(explain) {
+            Ok(Some(file)) => file,
+            Err(error) if error.code == Code::Storage => return Err(error),
+            _ => return Ok(()),
+        };
+        let name = name_of(&file.entry(), names::encoding([file.name_raw()].into_iter()));
+        if !name.ends_with(['/', '\\']) {
+            add(&name, Ok(&mut file), draft)?;
+        }
+    }
+}
+
+fn name_of(entry: &ZipFileEntry, encoding: Option<&'static Encoding>) -> String {
+    let raw = entry.name_raw();
+    match (str::from_utf8(raw), encoding) {
+        (Ok(name), _) => name.into(),
+        (_, Some(encoding)) => encoding.decode_without_bom_handling(raw).0.into(),
+        _ => entry.name().unwrap_or_else(|_| String::from_utf8_lossy(raw)).into(),
+    }
+}
+
+fn explain(error: ZipError) -> Error {
+    match error {
+        ZipError::Io(error) => error.into(),
+        ZipError::InvalidPassword => Error::encrypted("It is encrypted; the password is wrong."),
+        ZipError::UnsupportedArchive(reason) if reason == ZipError::PASSWORD_REQUIRED => {
+            Error::encrypted("It is encrypted and needs a password.")
+        }
+        ZipError::UnsupportedArchive(reason) if reason.contains("AES") => {
+            Error::encrypted("It is encrypted with AES, which cannot be read.")
+        }
+        ZipError::InvalidArchive(reason) => Error::corrupt(format!("It is damaged: {reason}.")),
+        other => Error::unsupported(format!("It cannot be read: {other}.")),
+    }
+}

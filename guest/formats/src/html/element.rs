@@ -1,0 +1,167 @@
+//! What an element and its attributes mean for the text.
+
+use html5gum::State;
+use satchel_markdown::Style;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Inline(Style),
+    Link,
+    Block,
+    Paragraph,
+    Heading(u8),
+    Title,
+    Quote,
+    Code,
+    List,
+    Item,
+    Table,
+    Row,
+    Cell,
+    Math,
+    /// A choice in a form, which must not run into the next.
+    Spaced,
+    /// Nothing inside it is text.
+    Unseen,
+    /// Has no content and no end tag.
+    Void,
+    /// Its start and end change nothing.
+    Ignored,
+}
+
+impl Kind {
+    pub fn of(name: &[u8]) -> Self {
+        match name {
+            b"a" => Self::Link,
+            b"b" | b"strong" => Self::Inline(Style::BOLD),
+            b"i" | b"em" | b"cite" | b"dfn" | b"var" => Self::Inline(Style::ITALIC),
+            b"s" | b"del" | b"strike" => Self::Inline(Style::STRIKE),
+            b"code" | b"kbd" | b"samp" | b"tt" => Self::Inline(Style::CODE),
+            b"sup" => Self::Inline(Style::SUPERSCRIPT),
+            b"sub" => Self::Inline(Style::SUBSCRIPT),
+            b"p" => Self::Paragraph,
+            [b'h', level @ b'1'..=b'6'] => Self::Heading(level - b'0'),
+            b"title" => Self::Title,
+            b"blockquote" => Self::Quote,
+            b"pre" | b"xmp" | b"listing" | b"plaintext" | b"textarea" => Self::Code,
+            b"ul" | b"ol" | b"menu" | b"dir" => Self::List,
+            b"li" => Self::Item,
+            b"table" => Self::Table,
+            b"tr" => Self::Row,
+            b"td" | b"th" => Self::Cell,
+            b"math" => Self::Math,
+            b"option" | b"button" | b"label" => Self::Spaced,
+            b"script" | b"style" | b"template" | b"svg" | b"iframe" | b"noembed" | b"datalist"
+            | b"annotation" | b"annotation-xml" | b"rt" | b"rp" | b"xml" | b"audio" | b"video" => {
+                Self::Unseen
+            }
+            b"br" | b"hr" | b"img" | b"input" | b"meta" | b"link" | b"area" | b"base" | b"col"
+            | b"embed" | b"source" | b"track" | b"wbr" | b"param" | b"frame" => Self::Void,
+            b"html" | b"head" | b"body" | b"thead" | b"tbody" | b"tfoot" | b"colgroup" => {
+                Self::Ignored
+            }
+            b"div" | b"section" | b"article" | b"main" | b"header" | b"footer" | b"nav"
+            | b"aside" | b"address" | b"figure" | b"figcaption" | b"caption" | b"dl" | b"dt"
+            | b"dd" | b"details" | b"summary" | b"form" | b"fieldset" | b"legend" | b"center"
+            | b"dialog" | b"hgroup" => Self::Block,
+            _ => Self::Inline(Style::PLAIN),
+        }
+    }
+
+    /// Whether text before, inside and after it stands in separate blocks.
+    pub fn is_block(self) -> bool {
+        use Kind::*;
+        !matches!(self, Inline(_) | Link | Math | Spaced | Unseen | Void | Ignored)
+    }
+}
+
+const ATTRIBUTES: [&str; 16] = [
+    "alt", "alttext", "checked", "class", "colspan", "data-src", "height", "hidden", "href", "id",
+    "rowspan", "src", "start", "style", "type", "value",
+];
+
+/// A start tag with the attributes that matter. Its buffers serve tag after tag.
+#[derive(Default)]
+pub(super) struct Tag {
+    pub name: Vec<u8>,
+    values: [Option<String>; ATTRIBUTES.len()],
+    /// The attribute whose value comes next.
+    current: Option<usize>,
+}
+
+impl Tag {
+    pub fn start(&mut self, name: &[u8]) {
+        name.clone_into(&mut self.name);
+        self.values.fill(None);
+    }
+
+    pub fn attribute(&mut self, name: &[u8]) {
+        let index = ATTRIBUTES.iter().position(|known| known.as_bytes() == name);
+        self.current = index.filter(|index| self.values[*index].is_none());
+        self.value(b"");
+    }
+
+    pub fn value(&mut self, value: &[u8]) {
+        if let Some(index) = self.current {
+            self.values[index] = Some(String::from_utf8_lossy(value).into());
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let index = ATTRIBUTES.iter().position(|known| *known == name)?;
+        self.values[index].as_deref().map(str::trim)
+    }
+
+    pub fn number(&self, name: &str) -> Option<u32> {
+        self.get(name)?.parse().ok()
+    }
+
+    pub fn content_state(&self) -> Option<State> {
+        match &self.name[..] {
+            b"script" => Some(State::ScriptData),
+            b"style" | b"iframe" | b"noembed" | b"xmp" => Some(State::RawText),
+            b"title" | b"textarea" => Some(State::RcData),
+            b"plaintext" => Some(State::PlainText),
+            _ => None,
+        }
+    }
+
+    /// Whether a person would not see the element, or sees its text elsewhere.
+    pub fn is_hidden(&self) -> bool {
+        // React streams the parts of a page hidden, under such ids, and then moves them in place.
+        let is_streamed = self.get("id").is_some_and(|id| id.starts_with("S:"));
+        self.get("hidden").is_some_and(|value| value != "until-found" && !is_streamed)
+            || self.css("display").is_some_and(|value| value.starts_with("none"))
+            || self.classes().any(|class| class == "katex-html")
+    }
+
+    /// `style`, with what the element's own CSS turns on or off.
+    pub fn restyle(&self, mut style: Style) -> Style {
+        if let Some(weight) = self.css("font-weight") {
+            style = style.with(Style::BOLD, weight.starts_with(['b', '6', '7', '8', '9']));
+        }
+        if let Some(slant) = self.css("font-style") {
+            style = style.with(Style::ITALIC, slant.starts_with("italic"));
+        }
+        let is_struck = self.css("text-decoration").is_some_and(|it| it.contains("line-through"));
+        if is_struck { style | Style::STRIKE } else { style }
+    }
+
+    pub fn keeps_lines(&self) -> Option<bool> {
+        self.css("white-space").map(|value| value.starts_with("pre"))
+    }
+
+    pub fn language(&self) -> Option<&str> {
+        self.classes().find_map(|it| it.strip_prefix("language-").or(it.strip_prefix("lang-")))
+    }
+
+    fn classes(&self) -> impl Iterator<Item = &str> {
+        self.get("class").unwrap_or_default().split_ascii_whitespace()
+    }
+
+    fn css(&self, property: &str) -> Option<String> {
+        let mut rules = self.get("style")?.rsplit(';').filter_map(|rule| rule.split_once(':'));
+        let (_, value) = rules.find(|(name, _)| name.trim().eq_ignore_ascii_case(property))?;
+        Some(value.trim().to_ascii_lowercase())
+    }
+}

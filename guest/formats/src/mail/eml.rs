@@ -1,0 +1,139 @@
+//! MIME mail, and web pages saved as MHTML.
+
+use super::mime::{Part, Use, Walker};
+use super::{mailbox, write_attachments_heading, write_headers, write_plain_body};
+use crate::meter::piece_too_long;
+use crate::text::{self, charset};
+use crate::{html, picture};
+use encoding_rs::Encoding;
+use mail_parser::{Address, Message, MessageParser};
+use satchel_io::{BlockCache, Error, Result, Source, media};
+use satchel_markdown::Draft;
+use std::collections::HashMap;
+use std::io::Read;
+
+pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let cache = BlockCache::new(source);
+    let head = cache.read(0, 64)?;
+    let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&head).trim_ascii_start();
+    let whole = (head.len() - text.len()) as u64..source.size();
+    let mut walker = Walker::new(&cache, &draft.options.limits, draft.budget);
+    let (headers, _) = walker.headers(&whole)?;
+    match MessageParser::new().parse_headers(&headers).filter(is_mail) {
+        Some(message) => write_envelope(&message, draft)?,
+        None => return text::plain(source, draft),
+    }
+    let parts = walker.parts(whole, 0)?;
+    let mut mail = Mail::new(&cache, &parts);
+    let start = draft.out.offset();
+    mail.write_bodies(Use::Body, draft)?;
+    if draft.out.offset() == start {
+        mail.write_bodies(Use::Alternative, draft)?;
+    }
+    mail.write_attachments(draft)?;
+    walker.shortfall.map_or(Ok(()), Err)
+}
+
+fn is_mail(message: &Message) -> bool {
+    message.parts.iter().flat_map(|part| &part.headers).any(|header| !header.name.is_other())
+}
+
+fn write_envelope(message: &Message, draft: &mut Draft) -> Result<()> {
+    let people = |list: Option<&Address>| {
+        let mailboxes = list.into_iter().flat_map(Address::iter);
+        mailboxes.map(|it| mailbox(it.name(), it.address())).collect::<Vec<_>>().join(", ")
+    };
+    let date = message.date().filter(|date| date.is_valid());
+    let fields = [
+        ("From", people(message.from())),
+        ("Reply-To", people(message.reply_to())),
+        ("To", people(message.to())),
+        ("Cc", people(message.cc())),
+        ("Bcc", people(message.bcc())),
+        ("Date", date.map(|date| date.to_rfc822()).unwrap_or_default()),
+    ];
+    write_headers(message.subject().unwrap_or_default(), &fields, draft)
+}
+
+struct Mail<'a> {
+    cache: &'a BlockCache<'a>,
+    parts: &'a [Part],
+    /// The part that each `src` of an image names.
+    pictures: HashMap<String, usize>,
+    /// Where the pictures that the body shows were stored.
+    shown: HashMap<usize, String>,
+}
+
+impl<'a> Mail<'a> {
+    fn new(cache: &'a BlockCache<'a>, parts: &'a [Part]) -> Self {
+        let mut pictures = HashMap::new();
+        for (index, part) in parts.iter().enumerate() {
+            let id = part.id.as_ref().map(|id| format!("cid:{id}"));
+            pictures.extend(id.into_iter().chain(part.location.clone()).map(|src| (src, index)));
+        }
+        Self { cache, parts, pictures, shown: HashMap::new() }
+    }
+
+    fn write_bodies(&mut self, usage: Use, draft: &mut Draft) -> Result<()> {
+        for part in self.parts.iter().filter(|part| part.usage == usage) {
+            let text = self.text(part, draft)?;
+            if part.mime_type == media::HTML {
+                html::write_fragment(&text, draft, &mut |src, draft| self.show(src, draft))?;
+            } else {
+                write_plain_body(&text, draft)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&self, part: &Part, draft: &mut Draft) -> Result<String> {
+        if part.stored_size() > draft.options.limits.formats.max_piece_bytes {
+            return Err(piece_too_long("The mail's body"));
+        }
+        let mut bytes = Vec::with_capacity(part.stored_size() as usize);
+        match part.bytes(self.cache).read_to_end(&mut bytes).map_err(Error::from) {
+            Err(error) if !error.is_damage() => return Err(error),
+            Err(_) => draft.omit("corrupt", "The end of the mail's body is damaged.")?,
+            Ok(_) => {}
+        }
+        // Programs that know no better send any bytes as ASCII.
+        let label = part.charset.as_ref().filter(|label| !label.eq_ignore_ascii_case("us-ascii"));
+        let known = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+        Ok(match known {
+            Some(known) if !known.is_ascii_compatible() => known.decode(&bytes).0.into(),
+            _ => charset::decode(&bytes, known.or_else(|| charset::declared(&bytes))),
+        })
+    }
+
+    fn show(&mut self, src: &str, draft: &mut Draft) -> Result<Option<String>> {
+        let Some(&index) = self.pictures.get(src) else { return Ok(None) };
+        if !self.shown.contains_key(&index) {
+            let part = &self.parts[index];
+            let path = picture::store(&part.mime_type, &mut part.bytes(self.cache), draft)?;
+            self.shown.extend(path.map(|path| (index, path)));
+        }
+        Ok(self.shown.get(&index).cloned())
+    }
+
+    fn write_attachments(&self, draft: &mut Draft) -> Result<()> {
+        let files = self.parts.iter().enumerate().filter(|(index, part)| {
+            // A saved page brings its style sheets and fonts along, known by their address alone.
+            let is_resource = part.location.is_some() && part.name.is_none();
+            part.usage == Use::File && !is_resource && !self.shown.contains_key(index)
+        });
+        for (number, (_, part)) in (1..).zip(files) {
+            if number == 1 {
+                write_attachments_heading(draft)?;
+            }
+            let name = match &part.name {
+                Some(name) => name.replace(['/', '\\'], "_"),
+                None => {
+                    let extension = media::extension(&part.mime_type).unwrap_or("bin");
+                    format!("attachment-{number}.{extension}")
+                }
+            };
+            draft.add_member(&name, &mut part.bytes(self.cache))?;
+        }
+        Ok(())
+    }
+}

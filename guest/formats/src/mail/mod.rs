@@ -1,0 +1,44 @@
+//! Mail: the headers that a person sees, the best body, and the attachments as members.
+
+pub(crate) mod eml;
+pub(crate) mod mbox;
+mod mime;
+pub(crate) mod msg;
+mod properties;
+mod rtf;
+
+use satchel_io::Result;
+use satchel_markdown::{Block, Draft, Style, Text};
+
+/// Writes the subject as a heading, and below it the fields that have a value.
+fn write_headers(subject: &str, fields: &[(&str, String)], draft: &mut Draft) -> Result<()> {
+    let mut text = Text::new();
+    for (name, value) in fields.iter().filter(|(_, value)| !value.trim().is_empty()) {
+        text.push(&format!("{name}:"), Style::BOLD);
+        text.push(&format!(" {}\n", value.replace(['\r', '\n'], " ")), Style::PLAIN);
+    }
+    draft.out.heading(1, subject)?;
+    draft.block(Block::Paragraph(&text))
+}
+
+/// `Name (address)`, or whichever of the two there is. Angle brackets would need escaping.
+fn mailbox(name: Option<&str>, address: Option<&str>) -> String {
+    match (name.filter(|name| !name.is_empty() && Some(*name) != address), address) {
+        (Some(name), Some(address)) => format!("{name} ({address})"),
+        (name, address) => name.or(address).unwrap_or_default().into(),
+    }
+}
+
+fn write_plain_body(body: &str, draft: &mut Draft) -> Result<()> {
+    let body = body.trim_start_matches(['\r', '\n']).trim_end();
+    if body.is_empty() {
+        return Ok(());
+    }
+    draft.budget.spend(body.len() as u64)?;
+    draft.out.begin_plain();
+    draft.out.verbatim(body)
+}
+
+fn write_attachments_heading(draft: &mut Draft) -> Result<()> {
+    draft.block(Block::Heading { level: 2, text: &"Attachments".into() })
+}

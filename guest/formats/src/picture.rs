@@ -1,0 +1,23 @@
+//! Pictures that travel inside a web page, a notebook or a mail.
+
+use satchel_io::{Result, media};
+use satchel_markdown::Draft;
+use std::io::{self, Read};
+
+/// Stores a picture and returns its path, unless pictures are not wanted or this one is damaged.
+pub(crate) fn store(
+    mime_type: &str,
+    bytes: &mut dyn Read,
+    draft: &mut Draft,
+) -> Result<Option<String>> {
+    let mime_type = media::essence(mime_type).filter(|mime_type| media::is_image(mime_type));
+    let Some(mime_type) = mime_type.filter(|_| draft.wants_image()) else { return Ok(None) };
+    let budget = draft.budget;
+    match draft.add_image(&mime_type, None, |file| budget.expand(io::copy(bytes, file)?)) {
+        Err(error) if error.is_damage() => {
+            draft.outcome.warn("image-skipped", "A damaged picture was left out.");
+            Ok(None)
+        }
+        stored => stored.map(Some),
+    }
+}
