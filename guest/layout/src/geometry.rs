@@ -1,4 +1,6 @@
-//! Rectangles on a page.
+//! Rectangles on a page, and the frames in which its text stands upright.
+
+use crate::{Direction, Glyph, Page};
 
 /// A rectangle in points. The origin is the top left corner of the page as a reader sees it
 /// (after `/Rotate` and the crop box), and `y` grows downwards.
@@ -15,4 +17,160 @@ impl Rect {
     pub fn new(x0: f32, y0: f32, x1: f32, y1: f32) -> Self {
         Self { left: x0.min(x1), top: y0.min(y1), right: x0.max(x1), bottom: y0.max(y1) }
     }
+
+    /// The smallest rectangle around all of them; empty if there are none.
+    pub(crate) fn around(rects: impl IntoIterator<Item = Self>) -> Self {
+        rects.into_iter().reduce(Self::union).unwrap_or_default()
+    }
+
+    pub(crate) fn width(self) -> f32 {
+        self.right - self.left
+    }
+
+    pub(crate) fn height(self) -> f32 {
+        self.bottom - self.top
+    }
+
+    pub(crate) fn center_x(self) -> f32 {
+        (self.left + self.right) / 2.0
+    }
+
+    pub(crate) fn center_y(self) -> f32 {
+        (self.top + self.bottom) / 2.0
+    }
+
+    pub(crate) fn is_finite(self) -> bool {
+        (self.width() + self.height()).is_finite()
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub(crate) fn grown(self, by: f32) -> Self {
+        let Self { left, top, right, bottom } = self;
+        Self { left: left - by, top: top - by, right: right + by, bottom: bottom + by }
+    }
+
+    /// The width that both cover; negative if they are apart.
+    pub(crate) fn overlap_x(self, other: Self) -> f32 {
+        self.right.min(other.right) - self.left.max(other.left)
+    }
+
+    pub(crate) fn overlap_y(self, other: Self) -> f32 {
+        self.bottom.min(other.bottom) - self.top.max(other.top)
+    }
+
+    pub(crate) fn holds_center_of(self, other: Self) -> bool {
+        (self.left..=self.right).contains(&other.center_x())
+            && (self.top..=self.bottom).contains(&other.center_y())
+    }
+
+    pub(crate) fn contains(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+}
+
+/// The page, turned so that text of one direction reads from left to right. Right-to-left pages
+/// are mirrored as well, so that no later step needs to know about either.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Frame {
+    pub direction: Direction,
+    pub is_mirrored: bool,
+    width: f32,
+    height: f32,
+}
+
+impl Frame {
+    /// A frame for each direction on the page, the most used first.
+    pub fn all(page: &Page) -> Vec<Self> {
+        use Direction::{Down, Left, Right, Up};
+        let mut counts = [0_usize; 6];
+        page.glyphs().for_each(|(glyph, _)| counts[glyph.direction.turn() as usize] += 1);
+        let mut directions = vec![Right, Down, Left, Up];
+        directions.sort_by_key(|direction| std::cmp::Reverse(counts[*direction as usize]));
+        directions.truncate(counts[..4].iter().filter(|count| **count > 0).count().max(1));
+        let (width, height) = (page.width, page.height);
+        let frame = |direction| Self { direction, is_mirrored: false, width, height };
+        directions.into_iter().map(frame).collect()
+    }
+
+    pub fn height(self) -> f32 {
+        if matches!(self.direction, Direction::Down | Direction::Up) {
+            self.width
+        } else {
+            self.height
+        }
+    }
+
+    /// Where a glyph's baseline starts.
+    #[inline]
+    pub fn origin(self, glyph: &Glyph) -> (f32, f32) {
+        let is_centered = glyph.direction == Direction::Vertical;
+        self.point(if is_centered { glyph.x - 0.3 * glyph.size } else { glyph.x }, glyph.y)
+    }
+
+    /// A rectangle of the page in this frame.
+    pub fn rect(self, rect: Rect) -> Rect {
+        let (one, other) = (self.point(rect.left, rect.top), self.point(rect.right, rect.bottom));
+        Rect::new(one.0, one.1, other.0, other.1)
+    }
+
+    /// A rectangle of this frame on the page.
+    pub fn page_rect(self, rect: Rect) -> Rect {
+        let Rect { left, top, right, bottom } = rect;
+        let (left, right) = if self.is_mirrored { (-right, -left) } else { (left, right) };
+        let (width, height) = (self.width, self.height);
+        match self.direction {
+            Direction::Down => Rect::new(width - top, left, width - bottom, right),
+            Direction::Left => {
+                Rect::new(width - left, height - top, width - right, height - bottom)
+            }
+            Direction::Up => Rect::new(top, height - left, bottom, height - right),
+            _ => Rect::new(left, top, right, bottom),
+        }
+    }
+
+    #[inline]
+    fn point(self, x: f32, y: f32) -> (f32, f32) {
+        let (x, y) = match self.direction {
+            Direction::Down => (y, self.width - x),
+            Direction::Left => (self.width - x, self.height - y),
+            Direction::Up => (self.height - y, x),
+            _ => (x, y),
+        };
+        (if self.is_mirrored { -x } else { x }, y)
+    }
+}
+
+impl Direction {
+    /// The direction of the frame in which this text is read.
+    #[inline]
+    pub(crate) fn turn(self) -> Self {
+        if self == Self::Vertical { Self::Down } else { self }
+    }
+}
+
+/// Sorts by a coordinate, keeping the order of equals.
+pub(crate) fn sort_by<T>(items: &mut [T], key: impl Fn(&T) -> f32) {
+    items.sort_by(|one, other| key(one).total_cmp(&key(other)));
+}
+
+/// The value that `share` of the values lie below.
+pub(crate) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let index = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
+    Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
+}
+
+/// The share of the items that pass a test; 0 if there are none.
+pub(crate) fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f32 {
+    let tally = |(passed, all), item| (passed + u32::from(test(item)), all + 1);
+    let (passed, all) = items.into_iter().fold((0, 0_u32), tally);
+    passed as f32 / all.max(1) as f32
 }

@@ -1,36 +1,208 @@
-//! Turns the glyphs and shapes of a PDF page into Markdown blocks, by geometry alone.
+//! Turns the glyphs and shapes of a PDF page into Markdown blocks.
+//!
+//! A page goes through these steps, once for each direction that its text runs in:
+//!
+//! | Step | Module |
+//! |---|---|
+//! | Glyphs become words, and words spans | `text` |
+//! | Running headers and page numbers are set aside | `furniture` |
+//! | Ruled and tagged tables are taken out | `table` |
+//! | The rest is cut into columns | `columns` |
+//! | Each column is read as unruled tables, headings, lists, code and paragraphs | `table`, `flow` |
+//! | Pictures and comments are put in, and all is written | `parts` |
+//!
+//! Distances are in ems of the text at hand unless they are said to be in points.
 
+mod columns;
+mod compose;
+mod flow;
+mod furniture;
 mod geometry;
 mod page;
+mod parts;
+mod rules;
+mod scene;
+mod sizes;
+mod structure;
+mod table;
+mod text;
 
 pub use geometry::Rect;
 pub use page::{
     Bookmark, Comment, Direction, Face, Field, Glyph, Link, Page, Picture, Role, Shape, Tag, Value,
 };
 
+use furniture::{Furniture, Leaf};
+use geometry::Frame;
+use parts::{Content, Part};
+use rules::Rules;
 use satchel_io::{Budget, Result};
-use satchel_markdown::Draft;
+use satchel_markdown::{Draft, Style, Text};
+use scene::Scene;
+use sizes::Sizes;
+use structure::Structure;
+use table::ruled::{self, Lattice};
+use text::{Sheet, Span, Vocabulary};
+
+/// Pages are sampled in pairs, since left and right pages have different headers.
+const SAMPLED_PAIRS: usize = 6;
 
 /// Stores the picture with this id and gives its path, or `None` to leave it out.
 pub type StorePicture<'a> = dyn FnMut(&mut Draft, usize) -> Result<Option<String>> + 'a;
 
 /// Lays out one document: [`sample`](Self::sample) some pages, then [`write`](Self::write) each.
 #[derive(Default)]
-pub struct Layout {}
+pub struct Layout {
+    sheet: Sheet,
+    sizes: Sizes,
+    furniture: Furniture,
+    vocabulary: Vocabulary,
+}
+
+/// The text of a page that runs in one direction.
+struct Layer {
+    frame: Frame,
+    spans: Vec<Span>,
+}
 
 impl Layout {
     /// Which pages to sample, as ascending indices into the `count` pages to be written.
     pub fn pages_to_sample(count: usize) -> Vec<usize> {
-        (0..count.min(8)).collect()
+        if count <= 2 * SAMPLED_PAIRS {
+            return (0..count).collect();
+        }
+        let pair = |index| [0, 1].map(|page| index * (count / SAMPLED_PAIRS) + page);
+        (0..SAMPLED_PAIRS).flat_map(pair).collect()
     }
 
     /// Learns type sizes and running headers from a page. Only its glyphs are looked at.
     pub fn sample(&mut self, page: &Page, budget: &Budget) -> Result<()> {
-        budget.spend(page.glyph_count() as u64)
+        if let Some(Layer { frame, spans }) = self.read(page, budget)?.first() {
+            self.sizes.learn(&self.sheet, spans);
+            self.furniture
+                .learn(Leaf { sheet: &self.sheet, frame: *frame, number: page.number }, spans);
+        }
+        Ok(())
     }
 
     /// Writes a page's blocks, without its marker.
-    pub fn write(&mut self, page: &Page, draft: &mut Draft, _: &mut StorePicture) -> Result<()> {
-        draft.out.paragraph(page.text())
+    pub fn write(
+        &mut self,
+        page: &Page,
+        draft: &mut Draft,
+        store: &mut StorePicture,
+    ) -> Result<()> {
+        let budget = draft.budget;
+        budget.spend(50 * (page.tags.len() + page.shapes.len()) as u64)?;
+        let structure = Structure::new(page);
+        let mut layers = self.read(page, budget)?.into_iter();
+        let Some(main) = layers.next() else { return Ok(()) };
+        let (frame, mut turned) = (main.frame, layers.collect::<Vec<_>>());
+
+        let mut parts = self.lay_out(page, main, &mut turned, &structure, budget)?;
+        let pictures = page
+            .pictures
+            .iter()
+            .enumerate()
+            .map(|(at, picture)| (Content::Picture(at), picture.rect));
+        let comments = page
+            .comments
+            .iter()
+            .enumerate()
+            .map(|(at, comment)| (Content::Comment(at), comment.rect));
+        for (content, rect) in pictures.chain(comments) {
+            parts::place(&mut parts, Part::at(content, frame.rect(rect)), budget)?;
+        }
+        for layer in turned {
+            // A stamp in the margin is on every page.
+            if layer.spans.len() > 2 || self.furniture.is_new(&self.sheet.plain(&layer.spans)) {
+                parts.extend(self.lay_out(page, layer, &mut [], &structure, budget)?);
+            }
+        }
+        let slanted = text::slanted_text(page);
+        if self.furniture.is_new(&slanted) {
+            parts.push(Part::at(Content::Paragraph(slanted.as_str().into()), Rect::default()));
+        }
+        parts.iter().try_for_each(|part| part.write(page, draft, store))
+    }
+
+    /// The text of a page by direction, the most used first.
+    fn read(&mut self, page: &Page, budget: &Budget) -> Result<Vec<Layer>> {
+        self.sheet.clear();
+        let mut layers = Vec::new();
+        for mut frame in Frame::all(page) {
+            let spans = self.sheet.read(page, &mut frame, layers.is_empty(), budget)?;
+            self.vocabulary.learn(&self.sheet);
+            layers.push(Layer { frame, spans });
+        }
+        Ok(layers)
+    }
+
+    /// The parts of one layer. Text of the `turned` layers that stands in its tables is taken along.
+    fn lay_out(
+        &mut self,
+        page: &Page,
+        Layer { frame, mut spans }: Layer,
+        turned: &mut [Layer],
+        structure: &Structure,
+        budget: &Budget,
+    ) -> Result<Vec<Part>> {
+        if self.sizes.is_typed() {
+            self.sheet.forget_code();
+        }
+        let body = self.sizes.body_among(&self.sheet, &spans);
+        let leaf = Leaf { sheet: &self.sheet, frame, number: page.number };
+        let [header, mut footer] = self.furniture.remove(leaf, &mut spans, body);
+        spans.extend(header);
+
+        let drawn = Rules::drawn(page, frame);
+        let rules = drawn.with_shading(page, frame);
+        let mut lattices = ruled::lattices(&drawn, budget)?;
+        lattices.extend(ruled::lattices(&rules, budget)?);
+        for layer in turned {
+            self.adopt(layer, frame, &lattices, &mut spans, budget)?;
+        }
+        let drawing = |shape: &Shape| {
+            if let Shape::Drawing(rect) = shape { Some(frame.rect(*rect)) } else { None }
+        };
+        let drawings: Vec<Rect> = page.shapes.iter().filter_map(drawing).collect();
+        let (sheet, vocabulary) = (&self.sheet, &self.vocabulary);
+        let scene = Scene {
+            page,
+            frame,
+            sheet,
+            rules: &rules,
+            drawings: &drawings,
+            structure,
+            vocabulary,
+            budget,
+        };
+        let mut parts = compose::compose(&scene, spans, &lattices, &self.sizes, body)?;
+        for line in text::lines(&mut footer) {
+            let mut text = Text::new();
+            scene.write_line(line.spans, Style::PLAIN, &mut text);
+            parts.push(Part::new(Content::Paragraph(text), line.spans));
+        }
+        Ok(parts)
+    }
+
+    /// Moves the spans of a turned layer that stand in a lattice, as heads of narrow columns do,
+    /// to the `spans` of `frame`.
+    fn adopt(
+        &mut self,
+        layer: &mut Layer,
+        frame: Frame,
+        lattices: &[Lattice],
+        spans: &mut Vec<Span>,
+        budget: &Budget,
+    ) -> Result<()> {
+        budget.spend((layer.spans.len() * lattices.len()) as u64)?;
+        layer.spans.retain(|span| {
+            let rect = frame.rect(layer.frame.page_rect(span.rect));
+            let is_inside = lattices.iter().any(|lattice| lattice.rect.contains(rect));
+            spans.extend(is_inside.then(|| self.sheet.transplant(*span, rect)));
+            !is_inside
+        });
+        Ok(())
     }
 }

@@ -196,6 +196,11 @@ impl Page {
         }
     }
 
+    pub(crate) fn glyph(&self, index: usize) -> Option<(&Glyph, &str)> {
+        let (glyph, range) = self.glyphs.get(index)?;
+        Some((glyph, &self.text[range.start as usize..range.end as usize]))
+    }
+
     /// The glyphs in content order, each with its text.
     pub fn glyphs(&self) -> impl Iterator<Item = (&Glyph, &str)> {
         let text = |range: &Range<u32>| &self.text[range.start as usize..range.end as usize];

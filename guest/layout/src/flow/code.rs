@@ -1,0 +1,47 @@
+//! Lines in a typewriter face, with their indentation.
+
+use crate::text::{Line, Sheet};
+use satchel_markdown::Style;
+
+/// No line of code is indented further.
+const MAX_SPACES: f32 = 120.0;
+
+/// How many of the lines, from the first, are one block of code.
+pub(super) fn length(sheet: &Sheet, lines: &[Line]) -> usize {
+    let is_code = |line: &Line| {
+        let starts_as_code =
+            sheet.words(line.first()).first().is_some_and(|word| word.style.has(Style::CODE));
+        starts_as_code && sheet.share_in(line.spans, Style::CODE) > 0.85
+    };
+    if !lines.first().is_some_and(is_code) {
+        return 0;
+    }
+    let goes_on = |pair: &&[Line]| {
+        is_code(&pair[1]) && pair[1].rect.top - pair[0].rect.bottom < 3.0 * pair[0].size()
+    };
+    1 + lines.windows(2).take_while(goes_on).count()
+}
+
+pub(super) fn text(sheet: &Sheet, lines: &[Line]) -> String {
+    let margin = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
+    let mut code = String::new();
+    let mut above: Option<&Line> = None;
+    for line in lines {
+        if let Some(above) = above.replace(line) {
+            let is_apart = line.baseline() - above.baseline() > 1.8 * line.size();
+            code.push_str(if is_apart { "\n\n" } else { "\n" });
+        }
+        let (mut edge, mut pitch) = (margin, None);
+        for word in line.spans.iter().flat_map(|span| sheet.words(span)) {
+            let text = sheet.text(word);
+            let least = f32::from(u8::from(word.is_spaced && pitch.is_some()));
+            let pitch = *pitch
+                .get_or_insert_with(|| (word.right - word.left) / text.chars().count() as f32);
+            let spaces = ((word.left - edge) / pitch + 0.5).max(least).min(MAX_SPACES);
+            code.extend(std::iter::repeat_n(' ', spaces as usize));
+            code.push_str(text);
+            edge = word.right;
+        }
+    }
+    code
+}

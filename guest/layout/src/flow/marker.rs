@@ -1,0 +1,105 @@
+//! What starts a list item or a caption.
+
+use crate::text::{Line, Sheet, Span, script};
+use satchel_markdown::{Marker, Style};
+
+/// The marker of a list item.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Label {
+    Bullet,
+    Number(u32),
+    Other(String),
+    Task(bool),
+}
+
+impl Label {
+    fn parse(text: &str) -> Option<Self> {
+        let mut chars = text.chars();
+        match (chars.next()?, chars.next()) {
+            ('☐', None) => return Some(Self::Task(false)),
+            ('☑' | '☒', None) => return Some(Self::Task(true)),
+            (c, None) if script::is_bullet(c) || "-–−*✓✔".contains(c) => {
+                return Some(Self::Bullet);
+            }
+            _ if text == "[ ]" || text == "[x]" => return Some(Self::Task(text == "[x]")),
+            _ => {}
+        }
+        let body = text.strip_suffix(['.', ')', ']']).filter(|_| text.len() <= 7)?;
+        if let (Ok(number @ ..1000), true) = (body.parse(), text.ends_with('.')) {
+            return Some(Self::Number(number));
+        }
+        let body = body.trim_start_matches(['(', '[']);
+        let all = |test: fn(char) -> bool| !body.is_empty() && body.chars().all(test);
+        let is_counter = (body.len() <= 3 && all(|c| c.is_ascii_digit()))
+            || (body.len() == 1 && all(|c| c.is_ascii_alphabetic()))
+            || all(|c| "ivx".contains(c))
+            || all(|c| "IVX".contains(c));
+        is_counter.then(|| Self::Other(text.into()))
+    }
+
+    pub fn marker(&self) -> Marker<'_> {
+        match self {
+            Self::Bullet => Marker::Bullet,
+            Self::Number(number) => Marker::Number(*number),
+            Self::Other(label) => Marker::Label(label),
+            Self::Task(done) => Marker::Task { done: *done },
+        }
+    }
+}
+
+/// The start of a list item.
+pub(crate) struct Opening {
+    pub label: Label,
+    /// The line without its marker.
+    pub rest: Vec<Span>,
+    /// Whether running text could not start a line like this by chance.
+    pub is_certain: bool,
+}
+
+pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
+    let (span, others) = line.spans.split_first()?;
+    let words = sheet.words(span);
+    let text = sheet.text(words.first()?);
+    let is_bullet = text.chars().all(script::is_bullet);
+    // Word processors draw their hollow bullet as a typewriter's "o".
+    let is_ring = text == "o" && words[0].style.has(Style::CODE);
+    let label = Label::parse(text).or(is_ring.then_some(Label::Bullet))?;
+    let mut rest = others.to_vec();
+    if let Some(next) = words.get(1) {
+        if !next.is_spaced && !is_bullet {
+            return None;
+        }
+        rest.insert(0, sheet.split(span, 1).1);
+    }
+    let gap = rest.first()?.rect.left - words[0].right;
+    let is_certain = is_bullet || matches!(label, Label::Task(_)) || gap > 0.8 * span.size;
+    Some(Opening { label, rest, is_certain })
+}
+
+/// Whether a span only marks an item or a note.
+pub(crate) fn is_marker(sheet: &Sheet, span: &Span) -> bool {
+    let [word] = sheet.words(span) else { return false };
+    let text = sheet.text(word);
+    Label::parse(text).is_some() || text == "o" || text.chars().all(|c| "*†‡§¶".contains(c))
+}
+
+/// Whether a line starts as the caption of a table or a figure does.
+pub(crate) fn is_caption(text: &str) -> bool {
+    const NAMES: [&str; 10] = [
+        "table",
+        "figure",
+        "fig.",
+        "exhibit",
+        "chart",
+        "tableau",
+        "tabelle",
+        "abbildung",
+        "tabla",
+        "figura",
+    ];
+    let mut words = text.split(' ');
+    words.next().is_some_and(|word| {
+        word.starts_with(char::is_uppercase)
+            && NAMES.iter().any(|name| word.eq_ignore_ascii_case(name))
+    }) && words.next().is_some_and(|number| number.contains(|c: char| c.is_ascii_digit()))
+}

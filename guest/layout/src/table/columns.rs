@@ -1,0 +1,108 @@
+//! Where the columns of a table part.
+
+use crate::geometry::sort_by;
+use crate::rules::Rule;
+use crate::scene::Scene;
+use crate::text::Line;
+use satchel_io::Result;
+
+/// The border between two columns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Border {
+    pub x: f32,
+    /// Whether it is drawn beside most lines, so that a cell spans it where it is not.
+    pub is_drawn: bool,
+}
+
+/// What starts or ends at an `x`, as changes to a [`Tally`].
+struct Event {
+    x: f32,
+    change: Tally,
+}
+
+/// What an upright line would meet, in lines of text.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    text: i32,
+    gaps: i32,
+    /// Gaps that no border runs through yet.
+    new_gaps: i32,
+}
+
+/// The borders from left to right: the drawn ones, then one by one those that run through the
+/// most gaps and the least text.
+pub(super) fn borders(scene: &Scene, lines: &[Line], upright: &[Rule]) -> Result<Vec<Border>> {
+    scene.budget.spend((upright.len() * lines.len()) as u64)?;
+    let mut borders = drawn_borders(lines, upright);
+    let is_ruled = borders.iter().any(|border| border.is_drawn);
+    let full_lines = lines.iter().filter(|line| line.spans.len() > 1).count() as i32;
+    let least = if is_ruled { (2 * full_lines / 5).max(3) } else { 1 };
+    while let Some(x) = best_border(scene, lines, &borders, least)? {
+        borders
+            .insert(borders.partition_point(|border| border.x < x), Border { x, is_drawn: false });
+    }
+    Ok(borders)
+}
+
+fn drawn_borders(lines: &[Line], upright: &[Rule]) -> Vec<Border> {
+    let border = |pieces: &[Rule]| {
+        let x = pieces[0].at;
+        let beside = || {
+            lines
+                .iter()
+                .filter(|line| pieces.iter().any(|rule| rule.covers(line.main.rect.center_y())))
+        };
+        let parts_text =
+            beside().any(|line| line.rect.left < x) || beside().any(|line| line.rect.right > x);
+        parts_text.then(|| Border { x, is_drawn: 2 * beside().count() >= lines.len() })
+    };
+    let left = lines.iter().map(|line| line.first().rect.center_x()).fold(f32::MAX, f32::min);
+    let right = lines.iter().map(|line| line.last().rect.center_x()).fold(f32::MIN, f32::max);
+    let inner = crate::rules::between(upright, left, right);
+    inner.chunk_by(|one, next| next.at - one.at < 4.0).filter_map(border).collect()
+}
+
+fn best_border(
+    scene: &Scene,
+    lines: &[Line],
+    borders: &[Border],
+    least: i32,
+) -> Result<Option<f32>> {
+    let mut events = Vec::new();
+    let mut stretch = |from: f32, to: f32, Tally { text, gaps, new_gaps }| {
+        events.push(Event { x: from, change: Tally { text, gaps, new_gaps } });
+        events
+            .push(Event { x: to, change: Tally { text: -text, gaps: -gaps, new_gaps: -new_gaps } });
+    };
+    for line in lines.iter().filter(|line| line.spans.len() > 1) {
+        for span in line.spans {
+            stretch(span.rect.left, span.rect.right, Tally { text: 1, ..Tally::default() });
+        }
+        for pair in line.spans.windows(2).filter(|pair| pair[0].rect.right < pair[1].rect.left) {
+            let next = borders.partition_point(|border| border.x < pair[0].rect.center_x());
+            let is_new = borders.get(next).is_none_or(|border| border.x > pair[1].rect.center_x());
+            stretch(
+                pair[0].rect.right,
+                pair[1].rect.left,
+                Tally { text: 0, gaps: 1, new_gaps: is_new.into() },
+            );
+        }
+    }
+    scene.budget.spend(8 * events.len() as u64)?;
+    sort_by(&mut events, |event| event.x);
+    let mut tally = Tally::default();
+    let mut best: Option<((i32, f32), f32)> = None;
+    for pair in events.windows(2) {
+        tally.text += pair[0].change.text;
+        tally.gaps += pair[0].change.gaps;
+        tally.new_gaps += pair[0].change.new_gaps;
+        let (width, x) = (pair[1].x - pair[0].x, (pair[0].x + pair[1].x) / 2.0);
+        let is_fit =
+            tally.new_gaps >= least.max(tally.text) && tally.gaps >= 2 && tally.gaps > tally.text;
+        let score = (tally.new_gaps - 2 * tally.text, width);
+        if width > 0.5 && is_fit && best.is_none_or(|(most, _)| score > most) {
+            best = Some((score, x));
+        }
+    }
+    Ok(best.map(|(_, x)| x))
+}

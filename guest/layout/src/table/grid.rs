@@ -1,0 +1,181 @@
+//! The lines of a table with each span in its columns.
+
+use super::columns::{self, Border};
+use crate::geometry::Rect;
+use crate::rules::{Rule, Rules, between};
+use crate::scene::Scene;
+use crate::text::{Line, Span, lines, script};
+use satchel_io::Result;
+
+/// A span and the columns from `first` to `last` that it stands in.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub span: Span,
+    pub first: usize,
+    pub last: usize,
+    pub is_figure: bool,
+}
+
+/// One line of text, which may be a row or a part of one.
+pub(super) struct GridLine {
+    pub entries: Vec<Entry>,
+    pub baseline: f32,
+    pub size: f32,
+    /// The rules between it and the line above.
+    pub rules_above: Vec<Rule>,
+}
+
+impl GridLine {
+    /// Its text in the first column.
+    pub fn stub(&self) -> Option<&Entry> {
+        self.entries.first().filter(|entry| entry.first == 0)
+    }
+
+    /// Its entries past the first column.
+    pub fn values(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.first > 0)
+    }
+}
+
+pub(super) struct Grid<'a> {
+    pub scene: &'a Scene<'a>,
+    pub lines: Vec<GridLine>,
+    /// The text's extent in each column, spanning entries aside.
+    pub columns: Vec<Rect>,
+    /// Whether rules were drawn around and between the columns.
+    pub is_framed: bool,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(scene: &'a Scene, spans: &[Span], rules: &Rules, is_framed: bool) -> Result<Self> {
+        scene.budget.spend((spans.len() * (50 + rules.len())) as u64)?;
+        let mut pieces = Vec::with_capacity(spans.len());
+        spans.iter().for_each(|span| split_at_rules(scene, *span, &rules.upright, &mut pieces));
+        let lines = lines(&mut pieces);
+        let mut unsigned: Vec<Span> =
+            lines.iter().flat_map(|line| with_signs_attached(scene, line)).collect();
+        let borders = columns::borders(scene, &crate::text::lines(&mut unsigned), &rules.upright)?;
+        scene.budget.spend((8 * lines.len() * borders.len()) as u64)?;
+        let mut grid = Self { scene, lines: Vec::new(), columns: Vec::new(), is_framed };
+        for (index, line) in lines.iter().enumerate() {
+            let above = index.checked_sub(1).map(|index| &lines[index]);
+            grid.lines.push(GridLine {
+                entries: entries(scene, line, &borders, &rules.upright),
+                baseline: line.baseline(),
+                size: line.size(),
+                rules_above: above
+                    .map_or(Vec::new(), |above| rules_between(above, line, &rules.level)),
+            });
+        }
+        grid.measure_columns(&borders);
+        Ok(grid)
+    }
+
+    /// Whether a rule runs over a column, just above a line.
+    pub fn is_ruled_above(&self, line: usize, column: usize) -> bool {
+        self.lines[line].rules_above.iter().any(|rule| rule.covers(self.columns[column].center_x()))
+    }
+
+    fn measure_columns(&mut self, borders: &[Border]) {
+        let mut extents: Vec<Option<Rect>> = vec![None; borders.len() + 1];
+        for entry in self
+            .lines
+            .iter()
+            .flat_map(|line| &line.entries)
+            .filter(|entry| entry.first == entry.last)
+        {
+            let extent = &mut extents[entry.first];
+            *extent = Some(extent.map_or(entry.span.rect, |extent| extent.union(entry.span.rect)));
+        }
+        let between_borders = |index: usize| {
+            let x = |index: usize| {
+                borders
+                    .get(index.min(borders.len().saturating_sub(1)))
+                    .map_or(0.0, |border| border.x)
+            };
+            Rect::new(x(index.saturating_sub(1)), 0.0, x(index), 0.0)
+        };
+        let extents = extents.into_iter().enumerate();
+        self.columns = extents
+            .map(|(index, extent)| extent.unwrap_or_else(|| between_borders(index)))
+            .collect();
+    }
+}
+
+fn split_at_rules(scene: &Scene, mut span: Span, upright: &[Rule], out: &mut Vec<Span>) {
+    let y = span.rect.center_y();
+    let is_parted = |pair: &[crate::text::Word]| {
+        pair[1].is_spaced
+            && between(upright, pair[0].right - 1.0, pair[1].left + 1.0)
+                .iter()
+                .any(|rule| rule.covers(y))
+    };
+    while let Some(at) = scene.sheet.words(&span).windows(2).position(is_parted) {
+        let (head, tail) = scene.sheet.split(&span, at + 1);
+        out.push(head);
+        span = tail;
+    }
+    out.push(span);
+}
+
+/// Whether a span is a currency sign, which accounts set at the far side of its figure's cell.
+fn is_sign(scene: &Scene, span: &Span) -> bool {
+    scene.sheet.chars(span).map(script::is_currency).eq([true])
+}
+
+/// The spans of a line, where each sign reaches up to its figure.
+fn with_signs_attached(scene: &Scene, line: &Line) -> Vec<Span> {
+    let mut spans = line.spans.to_vec();
+    for index in 1..spans.len() {
+        if is_sign(scene, &spans[index - 1]) && !is_sign(scene, &spans[index]) {
+            spans[index - 1].rect.right = spans[index].rect.left;
+        }
+    }
+    spans
+}
+
+fn entries(scene: &Scene, line: &Line, borders: &[Border], upright: &[Rule]) -> Vec<Entry> {
+    let column = |x: f32| borders.partition_point(|border| border.x < x);
+    let y = line.main.rect.center_y();
+    let is_open = |border: &Border| {
+        border.is_drawn
+            && !between(upright, border.x - 0.1, border.x + 4.0).iter().any(|rule| rule.covers(y))
+    };
+    let mut entries: Vec<Entry> = Vec::new();
+    for span in line.spans {
+        let slack = (0.4 * span.size).min(span.rect.width() / 2.0);
+        let (mut first, mut last) =
+            (column(span.rect.left + slack), column(span.rect.right - slack));
+        let is_figure = scene.sheet.is_figure(span);
+        if is_figure && first < last && !borders[first..last].iter().all(is_open) {
+            first = column(span.rect.center_x());
+            last = first;
+        }
+        entries.push(Entry { span: *span, first, last, is_figure });
+    }
+    // A cell reaches as far as no rule and no other text stops it.
+    for index in 0..entries.len() {
+        let floor = index.checked_sub(1).map_or(0, |before| entries[before].last + 1);
+        let ceiling =
+            entries.get(index + 1).map_or(borders.len(), |next| next.first.saturating_sub(1));
+        let entry = &mut entries[index];
+        while entry.first > floor && is_open(&borders[entry.first - 1]) {
+            entry.first -= 1;
+        }
+        while entry.last < ceiling && is_open(&borders[entry.last]) {
+            entry.last += 1;
+        }
+    }
+    entries
+}
+
+fn rules_between(above: &Line, line: &Line, level: &[Rule]) -> Vec<Rule> {
+    let is_underline = |rule: &Rule| {
+        let underlines = |span: &Span| {
+            rule.from > span.rect.left - 1.0 && rule.to < span.rect.right + 0.3 * span.size
+        };
+        rule.at < above.baseline() + 0.22 * above.size() && above.spans.iter().any(underlines)
+    };
+    let rules = between(level, above.main.rect.center_y(), line.main.rect.center_y());
+    rules.iter().filter(|rule| !is_underline(rule)).copied().collect()
+}

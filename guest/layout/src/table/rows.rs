@@ -1,0 +1,266 @@
+//! Which lines of a table make up one row.
+
+use super::Table;
+use super::grid::{Entry, Grid, GridLine};
+use crate::geometry::{quantile, share};
+use crate::text::Span;
+use satchel_markdown::Style;
+use std::ops::Range;
+
+/// The most lines that the heads of columns take.
+const MAX_HEAD_LINES: usize = 8;
+
+type Row = Vec<Vec<Span>>;
+
+impl Grid<'_> {
+    pub fn into_table(mut self) -> Table {
+        let head = self.head_lines();
+        self.widen_heads(head);
+        let mut rows = self.head_rows(head);
+        rows.extend(self.body_rows(head));
+        Table::new(rows)
+    }
+
+    fn empty_row(&self) -> Row {
+        vec![Vec::new(); self.columns.len()]
+    }
+
+    /// The share of the columns over which a rule runs just above a line.
+    fn ruled_share(&self, line: usize) -> f32 {
+        share(0..self.columns.len(), |column| self.is_ruled_above(line, column))
+    }
+
+    /// Whether a line has figures that are data, and not the years that head their columns.
+    fn has_data(&self, line: &GridLine) -> bool {
+        let is_year = |entry: &Entry| {
+            let mut chars = self.scene.sheet.chars(&entry.span);
+            let start: String = chars.by_ref().take(4).filter(char::is_ascii_digit).collect();
+            start.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+        };
+        line.entries.len() > 1
+            && share(line.values(), |entry| entry.is_figure && !is_year(entry)) >= 0.5
+    }
+
+    /// How many lines the heads of the columns take. 0 leaves them to be read like other rows.
+    fn head_lines(&self) -> usize {
+        let reach = MAX_HEAD_LINES.min(self.lines.len().saturating_sub(1));
+        let first_data =
+            self.lines.iter().position(|line| line.stub().is_some() && self.has_data(line));
+        let is_closed = |line: &usize| {
+            self.ruled_share(*line) == 1.0
+                && self.lines[..*line].iter().any(|line| line.entries.len() > 1)
+        };
+        match ((1..=reach).find(is_closed), first_data) {
+            (Some(rule), data) if data.is_none_or(|data| rule <= data + 1) => rule,
+            (_, Some(data)) if data <= reach => {
+                let has_values = |line: &GridLine| line.values().next().is_some();
+                self.lines[..data].iter().rposition(has_values).map_or(0, |last| last + 1)
+            }
+            _ => 0,
+        }
+    }
+
+    /// Stretches each head over the columns that the rule under it groups.
+    fn widen_heads(&mut self, head: usize) {
+        for index in 1..head {
+            let (above, below) = self.lines.split_at_mut(index);
+            for rule in &below[0].rules_above {
+                let is_grouped = |column: &crate::Rect| rule.covers(column.center_x());
+                let range = self
+                    .columns
+                    .iter()
+                    .position(is_grouped)
+                    .zip(self.columns.iter().rposition(is_grouped));
+                let entries = above[index - 1].entries.iter_mut();
+                let mut heads = entries.filter(|entry| rule.covers(entry.span.rect.center_x()));
+                if let (Some(entry), None, Some(range)) = (heads.next(), heads.next(), range)
+                    && !self.is_framed
+                    && range.0 > 0
+                {
+                    (entry.first, entry.last) = range;
+                }
+            }
+        }
+    }
+
+    /// Heads stack up in each column on their own: a line joins the cell above it unless a rule
+    /// parts them or that cell spans other columns.
+    fn head_rows(&self, head: usize) -> Vec<Row> {
+        let mut rows: Vec<Row> = Vec::new();
+        // For each column, the lowest cell so far: its row, its last line, and its entry.
+        let mut lowest: Vec<Option<(usize, usize, Entry)>> = vec![None; self.columns.len()];
+        for (index, line) in self.lines[..head].iter().enumerate() {
+            for entry in &line.entries {
+                let columns = entry.first..=entry.last;
+                let above = lowest[columns.clone()].iter().flatten().max_by_key(|(row, ..)| *row);
+                let (row, first) = match above {
+                    None => {
+                        let is_walled = |line: &usize| self.is_ruled_above(*line, entry.first);
+                        ((1..=index).filter(is_walled).count().min(rows.len()), entry.first)
+                    }
+                    Some((row, last_line, cell)) => {
+                        let is_parted = (last_line + 1..=index)
+                            .any(|line| self.is_ruled_above(line, entry.first));
+                        let is_shared = line.entries.iter().any(|other| {
+                            other.first != entry.first
+                                && (cell.first..=cell.last).contains(&other.first)
+                        });
+                        if is_parted || is_shared {
+                            (row + 1, entry.first)
+                        } else {
+                            (*row, cell.first)
+                        }
+                    }
+                };
+                rows.resize(rows.len().max(row + 1), self.empty_row());
+                rows[row][first].push(entry.span);
+                lowest[columns].fill(Some((row, index, Entry { first, ..*entry })));
+            }
+        }
+        rows
+    }
+
+    fn body_rows(&self, head: usize) -> Vec<Row> {
+        let bands = self.bands(head..self.lines.len());
+        let lines = self.lines.len() - head;
+        let is_row_ruled = if self.is_framed {
+            bands.len() > 1 || head == 0 || lines < 4
+        } else {
+            bands.len() > 2 && lines <= 4 * bands.len()
+        };
+        let pitches = self.lines[head..].windows(2).map(|pair| pair[1].baseline - pair[0].baseline);
+        let loose_pitch = quantile(pitches, 0.8).unwrap_or(0.0);
+        let mut rows: Vec<Row> = Vec::new();
+        // For each column, the row of a cell that no rule has closed yet.
+        let mut open: Vec<Option<usize>> = vec![None; self.columns.len()];
+        let has_cells: Vec<bool> = (0..open.len())
+            .map(|column| {
+                self.is_framed
+                    && bands.iter().skip(1).any(|band| self.is_ruled_above(band.start, column))
+            })
+            .collect();
+        for band in bands {
+            let is_one_row = is_row_ruled && !self.is_stack(&self.lines[band.clone()]);
+            for (column, open) in open.iter_mut().enumerate() {
+                let is_spanned =
+                    is_one_row && has_cells[column] && !self.is_ruled_above(band.start, column);
+                *open = open.filter(|_| is_spanned).or(is_one_row.then_some(rows.len()));
+            }
+            let mut start = band.start;
+            for index in band.clone() {
+                if index == band.start || !(is_one_row || self.continues(start..index, loose_pitch))
+                {
+                    rows.push(self.empty_row());
+                    start = index;
+                }
+                for entry in &self.lines[index].entries {
+                    let is_free =
+                        |row: &usize| !entry.is_figure || rows[*row][entry.first].is_empty();
+                    let row = open[entry.first].filter(is_free).unwrap_or(rows.len() - 1);
+                    rows[row][entry.first].push(entry.span);
+                }
+            }
+        }
+        rows
+    }
+
+    /// The runs of lines that no rule parts.
+    fn bands(&self, lines: Range<usize>) -> Vec<Range<usize>> {
+        let least = if self.is_framed { 0.0 } else { 0.4 };
+        let mut bands: Vec<Range<usize>> = Vec::new();
+        for index in lines {
+            match bands.last_mut().filter(|_| self.ruled_share(index) <= least) {
+                Some(band) => band.end = index + 1,
+                None => bands.push(index..index + 1),
+            }
+        }
+        bands
+    }
+
+    /// Whether the lines between two rules are several rows of figures.
+    fn is_stack(&self, lines: &[GridLine]) -> bool {
+        let mut counts = vec![0; self.columns.len()];
+        let is_aside = |entry: &Entry| self.scene.sheet.chars(&entry.span).next() == Some('(');
+        for line in lines.iter().filter(|line| line.entries.len() > 1) {
+            line.values()
+                .filter(|entry| entry.is_figure && !is_aside(entry))
+                .for_each(|entry| counts[entry.first] += 1);
+        }
+        let stacked = counts.iter().filter(|count| **count > 1).count();
+        stacked > 0 && 2 * stacked >= counts.iter().filter(|count| **count > 0).count()
+    }
+
+    /// Whether the line after `row` carries on that row's cells.
+    fn continues(&self, row: Range<usize>, loose_pitch: f32) -> bool {
+        let (line, above) = (&self.lines[row.end], &self.lines[row.end - 1]);
+        let row = &self.lines[row.start.max(row.end.saturating_sub(MAX_HEAD_LINES))..row.end];
+        let sheet = self.scene.sheet;
+        let pitch = line.baseline - above.baseline;
+        let over = |entry: &Entry| {
+            row.iter()
+                .rev()
+                .find_map(|line| line.entries.iter().find(|other| other.first == entry.first))
+        };
+        if line
+            .entries
+            .iter()
+            .any(|entry| entry.is_figure && over(entry).is_some_and(|other| other.is_figure))
+        {
+            return false;
+        }
+        // Cells that are centred in their row interleave their lines.
+        if pitch < 0.8 * line.size {
+            return true;
+        }
+        if pitch > 1.6 * line.size {
+            return false;
+        }
+        let is_tight = pitch < 0.8 * loose_pitch;
+        let runs_on = |entry: &Entry| {
+            let goes_on = |other: &Entry| {
+                sheet.starts_lowercase(&entry.span) && !sheet.starts_lowercase(&other.span)
+                    || sheet.chars(&other.span).next_back().is_some_and(|c| "-,/&".contains(c))
+                    || (self.is_full(other, entry)
+                        && sheet
+                            .chars(&entry.span)
+                            .next()
+                            .is_some_and(|c| c.is_lowercase() || c == '('))
+            };
+            over(entry).is_some_and(goes_on)
+        };
+        let is_bold = |entry: &Entry| sheet.share_in(&[entry.span], Style::BOLD) > 0.5;
+        let has_values = row.iter().any(|line| line.values().next().is_some());
+        match line.stub().map(|stub| (stub, over(stub))) {
+            None => {
+                line.entries.iter().all(|entry| !entry.is_figure && over(entry).is_some())
+                    || !has_values
+                    || is_tight
+            }
+            Some((_, None)) => is_tight,
+            Some((stub, Some(start))) if is_bold(stub) != is_bold(start) => false,
+            Some((_, Some(start))) if sheet.chars(&start.span).next_back() == Some(':') => false,
+            Some((stub, Some(start))) if !has_values => {
+                runs_on(stub) || (self.is_full(start, stub) && start.last == 0)
+            }
+            Some((stub, Some(start))) if line.entries.len() == 1 => {
+                runs_on(stub)
+                    || is_tight
+                    || (self.is_full(start, stub)
+                        && stub.span.rect.left > start.span.rect.left + 1.0)
+            }
+            Some((stub, _)) => {
+                !line.values().any(|entry| entry.is_figure)
+                    && (runs_on(stub) && line.values().all(runs_on)
+                        || is_tight && line.values().any(runs_on))
+            }
+        }
+    }
+
+    /// Whether the first word of `next` would not have fitted behind `entry` in its column.
+    fn is_full(&self, entry: &Entry, next: &Entry) -> bool {
+        let word =
+            self.scene.sheet.words(&next.span).first().map_or(0.0, |word| word.right - word.left);
+        let column = self.columns[entry.first];
+        self.scene.sheet.words(&entry.span).len() > 1 && entry.span.rect.right + word > column.right
+    }
+}

@@ -1,0 +1,83 @@
+//! Writes lines as inline text.
+
+use super::{Span, Word, bidi, script};
+use crate::scene::Scene;
+use satchel_markdown::{Style, Text};
+
+impl Scene<'_> {
+    /// Appends spans that stand side by side, without the styles in `muted`.
+    pub fn write_line(&self, spans: &[Span], muted: Style, out: &mut Text) {
+        let words = spans.iter().enumerate().flat_map(|(index, span)| {
+            let before = index.checked_sub(1).map(|index| &spans[index]);
+            let touches =
+                |before: &Span| (span.rect.left - before.rect.right).abs() < 0.1 * span.size;
+            let opens_spaced = before.is_some_and(|before| !touches(before));
+            let words = self.sheet.words(span).iter().enumerate();
+            words.map(move |(at, word)| (word, if at == 0 { opens_spaced } else { word.is_spaced }))
+        });
+        if self.sheet.has_right_to_left {
+            return self.write_reordered(words.collect(), muted, out);
+        }
+        let mut before: Option<&Word> = None;
+        for (word, is_spaced) in words {
+            if let Some(before) = before.replace(word).filter(|_| is_spaced) {
+                let is_alike = (before.style, before.link) == (word.style, word.link);
+                self.write(" ", &if is_alike { *word } else { Word::default() }, muted, out);
+            }
+            self.write(self.sheet.text(word), word, muted, out);
+        }
+    }
+
+    /// Appends a line that the one before it runs on into.
+    pub fn write_wrapped(&self, spans: &[Span], muted: Style, out: &mut Text) {
+        let Some(word) = spans.first().and_then(|span| self.sheet.words(span).first()) else {
+            return;
+        };
+        let (before, after) = (out.as_str(), self.sheet.text(word));
+        let token = before.rsplit(' ').next().filter(|_| before.ends_with(['/', '.', '_']));
+        let is_in_address = token.is_some_and(|token| token.contains("://"))
+            && (after.contains('/')
+                || after.starts_with(char::is_lowercase) && !before.ends_with('/'));
+        match before.strip_suffix('-').filter(|head| head.ends_with(|c| c != ' ')) {
+            Some(_) if ["and", "or", "und", "oder"].contains(&after) => out.push(" ", Style::PLAIN),
+            Some(head) if !self.vocabulary.keeps_hyphen(head, after) => out.truncate(head.len()),
+            Some(_) => {}
+            None if before.is_empty() || is_in_address => {}
+            None if before.ends_with(script::is_unspaced)
+                && after.starts_with(script::is_unspaced) => {}
+            None => {
+                let style = word.style.with(Style::CODE | Style::SUPERSCRIPT, false);
+                self.write(" ", &Word { style, ..*word }, muted, out);
+            }
+        }
+        self.write_line(spans, muted, out);
+    }
+
+    fn write_reordered(&self, mut words: Vec<(&Word, bool)>, muted: Style, out: &mut Text) {
+        let is_mirrored = self.frame.is_mirrored;
+        if is_mirrored {
+            words.reverse();
+        }
+        let mut seen = Vec::new();
+        for (word, is_spaced) in words {
+            let space = is_spaced.then_some((' ', word));
+            seen.extend(space.filter(|_| !is_mirrored));
+            seen.extend(self.sheet.text(word).chars().map(|c| (c, word)));
+            seen.extend(space.filter(|_| is_mirrored));
+        }
+        let has_right_to_left = seen.iter().any(|(c, _)| script::is_right_to_left(*c));
+        if has_right_to_left {
+            let text: String = seen.iter().map(|(c, _)| c).collect();
+            seen = bidi::to_logical(&seen, is_mirrored || script::is_mostly_right_to_left(&text));
+        }
+        for (c, word) in seen {
+            self.write(c.encode_utf8(&mut [0; 4]), word, muted, out);
+        }
+    }
+
+    fn write(&self, text: &str, word: &Word, muted: Style, out: &mut Text) {
+        let link = word.link.and_then(|index| self.page.links.get(usize::from(index)));
+        let style = word.style.with(muted, false);
+        out.push_linked(text, style, link.map(|link| link.target.as_str()));
+    }
+}

@@ -1,0 +1,60 @@
+//! Spans that stand side by side.
+
+use super::Span;
+use crate::geometry::{Rect, sort_by};
+
+/// One or more spans at the same height, from left to right.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    pub spans: &'a [Span],
+    pub rect: Rect,
+    /// The span with the most text, whose type stands for the line's.
+    pub main: &'a Span,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(spans: &'a [Span]) -> Option<Self> {
+        let main =
+            spans.iter().max_by(|one, other| one.rect.width().total_cmp(&other.rect.width()))?;
+        Some(Self { spans, rect: Rect::around(spans.iter().map(|span| span.rect)), main })
+    }
+
+    pub fn size(&self) -> f32 {
+        self.main.size
+    }
+
+    pub fn baseline(&self) -> f32 {
+        self.main.baseline
+    }
+
+    pub fn first(&self) -> &'a Span {
+        self.spans.first().unwrap_or(self.main)
+    }
+
+    pub fn last(&self) -> &'a Span {
+        self.spans.last().unwrap_or(self.main)
+    }
+}
+
+/// Sorts spans into lines, from the top down.
+pub(crate) fn lines(mut spans: &mut [Span]) -> Vec<Line<'_>> {
+    sort_by(spans, |span| span.baseline);
+    let mut lines = Vec::new();
+    while let Some(&(mut anchor)) = spans.first() {
+        let is_level = |span: &&Span| {
+            let (small, large) = (span.size.min(anchor.size), span.size.max(anchor.size));
+            let reach = if small < 0.85 * large { 0.55 * small + 0.1 * large } else { 0.4 * large };
+            let is_level = span.baseline - anchor.baseline <= reach;
+            if is_level && span.size > 1.15 * anchor.size {
+                anchor = **span;
+            }
+            is_level
+        };
+        let count = spans.iter().take_while(is_level).count().max(1);
+        let (line, rest) = spans.split_at_mut(count);
+        sort_by(line, |span| span.rect.left);
+        lines.extend(Line::new(line));
+        spans = rest;
+    }
+    lines
+}

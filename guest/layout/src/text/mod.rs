@@ -1,0 +1,184 @@
+//! From glyphs to words, spans and lines, and from those to inline text.
+
+mod bidi;
+mod fields;
+mod inline;
+mod lines;
+pub(crate) mod script;
+mod spans;
+mod vocabulary;
+mod words;
+
+pub(crate) use lines::{Line, lines};
+pub(crate) use vocabulary::Vocabulary;
+pub(crate) use words::slanted_text;
+
+use crate::Page;
+use crate::geometry::{Frame, Rect};
+use satchel_io::{Budget, Result};
+use satchel_markdown::Style;
+
+/// How far type reaches above its baseline, in ems. The rest of the em is below.
+const ASCENT: f32 = 0.8;
+
+/// Glyphs of one style that touch. Right-to-left text is held in the order in which it is seen.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Word {
+    pub left: f32,
+    pub right: f32,
+    pub baseline: f32,
+    pub size: f32,
+    pub style: Style,
+    pub tag: Option<u16>,
+    /// Whether a space parts it from the word before.
+    pub is_spaced: bool,
+    link: Option<u16>,
+    text: (u32, u32),
+}
+
+impl Word {
+    fn rect(&self) -> Rect {
+        let top = self.baseline - ASCENT * self.size;
+        Rect { left: self.left, top, right: self.right, bottom: top + self.size }
+    }
+}
+
+/// Words on one baseline with no wide gap between them: a line of a column, or of a cell.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub rect: Rect,
+    pub baseline: f32,
+    pub size: f32,
+    /// Its place in the order in which the page is drawn.
+    pub order: u32,
+    pub tag: Option<u16>,
+    /// Whether a row of dots leads from it to the next.
+    pub has_leader: bool,
+    words: (u32, u32),
+}
+
+/// The words of one page. Its buffers serve every page in turn.
+#[derive(Default)]
+pub(crate) struct Sheet {
+    text: String,
+    words: Vec<Word>,
+    /// The words of one frame in drawing order, before they are sorted into spans.
+    drawn: Vec<Word>,
+    has_right_to_left: bool,
+}
+
+impl Sheet {
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.words.clear();
+        self.has_right_to_left = false;
+    }
+
+    /// Reads the text that is upright in `frame`, and mirrors the frame if it runs right to left.
+    pub fn read(
+        &mut self,
+        page: &Page,
+        frame: &mut Frame,
+        with_fields: bool,
+        budget: &Budget,
+    ) -> Result<Vec<Span>> {
+        let start = self.text.len();
+        budget.spend(4 * page.glyph_count() as u64)?;
+        self.read_words(page, *frame, budget)?;
+        if with_fields {
+            self.read_fields(page, *frame, budget)?;
+        }
+        self.link_words(page, *frame, budget)?;
+        let mut spans = self.gather_spans();
+        if self.has_right_to_left && script::is_mostly_right_to_left(&self.text[start..]) {
+            frame.is_mirrored = true;
+            spans.iter_mut().for_each(|span| self.mirror(span));
+        }
+        Ok(spans)
+    }
+
+    pub fn words(&self, span: &Span) -> &[Word] {
+        &self.words[span.words.0 as usize..span.words.1 as usize]
+    }
+
+    pub fn text(&self, word: &Word) -> &str {
+        &self.text[word.text.0 as usize..word.text.1 as usize]
+    }
+
+    /// The characters of a span, without its spaces.
+    pub fn chars(&self, span: &Span) -> impl DoubleEndedIterator<Item = char> + Clone {
+        self.words(span).iter().flat_map(|word| self.text(word).chars())
+    }
+
+    /// The text of spans without styles, for recognising it.
+    pub fn plain(&self, spans: &[Span]) -> String {
+        let mut plain = String::new();
+        for (index, word) in spans.iter().flat_map(|span| self.words(span).iter().enumerate()) {
+            if (index == 0 || word.is_spaced) && !plain.is_empty() {
+                plain.push(' ');
+            }
+            plain.push_str(self.text(word));
+        }
+        plain
+    }
+
+    /// The share of the spans' width that is set in a style.
+    pub fn share_in(&self, spans: &[Span], style: Style) -> f32 {
+        let (mut styled, mut all) = (0.0, f32::MIN_POSITIVE);
+        for word in spans.iter().flat_map(|span| self.words(span)) {
+            all += word.right - word.left;
+            styled += if word.style.has(style) { word.right - word.left } else { 0.0 };
+        }
+        styled / all
+    }
+
+    /// Whether a span is a figure, such as `-1,200.5`, `(3%)` or `$ 12`.
+    pub fn is_figure(&self, span: &Span) -> bool {
+        let words = self.words(span).iter().filter(|word| !word.style.has(Style::SUPERSCRIPT));
+        script::is_figure(words.flat_map(|word| self.text(word).chars()))
+    }
+
+    /// Whether a span starts as only the middle of a sentence does.
+    pub fn starts_lowercase(&self, span: &Span) -> bool {
+        self.chars(span).next().is_some_and(char::is_lowercase)
+    }
+
+    /// Takes the code style off every word, for a document that is typed all through.
+    pub fn forget_code(&mut self) {
+        self.words.iter_mut().for_each(|word| word.style = word.style.with(Style::CODE, false));
+    }
+
+    /// Moves a span of turned text to `rect` of another frame, as if it were upright there.
+    pub fn transplant(&mut self, span: Span, rect: Rect) -> Span {
+        for word in &mut self.words[span.words.0 as usize..span.words.1 as usize] {
+            (word.left, word.right) = (rect.left, rect.right);
+        }
+        let top = rect.center_y() - span.size / 2.0;
+        let rect = Rect { top, bottom: top + span.size, ..rect };
+        Span { rect, baseline: top + ASCENT * span.size, ..span }
+    }
+
+    fn mirror(&mut self, span: &mut Span) {
+        (span.rect.left, span.rect.right) = (-span.rect.right, -span.rect.left);
+        let words = &mut self.words[span.words.0 as usize..span.words.1 as usize];
+        words.reverse();
+        let mut is_spaced = true;
+        for word in words {
+            (word.left, word.right) = (-word.right, -word.left);
+            std::mem::swap(&mut word.is_spaced, &mut is_spaced);
+        }
+    }
+
+    fn link_words(&mut self, page: &Page, frame: Frame, budget: &Budget) -> Result<()> {
+        for (index, link) in (0..=u16::MAX).zip(&page.links) {
+            budget.spend(self.drawn.len() as u64 / 4)?;
+            let area = frame.rect(link.rect);
+            for word in self.drawn.iter_mut().filter(|word| area.holds_center_of(word.rect())) {
+                // An address that is spelled out needs no second copy.
+                let text = &self.text[word.text.0 as usize..word.text.1 as usize];
+                word.link = (!text.contains(link.target.trim_end_matches('/'))).then_some(index);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,235 @@
+//! Gathers words into spans: first as they were drawn, then by where they stand.
+
+use super::words::SPACE;
+use super::{Sheet, Span, Word, script};
+use crate::geometry::{Rect, sort_by};
+use satchel_markdown::Style;
+use std::ops::Range;
+
+/// The widest gap, in ems, between words of a span that were drawn one after the other.
+const DRAWN_GAP: f32 = 0.8;
+/// The same for words that only stand side by side, and for two figures.
+const PLACED_GAP: f32 = 0.5;
+/// The fewest dots that make a leader rather than an ellipsis.
+const LEADER_DOTS: usize = 5;
+
+/// Words that were drawn one after the other along a baseline.
+struct Run {
+    words: Range<usize>,
+    left: f32,
+    right: f32,
+    baseline: f32,
+    size: f32,
+    has_leader: bool,
+}
+
+impl Sheet {
+    pub(super) fn gather_spans(&mut self) -> Vec<Span> {
+        let mut runs = self.runs();
+        sort_by(&mut runs, |run| run.baseline);
+        let mut spans: Vec<Span> = Vec::with_capacity(runs.len());
+        let is_level = |one: &Run, next: &Run| next.baseline - one.baseline < 0.15 * next.size;
+        for row in runs.chunk_by_mut(is_level) {
+            sort_by(row, |run| run.left);
+            let mut before: Option<&Run> = None;
+            for run in &*row {
+                if before.is_some_and(|before| self.repeats(before, run)) {
+                    continue;
+                }
+                let joined = spans.pop_if(|span| before.is_some() && self.joins(span, run));
+                let start = joined.map_or(self.words.len() as u32, |span| span.words.0);
+                self.words.extend_from_slice(&self.drawn[run.words.clone()]);
+                let (baseline, size) = match joined {
+                    Some(span) if span.rect.width() > run.right - run.left => {
+                        (span.baseline, span.size)
+                    }
+                    _ => (run.baseline, run.size),
+                };
+                let rect =
+                    Word { left: run.left, right: run.right, baseline, size, ..Word::default() }
+                        .rect();
+                spans.push(Span {
+                    rect: Rect { left: joined.map_or(rect.left, |span| span.rect.left), ..rect },
+                    baseline,
+                    size,
+                    order: joined.map_or(run.words.start as u32, |span| span.order),
+                    tag: self.drawn[run.words.end - 1].tag,
+                    has_leader: run.has_leader,
+                    words: (start, self.words.len() as u32),
+                });
+                before = Some(run);
+            }
+        }
+        spans.iter().for_each(|span| self.settle(span));
+        spans
+    }
+
+    /// The parts of a span before and from its word `at`, which must be an inner one.
+    pub fn split(&self, span: &Span, at: usize) -> (Span, Span) {
+        let (words, middle) = (self.words(span), span.words.0 + at as u32);
+        let (mut head, mut tail) = (*span, *span);
+        (head.words.1, head.rect.right, head.tag) =
+            (middle, words[at - 1].right, words[at - 1].tag);
+        (tail.words.0, tail.rect.left) = (middle, words[at].left);
+        (head, tail)
+    }
+
+    fn runs(&mut self) -> Vec<Run> {
+        let mut runs: Vec<Run> = Vec::new();
+        let mut index = 0;
+        while index < self.drawn.len() {
+            let (leader, is_attached) = self.take_leader(index);
+            if leader == 0 || is_attached {
+                self.lower_drop_cap(index);
+                let word = self.drawn[index];
+                match runs.last_mut().filter(|run| self.continues(run, &word)) {
+                    Some(run) => {
+                        (run.words.end, run.right) = (index + 1, run.right.max(word.right));
+                        if self.sets_the_type(run, &word) {
+                            (run.baseline, run.size) = (word.baseline, word.size);
+                        }
+                    }
+                    None => {
+                        let Word { left, right, baseline, size, .. } = word;
+                        let words = index..index + 1;
+                        runs.push(Run { words, left, right, baseline, size, has_leader: false });
+                    }
+                }
+            }
+            if let Some(run) = runs.last_mut() {
+                run.has_leader |= leader > 0;
+            }
+            index += leader.max(1);
+        }
+        runs
+    }
+
+    fn continues(&self, run: &Run, word: &Word) -> bool {
+        let (small, large) = (run.size.min(word.size), run.size.max(word.size));
+        let (last, gap) = (&self.drawn[run.words.end - 1], word.left - run.right);
+        let is_figure = |word| script::is_figure(self.text(word).chars());
+        let is_near = || {
+            gap < PLACED_GAP * large
+                || (gap < DRAWN_GAP * large && !(is_figure(last) && is_figure(word)))
+        };
+        !run.has_leader
+            && (word.baseline - run.baseline).abs() < 0.55 * small + 0.1 * large
+            && word.left > last.left - 0.1 * small
+            && gap > -large
+            && (is_near() || (run.words.len() == 1 && self.is_bullet_before(last, gap)))
+    }
+
+    /// Whether a word shows the size and baseline of its run better than those before it.
+    fn sets_the_type(&self, run: &Run, word: &Word) -> bool {
+        let has_letters = |word| self.text(word).contains(char::is_alphanumeric);
+        word.size != run.size
+            && has_letters(word)
+            && (word.size > run.size
+                || (run.words.len() == 2 && !has_letters(&self.drawn[run.words.start])))
+    }
+
+    fn is_bullet_before(&self, word: &Word, gap: f32) -> bool {
+        gap < 3.0 * word.size && self.text(word).chars().all(script::is_bullet)
+    }
+
+    fn joins(&self, span: &Span, run: &Run) -> bool {
+        let (gap, size) = (run.left - span.rect.right, span.size.min(run.size));
+        let is_bullet = matches!(self.words(span), [word] if self.is_bullet_before(word, gap));
+        !span.has_leader && gap > -0.5 * size && (gap < PLACED_GAP * size || is_bullet)
+    }
+
+    /// Whether a run prints the one before it again.
+    fn repeats(&self, before: &Run, run: &Run) -> bool {
+        let text = |run: &Run| {
+            self.drawn[run.words.clone()].iter().flat_map(|word| self.text(word).bytes())
+        };
+        run.left - before.left < (0.15 * run.size).min(0.4 * (run.right - run.left))
+            && text(before).eq(text(run))
+    }
+
+    /// How many words from `index` are a row of dots, and whether the first starts with text,
+    /// which is then cut free.
+    fn take_leader(&mut self, index: usize) -> (usize, bool) {
+        const DOTS: [char; 3] = ['.', '…', '·'];
+        let first = self.drawn[index];
+        let text = self.text(&first);
+        let kept = text.trim_end_matches(DOTS).len();
+        if kept == text.len() || (kept > 0 && text.len() - kept < 3) {
+            return (0, false);
+        }
+        let is_dots = |word: &&Word| {
+            (word.baseline - first.baseline).abs() < 1.0
+                && self.text(word).chars().all(|c| DOTS.contains(&c))
+        };
+        let rest = self.drawn[index + 1..].iter().take_while(is_dots);
+        let dots = |text: &str| text.chars().count() + text.matches('…').count();
+        let (words, count) = rest.fold((1, dots(&text[kept..])), |(words, count), word| {
+            (words + 1, count + dots(self.text(word)))
+        });
+        if count < LEADER_DOTS {
+            return (0, false);
+        }
+        // A dot is about half as wide as a letter.
+        let part = kept as f32 / (kept as f32 + 0.55 * dots(&text[kept..]) as f32);
+        self.drawn[index].right = first.left + part * (first.right - first.left);
+        self.drawn[index].text.1 = first.text.0 + kept as u32;
+        (words, kept > 0)
+    }
+
+    /// Sets an initial that is several lines tall in the first of them.
+    fn lower_drop_cap(&mut self, index: usize) {
+        if let [cap, next, ..] = self.drawn[index..]
+            && cap.size > 2.0 * next.size
+            && (0.7 * next.size..cap.size).contains(&(cap.baseline - next.baseline))
+            && (next.left - cap.right).abs() < next.size
+            && self.text(&cap).chars().map(char::is_uppercase).eq([true])
+        {
+            self.drawn[index] = Word { left: cap.left, right: next.left, text: cap.text, ..next };
+        }
+    }
+
+    /// Decides where a span has spaces, and which of its words are raised or lowered.
+    fn settle(&mut self, span: &Span) {
+        let range = span.words.0 as usize..span.words.1 as usize;
+        let tracking = self.tracking(&self.words[range.clone()]);
+        for index in range.clone() {
+            let is_spaced = index == range.start
+                || self.is_space_between(&self.words[index - 1], &self.words[index], tracking);
+            let word = &mut self.words[index];
+            word.is_spaced = is_spaced;
+            if word.size < 0.88 * span.size {
+                let rise = (span.baseline - word.baseline) / span.size;
+                word.style = word
+                    .style
+                    .with(Style::SUPERSCRIPT, rise > 0.2)
+                    .with(Style::SUBSCRIPT, rise < -0.1);
+            }
+        }
+    }
+
+    /// The gap between the letters of text that is spaced out, or 0.
+    fn tracking(&self, words: &[Word]) -> f32 {
+        let is_single = |word: &Word| self.text(word).chars().nth(1).is_none();
+        if words.len() < 4 || crate::geometry::share(words, is_single) < 0.8 {
+            return 0.0;
+        }
+        let is_letter = |word: &Word| self.text(word).starts_with(char::is_alphabetic);
+        let pairs =
+            words.windows(2).filter(|pair| !pair[1].is_spaced && pair.iter().all(is_letter));
+        let gaps: Vec<f32> = pairs.map(|pair| pair[1].left - pair[0].right).collect();
+        let is_lettering = 2 * gaps.len() >= words.len();
+        crate::geometry::quantile(gaps, 0.4)
+            .filter(|_| is_lettering)
+            .map_or(0.0, |gap| gap.max(0.0))
+    }
+
+    fn is_space_between(&self, before: &Word, word: &Word, tracking: f32) -> bool {
+        let gap = (word.left - before.right - tracking) / word.size.max(before.size);
+        if word.is_spaced && gap > 0.03 {
+            return true;
+        }
+        let is_unspaced = self.text(word).starts_with(script::is_unspaced)
+            && self.text(before).ends_with(script::is_unspaced);
+        gap >= if is_unspaced { PLACED_GAP } else { SPACE }
+    }
+}

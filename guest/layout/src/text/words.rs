@@ -1,0 +1,185 @@
+//! Joins glyphs into words, with their accents on and their fake bold off.
+
+use super::{Sheet, Word, script};
+use crate::geometry::Frame;
+use crate::{Direction, Glyph, Page};
+use satchel_io::{Budget, Result};
+use satchel_markdown::Style;
+
+/// The narrowest gap that is a space, in ems. Kerning stays below it, a thin space above.
+pub(super) const SPACE: f32 = 0.14;
+/// How many glyphs back the first copy of overprinted text is looked for.
+const ECHO_REACH: usize = 200;
+
+/// A glyph in its frame.
+#[derive(Clone, Copy)]
+struct Placed<'a> {
+    left: f32,
+    right: f32,
+    baseline: f32,
+    glyph: &'a Glyph,
+    text: &'a str,
+}
+
+impl Placed<'_> {
+    /// Whether `accent` stands over or under this glyph.
+    fn carries(&self, accent: &Self) -> bool {
+        let middle = (accent.left + accent.right) / 2.0;
+        let slack = if accent.right - accent.left < 0.01 { 0.05 * self.glyph.size } else { 0.0 };
+        (self.left - slack..self.right + slack).contains(&middle)
+            && (self.baseline - accent.baseline).abs() < 0.8 * self.glyph.size
+    }
+}
+
+struct Reader<'a> {
+    sheet: &'a mut Sheet,
+    last: Option<Placed<'a>>,
+    /// An accent that waits for its letter.
+    accent: Option<(Placed<'a>, char)>,
+    after_space: bool,
+}
+
+impl Sheet {
+    pub(super) fn read_words(&mut self, page: &Page, frame: Frame, budget: &Budget) -> Result<()> {
+        self.drawn.clear();
+        let mut reader = Reader { sheet: self, last: None, accent: None, after_space: false };
+        let mut original = None;
+        for (index, (glyph, text)) in page.glyphs().enumerate() {
+            let (x, baseline) = frame.origin(glyph);
+            let is_sound = (x + baseline + glyph.advance + glyph.size).is_finite();
+            if glyph.direction.turn() != frame.direction || !is_sound {
+                continue;
+            }
+            let (left, right) = (x.min(x + glyph.advance), x.max(x + glyph.advance));
+            let placed = Placed { left, right, baseline, glyph, text };
+            original = original.map(|at| at + 1).filter(|at| is_echo(page, *at, glyph, text));
+            if original.is_none() && reader.steps_back(&placed) {
+                budget.spend(ECHO_REACH as u64 / 4)?;
+                let mut earlier = (index.saturating_sub(ECHO_REACH)..index).rev();
+                original = earlier.find(|at| is_echo(page, *at, glyph, text));
+            }
+            if original.is_none() {
+                reader.read(placed);
+            }
+        }
+        reader.release_accent();
+        Ok(())
+    }
+}
+
+/// Whether a glyph only prints the one at `index` again, to make it bolder or give it a shadow.
+fn is_echo(page: &Page, index: usize, glyph: &Glyph, text: &str) -> bool {
+    page.glyph(index).is_some_and(|(first, first_text)| {
+        let reach = (0.12 * glyph.size).min(0.4 * glyph.advance.abs());
+        (first.x - glyph.x).abs() < reach && (first.y - glyph.y).abs() < reach && first_text == text
+    })
+}
+
+impl<'a> Reader<'a> {
+    fn steps_back(&self, next: &Placed) -> bool {
+        self.last.is_some_and(|last| {
+            next.left < (last.left + last.right) / 2.0
+                && (next.baseline - last.baseline).abs() < 0.15 * next.glyph.size
+        })
+    }
+
+    #[inline]
+    fn read(&mut self, placed: Placed<'a>) {
+        if self.accent.is_none() && matches!(placed.text.as_bytes(), [b'!'..=b']' | b'a'..=b'}']) {
+            return self.push(placed);
+        }
+        if placed.text.chars().all(char::is_whitespace) {
+            self.after_space |= !placed.text.is_empty();
+            return;
+        }
+        let mut chars = placed.text.chars();
+        let mark = chars.next().and_then(script::combining_form).filter(|_| chars.next().is_none());
+        match (mark, self.accent) {
+            (Some(mark), _) if self.last.is_some_and(|last| last.carries(&placed)) => {
+                self.mark(mark)
+            }
+            (Some(mark), _) => {
+                self.release_accent();
+                self.accent = Some((placed, mark));
+            }
+            (None, Some((accent, mark))) if placed.carries(&accent) => {
+                self.accent = None;
+                self.push(placed);
+                self.mark(mark);
+            }
+            (None, _) => {
+                self.release_accent();
+                self.push(placed);
+            }
+        }
+    }
+
+    /// Writes a waiting accent that turned out to have no letter.
+    fn release_accent(&mut self) {
+        if let Some((accent, _)) = self.accent.take() {
+            let follows = |last: Placed| accent.left - last.right < 0.03 * accent.glyph.size;
+            let is_space_behind = self.after_space && self.last.is_some_and(follows);
+            self.push(accent);
+            self.after_space = is_space_behind;
+        }
+    }
+
+    fn mark(&mut self, mark: char) {
+        if let Some(word) = self.sheet.drawn.last_mut() {
+            script::add_mark(&mut self.sheet.text, mark);
+            word.text.1 = self.sheet.text.len() as u32;
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, placed: Placed<'a>) {
+        let Placed { left, right, baseline, glyph, text } = placed;
+        let sheet = &mut *self.sheet;
+        let start = sheet.text.len() as u32;
+        match text.as_bytes() {
+            [byte @ b'!'..=b'~'] => sheet.text.push(char::from(*byte)),
+            _ => sheet.has_right_to_left |= script::push_glyph_text(&mut sheet.text, text),
+        }
+        let end = sheet.text.len() as u32;
+        if start == end {
+            return;
+        }
+        let size = glyph.size.abs().max(0.5);
+        // Fonts for Chinese and Japanese are all of fixed pitch, and none is meant as code.
+        let is_code = glyph.face.mono && !text.starts_with(|c| c >= '\u{2e80}');
+        let style = Style::PLAIN
+            .with(Style::BOLD, glyph.face.bold)
+            .with(Style::ITALIC, glyph.face.italic)
+            .with(Style::CODE, is_code);
+        let is_spaced = std::mem::take(&mut self.after_space);
+        if let (Some(word), Some(last)) = (sheet.drawn.last_mut(), self.last.replace(placed))
+            && !is_spaced
+            && left - word.right < SPACE * size
+            && (left > last.left - 0.01 || (right - left < 0.01 && left > word.left - size))
+            && (baseline - last.baseline).abs() < 0.1 * size
+            && (word.size - size).abs() < 0.05 * size
+            && (word.style, word.tag) == (style, glyph.tag)
+        {
+            (word.right, word.text.1) = (word.right.max(right), end);
+            return;
+        }
+        let (tag, text) = (glyph.tag, (start, end));
+        let word = Word { left, right, baseline, size, style, tag, is_spaced, link: None, text };
+        sheet.drawn.push(word);
+    }
+}
+
+/// The text that runs at an angle, in drawing order: it has no lines to be sorted into.
+pub(crate) fn slanted_text(page: &Page) -> String {
+    let mut out = String::new();
+    let mut last: Option<&Glyph> = None;
+    for (glyph, text) in page.glyphs().filter(|(glyph, _)| glyph.direction == Direction::Slanted) {
+        if let Some(last) = last.replace(glyph)
+            && (glyph.x - last.x).hypot(glyph.y - last.y) > last.advance + 0.2 * last.size
+        {
+            out.push(' ');
+        }
+        script::push_glyph_text(&mut out, text);
+    }
+    out
+}
