@@ -1,0 +1,57 @@
+const HEADER_BYTES = 8;
+const IMPORT_SECTION = 2;
+const MEMORY_SECTION = 5;
+const MEMORY_KIND = 2;
+const NO_MAXIMUM = 0;
+
+/**
+ * Makes a core module import its memory as `host.memory`. JavaScript can cap only a memory that
+ * it creates itself.
+ */
+export function importMemory(core) {
+  const sections = readSections(core);
+  const memory = sections.find(({ id }) => id === MEMORY_SECTION);
+  // After the count of memories and the flags of the first.
+  const initialPages = readNumber(memory.body, 2).value;
+
+  const imports = sections.find(({ id }) => id === IMPORT_SECTION);
+  const count = readNumber(imports.body, 0);
+  imports.body = Buffer.concat([
+    number(count.value + 1),
+    imports.body.subarray(count.end),
+    name("host"),
+    name("memory"),
+    Buffer.of(MEMORY_KIND, NO_MAXIMUM),
+    number(initialPages),
+  ]);
+
+  const kept = sections.filter((section) => section !== memory);
+  const written = kept.flatMap(({ id, body }) => [Buffer.of(id), number(body.length), body]);
+  return { bytes: Buffer.concat([core.subarray(0, HEADER_BYTES), ...written]), initialPages };
+}
+
+function readSections(core) {
+  const sections = [];
+  for (let at = HEADER_BYTES; at < core.length; ) {
+    const { value: size, end } = readNumber(core, at + 1);
+    sections.push({ id: core[at], body: core.subarray(end, end + size) });
+    at = end + size;
+  }
+  return sections;
+}
+
+/** Reads an unsigned LEB128. */
+function readNumber(bytes, start) {
+  let value = 0;
+  for (let at = start; ; at++) {
+    value += (bytes[at] & 0x7f) * 128 ** (at - start);
+    if (bytes[at] < 0x80) return { value, end: at + 1 };
+  }
+}
+
+function number(value) {
+  if (value < 0x80) return Buffer.of(value);
+  return Buffer.concat([Buffer.of((value & 0x7f) | 0x80), number(value >>> 7)]);
+}
+
+const name = (text) => Buffer.concat([number(text.length), Buffer.from(text)]);

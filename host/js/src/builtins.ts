@@ -1,0 +1,95 @@
+import manifest from "../generated/manifest.js";
+import { SatchelError } from "./errors.js";
+import { toProperties } from "./options.js";
+import { toArtifact, toCapabilities } from "./outcome.js";
+import type { Preprocessor, PreprocessorContext, PreprocessorResult } from "./preprocessor.js";
+import { Call } from "./runtime/call.js";
+import { type Converter, runConverter } from "./runtime/converter.js";
+import { INTERNALS, type Internals } from "./runtime/preprocess.js";
+import { Folder, Source } from "./runtime/resources.js";
+import { toRangeSource, type UploadSource } from "./source.js";
+
+/**
+ * The formats that Satchel reads by itself. A list of preprocessors replaces them unless it
+ * includes these. The converter is loaded when the first file reaches it.
+ */
+export function builtins(): Preprocessor[] {
+  return [{ ...structuredClone(manifest.builtins), process }];
+}
+
+export const isBuiltin = (preprocessor: Preprocessor) => preprocessor.process === process;
+
+/** Refuses a list that would fail only when a file comes. */
+export function checkPreprocessors(preprocessors: Preprocessor[]): Preprocessor[] {
+  const areStrings = (list: unknown) =>
+    Array.isArray(list) && list.every((item) => typeof item === "string");
+  const isSound = (one: Preprocessor) =>
+    typeof one?.name === "string" &&
+    typeof one.process === "function" &&
+    areStrings(one.mimeTypes) &&
+    areStrings(one.roles ?? []);
+  if (Array.isArray(preprocessors) && preprocessors.every(isSound)) return [...preprocessors];
+  const message =
+    "Each preprocessor needs name, mimeTypes and process. Spread the built-ins: [mine, ...builtins()].";
+  throw new SatchelError("invalid-argument", message);
+}
+
+type Exported = ReturnType<Converter["preprocessor"]["preprocessors"]>[number];
+
+const exported = new WeakMap<Converter, Exported>();
+
+function builtinsOf(converter: Converter): Exported {
+  const preprocessor =
+    exported.get(converter) ?? (converter.preprocessor.preprocessors()[0] as Exported);
+  exported.set(converter, preprocessor);
+  return preprocessor;
+}
+
+async function process(
+  source: UploadSource,
+  mimeType: string,
+  context: PreprocessorContext & { [INTERNALS]?: Internals },
+): Promise<PreprocessorResult> {
+  const internals = context?.[INTERNALS];
+  if (!internals) {
+    throw new SatchelError(
+      "invalid-argument",
+      "The built-ins need the context that Satchel made. Use convert instead.",
+    );
+  }
+  const { call: outer, stop, scope } = internals;
+  const { filename, pages, password, images, scans, limits } = context;
+  const properties = toProperties({
+    ...internals.properties,
+    filename,
+    pages,
+    password,
+    images,
+    scans,
+    limits,
+  });
+  const input = toRangeSource(source);
+  const call = new Call(stop, (progress) => outer.notify(progress), outer);
+  const outcome = await runConverter(
+    call,
+    (converter) =>
+      builtinsOf(converter).process(
+        new Source(call, input).lent(),
+        mimeType,
+        properties,
+        new Folder(call, scope).lent(),
+      ),
+    outer.host.mayBlock,
+  );
+  return {
+    ...outcome,
+    artifacts: outcome.artifacts.map(toArtifact),
+    insertions: outcome.insertions.map(({ offset, placeholder, artifact }) => ({
+      offset: Number(offset),
+      placeholder: Number(placeholder),
+      artifact,
+    })),
+    capabilities: toCapabilities(outcome.capabilities),
+    extra: Object.fromEntries(outcome.extra),
+  };
+}

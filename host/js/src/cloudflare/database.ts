@@ -1,0 +1,83 @@
+import { SatchelError } from "../errors.js";
+
+type Row = Record<string, SqlStorageValue>;
+
+const FORMAT = 1;
+
+/** `$` stands for the prefix. */
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS $format (version INTEGER PRIMARY KEY);
+  INSERT OR IGNORE INTO $format VALUES (${FORMAT});
+  CREATE TABLE IF NOT EXISTS $logs (
+    session TEXT, name TEXT, version INTEGER NOT NULL, tag TEXT NOT NULL, due_at INTEGER,
+    PRIMARY KEY (session, name)
+  ) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS $logs_by_tag ON $logs (session, tag, name);
+  CREATE INDEX IF NOT EXISTS $logs_by_due_at ON $logs (due_at) WHERE due_at IS NOT NULL;
+  CREATE TABLE IF NOT EXISTS $events (
+    id INTEGER PRIMARY KEY, session TEXT NOT NULL, name TEXT NOT NULL, event TEXT NOT NULL
+  );
+  CREATE INDEX IF NOT EXISTS $events_by_log ON $events (session, name, id);
+  CREATE TABLE IF NOT EXISTS $files (
+    session TEXT, path TEXT, content TEXT NOT NULL, size INTEGER NOT NULL,
+    PRIMARY KEY (session, path)
+  ) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS $chunks (
+    content TEXT, number INTEGER, bytes BLOB NOT NULL, PRIMARY KEY (content, number)
+  );
+  CREATE TABLE IF NOT EXISTS $drafts (content TEXT PRIMARY KEY) WITHOUT ROWID;
+`;
+
+/** What was being written when the object last died. */
+const DROP_DRAFTS = `
+  DELETE FROM $chunks WHERE content IN (SELECT content FROM $drafts);
+  DELETE FROM $drafts;
+`;
+
+/** Satchel's tables in a Durable Object's SQLite. They are made at the first query. */
+export class Database {
+  readonly #storage: DurableObjectStorage;
+  readonly #prefix: string;
+  #isOpen = false;
+
+  constructor(storage: DurableObjectStorage, prefix: string) {
+    if (!/^[A-Za-z]\w*$/.test(prefix)) {
+      throw new SatchelError(
+        "invalid-argument",
+        "tablePrefix takes letters, digits and underscores, and starts with a letter.",
+      );
+    }
+    this.#storage = storage;
+    this.#prefix = prefix;
+  }
+
+  query<T extends Row>(sql: string, ...values: SqlStorageValue[]): T[] {
+    if (!this.#isOpen) this.#open();
+    try {
+      return this.#execute<T>(sql, values);
+    } catch (error) {
+      // The object's owner may have called `deleteAll`.
+      if (!String(error).includes("no such table")) throw error;
+      this.#open();
+      return this.#execute<T>(sql, values);
+    }
+  }
+
+  transaction<T>(work: () => T): T {
+    if (!this.#isOpen) this.#open();
+    return this.#storage.transactionSync(work);
+  }
+
+  #open(): void {
+    this.#execute(SCHEMA);
+    if (this.#execute("SELECT 1 FROM $format WHERE version > ?", [FORMAT]).length > 0) {
+      throw new SatchelError("storage", "These tables were written by a later version of Satchel.");
+    }
+    this.#execute(DROP_DRAFTS);
+    this.#isOpen = true;
+  }
+
+  #execute<T extends Row>(sql: string, values: SqlStorageValue[] = []): T[] {
+    return this.#storage.sql.exec<T>(sql.replaceAll("$", this.#prefix), ...values).toArray();
+  }
+}

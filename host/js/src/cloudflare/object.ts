@@ -1,0 +1,64 @@
+import { DurableObject } from "cloudflare:workers";
+import { refusal, targetOf } from "../routes.js";
+import { createSatchel, type Satchel, type SatchelOptions } from "../satchel.js";
+import { SESSION_ID } from "../stores/paths.js";
+import type { Stores } from "../stores/types.js";
+import { alarmWake, type CloudflareOptions, cloudflareStores } from "./stores.js";
+
+/** The options of `createSatchel` and `cloudflareStores`, less those that the object supplies. */
+export interface SessionObjectOptions
+  extends Omit<SatchelOptions, keyof Stores | "wake">,
+    Omit<CloudflareOptions, "storage"> {
+  authorize: NonNullable<SatchelOptions["authorize"]>;
+}
+
+/** A Durable Object that holds one session, answers its routes, and runs its uploads from the alarm. */
+export abstract class SessionObject<Env = unknown> extends DurableObject<Env> {
+  #satchel: Satchel | undefined;
+
+  /** Asked once, before the first request or alarm. */
+  protected abstract options(): SessionObjectOptions;
+
+  /** For the methods of a subclass. */
+  protected get satchel(): Satchel {
+    if (!this.#satchel) {
+      const { storage } = this.ctx;
+      const options = this.options();
+      this.#satchel = createSatchel({
+        ...options,
+        ...cloudflareStores({ ...options, storage }),
+        wake: alarmWake(storage),
+      });
+    }
+    return this.#satchel;
+  }
+
+  override fetch(request: Request): Promise<Response> {
+    return this.satchel.fetch(request);
+  }
+
+  override alarm(): Promise<void> {
+    return this.satchel.runDue();
+  }
+}
+
+/** Hands a request for `/sessions/ID/...` to the object named `ID`. */
+export async function routeToSession<Session extends Rpc.DurableObjectBranded | undefined>(
+  request: Request,
+  namespace: DurableObjectNamespace<Session>,
+  { basePath = "" }: { basePath?: string } = {},
+): Promise<Response> {
+  const segment = targetOf(request, basePath)?.match(/^\/sessions\/([^/?]+)/)?.[1];
+  if (segment === undefined) return refusal(404, "not_found", "There is no such route.");
+  // One object says what is wrong with every malformed id, and keeps nothing.
+  const name = decode(segment).match(SESSION_ID)?.[0] ?? "malformed id";
+  return namespace.get(namespace.idFromName(name)).fetch(request);
+}
+
+function decode(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}

@@ -1,0 +1,40 @@
+import type { Stores } from "../stores/types.js";
+import { Database } from "./database.js";
+import { R2Blobs } from "./r2-blobs.js";
+import { SqlJournal } from "./sql-journal.js";
+import { SqlWorkspace } from "./sql-workspace.js";
+
+/** Where Satchel keeps things in a Durable Object. */
+export interface CloudflareOptions {
+  /** `ctx.storage` of an object with SQLite. Satchel touches only its own tables. */
+  storage: DurableObjectStorage;
+  /** The blob store, for `registerStored` and for uploads in parts. */
+  bucket?: R2Bucket;
+  /** A session owns the keys under this, its id and `/`. `sessions/` unless set. */
+  keyPrefix?: string;
+  /** What the names of Satchel's tables start with. `satchel_` unless set. */
+  tablePrefix?: string;
+}
+
+/** The object's SQLite as journal and workspace, and R2 as the blob store. Call it once an object. */
+export function cloudflareStores({
+  storage,
+  bucket,
+  keyPrefix = "sessions/",
+  tablePrefix = "satchel_",
+}: CloudflareOptions): Stores {
+  const database = new Database(storage, tablePrefix);
+  return {
+    workspace: new SqlWorkspace(database),
+    journal: new SqlJournal(database),
+    blobs: bucket && new R2Blobs(bucket, keyPrefix),
+  };
+}
+
+/** A `wake` that takes the object's alarm. Its `alarm()` must call `satchel.runDue()`. */
+export function alarmWake(storage: DurableObjectStorage): (at: number) => Promise<void> {
+  return async (at) => {
+    const pending = await storage.getAlarm();
+    if (pending === null || at < pending) await storage.setAlarm(Math.max(at, Date.now()));
+  };
+}

@@ -1,0 +1,146 @@
+import { after } from "./awaitable.js";
+import { builtins, checkPreprocessors, isBuiltin } from "./builtins.js";
+import { MIB } from "./bytes.js";
+import { toSatchelError } from "./errors.js";
+import { type CallOptions, type ProcessingOptions, toProperties } from "./options.js";
+import {
+  type Artifact,
+  type Capabilities,
+  defined,
+  toArtifact,
+  toCapabilities,
+  type Warning,
+} from "./outcome.js";
+import type { Preprocessor } from "./preprocessor.js";
+import { runFiles } from "./runtime/files.js";
+import type { Host } from "./runtime/host.js";
+import { runtimeOptions } from "./runtime/platform.js";
+import { Folder, Source } from "./runtime/resources.js";
+import { Runs } from "./runtime/runs.js";
+import { hasJspi, type Stats } from "./runtime/stats.js";
+import { Stop } from "./runtime/stop.js";
+import { Scope } from "./scope.js";
+import { type FileInput, type RangeSource, toRangeSource, UploadSource } from "./source.js";
+import { MemoryWorkspace, memoryStores } from "./stores/memory.js";
+
+/** Without JSPI, a Blob up to this size is read at once, so that it converts at full speed. */
+const PRELOAD_BYTES = 16 * MIB;
+const SCRATCH = "scratch";
+
+/** Unlike an upload, a conversion has `images` off and `inlineMembers` on unless they are set. */
+export interface ConvertOptions extends ProcessingOptions, CallOptions {
+  /** The bytes decide the type. The name and the declared type break ties, as for CSV. */
+  filename?: string;
+  mimeType?: string;
+  /** Replaces the built-ins, unless it includes `...builtins()`. */
+  preprocessors?: Preprocessor[];
+}
+
+/** What was made of a file. */
+export interface Conversion {
+  markdown: string;
+  /** The type that the bytes showed. */
+  mimeType: string;
+  /** Pages or slides in the whole file. */
+  pages?: number;
+  capabilities: Capabilities;
+  /** Held in memory. Links in the Markdown name their paths. */
+  artifacts: (Artifact & { source: UploadSource })[];
+  warnings: Warning[];
+  stats: Stats;
+}
+
+/** Converts one file to Markdown, with no session. A file that fails throws a `SatchelError`. */
+export async function convert(
+  file: FileInput | ReadableStream<Uint8Array>,
+  options: ConvertOptions = {},
+): Promise<Conversion> {
+  const started = Date.now();
+  const input = await open(file, options).catch((error) =>
+    Promise.reject(toSatchelError(error, "storage")),
+  );
+  const {
+    preprocessors,
+    filename = input.name ?? "",
+    images = false,
+    inlineMembers = true,
+    ...rest
+  } = options;
+  const properties = toProperties({
+    ...rest,
+    mimeType: rest.mimeType ?? (input.type || undefined),
+    images,
+    inlineMembers,
+  });
+  const workspace = new MemoryWorkspace(runtimeOptions().maxResultBytes);
+  const list = checkPreprocessors(preprocessors ?? builtins());
+  const onlyBuiltins = list.every(isBuiltin);
+  const host = scratchHost(list, onlyBuiltins && input.synchronous === true && !options.signal);
+  const reading = { reads: 0, bytesRead: 0 };
+  const { mimeType, outcome, cost } = await runFiles(
+    host,
+    onlyBuiltins ? "convert" : "preprocess",
+    options,
+    async ({ pipeline }, call) => {
+      const source = new Source(call, counted(input, reading)).lent();
+      const folder = new Folder(call, new Scope(workspace, SCRATCH)).lent();
+      const { mimeType, outcome } = await pipeline.convert(
+        source,
+        String(filename),
+        properties,
+        folder,
+      );
+      if (outcome.tag === "err") throw outcome.val;
+      return { mimeType, outcome: outcome.val, cost: call.cost };
+    },
+  );
+  const artifacts = outcome.artifacts.map((artifact) => ({
+    ...toArtifact(artifact),
+    source: UploadSource.from(workspace.open(SCRATCH, artifact.path)),
+  }));
+  return defined({
+    markdown: (await artifacts.find(({ role }) => role === "content")?.source.text()) ?? "",
+    mimeType,
+    pages: outcome.pages,
+    capabilities: toCapabilities(outcome.capabilities),
+    artifacts,
+    warnings: outcome.warnings,
+    stats: { ...cost, ...reading, elapsedMs: Date.now() - started },
+  });
+}
+
+async function open(
+  file: FileInput | ReadableStream<Uint8Array>,
+  { signal }: CallOptions,
+): Promise<RangeSource> {
+  if (file instanceof ReadableStream) {
+    const stop = new Stop().followSignal(signal);
+    const reading = UploadSource.fromStream(file, { maxBytes: runtimeOptions().maxResultBytes });
+    return toRangeSource(await Promise.resolve(stop.race(reading)).finally(() => stop.unlink()));
+  }
+  const source = toRangeSource(file);
+  if (hasJspi || signal || !(file instanceof Blob) || file.size > PRELOAD_BYTES) return source;
+  return { ...source, ...toRangeSource(await file.arrayBuffer()) };
+}
+
+function counted(source: RangeSource, reading: { reads: number; bytesRead: number }): RangeSource {
+  const count = (bytes: Uint8Array) => {
+    reading.reads++;
+    reading.bytesRead += bytes.length;
+    return bytes;
+  };
+  const range = (offset: number, length: number) => after(source.range(offset, length), count);
+  return { size: source.size, localPath: source.localPath, range };
+}
+
+function scratchHost(preprocessors: Preprocessor[], mayBlock: boolean): Host {
+  return {
+    stores: memoryStores(),
+    preprocessors,
+    mayBlock,
+    settings: [],
+    runs: new Runs(),
+    closing: new Stop(),
+    wake() {},
+  };
+}

@@ -1,0 +1,91 @@
+import type { Awaitable } from "./awaitable.js";
+import { toSatchelError } from "./errors.js";
+import type { CallOptions, Properties } from "./options.js";
+import type { Preprocessor } from "./preprocessor.js";
+import { type FilesWork, type Lane, runFiles } from "./runtime/files.js";
+import type { Host } from "./runtime/host.js";
+import { Runs, shuttingDown } from "./runtime/runs.js";
+import { Stop } from "./runtime/stop.js";
+import type { Stores } from "./stores/types.js";
+import { TimerScheduler } from "./timer-scheduler.js";
+
+/** After a fault of a store, due work is tried again this much later. */
+const RETRY_MS = 5000;
+
+export interface EngineOptions {
+  stores: Stores;
+  preprocessors: Preprocessor[];
+  settings: Properties;
+  wake: ((at: number) => Awaitable<void>) | undefined;
+  onError: (error: unknown) => void;
+}
+
+/** The life of one Satchel: recovery before its first call, due work, and shutting down. */
+export class Engine {
+  readonly host: Host;
+  readonly onError: (error: unknown) => void;
+  readonly #timers: TimerScheduler | undefined;
+  readonly #calls = new Set<Promise<unknown>>();
+  #recovery: Promise<void> | undefined;
+
+  constructor({ wake, onError, ...parts }: EngineOptions) {
+    this.onError = onError;
+    this.#timers = wake ? undefined : new TimerScheduler(() => this.runDue().catch(onError));
+    this.host = {
+      ...parts,
+      runs: new Runs(),
+      closing: new Stop(),
+      wake: wake ?? ((at) => this.#timers?.wake(at)),
+    };
+    // Nobody else will come back for what the last process left unfinished.
+    if (!wake) this.#recover().catch(onError);
+  }
+
+  /** Calls one export of the `files` component, once the stores are recovered. */
+  async call<T>(lane: Lane, options: CallOptions, work: FilesWork<T>): Promise<Awaited<T>> {
+    await this.#recover();
+    return await this.#track(runFiles(this.host, lane, options, work));
+  }
+
+  async runDue(): Promise<void> {
+    if (this.host.closing.triggered) return;
+    try {
+      await this.#wakeAt(await this.call("run", {}, ({ uploads }) => uploads.runDue()));
+    } catch (error) {
+      if (this.host.closing.triggered) return;
+      await this.host.wake(Date.now() + RETRY_MS);
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#timers?.close();
+    await this.host.runs.close();
+    this.host.closing.trigger(shuttingDown());
+    await Promise.allSettled([this.#recovery, ...this.#calls]);
+    await this.host.stores.close?.();
+  }
+
+  #recover(): Promise<void> {
+    const recover = async () => {
+      if ((await this.host.stores.journal.due(1)).length === 0) return;
+      await this.#wakeAt(
+        await runFiles(this.host, "quick", {}, ({ uploads }) => uploads.recover()),
+      );
+    };
+    this.#recovery ??= recover().catch((error) => {
+      this.#recovery = undefined;
+      throw toSatchelError(error, "storage");
+    });
+    return this.#recovery;
+  }
+
+  async #wakeAt(at: bigint | undefined): Promise<void> {
+    if (at !== undefined) await this.host.wake(Number(at));
+  }
+
+  #track<T>(call: Promise<T>): Promise<T> {
+    this.#calls.add(call);
+    return call.finally(() => this.#calls.delete(call));
+  }
+}

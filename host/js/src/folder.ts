@@ -1,0 +1,46 @@
+import { encode } from "./bytes.js";
+import { toSatchelError } from "./errors.js";
+import { copyTo, type Scope } from "./scope.js";
+import { type FileInput, UploadSource } from "./source.js";
+import type { Entry } from "./stores/types.js";
+
+/** Files that no path can leave. Paths are relative and use `/`. */
+export interface Folder {
+  /** Fails as `not-found` unless the path names a file. */
+  open(path: string): Promise<UploadSource>;
+  /** Creates or replaces a file, which appears whole or not at all. Returns its size. */
+  write(path: string, data: string | FileInput | ReadableStream<Uint8Array>): Promise<number>;
+  /** The direct children, sorted by name. */
+  list(path?: string): Promise<Entry[]>;
+  /** Removes a file or a whole tree. A missing path is no error. */
+  remove(path: string): Promise<void>;
+}
+
+export function folderOf(scope: Scope): Folder {
+  return {
+    open: (path) => storing(async () => UploadSource.from(await scope.open(path))),
+    write: (path, data) =>
+      storing(() => write(scope, path, typeof data === "string" ? encode(data) : data)),
+    list: (path = "") => storing(async () => scope.list(path)),
+    remove: (path) => storing(async () => scope.remove(path)),
+  };
+}
+
+export function streamOf(data: FileInput | ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+  return data instanceof ReadableStream ? data : UploadSource.from(data).stream();
+}
+
+async function write(scope: Scope, path: string, data: FileInput | ReadableStream<Uint8Array>) {
+  const sink = await scope.create(path);
+  try {
+    const size = await copyTo(sink, streamOf(data));
+    await sink.finish();
+    return size;
+  } finally {
+    await sink.abort();
+  }
+}
+
+function storing<T>(work: () => Promise<T>): Promise<T> {
+  return work().catch((error) => Promise.reject(toSatchelError(error, "storage")));
+}

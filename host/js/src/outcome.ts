@@ -1,0 +1,73 @@
+import type * as wit from "../generated/files/interfaces/satchel-files-types.js";
+import { SatchelError } from "./errors.js";
+import type { Progress } from "./options.js";
+
+/** What a reader of the content should know about it. Only raised flags are present. */
+export interface Capabilities {
+  /** The file holds pictures. */
+  embeddedImages?: boolean;
+  /** Some text came from OCR. */
+  ocr?: boolean;
+  /** Some pages hold text that could not be read. */
+  needsOcr?: boolean;
+  /** The content is only a part of the file. */
+  truncated?: boolean;
+  /** No text was taken from the file. */
+  assetOnly?: boolean;
+  [flag: string]: boolean | undefined;
+}
+
+/** What an artifact is to its file. */
+export type ArtifactRole =
+  | "content"
+  | "member"
+  | "member-content"
+  | "image"
+  | "scan"
+  | "model-image"
+  | "data"
+  | (string & {});
+
+/** A file that was made from another. */
+export interface Artifact {
+  path: string;
+  mimeType: string;
+  role: ArtifactRole;
+  size: number;
+  /** The page or slide that it is from. */
+  page?: number;
+  /** The full-fidelity bytes, in the blob store. */
+  blobRef?: string;
+  description?: string;
+}
+
+/** Something that was skipped or guessed. */
+export interface Warning {
+  code: string;
+  message: string;
+}
+
+/** Leaves out the fields that have no value, as JSON would. */
+export function defined<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+}
+
+export const toNumber = (value?: bigint) => (value === undefined ? undefined : Number(value));
+
+export const toBigInt = (value?: number) => (value === undefined ? undefined : BigInt(value));
+
+export function toCapabilities(flags: string[]): Capabilities {
+  return Object.fromEntries(flags.map((flag) => [flag, true]));
+}
+
+export function toArtifact(artifact: wit.Artifact): Artifact {
+  return defined({ ...artifact, size: Number(artifact.size) });
+}
+
+export function toProgress({ stage, done, total }: wit.Progress): Progress {
+  return { stage, done: Number(done), total: Number(total) };
+}
+
+export function toError({ code, message, status }: wit.Error): SatchelError {
+  return new SatchelError(code, message, { status: status || undefined });
+}

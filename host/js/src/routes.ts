@@ -1,0 +1,104 @@
+import type { Awaitable } from "./awaitable.js";
+import type { Engine } from "./engine.js";
+import { SatchelError } from "./errors.js";
+import { defined } from "./outcome.js";
+import { runFiles } from "./runtime/files.js";
+import { platform } from "./runtime/platform.js";
+import { Body, Reader, sourceOf } from "./runtime/resources.js";
+import { UploadSource } from "./source.js";
+
+/** What a request would do. */
+export interface Access {
+  sessionId: string;
+  uploadId?: string;
+  action: "read" | "write" | "delete" | (string & {});
+}
+
+/** How `satchel.fetch` answers. */
+export interface RouteOptions {
+  /**
+   * Decides each request before a store is touched. Only `true` lets it pass; a `Response` is
+   * sent as it is, and anything else is 403.
+   */
+  authorize?: (request: Request, access: Access) => Awaitable<boolean | Response>;
+  /** What stands before `/sessions/` in the path, such as `/api`. */
+  basePath?: string;
+}
+
+interface Head {
+  method: string;
+  target: string;
+  headers: [string, string][];
+}
+
+export async function handleRequest(
+  engine: Engine,
+  { authorize, basePath = "" }: RouteOptions,
+  request: Request,
+): Promise<Response> {
+  if (!authorize) {
+    const message =
+      "satchel.fetch needs the authorize option: without it, anyone could read any session.";
+    throw new SatchelError("invalid-argument", message);
+  }
+  const target = targetOf(request, basePath);
+  if (target === undefined) return refusal(404, "not_found", "There is no such route.");
+  const head = { method: request.method, target, headers: [...request.headers] };
+  try {
+    const access = await runFiles(engine.host, "quick", {}, ({ routes }) => routes.inspect(head));
+    if (access) {
+      const { sessionId, uploadId, action } = access;
+      const verdict = await authorize(request, defined({ sessionId, uploadId, action }));
+      if (verdict instanceof Response) return verdict;
+      if (verdict !== true) return refusal(403, "forbidden", "This request is not allowed.");
+    }
+    return await respond(engine, head, request.body, access !== undefined);
+  } catch (error) {
+    if (engine.host.closing.triggered)
+      return refusal(503, "session_closing", "The server is shutting down.");
+    engine.onError(error);
+    return refusal(500, "internal_error", "The request could not be handled.");
+  }
+}
+
+/** The path from `basePath` on, with its query; none if it lies elsewhere. */
+export function targetOf(request: Request, basePath: string): string | undefined {
+  const { pathname, search } = new URL(request.url);
+  const base = basePath.replace(/\/$/, "");
+  return pathname.startsWith(`${base}/`) ? pathname.slice(base.length) + search : undefined;
+}
+
+async function respond(
+  engine: Engine,
+  head: Head,
+  body: Request["body"],
+  isRoute: boolean,
+): Promise<Response> {
+  const lane = isRoute && ["POST", "PUT"].includes(head.method) ? "stream" : "quick";
+  const { status, headers, content, extra } = await engine.call(
+    lane,
+    {},
+    async ({ routes }, call) => {
+      const { content, ...response } = await routes.handle(
+        head,
+        new Reader(call, new Body(body)).lent(),
+      );
+      if (content.tag === "bytes") return { ...response, content: content.val };
+      return { ...response, content: { ...content.val, source: sourceOf(content.val.source) } };
+    },
+  );
+  const { cause } = Object.fromEntries(extra);
+  if (cause) engine.onError(new SatchelError("storage", cause, { status }));
+  if (head.method === "HEAD" || status === 204 || status === 304)
+    return new Response(null, { status, headers });
+  if (content instanceof Uint8Array)
+    return new Response(content as Uint8Array<ArrayBuffer>, { status, headers });
+  const length = Number(content.length);
+  const stream = UploadSource.from(content.source).stream(Number(content.offset), length);
+  return new Response(platform().withLength?.(stream, length) ?? stream, { status, headers });
+}
+
+/** An answer that the component could not give, in the shape of its own. */
+export function refusal(status: number, type: string, message: string): Response {
+  return Response.json({ error: { type, message } }, { status });
+}

@@ -1,0 +1,75 @@
+import { MIB } from "../bytes.js";
+import { SatchelError } from "../errors.js";
+
+/** What all Satchels and conversions of one process or isolate share. */
+export interface RuntimeOptions {
+  /** The most linear memory of one instance. A file that needs more fails as `limit-exceeded`. */
+  maxMemoryBytes: number;
+  /** Converter instances. More than one helps only while a slow source keeps one waiting. */
+  maxConverters: number;
+  /** Uploads that are processed at once. */
+  maxRuns: number;
+  /** Linear memory of all the calls that are under way, converters aside. Further calls queue. */
+  callMemoryBytes: number;
+  /** What one `convert` may hold in memory: its Markdown, members and pictures. */
+  maxResultBytes: number;
+  /** How long a request body or a stream may stay silent before its call fails. */
+  bodyTimeoutMs: number;
+}
+
+/** For a Worker, whose requests share 128 MB. */
+export const ISOLATE: RuntimeOptions = {
+  maxMemoryBytes: 80 * MIB,
+  maxConverters: 1,
+  maxRuns: 2,
+  callMemoryBytes: 24 * MIB,
+  maxResultBytes: 32 * MIB,
+  bodyTimeoutMs: 60_000,
+};
+
+/** For a process or a browser tab. */
+export const PROCESS: RuntimeOptions = {
+  maxMemoryBytes: 512 * MIB,
+  maxConverters: 2,
+  maxRuns: 4,
+  callMemoryBytes: 256 * MIB,
+  maxResultBytes: 1024 * MIB,
+  bodyTimeoutMs: 60_000,
+};
+
+/** What differs between runtimes. Each entry point of the package installs its own. */
+export interface Platform {
+  /** `path` is relative to `generated/`. */
+  loadModule(path: string): Promise<WebAssembly.Module>;
+  defaults: RuntimeOptions;
+  /** Bindings that cannot suspend, for runtimes that may lack JSPI. */
+  blockingConverter?: typeof import("../../generated/converter/converter.js").instantiate;
+  /** Makes a response keep its `content-length`. */
+  withLength?(body: ReadableStream<Uint8Array>, length: number): ReadableStream<Uint8Array>;
+}
+
+let installed: Platform | undefined;
+const overrides: Partial<RuntimeOptions> = {};
+
+export function installPlatform(platform: Platform): void {
+  installed ??= platform;
+}
+
+export function platform(): Platform {
+  if (installed) return installed;
+  throw new SatchelError("unavailable", 'Import "satchel-wasm" itself, not a file inside it.');
+}
+
+export function runtimeOptions(): RuntimeOptions {
+  return { ...platform().defaults, ...overrides };
+}
+
+/** Call it before the first conversion: an instance keeps the memory cap that it was made with. */
+export function configureRuntime(options: Partial<RuntimeOptions>): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (!(name in PROCESS && value >= 1)) {
+      throw new SatchelError("invalid-argument", `${name}: ${value} is not a runtime option.`);
+    }
+  }
+  Object.assign(overrides, options);
+}

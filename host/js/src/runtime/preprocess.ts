@@ -1,0 +1,157 @@
+// Runs a host's preprocessor, or the built-ins, for the pipeline.
+import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
+import { SatchelError } from "../errors.js";
+import { folderOf } from "../folder.js";
+import type { Properties } from "../options.js";
+import { defined } from "../outcome.js";
+import type {
+  Preprocessor as HostPreprocessor,
+  PreprocessorContext,
+  PreprocessorResult,
+} from "../preprocessor.js";
+import type { Scope } from "../scope.js";
+import { UploadSource } from "../source.js";
+import type { FilesCall } from "./host.js";
+import { type Folder, Resource, type Source } from "./resources.js";
+import { Stop } from "./stop.js";
+
+const CONTENT = { path: "content.md", mimeType: "text/markdown", role: "content" };
+const LIMIT_PREFIX = "limits.";
+
+/** What the built-ins need beyond the context. As a symbol key, it survives a spread. */
+export const INTERNALS = Symbol("internals");
+
+export interface Internals {
+  call: FilesCall;
+  stop: Stop;
+  scope: Scope;
+  properties: Record<string, string>;
+}
+
+export class Preprocessor extends Resource<HostPreprocessor> {
+  describe() {
+    const { name, mimeTypes, roles = [] } = this.value;
+    return { name, mimeTypes, roles };
+  }
+
+  process(source: Source, mimeType: string, context: Properties, folder: Folder): wit.Outcome {
+    const call = this.call as FilesCall;
+    return call.answer(async () => {
+      const properties = Object.fromEntries(context);
+      const stop = new Stop().follow(call.stop).until(numberOf(properties.deadline));
+      const scope = folder.value.subfolder("");
+      const controller = new AbortController();
+      try {
+        stop.check();
+        const context = contextOf({ call, stop, scope, properties }, controller.signal);
+        const result = await stop.race(
+          this.value.process(UploadSource.from(source.value), mimeType, context),
+        );
+        return await toOutcome(result, context);
+      } catch (error) {
+        controller.abort(error);
+        throw error;
+      } finally {
+        scope.revoke();
+        stop.unlink();
+      }
+    }, "crashed");
+  }
+}
+
+const numberOf = (text: string | undefined) => (text === undefined ? undefined : Number(text));
+
+function contextOf(internals: Internals, signal: AbortSignal): PreprocessorContext {
+  const { call, scope, properties } = internals;
+  const {
+    filename = "",
+    role = "upload",
+    sessionId,
+    uploadId,
+    parent,
+    pages,
+    password,
+  } = properties;
+  const limits = Object.entries(properties)
+    .filter(([name]) => name.startsWith(LIMIT_PREFIX))
+    .map(([name, value]) => [name.slice(LIMIT_PREFIX.length), Number(value)]);
+  const context: PreprocessorContext = {
+    ...defined({ sessionId, uploadId, parent, pages, password, page: numberOf(properties.page) }),
+    filename,
+    role,
+    attempt: numberOf(properties.attempt) ?? 1,
+    images: properties.images !== "false",
+    scans: properties.scans !== "false",
+    limits: Object.fromEntries(limits),
+    signal,
+    files: folderOf(scope),
+    progress(done, total = 0) {
+      if (!signal.aborted)
+        call.notify({ stage: "converting", done: count(done), total: count(total) });
+    },
+  };
+  return Object.assign(context, { [INTERNALS]: internals });
+}
+
+/** Checks every field: one of the wrong type would otherwise trap the calling instance. */
+async function toOutcome(
+  result: PreprocessorResult,
+  { files }: PreprocessorContext,
+): Promise<wit.Outcome> {
+  if (typeof result !== "object" || result === null) throw malformed("an object", result);
+  const listed = [...(result.artifacts ?? [])];
+  if (result.markdown !== undefined) {
+    listed.push({ ...CONTENT, size: await files.write(CONTENT.path, text(result.markdown)) });
+  }
+  const artifacts: wit.Artifact[] = [];
+  for (const { path, mimeType, role = "data", size, page, blobRef, description } of listed) {
+    artifacts.push({
+      path: text(path),
+      mimeType: text(mimeType),
+      role: text(role),
+      size: BigInt(count(size ?? (await files.open(path)).size)),
+      page: optional(page, count),
+      blobRef: optional(blobRef, text),
+      description: optional(description, text),
+    });
+  }
+  return {
+    artifacts,
+    insertions: (result.insertions ?? []).map(({ offset, placeholder = 0, artifact }) => ({
+      offset: BigInt(count(offset)),
+      placeholder: BigInt(count(placeholder)),
+      artifact: count(artifact),
+    })),
+    capabilities: Object.entries(result.capabilities ?? {}).flatMap(([flag, raised]) =>
+      raised ? [flag] : [],
+    ),
+    warnings: (result.warnings ?? []).map(({ code, message }) => ({
+      code: text(code),
+      message: text(message),
+    })),
+    pages: optional(result.pages, count),
+    extra: Object.entries(result.extra ?? {}).map(([name, value]) => [name, text(value)]),
+  };
+}
+
+function optional<T>(value: T | undefined | null, check: (value: T) => T): T | undefined {
+  return value === undefined || value === null ? undefined : check(value);
+}
+
+function text(value: string): string {
+  if (typeof value !== "string") throw malformed("a string", value);
+  return value;
+}
+
+function count(value: number): number {
+  if (!(typeof value === "number" && value >= 0 && Number.isFinite(value)))
+    throw malformed("a count", value);
+  return Math.floor(value);
+}
+
+function malformed(expected: string, value: unknown): SatchelError {
+  return new SatchelError(
+    "crashed",
+    `A preprocessor gave ${String(value)} in place of ${expected}.`,
+  );
+}

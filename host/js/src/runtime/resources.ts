@@ -1,0 +1,194 @@
+// The resources of the WIT, as jco's bindings call them.
+import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
+import { after } from "../awaitable.js";
+import { concat, TRANSFER_BYTES } from "../bytes.js";
+import { SatchelError, toSatchelError } from "../errors.js";
+import { toProgress } from "../outcome.js";
+import type { Scope } from "../scope.js";
+import { type RangeSource, readRange } from "../source.js";
+import type { Sink as StoreSink } from "../stores/types.js";
+import type { Call } from "./call.js";
+import { runtimeOptions } from "./platform.js";
+import { totals } from "./stats.js";
+
+const DISPOSE = Symbol.dispose ?? Symbol.for("dispose");
+const REPRESENTATION = Symbol.for("cabiRep");
+const LENT = 2 ** 30 - 1;
+
+/** Holds a value for the guest until it drops the handle or the call ends. */
+export class Resource<T> {
+  #held: { call: Call; value: T } | undefined;
+
+  constructor(call: Call, value: T, onDrop?: (value: T) => unknown) {
+    this.#held = { call, value };
+    const drop = call.defer(() => {
+      this.#held = undefined;
+      return onDrop?.(value);
+    });
+    Object.assign(this, { [DISPOSE]: drop });
+  }
+
+  get value(): T {
+    return this.#live().value;
+  }
+
+  protected get call(): Call {
+    return this.#live().call;
+  }
+
+  /**
+   * Marks the handle as an argument. jco never forgets one, so all take the same place in its
+   * table; no export borrows two resources of one type.
+   */
+  lent(): this {
+    return Object.assign(this, { [REPRESENTATION]: LENT });
+  }
+
+  #live() {
+    if (!this.#held) throw new SatchelError("crashed", "A handle was used after its call.");
+    return this.#held;
+  }
+}
+
+export class Source extends Resource<RangeSource> {
+  size(): bigint {
+    return BigInt(this.value.size);
+  }
+
+  read(offset: bigint, length: number): Uint8Array {
+    const count = (bytes: Uint8Array) => {
+      totals.bytesRead += bytes.length;
+      return bytes;
+    };
+    const { call, value } = this;
+    return call.answer(() =>
+      after(call.stop.race(readRange(value, Number(offset), length)), count),
+    );
+  }
+
+  localPath(): string | undefined {
+    return this.value.localPath;
+  }
+}
+
+/** The source behind a handle that an export returned. */
+export const sourceOf = (handle: object) => (handle as Source).value;
+
+class Writer<Receipt> extends Resource<StoreSink<Receipt>> {
+  write(bytes: Uint8Array) {
+    return this.call.answer(() => this.value.write(bytes));
+  }
+
+  finish(): Receipt {
+    return this.call.answer(() => this.value.finish());
+  }
+}
+
+export class Sink extends Writer<void> {}
+
+export class Part extends Writer<string> {}
+
+export const abort = (sink: StoreSink<unknown>) => sink.abort();
+
+export class Folder extends Resource<Scope> {
+  open(path: string): Source {
+    const { call, value } = this;
+    return call.answer(() => after(value.open(path), (source) => new Source(call, source)));
+  }
+
+  create(path: string): Sink {
+    const { call, value } = this;
+    return call.answer(() => after(value.create(path), (sink) => new Sink(call, sink, abort)));
+  }
+
+  list(path: string) {
+    return this.call.answer(() =>
+      after(this.value.list(path), (entries) =>
+        entries.map(({ name, isFolder, size }) => ({ name, isFolder, size: BigInt(size) })),
+      ),
+    );
+  }
+
+  remove(path: string) {
+    return this.call.answer(() => this.value.remove(path));
+  }
+
+  subfolder(path: string): Folder {
+    return this.call.answer(() => new Folder(this.call, this.value.subfolder(path)));
+  }
+}
+
+/** A stream that is opened at the first read, so that a refused body stays untouched. */
+export class Body {
+  readonly #stream: ReadableStream<Uint8Array> | null;
+  /** Events are passed on as they come, and may pause for long. A file's chunks are gathered. */
+  readonly #live: boolean;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  #rest: Uint8Array = new Uint8Array();
+
+  constructor(stream: ReadableStream<Uint8Array> | null, { live = false } = {}) {
+    this.#stream = stream;
+    this.#live = live;
+  }
+
+  async next(max: number): Promise<Uint8Array> {
+    const enough = this.#live ? 1 : Math.min(max, TRANSFER_BYTES / 16);
+    const chunks = this.#rest.length > 0 ? [this.#rest] : [];
+    for (let size = this.#rest.length; size < enough; ) {
+      const chunk = await this.#read();
+      if (!chunk) break;
+      chunks.push(chunk);
+      size += chunk.length;
+    }
+    const bytes = concat(chunks);
+    this.#rest = bytes.subarray(max);
+    return bytes.subarray(0, max);
+  }
+
+  close(): void {
+    this.#reader?.cancel().catch(() => {});
+  }
+
+  async #read(): Promise<Uint8Array | undefined> {
+    this.#reader ??= this.#stream?.getReader();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const silence = new Promise<never>((_, reject) => {
+      const fail = () =>
+        reject(
+          new SatchelError("timeout", "The sender fell silent (bodyTimeoutMs).", { status: 408 }),
+        );
+      if (!this.#live) timer = setTimeout(fail, runtimeOptions().bodyTimeoutMs);
+    });
+    try {
+      const chunk = (await Promise.race([this.#reader?.read(), silence]))?.value;
+      if (chunk === undefined || ArrayBuffer.isView(chunk)) return chunk;
+      throw new SatchelError("invalid-argument", "A stream must yield bytes.");
+    } catch (error) {
+      throw toSatchelError(error, "invalid-argument");
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+export class Reader extends Resource<Body> {
+  constructor(call: Call, body: Body) {
+    super(call, body, () => body.close());
+  }
+
+  next(max: number): Uint8Array {
+    const { call, value } = this;
+    return call.answer(() => call.stop.race(value.next(max)));
+  }
+}
+
+/** The `monitor` interface, which both components import. */
+export function monitor(current: () => Call) {
+  return {
+    report: (progress: wit.Progress) =>
+      current().answer(() => current().report(toProgress(progress))),
+    lastWords(code: string, message: string): void {
+      current().lastWords ??= { code, message };
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { SatchelError } from "../errors.js";
+import type { Progress } from "../options.js";
+import type { Owner } from "../stores/types.js";
+import { Gate } from "./gate.js";
+import { runtimeOptions } from "./platform.js";
+import { Stop } from "./stop.js";
+
+/** One for the isolate: a file that kills it takes the runs of every Durable Object along. */
+const turns = new Gate<{ alone: boolean }>({
+  laneOf: () => "runs",
+  admits: ({ alone }, holders) =>
+    holders.length < (alone ? 1 : runtimeOptions().maxRuns) && !holders.some((run) => run.alone),
+});
+
+/** The right to work on one upload. */
+export interface Run {
+  readonly stop: Stop;
+  report(progress: Progress): void;
+  end(): void;
+}
+
+interface Claim {
+  readonly stop: Stop;
+  readonly ended: Promise<void>;
+  progress: Progress;
+}
+
+const keyOf = ({ sessionId, uploadId }: Owner) => `${sessionId}/${uploadId}`;
+
+/** The uploads of one set of stores that are being processed, or wait for their turn. */
+export class Runs {
+  readonly #claims = new Map<string, Claim>();
+  readonly #watchers = new Set<{ key: string; listener: (progress: Progress) => void }>();
+  #closed = false;
+
+  /** None if another call holds or awaits this upload's run, or if it is stopped while it waits. */
+  async begin(owner: Owner, alone: boolean, caller: Stop): Promise<Run | undefined> {
+    if (this.#closed) throw shuttingDown();
+    const key = keyOf(owner);
+    if (this.#claims.has(key)) return undefined;
+    let announceEnd = () => {};
+    const claim: Claim = {
+      stop: new Stop().follow(caller),
+      ended: new Promise((resolve) => {
+        announceEnd = resolve;
+      }),
+      progress: { stage: "queued", done: 0, total: 0 },
+    };
+    this.#claims.set(key, claim);
+    let leave = () => {};
+    const end = () => {
+      this.#claims.delete(key);
+      claim.stop.unlink();
+      leave();
+      announceEnd();
+    };
+    try {
+      leave = await turns.enter({ alone }, claim.stop);
+    } catch {
+      end();
+      if (this.#closed) throw shuttingDown();
+      caller.check();
+      return undefined;
+    }
+    const report = (progress: Progress) => {
+      claim.progress = progress;
+      for (const watcher of this.#watchers) if (watcher.key === key) watcher.listener(progress);
+    };
+    return { stop: claim.stop, report, end };
+  }
+
+  async stop(owner: Owner): Promise<void> {
+    const claim = this.#claims.get(keyOf(owner));
+    if (claim) await cancel(claim);
+  }
+
+  progress(owner: Owner): Progress | undefined {
+    return this.#claims.get(keyOf(owner))?.progress;
+  }
+
+  /** Tells of an upload's progress, whichever call runs it. Returns the function that ends this. */
+  watch(owner: Owner, listener: (progress: Progress) => void): () => void {
+    const watcher = { key: keyOf(owner), listener };
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  /** Stops all runs, and refuses new ones. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all([...this.#claims.values()].map(cancel));
+  }
+}
+
+function cancel({ stop, ended }: Claim): Promise<void> {
+  stop.trigger(new SatchelError("cancelled", "Processing was stopped."));
+  return ended;
+}
+
+export const shuttingDown = () =>
+  new SatchelError("unavailable", "Satchel is shutting down.", { status: 503 });

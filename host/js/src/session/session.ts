@@ -1,0 +1,138 @@
+import type { Engine } from "../engine.js";
+import { type Folder, folderOf } from "../folder.js";
+import { type CallOptions, type Limits, toProperties } from "../options.js";
+import { Scope } from "../scope.js";
+import { checkSessionId } from "../stores/paths.js";
+import type { Sink } from "../stores/types.js";
+import { type InlinedRun, type InlineRunOptions, inlineRun } from "./ag-ui.js";
+import { optionalText } from "./arguments.js";
+import { Documents } from "./documents.js";
+import { JsonSink, jsonSource, lendSink, lendSource, outputStream, stringify } from "./json.js";
+import { type FormatOptions, type ModelOptions, type Reference, toFileReport } from "./model.js";
+import { Tools } from "./tools.js";
+import { Turn } from "./turn.js";
+import { type UploadOptions, Uploads } from "./uploads.js";
+
+/** One conversation's files. The object holds no state, so it is cheap to make anew. */
+export class Session {
+  readonly id: string;
+  readonly uploads: Uploads;
+  readonly documents: Documents;
+  readonly tools: Tools;
+  /** The session's workspace, where the agent's own tools read and write. */
+  readonly files: Folder;
+  readonly #engine: Engine;
+
+  /** @internal */
+  constructor(engine: Engine, id: string) {
+    this.#engine = engine;
+    this.id = checkSessionId(id);
+    this.uploads = new Uploads(engine, id);
+    this.documents = new Documents(engine, id);
+    this.tools = new Tools(engine, id);
+    this.files = folderOf(new Scope(engine.host.stores.workspace, id));
+  }
+
+  /**
+   * Copies a history (or one message) with its references replaced by what the provider takes,
+   * within its limits. Name the provider SDK's type as `Result` to pass the answer on.
+   */
+  async forModel<Result = unknown[]>(history: object, options: ModelOptions): Promise<Result> {
+    const output = new JsonSink();
+    await this.#forModel(history, options, output);
+    return output.parse();
+  }
+
+  /** `forModel` as streamed JSON, which holds no file in memory. Read it to its end or cancel it. */
+  forModelStream(history: object, options: ModelOptions): ReadableStream<Uint8Array> {
+    return outputStream((output) => this.#forModel(history, options, output));
+  }
+
+  /** A user message in the provider's shape that holds the references and then the text. */
+  async userMessage<Message = object>(
+    text: string | undefined,
+    references: Reference[],
+    options: FormatOptions,
+  ): Promise<Message> {
+    const [checked, items] = [optionalText(text, "The text"), references.map(stringify)];
+    const message = await this.#engine.call("quick", {}, ({ messages }) =>
+      messages.userMessage(checked, items, toProperties(options)),
+    );
+    return JSON.parse(message);
+  }
+
+  /**
+   * Copies the AI SDK's UI messages with each `data:` file stored as an upload and referred to as
+   * `satchel:ID`. Their uploads are marked as used, and processed in the background.
+   */
+  async ingest<Messages extends object>(
+    uiMessages: Messages,
+    options: Omit<UploadOptions, "wait" | "messageId" | "idempotencyKey"> = {},
+  ): Promise<{ messages: Messages; uploadIds: string[] }> {
+    const [input, output] = [jsonSource(uiMessages), new JsonSink()];
+    const uploadIds = await this.#engine.call("model", options, ({ messages }, call) =>
+      messages.ingest(
+        this.id,
+        lendSource(call, input),
+        toProperties(options),
+        lendSink(call, output),
+      ),
+    );
+    return { messages: output.parse(), uploadIds };
+  }
+
+  /** Reads a smooth-operator `send_message` frame, or its JSON, and stores its attachments. */
+  async beginTurn(
+    frame: object | string,
+    options: CallOptions & { limits?: Limits } = {},
+  ): Promise<Turn> {
+    const input = jsonSource(frame);
+    const turn = await this.#engine.call("model", options, ({ transfer }, call) =>
+      transfer.beginTurn(this.id, lendSource(call, input), toProperties(options)),
+    );
+    return new Turn(this.#engine, this.id, turn);
+  }
+
+  /** Inlines the references in an AG-UI `RunAgentInput`. */
+  inlineRun<Input extends object>(
+    input: Input,
+    options: InlineRunOptions = {},
+  ): Promise<InlinedRun<Input>> {
+    return inlineRun(this.#engine, this.id, input, options);
+  }
+
+  /** Stops the session's runs, which go on after `open`. Reading and erasing still work. */
+  close(): Promise<void> {
+    return this.#engine.call("quick", {}, ({ uploads }) => uploads.closeSession(this.id));
+  }
+
+  /** Reopens a closed session, and takes in the uploads that roj left in its folder. */
+  open(): Promise<void> {
+    return this.#engine.call("stream", {}, ({ uploads }) => uploads.openSession(this.id));
+  }
+
+  /** Copies the uploads, under the same ids, and the stored documents. Nothing is shared afterwards. */
+  async fork(newSessionId: string): Promise<Session> {
+    const copy = new Session(this.#engine, newSessionId);
+    await this.#engine.call("stream", {}, ({ uploads }) => uploads.forkSession(this.id, copy.id));
+    return copy;
+  }
+
+  /** Erases the session's uploads, blobs, folder and logs, and returns once they are gone. */
+  delete(): Promise<void> {
+    return this.#engine.call("stream", {}, ({ uploads }) => uploads.deleteSession(this.id));
+  }
+
+  async #forModel(history: object, options: ModelOptions = {}, output: Sink): Promise<void> {
+    const input = jsonSource(history);
+    const reports = await this.#engine.call("model", options, ({ messages }, call) =>
+      messages.forModel(
+        this.id,
+        lendSource(call, input),
+        toProperties(options),
+        lendSink(call, output),
+      ),
+    );
+    options.onReport?.(reports.map(toFileReport));
+  }
+}

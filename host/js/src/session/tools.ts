@@ -1,0 +1,87 @@
+import type { Engine } from "../engine.js";
+import { type CallOptions, type Limits, toProperties } from "../options.js";
+import { defined } from "../outcome.js";
+import { text } from "./arguments.js";
+import { jsonText } from "./json.js";
+import type { FormatOptions } from "./model.js";
+
+/** A tool, as a model is told of it. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  inputSchema: { type: "object"; [keyword: string]: unknown };
+}
+
+/** How a tool answers. The format decides the shape of `content`. */
+export interface ToolOptions extends FormatOptions, CallOptions {
+  /** What stands before `/sessions/` in a link. */
+  baseUrl?: string;
+  limits?: Limits;
+}
+
+/** A snapshot that `send_file` took. It is an upload, and never pending. */
+export interface SentFile {
+  uploadId: string;
+  name: string;
+  mimeType: string;
+  size: number;
+  /** On the download route. */
+  url: string;
+}
+
+/** A tool's answer. */
+export interface ToolResult {
+  /** Bounded, and says how to get more. */
+  text: string;
+  /** The text, then any reference, which `forModel` resolves. Safe to log. */
+  content: unknown[];
+  /** Whether the model asked for something that cannot be done. The text says why. */
+  isError: boolean;
+  sent?: SentFile;
+}
+
+/** `read_upload`, `search_upload`, `view_pages`, `place_upload` and `send_file`. */
+export class Tools {
+  readonly #engine: Engine;
+  readonly #sessionId: string;
+
+  /** @internal */
+  constructor(engine: Engine, sessionId: string) {
+    this.#engine = engine;
+    this.#sessionId = sessionId;
+  }
+
+  /** The same for every session. */
+  async definitions(): Promise<ToolDefinition[]> {
+    const definitions = await this.#engine.call("quick", {}, ({ tools }) => tools.definitions());
+    return definitions.map((definition) => ({
+      ...definition,
+      inputSchema: JSON.parse(definition.inputSchema),
+    }));
+  }
+
+  /** `input` is an object or its JSON. `send_file` answers with a link; in a `Turn`, with a directive. */
+  async call(name: string, input: unknown, options: ToolOptions = {}): Promise<ToolResult> {
+    return (await callTool(this.#engine, this.#sessionId, name, input, options)).result;
+  }
+}
+
+export async function callTool(
+  engine: Engine,
+  sessionId: string,
+  name: string,
+  input: unknown,
+  options: ToolOptions & { delivery?: "directive"; directive?: string },
+): Promise<{ result: ToolResult; directive: string | undefined }> {
+  const [tool, json] = [text(name, "A tool's name"), jsonText(input ?? {})];
+  const { directive, content, sent, ...answer } = await engine.call("model", options, ({ tools }) =>
+    tools.call(sessionId, tool, json, toProperties(options)),
+  );
+  const result = defined({
+    ...answer,
+    content: JSON.parse(content),
+    sent: sent && { ...sent, size: Number(sent.size) },
+  });
+  return { result, directive };
+}

@@ -1,0 +1,268 @@
+import { quietly } from "../awaitable.js";
+import type { Engine } from "../engine.js";
+import { streamOf } from "../folder.js";
+import { type CallOptions, type ProcessingOptions, toProperties } from "../options.js";
+import type { Files } from "../runtime/files.js";
+import { Body, Reader, sourceOf } from "../runtime/resources.js";
+import { type FileInput, UploadSource } from "../source.js";
+import { count, optionalText, text } from "./arguments.js";
+import { type Parts, toParts, toUpload, type Upload } from "./upload.js";
+
+/** What the caller says of a file. The bytes decide its type; size and hash are checked. */
+export interface FileInfo {
+  filename: string;
+  mimeType?: string;
+  size?: number;
+  /** 64 lower-case hex digits. */
+  sha256?: string;
+}
+
+/** A file that the blob store holds. */
+export interface StoredFile extends FileInfo {
+  size: number;
+  blobRef: string;
+}
+
+/** How an upload starts. */
+export interface UploadOptions extends ProcessingOptions, CallOptions {
+  /** The same file under the same key gives the same upload. */
+  idempotencyKey?: string;
+  /** Marks the upload as used in that message from the start. */
+  messageId?: string;
+  /** With `false`, the file is only kept, and is ready as `assetOnly`. */
+  convert?: boolean;
+  /** With `false`, the call returns once the upload is durable, and it is processed in the background. */
+  wait?: boolean;
+}
+
+/** Which uploads are listed. */
+export interface ListOptions {
+  /** Only those that no message has used. */
+  pending?: boolean;
+  /** Only those after the upload with this id. */
+  after?: string;
+  limit?: number;
+}
+
+/** An upload, or its id. */
+export type UploadRef = string | { uploadId: string };
+
+/** A session's uploads. A file that cannot be converted is no error: its upload is `failed`. */
+export class Uploads {
+  readonly #engine: Engine;
+  readonly #sessionId: string;
+
+  /** @internal */
+  constructor(engine: Engine, sessionId: string) {
+    this.#engine = engine;
+    this.#sessionId = sessionId;
+  }
+
+  /** Streams a file into the session, and returns its upload once that is ready or failed. */
+  async add(
+    file: FileInput | ReadableStream<Uint8Array>,
+    options: UploadOptions & Partial<FileInfo> = {},
+  ): Promise<Upload> {
+    const source = file instanceof ReadableStream ? undefined : UploadSource.from(file);
+    const {
+      filename = source?.name ?? "file",
+      mimeType = source?.type,
+      size = source?.size,
+      sha256,
+      wait,
+      ...rest
+    } = options;
+    const info = toFileInfo({ filename, mimeType, size, sha256 });
+    const body = new Body(streamOf(source ?? file));
+    const added = await this.#engine.call("stream", rest, ({ uploads }, call) =>
+      uploads.add(this.#sessionId, info, new Reader(call, body).lent(), toProperties(rest)),
+    );
+    try {
+      return await this.#settle(toUpload(added), options);
+    } catch (error) {
+      // The caller never learnt the id. With a key, the upload may be an earlier call's.
+      if (options.signal?.aborted && !options.idempotencyKey)
+        await quietly(() => this.purge(added));
+      throw error;
+    }
+  }
+
+  /** Like `add`, for a file that the blob store holds. From now on the upload owns the blob. */
+  async registerStored(file: StoredFile, options: UploadOptions = {}): Promise<Upload> {
+    const { wait: _, ...rest } = options;
+    const [info, blobRef] = [toFileInfo(file), text(file.blobRef, "blobRef")];
+    const upload = await this.#engine.call("quick", rest, ({ uploads }) =>
+      uploads.registerStored(this.#sessionId, info, blobRef, toProperties(rest)),
+    );
+    return this.#settle(toUpload(upload), options);
+  }
+
+  /** Returns an upload once it is ready or failed, and processes it if no other call does. */
+  async process(upload: UploadRef, { signal, onProgress }: CallOptions = {}): Promise<Upload> {
+    const owner = { sessionId: this.#sessionId, uploadId: idOf(upload) };
+    const unwatch = this.#engine.host.runs.watch(owner, (progress) =>
+      quietly(() => onProgress?.(progress)),
+    );
+    const processing = this.#engine.call("run", { signal }, ({ uploads }) =>
+      uploads.process(owner.sessionId, owner.uploadId),
+    );
+    return toUpload(await processing.finally(unwatch));
+  }
+
+  /** Processes a ready or failed upload anew, with other options such as `password`. */
+  async reprocess(
+    upload: UploadRef,
+    options: ProcessingOptions & CallOptions & Pick<UploadOptions, "wait"> = {},
+  ): Promise<Upload> {
+    const { wait: _, ...rest } = options;
+    const queued = await this.#on(upload, (uploads, ...ids) =>
+      uploads.reprocess(...ids, toProperties(rest)),
+    );
+    return this.#settle(toUpload(queued), options);
+  }
+
+  /** Fails as `not-found` if there is no such upload. */
+  async get(upload: UploadRef): Promise<Upload> {
+    return toUpload(await this.#on(upload, (uploads, ...ids) => uploads.get(...ids)));
+  }
+
+  /** The uploads that are not deleted, oldest first. */
+  async list({
+    pending,
+    after,
+    limit = Number.POSITIVE_INFINITY,
+  }: ListOptions = {}): Promise<Upload[]> {
+    const all: Upload[] = [];
+    let next = after;
+    do {
+      const options = toProperties({
+        pending,
+        after: next,
+        limit: Math.min(limit - all.length, PAGE_LENGTH),
+      });
+      const page = await this.#quickly((uploads) => uploads.listUploads(this.#sessionId, options));
+      all.push(...page.uploads.map(toUpload));
+      next = page.next;
+    } while (next !== undefined && all.length < limit);
+    return all;
+  }
+
+  /** Takes uploads off the pending list. An upload keeps its first message. */
+  async markUsed(uploads: UploadRef | UploadRef[], messageId: string): Promise<void> {
+    const [ids, message] = [idsOf(uploads), text(messageId, "messageId")];
+    await this.#quickly((uploads) => uploads.markUsed(this.#sessionId, ids, message));
+  }
+
+  /** Removes the files and blobs, and leaves a record. Fails as `conflict` for a used upload. */
+  remove(upload: UploadRef): Promise<void> {
+    return this.#on(upload, (uploads, ...ids) => uploads.delete(...ids));
+  }
+
+  /** Erases an upload, used or not, with all that was made from it, and its record. */
+  purge(upload: UploadRef): Promise<void> {
+    return this.#on(upload, (uploads, ...ids) => uploads.purge(...ids));
+  }
+
+  /** The text that tells a model of these uploads; without any, of the pending ones that are ready. */
+  async attachmentBlock(uploads?: UploadRef | UploadRef[]): Promise<string> {
+    const ids = idsOf(
+      uploads ?? (await this.list({ pending: true })).filter(({ status }) => status === "ready"),
+    );
+    return this.#quickly((uploads) => uploads.attachmentBlock(this.#sessionId, ids));
+  }
+
+  /** Opens the artifact at `path`, such as `content.md`, or with none the original. */
+  async open(upload: UploadRef, path?: string): Promise<UploadSource> {
+    const artifact = optionalText(path, "A path");
+    const source = await this.#on(upload, async (uploads, ...ids) =>
+      sourceOf(await uploads.open(...ids, artifact)),
+    );
+    return UploadSource.from(source);
+  }
+
+  /** Starts an upload that comes in parts. The answer has the `partSize` that counts. */
+  async beginParts(
+    file: FileInfo & { size: number },
+    options: Omit<UploadOptions, "wait"> & { partSize?: number } = {},
+  ): Promise<Parts> {
+    const info = toFileInfo(file);
+    return toParts(
+      await this.#quickly((uploads) =>
+        uploads.beginParts(this.#sessionId, info, toProperties(options)),
+      ),
+    );
+  }
+
+  /** Tells which parts have come, so that a sender can resume. */
+  async getParts(upload: UploadRef): Promise<Parts> {
+    return toParts(await this.#on(upload, (uploads, ...ids) => uploads.getParts(...ids)));
+  }
+
+  /** Parts count from 1, and may come in any order, at once, and again. */
+  async putPart(
+    upload: UploadRef,
+    number: number,
+    part: FileInput | ReadableStream<Uint8Array>,
+    options: CallOptions = {},
+  ): Promise<void> {
+    const [id, checked, body] = [
+      idOf(upload),
+      count(number, "A part's number"),
+      new Body(streamOf(part)),
+    ];
+    await this.#engine.call("stream", options, ({ uploads }, call) =>
+      uploads.putPart(this.#sessionId, id, checked, new Reader(call, body).lent()),
+    );
+  }
+
+  /** Joins the parts, and goes on as `add` does. It is safe to repeat. */
+  async completeParts(
+    upload: UploadRef,
+    options: CallOptions & Pick<UploadOptions, "wait"> = {},
+  ): Promise<Upload> {
+    const id = idOf(upload);
+    const queued = await this.#engine.call("stream", options, ({ uploads }) =>
+      uploads.completeParts(this.#sessionId, id),
+    );
+    return this.#settle(toUpload(queued), options);
+  }
+
+  /** Drops an upload that was coming in parts. */
+  abortParts(upload: UploadRef): Promise<void> {
+    return this.#on(upload, (uploads, ...ids) => uploads.abortParts(...ids));
+  }
+
+  async #settle(upload: Upload, options: UploadOptions): Promise<Upload> {
+    return options.wait === false || upload.status !== "processing"
+      ? upload
+      : this.process(upload, options);
+  }
+
+  #quickly<T>(work: (uploads: Files["uploads"]) => T) {
+    return this.#engine.call("quick", {}, ({ uploads }) => work(uploads));
+  }
+
+  async #on<T>(
+    upload: UploadRef,
+    work: (uploads: Files["uploads"], sessionId: string, uploadId: string) => T,
+  ) {
+    const id = idOf(upload);
+    return this.#quickly((uploads) => work(uploads, this.#sessionId, id));
+  }
+}
+
+const PAGE_LENGTH = 100;
+
+const idOf = (upload: UploadRef) =>
+  text(typeof upload === "object" ? upload?.uploadId : upload, "An upload's id");
+
+const idsOf = (uploads: UploadRef | UploadRef[]) => [uploads].flat().map(idOf);
+
+function toFileInfo({ filename, mimeType, size, sha256 }: FileInfo) {
+  return {
+    filename: text(filename, "filename"),
+    mimeType: optionalText(mimeType, "mimeType"),
+    size: size === undefined ? undefined : BigInt(count(size, "size")),
+    sha256: optionalText(sha256, "sha256"),
+  };
+}
