@@ -1,8 +1,37 @@
-//! Office and OpenDocument files, RTF and EPUB.
+//! Office and OpenDocument files, RTF and EPUB. Each format reads a source by range and writes
+//! blocks to a draft as it goes.
 
-use satchel_markdown::Convert;
+mod container;
+mod docx;
+mod flow;
+mod latex;
+mod meter;
+mod ooxml;
+mod pptx;
+mod sheet;
+mod slides;
+mod xls;
+mod xlsx;
+
+use satchel_io::{BlockCache, Result, Source, media};
+use satchel_markdown::{Convert, Draft};
 
 /// The reader for a media type, if it is one of this crate's.
-pub fn format(_mime_type: &str) -> Option<Convert> {
-    None
+pub fn format(mime_type: &str) -> Option<Convert> {
+    Some(match mime_type {
+        media::DOCX => docx::convert,
+        media::XLSX | media::XLSM | media::XLSB => xlsx::convert,
+        media::PPTX => pptx::convert,
+        media::XLS => xls::convert,
+        media::OLE => unknown_container,
+        _ => return None,
+    })
+}
+
+/// An OLE container of no known format is a password-protected Office file, or else an asset.
+fn unknown_container(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let (cache, meter) = (BlockCache::new(source), meter::Meter::new(draft));
+    container::Ole::open(&cache, &meter)?;
+    draft.outcome.raise(satchel_io::flag::ASSET_ONLY);
+    Ok(())
 }

@@ -1,9 +1,17 @@
 use super::MIB;
 
 limits! {
-    /// Limits on Office and OpenDocument files.
+    /// Limits on Office and OpenDocument files, RTF and EPUB.
     Office {
-        /// Size of a file whose reader loads it whole.
-        max_legacy_bytes "maxLegacyBytes" = 16 * MIB,
+        /// Bytes of one stream or record of a DOC, XLS, XLSB or PPT file that is loaded whole.
+        max_legacy_bytes "maxLegacyBytes" = 32 * MIB,
+        /// Bytes of a workbook's shared strings, which stay in memory while its sheets are read.
+        max_shared_string_bytes "maxSharedStringBytes" = 96 * MIB,
+        /// Bytes of a file's lookup tables: parts, relationships, styles, lists and notes.
+        max_office_index_bytes "maxOfficeIndexBytes" = 24 * MIB,
+        /// Bytes held for one tag, paragraph, table row or slide before it is written.
+        max_office_block_bytes "maxOfficeBlockBytes" = 12 * MIB,
+        /// Elements or groups inside one another. Each level takes stack.
+        max_office_depth "maxOfficeDepth" = 200,
     }
 }

@@ -1,0 +1,13 @@
+//! What the formats are stored in: ZIP packages of XML, and OLE containers of binary records.
+
+mod bytes;
+mod ole;
+mod package;
+mod part;
+mod xml;
+
+pub use bytes::{Bytes, Cursor, code_page, utf16};
+pub use ole::{Ole, OleStream, password_error};
+pub use package::{Package, resolve};
+pub use part::Part;
+pub use xml::Xml;

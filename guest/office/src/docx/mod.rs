@@ -1,0 +1,129 @@
+//! Word documents (DOCX), streamed, with tracked changes as accepted.
+
+mod numbering;
+mod run;
+mod story;
+mod styles;
+
+use crate::container::Package;
+use crate::flow::{Flow, Margins, flatten};
+use crate::ooxml::{Relationships, main_part};
+use numbering::Numbering;
+use satchel_io::{Error, Result, Source};
+use satchel_markdown::{Draft, Style, Text};
+use std::collections::HashMap;
+use story::Story;
+use styles::Styles;
+
+/// What the body, the notes and the headers share.
+struct Document {
+    styles: Styles,
+    numbering: Numbering,
+    /// The label of each note that was referred to, by its kind and id.
+    notes: HashMap<(NoteKind, i64), String>,
+    note_count: u32,
+    comment_count: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum NoteKind {
+    Footnote,
+    Endnote,
+    Comment,
+}
+
+pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let package = Package::open(source, draft)?;
+    let main = main_part(&package, "word/document.xml")?;
+    let links = Relationships::of(&package, &main)?;
+    let mut body = package.xml(&main)?;
+    if body.name() != "document" {
+        return Err(Error::corrupt("The file holds no Word document."));
+    }
+    Flow::run(draft, |flow| {
+        let mut document = Document::read(&links, flow)?;
+        document.write_margins(&links, "header", flow)?;
+        Story::new(&mut document, &links, flow).blocks(&mut body)?;
+        document.write_margins(&links, "footer", flow)?;
+        for (part, kind) in [
+            ("footnotes", NoteKind::Footnote),
+            ("endnotes", NoteKind::Endnote),
+            ("comments", NoteKind::Comment),
+        ] {
+            let Some(path) = links.first(part) else { continue };
+            let what = format!("The {part}");
+            flow.attempt(&what, |flow| document.write_notes(&package, path, kind, flow))?;
+        }
+        Ok(())
+    })
+}
+
+impl Document {
+    fn read(links: &Relationships, flow: &mut Flow) -> Result<Self> {
+        let (styles, numbering, notes) = Default::default();
+        let mut document = Self { styles, numbering, notes, note_count: 0, comment_count: 0 };
+        if let Some(path) = links.first("styles") {
+            flow.attempt("The styles", |_| document.styles.read(&mut links.package.xml(path)?))?;
+        }
+        if let Some(path) = links.first("numbering") {
+            flow.attempt("The lists", |_| document.numbering.read(&mut links.package.xml(path)?))?;
+        }
+        Ok(document)
+    }
+
+    /// Notes are numbered in the order in which the text refers to them.
+    fn label(&mut self, kind: NoteKind, id: i64) -> &str {
+        self.notes.entry((kind, id)).or_insert_with(|| {
+            if kind == NoteKind::Comment {
+                self.comment_count += 1;
+                return format!("comment-{}", self.comment_count);
+            }
+            self.note_count += 1;
+            self.note_count.to_string()
+        })
+    }
+
+    fn write_margins(
+        &mut self,
+        links: &Relationships,
+        kind: &'static str,
+        flow: &mut Flow,
+    ) -> Result<()> {
+        let mut margins = Margins::default();
+        links.parts(kind).try_for_each(|path| {
+            flow.attempt("A header or footer", |flow| {
+                let links = Relationships::of(links.package, path)?;
+                flow.begin_capture();
+                Story::new(self, &links, flow).blocks(&mut links.package.xml(path)?)?;
+                margins.end_capture(flow)
+            })
+        })
+    }
+
+    fn write_notes(
+        &mut self,
+        package: &Package,
+        path: &str,
+        kind: NoteKind,
+        flow: &mut Flow,
+    ) -> Result<()> {
+        let (links, mut xml) = (Relationships::of(package, path)?, package.xml(path)?);
+        while xml.child(1)? {
+            let Some(id) = xml.number("id") else { continue };
+            // Some writers leave out the reference to a reply. A note without one was deleted.
+            if kind != NoteKind::Comment && !self.notes.contains_key(&(kind, id)) {
+                continue;
+            }
+            package.meter.index(0)?;
+            let (label, mut text) = (self.label(kind, id).to_owned(), Text::new());
+            if let Some(author) = xml.attribute("author").filter(|name| !name.is_empty()) {
+                text.push(&format!("{author}: "), Style::PLAIN);
+            }
+            flow.begin_capture();
+            Story::new(self, &links, flow).blocks(&mut xml)?;
+            text.append(&flatten(flow.end_capture()));
+            flow.note(&label, &text)?;
+        }
+        Ok(())
+    }
+}

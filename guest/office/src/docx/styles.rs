@@ -1,0 +1,133 @@
+//! The properties of paragraphs and runs, set directly or through styles.
+
+use crate::container::Xml;
+use crate::flow::{Emphasis, Role};
+use satchel_io::Result;
+use satchel_markdown::Style;
+use std::collections::HashMap;
+
+/// Ends a chain of styles that is a cycle.
+const MAX_ANCESTORS: usize = 16;
+
+#[derive(Clone, Default)]
+pub struct Properties {
+    pub role: Option<Role>,
+    pub list: Option<u32>,
+    pub depth: Option<u8>,
+    pub emphasis: Emphasis,
+    pub is_hidden: bool,
+    /// Whether the paragraph's mark is deleted, which joins it to the next.
+    pub is_joined: bool,
+    /// A symbol font's name.
+    pub font: Option<&'static str>,
+}
+
+#[derive(Default)]
+pub struct Styles(HashMap<String, Properties>);
+
+impl Styles {
+    pub fn read(&mut self, xml: &mut Xml) -> Result<()> {
+        let mut declared = HashMap::new();
+        while xml.child(1)? {
+            if xml.name() == "style" {
+                let id = xml.string("styleId");
+                let (parent, properties) = self.read_style(xml)?;
+                xml.meter.index(2 * (id.len() + size_of::<Properties>()) + parent.len())?;
+                declared.insert(id, (parent, properties));
+            }
+        }
+        for (id, (parent, properties)) in &declared {
+            let ancestors =
+                std::iter::successors(declared.get(parent), |(parent, _)| declared.get(parent));
+            let mut resolved = properties.clone();
+            ancestors.take(MAX_ANCESTORS).for_each(|(_, ancestor)| resolved.inherit(ancestor));
+            self.0.insert(id.clone(), resolved);
+        }
+        Ok(())
+    }
+
+    /// Reads the current `pPr` element.
+    pub fn read_paragraph(&self, xml: &mut Xml, properties: &mut Properties) -> Result<()> {
+        let element = xml.depth();
+        while xml.descendant(element)? {
+            match xml.name() {
+                "pStyle" => {
+                    let id = xml.attribute("val").unwrap_or_default();
+                    match self.0.get(&*id) {
+                        Some(style) => properties.inherit(style),
+                        None => properties.role = Role::of_style(&id),
+                    }
+                }
+                "outlineLvl" => properties.role = xml.number("val").map(Role::of_outline_level),
+                "numId" => properties.list = xml.number("val"),
+                "ilvl" => properties.depth = xml.number("val"),
+                "del" | "moveFrom" => properties.is_joined = true,
+                "pPrChange" | "rPrChange" | "sectPr" => xml.skip()?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the current `rPr` element.
+    pub fn read_run(&self, xml: &mut Xml, properties: &mut Properties) -> Result<()> {
+        let element = xml.depth();
+        while xml.child(element)? {
+            let is_on = || xml.flag("val").unwrap_or(true);
+            let emphasis = &mut properties.emphasis;
+            match xml.name() {
+                "b" => emphasis.set(Style::BOLD, is_on()),
+                "i" => emphasis.set(Style::ITALIC, is_on()),
+                "strike" | "dstrike" if is_on() => emphasis.set(Style::STRIKE, true),
+                "strike" => emphasis.set(Style::STRIKE, false),
+                "vanish" => properties.is_hidden = is_on(),
+                "vertAlign" => {
+                    emphasis.set(Style::SUPERSCRIPT, xml.has("val", "superscript"));
+                    emphasis.set(Style::SUBSCRIPT, xml.has("val", "subscript"));
+                }
+                "rFonts" => {
+                    let font = xml.attribute("ascii").unwrap_or_default();
+                    properties.font =
+                        ["Symbol", "Wingdings"].into_iter().find(|name| *name == font);
+                }
+                "rStyle" => {
+                    if let Some(style) = xml.attribute("val").and_then(|id| self.0.get(&*id)) {
+                        properties.inherit(style);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The id of the style that this one is based on, and its own properties.
+    fn read_style(&self, xml: &mut Xml) -> Result<(String, Properties)> {
+        let (style, mut parent, mut name) = (xml.depth(), String::new(), String::new());
+        let mut properties = Properties::default();
+        while xml.child(style)? {
+            match xml.name() {
+                "name" => name = xml.string("val"),
+                "basedOn" => parent = xml.string("val"),
+                "pPr" => self.read_paragraph(xml, &mut properties)?,
+                "rPr" => self.read_run(xml, &mut properties)?,
+                _ => {}
+            }
+        }
+        properties.role = Role::of_style(&name).or(properties.role);
+        properties.emphasis.inherit(Emphasis::of_style(&name));
+        Ok((parent, properties))
+    }
+}
+
+impl Properties {
+    fn inherit(&mut self, parent: &Self) {
+        if self.role.is_none() {
+            self.role.clone_from(&parent.role);
+        }
+        self.list = self.list.or(parent.list);
+        self.depth = self.depth.or(parent.depth);
+        self.emphasis.inherit(parent.emphasis);
+        self.is_hidden |= parent.is_hidden;
+    }
+}

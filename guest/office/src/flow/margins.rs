@@ -1,0 +1,45 @@
+//! Headers and footers, of which a document has several that are mostly alike.
+
+use super::{Flow, Piece, Role};
+use satchel_io::Result;
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// Remembers the blocks of the headers or footers written so far.
+#[derive(Default)]
+pub struct Margins(HashSet<u64>);
+
+impl Margins {
+    /// Ends the capture of a header or footer, and writes what is new in it.
+    pub fn end_capture(&mut self, flow: &mut Flow) -> Result<()> {
+        let mut pieces = flow.end_capture();
+        pieces.retain_mut(|piece| {
+            let mut hasher = DefaultHasher::new();
+            match piece {
+                Piece::Paragraph(_, text) if is_page_number(text.as_str()) => return false,
+                Piece::Paragraph(role, text) => {
+                    text.as_str().hash(&mut hasher);
+                    // A margin's heading would open a section that the document does not have.
+                    if matches!(role, Role::Heading { .. }) {
+                        *role = Role::Body;
+                    }
+                }
+                Piece::Table(rows) => {
+                    rows.iter().flatten().for_each(|cell| cell.as_str().hash(&mut hasher));
+                }
+            }
+            self.0.insert(hasher.finish())
+        });
+        flow.replay(pieces)
+    }
+}
+
+/// Whether a line is no more than `3`, `- 3 -` or `Page 3 of 12`.
+fn is_page_number(line: &str) -> bool {
+    let is_filler = |word: &str| {
+        ["page", "of"].iter().any(|filler| word.eq_ignore_ascii_case(filler))
+            || (word.len() < 4 && word.bytes().all(|byte| byte.is_ascii_digit()))
+    };
+    let mut words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    !line.trim().is_empty() && words.clone().count() <= 4 && words.all(is_filler)
+}

@@ -1,0 +1,240 @@
+//! What the readers of documents and slides write to. Blocks go straight to the draft, except
+//! while they are captured: for a cell, a note, or a shape that is yet to be put in order.
+
+mod emphasis;
+mod fields;
+mod lists;
+mod margins;
+mod pictures;
+mod role;
+mod symbols;
+mod table;
+
+pub use emphasis::Emphasis;
+pub use fields::Fields;
+pub use lists::{Counters, Level, Levels, MAX_LEVELS, Numeral};
+pub use margins::Margins;
+pub use role::{Label, Role};
+pub use symbols::symbol;
+pub use table::Table;
+
+use crate::meter::check_block;
+use satchel_io::{Error, Result};
+use satchel_markdown::{Block, Draft, Style, Text};
+use std::collections::HashMap;
+
+/// What a run of text, and a block or a cell, cost in memory beyond their characters.
+const RUN_BYTES: usize = 48;
+const BLOCK_BYTES: usize = 128;
+
+/// A captured block.
+pub enum Piece {
+    Paragraph(Role, Text),
+    Table(Vec<Vec<Text>>),
+}
+
+pub struct Flow<'f, 'd> {
+    pub draft: &'f mut Draft<'d>,
+    /// The slide that pictures are noted under.
+    pub page: Option<u32>,
+    /// Slides written so far.
+    pub slide_count: u64,
+    captures: Vec<Vec<Piece>>,
+    /// Bytes gathered since the last block was written.
+    held: usize,
+    /// Paragraphs of code that will share one fence.
+    code: String,
+    /// The depths that the file gives to the open list's levels; they may skip some.
+    list_depths: Vec<u8>,
+    /// The artifact made of each picture, so that a repeated one is stored once.
+    pictures: HashMap<String, String>,
+}
+
+impl<'f, 'd> Flow<'f, 'd> {
+    /// Runs `write`, then writes out what is pending.
+    pub fn run(
+        draft: &'f mut Draft<'d>,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (captures, code, list_depths, pictures) = Default::default();
+        let mut flow = Self {
+            draft,
+            page: None,
+            slide_count: 0,
+            captures,
+            held: 0,
+            code,
+            list_depths,
+            pictures,
+        };
+        write(&mut flow)?;
+        flow.end_code()
+    }
+
+    /// Adds a run to `text`, within the limit on what is held.
+    pub fn push(
+        &mut self,
+        text: &mut Text,
+        run: &str,
+        style: Style,
+        link: Option<&str>,
+    ) -> Result<()> {
+        self.hold(run.len() + link.map_or(0, str::len))?;
+        text.push_linked(run, style, link);
+        Ok(())
+    }
+
+    /// Counts one more piece of a block that is not written yet.
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.held += bytes + RUN_BYTES;
+        check_block(&self.draft.options.limits, self.held)
+    }
+
+    pub fn paragraph(&mut self, role: Role, text: &Text) -> Result<()> {
+        if text.is_blank() && role != Role::Code {
+            if !self.is_capturing() {
+                self.held = self.code.len();
+            }
+            return Ok(());
+        }
+        match self.captures.last_mut() {
+            Some(pieces) => {
+                pieces.push(Piece::Paragraph(role, text.clone()));
+                self.hold(BLOCK_BYTES)
+            }
+            None => self.write(&role, text),
+        }
+    }
+
+    pub fn heading(&mut self, level: u8, text: &str) -> Result<()> {
+        self.paragraph(Role::heading(level), &text.into())
+    }
+
+    pub fn note(&mut self, label: &str, text: &Text) -> Result<()> {
+        self.block(Block::Note { label, text })
+    }
+
+    /// Writes a block at once, past any capture.
+    pub fn block(&mut self, block: Block) -> Result<()> {
+        self.end_code()?;
+        self.held = 0;
+        self.list_depths.clear();
+        self.draft.block(block)
+    }
+
+    pub fn is_capturing(&self) -> bool {
+        !self.captures.is_empty()
+    }
+
+    pub fn begin_capture(&mut self) {
+        self.captures.push(Vec::new());
+    }
+
+    pub fn end_capture(&mut self) -> Vec<Piece> {
+        self.captures.pop().unwrap_or_default()
+    }
+
+    pub fn replay(&mut self, pieces: Vec<Piece>) -> Result<()> {
+        if let Some(captured) = self.captures.last_mut() {
+            captured.extend(pieces);
+            return Ok(());
+        }
+        pieces.iter().try_for_each(|piece| match piece {
+            Piece::Paragraph(role, text) => self.write(role, text),
+            Piece::Table(rows) => self.block(Block::Table(rows)),
+        })
+    }
+
+    /// Runs `write`. If it meets damage, says that `what` is incomplete and carries on.
+    pub fn attempt(
+        &mut self,
+        what: &str,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let captures = self.captures.len();
+        match write(self) {
+            Err(error) if error.is_damage() => {
+                while self.captures.len() > captures {
+                    let pieces = self.end_capture();
+                    self.replay(pieces)?;
+                }
+                self.report(what, &error)
+            }
+            other => other,
+        }
+    }
+
+    fn report(&mut self, what: &str, error: &Error) -> Result<()> {
+        let message = format!("{what} could not be read in full. {error}");
+        if self.is_capturing() {
+            self.draft.outcome.raise(satchel_io::flag::TRUNCATED);
+            self.draft.outcome.warn(error.code.as_str(), &message);
+            return self.paragraph(Role::Notice, &message.as_str().into());
+        }
+        self.end_code()?;
+        self.draft.omit(error.code.as_str(), &message)
+    }
+
+    fn write(&mut self, role: &Role, text: &Text) -> Result<()> {
+        match role {
+            Role::Body => self.block(Block::Paragraph(text)),
+            Role::Quote => self.block(Block::Quote(text)),
+            Role::Math => self.block(Block::Math(text.as_str())),
+            Role::Notice => self.block(Block::Notice(text.as_str())),
+            Role::Heading { level, label } if label.is_empty() => {
+                self.block(Block::Heading { level: *level, text })
+            }
+            Role::Heading { level, .. } => {
+                let mut labelled = Text::new();
+                role.append(text, &mut labelled);
+                self.block(Block::Heading { level: *level, text: &labelled })
+            }
+            Role::Item { depth, label } => self.item(*depth, label, text),
+            Role::Code => {
+                self.code.extend([text.as_str(), "\n"]);
+                self.held = self.code.len();
+                Ok(())
+            }
+        }
+    }
+
+    fn item(&mut self, depth: u8, label: &Label, text: &Text) -> Result<()> {
+        self.end_code()?;
+        self.held = 0;
+        self.list_depths.retain(|outer| *outer < depth);
+        let shown_depth = self.list_depths.len() as u8;
+        self.list_depths.push(depth);
+        self.draft.block(Block::Item { depth: shown_depth, marker: label.marker(), text })
+    }
+
+    fn end_code(&mut self) -> Result<()> {
+        if self.code.is_empty() {
+            return Ok(());
+        }
+        let code = std::mem::take(&mut self.code);
+        self.draft.block(Block::Code { language: "", code: &code })
+    }
+}
+
+/// Blocks as the lines of one text, for a cell or a note.
+pub fn flatten(mut pieces: Vec<Piece>) -> Text {
+    if let [Piece::Paragraph(Role::Body, text)] = &mut pieces[..] {
+        return std::mem::take(text);
+    }
+    let mut lines = Text::new();
+    for piece in &pieces {
+        match piece {
+            Piece::Paragraph(role, text) => role.append(text, &mut lines),
+            Piece::Table(rows) => {
+                for row in rows {
+                    for (index, cell) in row.iter().filter(|cell| !cell.is_blank()).enumerate() {
+                        lines.push(if index == 0 { "\n" } else { "; " }, Style::PLAIN);
+                        lines.append(cell);
+                    }
+                }
+            }
+        }
+        lines.push("\n", Style::PLAIN);
+    }
+    lines
+}

@@ -1,0 +1,58 @@
+//! Holds a reader to the work budget and to the limits on what it keeps in memory.
+
+use satchel_io::{Budget, Error, Limits, Result};
+use satchel_markdown::Draft;
+use std::cell::Cell;
+
+/// What an entry in a map costs beyond its strings.
+const ENTRY_BYTES: u64 = 96;
+
+pub struct Meter<'a> {
+    pub budget: &'a Budget<'a>,
+    pub limits: &'a Limits,
+    indexed: Cell<u64>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(draft: &Draft<'a>) -> Self {
+        Self { budget: draft.budget, limits: &draft.options.limits, indexed: Cell::new(0) }
+    }
+
+    /// Counts an entry of a lookup table that holds `bytes` of its own.
+    pub fn index(&self, bytes: usize) -> Result<()> {
+        self.indexed.set(self.indexed.get() + bytes as u64 + ENTRY_BYTES);
+        if self.indexed.get() > self.limits.office.max_office_index_bytes {
+            let message = "The file has more parts or styles than allowed (maxOfficeIndexBytes).";
+            return Err(Error::limit_exceeded(message));
+        }
+        Ok(())
+    }
+
+    /// Refuses to load a stream or record of this size.
+    pub fn check_size(&self, bytes: u64) -> Result<()> {
+        let max = self.limits.office.max_legacy_bytes;
+        if bytes > max {
+            return Err(Error::too_large(format!(
+                "A part of the file has {bytes} bytes; at most {max} can be read (maxLegacyBytes)."
+            )));
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+pub fn check_block(limits: &Limits, bytes: usize) -> Result<()> {
+    if bytes as u64 > limits.office.max_office_block_bytes {
+        let message = "A paragraph, row or slide is larger than allowed (maxOfficeBlockBytes).";
+        return Err(Error::limit_exceeded(message));
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn check_depth(limits: &Limits, depth: usize) -> Result<()> {
+    if depth as u64 > limits.office.max_office_depth {
+        return Err(Error::limit_exceeded("The file nests deeper than allowed (maxOfficeDepth)."));
+    }
+    Ok(())
+}

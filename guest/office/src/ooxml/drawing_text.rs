@@ -1,0 +1,191 @@
+//! The text and tables of DrawingML shapes.
+
+use super::{Relationships, math};
+use crate::container::Xml;
+use crate::flow::{Counters, Flow, Label, Level, Levels, MAX_LEVELS, Numeral, Role, Table, symbol};
+use satchel_io::Result;
+use satchel_markdown::{Style, Text};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bullet {
+    None,
+    Symbol,
+    Number { numeral: Numeral, affixes: (&'static str, &'static str), start: u32 },
+}
+
+/// The bullet that each level has, where one is set.
+pub type Bullets = [Option<Bullet>; MAX_LEVELS];
+
+/// All text inside the current element, a line for each paragraph.
+pub fn plain_text(xml: &mut Xml) -> Result<String> {
+    let (element, mut text) = (xml.depth(), String::new());
+    while xml.descendant(element)? {
+        match xml.name() {
+            "t" | "v" | "text" => xml.text_into(&mut text)?,
+            "p" | "br" | "pt" if !text.is_empty() && !text.ends_with('\n') => text.push('\n'),
+            _ => {}
+        }
+    }
+    Ok(text)
+}
+
+/// Reads the current `lstStyle` or `bodyStyle` element.
+pub fn read_bullets(xml: &mut Xml, bullets: &mut Bullets) -> Result<()> {
+    let list = xml.depth();
+    while xml.child(list)? {
+        if let [b'l', b'v', b'l', digit @ b'1'..=b'9', ..] = *xml.name().as_bytes() {
+            let level = &mut bullets[usize::from(digit - b'1')];
+            *level = read_bullet(xml)?.or(*level);
+        }
+    }
+    Ok(())
+}
+
+/// Writes the current `txBody` element. `bullets` are those that its shape inherits.
+pub fn write_body(
+    xml: &mut Xml,
+    links: &Relationships,
+    flow: &mut Flow,
+    mut bullets: Bullets,
+) -> Result<()> {
+    let (body, mut list) = (xml.depth(), List::default());
+    while xml.child(body)? {
+        match xml.name() {
+            "lstStyle" => read_bullets(xml, &mut bullets)?,
+            "p" => {
+                let (depth, bullet, text) = read_paragraph(xml, links, flow)?;
+                if !text.is_blank() {
+                    let label = list.label(depth, bullet.or(bullets[usize::from(depth)]));
+                    flow.paragraph(Role::Body.listed(depth, label), &text)?;
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Writes the current `tbl` element.
+pub fn write_table(xml: &mut Xml, links: &Relationships, flow: &mut Flow) -> Result<()> {
+    let (element, mut table) = (xml.depth(), Table::default());
+    while xml.find(element, "tr")? {
+        let row = xml.depth();
+        while xml.find(row, "tc")? {
+            let is_covered = ["hMerge", "vMerge"].iter().any(|name| xml.flag(name) == Some(true));
+            flow.begin_capture();
+            if !is_covered && xml.find(xml.depth(), "txBody")? {
+                write_body(xml, links, flow, Bullets::default())?;
+            }
+            let pieces = flow.end_capture();
+            table.cell(flow, pieces, 1)?;
+        }
+        table.end_row(flow)?;
+    }
+    table.finish(flow)
+}
+
+#[derive(Default)]
+struct List {
+    levels: Levels,
+    bullets: Bullets,
+    counters: Counters,
+}
+
+impl List {
+    /// Numbering starts again wherever a level changes its kind of bullet.
+    fn label(&mut self, depth: u8, bullet: Option<Bullet>) -> Option<Label> {
+        let index = usize::from(depth);
+        if std::mem::replace(&mut self.bullets[index], bullet) != bullet {
+            self.levels[index] = match bullet {
+                Some(Bullet::Number { numeral, affixes: (before, after), start }) => {
+                    let pattern = format!("{before}%{}{after}", index + 1);
+                    Level { numeral, start, pattern, is_legal: false }
+                }
+                _ => Level::default(),
+            };
+            self.counters.restart(depth, self.levels[index].start);
+        }
+        let label = self.counters.next(&self.levels, depth);
+        label.filter(|_| bullet.is_some_and(|bullet| bullet != Bullet::None))
+    }
+}
+
+fn read_bullet(xml: &mut Xml) -> Result<Option<Bullet>> {
+    let (properties, mut bullet) = (xml.depth(), None);
+    while xml.child(properties)? {
+        bullet = match xml.name() {
+            "buNone" => Some(Bullet::None),
+            "buChar" | "buBlip" => Some(Bullet::Symbol),
+            "buAutoNum" => Some(numbered(&xml.string("type"), xml.number("startAt").unwrap_or(1))),
+            _ => bullet,
+        };
+    }
+    Ok(bullet)
+}
+
+fn numbered(scheme: &str, start: u32) -> Bullet {
+    let numeral = match scheme.get(..7) {
+        Some("alphaLc") => Numeral::LowerLetter,
+        Some("alphaUc") => Numeral::UpperLetter,
+        Some("romanLc") => Numeral::LowerRoman,
+        Some("romanUc") => Numeral::UpperRoman,
+        _ => Numeral::Decimal,
+    };
+    let affixes = match scheme {
+        _ if scheme.ends_with("ParenBoth") => ("(", ")"),
+        _ if scheme.ends_with("ParenR") => ("", ")"),
+        _ => ("", "."),
+    };
+    Bullet::Number { numeral, affixes, start }
+}
+
+fn read_paragraph(
+    xml: &mut Xml,
+    links: &Relationships,
+    flow: &mut Flow,
+) -> Result<(u8, Option<Bullet>, Text)> {
+    let (paragraph, mut depth, mut bullet, mut text) = (xml.depth(), 0, None, Text::new());
+    while xml.descendant(paragraph)? {
+        match xml.name() {
+            "pPr" => {
+                depth = xml.number("lvl").unwrap_or(0).min(8);
+                bullet = read_bullet(xml)?;
+            }
+            "r" | "fld" => read_run(xml, links, flow, &mut text)?,
+            "br" => flow.push(&mut text, "\n", Style::PLAIN, None)?,
+            "oMath" => text.push_math(&math::latex(xml, flow)?),
+            "Fallback" => xml.skip()?,
+            _ => {}
+        }
+    }
+    Ok((depth, bullet, text))
+}
+
+fn read_run(xml: &mut Xml, links: &Relationships, flow: &mut Flow, text: &mut Text) -> Result<()> {
+    let (run, mut style, mut link, mut symbol_font) = (xml.depth(), Style::PLAIN, None, None);
+    while xml.descendant(run)? {
+        match xml.name() {
+            "rPr" => {
+                let baseline = xml.string("baseline").trim_end_matches('%').parse().unwrap_or(0);
+                style = Style::PLAIN
+                    .with(Style::BOLD, xml.flag("b") == Some(true))
+                    .with(Style::ITALIC, xml.flag("i") == Some(true))
+                    .with(Style::STRIKE, xml.attribute("strike").is_some_and(|s| s != "noStrike"))
+                    .with(Style::SUPERSCRIPT, baseline > 0)
+                    .with(Style::SUBSCRIPT, baseline < 0);
+            }
+            "hlinkClick" => link = xml.relationship_id().and_then(|id| links.url(&id)),
+            "sym" => symbol_font = Some(xml.string("typeface")),
+            "t" => {
+                let mut words = xml.text()?.replace("_x000B_", "\n");
+                if let Some(font) = &symbol_font {
+                    let drawn = |c: char| symbol(font, c.into()).filter(|_| c >= '\u{f000}');
+                    words = words.chars().map(|c| drawn(c).unwrap_or(c)).collect();
+                }
+                flow.push(text, &words, style, link)?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

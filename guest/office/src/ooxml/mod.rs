@@ -1,0 +1,52 @@
+//! What DOCX, XLSX and PPTX share: relationships, DrawingML and equations.
+
+pub mod chart;
+mod diagram;
+pub mod drawing_text;
+pub mod math;
+mod relationships;
+
+pub use relationships::{Relationships, main_part};
+
+use crate::container::Xml;
+use crate::flow::Flow;
+use satchel_io::Result;
+use satchel_markdown::Text;
+
+/// Shows the picture that the current `blip` or `imagedata` element refers to.
+pub fn picture(
+    xml: &Xml,
+    links: &Relationships,
+    flow: &mut Flow,
+    description: &str,
+    text: &mut Text,
+) -> Result<()> {
+    let embedded = xml.attribute("embed").filter(|id| !id.is_empty());
+    let Some(id) = embedded.or_else(|| xml.attribute("link")).or_else(|| xml.relationship_id())
+    else {
+        return Ok(());
+    };
+    let target = match links.part(&id) {
+        Some(path) => flow.store_part(links.package, path)?,
+        None => links.url(&id).filter(|url| url.starts_with("http")).map(String::from),
+    };
+    flow.show(text, description, target.as_deref())
+}
+
+/// The alternative text on the current `docPr` or `cNvPr` element.
+pub fn description(xml: &Xml) -> String {
+    let description = xml.attribute("descr").filter(|text| !text.trim().is_empty());
+    description.or_else(|| xml.attribute("title")).unwrap_or_default().into_owned()
+}
+
+/// Writes the chart or SmartArt that the current `chart` or `relIds` element refers to.
+pub fn graphic(xml: &Xml, links: &Relationships, flow: &mut Flow) -> Result<()> {
+    let part = |id: Option<std::borrow::Cow<str>>| links.part(&id?);
+    if let Some(path) = part(xml.attribute("dm")) {
+        flow.attempt("A diagram", |flow| diagram::write(&mut links.package.xml(path)?, flow))
+    } else if let Some(path) = part(xml.relationship_id()) {
+        flow.attempt("A chart", |flow| chart::write(&mut links.package.xml(path)?, flow))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,239 @@
+//! Writes a sheet in one pass. Its first rows are held, to find its titles, tables and columns;
+//! the rest of a long sheet streams row by row.
+
+use super::csv::Csv;
+use super::grid::{Cell, Grid, Position};
+use super::number::{Epoch, NumberFormat};
+use super::sections::{self, FAR_CELLS, Section};
+use crate::meter::check_block;
+use satchel_io::{Error, Result};
+use satchel_markdown::{Block, Draft, Style, Text};
+use std::collections::BTreeMap;
+
+/// A sheet with more rows or bytes than this is too long for a model to read.
+const HELD_ROWS: usize = 1000;
+const HELD_BYTES: usize = 2 << 20;
+/// The most that Excel and LibreOffice allow.
+const MAX_COLUMNS: u32 = 1 << 14;
+
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Text(&'a str),
+    Number(f64, &'a NumberFormat, Epoch),
+    /// A number that the file gives as it is shown.
+    Shown(&'a str),
+    Bool(bool),
+}
+
+impl Value<'_> {
+    /// The error that a binary workbook gives by its number.
+    pub fn error(code: u8) -> Self {
+        Self::Shown(match code {
+            0x00 => "#NULL!",
+            0x07 => "#DIV/0!",
+            0x0f => "#VALUE!",
+            0x17 => "#REF!",
+            0x1d => "#NAME?",
+            0x24 => "#NUM!",
+            _ => "#N/A",
+        })
+    }
+}
+
+pub struct Sheet<'s, 'd> {
+    draft: &'s mut Draft<'d>,
+    name: &'s str,
+    grid: Grid,
+    held_rows: usize,
+    links: BTreeMap<Position, String>,
+    /// The open table's columns and header.
+    columns: Vec<u32>,
+    header: Grid,
+    last_written: Position,
+    /// Set once the sheet streams.
+    csv: Option<Csv>,
+}
+
+impl<'s, 'd> Sheet<'s, 'd> {
+    /// Writes the cells that `read` gives, also those before any damage that it meets.
+    pub fn write(
+        draft: &'s mut Draft<'d>,
+        name: &'s str,
+        read: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (grid, links, columns, header, last_written) = Default::default();
+        let mut sheet = Self {
+            draft,
+            name,
+            grid,
+            held_rows: 0,
+            links,
+            columns,
+            header,
+            last_written,
+            csv: None,
+        };
+        let result = read(&mut sheet);
+        let finished = sheet.finish();
+        result.and(finished)
+    }
+
+    #[inline]
+    pub fn cell(&mut self, at: Position, value: Value) -> Result<()> {
+        if self.grid.cells.last().is_some_and(|last| last.at.row != at.row) {
+            self.end_row()?;
+        }
+        let (start, text) = (self.grid.text.len(), &mut self.grid.text);
+        match value {
+            Value::Text(shown) | Value::Shown(shown) => text.push_str(shown),
+            Value::Number(number, format, epoch) => format.write(number, epoch, text),
+            Value::Bool(is_true) => text.push_str(if is_true { "TRUE" } else { "FALSE" }),
+        }
+        let end = text.len();
+        self.draft.budget.spend(8 + (end - start) as u64 / 2)?;
+        if text[start..].trim_start().is_empty() {
+            text.truncate(start);
+            return Ok(());
+        }
+        if at.column >= MAX_COLUMNS {
+            return Err(Error::corrupt("A cell lies outside the sheet."));
+        }
+        self.grid.cells.push(Cell { at, is_number: !matches!(value, Value::Text(_)), start, end });
+        check_block(&self.draft.options.limits, self.grid.bytes().saturating_sub(HELD_BYTES))
+    }
+
+    /// Drops the values that a merged cell hides. Files give merges and links after the cells,
+    /// so both reach only a sheet that is still held.
+    pub fn merge(&mut self, first: Position, last: Position) -> Result<()> {
+        self.end_cells();
+        let cells = &mut self.grid.cells;
+        let start = cells.partition_point(|cell| cell.at < first);
+        let end = cells.partition_point(|cell| cell.at <= last).max(start);
+        let columns = first.column..=last.column;
+        let inside = cells[start..end].iter_mut().filter(|cell| columns.contains(&cell.at.column));
+        inside.skip(1).for_each(|cell| cell.end = cell.start);
+        self.draft.budget.spend((end - start) as u64)
+    }
+
+    pub fn link(&mut self, at: Position, url: &str) {
+        self.links.insert(at, url.into());
+    }
+
+    /// Sorts what is held, once for any number of merges.
+    fn end_cells(&mut self) {
+        if std::mem::replace(&mut self.held_rows, usize::MAX) != usize::MAX {
+            self.grid.sort();
+        }
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        if self.csv.is_some() {
+            return self.stream_row();
+        }
+        self.held_rows = self.held_rows.saturating_add(1);
+        if self.held_rows < HELD_ROWS && self.grid.bytes() < HELD_BYTES {
+            return Ok(());
+        }
+        let width = self.grid.cells.iter().map(|cell| cell.at.column + 1).max().unwrap_or(0);
+        let csv = Csv::create(self.draft, self.name, width)?;
+        let notice = format!("This sheet is long. It is also in {}.", csv.path);
+        self.csv = Some(csv);
+        self.draft.block(Block::Notice(&notice))?;
+        self.write_held()
+    }
+
+    fn finish(mut self) -> Result<()> {
+        let written = if self.csv.is_some() { self.stream_row() } else { self.write_held() };
+        self.draft.out.end_block();
+        self.csv.map_or(Ok(()), |csv| csv.finish(self.draft)).and(written)
+    }
+
+    fn write_held(&mut self) -> Result<()> {
+        let mut grid = std::mem::take(&mut self.grid);
+        grid.sort();
+        grid.cells.retain(|cell| cell.start < cell.end);
+        let rows: Vec<_> = grid.rows().collect();
+        for section in sections::split(&rows, self.csv.is_some()) {
+            match section {
+                Section::Line(cell) => self.write_line(&grid, cell)?,
+                Section::Table { rows, columns } => {
+                    self.columns = columns;
+                    self.keep_header(&grid, rows[0]);
+                    self.draft.out.begin_table(self.columns.len());
+                    rows.iter().try_for_each(|row| self.write_row(&grid, row))?;
+                }
+            }
+        }
+        let Some(csv) = &mut self.csv else { return Ok(()) };
+        rows.iter().try_for_each(|row| csv.row(&grid, row, self.draft.budget))
+    }
+
+    fn stream_row(&mut self) -> Result<()> {
+        let mut grid = std::mem::take(&mut self.grid);
+        grid.sort();
+        grid.cells.retain(|cell| cell.start < cell.end);
+        if let (Some(csv), false) = (&mut self.csv, grid.cells.is_empty()) {
+            csv.row(&grid, &grid.cells, self.draft.budget)?;
+            let mut columns = self.columns.iter();
+            if !grid.cells.iter().all(|cell| columns.any(|column| *column == cell.at.column)) {
+                self.widen(&grid.cells)?;
+            }
+            self.write_row(&grid, &grid.cells)?;
+        }
+        grid.clear();
+        self.grid = grid;
+        Ok(())
+    }
+
+    /// A table cannot grow a column, so it starts again under its header.
+    fn widen(&mut self, row: &[Cell]) -> Result<()> {
+        self.columns.extend(row.iter().map(|cell| cell.at.column));
+        self.columns.sort_unstable();
+        self.columns.dedup();
+        self.draft.out.begin_table(self.columns.len());
+        let header = std::mem::take(&mut self.header);
+        self.write_row(&header, &header.cells)?;
+        self.header = header;
+        Ok(())
+    }
+
+    fn keep_header(&mut self, grid: &Grid, row: &[Cell]) {
+        self.header.clear();
+        for cell in row {
+            let start = self.header.text.len();
+            self.header.text.push_str(grid.text(cell));
+            self.header.cells.push(Cell { start, end: self.header.text.len(), ..*cell });
+        }
+    }
+
+    /// A line far from all else says where it stands.
+    fn write_line(&mut self, grid: &Grid, cell: &Cell) -> Result<()> {
+        let (at, last) = (cell.at, std::mem::replace(&mut self.last_written, cell.at));
+        let is_far =
+            at.row.abs_diff(last.row).max(at.column.saturating_sub(last.column)) > FAR_CELLS;
+        let mut text = if is_far { format!("{at}: ").as_str().into() } else { Text::new() };
+        text.push_linked(grid.text(cell), Style::PLAIN, self.links.get(&at).map(String::as_str));
+        self.draft.block(Block::Paragraph(&text))
+    }
+
+    fn write_row(&mut self, grid: &Grid, row: &[Cell]) -> Result<()> {
+        let (out, mut cells) = (&mut self.draft.out, row.iter().peekable());
+        for column in &self.columns {
+            let Some(cell) = cells.next_if(|cell| cell.at.column == *column) else {
+                out.plain_cell("");
+                continue;
+            };
+            self.last_written = cell.at;
+            match self.links.get(&cell.at) {
+                Some(url) => {
+                    let mut text = Text::new();
+                    text.push_linked(grid.text(cell), Style::PLAIN, Some(url));
+                    out.cell(&text);
+                }
+                None => out.plain_cell(grid.text(cell)),
+            }
+        }
+        self.draft.budget.spend(self.columns.len() as u64)?;
+        out.end_row()
+    }
+}

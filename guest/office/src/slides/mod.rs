@@ -1,0 +1,76 @@
+//! What the readers of presentations share: which slides are wanted, and how one is written.
+
+mod order;
+
+pub use order::{Frame, Shape, in_reading_order};
+
+use crate::flow::{Flow, Piece, Role, flatten};
+use satchel_io::{Error, Result};
+use satchel_markdown::{Block, Style, Text};
+
+/// Writes the marker of slide `number`, if it is wanted, and then what `read` makes of it.
+pub fn write(
+    flow: &mut Flow,
+    number: u32,
+    read: impl FnOnce(&mut Flow) -> Result<()>,
+) -> Result<()> {
+    let options = flow.draft.options;
+    let is_wanted = options.pages.as_ref().is_none_or(|pages| pages.contains(number));
+    if !is_wanted {
+        return Ok(());
+    }
+    flow.slide_count += 1;
+    if flow.slide_count > options.limits.convert.max_pages {
+        return Err(Error::limit_exceeded("There are more slides than allowed (maxPages)."));
+    }
+    flow.page = Some(number);
+    flow.block(Block::Slide(number))?;
+    flow.attempt(&format!("Slide {number}"), read)
+}
+
+/// Notes how many slides there are, and refuses a choice of pages that has none of them.
+pub fn finish(flow: &mut Flow, count: u32) -> Result<()> {
+    flow.draft.outcome.pages = Some(count);
+    match &flow.draft.options.pages {
+        Some(pages) if flow.slide_count == 0 => Err(Error::invalid_argument(format!(
+            "The presentation has {count} slides, and none of them is among {pages}."
+        ))),
+        _ => Ok(()),
+    }
+}
+
+#[derive(Default)]
+pub struct Slide {
+    pub is_hidden: bool,
+    pub title: Vec<Piece>,
+    pub shapes: Vec<Shape>,
+    pub notes: Vec<Piece>,
+}
+
+impl Slide {
+    /// Adds a shape. The first title is the slide's; any other is ordinary text.
+    pub fn add(&mut self, shape: Shape, is_title: bool) {
+        if is_title && self.title.is_empty() {
+            self.title = shape.pieces;
+        } else if !shape.pieces.is_empty() {
+            self.shapes.push(shape);
+        }
+    }
+
+    pub fn write(mut self, flow: &mut Flow) -> Result<()> {
+        for piece in &mut self.title {
+            if let Piece::Paragraph(role, _) = piece {
+                *role = Role::Body;
+            }
+        }
+        flow.paragraph(Role::heading(2), &flatten(self.title))?;
+        if self.is_hidden {
+            flow.block(Block::Notice("This slide is hidden."))?;
+        }
+        flow.replay(in_reading_order(self.shapes))?;
+        if !self.notes.is_empty() {
+            flow.paragraph(Role::Body, &Text::styled("Speaker notes:", Style::BOLD))?;
+        }
+        flow.replay(self.notes)
+    }
+}

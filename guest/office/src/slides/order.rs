@@ -1,0 +1,79 @@
+//! The order in which a person reads a slide's shapes. Files list them in the order of drawing.
+
+use crate::flow::Piece;
+
+/// In any unit, as long as a slide keeps to it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame {
+    pub left: f64,
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+pub struct Shape {
+    pub frame: Option<Frame>,
+    pub pieces: Vec<Piece>,
+}
+
+impl Frame {
+    /// The frame around all of these shapes.
+    pub fn around(shapes: &[Shape]) -> Option<Self> {
+        shapes.iter().filter_map(|shape| shape.frame).reduce(|a, b| {
+            let (left, top) = (a.left.min(b.left), a.top.min(b.top));
+            let right = (a.left + a.width).max(b.left + b.width);
+            let bottom = (a.top + a.height).max(b.top + b.height);
+            Self { left, top, width: right - left, height: bottom - top }
+        })
+    }
+}
+
+/// Bands from the top, each column by column. Shapes that have no place come last.
+pub fn in_reading_order(shapes: Vec<Shape>) -> Vec<Piece> {
+    let (placed, unplaced): (Vec<_>, Vec<_>) = shapes.into_iter().partition(|s| s.frame.is_some());
+    let mut bands: Vec<Vec<Shape>> = Vec::new();
+    for band in split(placed, |frame| (frame.top, frame.height)) {
+        match bands.last_mut() {
+            Some(above) if heads(above, &band) => above.extend(band),
+            _ => bands.push(band),
+        }
+    }
+    let columns = bands.into_iter().flat_map(|band| split(band, |frame| (frame.left, frame.width)));
+    let ordered = columns.flat_map(|mut column| {
+        column.sort_by(|a, b| frame(a).top.total_cmp(&frame(b).top));
+        column
+    });
+    ordered.chain(unplaced).flat_map(|shape| shape.pieces).collect()
+}
+
+fn frame(shape: &Shape) -> Frame {
+    shape.frame.unwrap_or_default()
+}
+
+/// Groups the shapes that overlap along one axis. Frames are often larger than their text, so a
+/// slight overlap does not count.
+fn split(mut shapes: Vec<Shape>, span: fn(Frame) -> (f64, f64)) -> Vec<Vec<Shape>> {
+    shapes.sort_by(|a, b| span(frame(a)).0.total_cmp(&span(frame(b)).0));
+    let (mut groups, mut reach): (Vec<Vec<Shape>>, _) = (Vec::new(), f64::MIN);
+    for shape in shapes {
+        let (start, length) = span(frame(&shape));
+        match groups.last_mut() {
+            Some(group) if start + length * 0.1 < reach => group.push(shape),
+            _ => groups.push(vec![shape]),
+        }
+        reach = reach.max(start + length * 0.9);
+    }
+    groups
+}
+
+/// Whether a band holds a heading for each of the taller shapes in the band below it.
+fn heads(above: &[Shape], below: &[Shape]) -> bool {
+    const MAX_COLUMNS: usize = 8;
+    let is_over = |heading: Frame, body: Frame| {
+        let offset = (heading.left + heading.width / 2.0) - (body.left + body.width / 2.0);
+        offset.abs() < body.width / 2.0 && body.height > 1.5 * heading.height
+    };
+    (2..=MAX_COLUMNS).contains(&above.len())
+        && above.len() == below.len()
+        && above.iter().all(|heading| below.iter().any(|body| is_over(frame(heading), frame(body))))
+}

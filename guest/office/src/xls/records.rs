@@ -1,0 +1,116 @@
+//! The records of an XLS stream, and the strings in them.
+
+use crate::container::{Bytes, OleStream};
+use crate::meter::Meter;
+use encoding_rs::Encoding;
+use satchel_io::Result;
+use std::io::{Read, Seek, SeekFrom};
+
+pub const BEGIN: u16 = 0x809;
+pub const END: u16 = 0x0a;
+const CONTINUE: u16 = 0x3c;
+/// Pictures: large, and not read.
+const DRAWING_GROUP: u16 = 0xeb;
+
+const WIDE: u8 = 1;
+const HAS_PHONETICS: u8 = 4;
+const HAS_RUNS: u8 = 8;
+
+pub struct Records<'a> {
+    /// The current record, joined with those that continue it.
+    pub data: Vec<u8>,
+    /// Where in `data` each continuation starts.
+    pub joints: Vec<usize>,
+    /// Set before Excel 97, whose strings are Unicode.
+    pub code_page: Option<&'static Encoding>,
+    pub meter: &'a Meter<'a>,
+    stream: OleStream<'a>,
+    next_header: Option<[u8; 4]>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(stream: OleStream<'a>, meter: &'a Meter<'a>) -> Self {
+        let (data, joints) = Default::default();
+        Self { data, joints, code_page: None, meter, stream, next_header: None }
+    }
+
+    pub fn seek(&mut self, offset: u32) -> Result<()> {
+        self.next_header = None;
+        self.meter.budget.spend(self.stream.reader.len() / 512)?;
+        self.stream.reader.seek(SeekFrom::Start(offset.into()))?;
+        Ok(())
+    }
+
+    /// Reads a record and returns its kind.
+    pub fn next(&mut self) -> Result<u16> {
+        let mut header = self.next_header.take().map_or_else(|| self.header(), Ok)?;
+        let kind = header.u16_at(0);
+        self.data.clear();
+        self.joints.clear();
+        while kind != END {
+            let start = if kind == DRAWING_GROUP { 0 } else { self.data.len() };
+            self.data.resize(start + usize::from(header.u16_at(2)), 0);
+            self.stream.reader.read_exact(&mut self.data[start..])?;
+            self.meter.budget.spend(4 + u64::from(header.u16_at(2)))?;
+            header = self.header()?;
+            if header.u16_at(0) != CONTINUE {
+                self.next_header = Some(header);
+                break;
+            }
+            self.joints.push(self.data.len());
+            self.meter.check_size((self.data.len() + size_of_val(&self.joints[..])) as u64)?;
+        }
+        Ok(kind)
+    }
+
+    /// Reads the string at `at`, whose length takes `length_bytes`, and moves `at` past it.
+    pub fn string(&self, at: &mut usize, length_bytes: usize) -> String {
+        let mut field = |bytes: usize| {
+            *at += bytes;
+            self.data
+                .slice(*at - bytes, bytes)
+                .iter()
+                .rfold(0, |sum, byte| sum << 8 | *byte as usize)
+        };
+        let count = field(length_bytes);
+        if let Some(encoding) = self.code_page {
+            *at += count;
+            return encoding
+                .decode_without_bom_handling(self.data.slice(*at - count, count))
+                .0
+                .into();
+        }
+        let flags = field(1) as u8;
+        let runs = if flags & HAS_RUNS == 0 { 0 } else { field(2) };
+        let phonetics = if flags & HAS_PHONETICS == 0 { 0 } else { field(4) };
+        let text = self.characters(at, count, flags);
+        *at = (*at + 4 * runs).saturating_add(phonetics);
+        text
+    }
+
+    /// Characters are one or two bytes wide, which each continuation says anew.
+    pub fn characters(&self, at: &mut usize, count: usize, mut flags: u8) -> String {
+        let mut joints = self.joints[self.joints.partition_point(|joint| joint < at)..].iter();
+        let mut units = Vec::new();
+        loop {
+            let end = joints.next().map_or(self.data.len(), |joint| *joint);
+            let width = 1 + usize::from(flags & WIDE);
+            let bytes =
+                self.data.slice(*at, end.saturating_sub(*at).min((count - units.len()) * width));
+            units.extend(
+                bytes.chunks_exact(width).map(|unit| u16::from_le_bytes([unit[0], unit.u8_at(1)])),
+            );
+            *at += bytes.len();
+            if units.len() == count || end == self.data.len() {
+                return String::from_utf16_lossy(&units);
+            }
+            (flags, *at) = (self.data.u8_at(end), end + 1);
+        }
+    }
+
+    fn header(&mut self) -> Result<[u8; 4]> {
+        let mut header = [0; 4];
+        self.stream.reader.read_exact(&mut header)?;
+        Ok(header)
+    }
+}

@@ -1,0 +1,184 @@
+//! The binary parts of an XLSB workbook.
+
+use super::{SheetEntry, Workbook};
+use crate::container::{Bytes, Cursor, Package, Part};
+use crate::flow::Flow;
+use crate::meter::Meter;
+use crate::sheet::{self, Epoch, Position, Sheet, Value};
+use satchel_io::Result;
+use std::io::{BufRead, Read};
+
+const ROW: u32 = 0;
+const CELL_BLANK: u32 = 1;
+const CELL_PACKED: u32 = 2;
+const CELL_ERROR: u32 = 3;
+const CELL_BOOL: u32 = 4;
+const CELL_REAL: u32 = 5;
+const CELL_TEXT: u32 = 6;
+const CELL_SHARED: u32 = 7;
+const FORMULA_TEXT: u32 = 8;
+const FORMULA_REAL: u32 = 9;
+const FORMULA_BOOL: u32 = 10;
+const FORMULA_ERROR: u32 = 11;
+/// The cells from blank to shared again, without a column: each follows the one before.
+const SHORT_CELLS: std::ops::RangeInclusive<u32> = 12..=18;
+const SHARED_STRING: u32 = 19;
+const FORMAT: u32 = 44;
+const STYLE: u32 = 47;
+const CELL_RICH_TEXT: u32 = 62;
+const WORKBOOK_PROPERTIES: u32 = 153;
+const SHEET: u32 = 156;
+const MERGED_CELL: u32 = 176;
+const BEGIN_CELL_STYLES: u32 = 617;
+const END_CELL_STYLES: u32 = 618;
+const COMMENT_AUTHOR: u32 = 632;
+const BEGIN_COMMENT: u32 = 635;
+const COMMENT_TEXT: u32 = 637;
+
+struct Records<'a> {
+    part: Part<'a>,
+    meter: &'a Meter<'a>,
+    data: Vec<u8>,
+}
+
+impl<'a> Records<'a> {
+    fn open(package: &'a Package<'a>, path: &str) -> Result<Self> {
+        Ok(Self { part: package.part(path)?, meter: &package.meter, data: Vec::new() })
+    }
+
+    fn next(&mut self) -> Result<Option<(u32, Cursor<'_>)>> {
+        if self.part.fill_buf()?.is_empty() {
+            return Ok(None);
+        }
+        let (kind, length) = (self.varying(2)?, self.varying(4)?);
+        self.meter.check_size(length.into())?;
+        self.data.resize(length as usize, 0);
+        self.part.read_exact(&mut self.data)?;
+        Ok(Some((kind, Cursor(&self.data))))
+    }
+
+    /// A number of seven bits a byte.
+    fn varying(&mut self, max_bytes: u32) -> Result<u32> {
+        let (mut number, mut byte) = (0, [0x80]);
+        for index in 0..max_bytes {
+            if byte[0] & 0x80 != 0 {
+                self.part.read_exact(&mut byte)?;
+                number |= u32::from(byte[0] & 0x7f) << (7 * index);
+            }
+        }
+        Ok(number)
+    }
+}
+
+fn string(fields: &mut Cursor) -> String {
+    match fields.u32() {
+        u32::MAX => String::new(),
+        count => fields.utf16(count as usize),
+    }
+}
+
+fn rich_string(fields: &mut Cursor) -> String {
+    fields.take(1);
+    string(fields)
+}
+
+/// The corners of a range.
+fn range(fields: &mut Cursor) -> (Position, Position) {
+    let [top, bottom, left, right] = std::array::from_fn(|_| fields.u32());
+    (Position { row: top, column: left }, Position { row: bottom, column: right })
+}
+
+/// Reads the list of sheets, the styles or the shared strings.
+pub(super) fn read_tables(package: &Package, path: &str, workbook: &mut Workbook) -> Result<()> {
+    let (mut records, meter, mut is_in_styles) =
+        (Records::open(package, path)?, &package.meter, false);
+    while let Some((kind, mut fields)) = records.next()? {
+        match kind {
+            SHARED_STRING => workbook.strings.push(&rich_string(&mut fields))?,
+            WORKBOOK_PROPERTIES => workbook.styles.epoch = Epoch::new(fields.u32() & 1 == 1),
+            SHEET => {
+                let is_hidden = fields.take(8).u32_at(0) != 0;
+                let (relationship_id, name) = (string(&mut fields), string(&mut fields));
+                meter.index(name.len() + relationship_id.len())?;
+                workbook.sheets.push(SheetEntry { name, relationship_id, is_hidden });
+            }
+            FORMAT => {
+                let id = fields.u16().into();
+                workbook.styles.define_format(id, &string(&mut fields), meter)?;
+            }
+            BEGIN_CELL_STYLES | END_CELL_STYLES => is_in_styles = kind == BEGIN_CELL_STYLES,
+            STYLE if is_in_styles => workbook.styles.add_style(fields.0.u16_at(2).into(), meter)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn read_cells(
+    package: &Package,
+    path: &str,
+    workbook: &Workbook,
+    sheet: &mut Sheet,
+) -> Result<()> {
+    let (mut records, mut at) = (Records::open(package, path)?, Position::default());
+    while let Some((kind, mut fields)) = records.next()? {
+        match kind {
+            ROW => at = Position { row: fields.u32(), column: u32::MAX },
+            CELL_BLANK..=FORMULA_ERROR | CELL_RICH_TEXT => {
+                at.column = fields.u32();
+                cell(kind, fields, at, workbook, sheet)?;
+            }
+            _ if SHORT_CELLS.contains(&kind) => {
+                at.column = at.column.wrapping_add(1);
+                cell(kind - SHORT_CELLS.start() + CELL_BLANK, fields, at, workbook, sheet)?;
+            }
+            MERGED_CELL => {
+                let (first, last) = range(&mut fields);
+                sheet.merge(first, last)?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn cell(
+    kind: u32,
+    mut fields: Cursor,
+    at: Position,
+    workbook: &Workbook,
+    sheet: &mut Sheet,
+) -> Result<()> {
+    let style = (fields.u32() & 0xff_ffff) as usize;
+    let value = match kind {
+        CELL_PACKED => workbook.styles.packed_number(fields.u32(), style),
+        CELL_REAL | FORMULA_REAL => workbook.styles.number(fields.0.f64_at(0), style),
+        CELL_ERROR | FORMULA_ERROR => Value::error(fields.u8()),
+        CELL_BOOL | FORMULA_BOOL => Value::Bool(fields.u8() != 0),
+        CELL_SHARED => Value::Text(workbook.strings.get(fields.u32() as usize)?),
+        CELL_TEXT | FORMULA_TEXT => Value::Text(&string(&mut fields)),
+        CELL_RICH_TEXT => Value::Text(&rich_string(&mut fields)),
+        _ => return Ok(()),
+    };
+    sheet.cell(at, value)
+}
+
+pub(super) fn write_comments(package: &Package, path: &str, flow: &mut Flow) -> Result<()> {
+    let (mut records, mut authors) = (Records::open(package, path)?, Vec::new());
+    let (mut author, mut at) = (0, Position::default());
+    while let Some((kind, mut fields)) = records.next()? {
+        match kind {
+            COMMENT_AUTHOR => {
+                package.meter.index(fields.0.len())?;
+                authors.push(string(&mut fields));
+            }
+            BEGIN_COMMENT => (author, at) = (fields.u32() as usize, range(&mut fields).0),
+            COMMENT_TEXT => {
+                let author = authors.get(author).map_or("", String::as_str);
+                sheet::comment(flow, at, author, &rich_string(&mut fields))?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

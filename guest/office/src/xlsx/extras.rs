@@ -1,0 +1,98 @@
+//! What lies on top of a sheet's cells: comments, pictures, text boxes and charts.
+
+use super::{binary, is_binary, tables::rich_text};
+use crate::container::Xml;
+use crate::flow::{Flow, Role};
+use crate::ooxml::{self, Relationships, chart, drawing_text};
+use crate::sheet::{self, Position};
+use satchel_io::Result;
+use satchel_markdown::Text;
+use std::collections::HashMap;
+
+/// The authors of threaded comments, by id.
+pub type People = HashMap<String, String>;
+
+pub fn people(workbook_links: &Relationships) -> Result<People> {
+    let mut people = People::new();
+    if let Some(path) = workbook_links.first("person") {
+        let mut xml = workbook_links.package.xml(path)?;
+        while xml.child(1)? {
+            let (id, name) = (xml.string("id"), xml.string("displayName"));
+            xml.meter.index(id.len() + name.len())?;
+            people.insert(id, name);
+        }
+    }
+    Ok(people)
+}
+
+pub fn write(links: &Relationships, people: &People, flow: &mut Flow) -> Result<()> {
+    let (package, threads) = (links.package, links.first("threadedComment"));
+    match links.first("comments") {
+        Some(path) if is_binary(path) => binary::write_comments(package, path, flow)?,
+        Some(path) => write_notes(&mut package.xml(path)?, threads.is_some(), flow)?,
+        None => {}
+    }
+    if let Some(path) = threads {
+        let mut xml = package.xml(path)?;
+        while xml.find(1, "threadedComment")? {
+            let (at, author) = (position(&xml), people.get(&xml.string("personId")));
+            let body = drawing_text::plain_text(&mut xml)?;
+            sheet::comment(flow, at, author.map_or("", String::as_str), &body)?;
+        }
+    }
+    let Some(path) = links.first("drawing") else { return Ok(()) };
+    write_drawing(&mut package.xml(path)?, &Relationships::of(package, path)?, flow)
+}
+
+fn write_notes(xml: &mut Xml, has_threads: bool, flow: &mut Flow) -> Result<()> {
+    let mut authors = Vec::new();
+    while xml.descendant(1)? {
+        match xml.name() {
+            "author" => {
+                let name = xml.text()?;
+                xml.meter.index(name.len())?;
+                authors.push(name);
+            }
+            "comment" => {
+                let author = xml.number("authorId").and_then(|id: usize| authors.get(id));
+                let (at, author) = (position(xml), author.map_or("", String::as_str));
+                // Each thread is repeated as a note, for older versions of Excel.
+                if !(has_threads && author.starts_with("tc=")) {
+                    let mut body = String::new();
+                    rich_text(xml, &mut body)?;
+                    sheet::comment(flow, at, author, &body)?;
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn write_drawing(xml: &mut Xml, links: &Relationships, flow: &mut Flow) -> Result<()> {
+    let mut description = String::new();
+    while xml.descendant(1)? {
+        match xml.name() {
+            "cNvPr" => description = ooxml::description(xml),
+            "blip" => {
+                let mut text = Text::new();
+                ooxml::picture(xml, links, flow, &description, &mut text)?;
+                flow.paragraph(Role::Body, &text)?;
+            }
+            "txBody" => drawing_text::write_body(xml, links, flow, Default::default())?,
+            "relIds" => ooxml::graphic(xml, links, flow)?,
+            "chart" => {
+                if let Some(path) = xml.relationship_id().and_then(|id| links.part(&id)) {
+                    chart::write_caption(&mut links.package.xml(path)?, flow)?;
+                }
+            }
+            "Fallback" => xml.skip()?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn position(xml: &Xml) -> Position {
+    Position::parse_range(&xml.string("ref")).unwrap_or_default().0
+}
