@@ -3,10 +3,12 @@
 use satchel_io::{Result, Source, copy};
 use sha2::{Digest, Sha256};
 
+/// Two digits for each byte.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// The hash of the text's UTF-8.
 pub fn of_text(text: &str) -> String {
     hex(&Sha256::digest(text))
 }

@@ -1,9 +1,21 @@
 //! The rules of uploads: the pipeline, the lifecycle, `meta.json` and the attachment block.
+//!
+//! A [`Session`] holds the operations of `wit/uploads.wit`. All that must be trusted lives in the
+//! journal; the workspace, which the agent can write, only ever receives copies.
 
-mod digest;
+pub mod digest;
 pub mod host;
+mod ids;
+mod journal;
+mod lifecycle;
 pub mod pipeline;
+mod session;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod view;
 
 pub use host::Host;
+pub use ids::{check_id, percent_encode};
+pub use lifecycle::{FileInfo, Parts, SESSION_CLOSING, START_FAILED, UploadPage, recover, run_due};
+pub use session::Session;
+pub use view::{Status, Upload};

@@ -7,6 +7,8 @@ mod offer;
 mod walk;
 
 use crate::Host;
+pub(crate) use check::remark;
+pub(crate) use offer::accepts;
 use satchel_io::{Context, Folder, Options, Outcome, Result, Source, media, names, property};
 
 /// The folder that holds, under each artifact's path, what was made of that artifact.

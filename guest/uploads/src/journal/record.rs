@@ -1,0 +1,161 @@
+//! An upload's state, as its events add up to.
+
+use super::{Event, Failure, Opened, Report, StoredArtifact};
+use satchel_io::Properties;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What the journal finds an upload's log by.
+pub mod tag {
+    pub const PENDING: &str = "pending";
+    pub const USED: &str = "used";
+    /// Not yet accepted, or deleted.
+    pub const HIDDEN: &str = "hidden";
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Phase {
+    #[default]
+    Incoming,
+    /// Queued, running, or cut off in a run.
+    Processing,
+    Ready,
+    Failed,
+    Erasing {
+        purge: bool,
+    },
+    Deleted,
+}
+
+/// The parts of an upload that comes in parts.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    pub token: String,
+    pub part_size: u64,
+    pub receipts: BTreeMap<u32, String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub id: String,
+    pub version: u64,
+    pub events: Vec<Event>,
+    pub phase: Phase,
+    /// Once the upload is accepted, with the size, hash and type that were found.
+    pub file: Opened,
+    pub is_accepted: bool,
+    pub assembly: Option<Assembly>,
+    pub options: Properties,
+    pub attempts: u32,
+    pub held: BTreeSet<String>,
+    /// Held blobs that may be gone already.
+    pub releasing: BTreeSet<String>,
+    pub artifacts: Vec<StoredArtifact>,
+    pub report: Report,
+    /// Why it failed, or why its last run was interrupted.
+    pub failure: Option<Failure>,
+    pub completed_at: Option<u64>,
+    pub used_in: Option<String>,
+    pub derived: BTreeSet<String>,
+    /// When the next step is to be taken, in the phases that have one.
+    pub next_at: u64,
+}
+
+impl Record {
+    pub fn replay(id: &str, version: u64, events: Vec<Event>) -> Option<Self> {
+        (!events.is_empty()).then(|| Self::fold(id, version, events))
+    }
+
+    /// The state after further events, without the earlier ones that they erase.
+    pub fn with(&self, events: &[Event]) -> Self {
+        let is_kept = |earlier: &&Event| !events.iter().any(|event| event.erases(earlier));
+        let all = self.events.iter().filter(is_kept).chain(events).cloned().collect();
+        Self::fold(&self.id, self.version + 1, all)
+    }
+
+    /// Whether callers can use the upload: it is accepted, and not deleted.
+    pub fn is_live(&self) -> bool {
+        matches!(self.phase, Phase::Processing | Phase::Ready | Phase::Failed)
+    }
+
+    /// The original's name in the upload's folder, unless the blob store has it.
+    pub fn local_original(&self) -> Option<&str> {
+        self.file.blob_ref.is_none().then_some(&self.file.original_name)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.file.size.unwrap_or_default()
+    }
+
+    pub fn mime_type(&self) -> &str {
+        self.file.mime_type.as_deref().unwrap_or_default()
+    }
+
+    pub fn tag(&self) -> &'static str {
+        match self.used_in {
+            _ if !self.is_live() => tag::HIDDEN,
+            Some(_) => tag::USED,
+            None => tag::PENDING,
+        }
+    }
+
+    pub fn due_at(&self) -> Option<u64> {
+        matches!(self.phase, Phase::Incoming | Phase::Processing | Phase::Erasing { .. })
+            .then_some(self.next_at)
+    }
+
+    fn fold(id: &str, version: u64, events: Vec<Event>) -> Self {
+        let mut record = Self { id: id.into(), version, ..Self::default() };
+        events.iter().for_each(|event| record.apply(event.clone()));
+        Self { events, ..record }
+    }
+
+    fn apply(&mut self, event: Event) {
+        match event {
+            Event::Opened(file) => (self.next_at, self.file) = (file.expires_at, file),
+            Event::PartsBegun { token, part_size } => {
+                self.assembly = Some(Assembly { token, part_size, receipts: BTreeMap::new() });
+            }
+            Event::PartStored { number, receipt, expires_at } => {
+                self.next_at = expires_at;
+                if let Some(assembly) = &mut self.assembly {
+                    assembly.receipts.insert(number, receipt);
+                }
+            }
+            Event::Configured { options } => self.options.extend(options),
+            Event::Unlocked { password } => self.options.push(("password".into(), password)),
+            Event::Accepted { at, size, sha256, mime_type } => {
+                (self.phase, self.next_at, self.is_accepted) = (Phase::Processing, at, true);
+                (self.file.size, self.file.sha256) = (Some(size), sha256);
+                self.file.mime_type = Some(mime_type);
+            }
+            Event::Requeued { at } => (self.phase, self.next_at) = (Phase::Processing, at),
+            Event::Started { attempt } => (self.attempts, self.failure) = (attempt, None),
+            Event::Interrupted { retry_at, error } => {
+                (self.next_at, self.failure) = (retry_at, Some(error));
+            }
+            Event::Held { refs } => {
+                self.releasing.retain(|blob_ref| !refs.contains(blob_ref));
+                self.held.extend(refs);
+            }
+            Event::Releasing { refs } => self.releasing.extend(refs),
+            Event::Released { refs } => refs.iter().for_each(|blob_ref| {
+                self.held.remove(blob_ref);
+                self.releasing.remove(blob_ref);
+            }),
+            Event::Produced { artifacts } => self.artifacts.extend(artifacts),
+            Event::Finished { at, report } => {
+                (self.phase, self.completed_at, self.report) = (Phase::Ready, Some(at), report);
+            }
+            Event::Failed { at, error } => {
+                (self.phase, self.completed_at) = (Phase::Failed, Some(at));
+                self.failure = Some(error);
+            }
+            Event::Used { message_id } => self.used_in = Some(message_id),
+            Event::Derived { path } => drop(self.derived.insert(path)),
+            Event::Erasing { retry_at, purge } => {
+                (self.phase, self.next_at) = (Phase::Erasing { purge }, retry_at);
+            }
+            Event::Deleted => self.phase = Phase::Deleted,
+        }
+    }
+}

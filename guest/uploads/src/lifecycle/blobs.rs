@@ -1,0 +1,106 @@
+//! An upload's blobs. Each is in the journal before its bytes are written and until they are gone.
+
+use crate::Session;
+use crate::journal::{Event, Holders, Record};
+use crate::session::unless;
+use satchel_io::{Code, Error, Result, Source, copy};
+
+/// Answers that leave nothing to release, however often it is tried.
+const NOT_OURS: [Code; 3] = [Code::NotFound, Code::Forbidden, Code::Unsupported];
+
+/// A missing blob store is the host's fault, not the caller's.
+pub(super) fn store_fault(error: Error) -> Error {
+    if error.code == Code::Unsupported { Error { status: 500, ..error } } else { error }
+}
+
+impl Session<'_> {
+    pub(super) fn open_blob(&self, upload_id: &str, blob_ref: &str) -> Result<Box<dyn Source>> {
+        self.host.blobs.open(&self.owner(upload_id), blob_ref).map_err(store_fault)
+    }
+
+    pub(super) fn open_original(&self, record: &Record) -> Result<Box<dyn Source>> {
+        match &record.file.blob_ref {
+            Some(blob_ref) => self.open_blob(&record.id, blob_ref),
+            None => self.upload_folder(&record.id)?.open(&record.file.original_name),
+        }
+    }
+
+    /// Makes blobs the upload's to release.
+    pub(super) fn hold(&self, upload_id: &str, blob_refs: &[String]) -> Result<()> {
+        // A preprocessor's blobs exist already, and only this call knows of them: try twice.
+        let record = || self.update(upload_id, |_| Ok(Event::held(blob_refs)));
+        record().or_else(|_| record()).map(drop)
+    }
+
+    /// Copies `source` to a blob that the upload already holds.
+    pub(super) fn fill_blob(&self, id: &str, blob_ref: &str, source: &dyn Source) -> Result<()> {
+        let mut sink = self.host.blobs.create(&self.owner(id), blob_ref, Some(source.size()))?;
+        copy(source, 0..source.size(), |bytes| sink.write(bytes))?;
+        sink.finish()
+    }
+
+    /// Copies `source` to a new blob, and returns its ref.
+    pub(super) fn store_blob(&self, upload_id: &str, source: &dyn Source) -> Result<String> {
+        let blob_ref = self.host.blobs.new_ref(&self.owner(upload_id))?;
+        self.hold(upload_id, std::slice::from_ref(&blob_ref))?;
+        self.fill_blob(upload_id, &blob_ref, source)?;
+        Ok(blob_ref)
+    }
+
+    /// Releases the blobs that are neither the original nor an artifact's, as an earlier run's.
+    /// What fails stays held, and goes with the next run or with the upload.
+    pub(super) fn release_strays(&self, record: &Record) {
+        let mut strays = record.held.clone();
+        let artifacts = record.artifacts.iter().map(|artifact| &artifact.blob_ref);
+        for blob_ref in artifacts.chain([&record.file.blob_ref]).flatten() {
+            strays.remove(blob_ref);
+        }
+        let strays: Vec<_> = strays.into_iter().collect();
+        drop(self.announce_release(record, &strays).and_then(|()| self.release(record, &strays)));
+    }
+
+    /// Releases all that the upload holds, but for an original that another upload has too.
+    pub(super) fn release_all(&self, record: &Record) -> Result<()> {
+        let mut blob_refs: Vec<_> = record.held.iter().cloned().collect();
+        self.announce_release(record, &blob_refs)?;
+        if let Some(original) = &record.file.blob_ref
+            && !Holders::of_blob(self, original).leave(&record.id)?.is_empty()
+        {
+            blob_refs.retain(|blob_ref| blob_ref != original);
+        }
+        self.release(record, &blob_refs)
+    }
+
+    fn announce_release(&self, record: &Record, blob_refs: &[String]) -> Result<()> {
+        let is_new = |blob_ref: &&String| !record.releasing.contains(*blob_ref);
+        let new: Vec<_> = blob_refs.iter().filter(is_new).cloned().collect();
+        self.note(record, Event::listing(&new, |refs| Event::Releasing { refs }))
+    }
+
+    /// `record` is the state before the release was announced.
+    fn release(&self, record: &Record, blob_refs: &[String]) -> Result<()> {
+        let (blobs, owner) = (self.host.blobs, self.owner(&record.id));
+        let mut present = Vec::new();
+        for blob_ref in blob_refs {
+            // An earlier try may have come as far as the release.
+            let is_doubtful = record.releasing.contains(blob_ref);
+            if !is_doubtful || unless(&NOT_OURS, blobs.open(&owner, blob_ref))?.is_some() {
+                present.push(blob_ref.clone());
+            }
+        }
+        if !present.is_empty() && unless(&NOT_OURS, blobs.release(&owner, &present))?.is_none() {
+            // One ref that the store disowns must not keep the others.
+            for blob_ref in present.chunks(1).filter(|_| present.len() > 1) {
+                unless(&NOT_OURS, blobs.release(&owner, blob_ref))?;
+            }
+        }
+        self.note(record, Event::listing(blob_refs, |refs| Event::Released { refs }))
+    }
+
+    fn note(&self, record: &Record, events: Vec<Event>) -> Result<()> {
+        if !events.is_empty() {
+            unless(&[Code::NotFound], self.update(&record.id, |_| Ok(events.clone())))?;
+        }
+        Ok(())
+    }
+}

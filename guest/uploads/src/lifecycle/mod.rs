@@ -1,0 +1,21 @@
+//! The operations on uploads and sessions.
+
+mod answers;
+mod blobs;
+mod erase;
+mod file;
+mod fork;
+mod gate;
+mod intake;
+mod parts;
+mod query;
+mod roj;
+mod run;
+mod schedule;
+
+pub use file::FileInfo;
+pub use gate::SESSION_CLOSING;
+pub use intake::START_FAILED;
+pub use parts::Parts;
+pub use query::UploadPage;
+pub use schedule::{recover, run_due};

@@ -1,0 +1,187 @@
+//! Uploads that come in parts, straight into the blob store.
+
+use super::blobs::store_fault;
+use super::file::{FileInfo, configure_new};
+use crate::host::{Body, Part};
+use crate::journal::{Assembly, Event, Holders, Opened, Phase, Record};
+use crate::session::{no_such_upload, unless};
+use crate::{Session, Upload};
+use satchel_io::{Code, Error, Result, TRANSFER_BYTES, property};
+
+/// What R2 and S3 allow.
+const MAX_PARTS: u64 = 10_000;
+
+/// An upload that comes in parts. Each part but the last has `part_size` bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parts {
+    pub upload_id: String,
+    pub size: u64,
+    pub part_size: u64,
+    pub part_count: u32,
+    /// The numbers, from 1, of the parts that are safely stored.
+    pub received: Vec<u32>,
+    /// Epoch milliseconds at which it is dropped, unless another part comes.
+    pub expires_at: u64,
+}
+
+/// A record that is known to come, or to have come, in parts.
+struct InParts {
+    record: Record,
+    assembly: Assembly,
+    blob_ref: String,
+}
+
+impl Session<'_> {
+    pub fn begin_parts(&self, file: &FileInfo, options: &[(String, String)]) -> Result<Parts> {
+        let size = file.required_size()?;
+        let limits = &self.limits().uploads;
+        let wanted = property(options, "partSize")?.unwrap_or(limits.part_bytes);
+        let part_size = wanted.max(limits.min_part_bytes).max(size.div_ceil(MAX_PARTS)).max(1);
+        let (opened, configured) = (self.describe(file, options)?, configure_new(options)?);
+
+        let id = self.new_upload_id()?;
+        let blob_ref = self.host.blobs.new_ref(&self.owner(&id)).map_err(store_fault)?;
+        let opened = Opened { blob_ref: Some(blob_ref.clone()), ..opened };
+        let held = Event::Held { refs: vec![blob_ref.clone()] };
+        let id =
+            self.open_upload(id, [vec![Event::Opened(opened.clone()), held], configured].concat())?;
+        self.or_discard(&id, || {
+            if let Some(earlier) = self.yield_to_earlier(&id, &opened)? {
+                let other_route =
+                    |_| Error::conflict("The idempotency key belongs to a whole upload.");
+                return Ok(InParts::of(earlier).map_err(other_route)?.parts());
+            }
+            self.host.control.wake(&self.id, opened.expires_at)?;
+            Holders::of_blob(self, &blob_ref).join(&id)?;
+            let token = self.host.blobs.begin_parts(&self.owner(&id), &blob_ref)?;
+            let begun = Event::PartsBegun { token: token.clone(), part_size };
+            let record = self.update(&id, |_| Ok(vec![begun.clone()])).inspect_err(|_| {
+                // The journal lacks the token, so nothing else would ever abort it.
+                drop(self.host.blobs.abort_parts(&self.owner(&id), &blob_ref, &token));
+            })?;
+            Ok(InParts::of(record)?.parts())
+        })
+    }
+
+    pub fn get_parts(&self, upload_id: &str) -> Result<Parts> {
+        Ok(InParts::of(self.find(upload_id)?)?.parts())
+    }
+
+    pub fn put_part(&self, upload_id: &str, number: u32, body: &dyn Body) -> Result<()> {
+        let upload = InParts::of(self.find(upload_id)?)?;
+        check_incoming(&upload.record)?;
+        self.admit()?;
+        let (blobs, owner) = (self.host.blobs, self.owner(upload_id));
+        let (blob_ref, token) = (&upload.blob_ref, &upload.assembly.token);
+        let length = upload.part_length(number)?;
+        let part = blobs.create_part(&owner, blob_ref, token, number, length)?;
+        let receipt = fill(part, body, length)?;
+        let stored = Event::PartStored { number, receipt, expires_at: self.expiry() };
+        match self.update(upload_id, |record| check_incoming(record).map(|()| vec![stored.clone()]))
+        {
+            // The upload was aborted meanwhile, perhaps before this part landed.
+            Err(error) if error.code == Code::NotFound => {
+                blobs.abort_parts(&owner, blob_ref, token).and(Err(error))
+            }
+            other => other.map(drop),
+        }
+    }
+
+    pub fn complete_parts(&self, upload_id: &str) -> Result<Upload> {
+        let upload = InParts::of(self.find(upload_id)?)?;
+        if upload.record.is_live() {
+            return self.acknowledge(&upload.record);
+        }
+        self.admit()?;
+        let Parts { part_count, received, .. } = upload.parts();
+        if let Some(missing) = (1..=part_count).find(|n| received.binary_search(n).is_err()) {
+            return Err(Error::conflict(format!("Part {missing} of {part_count} is missing.")));
+        }
+        let InParts { record, assembly, blob_ref } = upload;
+        let receipts: Vec<_> = assembly.receipts.into_values().collect();
+        let owner = self.owner(upload_id);
+        let joined = self.host.blobs.complete_parts(&owner, &blob_ref, &assembly.token, &receipts);
+        // An earlier call may have joined the parts and got no further.
+        let blob = self.open_blob(upload_id, &blob_ref).or_else(|error| joined.and(Err(error)))?;
+        let mime_type = match self.allowed_type(&*blob, &record.file) {
+            Err(refusal) if refusal.code == Code::Unsupported => {
+                return self.discard(upload_id).and(Err(refusal));
+            }
+            other => other?,
+        };
+        self.acknowledge(&self.accept(upload_id, vec![self.acceptance(&record.file, mime_type)])?)
+    }
+
+    pub fn abort_parts(&self, upload_id: &str) -> Result<()> {
+        check_incoming(&InParts::of(self.find(upload_id)?)?.record)?;
+        self.discard(upload_id)
+    }
+
+    /// Removes the parts of an upload that was never completed.
+    pub(super) fn drop_parts(&self, record: &Record) -> Result<()> {
+        let assembly = record.assembly.as_ref().filter(|_| !record.is_accepted);
+        if let (Some(assembly), Some(blob_ref)) = (assembly, &record.file.blob_ref) {
+            let owner = self.owner(&record.id);
+            unless(
+                &[Code::NotFound],
+                self.host.blobs.abort_parts(&owner, blob_ref, &assembly.token),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl InParts {
+    fn of(record: Record) -> Result<Self> {
+        let is_there = record.is_live() || record.phase == Phase::Incoming;
+        match (record.assembly.clone(), record.file.blob_ref.clone()) {
+            (Some(assembly), Some(blob_ref)) if is_there => Ok(Self { record, assembly, blob_ref }),
+            _ => Err(no_such_upload(&record.id)),
+        }
+    }
+
+    fn part_count(&self) -> u32 {
+        self.record.size().div_ceil(self.assembly.part_size).max(1) as u32
+    }
+
+    fn part_length(&self, number: u32) -> Result<u64> {
+        let (count, part_size) = (self.part_count(), self.assembly.part_size);
+        if !(1..=count).contains(&number) {
+            return Err(Error::invalid_argument(format!("Parts are numbered from 1 to {count}.")));
+        }
+        Ok(part_size.min(self.record.size() - u64::from(number - 1) * part_size))
+    }
+
+    fn parts(&self) -> Parts {
+        let (record, part_count) = (&self.record, self.part_count());
+        let (received, expires_at) = if record.is_accepted {
+            ((1..=part_count).collect(), record.file.expires_at)
+        } else {
+            (self.assembly.receipts.keys().copied().collect(), record.next_at)
+        };
+        let (size, part_size) = (record.size(), self.assembly.part_size);
+        Parts { upload_id: record.id.clone(), size, part_size, part_count, received, expires_at }
+    }
+}
+
+fn check_incoming(record: &Record) -> Result<()> {
+    match record.phase {
+        Phase::Incoming => Ok(()),
+        _ if record.is_live() => Err(Error::conflict("The upload is already complete.")),
+        _ => Err(no_such_upload(&record.id)),
+    }
+}
+
+/// Writes a body of exactly `length` bytes, and returns the receipt.
+fn fill(mut part: Box<dyn Part>, body: &dyn Body, length: u64) -> Result<String> {
+    let wrong_length = || Error::invalid_argument(format!("This part must have {length} bytes."));
+    let mut left = length;
+    loop {
+        let chunk = body.next(TRANSFER_BYTES as u32)?;
+        if chunk.is_empty() {
+            return if left == 0 { part.finish() } else { Err(wrong_length()) };
+        }
+        left = left.checked_sub(chunk.len() as u64).ok_or_else(wrong_length)?;
+        part.write(&chunk)?;
+    }
+}

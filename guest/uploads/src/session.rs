@@ -1,0 +1,134 @@
+//! A handle on one session, and the ways to read and change its uploads' logs.
+
+use crate::host::{LogId, Owner};
+use crate::journal::{Event, Record, TypedLog};
+use crate::{Host, check_id};
+use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result};
+
+/// The folder, in a session's, that holds one folder for each upload.
+pub(crate) const UPLOADS: &str = "uploads";
+
+/// The uploads of one session. `wit/uploads.wit` states each operation's contract and options.
+pub struct Session<'a> {
+    pub(crate) host: Host<'a>,
+    pub(crate) id: String,
+    pub(crate) settings: Properties,
+    limits: Limits,
+}
+
+impl<'a> Session<'a> {
+    /// Checks the id and the host's settings. It reads no store.
+    pub fn new(host: Host<'a>, id: &str) -> Result<Self> {
+        check_id("session", id)?;
+        let settings = host.control.settings();
+        let options = Options::from_properties(&settings);
+        let limits = options.map_err(|error| Error { status: 500, ..error })?.limits;
+        Ok(Self { host, id: id.into(), settings, limits })
+    }
+
+    /// The limits as the host has set them.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// The session's root in the workspace.
+    pub fn folder(&self) -> Result<Box<dyn Folder>> {
+        self.host.workspace.session_folder(&self.id)
+    }
+
+    pub(crate) fn upload_folder(&self, upload_id: &str) -> Result<Box<dyn Folder>> {
+        self.folder()?.folder(&format!("{UPLOADS}/{upload_id}"))
+    }
+
+    pub(crate) fn now(&self) -> u64 {
+        self.host.control.now()
+    }
+
+    pub(crate) fn owner(&self, upload_id: &str) -> Owner {
+        Owner { session_id: self.id.clone(), upload_id: upload_id.into() }
+    }
+
+    /// A caller's options, over the host's settings.
+    pub(crate) fn over_settings(&self, options: &[(String, String)]) -> Properties {
+        [&self.settings, options].concat()
+    }
+
+    pub(crate) fn log<E>(&self, name: &str) -> TypedLog<'a, E> {
+        TypedLog::new(self.host.journal, LogId { session_id: self.id.clone(), name: name.into() })
+    }
+
+    /// The upload in whatever phase, if it has a log.
+    pub(crate) fn load(&self, upload_id: &str) -> Result<Option<Record>> {
+        let (version, events) = self.log(upload_id).read()?;
+        Ok(Record::replay(upload_id, version, events))
+    }
+
+    /// The same for an id that a caller gave, which may name an upload that roj left.
+    pub(crate) fn find(&self, upload_id: &str) -> Result<Record> {
+        check_id("upload", upload_id)?;
+        if let Some(record) = self.load(upload_id)? {
+            return Ok(record);
+        }
+        self.state()?;
+        self.load(upload_id)?.ok_or_else(|| no_such_upload(upload_id))
+    }
+
+    /// Starts an upload's log. Answers none if it has one.
+    pub(crate) fn create(&self, upload_id: &str, events: Vec<Event>) -> Result<Option<Record>> {
+        let Some(record) = Record::replay(upload_id, 1, events) else { return Ok(None) };
+        let log = self.log(upload_id);
+        Ok(log.append(0, &record.events, record.tag(), record.due_at())?.then_some(record))
+    }
+
+    /// Records the events that `decide` finds for the upload's present state, and returns the
+    /// state after them. `decide` is asked again if another call came between.
+    pub(crate) fn update(
+        &self,
+        upload_id: &str,
+        decide: impl Fn(&Record) -> Result<Vec<Event>>,
+    ) -> Result<Record> {
+        loop {
+            let before = self.load(upload_id)?.ok_or_else(|| no_such_upload(upload_id))?;
+            let events = decide(&before)?;
+            if events.is_empty() {
+                return Ok(before);
+            }
+            let after = before.with(&events);
+            // `meta.json` goes first, so that whoever sees the new status finds it there too.
+            let changes_meta = events.iter().any(Event::changes_meta);
+            if changes_meta {
+                self.write_meta(&after);
+            }
+            let (log, tag, due_at) = (self.log(upload_id), after.tag(), after.due_at());
+            let written = if after.events.len() == before.events.len() + events.len() {
+                log.append(before.version, &events, tag, due_at)
+            } else {
+                log.replace(before.version, &after.events, tag, due_at)
+            };
+            if written == Ok(true) {
+                return Ok(after);
+            }
+            if changes_meta {
+                self.restore_meta(upload_id)?;
+            }
+            written?;
+        }
+    }
+
+    /// Changes when the upload is next looked at, unless its log has moved on.
+    pub(crate) fn reschedule(&self, record: &Record, due_at: Option<u64>) -> Result<bool> {
+        self.log::<Event>(&record.id).append(record.version, &[], record.tag(), due_at)
+    }
+}
+
+pub(crate) fn no_such_upload(upload_id: &str) -> Error {
+    Error::not_found(format!("There is no upload {upload_id}."))
+}
+
+/// Turns an error with one of these codes into `None`.
+pub(crate) fn unless<T>(codes: &[Code], result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if codes.contains(&error.code) => Ok(None),
+        other => other.map(Some),
+    }
+}

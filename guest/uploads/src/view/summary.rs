@@ -1,0 +1,153 @@
+//! Content that fits before a model: all of it, or its start, an outline and where the rest is.
+
+use satchel_io::{Limits, Result, Source, copy};
+use satchel_markdown::size_label;
+
+/// However the limit is set, the text must fit into one event.
+const MAX_INLINE_BYTES: u64 = 128 << 10;
+/// The part of the limit that the start of a long text gets. The outline needs the rest.
+const PREVIEW_SHARE: u64 = 4;
+/// How much of a line is looked at.
+const HEAD_BYTES: usize = 160;
+
+pub struct Summary {
+    pub text: String,
+    /// Page and slide markers in the whole content.
+    pub pages: u32,
+}
+
+/// `path` is where a reader finds the whole.
+pub fn abridge(content: &dyn Source, path: &str, limits: &Limits) -> Result<Summary> {
+    let max = limits.uploads.max_inline_content_bytes.min(MAX_INLINE_BYTES);
+    let is_long = content.size() > max;
+    let wanted = if is_long { max / PREVIEW_SHARE } else { max } as usize;
+    let mut outline = Outline::new(limits.uploads.max_listed_lines as usize);
+    let mut start = Vec::new();
+    copy(content, 0..content.size(), |bytes| {
+        start.extend_from_slice(&bytes[..bytes.len().min(wanted - start.len())]);
+        outline.feed(bytes);
+        Ok(())
+    })?;
+    if !outline.head.is_empty() {
+        outline.end_line();
+    }
+    let text = if is_long {
+        let (size, lines) = (size_label(content.size()), outline.lines);
+        let notice =
+            format!("[Only the start is shown. All of it is in {path}: {size}, {lines} lines.]");
+        format!("{}\n\n{notice}{}", preview(&start), outline.render())
+    } else {
+        String::from_utf8_lossy(&start).trim_end().into()
+    };
+    Ok(Summary { text, pages: outline.pages })
+}
+
+/// Ends at a line's end if one is near, and outside any code fence.
+fn preview(start: &[u8]) -> String {
+    let end = memchr::memrchr(b'\n', start).filter(|end| *end > start.len() / 2);
+    let text = String::from_utf8_lossy(&start[..end.unwrap_or(start.len())]);
+    let text = text.trim_end_matches(char::REPLACEMENT_CHARACTER).trim_end();
+    let mut outline = Outline::new(0);
+    outline.feed(text.as_bytes());
+    outline.end_line();
+    match outline.fence {
+        0 => text.into(),
+        length => format!("{text}\n{}", "`".repeat(length)),
+    }
+}
+
+struct Heading {
+    level: usize,
+    entry: String,
+}
+
+/// Collects headings from Markdown that streams by.
+#[derive(Default)]
+struct Outline {
+    max: usize,
+    /// The first `max` of each level, and how many each level has.
+    headings: Vec<Heading>,
+    counts: [usize; 6],
+    /// The start of the line that is being read.
+    head: Vec<u8>,
+    lines: u64,
+    /// The length of the open code fence, or 0.
+    fence: usize,
+    /// Such as `page 7`.
+    place: Option<String>,
+    pages: u32,
+}
+
+impl Outline {
+    fn new(max: usize) -> Self {
+        Self { max, ..Self::default() }
+    }
+
+    fn feed(&mut self, mut bytes: &[u8]) {
+        loop {
+            let end = memchr::memchr(b'\n', bytes);
+            let length = end.unwrap_or(bytes.len()).min(HEAD_BYTES - self.head.len());
+            self.head.extend_from_slice(&bytes[..length]);
+            let Some(end) = end else { return };
+            self.end_line();
+            bytes = &bytes[end + 1..];
+        }
+    }
+
+    fn end_line(&mut self) {
+        self.lines += 1;
+        if matches!(self.head.first(), Some(b'`' | b'#' | b'<')) {
+            let head = String::from_utf8_lossy(&self.head).into_owned();
+            self.read_line(head.trim_end_matches(char::REPLACEMENT_CHARACTER).trim_end());
+        }
+        self.head.clear();
+    }
+
+    fn read_line(&mut self, line: &str) {
+        let run = |mark: char| line.len() - line.trim_start_matches(mark).len();
+        let (ticks, level) = (run('`'), run('#'));
+        if self.fence > 0 {
+            if ticks >= self.fence && ticks == line.len() {
+                self.fence = 0;
+            }
+        } else if ticks >= 3 && !line[ticks..].contains('`') {
+            self.fence = ticks;
+        } else if let Some(place) = marker(line) {
+            self.place = Some(place.into());
+            self.pages += 1;
+        } else if let (1..=6, Some(title)) = (level, line[level..].strip_prefix(' ')) {
+            self.counts[level - 1] += 1;
+            if self.counts[level - 1] <= self.max {
+                let place =
+                    self.place.as_ref().map(|place| format!("{place}, ")).unwrap_or_default();
+                let entry = format!("{title} ({place}line {})", self.lines);
+                self.headings.push(Heading { level, entry });
+            }
+        }
+    }
+
+    /// Lists as many whole levels as fit, and the start of one more if they say too little.
+    fn render(&self) -> String {
+        let up_to = |level: usize| self.counts[..level].iter().sum::<usize>();
+        let Some(top) = (1..=6).find(|level| up_to(*level) > 0) else { return String::new() };
+        let fitting = (top..=6).take_while(|level| up_to(*level) <= self.max).last();
+        let has_substance = |level: &usize| up_to(*level) > 2 || *level == 6;
+        let depth = fitting.filter(has_substance).unwrap_or(fitting.map_or(top, |level| level + 1));
+        let shown = self.headings.iter().filter(|heading| heading.level <= depth).take(self.max);
+        let mut text = String::from("\n\nOutline:");
+        for Heading { level, entry } in shown {
+            text += &format!("\n{}- {entry}", "  ".repeat(level - top));
+        }
+        if up_to(depth) > self.max {
+            text += &format!("\n- … and {} more", up_to(depth) - self.max);
+        }
+        text
+    }
+}
+
+/// `page 7` out of `<!-- page 7 -->`, and the same for a slide.
+fn marker(line: &str) -> Option<&str> {
+    let place = line.strip_prefix("<!-- ")?.strip_suffix(" -->")?;
+    let (unit, number) = place.split_once(' ')?;
+    (matches!(unit, "page" | "slide") && number.parse::<u32>().is_ok()).then_some(place)
+}

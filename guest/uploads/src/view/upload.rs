@@ -1,0 +1,114 @@
+//! The upload that callers get.
+
+use crate::host::Progress;
+use crate::journal::{Phase, Record, Report};
+use crate::session::UPLOADS;
+use crate::{Session, percent_encode};
+use satchel_io::{Artifact, Error, Warning};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Status {
+    Processing,
+    Ready,
+    Failed,
+    Deleted,
+}
+
+impl Status {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Processing => "processing",
+            Self::Ready => "ready",
+            Self::Failed => "failed",
+            Self::Deleted => "deleted",
+        }
+    }
+}
+
+/// `wit/uploads.wit` describes the fields.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Upload {
+    pub upload_id: String,
+    pub session_id: String,
+    pub filename: String,
+    pub mime_type: String,
+    pub size: u64,
+    pub sha256: Option<String>,
+    pub status: Status,
+    pub base_path: String,
+    pub original_name: String,
+    pub blob_ref: Option<String>,
+    pub created_at: u64,
+    pub completed_at: Option<u64>,
+    pub attempts: u32,
+    pub used_in_message_id: Option<String>,
+    pub extracted_content: Option<String>,
+    pub artifacts: Vec<Artifact>,
+    /// The flags that are raised.
+    pub capabilities: Vec<String>,
+    pub warnings: Vec<Warning>,
+    pub pages: Option<u32>,
+    pub error: Option<Error>,
+    pub progress: Option<Progress>,
+    /// The capabilities as roj has them, with counts and lowered flags.
+    pub(super) roj_capabilities: Map<String, Value>,
+}
+
+impl Upload {
+    /// Where the routes serve the original.
+    pub fn download_path(&self) -> String {
+        let name = percent_encode(&self.original_name);
+        format!("/sessions/{}/uploads/{}/{name}", self.session_id, self.upload_id)
+    }
+}
+
+impl Session<'_> {
+    pub(crate) fn view(&self, record: &Record) -> Upload {
+        let status = match record.phase {
+            Phase::Incoming | Phase::Processing => Status::Processing,
+            Phase::Ready => Status::Ready,
+            Phase::Failed => Status::Failed,
+            Phase::Erasing { .. } | Phase::Deleted => Status::Deleted,
+        };
+        let (report, artifacts) = match status {
+            Status::Ready => (record.report.clone(), &record.artifacts[..]),
+            _ => (Report::default(), &[][..]),
+        };
+        let progress = || self.host.control.run_progress(&self.owner(&record.id));
+        Upload {
+            upload_id: record.id.clone(),
+            session_id: self.id.clone(),
+            filename: record.file.filename.clone(),
+            mime_type: record.mime_type().into(),
+            size: record.size(),
+            sha256: record.file.sha256.clone(),
+            status,
+            base_path: self.base_path(&record.id),
+            original_name: record.file.original_name.clone(),
+            blob_ref: record.file.blob_ref.clone(),
+            created_at: record.file.at,
+            completed_at: record.completed_at,
+            attempts: record.attempts,
+            used_in_message_id: record.used_in.clone(),
+            artifacts: artifacts.iter().map(Into::into).collect(),
+            capabilities: report.flags().map(Into::into).collect(),
+            warnings: report.warnings.iter().map(Into::into).collect(),
+            pages: report.pages,
+            error: record.failure.as_ref().filter(|_| status == Status::Failed).map(Into::into),
+            progress: (status == Status::Processing).then(progress).flatten(),
+            extracted_content: report.extracted_content,
+            roj_capabilities: report.capabilities,
+        }
+    }
+
+    /// The upload's folder, as the agent sees it.
+    pub(crate) fn base_path(&self, upload_id: &str) -> String {
+        match &*self.host.workspace.session_path(&self.id) {
+            "" => format!("{UPLOADS}/{upload_id}"),
+            root => format!("{}/{UPLOADS}/{upload_id}", root.trim_end_matches('/')),
+        }
+    }
+}
