@@ -1,1 +1,50 @@
+//! Reads PDF files by range: converts them to Markdown, and cuts pages out of them.
+//!
+//! Objects are loaded when they are needed, one page is held at a time, and an image's bytes are
+//! touched only if the image is wanted. `satchel-layout` turns each page into blocks.
 
+mod annotations;
+mod cache;
+mod content;
+mod convert;
+mod crypt;
+mod cut;
+mod file;
+mod filter;
+mod font;
+mod matrix;
+mod outline;
+mod sheet;
+mod structure;
+mod syntax;
+
+pub use convert::convert;
+pub use cut::cut;
+
+use file::{Document, Pages};
+use satchel_io::{Budget, Options, PdfInfo, Result, Source};
+
+/// Counts a PDF's pages, and tells whether it is encrypted or damaged. Fails with `encrypted` if
+/// the password in `options` does not open it.
+pub fn inspect(source: &dyn Source, options: &Options, budget: &Budget) -> Result<PdfInfo> {
+    let document = Document::open(source, options, budget)?;
+    let pages = Pages::find(&document, None)?;
+    for entry in &pages.chosen {
+        let Some(page) = entry.load(&document) else {
+            document.note_loss();
+            continue;
+        };
+        for part in document.items(&page, "Contents") {
+            match part.stream() {
+                Some(stream) => _ = document.length(stream)?,
+                None => document.note_loss(),
+            }
+        }
+    }
+    document.check()?;
+    Ok(PdfInfo {
+        pages: pages.count,
+        encrypted: document.is_encrypted(),
+        damaged: document.is_damaged(),
+    })
+}

@@ -1,0 +1,186 @@
+//! Marked content: hidden layers, structure tags and replacement text.
+
+use super::Interpreter;
+use crate::file::Document;
+use crate::syntax::{Id, Object, Token, decode_text};
+use satchel_layout::{Direction, Glyph};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// Deeper marks are counted but not kept.
+const MAX_DEPTH: usize = 256;
+/// Replacement text stands for a few glyphs, or at most a paragraph.
+const MAX_REPLACEMENT_BYTES: usize = 4096;
+
+/// The optional content that is off when the file is opened.
+pub struct Layers(BTreeSet<Id>);
+
+impl Layers {
+    pub fn new(document: &Document) -> Self {
+        let properties = document.dict(&document.catalog(), "OCProperties");
+        let start = document.dict(&properties, "D");
+        let ids =
+            |dict, key| document.get(dict, key).array().iter().filter_map(Object::id).collect();
+        let mut off: BTreeSet<Id> = ids(&start, "OFF");
+        if document.get(&start, "BaseState").is("OFF") {
+            off = &ids(&properties, "OCGs") - &ids(&start, "ON");
+        }
+        Self(off)
+    }
+
+    /// `entry` refers to a group, or to a dictionary of the groups that content belongs to.
+    pub fn hides(&self, document: &Document, entry: &Object) -> bool {
+        if self.0.is_empty() {
+            return false;
+        }
+        let is_off = |group: &Object| group.id().is_some_and(|id| self.0.contains(&id));
+        let membership = document.resolve(entry).dict();
+        let (listed, policy) = (document.get(&membership, "OCGs"), document.get(&membership, "P"));
+        let groups = match listed.array() {
+            [] if membership.has("OCGs") => std::slice::from_ref(membership.raw("OCGs")),
+            [] => return is_off(entry),
+            groups => groups,
+        };
+        document.spend(groups.len());
+        match policy.bytes() {
+            b"AllOn" => groups.iter().any(is_off),
+            b"AnyOff" => !groups.iter().any(is_off),
+            b"AllOff" => !groups.iter().all(is_off),
+            _ => groups.iter().all(is_off),
+        }
+    }
+}
+
+/// What holds for the content inside a mark.
+#[derive(Clone, Default)]
+struct Mark {
+    is_hidden: bool,
+    tag: Option<u16>,
+    alt: Option<Rc<str>>,
+}
+
+/// An `ActualText` whose glyphs are being drawn.
+struct Replacement {
+    text: String,
+    depth: usize,
+    glyphs_before: usize,
+    unreadable_before: usize,
+    /// The first glyph, widened over those after it on its line.
+    span: Option<Glyph>,
+    is_one_line: bool,
+}
+
+#[derive(Default)]
+pub struct Marks {
+    open: Vec<Mark>,
+    unkept: usize,
+    replacement: Option<Replacement>,
+}
+
+impl Marks {
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.open.last().is_some_and(|mark| mark.is_hidden)
+    }
+
+    pub fn tag(&self) -> Option<u16> {
+        self.open.last()?.tag
+    }
+
+    /// The description of a picture drawn here.
+    pub fn alt(&self) -> Option<Rc<str>> {
+        self.open.last()?.alt.clone()
+    }
+
+    /// Notes the start of an instruction's text, and its last glyph.
+    pub fn note_glyphs(&mut self, start: Glyph, last: Glyph) {
+        let Some(replacement) = &mut self.replacement else { return };
+        let span = replacement.span.get_or_insert(Glyph { advance: 0., ..start });
+        let (along, across) = match span.direction {
+            Direction::Right | Direction::Slanted => (last.x - span.x, last.y - span.y),
+            Direction::Left => (span.x - last.x, last.y - span.y),
+            Direction::Down | Direction::Vertical => (last.y - span.y, last.x - span.x),
+            Direction::Up => (span.y - last.y, last.x - span.x),
+        };
+        if across.abs() > span.size {
+            replacement.is_one_line = false;
+        } else {
+            span.advance = span.advance.max(along + last.advance);
+        }
+    }
+}
+
+impl Interpreter<'_> {
+    pub(super) fn open_mark(&mut self, operands: &[Token]) {
+        if self.marks.open.len() >= MAX_DEPTH {
+            self.marks.unkept += 1;
+            return;
+        }
+        let mut mark = self.marks.open.last().cloned().unwrap_or_default();
+        let named =
+            if operands.len() == 2 { self.resource("Properties", operands) } else { Object::Null };
+        if operands.first() == Some(&Token::Name(b"OC")) {
+            mark.is_hidden |= self.shared.layers.hides(self.document, &named);
+        }
+        let named = self.document.resolve(&named).dict();
+        let inline = |key: &str| {
+            let at = operands.iter().rposition(|token| *token == Token::Name(key.as_bytes()))?;
+            operands.get(at + 1).copied()
+        };
+        let text = |key: &str| match (inline(key), self.document.get(&named, key)) {
+            (Some(token), _) => token.string(&mut Vec::new()).map(decode_text),
+            (None, value) => Some(value.text()).filter(|_| !value.is_null()),
+        };
+        let (alt, replacement) = (text("Alt"), text("ActualText"));
+        let id = inline("MCID").and_then(|it| it.number()).or(named.raw("MCID").number());
+        if let Some(id) = id.filter(|_| self.forms.is_empty()) {
+            (mark.tag, mark.alt) = self.tags.tag(id as usize, &mut self.sheet.page.tags);
+        }
+        mark.alt = alt.map(Into::into).or(mark.alt);
+        self.marks.open.push(mark);
+        let fits =
+            |text: &String| text.len() <= MAX_REPLACEMENT_BYTES && !text.contains(is_private);
+        if let Some(text) = replacement.filter(fits).filter(|_| self.marks.replacement.is_none()) {
+            self.marks.replacement = Some(Replacement {
+                text: text.replace(char::is_control, " "),
+                depth: self.marks.open.len(),
+                glyphs_before: self.sheet.page.glyph_count(),
+                unreadable_before: self.sheet.unreadable,
+                span: None,
+                is_one_line: true,
+            });
+        }
+    }
+
+    pub(super) fn close_mark(&mut self) {
+        match self.marks.unkept.checked_sub(1) {
+            Some(unkept) => self.marks.unkept = unkept,
+            None => self.close_marks(self.marks.depth().saturating_sub(1)),
+        }
+    }
+
+    /// Closes marks until `depth` are open.
+    pub(super) fn close_marks(&mut self, depth: usize) {
+        self.marks.open.truncate(depth);
+        let Some(replacement) = self.marks.replacement.take_if(|it| it.depth > depth) else {
+            return;
+        };
+        // Lines that can be read as they are keep their own places on the page.
+        let is_needed =
+            replacement.is_one_line || self.sheet.unreadable > replacement.unreadable_before;
+        if let Some(span) = replacement.span.filter(|_| is_needed) {
+            self.sheet.page.truncate(replacement.glyphs_before);
+            self.sheet.unreadable = replacement.unreadable_before;
+            if !replacement.text.is_empty() {
+                self.sheet.page.push(&replacement.text, span);
+            }
+        }
+    }
+}
+
+fn is_private(c: char) -> bool {
+    matches!(c, '\u{e000}'..='\u{f8ff}')
+}

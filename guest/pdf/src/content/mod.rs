@@ -1,0 +1,209 @@
+//! Runs a page's drawing instructions, and notes the glyphs, shapes and images that they paint.
+
+mod marked;
+mod objects;
+mod operations;
+mod path;
+mod text;
+
+use crate::cache::Cache;
+use crate::file::Document;
+use crate::font::Fonts;
+use crate::matrix::Matrix;
+use crate::sheet::Sheet;
+use crate::structure::{PageTags, Structure};
+use crate::syntax::{Dict, Id, Token, unescape_name};
+use marked::{Layers, Marks};
+use path::Path;
+use satchel_layout::Rect;
+use std::rc::Rc;
+use text::TextState;
+
+/// Deeper saves are counted but not kept.
+const MAX_SAVED_STATES: usize = 256;
+
+/// What is kept from page to page.
+pub struct Shared {
+    fonts: Fonts,
+    /// The instructions of small forms, which are often drawn many times.
+    forms: Cache<Id, Rc<[u8]>>,
+    layers: Layers,
+    structure: Structure,
+}
+
+impl Shared {
+    pub fn new(document: &Document) -> Self {
+        let (layers, structure) = (Layers::new(document), Structure::new(document));
+        Self { fonts: Fonts::new(), forms: Cache::new(1 << 20), layers, structure }
+    }
+}
+
+#[derive(Clone)]
+struct State {
+    /// From user space to the reader's page.
+    matrix: Matrix,
+    /// The page, within the boxes of the forms being drawn.
+    visible: Rect,
+    /// The fill colour, from black at 0 to white at 1.
+    grey: f32,
+    /// Whether fill colours are amounts of ink.
+    is_tint: bool,
+    text: TextState,
+}
+
+#[derive(Clone, Default)]
+struct Resources {
+    all: Dict,
+    fonts: Dict,
+    objects: Dict,
+}
+
+impl Resources {
+    fn new(document: &Document, all: Dict) -> Self {
+        Self { fonts: document.dict(&all, "Font"), objects: document.dict(&all, "XObject"), all }
+    }
+}
+
+pub struct Interpreter<'a> {
+    document: &'a Document<'a>,
+    shared: &'a Shared,
+    pub sheet: &'a mut Sheet,
+    /// From the page's own space to the reader's.
+    pub page_matrix: Matrix,
+    resources: Resources,
+    state: State,
+    saved: Vec<State>,
+    unsaved: usize,
+    text_matrix: Matrix,
+    line_matrix: Matrix,
+    path: Path,
+    marks: Marks,
+    tags: PageTags<'a>,
+    /// The forms being drawn, each by the one before.
+    forms: Vec<Id>,
+    bytes_left: u64,
+    scratch: Vec<u8>,
+}
+
+impl<'a> Interpreter<'a> {
+    /// Empties `sheet` for the page.
+    pub fn new(
+        document: &'a Document,
+        shared: &'a Shared,
+        page: &Dict,
+        sheet: &'a mut Sheet,
+    ) -> Self {
+        let (matrix, visible) = Matrix::of_page(document, page);
+        sheet.reset(visible.right, visible.bottom);
+        Self {
+            document,
+            shared,
+            sheet,
+            page_matrix: matrix,
+            resources: Resources::new(document, document.dict(page, "Resources")),
+            state: State { matrix, visible, grey: 0., is_tint: false, text: TextState::default() },
+            saved: Vec::new(),
+            unsaved: 0,
+            text_matrix: Matrix::IDENTITY,
+            line_matrix: Matrix::IDENTITY,
+            path: Path::default(),
+            marks: Marks::default(),
+            tags: shared.structure.for_page(document, page),
+            forms: Vec::new(),
+            bytes_left: document.limits.pdf.max_page_bytes,
+            scratch: Vec::new(),
+        }
+    }
+
+    pub fn draw_page(&mut self, page: &Dict) {
+        let start = self.state.clone();
+        let mut parts = self.document.items(page, "Contents");
+        if parts.iter().any(|part| part.stream().is_none())
+            || (page.raw("Contents").id().is_some()
+                && self.document.get(page, "Contents").is_null())
+        {
+            self.document.note_loss();
+        }
+        parts.retain(|part| part.stream().is_some());
+        self.run_streams(&parts);
+        self.close_marks(0);
+        self.state = start;
+    }
+
+    #[inline]
+    fn execute(&mut self, operator: &[u8], operands: &[Token]) {
+        match operator {
+            b"TJ" | b"Tj" => self.show(operands),
+            [b'T', which] => self.set_text(*which, operands),
+            b"BT" => (self.text_matrix, self.line_matrix) = (Matrix::IDENTITY, Matrix::IDENTITY),
+            b"'" | b"\"" => self.show_on_next_line(operands),
+            b"q" if self.saved.len() < MAX_SAVED_STATES => self.saved.push(self.state.clone()),
+            b"q" => self.unsaved += 1,
+            b"Q" if self.unsaved > 0 => self.unsaved -= 1,
+            b"Q" => {
+                if let Some(state) = self.saved.pop() {
+                    self.state = state;
+                }
+            }
+            b"cm" => {
+                if let Some(matrix) = numbers(operands) {
+                    self.state.matrix = Matrix(matrix).then(&self.state.matrix);
+                }
+            }
+            b"m" | b"l" | b"c" | b"v" | b"y" | b"h" | b"re" => {
+                self.path.build(operator[0], operands, &self.state.matrix);
+            }
+            b"S" | b"s" | b"f" | b"F" | b"f*" | b"B" | b"B*" | b"b" | b"b*" | b"n" => {
+                self.paint(operator[0]);
+            }
+            b"g" | b"rg" | b"k" => self.set_colour(operands, false),
+            b"sc" | b"scn" => self.set_colour(operands, self.state.is_tint),
+            b"cs" => {
+                let space = self.document.resolve(&self.resource("ColorSpace", operands));
+                let family = space.array().first();
+                self.state.is_tint =
+                    family.is_some_and(|it| it.is("Separation") || it.is("DeviceN"));
+            }
+            b"gs" => self.set_parameters(operands),
+            b"Do" => self.draw_object(operands),
+            b"BMC" | b"BDC" => self.open_mark(operands),
+            b"EMC" => self.close_mark(),
+            _ => {}
+        }
+    }
+
+    /// The entry, as written, that the last operand names in one kind of resources.
+    fn resource(&self, kind: &str, operands: &[Token]) -> crate::syntax::Object {
+        let Some(Token::Name(name)) = operands.last() else { return Default::default() };
+        self.document.dict(&self.resources.all, kind).raw(unescape_name(name)).clone()
+    }
+
+    fn set_colour(&mut self, operands: &[Token], is_tint: bool) {
+        let luma = |[red, green, blue]: [f32; 3]| 0.3 * red + 0.59 * green + 0.11 * blue;
+        let grey = match operands.len() {
+            1 => numbers(operands).map(|[value]| if is_tint { 1. - value } else { value }),
+            3 => numbers(operands).map(luma),
+            _ => numbers(operands).map(|[c, m, y, black]| 1. - luma([c, m, y]) - black),
+        };
+        // A pattern has no one colour.
+        self.state.grey = grey.unwrap_or(0.5);
+    }
+
+    fn paint(&mut self, operator: u8) {
+        if !self.marks.is_hidden() {
+            let grey = (self.state.grey * 255.).round() as u8;
+            self.path.paint(operator, grey, self.sheet);
+        }
+        self.path.clear();
+    }
+}
+
+/// The last `N` operands, if they are numbers.
+#[inline]
+fn numbers<const N: usize>(operands: &[Token]) -> Option<[f32; N]> {
+    let mut numbers = [0.; N];
+    for (number, operand) in numbers.iter_mut().zip(operands.last_chunk::<N>()?) {
+        *number = operand.number()?;
+    }
+    Some(numbers)
+}

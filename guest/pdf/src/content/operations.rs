@@ -1,0 +1,93 @@
+//! Feeds instructions to the interpreter through a window, so that no stream is held whole.
+
+use super::Interpreter;
+use crate::filter::Reader;
+use crate::syntax::{Lexer, Object, Token};
+use satchel_io::Error;
+
+/// The window is run whenever it has grown by this much.
+const WINDOW: usize = 64 << 10;
+/// The items of a `TJ` array are operands too; a line has a few hundred.
+const MAX_OPERANDS: usize = 16 << 10;
+
+impl Interpreter<'_> {
+    /// Runs streams as if they were one.
+    pub(super) fn run_streams(&mut self, streams: &[Object]) {
+        let document = self.document;
+        let mut window = Vec::new();
+        for stream in streams.iter().filter_map(Object::stream) {
+            match document.tolerate(document.decoded(stream)) {
+                Some(reader) => self.feed(reader, &mut window),
+                None => document.note_loss(),
+            }
+            window.push(b'\n');
+        }
+        self.run(&window, true);
+    }
+
+    fn feed(&mut self, mut reader: Reader, window: &mut Vec<u8>) {
+        let mut threshold = WINDOW;
+        while self.sheet.cut_short.is_none() {
+            let chunk = self.document.tolerate(reader.fill_buf().map_err(Error::from));
+            let Some(chunk) = chunk else { return self.document.note_loss() };
+            let length = chunk.len().min(WINDOW);
+            if length == 0 {
+                return;
+            }
+            window.extend_from_slice(&chunk[..length]);
+            reader.consume(length);
+            if window.len() >= threshold {
+                let used = self.run(window, false);
+                window.drain(..used);
+                // What is left is one unfinished instruction, which is read again next time.
+                threshold = WINDOW.max(window.len() * 3 / 2);
+                if window.len() as u64 > self.document.limits.pdf.max_stream_bytes / 2 {
+                    self.sheet.cut_short = Some("maxStreamBytes");
+                }
+            }
+        }
+    }
+
+    /// Runs the whole instructions in `bytes`, and returns how many bytes they took.
+    pub(super) fn run(&mut self, bytes: &[u8], is_last: bool) -> usize {
+        if !self.charge(bytes.len()) {
+            return bytes.len();
+        }
+        let mut lexer = Lexer::new(bytes);
+        let mut operands = Vec::with_capacity(64);
+        let mut used = 0;
+        while let Some(token) = lexer.next() {
+            match token {
+                Token::Word(_) if lexer.is_spent() && !is_last => break,
+                Token::Word(b"true" | b"false" | b"null") => operands.push(token),
+                Token::Word(operator) => {
+                    if operator != b"BI" {
+                        self.execute(operator, &operands);
+                    } else if let Some(length) = self.draw_inline_image(lexer.rest(), is_last) {
+                        lexer.at += length;
+                    } else {
+                        break;
+                    }
+                    operands.clear();
+                    used = lexer.at;
+                }
+                _ => operands.push(token),
+            }
+            if operands.len() > MAX_OPERANDS {
+                self.show(&operands);
+                operands.clear();
+                used = lexer.at;
+            }
+        }
+        used + bytes[used..].iter().take_while(|byte| crate::syntax::is_space(**byte)).count()
+    }
+
+    /// Counts bytes of instructions, and tells whether to go on.
+    pub(super) fn charge(&mut self, bytes: usize) -> bool {
+        match self.bytes_left.checked_sub(bytes as u64) {
+            Some(left) => self.bytes_left = left,
+            None => self.sheet.cut_short = Some("maxPageBytes"),
+        }
+        self.sheet.cut_short.is_none() && self.document.spend(bytes)
+    }
+}

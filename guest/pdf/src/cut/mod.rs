@@ -1,0 +1,182 @@
+//! Writes chosen pages as a new, sound and unencrypted PDF, one object at a time.
+//!
+//! Streams are copied as they are stored, so memory does not grow with the pages' images.
+
+mod resources;
+mod writer;
+
+use crate::file::{Document, PageEntry, Pages};
+use crate::syntax::{Dict, Id, Object};
+use satchel_io::{Budget, Error, Options, Result, SinkWriter, Source};
+use std::collections::BTreeSet;
+use writer::Writer;
+
+/// What a page needs to be shown. The rest leads to other pages or to an editor's private data.
+const PAGE_KEYS: &str = "Contents MediaBox CropBox BleedBox TrimBox ArtBox Rotate UserUnit Group";
+/// Entries that lead from what is shown to what is not.
+const DROPPED_KEYS: &str = "Metadata PieceInfo StructParent StructParents AA AF OPI Alternates";
+/// What a widget may inherit from the fields above it, which are not copied.
+const FIELD_KEYS: &str = "FT Ff V DV DA Q Opt MaxLen T TU";
+
+fn is_among(keys: &str, key: &[u8]) -> bool {
+    keys.split(' ').any(|known| known.as_bytes() == key)
+}
+
+fn name(name: &str) -> Object {
+    Object::Name(name.as_bytes().into())
+}
+
+fn dict<const N: usize>(entries: [(&str, Object); N]) -> Object {
+    Object::Dict(Dict::new(entries.map(|(key, value)| (key.as_bytes().into(), value)).into()))
+}
+
+/// Writes the pages that `options` chooses, or all, and returns how many they are.
+/// The caller finishes `out`.
+pub fn cut(
+    source: &dyn Source,
+    options: &Options,
+    budget: &Budget,
+    out: &mut SinkWriter,
+) -> Result<u32> {
+    let document = &Document::open(source, options, budget)?;
+    let pages = Pages::find(document, options.pages.as_ref())?;
+    if pages.is_capped {
+        return Err(Pages::cap_error(document));
+    }
+    let mut writer = Writer::new(document, out)?;
+    let tree = writer.reserve(None);
+    let kids: Vec<Id> = pages.chosen.iter().map(|entry| writer.reserve(entry.id())).collect();
+    let mut cutter = Cutter { document, writer, tree, fields: Vec::new() };
+    for (done, (entry, number)) in pages.chosen.iter().zip(&kids).enumerate() {
+        budget.reach(done as u64, kids.len() as u64);
+        cutter.page(entry, *number)?;
+    }
+    cutter.finish(&kids)?;
+    Ok(kids.len() as u32)
+}
+
+struct Cutter<'a> {
+    document: &'a Document<'a>,
+    writer: Writer<'a>,
+    tree: Id,
+    fields: Vec<Id>,
+}
+
+impl Cutter<'_> {
+    fn page(&mut self, entry: &PageEntry, number: Id) -> Result<()> {
+        let document = self.document;
+        let losses = document.losses();
+        let lost = || Error::corrupt(format!("Page {} of the PDF is damaged.", entry.number));
+        let page = entry.load(document);
+        document.check()?;
+        let page = page.ok_or_else(lost)?;
+        let contents = document.get(&page, "Contents");
+        let parts = contents.list().iter().map(|part| document.resolve(part));
+        let parts: Vec<_> = parts.filter_map(|part| part.stream().cloned()).collect();
+        if parts.len() < contents.list().len()
+            || (contents.is_null() && page.has("Contents") && document.is_rebuilt())
+        {
+            document.note_loss();
+        }
+        let mut kept = page.filtered(|key| is_among(PAGE_KEYS, key));
+        kept = kept.with(
+            "Contents",
+            Object::Array(parts.iter().map(|part| Object::Ref(part.id)).collect()),
+        );
+        kept = kept.with("Resources", Object::Dict(resources::used(document, &page, &parts)));
+        if document.numbers::<4>(&page, "MediaBox").is_none() {
+            kept = kept.with("MediaBox", Object::Array([0, 0, 612, 792].map(Object::Int).into()));
+        }
+        let annotations = self.annotations(&page)?;
+        let page = self.writer.translate(&Object::Dict(kept)).dict();
+        let own = dict([
+            ("Type", name("Page")),
+            ("Parent", Object::Ref(self.tree)),
+            ("Annots", annotations),
+        ]);
+        self.writer.write(number, &Object::Dict(own.dict().or(&page)))?;
+        self.writer.copy_pending()?;
+        // A page that silently lacks a part would mislead more than its text with a notice does.
+        if document.losses() > losses { Err(lost()) } else { Ok(()) }
+    }
+
+    /// Writes a page's annotations without their actions and their ties to other pages.
+    fn annotations(&mut self, page: &Dict) -> Result<Object> {
+        let document = self.document;
+        let (mut written, mut seen) = (Vec::new(), BTreeSet::new());
+        for entry in document.get(page, "Annots").array() {
+            let own = document.resolve(entry).dict();
+            let subtype = document.get(&own, "Subtype");
+            let is_shown = !matches!(
+                subtype.bytes(),
+                b"" | b"Popup"
+                    | b"Screen"
+                    | b"RichMedia"
+                    | b"3D"
+                    | b"Movie"
+                    | b"Sound"
+                    | b"FileAttachment"
+            );
+            let uri = document.get(&document.dict(&own, "A"), "URI");
+            if !is_shown
+                || (subtype.is("Link") && uri.is_null())
+                || entry.id().is_some_and(|id| !seen.insert(id))
+            {
+                continue;
+            }
+            let mut kept = own.filtered(|key| !is_among("P Parent Popup IRT Dest A PA Kids", key));
+            if subtype.is("Link") {
+                kept = kept.with("A", dict([("S", name("URI")), ("URI", uri)]));
+            }
+            let number = self.writer.reserve(None);
+            if subtype.is("Widget") {
+                kept = self.as_field(&own, kept, number);
+                self.fields.push(number);
+            }
+            let kept = self.writer.translate(&Object::Dict(kept));
+            self.writer.write(number, &kept)?;
+            written.push(Object::Ref(number));
+        }
+        Ok(if written.is_empty() { Object::Null } else { Object::Array(written.into()) })
+    }
+
+    /// Makes a widget a field of its own, under a name that no other has.
+    fn as_field(&self, widget: &Dict, kept: Dict, number: Id) -> Dict {
+        let parent = |field: &Dict| Some(self.document.dict(field, "Parent"));
+        let parents = std::iter::successors(parent(widget), parent).take(16);
+        let field = parents
+            .take_while(|it| !it.is_empty())
+            .fold(kept, |kept, it| kept.or(&it.filtered(|key| is_among(FIELD_KEYS, key))));
+        let is_signature = self.document.get(&field, "FT").is("Sig");
+        let field = field.filtered(|key| !(is_signature && is_among("V Lock SV", key)));
+        let label =
+            self.document.get(&field, "T").text().replace(|c: char| !c.is_ascii() || c == '.', "");
+        field.with("T", Object::String(format!("{label} {number}").as_bytes().into()))
+    }
+
+    fn finish(self, kids: &[Id]) -> Result<()> {
+        let Self { document, mut writer, tree, fields } = self;
+        let references = |ids: &[Id]| Object::Array(ids.iter().copied().map(Object::Ref).collect());
+        let count = Object::Int(kids.len() as i64);
+        writer.write(
+            tree,
+            &dict([("Type", name("Pages")), ("Kids", references(kids)), ("Count", count)]),
+        )?;
+        let old = document.catalog();
+        let kept = Object::Dict(old.filtered(|key| is_among("OCProperties Lang", key)));
+        let mut catalog = writer.translate(&kept).dict();
+        if !fields.is_empty() {
+            let form = document
+                .dict(&old, "AcroForm")
+                .filtered(|key| is_among("DR DA Q NeedAppearances", key));
+            let form =
+                writer.translate(&Object::Dict(form)).dict().with("Fields", references(&fields));
+            catalog = catalog.with("AcroForm", Object::Dict(form));
+        }
+        let root = writer.reserve(None);
+        let catalog = catalog.with("Type", name("Catalog")).with("Pages", Object::Ref(tree));
+        writer.write(root, &Object::Dict(catalog))?;
+        writer.copy_pending()?;
+        writer.finish(root)
+    }
+}

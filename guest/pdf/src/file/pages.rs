@@ -1,0 +1,148 @@
+//! Finds the pages in the page tree, without loading the branches that are not wanted.
+
+use super::Document;
+use crate::syntax::{Dict, Id, Object};
+use satchel_io::{Error, PageSet, Result};
+use std::collections::BTreeSet;
+
+const INHERITED: [&[u8]; 4] = [b"Resources", b"MediaBox", b"CropBox", b"Rotate"];
+/// Some tools add a level with each merge. This many fit the stack.
+const MAX_DEPTH: usize = 500;
+
+pub struct PageEntry {
+    /// From 1.
+    pub number: u32,
+    node: Object,
+    inherited: Dict,
+}
+
+impl PageEntry {
+    pub fn id(&self) -> Option<Id> {
+        self.node.id()
+    }
+
+    /// The page's dictionary with what it inherits, or `None` if it is lost.
+    pub fn load(&self, document: &Document) -> Option<Dict> {
+        let own = Some(document.resolve(&self.node).dict()).filter(|own| !own.is_empty())?;
+        Some(if self.inherited.is_empty() { own } else { own.or(&self.inherited) })
+    }
+}
+
+pub struct Pages {
+    /// Of the whole file.
+    pub count: u32,
+    pub chosen: Vec<PageEntry>,
+    /// Whether `maxPages` left wanted pages out.
+    pub is_capped: bool,
+}
+
+struct Walk<'a> {
+    document: &'a Document<'a>,
+    wanted: Option<&'a PageSet>,
+    pages: Pages,
+    branches: BTreeSet<Id>,
+    has_page: bool,
+}
+
+impl Pages {
+    pub fn find(document: &Document, wanted: Option<&PageSet>) -> Result<Self> {
+        let mut walk = Walk::new(document, wanted);
+        walk.node(document.catalog().raw("Pages"), &Dict::default(), 0);
+        if !walk.has_page {
+            document.check()?;
+            walk = Walk::new(document, wanted);
+            walk.strays()?;
+        }
+        document.check()?;
+        let Walk { pages, has_page, .. } = walk;
+        if !has_page {
+            return Err(Error::corrupt("The PDF is damaged: no page of it can be found."));
+        }
+        if pages.chosen.is_empty() && !pages.is_capped {
+            let message = format!("None of the chosen pages exists: the last is {}.", pages.count);
+            return Err(Error::invalid_argument(message));
+        }
+        Ok(pages)
+    }
+
+    pub fn cap_error(document: &Document) -> Error {
+        let max = document.limits.convert.max_pages;
+        Error::limit_exceeded(format!("The PDF has more than {max} pages (maxPages)."))
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn new(document: &'a Document, wanted: Option<&'a PageSet>) -> Self {
+        let pages = Pages { count: 0, chosen: Vec::new(), is_capped: false };
+        Self { document, wanted, pages, branches: BTreeSet::new(), has_page: false }
+    }
+
+    fn node(&mut self, node: &Object, inherited: &Dict, depth: usize) {
+        let dict = self.document.resolve(node).dict();
+        if !dict.has("Kids") && !dict.raw("Type").is("Pages") {
+            self.has_page |= !dict.is_empty();
+            if node.id().is_some() || !dict.is_empty() {
+                self.leaf(node, inherited);
+            }
+            return;
+        }
+        if depth > MAX_DEPTH || node.id().is_some_and(|id| !self.branches.insert(id)) {
+            return self.document.note_loss();
+        }
+        let count = self.document.get(&dict, "Count").int::<u32>();
+        if depth > 0 && count.is_some_and(|count| count > 0 && self.skip(count)) {
+            return;
+        }
+        let inherited = dict.filtered(|key| INHERITED.contains(&key)).or(inherited);
+        let kids = self.document.get(&dict, "Kids");
+        let is_flat = count == Some(kids.array().len() as u32);
+        for kid in kids.array().iter().take_while(|_| self.document.spend(8)) {
+            if !(is_flat && self.skip(1)) {
+                self.node(kid, &inherited, depth + 1);
+            }
+        }
+    }
+
+    /// Passes over the next `count` pages if none of them is wanted.
+    fn skip(&mut self, count: u32) -> bool {
+        let (before, last) = (self.pages.count, self.pages.count.saturating_add(count));
+        let has_none = |wanted: &PageSet| {
+            self.document.spend(count.min(1 << 20) as usize)
+                && count <= 1 << 20
+                && !(before..last).any(|index| wanted.contains(index + 1))
+        };
+        let is_skipped = self.wanted.is_some_and(has_none);
+        if is_skipped {
+            (self.pages.count, self.has_page) = (last, true);
+        }
+        is_skipped
+    }
+
+    fn leaf(&mut self, node: &Object, inherited: &Dict) {
+        let number = self.pages.count.saturating_add(1);
+        self.pages.count = number;
+        if self.wanted.is_some_and(|wanted| !wanted.contains(number)) {
+            return;
+        }
+        if self.pages.chosen.len() as u64 >= self.document.limits.convert.max_pages {
+            self.pages.is_capped = true;
+        } else {
+            let (node, inherited) = (node.clone(), inherited.clone());
+            self.pages.chosen.push(PageEntry { number, node, inherited });
+        }
+    }
+
+    /// Takes the page objects that are left of a file whose tree is lost.
+    fn strays(&mut self) -> Result<()> {
+        let document = self.document;
+        if !document.is_rebuilt() {
+            document.rebuild()?;
+        }
+        document.note_loss();
+        for id in document.objects_of_type("Page") {
+            let parent = document.dict(&document.object(id).dict(), "Parent");
+            self.node(&Object::Ref(id), &parent.filtered(|key| INHERITED.contains(&key)), 0);
+        }
+        Ok(())
+    }
+}

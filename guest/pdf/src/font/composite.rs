@@ -1,0 +1,146 @@
+//! Type 0 fonts, whose codes of one to four bytes select CIDs.
+
+use super::cmap::{CMap, Predefined, Standard, standard_text};
+use super::names::readable;
+use super::standard::Encoding;
+use super::{plain_name, program};
+use crate::file::Document;
+use crate::syntax::{Dict, Object, utf16_units};
+use std::cell::OnceCell;
+use std::io::Read;
+
+/// A font has no more CIDs than this.
+const MAX_CIDS: usize = 1 << 16;
+
+pub struct Composite {
+    descendant: Dict,
+    encoding: CMap,
+    /// Whether the codes are UTF-16, as those of the predefined `Uni…` CMaps are.
+    is_unicode: bool,
+    to_unicode: CMap,
+    /// The text of each CID of a well-known character collection.
+    collection: Option<Standard>,
+    /// The character of each CID, as the embedded program has it.
+    embedded: OnceCell<Vec<char>>,
+    symbols: Option<Encoding>,
+    /// The first CID, the last, and their width in ems; sorted.
+    widths: Vec<(u32, u32, f32)>,
+    default_width: f32,
+}
+
+impl Composite {
+    pub fn new(document: &Document, dict: &Dict, descendant: &Dict, known: &Predefined) -> Self {
+        let named = document.get(dict, "Encoding");
+        let encoding = CMap::for_encoding(document, &named, known);
+        let to_unicode = CMap::for_text(document, &document.get(dict, "ToUnicode"));
+        let is_unicode = named.bytes().starts_with(b"Uni")
+            && named.text().contains("-U")
+            && !named.text().contains("UTF8")
+            && !named.text().contains("UTF32");
+        let needs_collection = !to_unicode.has_text() || !encoding.is_identity();
+        let collection = collection_name(document, descendant, &encoding)
+            .filter(|_| needs_collection && !is_unicode)
+            .and_then(|name| known.get(document, &name));
+        let (widths, default_width) = if encoding.is_vertical {
+            let default = document.numbers(descendant, "DW2").map_or(-1000., |[_, height]| height);
+            (widths(document, &document.get(descendant, "W2"), 3), default)
+        } else {
+            let default = document.get(descendant, "DW").number().unwrap_or(1000.);
+            (widths(document, &document.get(descendant, "W"), 1), default)
+        };
+        Self {
+            descendant: descendant
+                .filtered(|key| key == b"FontDescriptor" || key == b"CIDToGIDMap"),
+            embedded: OnceCell::new(),
+            symbols: Encoding::of_symbol_font(&plain_name(document, descendant)),
+            default_width: default_width / 1000.,
+            encoding,
+            is_unicode,
+            to_unicode,
+            collection,
+            widths,
+        }
+    }
+
+    pub fn is_vertical(&self) -> bool {
+        self.encoding.is_vertical
+    }
+
+    pub fn weight(&self) -> usize {
+        let may_load = if self.to_unicode.has_text() { 0 } else { MAX_CIDS * size_of::<char>() };
+        self.encoding.weight() + self.to_unicode.weight() + self.widths.len() * 12 + may_load
+    }
+
+    #[inline]
+    pub fn next_code(&self, bytes: &[u8]) -> (u32, u8) {
+        self.encoding.next_code(bytes)
+    }
+
+    /// Negative in vertical writing, which goes down.
+    pub fn width(&self, code: u32, length: u8) -> f32 {
+        let cid = self.encoding.cid(code, length).unwrap_or(0);
+        let before = &self.widths[..self.widths.partition_point(|(first, ..)| *first <= cid)];
+        before.last().filter(|(_, last, _)| cid <= *last).map_or(self.default_width, |it| it.2)
+    }
+
+    pub fn text(&self, document: &Document, code: u32, length: u8) -> Option<String> {
+        let check = |text: Option<String>| readable(text?.chars(), self.symbols);
+        let as_unicode = || {
+            let bytes = code.to_be_bytes();
+            String::from_utf16(&utf16_units(&bytes).collect::<Vec<_>>()).ok()
+        };
+        let cid = || self.encoding.cid(code, length);
+        let embedded = || {
+            let characters = self.embedded.get_or_init(|| self.embedded_characters(document));
+            characters.get(cid()? as usize).map(char::to_string)
+        };
+        check(self.to_unicode.text(code))
+            .or_else(|| check(as_unicode().filter(|_| self.is_unicode)))
+            .or_else(|| check(standard_text(self.collection.as_ref()?, cid()?)))
+            .or_else(|| check(embedded()))
+            .or_else(|| check(as_unicode().filter(|_| self.to_unicode.is_identity())))
+    }
+
+    fn embedded_characters(&self, document: &Document) -> Vec<char> {
+        let by_glyph =
+            program::characters(document, &document.dict(&self.descendant, "FontDescriptor"));
+        let map = document.get(&self.descendant, "CIDToGIDMap");
+        let Some(map) = map.stream().filter(|_| !by_glyph.is_empty()) else { return by_glyph };
+        let read = || document.drain(Box::new(document.decoded(map)?.take(MAX_CIDS as u64 * 2)));
+        let glyphs = document.tolerate(read()).unwrap_or_default();
+        let character = |glyph: u16| by_glyph.get(usize::from(glyph)).copied().unwrap_or_default();
+        utf16_units(&glyphs).map(character).collect()
+    }
+}
+
+/// The name of the predefined CMap from this font's CIDs to text.
+fn collection_name(document: &Document, descendant: &Dict, encoding: &CMap) -> Option<Vec<u8>> {
+    let of_encoding = encoding
+        .base
+        .as_ref()
+        .and_then(|base| base.metadata().character_collection.as_ref()?.family.ucs2_cmap());
+    let ordering = document.get(&document.dict(descendant, "CIDSystemInfo"), "Ordering").text();
+    let of_font = || Some(format!("Adobe-{ordering}-UCS2").into_bytes());
+    of_encoding.map(|name| name.to_bytes().into()).or_else(of_font)
+}
+
+/// Reads `W`, with one number to a glyph, or `W2`, with three of which the first counts.
+fn widths(document: &Document, array: &Object, stride: usize) -> Vec<(u32, u32, f32)> {
+    let mut items = array.array().iter().map(|item| document.resolve(item));
+    let mut widths = Vec::new();
+    let ems = |item: &Object| document.resolve(item).number().unwrap_or(0.) / 1000.;
+    while let (Some(first), Some(second)) =
+        (items.next().and_then(|it| it.int::<u32>()), items.next())
+        && widths.len() < MAX_CIDS
+    {
+        let each = (first..u32::MAX).zip(second.array().iter().step_by(stride));
+        widths.extend(each.take(MAX_CIDS).map(|(cid, width)| (cid, cid, ems(width))));
+        if let Some(last) = second.int() {
+            widths.push((first, last, ems(&items.next().unwrap_or_default())));
+            items.by_ref().take(stride - 1).for_each(drop);
+        }
+    }
+    document.spend(widths.len() * 4 + array.array().len());
+    widths.sort_by_key(|(first, ..)| *first);
+    widths
+}

@@ -1,0 +1,182 @@
+//! Turns the bytes of a shown string into text and widths.
+
+mod cmap;
+mod composite;
+mod face;
+mod names;
+mod program;
+mod simple;
+mod standard;
+mod widths;
+
+use crate::cache::Cache;
+use crate::file::Document;
+use crate::syntax::{Dict, Id, Object};
+use cmap::Predefined;
+use composite::Composite;
+use satchel_layout::Face;
+use simple::Simple;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Decoded text is forgotten when a font holds this much.
+const MAX_TEXT_BYTES: usize = 32 << 10;
+
+/// One character code, decoded.
+pub struct Char<'a> {
+    /// Empty if the font does not tell.
+    pub text: &'a str,
+    /// In ems, along the line.
+    pub width: f32,
+    /// Whether word spacing applies.
+    pub is_space: bool,
+}
+
+pub struct Font {
+    pub face: Face,
+    pub is_vertical: bool,
+    /// The height of the em at a font size of 1. Only Type 3 fonts choose their own.
+    pub scale: f32,
+    kind: Kind,
+    memo: RefCell<Memo>,
+}
+
+enum Kind {
+    Simple(Simple),
+    Composite(Composite),
+}
+
+/// The codes decoded so far, each in the slot that its low bits name.
+struct Memo {
+    slots: Vec<Slot>,
+    text: String,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    code: u32,
+    /// The code's length in bytes, or 0 in an empty slot.
+    length: u8,
+    width: f32,
+    start: u16,
+    end: u16,
+}
+
+impl Font {
+    fn new(document: &Document, dict: &Dict, predefined: &Predefined) -> Self {
+        let descendant = document.items(dict, "DescendantFonts").first().map(Object::dict);
+        let (kind, slots) = match &descendant {
+            Some(inner) => {
+                (Kind::Composite(Composite::new(document, dict, inner, predefined)), 1024)
+            }
+            None => (Kind::Simple(Simple::new(document, dict)), 256),
+        };
+        let (is_vertical, scale, has_even_widths) = match &kind {
+            Kind::Simple(font) => (false, font.scale(), font.has_even_widths()),
+            Kind::Composite(font) => (font.is_vertical(), 1., false),
+        };
+        let face = face::face(document, descendant.as_ref().unwrap_or(dict), has_even_widths);
+        let memo = RefCell::new(Memo { slots: vec![Slot::default(); slots], text: String::new() });
+        Self { face, is_vertical, scale, kind, memo }
+    }
+
+    /// Calls `each` for every character of a string.
+    #[inline]
+    pub fn decode(&self, document: &Document, mut bytes: &[u8], mut each: impl FnMut(Char)) {
+        let memo = &mut *self.memo.borrow_mut();
+        if let Kind::Simple(font) = &self.kind
+            && font.doubts(bytes)
+        {
+            memo.slots.fill(Slot::default());
+        }
+        while let [first, ..] = bytes {
+            let (code, length) = match &self.kind {
+                Kind::Simple(_) => (u32::from(*first), 1),
+                Kind::Composite(font) => font.next_code(bytes),
+            };
+            bytes = bytes.get(usize::from(length)..).unwrap_or_default();
+            let at = code as usize & (memo.slots.len() - 1);
+            let mut slot = memo.slots[at];
+            if (slot.code, slot.length) != (code, length) {
+                slot = self.look_up(document, code, length, memo);
+                memo.slots[at] = slot;
+            }
+            let text = &memo.text[slot.start.into()..slot.end.into()];
+            each(Char { text, width: slot.width, is_space: (code, length) == (32, 1) });
+        }
+    }
+
+    #[cold]
+    fn look_up(&self, document: &Document, code: u32, length: u8, memo: &mut Memo) -> Slot {
+        document.spend(32);
+        let (text, width) = match &self.kind {
+            Kind::Simple(font) => {
+                (font.text(document, code as u8), font.width(document, code as u8))
+            }
+            Kind::Composite(font) => (font.text(document, code, length), font.width(code, length)),
+        };
+        if memo.text.len() > MAX_TEXT_BYTES {
+            memo.text.clear();
+            memo.slots.fill(Slot::default());
+        }
+        let start = memo.text.len() as u16;
+        let text = text.unwrap_or_default();
+        memo.text.push_str(&text[..text.floor_char_boundary(512)]);
+        Slot { code, length, width, start, end: memo.text.len() as u16 }
+    }
+
+    /// About how much memory the font holds.
+    pub fn weight(&self) -> usize {
+        match &self.kind {
+            Kind::Simple(font) => font.weight() + (8 << 10),
+            Kind::Composite(font) => font.weight() + (24 << 10),
+        }
+    }
+}
+
+/// The fonts of a document, kept from page to page.
+pub struct Fonts {
+    by_id: Cache<Id, Rc<Font>>,
+    /// Fonts that are no objects of their own, by the address of their entries. The dictionary
+    /// is kept so that no other gets that address.
+    by_address: Cache<usize, (Rc<Font>, Dict)>,
+    predefined: Predefined,
+}
+
+impl Fonts {
+    pub fn new() -> Self {
+        let (by_id, by_address) = (Cache::new(8 << 20), Cache::new(2 << 20));
+        Self { by_id, by_address, predefined: Predefined::new() }
+    }
+
+    /// The font for an entry of a page's resources. A lost one is guessed at.
+    pub fn get(&self, document: &Document, entry: &Object) -> Rc<Font> {
+        let load =
+            || Rc::new(Font::new(document, &document.resolve(entry).dict(), &self.predefined));
+        if let Some(id) = entry.id() {
+            return self.by_id.get(id).unwrap_or_else(|| {
+                let font = load();
+                self.by_id.insert(id, Rc::clone(&font), font.weight());
+                font
+            });
+        }
+        let dict = entry.dict();
+        let address = dict.entries().as_ptr().addr();
+        self.by_address.get(address).map(|(font, _)| font).unwrap_or_else(|| {
+            let font = load();
+            self.by_address.insert(address, (Rc::clone(&font), dict), font.weight());
+            font
+        })
+    }
+}
+
+/// A font's name without the tag of a subset, in lower case and without spaces.
+fn plain_name(document: &Document, font: &Dict) -> String {
+    let mut name = document.get(font, "BaseFont");
+    if name.is_null() {
+        name = document.get(&document.dict(font, "FontDescriptor"), "FontName");
+    }
+    let name = name.bytes();
+    let name = if name.get(6) == Some(&b'+') { &name[7..] } else { name };
+    String::from_utf8_lossy(name).replace(' ', "").to_ascii_lowercase()
+}

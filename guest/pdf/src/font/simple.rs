@@ -1,0 +1,181 @@
+//! Fonts with one byte to a character: Type 1, TrueType and Type 3.
+
+use super::cmap::CMap;
+use super::names::{readable, repeats_code, text_of_name};
+use super::plain_name;
+use super::program::{self, Builtin};
+use super::standard::{self, Encoding};
+use crate::file::Document;
+use crate::syntax::{Dict, Object};
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeMap;
+
+const SYMBOLIC_FLAG: u32 = 1 << 2;
+/// Where TeX's two text encodings, OT1 and T1, have their ligatures, quotes and dashes.
+const TEX_CODES: (&[u8], &str) =
+    (b"\x0b\x0c\x0d\x0e\x0f\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ“”–—ﬀﬁﬂﬃﬄ");
+
+pub struct Simple {
+    name: String,
+    descriptor: Dict,
+    to_unicode: CMap,
+    differences: BTreeMap<u8, Object>,
+    base: Option<Encoding>,
+    builtin: OnceCell<BTreeMap<u8, Builtin>>,
+    /// In ems, by code; empty if the font gives none.
+    widths: Vec<f32>,
+    is_type3: bool,
+    is_true_type: bool,
+    is_lost: bool,
+    /// Whether the codes only count glyphs as they came, and so tell nothing of their meaning.
+    is_renumbered: Cell<bool>,
+    /// Whether the glyph names only count, so that those which look like letters are none.
+    has_false_names: bool,
+}
+
+impl Simple {
+    pub fn new(document: &Document, dict: &Dict) -> Self {
+        let descriptor = document.dict(dict, "FontDescriptor");
+        let subtype = document.get(dict, "Subtype");
+        let encoding = document.get(dict, "Encoding");
+        let base = Encoding::named(encoding.bytes())
+            .or_else(|| Encoding::named(document.get(&encoding.dict(), "BaseEncoding").bytes()));
+        let differences = differences(&document.items(&encoding.dict(), "Differences"));
+        let widths = widths(document, dict, &descriptor);
+        let is_used = |code: usize| widths.get(code).is_some_and(|width| *width != 0.);
+        let last = document.get(dict, "LastChar").int().unwrap_or(255usize);
+        let is_renumbered =
+            last < 126 && (1..=last.min(8)).all(is_used) && (is_used(1) || is_used(0));
+        let is_code_like =
+            |name: &&Object| matches!(name.bytes(), [b'A'..=b'Z', b'A'..=b'Z' | b'0'..=b'9']);
+        let false_names = differences.values().filter(is_code_like).count();
+        Self {
+            name: plain_name(document, dict),
+            to_unicode: CMap::for_text(document, &document.get(dict, "ToUnicode")),
+            has_false_names: subtype.is("Type3") && false_names * 3 > differences.len(),
+            is_type3: subtype.is("Type3"),
+            is_true_type: subtype.is("TrueType"),
+            is_lost: dict.is_empty() || subtype.is("Type0"),
+            is_renumbered: Cell::new(is_renumbered),
+            builtin: OnceCell::new(),
+            descriptor,
+            differences,
+            base,
+            widths,
+        }
+    }
+
+    /// A lost font is taken for ASCII until a string shows that it is not. Tells if this one does.
+    #[inline]
+    pub fn doubts(&self, bytes: &[u8]) -> bool {
+        self.is_lost
+            && bytes.iter().any(|byte| matches!(byte, 0 | 1 | 4..=8))
+            && !self.is_renumbered.replace(true)
+    }
+
+    pub fn weight(&self) -> usize {
+        self.to_unicode.weight() + self.differences.len() * 64
+    }
+
+    /// A Type 3 font has no em, so its widths stand in if they are far from those of letters.
+    pub fn scale(&self) -> f32 {
+        let (sum, count) =
+            self.used_widths().fold((0., 0.), |(sum, count), it| (sum + it, count + 1.));
+        let scale = sum / count * 2.;
+        if self.is_type3 && count > 0. && !(0.4..2.4).contains(&scale) { scale } else { 1. }
+    }
+
+    /// Digits are of one width in most fonts, so a narrow letter must be as wide as the rest.
+    pub fn has_even_widths(&self) -> bool {
+        let width = |code: &u8| self.widths.get(usize::from(*code)).copied().filter(|it| *it > 0.);
+        let (narrow, wide) = (b"iltr".iter().find_map(width), b"mwneao".iter().find_map(width));
+        let is_like_narrow = |width: f32| narrow.is_some_and(|it| (it - width).abs() < 0.005);
+        wide.is_some_and(|it| (0.51..0.7).contains(&it)) && self.used_widths().all(is_like_narrow)
+    }
+
+    fn used_widths(&self) -> impl Iterator<Item = f32> {
+        self.widths.iter().map(|width| width.abs()).filter(|width| *width > 0.)
+    }
+
+    pub fn width(&self, document: &Document, code: u8) -> f32 {
+        self.widths.get(usize::from(code)).copied().unwrap_or_else(|| {
+            let text = self.text(document, code).and_then(|text| text.chars().next());
+            standard::width(&self.name, code, text)
+        })
+    }
+
+    pub fn text(&self, document: &Document, code: u8) -> Option<String> {
+        let symbols = Encoding::of_symbol_font(&self.name);
+        let mapped = self.to_unicode.text(code.into());
+        if let Some(text) = mapped.and_then(|text| readable(text.chars(), symbols)) {
+            return Some(text);
+        }
+        if let Some(name) = self.differences.get(&code) {
+            return self.named(name.bytes(), code, symbols);
+        }
+        let by_table = |encoding: Encoding| readable(encoding.char(code).into_iter(), None);
+        if let Some(encoding) = symbols.filter(|_| !self.is_renumbered.get()).or(self.base) {
+            return by_table(encoding).or_else(|| self.builtin(document, code, symbols));
+        }
+        self.builtin(document, code, symbols).or_else(|| by_table(self.likely_encoding(document)?))
+    }
+
+    fn named(&self, name: &[u8], code: u8, symbols: Option<Encoding>) -> Option<String> {
+        let by_code = || {
+            let in_tex = TEX_CODES.0.iter().zip(TEX_CODES.1.chars()).find(|(at, _)| **at == code);
+            let c = symbols.unwrap_or(Encoding::WinAnsi).char(code).or(in_tex.map(|(_, c)| c));
+            let is_meant = repeats_code(name, code) || symbols.is_some();
+            readable(c.filter(|_| is_meant && !self.is_renumbered.get()).into_iter(), None)
+        };
+        text_of_name(name).filter(|_| !self.has_false_names).or_else(by_code)
+    }
+
+    fn builtin(&self, document: &Document, code: u8, symbols: Option<Encoding>) -> Option<String> {
+        match self
+            .builtin
+            .get_or_init(|| program::encoding(document, &self.descriptor))
+            .get(&code)?
+        {
+            Builtin::Name(name) => self.named(name, code, symbols),
+            Builtin::Char(c) => readable([*c].into_iter(), symbols),
+        }
+    }
+
+    /// For a font that says nothing of its encoding.
+    fn likely_encoding(&self, document: &Document) -> Option<Encoding> {
+        let flags = document.get(&self.descriptor, "Flags").int().unwrap_or(0u32);
+        let is_own = flags & SYMBOLIC_FLAG != 0 && program::is_embedded(&self.descriptor);
+        let has_other = !self.is_true_type && self.builtin.get().is_some_and(|it| !it.is_empty());
+        if has_other || (self.is_renumbered.get() && (is_own || self.is_lost || self.is_type3)) {
+            return None;
+        }
+        Some(if self.is_true_type || self.is_lost { Encoding::WinAnsi } else { Encoding::Standard })
+    }
+}
+
+fn differences(items: &[Object]) -> BTreeMap<u8, Object> {
+    let (mut names, mut code) = (BTreeMap::new(), 0u32);
+    for item in items {
+        if let (Object::Name(_), Ok(code)) = (item, code.try_into()) {
+            names.insert(code, item.clone());
+        }
+        code = item.int().unwrap_or(code.saturating_add(1));
+    }
+    names.retain(|_, name| !name.is(".notdef"));
+    names
+}
+
+fn widths(document: &Document, font: &Dict, descriptor: &Dict) -> Vec<f32> {
+    let given = document.get(font, "Widths");
+    let unit = document.numbers::<1>(font, "FontMatrix").map_or(0.001, |[scale]| scale);
+    let missing = document.get(descriptor, "MissingWidth").number().unwrap_or(0.);
+    let first = document.get(font, "FirstChar").int().unwrap_or(0usize);
+    let width = |code: usize| {
+        let item = code.checked_sub(first).and_then(|at| given.array().get(at));
+        item.and_then(|item| document.resolve(item).number())
+    };
+    if !(0..256).filter_map(width).any(|width| width != 0.) {
+        return Vec::new();
+    }
+    (0..256).map(|code| width(code).unwrap_or(missing) * unit).collect()
+}

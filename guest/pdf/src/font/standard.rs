@@ -1,0 +1,94 @@
+//! The standard encodings, and the widths of fonts that a file may use without describing them.
+
+use super::widths::*;
+use pdf_encoding::{MACEXPERT, MACROMAN, STANDARD, SYMBOL, WINANSI, ZDINGBAT};
+
+/// Wingdings' bullets, boxes and arrows. Its other pictures stand for no text.
+const WINGDINGS: [(&[u8], &str); 3] = [
+    (b"\x28\x2a\x4a\x4c\x6c\x6d\x6e\x6f\x70\x71\x72\x73\x74\x75\x76\x77\x78", "☎✉☺☹●○■□□❑❒◆◆◆❖◆☒"),
+    (b"\x9e\x9f\xa0\xa1\xa4\xa7\xa8\xab\xd8\xdf\xe0\xe1\xe2", "·•▪○◉▪☐★➢←→↑↓"),
+    (b"\x20\xe7\xe8\xef\xf0\xfb\xfc\xfd\xfe", " ←➔⇦⇨✗✓☒☑"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Encoding {
+    Standard,
+    WinAnsi,
+    MacRoman,
+    MacExpert,
+    Symbol,
+    Dingbats,
+    Wingdings,
+}
+
+impl Encoding {
+    pub fn named(name: &[u8]) -> Option<Self> {
+        match name {
+            b"StandardEncoding" => Some(Self::Standard),
+            b"WinAnsiEncoding" | b"PDFDocEncoding" => Some(Self::WinAnsi),
+            b"MacRomanEncoding" => Some(Self::MacRoman),
+            b"MacExpertEncoding" => Some(Self::MacExpert),
+            _ => None,
+        }
+    }
+
+    /// The encoding of a well-known font of symbols.
+    pub fn of_symbol_font(name: &str) -> Option<Self> {
+        match name {
+            _ if name.starts_with("symbol") || name.starts_with("standardsym") => {
+                Some(Self::Symbol)
+            }
+            _ if name.contains("dingbats") => Some(Self::Dingbats),
+            _ if name.starts_with("wingdings") => Some(Self::Wingdings),
+            _ => None,
+        }
+    }
+
+    pub fn char(self, code: u8) -> Option<char> {
+        let table = match self {
+            Self::WinAnsi if matches!(code, 0x7f | 0x81 | 0x8d | 0x8f | 0x90 | 0x9d) => {
+                return Some('•');
+            }
+            Self::Wingdings => {
+                let mut all =
+                    WINGDINGS.iter().flat_map(|(codes, chars)| codes.iter().zip(chars.chars()));
+                return Some(all.find(|(known, _)| **known == code).map_or('•', |(_, c)| c));
+            }
+            Self::Standard => &STANDARD,
+            Self::WinAnsi => &WINANSI,
+            Self::MacRoman => &MACROMAN,
+            Self::MacExpert => &MACEXPERT,
+            Self::Symbol => &SYMBOL,
+            Self::Dingbats => &ZDINGBAT,
+        };
+        // Where a glyph has two meanings, the tables give the rarer one.
+        table.get(code).filter(|c| !c.is_control()).map(|c| match c {
+            '\u{a0}' => ' ',
+            '\u{ad}' => '-',
+            '\u{2215}' => '⁄',
+            '\u{2219}' => '·',
+            '\u{2c9}' => '¯',
+            other => other,
+        })
+    }
+}
+
+/// The width in ems of a glyph in the standard font that is most like the one named.
+pub fn width(name: &str, code: u8, text: Option<char>) -> f32 {
+    let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    let by_text = || (32..=255).find(|code| Encoding::WinAnsi.char(*code) == text).unwrap_or(b'n');
+    let (widths, code) = match Encoding::of_symbol_font(name) {
+        Some(Encoding::Symbol) => (&SYMBOL_WIDTHS, code),
+        Some(_) => (&ZAPF_DINGBATS, code),
+        None if has(&["courier", "mono"]) => return 0.6,
+        None => match (has(&["times", "roman"]), has(&["bold"]), has(&["ital"])) {
+            (true, true, true) => (&TIMES_BOLD_ITALIC, by_text()),
+            (true, true, false) => (&TIMES_BOLD, by_text()),
+            (true, false, true) => (&TIMES_ITALIC, by_text()),
+            (true, false, false) => (&TIMES_ROMAN, by_text()),
+            (false, true, _) => (&HELVETICA_BOLD, by_text()),
+            (false, false, _) => (&HELVETICA, by_text()),
+        },
+    };
+    f32::from(widths[usize::from(code.saturating_sub(32))]) / 1000.
+}

@@ -1,0 +1,75 @@
+//! The outline, whose entries tell which lines are headings.
+
+use crate::file::Document;
+use crate::matrix::Matrix;
+use crate::syntax::{Dict, Id, Object};
+use satchel_layout::Bookmark;
+use std::collections::BTreeSet;
+
+/// Entries only guide the layout, so those past this many are left out.
+const MAX_ENTRIES: usize = 50_000;
+const MAX_TITLE_BYTES: usize = 300;
+
+struct Entry {
+    page: Id,
+    title: Box<str>,
+    level: u8,
+    /// In the page's own space.
+    top: Option<f32>,
+}
+
+/// Entries sorted by the page that they point to.
+pub struct Outline(Vec<Entry>);
+
+impl Outline {
+    pub fn read(document: &Document) -> Self {
+        let catalog = document.catalog();
+        let names = document.dict(&document.dict(&catalog, "Names"), "Dests");
+        let (mut entries, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut open = vec![(document.dict(&catalog, "Outlines").raw("First").id(), 1u8)];
+        while let Some((id, level)) = open.pop().filter(|_| seen.len() < MAX_ENTRIES) {
+            let Some(id) = id.filter(|id| seen.insert(*id)) else { continue };
+            let item = document.object(id).dict();
+            open.push((item.raw("Next").id(), level));
+            open.push((item.raw("First").id(), level.saturating_add(1)));
+            if let Some((page, top)) = destination(document, &item, &names) {
+                let title = document.get(&item, "Title").text();
+                document.spend(title.len());
+                let title = title[..title.floor_char_boundary(MAX_TITLE_BYTES)].into();
+                entries.push(Entry { page, title, level, top });
+            }
+        }
+        entries.sort_by_key(|entry| entry.page);
+        Self(entries)
+    }
+
+    pub fn bookmarks(&self, page: Id, matrix: Matrix) -> impl Iterator<Item = Bookmark> {
+        let first = self.0.partition_point(|entry| entry.page < page);
+        let is_upright = matrix.0[1] == 0.;
+        let on_page = self.0[first..].iter().take_while(move |entry| entry.page == page);
+        on_page.map(move |entry| Bookmark {
+            title: entry.title.to_string(),
+            level: entry.level,
+            y: entry.top.filter(|_| is_upright).map(|top| matrix.point(0., top).1),
+        })
+    }
+}
+
+fn destination(document: &Document, item: &Dict, names: &Dict) -> Option<(Id, Option<f32>)> {
+    let given = match document.get(item, "Dest") {
+        Object::Null => document.get(&document.dict(item, "A"), "D"),
+        given => given,
+    };
+    let named = match &given {
+        Object::Name(name) => document.get(&document.dict(&document.catalog(), "Dests"), name),
+        Object::String(_) => document.look_up(names, &given),
+        _ => given,
+    };
+    let place = if named.array().is_empty() { document.get(&named.dict(), "D") } else { named };
+    let top = match place.array() {
+        [_, view, _, top, ..] if view.is("XYZ") => top.number(),
+        [_, view, top] if view.is("FitH") || view.is("FitBH") => top.number(),
+        _ => None,
+    };
+    Some((place.array().first()?.id()?, top))
+}

@@ -1,0 +1,49 @@
+//! All that was found on one page: what the layout is given, and what decides how to treat it.
+
+use crate::matrix::Matrix;
+use crate::syntax::{Dict, Stream};
+use satchel_layout::{Page, Rect};
+use std::rc::Rc;
+
+pub enum Pixels {
+    Stream(Rc<Stream>),
+    /// Bytes out of the page's instructions, still filtered.
+    Inline(Rc<[u8]>),
+}
+
+/// An image as drawn.
+pub struct Image {
+    pub dict: Dict,
+    pub pixels: Pixels,
+    /// From the unit square to the page.
+    pub matrix: Matrix,
+    /// The part that lies on the page.
+    pub rect: Rect,
+    pub alt: Option<Rc<str>>,
+}
+
+#[derive(Default)]
+pub struct Sheet {
+    pub page: Page,
+    pub images: Vec<Image>,
+    pub inline_bytes: usize,
+    /// The file specifications of attachments pinned to the page.
+    pub attachments: Vec<Dict>,
+    /// Glyphs whose font does not tell their text.
+    pub unreadable: usize,
+    /// Small filled shapes with curves, as letters that were turned into paths are.
+    pub outlines: usize,
+    /// Whether there is invisible text, as OCR programs lay over a scan.
+    pub has_hidden_text: bool,
+    pub is_damaged: bool,
+    /// The limit at which reading stopped.
+    pub cut_short: Option<&'static str>,
+}
+
+impl Sheet {
+    /// Empties the sheet and keeps the page's memory.
+    pub fn reset(&mut self, width: f32, height: f32) {
+        *self = Self { page: std::mem::take(&mut self.page), ..Self::default() };
+        self.page.reset(width, height);
+    }
+}

@@ -1,0 +1,159 @@
+//! Parsed objects. Cloning one is cheap, and a getter of the wrong type answers with nothing.
+
+use super::decode_text;
+use std::rc::Rc;
+
+/// An object's number.
+pub type Id = u32;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Object {
+    #[default]
+    Null,
+    Bool(bool),
+    Int(i64),
+    Real(f64),
+    Name(Rc<[u8]>),
+    String(Rc<[u8]>),
+    Array(Rc<[Object]>),
+    Dict(Dict),
+    Stream(Rc<Stream>),
+    Ref(Id),
+}
+
+type Entry = (Rc<[u8]>, Object);
+
+/// Entries sorted by key.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dict(Option<Rc<[Entry]>>);
+
+/// A stream's dictionary and where its bytes are. They are read only when asked for.
+#[derive(Debug, PartialEq)]
+pub struct Stream {
+    pub dict: Dict,
+    pub id: Id,
+    pub generation: u16,
+    pub offset: u64,
+}
+
+impl Dict {
+    /// Of two entries with one key, the later wins.
+    pub fn new(mut entries: Vec<Entry>) -> Self {
+        entries.reverse();
+        entries.sort_by(|a, b| order(&a.0, &b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+        Self(Some(entries.into()))
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    /// The entry as written, which may be a reference.
+    pub fn raw(&self, key: impl AsRef<[u8]>) -> &Object {
+        let entries = self.entries();
+        let found = entries.binary_search_by(|(known, _)| order(known, key.as_ref()));
+        found.map_or(&Object::Null, |index| &entries[index].1)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        !self.raw(key).is_null()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries().is_empty()
+    }
+
+    /// A copy with one entry set.
+    pub fn with(&self, key: &str, value: Object) -> Self {
+        Self::new([self.entries(), &[(key.as_bytes().into(), value)]].concat())
+    }
+
+    /// A copy with only the entries whose keys are wanted.
+    pub fn filtered(&self, wanted: impl Fn(&[u8]) -> bool) -> Self {
+        Self(Some(self.entries().iter().filter(|(key, _)| wanted(key)).cloned().collect()))
+    }
+
+    /// A copy in which `fallback` supplies the entries that this one lacks.
+    pub fn or(&self, fallback: &Self) -> Self {
+        let own = self.entries().iter().filter(|(_, value)| !value.is_null());
+        Self::new(fallback.entries().iter().chain(own).cloned().collect())
+    }
+}
+
+/// Keys are short, so a loop beats a call to `memcmp`.
+fn order(a: &[u8], b: &[u8]) -> std::cmp::Ordering {
+    a.len().cmp(&b.len()).then_with(|| a.iter().cmp(b))
+}
+
+impl Object {
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn bool(&self) -> Option<bool> {
+        if let Self::Bool(value) = self { Some(*value) } else { None }
+    }
+
+    /// The number, if it fits the type. A real is cut to its whole part.
+    pub fn int<T: TryFrom<i64>>(&self) -> Option<T> {
+        match *self {
+            Self::Int(value) => value.try_into().ok(),
+            Self::Real(value) => (value as i64).try_into().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn number(&self) -> Option<f32> {
+        match *self {
+            Self::Int(value) => Some(value as f32),
+            Self::Real(value) => Some(value as f32),
+            _ => None,
+        }
+    }
+
+    pub fn id(&self) -> Option<Id> {
+        if let Self::Ref(id) = self { Some(*id) } else { None }
+    }
+
+    /// The bytes of a name or a string.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Name(bytes) | Self::String(bytes) => bytes,
+            _ => &[],
+        }
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.bytes() == name.as_bytes()
+    }
+
+    pub fn text(&self) -> String {
+        decode_text(self.bytes())
+    }
+
+    pub fn array(&self) -> &[Self] {
+        if let Self::Array(items) = self { items } else { &[] }
+    }
+
+    /// The items of an array; any other value is a list of one.
+    pub fn list(&self) -> &[Self] {
+        match self {
+            Self::Null | Self::Array(_) => self.array(),
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// A dictionary, or that of a stream.
+    pub fn dict(&self) -> Dict {
+        match self {
+            Self::Dict(dict) => dict.clone(),
+            Self::Stream(stream) => stream.dict.clone(),
+            _ => Dict::default(),
+        }
+    }
+
+    pub fn stream(&self) -> Option<&Rc<Stream>> {
+        if let Self::Stream(stream) = self { Some(stream) } else { None }
+    }
+}
