@@ -1,0 +1,10 @@
+//! Attachments in AG-UI runs: `wit/ag-ui.wit`.
+
+mod inline;
+mod part;
+mod restore;
+mod stream;
+
+pub use inline::{InlinedRun, inline_run};
+pub use restore::restore_event;
+pub use stream::restore_stream;

@@ -1,0 +1,163 @@
+//! Restores the snapshots in a `text/event-stream`, and passes all else byte for byte.
+
+use super::restore::{Originals, SNAPSHOT};
+use crate::{json::Document, output::Output};
+use satchel_io::{Error, Limits, Result, Sink, Source, TRANSFER_BYTES};
+use satchel_uploads::host::Body;
+use std::{mem, ops::Range, rc::Rc};
+
+const READ_BYTES: u32 = 64 << 10;
+
+/// Copies a stream of events. Each is written as soon as it is whole.
+pub fn restore_stream(
+    originals: &str,
+    events: &dyn Body,
+    limits: &Limits,
+    output: &mut dyn Sink,
+) -> Result<()> {
+    let originals = Originals::parse(originals)?;
+    let mut event = Event::new(limits.messages.max_event_bytes);
+    loop {
+        let chunk = events.next(READ_BYTES)?;
+        if chunk.is_empty() {
+            return event.write(&originals, output);
+        }
+        let mut rest = &chunk[..];
+        while !rest.is_empty() {
+            if event.take_line(&mut rest)? {
+                event.write(&originals, output)?;
+            }
+        }
+    }
+}
+
+/// The bytes since the last blank line.
+struct Event {
+    bytes: Vec<u8>,
+    max_bytes: u64,
+    is_line_open: bool,
+    /// Whether the last byte was a CR, to which an LF would still belong.
+    after_cr: bool,
+}
+
+impl Event {
+    fn new(max_bytes: u64) -> Self {
+        Self { bytes: Vec::new(), max_bytes, is_line_open: false, after_cr: false }
+    }
+
+    /// Takes up to the next line break, and says whether that makes the event whole.
+    fn take_line(&mut self, rest: &mut &[u8]) -> Result<bool> {
+        let line_break = memchr::memchr2(b'\n', b'\r', rest);
+        let (line, later) = rest.split_at(line_break.map_or(rest.len(), |at| at + 1));
+        *rest = later;
+        let is_whole = match line {
+            b"\n" if self.after_cr => self.bytes.is_empty(),
+            _ => line_break == Some(0) && !self.is_line_open,
+        };
+        self.is_line_open = line_break.is_none();
+        self.after_cr = line.ends_with(b"\r");
+        if (self.bytes.len() + line.len()) as u64 > self.max_bytes {
+            let message = format!("An event has over {} bytes (maxEventBytes).", self.max_bytes);
+            return Err(Error::too_large(message));
+        }
+        // Doubling could ask for twice a large snapshot's size.
+        if self.bytes.len() >= TRANSFER_BYTES && self.bytes.spare_capacity_mut().len() < line.len()
+        {
+            self.bytes.reserve_exact(TRANSFER_BYTES.max(line.len()));
+        }
+        self.bytes.extend_from_slice(line);
+        Ok(is_whole)
+    }
+
+    fn write(&mut self, originals: &Originals, output: &mut dyn Sink) -> Result<()> {
+        let bytes = Rc::new(mem::take(&mut self.bytes));
+        if memchr::memmem::find(&bytes, SNAPSHOT.as_bytes()).is_some() {
+            let data = Data::of(Rc::clone(&bytes));
+            if let Ok(document) = Document::parse(&data, "event")
+                && originals.matches(document.root()).next().is_some()
+            {
+                return write_restored(&bytes, originals, &document, output);
+            }
+        }
+        bytes.chunks(TRANSFER_BYTES).try_for_each(|chunk| output.write(chunk))
+    }
+}
+
+/// The event's other fields, then its data on one line.
+fn write_restored(
+    event: &[u8],
+    originals: &Originals,
+    document: &Document,
+    sink: &mut dyn Sink,
+) -> Result<()> {
+    let mut data = OneLine(Vec::new());
+    originals.restore(document, &mut data)?;
+    let mut output = Output::new(sink);
+    for line in lines(event).filter(|line| data_value(event, line).is_none()) {
+        output.bytes(&event[line]).and(output.json("\n"))?;
+    }
+    [b"data: ", &data.0[..], b"\n\n"].into_iter().try_for_each(|bytes| output.bytes(bytes))?;
+    output.flush()
+}
+
+/// The lines that are not blank, without their breaks.
+fn lines(event: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut start = if event.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let ends = memchr::memchr2_iter(b'\n', b'\r', event).chain([event.len()]);
+    ends.map(move |end| mem::replace(&mut start, end + 1)..end).filter(|line| !line.is_empty())
+}
+
+/// The value of a `data` field. Its line break is kept: to JSON any is white space.
+fn data_value(event: &[u8], line: &Range<usize>) -> Option<Range<usize>> {
+    let value = event[line.clone()].strip_prefix(b"data:")?;
+    let value = value.strip_prefix(b" ").unwrap_or(value);
+    Some(line.end - value.len()..event.len().min(line.end + 1))
+}
+
+/// An event's `data` fields, joined without a copy.
+struct Data {
+    event: Rc<Vec<u8>>,
+    size: u64,
+}
+
+impl Data {
+    fn of(event: Rc<Vec<u8>>) -> Self {
+        let mut data = Self { event, size: 0 };
+        data.size = data.values().map(|value| value.len() as u64).sum();
+        data
+    }
+
+    fn values(&self) -> impl Iterator<Item = &[u8]> {
+        lines(&self.event).filter_map(|line| Some(&self.event[data_value(&self.event, &line)?]))
+    }
+}
+
+impl Source for Data {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
+        let (mut bytes, mut skip) = (Vec::new(), offset as usize);
+        for value in self.values() {
+            let rest = value.get(skip..).unwrap_or_default();
+            skip = skip.saturating_sub(value.len());
+            bytes.extend_from_slice(&rest[..rest.len().min(length - bytes.len())]);
+        }
+        Ok(bytes)
+    }
+}
+
+/// Collects JSON without its line breaks.
+struct OneLine(Vec<u8>);
+
+impl Sink for OneLine {
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.0.extend(bytes.iter().filter(|byte| !matches!(byte, b'\n' | b'\r')));
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,183 @@
+//! A PDF or an image in the form in which a provider takes it. It is made once and remembered,
+//! so the same history gives the same bytes, and a file that does not fit is never read.
+
+use super::{Origin, Subject, memo::Memo, stored::hash, verify};
+use crate::{Session, session::is_fault};
+use satchel_io::{ImageInfo, ImageTarget, Result, Sink, Source, media, role};
+use satchel_uploads::digest;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Facts {
+    Pdf { pages: u32 },
+    Image { mime_type: String, width: u32, height: u32 },
+}
+
+impl Facts {
+    pub fn mime_type(&self) -> &str {
+        match self {
+            Self::Pdf { .. } => media::PDF,
+            Self::Image { mime_type, .. } => mime_type,
+        }
+    }
+}
+
+impl From<ImageInfo> for Facts {
+    fn from(ImageInfo { mime_type, width, height, .. }: ImageInfo) -> Self {
+        Self::Image { mime_type, width, height }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Location {
+    Original,
+    ModelImage,
+    Copy,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    location: Location,
+    sha256: String,
+    size: u64,
+    facts: Facts,
+}
+
+pub(crate) struct Rendition<'a> {
+    maker: Maker<'a>,
+    record: Record,
+}
+
+impl<'a> Rendition<'a> {
+    /// With `keep_original`, an image that fits is not swapped for its model-sized copy.
+    pub fn of(session: &'a Session, subject: &'a Subject, keep_original: bool) -> Result<Self> {
+        let maker = Maker { session, subject, keep_original };
+        let record = match maker.memo().recall()? {
+            Some(record) => record,
+            None => maker.make()?,
+        };
+        Ok(Self { maker, record })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.record.size
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.record.facts
+    }
+
+    /// The bytes, checked against their hash. A copy that was lost or changed is made again.
+    pub fn open(&self) -> Result<Box<dyn Source>> {
+        let Record { location, sha256, .. } = &self.record;
+        let open = || verify(self.maker.open(location)?, Some(sha256));
+        match open() {
+            Err(error) if matches!(location, Location::Copy) && !is_fault(&error) => {
+                self.maker.make().and_then(|_| open())
+            }
+            opened => opened,
+        }
+    }
+}
+
+struct Maker<'a> {
+    session: &'a Session<'a>,
+    subject: &'a Subject,
+    keep_original: bool,
+}
+
+impl Maker<'_> {
+    /// All that the outcome depends on.
+    fn key(&self) -> String {
+        let url = self.subject.address.url();
+        let run = match &self.subject.origin {
+            Origin::Upload(upload) => upload.completed_at.unwrap_or_default(),
+            Origin::Stored(_) => 0,
+        };
+        if self.subject.is_pdf() {
+            return format!("pdf {url} {run}");
+        }
+        let provider = &self.session.settings.provider;
+        let (edge, bytes) = (provider.max_image_edge, provider.max_image_bytes);
+        format!("image {url} {run} {edge} {bytes} {} {}", provider.takes_gif, self.keep_original)
+    }
+
+    fn memo(&self) -> Memo<'_> {
+        Memo::new(self.session, &self.key())
+    }
+
+    /// An upload's copies lie in its folder, so that they are erased with it.
+    fn copy_path(&self) -> String {
+        let name = &digest::of_text(&self.key())[..32];
+        match &self.subject.origin {
+            Origin::Upload(upload) => format!("uploads/{}/.model/{name}", upload.upload_id),
+            Origin::Stored(_) => format!(".model/{name}"),
+        }
+    }
+
+    fn open(&self, location: &Location) -> Result<Box<dyn Source>> {
+        let (session, subject) = (self.session, self.subject);
+        match location {
+            Location::Original => subject.unchecked_original(session),
+            Location::ModelImage => {
+                session.open_upload(&subject.address.key, subject.artifact(role::MODEL_IMAGE))
+            }
+            Location::Copy => session.folder.open(&self.copy_path()),
+        }
+    }
+
+    fn make(&self) -> Result<Record> {
+        let (location, facts) = if self.subject.is_pdf() { self.pdf() } else { self.image() }?;
+        let source = self.open(&location)?;
+        let sha256 = match (&location, self.subject.sha256()) {
+            (Location::Original, Some(known)) => known.into(),
+            _ => hash(&*source)?,
+        };
+        let record = Record { location, sha256, size: source.size(), facts };
+        self.memo().note(&record)?;
+        Ok(record)
+    }
+
+    fn pdf(&self) -> Result<(Location, Facts)> {
+        let (session, chosen) = (self.session, self.subject.address.pages.as_ref());
+        // A few pages of a large upload must not cost a pass over all of it.
+        let source = match (&self.subject.origin, chosen) {
+            (Origin::Upload(_), Some(_)) => self.subject.unchecked_original(session)?,
+            _ => self.subject.original(session)?,
+        };
+        if chosen.is_none()
+            && let Some(pages) = session.sound_pages(&*source)?
+        {
+            return Ok((Location::Original, Facts::Pdf { pages }));
+        }
+        let pages = self.write_copy(|sink| session.cut_pdf(&*source, chosen, sink))?;
+        Ok((Location::Copy, Facts::Pdf { pages }))
+    }
+
+    fn image(&self) -> Result<(Location, Facts)> {
+        let Session { prepare, settings, .. } = self.session;
+        let (provider, options) = (&settings.provider, settings.for_pages(None));
+        let target =
+            ImageTarget { max_edge: provider.max_image_edge, max_bytes: provider.max_image_bytes };
+        let may_fit = |mime_type, size| provider.takes_image(mime_type) && size <= target.max_bytes;
+        let is_kept = self.keep_original && may_fit(&self.subject.mime_type, self.subject.size);
+        let (location, source) = match self.subject.artifact(role::MODEL_IMAGE) {
+            Some(_) if !is_kept => (Location::ModelImage, self.open(&Location::ModelImage)?),
+            _ => (Location::Original, self.subject.original(self.session)?),
+        };
+        let info = prepare.inspect_image(&*source, &options)?;
+        let is_small = info.width.max(info.height) <= target.max_edge;
+        if info.plain && is_small && may_fit(&info.mime_type, source.size()) {
+            return Ok((location, info.into()));
+        }
+        let info = self.write_copy(|sink| prepare.fit_image(&*source, &target, &options, sink))?;
+        Ok((Location::Copy, info.into()))
+    }
+
+    fn write_copy<T>(&self, write: impl FnOnce(&mut dyn Sink) -> Result<T>) -> Result<T> {
+        let mut sink = self.session.folder.create(&self.copy_path())?;
+        let answer = write(&mut *sink)?;
+        sink.finish()?;
+        Ok(answer)
+    }
+}

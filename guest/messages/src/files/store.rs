@@ -1,0 +1,122 @@
+//! Stores a file in a form that no provider would refuse.
+
+use super::{StoredFile, memo::Memo, workspace::Scratch};
+use crate::{Session, payload::Payload, session::is_fault};
+use satchel_io::{Error, ImageTarget, Options, PageSet, Result, Source, flag, media, role};
+use satchel_uploads::{digest, pipeline};
+use sha2::{Digest, Sha256};
+
+/// An image that must be re-encoded anyway keeps as much as any provider looks at.
+const STORED_IMAGE: ImageTarget = ImageTarget { max_edge: 3072, max_bytes: 8 << 20 };
+
+pub(crate) fn store(
+    session: &Session,
+    source: &dyn Source,
+    name: &str,
+    declared: Option<&str>,
+) -> Result<StoredFile> {
+    let max_bytes = session.limits().uploads.max_file_bytes;
+    if source.size() > max_bytes {
+        let message = format!("The file has more than {max_bytes} bytes (maxFileBytes).");
+        return Err(Error::too_large(message));
+    }
+    let mime_type = media::sniff(source, name, declared)?;
+    let pages = session.settings.conversion.pages.as_ref();
+    if media::is_decodable_image(&mime_type) {
+        return store_image(session, source);
+    }
+    if mime_type == media::PDF {
+        match store_pdf(session, source, pages) {
+            Err(error) if !is_fault(&error) => {}
+            stored => return stored,
+        }
+    }
+    store_converted(session, source, name, &mime_type, pages)
+}
+
+/// Stores a file out of a JSON string. One that was seen before is only hashed.
+pub(crate) fn store_payload(
+    session: &Session,
+    payload: Payload,
+    name: &str,
+    declared: Option<&str>,
+) -> Result<StoredFile> {
+    let (sha256, _) = fingerprint(session, payload)?;
+    let pages = session.settings.conversion.pages.as_ref().map(PageSet::to_string);
+    let memo = Memo::new(session, &format!("inline {sha256} {}", pages.unwrap_or_default()));
+    if let Some(path) = memo.recall::<String>()?
+        && let Ok(file) = StoredFile::find(session, &path, None)
+        && file.is_whole(session)?
+    {
+        return Ok(file);
+    }
+    let scratch = Scratch::new(session)?;
+    let (source, _) = scratch.fill(|sink| payload.decode(u64::MAX, |bytes| sink.write(bytes)))?;
+    let in_url = payload.open()?.mime_type;
+    let file = store(session, &*source, name, declared.or(in_url.as_deref()))?;
+    memo.note(&file.path)?;
+    Ok(file)
+}
+
+/// The hash and the size of a file in a JSON string.
+pub(crate) fn fingerprint(session: &Session, payload: Payload) -> Result<(String, u64)> {
+    let mut hasher = Sha256::new();
+    let size = payload.decode(session.limits().uploads.max_file_bytes, |bytes| {
+        hasher.update(bytes);
+        Ok(())
+    })?;
+    Ok((digest::hex(&hasher.finalize()), size))
+}
+
+fn store_pdf(
+    session: &Session,
+    source: &dyn Source,
+    pages: Option<&PageSet>,
+) -> Result<StoredFile> {
+    if pages.is_none() && session.sound_pages(source)?.is_some() {
+        return StoredFile::keep(session, source, media::PDF);
+    }
+    let scratch = Scratch::new(session)?;
+    let (sound, _) = scratch.fill(|sink| session.cut_pdf(source, pages, sink))?;
+    StoredFile::keep(session, &*sound, media::PDF)
+}
+
+fn store_image(session: &Session, source: &dyn Source) -> Result<StoredFile> {
+    let options = session.settings.for_pages(None);
+    let info = session.prepare.inspect_image(source, &options)?;
+    if info.plain && StoredFile::can_hold(&info.mime_type) {
+        return StoredFile::keep(session, source, &info.mime_type);
+    }
+    let scratch = Scratch::new(session)?;
+    let (fitted, info) =
+        scratch.fill(|sink| session.prepare.fit_image(source, &STORED_IMAGE, &options, sink))?;
+    StoredFile::keep(session, &*fitted, &info.mime_type)
+}
+
+/// Stores what the preprocessors make of a file: a picture of an image, else its Markdown.
+pub(super) fn store_converted(
+    session: &Session,
+    source: &dyn Source,
+    name: &str,
+    mime_type: &str,
+    pages: Option<&PageSet>,
+) -> Result<StoredFile> {
+    let (pages, images) = (pages.cloned(), media::is_image(mime_type));
+    let mut options =
+        Options { pages, images, ..session.settings.conversion.clone() }.to_properties();
+    options.push(("mimeType".into(), mime_type.into()));
+    options.push(("inlineMembers".into(), "true".into()));
+    let scratch = Scratch::new(session)?;
+    let folder = &*scratch.folder;
+    let outcome = pipeline::convert(session.host, source, name, &options, folder).outcome?;
+    if let Some(image) = outcome.with_role(role::MODEL_IMAGE).next().filter(|_| images) {
+        return store_image(session, &*folder.open(&image.path)?);
+    }
+    let content = outcome.content().filter(|_| !outcome.has(flag::ASSET_ONLY));
+    let content = content.ok_or_else(|| unreadable(mime_type))?;
+    StoredFile::keep(session, &*folder.open(&content.path)?, media::MARKDOWN)
+}
+
+pub(super) fn unreadable(mime_type: &str) -> Error {
+    Error::unsupported(format!("The model cannot take a {mime_type} file, and it has no text."))
+}

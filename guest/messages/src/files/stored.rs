@@ -1,0 +1,103 @@
+//! Files named by their hash: `.documents/HASH.pdf`, `.images/HASH.png` and their like.
+
+use crate::{Session, json::quote, session::is_fault};
+use satchel_io::{Error, Result, Source, media};
+use satchel_uploads::digest;
+
+const KINDS: [(&str, &str, &str); 6] = [
+    (media::PDF, ".documents", "pdf"),
+    (media::MARKDOWN, ".documents", "md"),
+    (media::PNG, ".images", "png"),
+    (media::JPEG, ".images", "jpg"),
+    (media::GIF, ".images", "gif"),
+    (media::WEBP, ".images", "webp"),
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct StoredFile {
+    pub path: String,
+    pub sha256: String,
+    pub mime_type: &'static str,
+    pub size: u64,
+}
+
+impl StoredFile {
+    pub fn can_hold(mime_type: &str) -> bool {
+        KINDS.iter().any(|(known, ..)| *known == mime_type)
+    }
+
+    /// Writes the file, unless it is already there and whole.
+    pub(super) fn keep(session: &Session, source: &dyn Source, mime_type: &str) -> Result<Self> {
+        let kind = KINDS.into_iter().find(|(known, ..)| *known == mime_type);
+        let unknown = || Error::unsupported(format!("A {mime_type} file cannot be stored."));
+        let (mime_type, folder, extension) = kind.ok_or_else(unknown)?;
+        let sha256 = hash(source)?;
+        let path = format!("{folder}/{sha256}.{extension}");
+        let file = Self { path, sha256, mime_type, size: source.size() };
+        if !file.is_whole(session)? {
+            session.write_file(&file.path, source)?;
+        }
+        Ok(file)
+    }
+
+    /// The file at a path of the exact form, if it has the size that a reference claims.
+    pub fn find(session: &Session, path: &str, claimed_size: Option<u64>) -> Result<Self> {
+        let parsed = KINDS.into_iter().find_map(|(mime_type, folder, extension)| {
+            let name = path.strip_prefix(folder)?.strip_prefix('/')?;
+            let sha256 = name.strip_suffix(extension)?.strip_suffix('.')?;
+            let is_hex = sha256.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+            (sha256.len() == 64 && is_hex).then_some((mime_type, sha256))
+        });
+        let foreign = || Error::forbidden("The path is not that of a stored file.");
+        let (mime_type, sha256) = parsed.ok_or_else(foreign)?;
+        let size = session.folder.open(path)?.size();
+        if claimed_size.is_some_and(|claimed| claimed != size) {
+            return Err(changed());
+        }
+        Ok(Self { path: path.into(), sha256: sha256.into(), mime_type, size })
+    }
+
+    pub(super) fn is_whole(&self, session: &Session) -> Result<bool> {
+        match session.folder.open(&self.path).and_then(|file| verify(file, Some(&self.sha256))) {
+            Err(error) if is_fault(&error) => Err(error),
+            checked => Ok(checked.is_ok()),
+        }
+    }
+
+    /// The content item that stands for the file in a message.
+    pub fn reference(&self, filename: Option<&str>, detail: Option<&str>) -> String {
+        let Self { path, mime_type, size, .. } = self;
+        if media::is_image(mime_type) {
+            return Self::image_item(&format!("file://{path}"), detail);
+        }
+        let filename = member("filename", filename);
+        format!(
+            r#"{{"type":"document","document":{{"mediaType":"{mime_type}","path":"{path}","byteLength":{size}{filename}}}}}"#
+        )
+    }
+
+    pub fn image_item(url: &str, detail: Option<&str>) -> String {
+        let (url, detail) = (quote(url), member("detail", detail));
+        format!(r#"{{"type":"image_url","imageUrl":{{"url":{url}{detail}}}}}"#)
+    }
+}
+
+fn member(name: &str, value: Option<&str>) -> String {
+    value.map(|value| format!(r#","{name}":{}"#, quote(value))).unwrap_or_default()
+}
+
+pub(super) fn hash(source: &dyn Source) -> Result<String> {
+    digest::of_source(source, |_| Ok(()))
+}
+
+/// Passes a source on if it has the hash. The agent can write wherever such a file lies.
+pub(crate) fn verify(source: Box<dyn Source>, sha256: Option<&str>) -> Result<Box<dyn Source>> {
+    match sha256 {
+        Some(expected) if hash(&*source)? != expected => Err(changed()),
+        _ => Ok(source),
+    }
+}
+
+fn changed() -> Error {
+    Error::corrupt("The file was changed after it was stored, and fails its hash.")
+}

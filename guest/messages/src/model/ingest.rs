@@ -1,0 +1,101 @@
+//! Takes the files out of the AI SDK's UI messages, so that the stored history holds no bytes.
+
+use super::notes;
+use crate::files::{Address, Memo, fingerprint};
+use crate::history::check_count;
+use crate::json::{Document, Kind, Node, Splicer, quote};
+use crate::{Session, body::Chunks, payload::Payload, provider::Format};
+use satchel_io::{Code, Error, Result, Sink, Source, media, names::safe_name};
+use satchel_uploads::{FileInfo, digest};
+
+/// Copies UI messages with each `data:` file part stored as an upload and its URL replaced by
+/// `satchel:ID`. Returns the ids of all uploads that they refer to, now marked as used.
+pub fn ingest(
+    session: &Session,
+    ui_messages: &dyn Source,
+    output: &mut dyn Sink,
+) -> Result<Vec<String>> {
+    let document = Document::parse(ui_messages, "UI message")?;
+    if !matches!(document.root().kind, Kind::Array | Kind::Object) {
+        return Err(Error::invalid_argument("Expected a UI message or an array of them."));
+    }
+    let mut splicer = Splicer::new(&document, output);
+    let (mut ids, mut count) = (Vec::new(), 0);
+    for message in document.root().one_or_many() {
+        let [message_id, parts] = message.pick(["id", "parts"]);
+        let message_id = message_id.text().filter(|id| !id.is_empty());
+        let message_id = message_id.as_deref().unwrap_or("ui-message");
+        for part in
+            parts.elements().filter(|part| part.get("type").text().as_deref() == Some("file"))
+        {
+            count += 1;
+            check_count(count, session.limits().messages.max_references)?;
+            let id = ingest_part(session, part, message_id, &mut splicer)?;
+            ids.extend(id.filter(|id| !ids.contains(id)));
+        }
+    }
+    splicer.finish()?;
+    Ok(ids)
+}
+
+fn ingest_part(
+    session: &Session,
+    part: Node,
+    message_id: &str,
+    splicer: &mut Splicer,
+) -> Result<Option<String>> {
+    let [url, filename, media_type] = part.pick(["url", "filename", "mediaType"]);
+    let Some(payload) = Payload::data_url(url) else {
+        let address = url.text().as_deref().and_then(Address::parse);
+        return address.map_or(Ok(None), |address| mark_used(session, address.key, message_id));
+    };
+    let mime_type = media_type.text().as_deref().and_then(media::essence);
+    let filename = filename.text().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| {
+        let extension = mime_type.as_deref().and_then(media::extension);
+        extension.map_or("file".into(), |extension| format!("file.{extension}"))
+    });
+    let file = FileInfo { filename: safe_name(&filename), mime_type, ..FileInfo::default() };
+    match add(session, payload, &file, message_id) {
+        Ok(id) => {
+            splicer.replace(url.span())?.json(&quote(&Address::whole(&id).url()))?;
+            Ok(Some(id))
+        }
+        // In a closed session the file is not at fault, and a line would lose it for good.
+        Err(error) if error.status >= 500 || error.code == Code::Conflict => Err(error),
+        Err(error) => {
+            let is_image = file.mime_type.as_deref().is_some_and(media::is_image);
+            let note = notes::unavailable(is_image, &file.filename, &error);
+            splicer.replace(part.span())?.json(&Format::AiSdk.text_part(&note))?;
+            Ok(None)
+        }
+    }
+}
+
+/// A client sends its whole history with every turn, so name and content are the key.
+fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -> Result<String> {
+    let (sha256, size) = fingerprint(session, payload)?;
+    let key = digest::of_text(&format!("ingest {sha256} {}", file.filename));
+    let memo = Memo::new(session, &key);
+    if let Some(id) = memo.recall::<String>()?.filter(|id| session.upload(id).is_ok()) {
+        return Ok(id);
+    }
+    let file = FileInfo { size: Some(size), sha256: Some(sha256), ..file.clone() };
+    let mut options = session.settings.options.clone();
+    options.extend([("idempotencyKey".into(), key), ("messageId".into(), message_id.into())]);
+    let mut decoder = payload.open()?;
+    let body = Chunks::new(|| decoder.next().map(Option::unwrap_or_default));
+    let id = session.uploads.add(&file, &body, &options)?.upload_id;
+    memo.note(&id).map(|()| id)
+}
+
+/// A reference to nothing stays as it is, and becomes a line at inference.
+fn mark_used(session: &Session, id: String, message_id: &str) -> Result<Option<String>> {
+    let marked = session.upload(&id).and_then(|upload| match upload.used_in_message_id {
+        Some(_) => Ok(()),
+        None => session.uploads.mark_used(std::slice::from_ref(&id), message_id),
+    });
+    match marked {
+        Err(error) if error.code == Code::NotFound => Ok(None),
+        marked => marked.map(|()| Some(id)),
+    }
+}

@@ -1,0 +1,48 @@
+//! The names under which PDFs are sent.
+
+use super::Item;
+use crate::provider::{Format, Provider};
+use satchel_io::names::split_extension;
+use std::collections::HashMap;
+
+/// One name for each item. They are given oldest first, so a longer history keeps them.
+pub(super) fn assign(
+    provider: &Provider,
+    others: &[Option<String>],
+    items: &[Item],
+) -> Vec<String> {
+    // The AI SDK hands a file's name on to Bedrock.
+    if provider.format != Format::Bedrock && provider.name != "bedrock" {
+        return items.iter().map(|item| with_extension(item)).collect();
+    }
+    let mut counts: HashMap<_, _> =
+        others.iter().flatten().map(|name| (name.to_ascii_lowercase(), 1)).collect();
+    let mut claim = |item: &Item| {
+        let mut name = bedrock_name(&item.name());
+        while let Some(count) = counts.get_mut(&name.to_ascii_lowercase()) {
+            *count += 1;
+            name = format!("{name} ({count})");
+        }
+        counts.insert(name.to_ascii_lowercase(), 1);
+        name
+    };
+    items.iter().map(|item| if is_pdf(item) { claim(item) } else { item.name() }).collect()
+}
+
+fn is_pdf(item: &Item) -> bool {
+    item.subject.as_ref().is_some_and(|subject| subject.is_pdf())
+}
+
+/// OpenAI goes by the extension.
+fn with_extension(item: &Item) -> String {
+    let name = item.name();
+    let lacks_it = is_pdf(item) && !split_extension(&name).1.eq_ignore_ascii_case(".pdf");
+    if lacks_it { name + ".pdf" } else { name }
+}
+
+/// ASCII letters, digits, hyphens and single spaces.
+fn bedrock_name(name: &str) -> String {
+    let words = split_extension(name).0.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    if name.is_empty() { "document".into() } else { name }
+}

@@ -1,0 +1,152 @@
+//! Tells the content items that stand for a file from all others.
+
+use crate::files::{Address, StoredFile, Subject, store_payload};
+use crate::json::{Kind, Node};
+use crate::{Session, payload::Payload};
+use satchel_io::{Error, Result, names::safe_name};
+
+const DETAILS: [&str; 4] = ["auto", "low", "high", "original"];
+/// Members that mean the same on the part that takes a reference's place.
+const KEPT_MEMBERS: [&str; 2] = ["cache_control", "providerOptions"];
+
+pub(crate) enum Target<'a> {
+    Address {
+        address: Address,
+        /// What a stored document's reference claims.
+        size: Option<u64>,
+    },
+    Inline(Payload<'a>),
+    /// An image on the web, which Satchel never fetches.
+    Remote(String),
+    /// An item of ours that names no file.
+    Broken,
+}
+
+pub(crate) struct Reference<'a> {
+    pub target: Target<'a>,
+    pub is_image: bool,
+    pub filename: Option<String>,
+    pub mime_type: Option<String>,
+    pub detail: Option<String>,
+    /// Whether it came in the form of the AI SDK's version 7.
+    pub tagged: bool,
+    /// Each written `,"name":value`.
+    pub kept_members: String,
+}
+
+impl<'a> Reference<'a> {
+    pub fn read(part: Node<'a>) -> Option<Self> {
+        let mut reference = match part.get("type").text()?.as_str() {
+            "document" => Self::document(part)?,
+            "image_url" => Self::image(part.get("imageUrl"))?,
+            "upload" => Self::to(addressed(part.get("uploadId"), part, None)),
+            "file" | "image" | "file-url" | "image-url" => Self::sdk_file(part)?,
+            _ => return None,
+        };
+        for (name, value) in KEPT_MEMBERS.into_iter().zip(part.pick(KEPT_MEMBERS)) {
+            if let Some(json) = value.json() {
+                reference.kept_members += &format!(r#","{name}":{json}"#);
+            }
+        }
+        Some(reference)
+    }
+
+    /// Finds the file; one that is inline is stored first.
+    pub fn subject(&self, session: &Session) -> Result<Subject> {
+        let name = self.filename.as_deref();
+        match &self.target {
+            Target::Address { address, size: Some(size) } => {
+                let file = StoredFile::find(session, &address.key, Some(*size))?;
+                Ok(Subject::stored(file, address.pages.clone(), name))
+            }
+            Target::Address { address, .. } => Subject::find(session, address, name),
+            Target::Inline(payload) => {
+                Ok(Subject::stored(self.store(session, *payload)?, None, name))
+            }
+            Target::Remote(_) => Err(Error::unsupported("The model takes no image by its URL.")),
+            Target::Broken => Err(Error::invalid_argument("The reference names no stored file.")),
+        }
+    }
+
+    pub fn store(&self, session: &Session, payload: Payload) -> Result<StoredFile> {
+        let name = self.filename.as_deref().unwrap_or_default();
+        store_payload(session, payload, name, self.mime_type.as_deref())
+    }
+
+    /// What to call a file that could not be found.
+    pub fn label(&self) -> String {
+        let key = match &self.target {
+            Target::Address { address, .. } => Some(&address.key),
+            Target::Remote(url) => Some(url),
+            _ => None,
+        };
+        let fallback = if self.is_image { "image" } else { "document" };
+        safe_name(self.filename.as_ref().or(key).map_or(fallback, String::as_str))
+    }
+
+    fn to(target: Target<'a>) -> Self {
+        Self {
+            target,
+            is_image: false,
+            filename: None,
+            mime_type: None,
+            detail: None,
+            tagged: false,
+            kept_members: String::new(),
+        }
+    }
+
+    /// Anthropic's own `document` block has a `source` instead.
+    fn document(part: Node<'a>) -> Option<Self> {
+        let document = Some(part.get("document")).filter(|node| node.kind == Kind::Object)?;
+        let [data, path, size, filename, mime_type] =
+            document.pick(["data", "path", "byteLength", "filename", "mediaType"]);
+        let target = match data.kind {
+            Kind::String => {
+                Target::Inline(Payload::data_url(data).unwrap_or(Payload::Base64(data)))
+            }
+            _ => addressed(path, part, size.number()),
+        };
+        Some(Self { filename: filename.text(), mime_type: mime_type.text(), ..Self::to(target) })
+    }
+
+    /// OpenAI's own part has `image_url` instead.
+    fn image(image: Node<'a>) -> Option<Self> {
+        let [url, detail] = image.is_set().then(|| image.pick(["url", "detail"]))?;
+        let target = Payload::data_url(url).map_or_else(|| linked(url), Target::Inline);
+        let detail = detail.text().filter(|detail| DETAILS.contains(&detail.as_str()));
+        Some(Self { is_image: true, detail, ..Self::to(target) })
+    }
+
+    fn sdk_file(part: Node<'a>) -> Option<Self> {
+        let [data, image, url, filename] = part.pick(["data", "image", "url", "filename"]);
+        let address = Address::parse(&data.get("url").or(data).or(image).or(url).text()?)?;
+        let target = Target::Address { address, size: None };
+        Some(Self {
+            filename: filename.text(),
+            tagged: data.kind == Kind::Object,
+            ..Self::to(target)
+        })
+    }
+}
+
+fn addressed<'a>(key: Node, part: Node, size: Option<u64>) -> Target<'a> {
+    let pages = part.get("pages");
+    match (key.text(), pages.text().or_else(|| pages.number().map(|page| page.to_string()))) {
+        (Some(key), pages) => match pages.map(|pages| pages.parse()).transpose() {
+            Ok(pages) => Target::Address { address: Address { key, pages }, size },
+            Err(_) => Target::Broken,
+        },
+        (None, _) => Target::Broken,
+    }
+}
+
+fn linked<'a>(url: Node) -> Target<'a> {
+    let is_remote = matches!(crate::payload::scheme(url).as_deref(), Some("http" | "https"));
+    let Some(url) = url.text() else { return Target::Broken };
+    match url.strip_prefix("file://").map(Address::whole).or_else(|| Address::parse(&url)) {
+        Some(address) => Target::Address { address, size: None },
+        None if is_remote => Target::Remote(url),
+        None => Target::Broken,
+    }
+}
