@@ -1,1 +1,71 @@
+//! File handling for AI agents: takes uploads, turns them into Markdown and artifacts, survives
+//! restarts, and hands files to models within their limits.
+//!
+//! The rules and the parsers are two WebAssembly components, which this crate embeds and runs
+//! under wasmtime. A file is parsed in an instance of its own, with a memory cap and a deadline.
+//! Calls block; from async code, make them on a blocking thread.
+//!
+//! # Convert a file
+//!
+//! ```
+//! use satchel::{Options, UploadSource};
+//!
+//! let file = UploadSource::from_bytes("city;people\nOslo;717710\n");
+//! let converted = satchel::convert(file, "cities.csv", &Options::new())?;
+//! assert!(converted.markdown.contains("| Oslo | 717710 |"));
+//! # Ok::<(), satchel::Error>(())
+//! ```
+//!
+//! # Keep uploads
+//!
+//! ```
+//! use satchel::{FileInfo, Options, Satchel, Status};
+//!
+//! # let data = tempfile::tempdir()?;
+//! let satchel = Satchel::builder().data_folder(&data)?.build()?;
+//! let worker = satchel.start_worker()?;
+//!
+//! let uploads = satchel.session("s1").uploads();
+//! let upload = uploads.add(FileInfo::new("notes.txt"), &b"Buy milk."[..], &Options::new())?;
+//! let upload = uploads.process(&upload.id)?;
+//! assert_eq!(upload.status, Status::Ready);
+//! assert!(uploads.attachment_block(&[&upload.id])?.contains("Buy milk."));
+//!
+//! worker.drain();
+//! # Ok::<(), satchel::Error>(())
+//! ```
 
+#![deny(missing_docs)]
+
+mod builder;
+mod convert;
+mod error;
+mod names;
+mod options;
+mod outcome;
+mod preprocessor;
+mod routes;
+mod runs;
+mod runtime;
+mod session;
+mod source;
+pub mod stores;
+mod upload;
+mod uploads;
+mod worker;
+
+pub use builder::{Builder, Satchel};
+pub use convert::{Conversion, Converted, Stats, convert};
+pub use error::{Error, Result};
+pub use names::{Capability, Code, Role, Status};
+pub use options::Options;
+pub use outcome::{Artifact, Outcome};
+pub use preprocessor::{Description, Job, Preprocessor, builtins, load_preprocessors};
+pub use routes::{Access, Content, Request, Response};
+pub use runtime::exports::uploads::Parts;
+pub use runtime::wit::types::{Insertion, Progress, Warning};
+pub use session::Session;
+pub use source::{Source, UploadSource};
+pub use upload::{FileInfo, Upload, UploadPage};
+pub use uploads::Uploads;
+pub use worker::Worker;

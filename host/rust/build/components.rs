@@ -1,0 +1,81 @@
+//! Builds crates into components. The build script and `xtask` share this file.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+pub const NAMES: [&str; 2] = ["converter", "files"];
+pub const TARGET: &str = "wasm32-unknown-unknown";
+/// Where `xtask` installs a toolchain when the active one lacks the target.
+pub const LOCAL_TOOLCHAIN: &str = ".toolchain/rust";
+pub const MISSING_TARGET: &str = "Satchel needs the wasm target: run `rustup target add \
+    wasm32-unknown-unknown`, or in a checkout `cargo xtask build`.";
+
+const RUSTFLAGS: [&str; 2] = [
+    "-Ctarget-feature=+simd128",
+    // Without it, getrandom would import JavaScript.
+    "--cfg=getrandom_backend=\"custom\"",
+];
+
+/// A Rust that can build for wasm.
+pub struct Toolchain {
+    cargo: PathBuf,
+    rustc: PathBuf,
+}
+
+impl Toolchain {
+    /// The active toolchain if it has the target, else the checkout's own.
+    pub fn find(root: &Path) -> Option<Self> {
+        let active = |name, program: &str| env::var_os(name).unwrap_or(program.into()).into();
+        let local = |program| root.join(LOCAL_TOOLCHAIN).join("bin").join(program);
+        let candidates = [
+            Self { cargo: active("CARGO", "cargo"), rustc: active("RUSTC", "rustc") },
+            Self { cargo: local("cargo"), rustc: local("rustc") },
+        ];
+        candidates.into_iter().find(Self::has_target)
+    }
+
+    fn has_target(&self) -> bool {
+        let query = ["--print", "target-libdir", "--target", TARGET];
+        let answer = Command::new(&self.rustc).args(query).output();
+        answer.is_ok_and(|out| Path::new(String::from_utf8_lossy(&out.stdout).trim()).is_dir())
+    }
+
+    /// Builds `packages` of the workspace at `root` in `scratch`, and writes `out/NAME.wasm`.
+    pub fn build(&self, root: &Path, scratch: &Path, out: &Path, packages: &[&str]) -> Result<()> {
+        let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+        let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or(root.into());
+        // Panic messages hold source paths, which should not tell of the machine that built them.
+        let remap = format!("--remap-path-prefix={}=cargo", home.display());
+        let status = Command::new(&self.cargo)
+            .current_dir(root)
+            .args(["build", "--profile", "component", "--target", TARGET])
+            .args(packages.iter().flat_map(|package| ["--package", package]))
+            .env("RUSTC", &self.rustc)
+            .env("CARGO_TARGET_DIR", scratch)
+            .env("CARGO_BUILD_BUILD_DIR", scratch)
+            .env("CARGO_ENCODED_RUSTFLAGS", [&RUSTFLAGS[..], &[&remap]].concat().join("\x1f"))
+            .env_remove("RUSTC_WORKSPACE_WRAPPER")
+            .status()?;
+        if !status.success() {
+            return Err("The components did not build.".into());
+        }
+        fs::create_dir_all(out)?;
+        packages.iter().try_for_each(|package| {
+            let module = format!("{TARGET}/component/{}.wasm", package.replace('-', "_"));
+            wrap(&scratch.join(module), &out.join(format!("{package}.wasm")))
+        })
+    }
+}
+
+/// Leaves a component that is up to date alone, so that nothing that embeds it is rebuilt.
+fn wrap(module: &Path, component: &Path) -> Result<()> {
+    let modified = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
+    if modified(component) <= modified(module) {
+        let mut encoder = wit_component::ComponentEncoder::default();
+        fs::write(component, encoder.module(&fs::read(module)?)?.encode()?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,35 @@
+//! The command line. Exits with 0 on success, 1 when a file fails, and 2 for a wrong call.
+
+mod convert;
+mod http;
+mod input;
+mod limits;
+mod progress;
+mod report;
+mod serve;
+
+use clap::Parser;
+use satchel::Code;
+use std::process::ExitCode;
+
+/// File handling for AI agents: files to Markdown, files to models, and durable uploads.
+#[derive(Parser)]
+#[command(name = "satchel", version)]
+enum Command {
+    Convert(convert::Convert),
+    Serve(serve::Serve),
+}
+
+fn main() -> ExitCode {
+    let done = match Command::parse() {
+        Command::Convert(command) => command.run(),
+        Command::Serve(command) => command.run(),
+    };
+    done.map_or_else(
+        |error| {
+            eprintln!("satchel: {}: {}", error.code, report::printable(&error.message));
+            ExitCode::from(if error.code == Code::InvalidArgument { 2 } else { 1 })
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,90 @@
+//! Runs a component that parses files. Each call gets a new instance, so one file can leave
+//! nothing behind for the next.
+
+use super::code::{self, Wasm};
+use super::exports::{prepare, preprocessor};
+use super::{Watch, sandbox::Sandbox, unloadable};
+use crate::{Description, Job, Outcome, Result};
+use std::sync::{Arc, LazyLock};
+use wasmtime::Store;
+use wasmtime::component::{Instance, InstancePre, Linker};
+
+static BUILT_IN: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::CONVERTER));
+
+/// What asking a component about itself may take.
+const DESCRIBE_MEMORY: u64 = 256 << 20;
+const DESCRIBE_MS: u64 = 10_000;
+
+#[derive(Clone)]
+pub struct Converter(InstancePre<Sandbox>);
+
+impl Converter {
+    pub fn built_in() -> Result<Self> {
+        BUILT_IN.clone()
+    }
+
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        Self::link(&Wasm::new(bytes))
+    }
+
+    fn link(wasm: &Wasm) -> Result<Self> {
+        let component = wasm.load()?;
+        let mut linker = Linker::new(component.engine());
+        Sandbox::add_to_linker(&mut linker).map_err(unloadable)?;
+        linker.instantiate_pre(&component).map(Self).map_err(unloadable)
+    }
+
+    pub fn describe(&self) -> Result<Vec<Description>> {
+        let exports = preprocessor::GuestIndices::new(&self.0).map_err(unloadable)?;
+        let watch = Watch::new(DESCRIBE_MEMORY, None);
+        self.run(&watch, super::now() + DESCRIBE_MS, |store, instance| {
+            let guest = exports.load(&mut *store, instance)?;
+            let all = guest.call_preprocessors(&mut *store)?;
+            let describe = |each| {
+                let preprocessor::Description { name, mime_types, roles } =
+                    guest.preprocessor().call_describe(&mut *store, each)?;
+                let roles = roles.iter().map(|role| role.as_str().into());
+                Ok(Description::new(name, mime_types).roles(roles))
+            };
+            all.into_iter().map(describe).collect()
+        })
+    }
+
+    /// Runs the preprocessor at `index` in the component's list.
+    pub fn process(&self, index: usize, job: &Job) -> Result<Outcome> {
+        let answer = self.run(&job.watch, job.deadline, |store, instance| {
+            let guest = preprocessor::GuestIndices::new(&self.0)?.load(&mut *store, instance)?;
+            let chosen = guest.call_preprocessors(&mut *store)?.into_iter().nth(index);
+            let chosen = chosen.ok_or_else(|| wasmtime::format_err!("its list has changed"))?;
+            let source = store.data_mut().table.push(job.source.clone())?;
+            let folder = store.data_mut().table.push(Arc::clone(&job.folder))?;
+            let (mime_type, context) = (&job.mime_type, &job.context);
+            guest.preprocessor().call_process(store, chosen, source, mime_type, context, folder)
+        })?;
+        Ok(answer?.into())
+    }
+
+    pub(super) fn prepare<T>(
+        &self,
+        watch: &Arc<Watch>,
+        deadline: u64,
+        call: impl FnOnce(&prepare::Guest, &mut Store<Sandbox>) -> wasmtime::Result<T>,
+    ) -> Result<T> {
+        self.run(watch, deadline, |store, instance| {
+            call(&prepare::GuestIndices::new(&self.0)?.load(&mut *store, instance)?, store)
+        })
+    }
+
+    fn run<T>(
+        &self,
+        watch: &Arc<Watch>,
+        deadline: u64,
+        call: impl FnOnce(&mut Store<Sandbox>, &Instance) -> wasmtime::Result<T>,
+    ) -> Result<T> {
+        let mut sandbox = Sandbox::new(Arc::clone(watch));
+        sandbox.deadline = Some(deadline);
+        let mut store = Sandbox::store(self.0.engine(), sandbox);
+        let answer = self.0.instantiate(&mut store).and_then(|made| call(&mut store, &made));
+        answer.map_err(|trap| store.data_mut().explain(trap))
+    }
+}

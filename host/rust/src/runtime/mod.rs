@@ -1,0 +1,36 @@
+//! The wasmtime side: compiled code, instances, and the imports that they are given.
+
+mod bindings;
+mod call;
+mod code;
+mod control;
+mod converter;
+mod lease;
+mod preprocessors;
+mod sandbox;
+mod stores;
+mod watch;
+
+pub use bindings::{exports::satchel::files as exports, satchel::files as wit};
+pub use call::{Call, Files, Services};
+pub use converter::Converter;
+pub use watch::{Counters, Watch};
+
+use crate::{Code, Error};
+
+/// A handle that the runtime has checked cannot be missing, but a guest can make too many.
+impl From<wasmtime::component::ResourceTableError> for Error {
+    fn from(error: wasmtime::component::ResourceTableError) -> Self {
+        Self::new(Code::Crashed, format!("A component misused a handle: {error}."))
+    }
+}
+
+/// For a component that does not compile or does not fit the WIT.
+fn unloadable(error: wasmtime::Error) -> Error {
+    Error::new(Code::InvalidArgument, format!("The component cannot be loaded: {error:#}."))
+}
+
+/// Epoch milliseconds.
+pub fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
+}

@@ -1,0 +1,172 @@
+//! The imports `preprocessor` and `prepare`: all that looks inside a person's file.
+
+use super::sandbox::{FolderHandle, Sandbox, SinkHandle};
+use super::wit::{prepare, preprocessor, types};
+use super::{Converter, call::State, exports, lease::Lease, watch::Patience};
+use crate::options::{Properties, TIMEOUT, property};
+use crate::{Code, Error, Job, Outcome, Preprocessor, Result, UploadSource};
+use std::sync::{Arc, mpsc};
+use std::{thread, time::Duration};
+use wasmtime::{Store, component::Resource};
+
+pub type Listed = Arc<dyn Preprocessor>;
+
+/// For a call that names no deadline, under settings that name no timeout.
+const FALLBACK_TIMEOUT_MS: u64 = 600_000;
+/// How soon a cancelled call notices.
+const POLL: Duration = Duration::from_millis(50);
+const STACK_BYTES: usize = 8 << 20;
+
+impl State {
+    fn deadline(&self, properties: &Properties) -> u64 {
+        let number = |properties, name| property(properties, name)?.parse::<u64>().ok();
+        number(properties, "deadline").unwrap_or_else(|| {
+            let timeout = number(properties, TIMEOUT).or(number(&self.services.settings, TIMEOUT));
+            super::now().saturating_add(timeout.unwrap_or(FALLBACK_TIMEOUT_MS))
+        })
+    }
+
+    /// Calls the converter's `prepare` with a source of this instance.
+    fn prepare<T>(
+        &mut self,
+        source: &Resource<UploadSource>,
+        options: &Properties,
+        call: impl FnOnce(
+            &exports::prepare::Guest,
+            &mut Store<Sandbox>,
+            Resource<UploadSource>,
+        ) -> wasmtime::Result<Result<T, types::Error>>,
+    ) -> Result<T> {
+        let source = self.sandbox.table.get(source)?.clone();
+        let (watch, deadline) = (&self.sandbox.watch, self.deadline(options));
+        Ok(Converter::built_in()?.prepare(watch, deadline, |guest, store| {
+            let source = store.data_mut().table.push(source)?;
+            call(guest, store, source)
+        })??)
+    }
+}
+
+impl preprocessor::Host for State {
+    fn preprocessors(&mut self) -> wasmtime::Result<Vec<Resource<Listed>>> {
+        let all = self.services.preprocessors.iter();
+        Ok(all.map(|each| self.sandbox.table.push(Arc::clone(each))).collect::<Result<_, _>>()?)
+    }
+}
+
+impl preprocessor::HostPreprocessor for State {
+    fn describe(&mut self, this: Resource<Listed>) -> wasmtime::Result<preprocessor::Description> {
+        let crate::Description { name, mime_types, roles } =
+            self.sandbox.table.get(&this)?.describe();
+        let roles = roles.iter().map(ToString::to_string).collect();
+        Ok(preprocessor::Description { name, mime_types, roles })
+    }
+
+    fn process(
+        &mut self,
+        this: Resource<Listed>,
+        source: Resource<UploadSource>,
+        mime_type: String,
+        context: Properties,
+        folder: Resource<FolderHandle>,
+    ) -> Result<types::Outcome> {
+        let (table, lease) = (&self.sandbox.table, Lease::default());
+        let job = Job {
+            source: table.get(&source)?.clone(),
+            folder: lease.lend(Arc::clone(table.get(&folder)?)),
+            watch: Arc::clone(&self.sandbox.watch),
+            deadline: self.deadline(&context),
+            mime_type,
+            context,
+        };
+        let outcome = supervise(Arc::clone(table.get(&this)?), job);
+        lease.end();
+        outcome.map(Into::into)
+    }
+
+    fn drop(&mut self, this: Resource<Listed>) -> wasmtime::Result<()> {
+        Ok(self.sandbox.table.delete(this).map(drop)?)
+    }
+}
+
+/// Runs a job on a thread of its own, so that one that panics or blocks fails alone.
+fn supervise(preprocessor: Listed, job: Job) -> Result<Outcome> {
+    let (watch, deadline) = (Arc::clone(&job.watch), job.deadline);
+    let (answer, answered) = mpsc::channel();
+    let worker = thread::Builder::new().name("satchel-preprocessor".into()).stack_size(STACK_BYTES);
+    let worker = worker.spawn(move || answer.send(preprocessor.process(&job)).ok())?;
+    let mut patience = Patience::default();
+    loop {
+        match answered.recv_timeout(POLL) {
+            Ok(outcome) => return outcome,
+            Err(mpsc::RecvTimeoutError::Timeout) => patience.check(&watch, Some(deadline))?,
+            Err(mpsc::RecvTimeoutError::Disconnected) => {
+                let panic = worker.join().err();
+                let cause = panic.as_ref().and_then(|panic| {
+                    let text = panic.downcast_ref::<String>().map(String::as_str);
+                    text.or(panic.downcast_ref::<&str>().copied())
+                });
+                let message = format!("A preprocessor panicked: {}.", cause.unwrap_or("no reason"));
+                return Err(Error::new(Code::Crashed, message));
+            }
+        }
+    }
+}
+
+impl prepare::Host for State {
+    fn inspect_pdf(
+        &mut self,
+        source: Resource<UploadSource>,
+        options: Properties,
+    ) -> Result<prepare::PdfInfo> {
+        let exports::prepare::PdfInfo { pages, encrypted, damaged } =
+            self.prepare(&source, &options, |guest, store, source| {
+                guest.call_inspect_pdf(store, source, &options)
+            })?;
+        Ok(prepare::PdfInfo { pages, encrypted, damaged })
+    }
+
+    fn cut_pdf(
+        &mut self,
+        source: Resource<UploadSource>,
+        options: Properties,
+        sink: Resource<SinkHandle>,
+    ) -> Result<u32> {
+        let sink = self.sandbox.table.get(&sink)?.clone();
+        self.prepare(&source, &options, |guest, store, source| {
+            let sink = store.data_mut().table.push(sink)?;
+            guest.call_cut_pdf(store, source, &options, sink)
+        })
+    }
+
+    fn inspect_image(
+        &mut self,
+        source: Resource<UploadSource>,
+        options: Properties,
+    ) -> Result<prepare::ImageInfo> {
+        let info = self.prepare(&source, &options, |guest, store, source| {
+            guest.call_inspect_image(store, source, &options)
+        });
+        info.map(image_info)
+    }
+
+    fn fit_image(
+        &mut self,
+        source: Resource<UploadSource>,
+        prepare::ImageTarget { max_edge, max_bytes }: prepare::ImageTarget,
+        options: Properties,
+        sink: Resource<SinkHandle>,
+    ) -> Result<prepare::ImageInfo> {
+        let sink = self.sandbox.table.get(&sink)?.clone();
+        let info = self.prepare(&source, &options, |guest, store, source| {
+            let sink = store.data_mut().table.push(sink)?;
+            let target = exports::prepare::ImageTarget { max_edge, max_bytes };
+            guest.call_fit_image(store, source, target, &options, sink)
+        });
+        info.map(image_info)
+    }
+}
+
+fn image_info(info: exports::prepare::ImageInfo) -> prepare::ImageInfo {
+    let exports::prepare::ImageInfo { mime_type, width, height, plain } = info;
+    prepare::ImageInfo { mime_type, width, height, plain }
+}
