@@ -1,1 +1,45 @@
+//! The HTTP routes, which `docs/routes.md` lists. A host only moves bytes.
 
+mod download;
+mod form;
+mod handlers;
+mod multipart;
+mod request;
+mod response;
+mod route;
+
+pub use request::Request;
+pub use response::{Content, Response};
+use route::Target;
+use satchel_uploads::{Host, Session, host::Body};
+
+/// What a request would do, for a host's `authorize` hook.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub session_id: String,
+    pub upload_id: Option<String>,
+    /// `read`, `write` or `delete`.
+    pub action: &'static str,
+}
+
+/// Answers none if the request names no route.
+pub fn inspect(request: &Request) -> Option<Access> {
+    let Target { session_id, upload_id, .. } = Target::of(request).ok()?;
+    let action = match request.method.as_str() {
+        "GET" | "HEAD" => "read",
+        "DELETE" => "delete",
+        _ => "write",
+    };
+    Some(Access { session_id, upload_id, action })
+}
+
+/// Every failure is a response. A refused request's body may be left unread.
+pub fn handle(host: Host, request: &Request, body: &dyn Body) -> Response {
+    let response = match Target::of(request) {
+        Ok(target) => Session::new(host, &target.session_id)
+            .and_then(|session| handlers::Call { session, target, request, body }.answer())
+            .unwrap_or_else(Response::from),
+        Err(miss) => miss.into(),
+    };
+    if request.method == "HEAD" { response.without_content() } else { response }
+}

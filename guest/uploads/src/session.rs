@@ -7,6 +7,8 @@ use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result};
 
 /// The folder, in a session's, that holds one folder for each upload.
 pub(crate) const UPLOADS: &str = "uploads";
+/// Where a session's stored documents are, each under its hash.
+pub(crate) const DOCUMENT_FOLDERS: [&str; 2] = [".documents", ".images"];
 
 /// The uploads of one session. `wit/uploads.wit` states each operation's contract and options.
 pub struct Session<'a> {

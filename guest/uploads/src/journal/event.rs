@@ -71,10 +71,6 @@ pub enum Event {
     Used {
         message_id: String,
     },
-    /// A file made from the upload, by its path in the session's folder.
-    Derived {
-        path: String,
-    },
     /// `retry_at` is when another call finishes the work if this one could not.
     Erasing {
         retry_at: u64,
@@ -171,8 +167,7 @@ impl Event {
 
     /// Whether an earlier event leaves the log with this one's coming.
     pub fn erases(&self, earlier: &Self) -> bool {
-        let is_identity =
-            matches!(earlier, Self::Opened(_) | Self::Accepted { .. } | Self::Derived { .. });
+        let is_identity = matches!(earlier, Self::Opened(_) | Self::Accepted { .. });
         let is_ownership = matches!(
             earlier,
             Self::Held { .. } | Self::Releasing { .. } | Self::Released { .. } | Self::Used { .. }

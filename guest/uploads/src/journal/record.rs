@@ -55,7 +55,6 @@ pub struct Record {
     pub failure: Option<Failure>,
     pub completed_at: Option<u64>,
     pub used_in: Option<String>,
-    pub derived: BTreeSet<String>,
     /// When the next step is to be taken, in the phases that have one.
     pub next_at: u64,
 }
@@ -151,7 +150,6 @@ impl Record {
                 self.failure = Some(error);
             }
             Event::Used { message_id } => self.used_in = Some(message_id),
-            Event::Derived { path } => drop(self.derived.insert(path)),
             Event::Erasing { retry_at, purge } => {
                 (self.phase, self.next_at) = (Phase::Erasing { purge }, retry_at);
             }

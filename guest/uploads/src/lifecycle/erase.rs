@@ -3,8 +3,8 @@
 use super::schedule::RETRY_MS;
 use crate::Session;
 use crate::journal::{Event, Holders, Phase, Record};
-use crate::session::{UPLOADS, no_such_upload, unless};
-use satchel_io::{Code, Error, Result, names};
+use crate::session::{DOCUMENT_FOLDERS, UPLOADS, no_such_upload, unless};
+use satchel_io::{Code, Error, Result, media, names};
 
 impl Session<'_> {
     /// Removes an unused upload's files and blobs, and leaves a record.
@@ -64,13 +64,24 @@ impl Session<'_> {
             Holders::of_key(self, key_hash).leave(id)?;
         }
         if purge {
-            record.derived.iter().try_for_each(|path| self.remove_from_workspace(path))?;
+            self.remove_documents(&record)?;
             return self.log::<Event>(id).remove();
         }
         let deleted = self.update(id, |now| {
             Ok((now.phase == record.phase).then_some(Event::Deleted).into_iter().collect())
         });
         unless(&[Code::NotFound], deleted).map(drop)
+    }
+
+    /// Removes the stored document that has the upload's very bytes. What else is made of an
+    /// upload for a model lies in its own folder.
+    fn remove_documents(&self, record: &Record) -> Result<()> {
+        let hash = record.file.sha256.as_ref().filter(|_| record.is_accepted);
+        let Some((hash, extension)) = hash.zip(media::extension(record.mime_type())) else {
+            return Ok(());
+        };
+        let remove = |folder| self.remove_from_workspace(&format!("{folder}/{hash}.{extension}"));
+        DOCUMENT_FOLDERS.into_iter().try_for_each(remove)
     }
 
     /// Empties an upload's folder but for `meta.json` and the file called `kept`.

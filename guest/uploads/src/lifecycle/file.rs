@@ -56,6 +56,11 @@ impl Session<'_> {
         })
     }
 
+    /// Refuses a file of this size, so that a caller who knows it need not read the file.
+    pub fn check_size(&self, size: u64) -> Result<()> {
+        check_size(size, self.limits().uploads.max_file_bytes)
+    }
+
     pub(super) fn max_file_bytes(&self, options: &[(String, String)]) -> Result<u64> {
         Ok(Options::from_properties(&self.over_settings(options))?.limits.uploads.max_file_bytes)
     }

@@ -3,11 +3,9 @@
 use crate::Session;
 use crate::check_id;
 use crate::journal::{Event, Holders, Opened, Phase, Record};
-use crate::session::unless;
+use crate::session::{DOCUMENT_FOLDERS, unless};
 use satchel_io::{Code, Error, Folder, Result, copy, names};
 
-/// Where a session's stored documents are.
-const DOCUMENT_FOLDERS: [&str; 2] = [".documents", ".images"];
 /// Deeper than nested archives get. The agent can make a tree of any depth.
 const MAX_DEPTH: usize = 96;
 
@@ -90,8 +88,7 @@ impl Session<'_> {
                 | Event::Accepted { .. }
                 | Event::Finished { .. }
                 | Event::Failed { .. }
-                | Event::Used { .. }
-                | Event::Derived { .. } => {}
+                | Event::Used { .. } => {}
                 _ => continue,
             }
             events.push(event);

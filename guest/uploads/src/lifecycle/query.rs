@@ -75,18 +75,13 @@ impl Session<'_> {
     pub fn mark_used(&self, upload_ids: &[String], message_id: &str) -> Result<()> {
         check_value("message id", message_id)?;
         upload_ids.iter().try_for_each(|id| self.find_live(id).map(drop))?;
-        let used = Event::Used { message_id: message_id.into() };
-        upload_ids.iter().try_for_each(|id| self.note_once(id, &used, |it| it.used_in.is_some()))
-    }
-
-    /// Notes that the file at `path`, in the session's folder, is made from an upload, so that
-    /// [`Self::purge`] erases it. Call it before the file is written.
-    pub fn record_document(&self, upload_id: &str, path: &str) -> Result<()> {
-        check_value("path", path)?;
-        names::check_path(path)?;
-        self.find(upload_id)?;
-        self.note_once(upload_id, &Event::Derived { path: path.into() }, |record| {
-            record.derived.contains(path)
+        upload_ids.iter().try_for_each(|id| {
+            let decide = |record: &Record| match record.used_in {
+                _ if !record.is_live() => Err(no_such_upload(id)),
+                Some(_) => Ok(Vec::new()),
+                None => Ok(vec![Event::Used { message_id: message_id.into() }]),
+            };
+            self.update(id, decide).map(drop)
         })
     }
 
@@ -100,14 +95,5 @@ impl Session<'_> {
 
     fn find_live(&self, upload_id: &str) -> Result<Record> {
         Some(self.find(upload_id)?).filter(Record::is_live).ok_or_else(|| no_such_upload(upload_id))
-    }
-
-    fn note_once(&self, id: &str, event: &Event, is_noted: impl Fn(&Record) -> bool) -> Result<()> {
-        let decide = |record: &Record| match is_noted(record) {
-            _ if !record.is_live() => Err(no_such_upload(id)),
-            true => Ok(Vec::new()),
-            false => Ok(vec![event.clone()]),
-        };
-        self.update(id, decide).map(drop)
     }
 }

@@ -1,0 +1,173 @@
+//! What each route does.
+
+use crate::request::malformed;
+use crate::route::{Route, Target};
+use crate::{Request, Response, download, form};
+use satchel_io::{Error, Properties, Result, TRANSFER_BYTES, property};
+use satchel_uploads::{FileInfo, Parts, Session, Upload, host::Body};
+use serde_json::{Map, Value, json};
+
+/// What a list leaves to the route for one upload, since each can be long.
+const DETAILS: [&str; 3] = ["extractedContent", "derivedPaths", "artifacts"];
+
+pub struct Call<'a> {
+    pub session: Session<'a>,
+    pub target: Target,
+    pub request: &'a Request,
+    pub body: &'a dyn Body,
+}
+
+impl Call<'_> {
+    pub fn answer(&self) -> Result<Response> {
+        let Self { session, request, body, target } = self;
+        let id = target.upload_id.as_deref().unwrap_or_default();
+        let done = |()| Response::bare(204);
+        match target.route {
+            Route::DeleteSession => session.delete_session().map(done),
+            Route::CloseSession => session.close_session().map(done),
+            Route::OpenSession => session.open_session().map(done),
+            Route::Upload => self.upload(),
+            Route::UploadAsync => form::add(session, request, *body).map(queued),
+            Route::RegisterStored => self.register_stored().map(queued),
+            Route::MarkUsed => self.mark_used().map(done),
+            Route::List => self.list(),
+            Route::Attachments => self.attachments(),
+            Route::Get => Ok(Response::json(200, session.get(id)?.to_json().into())),
+            Route::Delete => match property(&request.query(), "purge")? {
+                Some(true) => session.purge(id).map(done),
+                _ => session.delete(id).map(done),
+            },
+            Route::Reprocess => session.reprocess(id, &self.options(&self.json()?)).map(queued),
+            Route::Download => download::serve(session, id, &target.rest, request),
+            Route::BeginParts => {
+                let json = self.json()?;
+                Ok(parts(201, &session.begin_parts(&json.file()?, &self.options(&json))?))
+            }
+            Route::GetParts => Ok(parts(200, &session.get_parts(id)?)),
+            Route::AbortParts => session.abort_parts(id).map(done),
+            Route::CompleteParts => session.complete_parts(id).map(queued),
+            Route::PutPart => {
+                let not_a_number = |_| Error::invalid_argument("A part is named by its number.");
+                session.put_part(id, target.rest.parse().map_err(not_a_number)?, *body).map(done)
+            }
+        }
+    }
+
+    fn upload(&self) -> Result<Response> {
+        let added = form::add(&self.session, self.request, self.body)?;
+        let upload = self.session.process(&added.upload_id)?;
+        let answer = json!({
+            "uploadId": upload.upload_id,
+            "status": upload.status,
+            "extractedContent": upload.extracted_content,
+            "error": upload.error.as_ref().map(|error| &error.message),
+            "errorCode": upload.error.as_ref().map(|error| error.code.as_str()),
+        });
+        Ok(Response::json(201, answer))
+    }
+
+    fn register_stored(&self) -> Result<Upload> {
+        let json = self.json()?;
+        self.session.register_stored(&json.file()?, &json.text("blobRef")?, &self.options(&json))
+    }
+
+    fn mark_used(&self) -> Result<()> {
+        let json = self.json()?;
+        let texts = |list: &Value| {
+            list.as_array()?.iter().map(|id| id.as_str().map(String::from)).collect()
+        };
+        let ids: Vec<_> = required("uploadIds", json.field("uploadIds", "a list of ids", texts)?)?;
+        self.session.mark_used(&ids, &json.text("messageId")?)
+    }
+
+    fn list(&self) -> Result<Response> {
+        let page = self.session.list(&self.request.query())?;
+        let brief = |upload: &Upload| {
+            let mut fields = upload.to_json();
+            fields.retain(|name, _| !DETAILS.contains(&name.as_str()));
+            fields
+        };
+        let uploads: Vec<_> = page.uploads.iter().map(brief).collect();
+        Ok(Response::json(200, json!({ "uploads": uploads, "next": page.next })))
+    }
+
+    fn attachments(&self) -> Result<Response> {
+        let ids: String = required("uploadIds", property(&self.request.query(), "uploadIds")?)?;
+        let ids: Vec<_> = ids.split(',').map(String::from).collect();
+        Ok(Response::text(200, "text/plain; charset=utf-8", self.session.attachment_block(&ids)?))
+    }
+
+    fn options(&self, json: &JsonBody) -> Properties {
+        let as_text = |(name, value): (&String, &Value)| match value {
+            Value::Null => None,
+            Value::String(text) => Some((name.clone(), text.clone())),
+            other => Some((name.clone(), other.to_string())),
+        };
+        self.request.options(&json.0.iter().filter_map(as_text).collect::<Vec<_>>())
+    }
+
+    /// An empty body counts as an empty object.
+    fn json(&self) -> Result<JsonBody> {
+        let max = self.session.limits().uploads.max_request_bytes;
+        let mut bytes = Vec::new();
+        loop {
+            match self.body.next(TRANSFER_BYTES as u32)? {
+                chunk if chunk.is_empty() => break,
+                chunk if (bytes.len() + chunk.len()) as u64 > max => return Err(form::too_long()),
+                chunk => bytes.extend(chunk),
+            }
+        }
+        if bytes.is_empty() {
+            return Ok(JsonBody(Map::new()));
+        }
+        let object = serde_json::from_slice(&bytes);
+        object.map(JsonBody).map_err(|_| malformed("The body is not a JSON object."))
+    }
+}
+
+struct JsonBody(Map<String, Value>);
+
+impl JsonBody {
+    fn file(&self) -> Result<FileInfo> {
+        Ok(FileInfo {
+            filename: self.text("filename")?,
+            mime_type: self.optional_text("mimeType")?,
+            size: self.field("size", "a whole number of bytes", Value::as_u64)?,
+            sha256: self.optional_text("sha256")?,
+        })
+    }
+
+    fn text(&self, name: &str) -> Result<String> {
+        required(name, self.optional_text(name)?)
+    }
+
+    fn optional_text(&self, name: &str) -> Result<Option<String>> {
+        self.field(name, "a string", |value| value.as_str().map(String::from))
+    }
+
+    fn field<T>(&self, name: &str, kind: &str, read: fn(&Value) -> Option<T>) -> Result<Option<T>> {
+        let wrong = || Error::invalid_argument(format!("{name} must be {kind}."));
+        let value = self.0.get(name).filter(|value| !value.is_null());
+        value.map(|value| read(value).ok_or_else(wrong)).transpose()
+    }
+}
+
+fn required<T>(name: &str, value: Option<T>) -> Result<T> {
+    value.ok_or_else(|| Error::invalid_argument(format!("{name} is required.")))
+}
+
+fn queued(upload: Upload) -> Response {
+    Response::json(202, json!({ "uploadId": upload.upload_id, "status": upload.status }))
+}
+
+fn parts(status: u16, parts: &Parts) -> Response {
+    let answer = json!({
+        "uploadId": parts.upload_id,
+        "size": parts.size,
+        "partSize": parts.part_size,
+        "partCount": parts.part_count,
+        "received": parts.received,
+        "expiresAt": parts.expires_at,
+    });
+    Response::json(status, answer)
+}

@@ -1,0 +1,57 @@
+//! A request's head, and the options that a client may set.
+
+use percent_encoding::percent_decode_str;
+use satchel_io::{Code, Error, Properties};
+
+/// Limits and time limits are the host's to set, so they are not among these.
+const CLIENT_OPTIONS: [&str; 7] =
+    ["pages", "password", "images", "inlineMembers", "convert", "messageId", "partSize"];
+/// The code of the error for a body that is not the JSON or the form that it should be.
+pub const MALFORMED: &str = "malformed";
+
+/// `wit/routes.wit` describes the fields.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub method: String,
+    pub target: String,
+    pub headers: Properties,
+}
+
+impl Request {
+    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+        let header = self.headers.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        header.map(|(_, value)| value.trim())
+    }
+
+    /// The path's segments, each decoded.
+    pub(crate) fn segments(&self) -> Vec<String> {
+        let path = self.target.split('?').next().unwrap_or_default();
+        let path = path.strip_suffix('/').unwrap_or(path);
+        path.split('/').skip(1).map(decode).collect()
+    }
+
+    /// A name without a value counts as `true`.
+    pub(crate) fn query(&self) -> Properties {
+        let query = self.target.split_once('?').unwrap_or_default().1.replace('+', " ");
+        let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "true")));
+        pairs.map(|(name, value)| (decode(name), decode(value))).collect()
+    }
+
+    /// The options in the query and then in `fields`, and the idempotency key.
+    pub(crate) fn options(&self, fields: &[(String, String)]) -> Properties {
+        let mut options = [&self.query(), fields].concat();
+        // A form sends the inputs that were left blank too.
+        options.retain(|(name, value)| CLIENT_OPTIONS.contains(&&**name) && !value.is_empty());
+        let key = self.header("idempotency-key");
+        options.extend(key.map(|key| ("idempotencyKey".into(), key.into())));
+        options
+    }
+}
+
+pub fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into()
+}
+
+pub fn malformed(message: impl Into<String>) -> Error {
+    Error { status: 400, ..Error::new(Code::parse(MALFORMED), message) }
+}
