@@ -1,42 +1,127 @@
 //! Converts a PDF a page at a time.
 
-use crate::annotations;
 use crate::content::{Interpreter, Shared};
 use crate::file::{Document, PageEntry, Pages};
+use crate::gaps::Gaps;
 use crate::outline::Outline;
+use crate::pictures::{self, Pictures};
 use crate::sheet::Sheet;
-use satchel_io::{Result, Source};
+use crate::{annotations, attachments};
+use satchel_io::{Code, Result, Source, flag};
 use satchel_layout::Layout;
 use satchel_markdown::{Block, Draft};
+use std::collections::BTreeMap;
+
+/// Sampled pages are kept, and so not read twice, while they hold no more bytes than this.
+const MAX_KEPT_BYTES: usize = 4 << 20;
 
 /// Writes a PDF's pages as Markdown, each after its marker.
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let document = Document::open(source, draft.options, draft.budget)?;
-    let pages = Pages::find(&document, draft.options.pages.as_ref())?;
+    let document = &Document::open(source, draft.options, draft.budget)?;
+    let pages = Pages::find(document, draft.options.pages.as_ref())?;
     draft.outcome.pages = Some(pages.count);
-    let (shared, outline) = (Shared::new(&document), Outline::read(&document));
-    let read = |entry: &PageEntry, sheet: &mut Sheet| {
-        let page = entry.load(&document).unwrap_or_default();
-        let mut interpreter = Interpreter::new(&document, &shared, &page, sheet);
-        interpreter.draw_page(&page);
-        annotations::read(&document, &page, &mut interpreter);
-        let matrix = interpreter.page_matrix;
-        sheet.page.number = entry.number;
-        sheet
-            .page
-            .bookmarks
-            .extend(entry.id().into_iter().flat_map(|id| outline.bookmarks(id, matrix)));
-        document.check()
+    let mut converter = Converter {
+        document,
+        shared: Shared::new(document),
+        outline: Outline::read(document, &pages),
+        layout: Layout::default(),
+        pictures: Pictures::default(),
+        gaps: Gaps::default(),
+        pinned: Vec::new(),
     };
-    let (mut layout, mut sheet) = (Layout::default(), Sheet::default());
-    for index in Layout::pages_to_sample(pages.chosen.len()) {
-        read(&pages.chosen[index], &mut sheet)?;
-        layout.sample(&sheet.page, draft.budget)?;
+    let written = converter.write_pages(&pages.chosen, draft);
+    converter.gaps.report(&mut draft.outcome);
+    written?;
+    if pages.is_capped {
+        return Err(Pages::cap_error(document));
     }
-    for entry in &pages.chosen {
-        read(entry, &mut sheet)?;
-        draft.block(Block::Page(entry.number))?;
-        layout.write(&sheet.page, draft, &mut |_, _| Ok(None))?;
+    if document.is_rebuilt() {
+        draft
+            .outcome
+            .warn("repaired", "The PDF is damaged, and was read by searching for its parts.");
     }
-    Ok(())
+    if pages.may_lack_some {
+        draft.omit(
+            Code::Corrupt.as_str(),
+            "The PDF is damaged or cut off, and pages may be missing.",
+        )?;
+    }
+    if document.get(&document.catalog(), "NeedsRendering").bool() == Some(true) {
+        draft.omit(
+            Code::Unsupported.as_str(),
+            "The PDF is an XFA form, whose own pages cannot be read.",
+        )?;
+    }
+    attachments::write(document, converter.pinned, draft.options.pages.is_none(), draft)
+}
+
+struct Converter<'a> {
+    document: &'a Document<'a>,
+    shared: Shared,
+    outline: Outline,
+    layout: Layout,
+    pictures: Pictures,
+    gaps: Gaps,
+    pinned: Vec<crate::syntax::Dict>,
+}
+
+impl Converter<'_> {
+    fn write_pages(&mut self, entries: &[PageEntry], draft: &mut Draft) -> Result<()> {
+        let (mut sheet, mut kept, mut kept_bytes) = (Sheet::default(), BTreeMap::new(), 0);
+        for index in Layout::pages_to_sample(entries.len()) {
+            self.read(&entries[index], &mut sheet)?;
+            self.layout.sample(&sheet.page, draft.budget)?;
+            if kept_bytes + sheet.weight() <= MAX_KEPT_BYTES || entries.len() == 1 {
+                kept_bytes += sheet.weight();
+                kept.insert(index, std::mem::take(&mut sheet));
+            }
+        }
+        for (index, entry) in entries.iter().enumerate() {
+            draft.budget.reach(index as u64, entries.len() as u64);
+            match kept.remove(&index) {
+                Some(sampled) => sheet = sampled,
+                None => self.read(entry, &mut sheet)?,
+            }
+            self.write(&mut sheet, draft)?;
+        }
+        Ok(())
+    }
+
+    fn read(&self, entry: &PageEntry, sheet: &mut Sheet) -> Result<()> {
+        let document = self.document;
+        let losses = document.losses();
+        let page = entry.load(document).unwrap_or_default();
+        let mut interpreter = Interpreter::new(document, &self.shared, &page, sheet);
+        interpreter.draw_page(&page);
+        annotations::read(document, &page, &mut interpreter);
+        let matrix = interpreter.page_matrix;
+        let bookmarks = entry.id().into_iter().flat_map(|id| self.outline.bookmarks(id, matrix));
+        sheet.page.bookmarks.extend(bookmarks);
+        sheet.page.number = entry.number;
+        sheet.is_damaged = page.is_empty() || document.losses() > losses;
+        document.check()
+    }
+
+    fn write(&mut self, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
+        let Self { document, layout, pictures, gaps, pinned, .. } = self;
+        draft.block(Block::Page(sheet.page.number))?;
+        let is_scan = pictures::is_scan(sheet);
+        if !is_scan {
+            pictures.choose(document, sheet);
+        }
+        if !sheet.page.pictures.is_empty() {
+            draft.outcome.raise(flag::EMBEDDED_IMAGES);
+        }
+        layout.write(&sheet.page, draft, &mut |draft, id| {
+            pictures.store(document, sheet, id, draft)
+        })?;
+        if is_scan {
+            gaps.scan(document, sheet, draft)?;
+        }
+        if pinned.len() as u64 <= document.limits.convert.max_members {
+            pinned.append(&mut sheet.attachments);
+        }
+        gaps.page(sheet, draft)?;
+        document.check()
+    }
 }

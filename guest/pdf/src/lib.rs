@@ -4,6 +4,7 @@
 //! touched only if the image is wanted. `satchel-layout` turns each page into blocks.
 
 mod annotations;
+mod attachments;
 mod cache;
 mod content;
 mod convert;
@@ -12,8 +13,11 @@ mod cut;
 mod file;
 mod filter;
 mod font;
+mod gaps;
+mod image;
 mod matrix;
 mod outline;
+mod pictures;
 mod sheet;
 mod structure;
 mod syntax;

@@ -86,3 +86,7 @@ pub fn intersection(a: &Rect, b: &Rect) -> Rect {
 pub fn area(rect: &Rect) -> f32 {
     (rect.right - rect.left).max(0.) * (rect.bottom - rect.top).max(0.)
 }
+
+pub fn union(rects: impl IntoIterator<Item = Rect>) -> Rect {
+    bounds(rects.into_iter().flat_map(|it| [(it.left, it.top), (it.right, it.bottom)]))
+}

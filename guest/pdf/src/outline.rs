@@ -1,6 +1,6 @@
 //! The outline, whose entries tell which lines are headings.
 
-use crate::file::Document;
+use crate::file::{Document, Pages};
 use crate::matrix::Matrix;
 use crate::syntax::{Dict, Id, Object};
 use satchel_layout::Bookmark;
@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 /// Entries only guide the layout, so those past this many are left out.
 const MAX_ENTRIES: usize = 50_000;
+const LONG_OUTLINE: usize = 200;
 const MAX_TITLE_BYTES: usize = 300;
 
 struct Entry {
@@ -22,23 +23,32 @@ struct Entry {
 pub struct Outline(Vec<Entry>);
 
 impl Outline {
-    pub fn read(document: &Document) -> Self {
+    /// Reads the entries that may point to the chosen pages.
+    pub fn read(document: &Document, pages: &Pages) -> Self {
         let catalog = document.catalog();
         let names = document.dict(&document.dict(&catalog, "Names"), "Dests");
-        let (mut entries, mut seen) = (Vec::new(), BTreeSet::new());
-        let mut open = vec![(document.dict(&catalog, "Outlines").raw("First").id(), 1u8)];
-        while let Some((id, level)) = open.pop().filter(|_| seen.len() < MAX_ENTRIES) {
-            let Some(id) = id.filter(|id| seen.insert(*id)) else { continue };
-            let item = document.object(id).dict();
-            open.push((item.raw("Next").id(), level));
-            open.push((item.raw("First").id(), level.saturating_add(1)));
-            if let Some((page, top)) = destination(document, &item, &names) {
-                let title = document.get(&item, "Title").text();
-                document.spend(title.len());
-                let title = title[..title.floor_char_boundary(MAX_TITLE_BYTES)].into();
-                entries.push(Entry { page, title, level, top });
-            }
+        let items = items(document, &catalog);
+        let place = |id: Id| destination(document, &document.object(id).dict(), &names);
+        let mut near = &items[..];
+        // Destinations lie all over the file, so a long outline is taken to follow the pages.
+        if let (Some(first), Some(last)) = (pages.chosen.first(), pages.chosen.last())
+            && items.len() > LONG_OUTLINE
+            && last.number - first.number < pages.count / 2
+        {
+            let index = |id: Id| Pages::index_of(document, place(id)?.0);
+            let after = |number: u32| {
+                items.partition_point(|(id, _)| index(*id).is_none_or(|it| it < number))
+            };
+            near = items.get(after(first.number - 1)..after(last.number)).unwrap_or_default();
         }
+        let entry = |&(id, level): &(Id, u8)| {
+            let (page, top) = place(id)?;
+            let title = document.get(&document.object(id).dict(), "Title").text();
+            document.spend(title.len());
+            let title = title[..title.floor_char_boundary(MAX_TITLE_BYTES)].into();
+            Some(Entry { page, title, level, top })
+        };
+        let mut entries: Vec<_> = near.iter().filter_map(entry).collect();
         entries.sort_by_key(|entry| entry.page);
         Self(entries)
     }
@@ -53,6 +63,20 @@ impl Outline {
             y: entry.top.filter(|_| is_upright).map(|top| matrix.point(0., top).1),
         })
     }
+}
+
+/// Each item with its level, in reading order.
+fn items(document: &Document, catalog: &Dict) -> Vec<(Id, u8)> {
+    let (mut items, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut open = vec![(document.dict(catalog, "Outlines").raw("First").id(), 1u8)];
+    while let Some((id, level)) = open.pop().filter(|_| items.len() < MAX_ENTRIES) {
+        let Some(id) = id.filter(|id| seen.insert(*id)) else { continue };
+        let item = document.object(id).dict();
+        open.push((item.raw("Next").id(), level));
+        open.push((item.raw("First").id(), level.saturating_add(1)));
+        items.push((id, level));
+    }
+    items
 }
 
 fn destination(document: &Document, item: &Dict, names: &Dict) -> Option<(Id, Option<f32>)> {

@@ -41,6 +41,20 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// About how much memory the sheet holds.
+    pub fn weight(&self) -> usize {
+        let Page { shapes, links, fields, comments, tags, .. } = &self.page;
+        let texts = links
+            .iter()
+            .map(|it| it.target.len() + 64)
+            .chain(comments.iter().map(|it| it.text.len() + 64));
+        let small = self.page.glyph_count() + shapes.len() + tags.len();
+        small * 48
+            + (self.images.len() + fields.len()) * 512
+            + texts.sum::<usize>()
+            + self.inline_bytes
+    }
+
     /// Empties the sheet and keeps the page's memory.
     pub fn reset(&mut self, width: f32, height: f32) {
         *self = Self { page: std::mem::take(&mut self.page), ..Self::default() };

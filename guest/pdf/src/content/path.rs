@@ -1,7 +1,7 @@
 //! Reduces paths to the rules and boxes of which tables are made.
 
 use super::numbers;
-use crate::matrix::{Matrix, Point, bounds};
+use crate::matrix::{Matrix, Point, bounds, union};
 use crate::sheet::Sheet;
 use crate::syntax::Token;
 use satchel_layout::{Rect, Shape};
@@ -88,8 +88,7 @@ impl Path {
                 shapes.push(Shape::Fill(rect, grey));
             } else if !is_square_cut {
                 sheet.outlines += usize::from(fills && width.max(height) < 40. && part.len() > 6);
-                let corners = |it: Rect| [(it.left, it.top), (it.right, it.bottom)];
-                drawing = Some(bounds(drawing.into_iter().chain([rect]).flat_map(corners)));
+                drawing = Some(union(drawing.into_iter().chain([rect])));
             }
             if strokes {
                 let room = MAX_SHAPES.saturating_sub(shapes.len());

@@ -2,10 +2,9 @@
 
 use super::{DROPPED_KEYS, is_among, name, resources};
 use crate::file::Document;
-use crate::filter::Reader;
 use crate::syntax::{Dict, Id, Object, Stream, is_regular};
 use flate2::{Compression, write::ZlibEncoder};
-use satchel_io::{Error, Result, SinkWriter};
+use satchel_io::{Result, SinkWriter};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::rc::Rc;
@@ -129,10 +128,10 @@ impl<'a> Writer<'a> {
         let start = self.out.size();
         if is_repacked {
             let mut packer = ZlibEncoder::new(&mut *self.out, Compression::new(3));
-            pour(document, document.decoded(stream)?, &mut packer)?;
+            document.pour(document.decoded(stream)?, &mut packer)?;
             packer.finish()?;
         } else {
-            pour(document, document.stored(stream)?, self.out)?;
+            document.pour(document.stored(stream)?, self.out)?;
         }
         let size = self.out.size() - start;
         self.out.put(b"\nendstream\nendobj\n")?;
@@ -148,17 +147,6 @@ impl<'a> Writer<'a> {
         write!(self.out, "trailer\n<</Size {size}/Root {root} 0 R>>\nstartxref\n{start}\n%%EOF\n")?;
         Ok(())
     }
-}
-
-/// Copies up to the end or the damage.
-fn pour(document: &Document, mut reader: Reader, out: &mut dyn Write) -> Result<()> {
-    while let Some(chunk @ [_, ..]) = document.tolerate(reader.fill_buf().map_err(Error::from)) {
-        let length = chunk.len();
-        document.budget.expand(length as u64)?;
-        out.write_all(chunk)?;
-        reader.consume(length);
-    }
-    document.check()
 }
 
 fn serialize(object: &Object, out: &mut SinkWriter) -> io::Result<()> {

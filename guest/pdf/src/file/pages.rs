@@ -34,6 +34,8 @@ pub struct Pages {
     pub chosen: Vec<PageEntry>,
     /// Whether `maxPages` left wanted pages out.
     pub is_capped: bool,
+    /// Whether a part of the page tree is lost, and with it the number of its pages.
+    pub may_lack_some: bool,
 }
 
 struct Walk<'a> {
@@ -45,6 +47,33 @@ struct Walk<'a> {
 }
 
 impl Pages {
+    /// The index of a page, counted upwards through its parents.
+    pub fn index_of(document: &Document, mut page: Id) -> Option<u32> {
+        let mut index = 0u32;
+        for _ in 0..MAX_DEPTH {
+            let Some(parent) = document.object(page).dict().raw("Parent").id() else {
+                return Some(index);
+            };
+            let node = document.object(parent).dict();
+            let kids = document.get(&node, "Kids");
+            document.spend(kids.array().len());
+            let before =
+                &kids.array()[..kids.array().iter().position(|kid| kid.id() == Some(page))?];
+            let is_flat = document.get(&node, "Count").int() == Some(kids.array().len());
+            let count = |kid: &Object| {
+                if is_flat {
+                    None
+                } else {
+                    document.get(&document.resolve(kid).dict(), "Count").int()
+                }
+            };
+            index =
+                before.iter().fold(index, |sum, kid| sum.saturating_add(count(kid).unwrap_or(1)));
+            page = parent;
+        }
+        None
+    }
+
     pub fn find(document: &Document, wanted: Option<&PageSet>) -> Result<Self> {
         let mut walk = Walk::new(document, wanted);
         walk.node(document.catalog().raw("Pages"), &Dict::default(), 0);
@@ -73,7 +102,7 @@ impl Pages {
 
 impl<'a> Walk<'a> {
     fn new(document: &'a Document, wanted: Option<&'a PageSet>) -> Self {
-        let pages = Pages { count: 0, chosen: Vec::new(), is_capped: false };
+        let pages = Pages { count: 0, chosen: Vec::new(), is_capped: false, may_lack_some: false };
         Self { document, wanted, pages, branches: BTreeSet::new(), has_page: false }
     }
 
@@ -87,6 +116,7 @@ impl<'a> Walk<'a> {
             return;
         }
         if depth > MAX_DEPTH || node.id().is_some_and(|id| !self.branches.insert(id)) {
+            self.pages.may_lack_some = true;
             return self.document.note_loss();
         }
         let count = self.document.get(&dict, "Count").int::<u32>();
@@ -139,6 +169,7 @@ impl<'a> Walk<'a> {
             document.rebuild()?;
         }
         document.note_loss();
+        self.pages.may_lack_some = true;
         for id in document.objects_of_type("Page") {
             let parent = document.dict(&document.object(id).dict(), "Parent");
             self.node(&Object::Ref(id), &parent.filtered(|key| INHERITED.contains(&key)), 0);

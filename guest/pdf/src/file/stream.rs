@@ -4,7 +4,7 @@ use super::Document;
 use crate::filter::{self, Reader};
 use crate::syntax::{Dict, Stream, is_space};
 use satchel_io::{Error, Result};
-use std::io::{BufRead, Read};
+use std::io::{BufRead, Read, Write};
 
 /// Writers use two at most.
 const MAX_FILTERS: usize = 8;
@@ -86,6 +86,17 @@ impl Document<'_> {
             reader.consume(length);
         }
         self.check().map(|()| bytes)
+    }
+
+    /// Copies to the end or up to the damage, and counts the bytes as expansion.
+    pub fn pour(&self, mut reader: Reader, out: &mut dyn Write) -> Result<()> {
+        while let Some(chunk @ [_, ..]) = self.tolerate(reader.fill_buf().map_err(Error::from)) {
+            let length = chunk.len();
+            self.budget.expand(length as u64)?;
+            out.write_all(chunk)?;
+            reader.consume(length);
+        }
+        self.check()
     }
 
     /// The stated length if `endstream` follows it, else the distance to that word.

@@ -1,0 +1,105 @@
+//! What the Markdown lacks of each page. It is said in place, and summed up in warnings.
+
+use crate::file::Document;
+use crate::image::{File, is_skippable};
+use crate::pictures::scan_parts;
+use crate::sheet::Sheet;
+use satchel_io::{Code, Outcome, PageSet, Result, flag};
+use satchel_markdown::{Block, Draft};
+
+/// Fewer unreadable glyphs than this, or than a tenth of a page's, are symbols and not words.
+const FEW_GLYPHS: usize = 12;
+/// So many letter-sized shapes on a page with little text are a few lines that were drawn.
+const MANY_OUTLINES: usize = 80;
+
+#[derive(Default)]
+pub struct Gaps {
+    scans: Vec<u32>,
+    unreadable: Vec<u32>,
+    symbols: Vec<u32>,
+    damaged: Vec<u32>,
+}
+
+impl Gaps {
+    /// Offers a scanned page for OCR, or says that it needs it.
+    pub fn scan(&mut self, document: &Document, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
+        let number = sheet.page.number;
+        let notice = format!("Page {number} is a scan and needs OCR.");
+        if draft.options.scans {
+            let stored = File::of(document, scan_parts(sheet)).and_then(|file| {
+                draft.add_scan(file.mime_type(), number, &notice, |out| file.write(document, out))
+            });
+            match stored {
+                Err(error) if is_skippable(&error) => {
+                    draft.outcome.warn("image-skipped", format!("Page {number}: {error}"));
+                }
+                other => return other,
+            }
+        }
+        self.scans.push(number);
+        draft.block(Block::Notice(&notice))
+    }
+
+    /// Says what could not be read of a page that has been written.
+    pub fn page(&mut self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
+        let (number, read) = (sheet.page.number, sheet.page.glyph_count());
+        let lacks_words = sheet.unreadable > read || sheet.unreadable >= FEW_GLYPHS.max(read / 10);
+        let is_drawn = sheet.outlines >= MANY_OUTLINES && read < sheet.outlines / 8;
+        if lacks_words || is_drawn {
+            self.unreadable.push(number);
+            draft.block(Block::Notice(&format!(
+                "Page {number} has text that cannot be decoded and needs OCR."
+            )))?;
+        } else if sheet.unreadable > 0 {
+            self.symbols.push(number);
+        }
+        if let Some(limit) = sheet.cut_short {
+            let message = format!(
+                "The rest of page {number} is missing: it is larger than allowed ({limit})."
+            );
+            draft.omit(Code::LimitExceeded.as_str(), &message)?;
+        } else if sheet.is_damaged {
+            self.damaged.push(number);
+            draft.block(Block::Notice(&format!(
+                "Page {number} is damaged, and some of it may be missing."
+            )))?;
+        }
+        Ok(())
+    }
+
+    pub fn report(self, outcome: &mut Outcome) {
+        let (ocr, corrupt) = (Some(flag::NEEDS_OCR), Code::Corrupt);
+        let kinds = [
+            (
+                self.scans,
+                ocr,
+                "needs-ocr",
+                "is a scan and holds no text",
+                "are scans and hold no text",
+            ),
+            (
+                self.unreadable,
+                ocr,
+                "needs-ocr",
+                "has text that cannot be decoded",
+                "have text that cannot be decoded",
+            ),
+            (
+                self.symbols,
+                None,
+                "glyphs-omitted",
+                "has a few glyphs of unknown meaning",
+                "have a few glyphs of unknown meaning",
+            ),
+            (self.damaged, Some(flag::TRUNCATED), corrupt.as_str(), "is damaged", "are damaged"),
+        ];
+        for (pages, flag, code, one, many) in kinds.into_iter().filter(|kind| !kind.0.is_empty()) {
+            let pages: PageSet = pages.into_iter().collect();
+            outcome.warn(
+                code,
+                format!("{} {}.", pages.label(), if pages.is_single() { one } else { many }),
+            );
+            flag.into_iter().for_each(|flag| outcome.raise(flag));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The two codecs for black and white: CCITT fax and JBIG2.
+
+use super::colour::Colour;
+use super::raster::{Samples, check_size, encoded};
+use crate::file::Document;
+use crate::syntax::Dict;
+use hayro_ccitt::EncodingMode;
+use satchel_io::{Error, Result};
+use std::io::Cursor;
+
+/// Packed rows in which a set bit is white.
+struct Bitmap {
+    bytes: Vec<u8>,
+    width: usize,
+    x: usize,
+    y: usize,
+}
+
+impl Bitmap {
+    /// `copies` is how many bitmaps of this size are held while it is decoded.
+    fn new(document: &Document, width: usize, height: usize, copies: u64) -> Result<Self> {
+        let length = (width.div_ceil(8) as u64).saturating_mul(height as u64);
+        check_size(document, width, height, length.saturating_mul(copies))?;
+        document.budget.spend(length * copies)?;
+        Ok(Self { bytes: vec![u8::MAX; length as usize], width, x: 0, y: 0 })
+    }
+
+    fn blacken(&mut self, from: usize, to: usize) {
+        let Some(row) = self.bytes.chunks_exact_mut(self.width.div_ceil(8)).nth(self.y) else {
+            return;
+        };
+        let (mut x, to) = (from, to.min(self.width));
+        while x < to {
+            let count = (8 - x % 8).min(to - x);
+            row[x / 8] &= !(u8::MAX << (8 - count) >> (x % 8));
+            x += count;
+        }
+    }
+
+    fn run(&mut self, is_black: bool, length: usize) {
+        if is_black {
+            self.blacken(self.x, self.x.saturating_add(length));
+        }
+        self.x = self.x.saturating_add(length);
+    }
+
+    fn into_samples<'a>(self, colour: Colour) -> Result<Samples<'a>> {
+        if self.y == 0 {
+            return Err(damaged());
+        }
+        let (width, height) = (self.width, self.bytes.len() / self.width.div_ceil(8));
+        let colour = if colour.components() == 1 { colour } else { Colour::Grey };
+        Ok(Samples { reader: Box::new(Cursor::new(self.bytes)), width, height, bits: 1, colour })
+    }
+}
+
+impl hayro_ccitt::Decoder for Bitmap {
+    fn push_row(&mut self, changes: &[u32]) {
+        for span in changes.chunks(2) {
+            self.blacken(span[0] as usize, span.get(1).map_or(self.width, |end| *end as usize));
+        }
+        self.y += 1;
+    }
+}
+
+impl hayro_jbig2::Decoder for Bitmap {
+    fn push_pixel(&mut self, is_black: bool) {
+        self.run(is_black, 1);
+    }
+
+    fn push_pixel_chunk(&mut self, is_black: bool, bytes: u32) {
+        self.run(is_black, (bytes as usize).saturating_mul(8));
+    }
+
+    fn next_line(&mut self) {
+        (self.x, self.y) = (0, self.y + 1);
+    }
+}
+
+fn damaged() -> Error {
+    Error::corrupt("A black-and-white image of the PDF is damaged.")
+}
+
+pub fn fax<'a>(document: &Document, stated: Samples, parameters: &Dict) -> Result<Samples<'a>> {
+    let flag = |key| document.get(parameters, key).bool();
+    let columns = document.get(parameters, "Columns").int().unwrap_or(1728u32);
+    let mut bitmap = Bitmap::new(document, columns as usize, stated.height, 1)?;
+    let settings = hayro_ccitt::DecodeSettings {
+        columns,
+        rows: stated.height as u32,
+        end_of_block: flag("EndOfBlock").unwrap_or(true),
+        end_of_line: flag("EndOfLine").unwrap_or(false),
+        rows_are_byte_aligned: flag("EncodedByteAlign").unwrap_or(false),
+        encoding: match document.get(parameters, "K").int().unwrap_or(0i64) {
+            ..0 => EncodingMode::Group4,
+            0 => EncodingMode::Group3_1D,
+            1.. => EncodingMode::Group3_2D,
+        },
+        strict: false,
+    };
+    let bytes = encoded(document, stated.reader)?;
+    document.budget.spend(bytes.len() as u64 * 4)?;
+    // The rows before any damage are kept.
+    _ = hayro_ccitt::decode(&bytes, &mut bitmap, &mut hayro_ccitt::DecoderContext::new(settings));
+    if flag("BlackIs1") == Some(true) {
+        bitmap.bytes.iter_mut().for_each(|byte| *byte = !*byte);
+    }
+    bitmap.into_samples(stated.colour)
+}
+
+pub fn jbig2<'a>(document: &Document, stated: Samples, parameters: &Dict) -> Result<Samples<'a>> {
+    let settings = hayro_jbig2::DecodeSettings { strict: false };
+    let mut globals = None;
+    if let Some(stream) = document.get(parameters, "JBIG2Globals").stream() {
+        let bytes = encoded(document, document.decoded(stream)?)?;
+        check_segments(document, &bytes)?;
+        globals = Some(hayro_jbig2::Globals::new(&bytes, &settings).map_err(|_| damaged())?);
+    }
+    let bytes = encoded(document, stated.reader)?;
+    check_segments(document, &bytes)?;
+    let page = hayro_jbig2::Page::new_embedded(&bytes, globals.as_ref(), &settings);
+    let page = page.map_err(|_| damaged())?;
+    let mut bitmap = Bitmap::new(document, page.width() as usize, page.height() as usize, 3)?;
+    page.decode(&mut bitmap).map_err(|_| damaged())?;
+    bitmap.into_samples(stated.colour)
+}
+
+/// The decoder allocates what each region asks for, so their sizes are checked before it runs.
+fn check_segments(document: &Document, mut bytes: &[u8]) -> Result<()> {
+    while let Some((kind, data, rest)) = segment(bytes) {
+        document.budget.spend(data.len() as u64 * 32 + 16)?;
+        let is_region = matches!(kind, 4 | 6 | 7 | 20 | 22 | 23 | 36 | 38..=40 | 42 | 43);
+        if let Some((width, height)) = word(data, 0).zip(word(data, 4)).filter(|_| is_region) {
+            let pixels = width as u64 * height as u64;
+            check_size(document, width.max(1), height.max(1), pixels / 2)?;
+            document.budget.spend(pixels)?;
+        }
+        bytes = rest;
+    }
+    Ok(())
+}
+
+fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+}
+
+/// The first segment's type and data, and the bytes after it (ITU-T T.88, 7.2).
+fn segment(bytes: &[u8]) -> Option<(u8, &[u8], &[u8])> {
+    let (number, flags) = (word(bytes, 0)?, *bytes.get(4)?);
+    let (referred, count_bytes) = match usize::from(bytes.get(5)? >> 5) {
+        7 => word(bytes, 5).map(|it| it & 0x00ff_ffff).map(|count| (count, 4 + (count + 8) / 8))?,
+        count => (count, 1),
+    };
+    let number_bytes = if number <= 256 {
+        1
+    } else if number <= 65_536 {
+        2
+    } else {
+        4
+    };
+    let at = 5 + count_bytes + referred * number_bytes + if flags & 0x40 == 0 { 1 } else { 4 };
+    let (length, rest) = (word(bytes, at)?, bytes.get(at + 4..)?);
+    let (data, rest) = rest.split_at(length.min(rest.len()));
+    Some((flags & 0x3f, data, rest))
+}

@@ -1,0 +1,130 @@
+//! Puts a picture together from images that are turned, cut in strips, or laid over each other.
+
+use super::MAX_EDGE;
+use super::colour::Colour;
+use super::raster::{Raster, Samples};
+use crate::file::Document;
+use crate::matrix::union;
+use crate::sheet::Image;
+use satchel_io::Result;
+use satchel_layout::Rect;
+use std::io::Cursor;
+
+/// Whether the image's rows run from left to right and from top to bottom, more or less.
+pub fn is_upright(image: &Image) -> bool {
+    let [a, b, _, d, ..] = image.matrix.0;
+    a > b.abs() && d < 0.
+}
+
+/// Whether the image's rows run along the page's height.
+fn is_sideways(image: &Image) -> bool {
+    image.matrix.0[1].abs() > image.matrix.0[0].abs()
+}
+
+fn extent(image: &Image) -> Rect {
+    image.matrix.bounds([0., 0., 1., 1.])
+}
+
+pub struct Canvas {
+    frame: Rect,
+    /// Pixels to a point.
+    density: f32,
+    size: [usize; 2],
+    channels: usize,
+    pixels: Vec<u8>,
+}
+
+impl Canvas {
+    /// As fine as the finest part, and grey if colour would take too much memory.
+    pub fn new(document: &Document, parts: &[Image]) -> Self {
+        let frame = union(parts.iter().map(|part| part.rect));
+        let (width, height) = (frame.right - frame.left, frame.bottom - frame.top);
+        let density = |part: &Image| {
+            let mask =
+                document.dict(&part.dict, if part.dict.has("Mask") { "Mask" } else { "SMask" });
+            let columns =
+                [&part.dict, &mask].map(|it| document.get(it, "Width").number().unwrap_or(1.));
+            columns[0].max(columns[1]) / part.matrix.0[0].hypot(part.matrix.0[1])
+        };
+        let room = (document.limits.convert.max_image_memory / 4) as f32;
+        let most = (MAX_EDGE as f32 / width.max(height)).min((room / (width * height)).sqrt());
+        let density = parts.iter().map(density).fold(0., f32::max).min(most);
+        let size =
+            [width, height].map(|side| ((side * density).round() as usize).clamp(1, MAX_EDGE));
+        let is_grey =
+            |part: &Image| Colour::of(document, &part.dict).is_ok_and(|it| it.channels() == 1);
+        let has_room = (size[0] * size[1] * 3) as f32 <= room;
+        let channels = if has_room && !parts.iter().all(is_grey) { 3 } else { 1 };
+        Self { frame, density, size, channels, pixels: vec![u8::MAX; size[0] * size[1] * channels] }
+    }
+
+    /// Darkens the canvas with an image, so that what is white in it hides nothing.
+    pub fn draw(&mut self, document: &Document, image: &Image) -> Result<()> {
+        let mut raster = Raster::open(document, &image.pixels, &image.dict)?;
+        let ([a, b, c, d, ..], rect) = (image.matrix.0, extent(image));
+        let on_canvas =
+            |from: f32, to: f32, origin: f32| [from, to].map(|at| (at - origin) * self.density);
+        let x = on_canvas(rect.left, rect.right, self.frame.left);
+        let y = on_canvas(rect.top, rect.bottom, self.frame.top);
+        let (x, y) =
+            ((x, self.size[0], self.channels), (y, self.size[1], self.size[0] * self.channels));
+        let ((along, is_mirrored), (across, is_flipped)) = if is_sideways(image) {
+            ((y, b < 0.), (x, c > 0.))
+        } else {
+            ((x, a < 0.), (y, d > 0.))
+        };
+        raster.shrink((raster.width as f32 / (along.0[1] - along.0[0]) + 0.1) as usize);
+        let columns = places(along, raster.width, is_mirrored);
+        let (channels, mut rows_read, mut row) = (raster.channels(), 0, Vec::new());
+        for (source_row, line) in places(across, raster.height, is_flipped) {
+            while rows_read <= source_row {
+                raster.next_row()?.clone_into(&mut row);
+                rows_read += 1;
+            }
+            document.budget.spend(columns.len() as u64 / 2 + 1)?;
+            for &(column, offset) in &columns {
+                let target = &mut self.pixels[line + offset..][..self.channels];
+                darken(target, &row[column * channels..][..channels]);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn into_raster<'a>(self, document: &'a Document) -> Raster<'a> {
+        let ([width, height], colour) = (self.size, Colour::with_components(self.channels));
+        let reader = Box::new(Cursor::new(self.pixels));
+        Raster::new(document, Samples { reader, width, height, bits: 8, colour })
+    }
+}
+
+/// One axis of the canvas: the span that an image covers, its length, and its step in bytes.
+type Axis = ([f32; 2], usize, usize);
+
+/// For each covered pixel of an axis, which of `count` source pixels it shows and its offset in
+/// bytes, in the order of the source.
+fn places(
+    ([from, to], length, step): Axis,
+    count: usize,
+    is_reversed: bool,
+) -> Vec<(usize, usize)> {
+    let place = |at: usize| {
+        let source =
+            (((at as f32 + 0.5 - from) / (to - from) * count as f32) as usize).min(count - 1);
+        (if is_reversed { count - 1 - source } else { source }, at * step)
+    };
+    let mut places: Vec<_> =
+        (from.round() as usize..(to.round() as usize).min(length)).map(place).collect();
+    if is_reversed {
+        places.reverse();
+    }
+    places
+}
+
+#[inline]
+fn darken(target: &mut [u8], source: &[u8]) {
+    match (target, source) {
+        ([grey], &[red, green, blue]) => *grey = (*grey).min(red.midpoint(blue).midpoint(green)),
+        (target, [grey]) => target.iter_mut().for_each(|it| *it = (*it).min(*grey)),
+        (target, _) => target.iter_mut().zip(source).for_each(|(it, new)| *it = (*it).min(*new)),
+    }
+}

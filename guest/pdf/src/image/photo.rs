@@ -1,0 +1,109 @@
+//! JPEG and JPEG 2000, decoded at the largest size that fits in memory.
+
+use super::colour::Colour;
+use super::raster::{Samples, check_size, encoded};
+use crate::file::{Codec, Document};
+use jpeg_decoder::{CodingProcess, PixelFormat};
+use satchel_io::{Error, Result};
+use std::io::Cursor;
+
+/// What the JPEG 2000 decoder holds for a sample: it works in several planes of floats.
+const JPEG_2000_SAMPLE_BYTES: u64 = 14;
+
+pub fn is_jpeg(codec: &Codec) -> bool {
+    matches!(&codec.name[..], b"DCTDecode" | b"DCT")
+}
+
+fn damaged<T>(_: T) -> Error {
+    Error::corrupt("A photograph in the PDF is damaged.")
+}
+
+/// By how much each side must be divided for `bytes` to fit in half of what an image may take.
+fn reduction(document: &Document, bytes: u64, most: u32) -> u32 {
+    let fits = |factor: &u32| {
+        bytes / u64::from(factor * factor) <= document.limits.convert.max_image_memory * 3 / 4
+    };
+    (0..most.ilog2()).map(|power| 1 << power).find(fits).unwrap_or(most)
+}
+
+fn samples<'a>(
+    pixels: Vec<u8>,
+    [width, height]: [usize; 2],
+    components: usize,
+    stated: Colour,
+) -> Samples<'a> {
+    let colour = if stated.components() == components {
+        stated
+    } else {
+        Colour::with_components(components)
+    };
+    Samples { reader: Box::new(Cursor::new(pixels)), width, height, bits: 8, colour }
+}
+
+pub fn jpeg<'a>(document: &Document, stated: Samples) -> Result<Samples<'a>> {
+    let bytes = encoded(document, stated.reader)?;
+    let mut decoder = jpeg_decoder::Decoder::new(&bytes[..]);
+    decoder.read_info().map_err(damaged)?;
+    let info = decoder.info().filter(|info| info.pixel_format != PixelFormat::L16);
+    let info = info
+        .filter(|info| info.coding_process != CodingProcess::Lossless)
+        .ok_or_else(|| damaged(()))?;
+    let components = info.pixel_format.pixel_bytes();
+    let count = u64::from(info.width) * u64::from(info.height) * components as u64;
+    // Planes and then pixels; a progressive file's coefficients too, which do not shrink.
+    let factor = reduction(document, count * 2, 8);
+    let coefficients =
+        if info.coding_process == CodingProcess::DctProgressive { count * 2 } else { 0 };
+    let held = coefficients + count * 2 / u64::from(factor * factor) + bytes.len() as u64;
+    check_size(document, info.width.into(), info.height.into(), held)?;
+    let scans = memchr::memmem::find_iter(&bytes, b"\xff\xda").count() as u64;
+    document.budget.spend(count + coefficients / 16 * scans)?;
+    let shrunk = |side: u16| side.div_ceil(factor as u16);
+    let (width, height) =
+        decoder.scale(shrunk(info.width), shrunk(info.height)).map_err(damaged)?;
+    let mut pixels = decoder.decode().map_err(damaged)?;
+    // The decoder undoes Adobe's inversion, which in a PDF is the job of `Decode`.
+    if components == 4 {
+        pixels.iter_mut().for_each(|sample| *sample = !*sample);
+    }
+    Ok(samples(pixels, [width.into(), height.into()], components, stated.colour))
+}
+
+pub fn jpeg_2000<'a>(document: &Document, stated: Samples) -> Result<Samples<'a>> {
+    use hayro_jpeg2000::{DecodeSettings, DecoderContext, Image};
+    let bytes = encoded(document, stated.reader)?;
+    let is_indexed = matches!(stated.colour, Colour::Palette(_));
+    let open = |target_resolution| {
+        let settings = DecodeSettings {
+            resolve_palette_indices: !is_indexed,
+            strict: false,
+            target_resolution,
+        };
+        Image::new(&bytes, &settings).map_err(damaged)
+    };
+    let full = open(None)?;
+    check_size(document, full.width() as usize, full.height() as usize, 0)?;
+    let components = usize::from(full.color_space().num_channels());
+    let planes = components + usize::from(full.has_alpha());
+    let held = |it: &Image| {
+        u64::from(it.width()) * u64::from(it.height()) * planes as u64 * JPEG_2000_SAMPLE_BYTES
+    };
+    let factor = reduction(document, held(&full), 32);
+    let image = open(Some(((full.width() / factor).max(1), (full.height() / factor).max(1))))?;
+    let size = [image.width() as usize, image.height() as usize];
+    check_size(document, size[0], size[1], held(&image) + bytes.len() as u64)?;
+    if ![1, 3, 4].contains(&components) {
+        return Err(damaged(()));
+    }
+    document.budget.spend(held(&image) / 4 + bytes.len() as u64 * 32)?;
+    let mut pixels = image.decode(&mut DecoderContext::default()).map_err(damaged)?.data_u8();
+    if planes > components {
+        let over_white = |pixel: &[u8], channel: usize| {
+            !((u16::from(!pixel[channel]) * u16::from(pixel[components]) / 255) as u8)
+        };
+        let each = pixels.chunks_exact(planes);
+        pixels =
+            each.flat_map(|pixel| (0..components).map(move |at| over_white(pixel, at))).collect();
+    }
+    Ok(samples(pixels, size, components, stated.colour))
+}
