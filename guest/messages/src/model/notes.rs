@@ -1,6 +1,6 @@
 //! The lines that stand for a file that is not sent. Their brackets are roj's.
 
-use crate::files::{Origin, Subject};
+use crate::files::Subject;
 use crate::pack::reason;
 use satchel_io::{Code, Error};
 
@@ -25,16 +25,12 @@ pub(super) fn omitted_link(label: &str, reason: &str) -> String {
 
 /// For a file that was found, but of which nothing can be sent.
 pub(super) fn unsent(subject: &Subject, error: &Error) -> String {
-    match &subject.origin {
-        Origin::Upload(upload) if error.code == Code::Unsupported => {
-            let (kind, name, id) = (kind(subject.is_image()), &subject.name, &upload.upload_id);
-            format!(
-                "[{kind} unavailable: {name} - {}] To work on it, use place_upload (upload \"{id}\").",
-                reason(error),
-            )
-        }
-        _ => unavailable(subject.is_image(), &subject.name, error),
+    let Subject { name, address, .. } = subject;
+    if error.code != Code::Unsupported {
+        return unavailable(subject.is_image(), name, error);
     }
+    let line = unavailable_line(subject.is_image(), name, error);
+    format!("{line} To work on it, use place_upload (upload \"{}\").", address.key)
 }
 
 pub(crate) fn unavailable(is_image: bool, label: &str, error: &Error) -> String {
@@ -42,5 +38,9 @@ pub(crate) fn unavailable(is_image: bool, label: &str, error: &Error) -> String 
         Code::Conflict => "Try read_upload on it in a while.",
         _ => "Ask for the file again if it is needed.",
     };
-    format!("[{} unavailable: {label} - {}] {advice}", kind(is_image), reason(error))
+    format!("{} {advice}", unavailable_line(is_image, label, error))
+}
+
+fn unavailable_line(is_image: bool, label: &str, error: &Error) -> String {
+    format!("[{} unavailable: {label} - {}]", kind(is_image), reason(error))
 }

@@ -1,0 +1,205 @@
+//! AG-UI's and OpenBot's contracts, row by row.
+
+use crate::converter::{pdf, png};
+use crate::support::*;
+use satchel_io::{Code, Limits, Result};
+use satchel_messages::ag_ui::{self, InlinedRun};
+use satchel_uploads::testing::ChunkedBody;
+use serde_json::{Value, json};
+
+fn reference(id: &str) -> Value {
+    json!({ "type": "document", "source": { "type": "url", "value": format!("/api/attachments/{id}") },
+        "metadata": { "attachmentId": id, "filename": "shown" } })
+}
+
+fn message(id: &str, parts: &[&Value]) -> Value {
+    json!({ "id": id, "role": "user", "content": parts })
+}
+
+fn run(fixture: &Fixture, messages: Value, options: Options) -> Result<(Value, InlinedRun)> {
+    let input = json!({ "threadId": "t", "runId": "r", "messages": messages });
+    let session = fixture.session(options);
+    let (output, run) =
+        pipe(input.to_string(), |input, output| ag_ui::inline_run(&session, input, output))?;
+    Ok((parse(&output)["messages"].take(), run))
+}
+
+fn inline(fixture: &Fixture, part: &Value) -> Value {
+    run(fixture, json!([message("m", &[part])]), &[]).unwrap().0[0]["content"][0].take()
+}
+
+fn inline_file(name: &str, bytes: &[u8]) -> Value {
+    let fixture = Fixture::new();
+    inline(&fixture, &reference(&fixture.upload(name, bytes)))
+}
+
+fn restore_stream(originals: &str, stream: &str, chunk_bytes: usize) -> Writes {
+    let (events, mut output) =
+        (ChunkedBody::new(stream.as_bytes(), chunk_bytes), Writes::default());
+    ag_ui::restore_stream(originals, &events, &Limits::default(), &mut output).unwrap();
+    output
+}
+
+#[test]
+fn an_image_is_the_same_part_with_its_bytes_whatever_type_the_part_claims() {
+    let (fixture, image) = (Fixture::new(), png(4000, "photo", 0));
+    let mut part = reference(&fixture.upload("a.png", &image));
+    let inlined = inline(&fixture, &part);
+    part["type"] = json!("image");
+    part["source"] = json!({ "type": "data", "value": base64(&image), "mimeType": "image/png" });
+    assert_eq!(inlined, part);
+}
+
+#[test]
+fn an_image_over_eight_mebibytes_goes_as_its_model_sized_copy() {
+    let part = inline_file("a.png", &png(4000, "photo", (8 << 20) + 1));
+    assert_eq!(part["source"]["value"], base64(&png(1500, "model-sized", 0)));
+}
+
+#[test]
+fn a_pdf_goes_as_bytes_in_the_shape_that_it_came_in() {
+    let (fixture, file) = (Fixture::new(), pdf(1, "", 0));
+    let id = fixture.upload("a.pdf", &file);
+    let source = json!({ "type": "data", "value": base64(&file), "mimeType": "application/pdf" });
+    assert_eq!(inline(&fixture, &reference(&id))["source"], source);
+    for url in
+        [format!("satchel:{id}"), format!("https://app/x/sessions/s1/uploads/{id}/a.pdf?t=1")]
+    {
+        let legacy = json!({ "type": "binary", "mimeType": "x/y", "url": url, "filename": "f" });
+        let expected = json!({ "type": "binary", "mimeType": "application/pdf", "data": base64(&file), "filename": "f" });
+        assert_eq!(inline(&fixture, &legacy), expected);
+    }
+}
+
+#[test]
+fn text_goes_as_it_is_and_other_files_as_their_markdown() {
+    for name in ["a.txt", "a.md", "a.csv", "a.json"] {
+        let expected = format!("Attached file \"{name}\":\n\n[\"é\", 1]");
+        assert_eq!(
+            inline_file(name, "[\"é\", 1]".as_bytes()),
+            json!({ "type": "text", "text": expected })
+        );
+    }
+    assert_has(text(&inline_file("a.html", b"<html><p>x")), "\"a.html\":\n\nConverted:");
+    assert_has(text(&inline_file("a.txt", b"caf\xe9 au lait")), "Converted:");
+}
+
+#[test]
+fn long_text_is_cut_outside_a_surrogate_pair() {
+    let kept = "é".repeat(119_999);
+    let expected = format!(
+        "Attached file \"a.txt\":\n\n{kept}\n\n[attachment truncated at 119999 characters]"
+    );
+    assert!(text(&inline_file("a.txt", format!("{kept}😀").as_bytes())) == expected);
+    assert!(text(&inline_file("a.txt", format!("{kept}x").as_bytes())).ends_with("éx"));
+}
+
+#[test]
+fn a_file_without_text_is_named() {
+    let note = "[attachment \"shown\" is a application/octet-stream file, which cannot be put in front of the model]";
+    assert_eq!(text(&inline_file("a", &[0, 1, 0xff])), note);
+    let failed = inline_file("a.pdf", &pdf(1, "locked", 0));
+    assert_has(text(&failed), "could not be read: Processing it failed: The PDF needs a password]");
+}
+
+#[test]
+fn a_missing_file_is_a_note_in_history_and_fails_the_message_being_asked() {
+    let (fixture, mut gone) = (Fixture::new(), reference("gone"));
+    let error = run(&fixture, json!([message("1", &[&gone])]), &[]).unwrap_err();
+    assert_eq!((error.code, error.message.contains("\"shown\"")), (Code::NotFound, true));
+    gone["metadata"].take();
+    let (messages, _) =
+        run(&fixture, json!([message("1", &[&gone]), message("2", &[])]), &[]).unwrap();
+    assert_eq!(text(&messages[0]["content"][0]), "[attachment \"gone\" is no longer available]");
+}
+
+#[test]
+fn the_budget_is_charged_per_part_and_ends_at_the_first_file_that_does_not_fit() {
+    let fixture = Fixture::new();
+    let [small, large] =
+        [50, 400].map(|size| reference(&fixture.upload("a.png", &png(9, "", size))));
+    let options = [("limits.requestBudgetBytes", "1000")];
+    let thread =
+        json!([message("1", &[&small]), message("2", &[&large]), message("3", &[&large, &large])]);
+    let (messages, inlined) = run(&fixture, thread, &options).unwrap();
+    let outcomes: Vec<_> = inlined.files.iter().map(|file| file.outcome).collect();
+    assert_eq!(outcomes, ["omitted", "omitted", "file", "file"]);
+    let note = "[attachment \"shown\" from an earlier message was not included in this turn]";
+    assert_eq!(text(&messages[0]["content"][0]), note);
+    let error = run(&fixture, json!([message("1", &[&large; 3])]), &options).unwrap_err();
+    assert_eq!((error.code, error.message.contains("\"shown\"")), (Code::TooLarge, true));
+}
+
+#[test]
+fn only_the_url_makes_a_reference() {
+    let fixture = Fixture::new();
+    let parts = json!([
+        { "type": "text", "text": "/api/attachments/x" },
+        { "type": "image", "source": { "type": "url", "value": "https://example.com/a.png" } },
+        { "type": "image", "source": { "type": "url", "value": "/sessions/s2/uploads/x/a.png" } },
+        { "type": "image", "source": { "type": "data", "value": "YQ==", "mimeType": "image/png" } },
+        { "type": "document", "source": { "type": "file", "value": "/api/attachments/x" } },
+        { "type": "binary", "mimeType": "x/y", "id": "x" },
+        { "type": "binary", "mimeType": "x/y", "data": "YQ==", "url": "/api/attachments/x" },
+    ]);
+    let thread = json!([{ "id": "1", "role": "user", "content": parts }, { "role": "user", "content": "Hi" }]);
+    let (messages, inlined) = run(&fixture, thread.clone(), &[]).unwrap();
+    assert_eq!((messages, &*inlined.originals), (thread, "[]"));
+    let moved =
+        run(&fixture, json!([message("1", &[&reference("x")])]), &[("urlPrefix", "/files/")]);
+    assert!(moved.unwrap().1.files.is_empty());
+}
+
+#[test]
+fn a_snapshot_gets_back_every_message_that_carried_a_file() {
+    let fixture = Fixture::new();
+    let part = reference(&fixture.upload("a.pdf", &pdf(1, "", 0)));
+    let tool = json!({ "id": "3", "role": "tool", "toolCallId": "c", "content": [part] });
+    let mut thread =
+        json!([message("1", &[&part]), message("2", &[]), tool, message("4", &[&part])]);
+    let (mut echoed, inlined) = run(&fixture, thread.clone(), &[]).unwrap();
+    assert_eq!(inlined.files.len(), 3);
+    (echoed[1]["name"], thread[1]["name"]) = (json!("edited"), json!("edited"));
+    let restore = |kind: &str, messages: &Value| {
+        let event = json!({ "messages": messages, "type": kind, "timestamp": 1 }).to_string();
+        let restored =
+            pipe(event, |event, output| ag_ui::restore_event(&inlined.originals, event, output));
+        parse(&restored.unwrap().0)["messages"].take()
+    };
+    assert_eq!(restore("MESSAGES_SNAPSHOT", &echoed), thread);
+    assert_eq!(restore("CUSTOM", &echoed), echoed);
+    let held = run(&fixture, thread, &[("limits.maxHeldBytes", "100")]);
+    assert_eq!(held.unwrap_err().code, Code::TooLarge);
+}
+
+#[test]
+fn a_stream_is_restored_whatever_its_line_ends_and_chunks() {
+    let originals = "[{\"id\":\"1\",\n\"content\":\"kept\"}]";
+    let restored = "id: 7\ndata: {\"type\":\"MESSAGES_SNAPSHOT\",\"messages\":[{\"id\":\"1\",\"content\":\"kept\"}]}\n\n";
+    for end in ["\n", "\r\n", "\r"] {
+        let before =
+            ": ping\n\ndata: {\"delta\":\"MESSAGES_SNAPSHOT\"}\n\ndata: MESSAGES_SNAPSHOT\n\n";
+        let snapshot = "data: {\"type\":\"MESSAGES_SNAPSHOT\",\nid: 7\ndata:\"messages\":[{\"id\":\"1\"}]}\n\n";
+        let [before, snapshot, after] =
+            [before, snapshot, "data: {}\n\ndata: cut"].map(|text| text.replace('\n', end));
+        let stray = if end == "\r\n" { "\n" } else { "" };
+        for chunk_bytes in [1, 2, 7, 1000] {
+            let output =
+                restore_stream(originals, &format!("{before}{snapshot}{after}"), chunk_bytes);
+            assert_eq!(output.text(), format!("{before}{restored}{stray}{after}"));
+        }
+    }
+}
+
+#[test]
+fn each_event_is_written_once_it_is_whole_and_none_grows_without_end() {
+    assert_eq!(
+        restore_stream("[]", "data: 1\n\ndata: 2\n\n", 100).0,
+        [b"data: 1\n\n", b"data: 2\n\n"]
+    );
+    let mut limits = Limits::default();
+    limits.messages.max_event_bytes = 100;
+    let endless = ChunkedBody::new(&[b'x'; 101], 10);
+    let error = ag_ui::restore_stream("[]", &endless, &limits, &mut Writes::default()).unwrap_err();
+    assert_eq!(error.code, Code::TooLarge);
+}

@@ -1,0 +1,13 @@
+//! The rules, on a host in memory. `host/rust/tests` runs them with the real converter.
+
+mod ag_ui;
+mod budgets;
+mod converter;
+mod data_urls;
+mod documents;
+mod for_model;
+mod ingest;
+mod robustness;
+mod support;
+mod tools;
+mod transfer;
