@@ -5,6 +5,6 @@ mod documents;
 mod messages;
 mod pipeline;
 mod routes;
-mod uploads;
 mod tools;
 mod transfer;
+mod uploads;

@@ -1,0 +1,34 @@
+use super::messages::session;
+use crate::Files;
+use crate::wit::exports::satchel::files::tools::{Answer, Definition, Guest, SentFile};
+use satchel_bindings::types::{Error, Properties};
+use satchel_messages::tools;
+
+impl Guest for Files {
+    fn definitions() -> Vec<Definition> {
+        let lower = |tools::Definition { name, description, input_schema }| Definition {
+            name: name.into(),
+            description: description.into(),
+            input_schema,
+        };
+        tools::definitions().into_iter().map(lower).collect()
+    }
+
+    fn call(
+        session_id: String,
+        name: String,
+        input: String,
+        options: Properties,
+    ) -> Result<Answer, Error> {
+        let tools::Answer { text, content, is_error, directive, sent } =
+            tools::call(&session(&session_id, &options)?, &name, &input)?;
+        let sent = sent.map(|tools::SentFile { upload_id, name, mime_type, size, url }| SentFile {
+            upload_id,
+            name,
+            mime_type,
+            size,
+            url,
+        });
+        Ok(Answer { text, content, is_error, directive, sent })
+    }
+}
