@@ -2,12 +2,18 @@
 //! blocks to a draft as it goes.
 
 mod container;
+mod doc;
 mod docx;
+mod epub;
 mod flow;
 mod latex;
 mod meter;
+mod odf;
+mod office_art;
 mod ooxml;
+mod ppt;
 mod pptx;
+mod rtf;
 mod sheet;
 mod slides;
 mod xls;
@@ -23,6 +29,11 @@ pub fn format(mime_type: &str) -> Option<Convert> {
         media::XLSX | media::XLSM | media::XLSB => xlsx::convert,
         media::PPTX => pptx::convert,
         media::XLS => xls::convert,
+        media::DOC => doc::convert,
+        media::PPT => ppt::convert,
+        media::ODT | media::ODS | media::ODP => odf::convert,
+        media::RTF => rtf::convert,
+        media::EPUB => epub::convert,
         media::OLE => unknown_container,
         _ => return None,
     })

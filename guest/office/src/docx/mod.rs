@@ -6,11 +6,11 @@ mod story;
 mod styles;
 
 use crate::container::Package;
-use crate::flow::{Flow, Margins, flatten};
+use crate::flow::{Flow, Margins, Notes, Numbering};
 use crate::ooxml::{Relationships, main_part};
-use numbering::Numbering;
+
 use satchel_io::{Error, Result, Source};
-use satchel_markdown::{Draft, Style, Text};
+use satchel_markdown::Draft;
 use std::collections::HashMap;
 use story::Story;
 use styles::Styles;
@@ -21,8 +21,7 @@ struct Document {
     numbering: Numbering,
     /// The label of each note that was referred to, by its kind and id.
     notes: HashMap<(NoteKind, i64), String>,
-    note_count: u32,
-    comment_count: u32,
+    labels: Notes,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,27 +59,23 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
 
 impl Document {
     fn read(links: &Relationships, flow: &mut Flow) -> Result<Self> {
-        let (styles, numbering, notes) = Default::default();
-        let mut document = Self { styles, numbering, notes, note_count: 0, comment_count: 0 };
+        let (styles, numbering, notes, labels) = Default::default();
+        let mut document = Self { styles, numbering, notes, labels };
         if let Some(path) = links.first("styles") {
             flow.attempt("The styles", |_| document.styles.read(&mut links.package.xml(path)?))?;
         }
         if let Some(path) = links.first("numbering") {
-            flow.attempt("The lists", |_| document.numbering.read(&mut links.package.xml(path)?))?;
+            flow.attempt("The lists", |_| {
+                numbering::read(&mut links.package.xml(path)?, &mut document.numbering)
+            })?;
         }
         Ok(document)
     }
 
-    /// Notes are numbered in the order in which the text refers to them.
     fn label(&mut self, kind: NoteKind, id: i64) -> &str {
-        self.notes.entry((kind, id)).or_insert_with(|| {
-            if kind == NoteKind::Comment {
-                self.comment_count += 1;
-                return format!("comment-{}", self.comment_count);
-            }
-            self.note_count += 1;
-            self.note_count.to_string()
-        })
+        self.notes
+            .entry((kind, id))
+            .or_insert_with(|| self.labels.next_label(kind == NoteKind::Comment))
     }
 
     fn write_margins(
@@ -115,13 +110,10 @@ impl Document {
                 continue;
             }
             package.meter.index(0)?;
-            let (label, mut text) = (self.label(kind, id).to_owned(), Text::new());
-            if let Some(author) = xml.attribute("author").filter(|name| !name.is_empty()) {
-                text.push(&format!("{author}: "), Style::PLAIN);
-            }
+            let (label, author) = (self.label(kind, id).to_owned(), xml.string("author"));
             flow.begin_capture();
             Story::new(self, &links, flow).blocks(&mut xml)?;
-            text.append(&flatten(flow.end_capture()));
+            let text = flow.end_note(&author);
             flow.note(&label, &text)?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use super::styles::Properties;
 use crate::container::Xml;
 use crate::flow::{Fields, Flow, Piece, Role, Table};
 use crate::ooxml::{Relationships, math};
-use satchel_io::Result;
+use satchel_io::{Result, media};
 use satchel_markdown::Text;
 
 pub struct Story<'s, 'f, 'd> {
@@ -169,8 +169,9 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
             return Ok(());
         };
         let (package, name) = (self.links.package, path.rsplit('/').next().unwrap_or(path));
-        self.flow.attempt("An imported part", |flow| {
-            flow.draft.add_member(name, &mut package.part(path)?)
+        self.flow.attempt("An imported part", |flow| match media::from_name(name) {
+            Some(media::HTML | media::XHTML) => flow.write_html(package, path),
+            _ => flow.draft.add_member(name, &mut package.part(path)?),
         })
     }
 }

@@ -3,8 +3,12 @@
 
 mod emphasis;
 mod fields;
+mod html;
 mod lists;
 mod margins;
+mod marked_tables;
+mod notes;
+mod numbering;
 mod pictures;
 mod role;
 mod symbols;
@@ -14,14 +18,18 @@ pub use emphasis::Emphasis;
 pub use fields::Fields;
 pub use lists::{Counters, Level, Levels, MAX_LEVELS, Numeral};
 pub use margins::Margins;
+pub use marked_tables::MarkedTables;
+pub use notes::Notes;
+pub use numbering::{Instance, Numbering};
+pub use pictures::Picture;
 pub use role::{Label, Role};
 pub use symbols::symbol;
 pub use table::Table;
 
 use crate::meter::check_block;
+use pictures::Pictures;
 use satchel_io::{Error, Result};
 use satchel_markdown::{Block, Draft, Style, Text};
-use std::collections::HashMap;
 
 /// What a run of text, and a block or a cell, cost in memory beyond their characters.
 const RUN_BYTES: usize = 48;
@@ -46,8 +54,7 @@ pub struct Flow<'f, 'd> {
     code: String,
     /// The depths that the file gives to the open list's levels; they may skip some.
     list_depths: Vec<u8>,
-    /// The artifact made of each picture, so that a repeated one is stored once.
-    pictures: HashMap<String, String>,
+    pictures: Pictures,
 }
 
 impl<'f, 'd> Flow<'f, 'd> {

@@ -3,9 +3,13 @@
 use super::Flow;
 use crate::container::Package;
 use satchel_io::memory::MemorySource;
-use satchel_io::{Result, media};
-use satchel_markdown::{Style, Text};
+use satchel_io::{Code, Result, media};
+use satchel_markdown::{Draft, Style, Text};
+use std::collections::HashMap;
 use std::io::BufRead;
+
+/// A picture's type and bytes.
+pub type Picture = (&'static str, Vec<u8>);
 
 impl Flow<'_, '_> {
     /// Shows a stored picture. Without a `target`, its description stands in for it.
@@ -21,48 +25,67 @@ impl Flow<'_, '_> {
 
     /// Stores the picture in a part of a package, and returns its artifact's path.
     pub fn store_part(&mut self, package: &Package, path: &str) -> Result<Option<String>> {
-        self.store(path, |flow| {
-            let mut part = package.part(path)?;
-            let head = MemorySource::new(part.fill_buf()?);
-            let mime_type = media::sniff(&head, path, None)?;
-            flow.draft.add_image(&mime_type, flow.page, |file| part.copy_to(file)).map(Some)
-        })
+        self.pictures.store_part(self.draft, self.page, package, path)
     }
 
-    /// Stores the picture that `load` gives with its type. `key` tells a repeated one.
+    /// Stores the picture that `load` gives. `key` tells a repeated one.
     pub fn store_bytes(
         &mut self,
         key: &str,
-        load: impl FnOnce() -> Result<Option<(&'static str, Vec<u8>)>>,
+        load: impl FnOnce() -> Result<Option<Picture>>,
     ) -> Result<Option<String>> {
-        self.store(key, |flow| {
+        self.pictures.store(self.draft, key, |draft| {
             let Some((mime_type, bytes)) = load()? else { return Ok(None) };
-            flow.draft.budget.expand(bytes.len() as u64)?;
-            flow.draft.add_image(mime_type, flow.page, |file| file.put(&bytes)).map(Some)
+            draft.budget.expand(bytes.len() as u64)?;
+            draft.add_image(mime_type, self.page, |file| file.put(&bytes)).map(Some)
+        })
+    }
+}
+
+/// The artifact made of each picture, so that a repeated one is stored once.
+#[derive(Default)]
+pub struct Pictures(HashMap<String, String>);
+
+impl Pictures {
+    pub fn store_part(
+        &mut self,
+        draft: &mut Draft,
+        page: Option<u32>,
+        package: &Package,
+        path: &str,
+    ) -> Result<Option<String>> {
+        self.store(draft, path, |draft| {
+            let mut part = package.part(path)?;
+            let mime_type = media::sniff(&MemorySource::new(part.fill_buf()?), path, None)?;
+            if !mime_type.starts_with("image/") {
+                return Ok(None);
+            }
+            draft.add_image(&mime_type, page, |file| part.copy_to(file)).map(Some)
         })
     }
 
     fn store(
         &mut self,
+        draft: &mut Draft,
         key: &str,
-        add: impl FnOnce(&mut Self) -> Result<Option<String>>,
+        add: impl FnOnce(&mut Draft) -> Result<Option<String>>,
     ) -> Result<Option<String>> {
-        if let Some(path) = self.pictures.get(key) {
+        if let Some(path) = self.0.get(key) {
             return Ok(Some(path.clone()));
         }
-        if !self.draft.wants_image() {
+        if !draft.wants_image() {
             return Ok(None);
         }
-        match add(self) {
-            Ok(path) => {
-                self.pictures.extend(path.clone().map(|path| (key.into(), path)));
-                Ok(path)
+        let reason = match add(draft) {
+            Ok(Some(path)) => {
+                self.0.insert(key.into(), path.clone());
+                return Ok(Some(path));
             }
-            Err(error) if error.is_damage() || error.code == satchel_io::Code::TooLarge => {
-                self.draft.outcome.warn("images-omitted", format!("A picture is missing. {error}"));
-                Ok(None)
-            }
-            Err(error) => Err(error),
-        }
+            Ok(None) => "Its format is unknown.".into(),
+            Err(error) if error.is_damage() || error.code == Code::TooLarge => error.message,
+            Err(error) => return Err(error),
+        };
+        draft.outcome.warn("images-omitted", format!("A picture is missing. {reason}"));
+        Ok(None)
     }
 }

@@ -5,7 +5,7 @@ use super::csv::Csv;
 use super::grid::{Cell, Grid, Position};
 use super::number::{Epoch, NumberFormat};
 use super::sections::{self, FAR_CELLS, Section};
-use crate::meter::check_block;
+use crate::meter::{Meter, check_block};
 use satchel_io::{Error, Result};
 use satchel_markdown::{Block, Draft, Style, Text};
 use std::collections::BTreeMap;
@@ -40,11 +40,12 @@ impl Value<'_> {
     }
 }
 
-pub struct Sheet<'s, 'd> {
-    draft: &'s mut Draft<'d>,
-    name: &'s str,
+#[derive(Default)]
+pub struct Sheet<'a> {
+    name: &'a str,
     grid: Grid,
     held_rows: usize,
+    has_merges: bool,
     links: BTreeMap<Position, String>,
     /// The open table's columns and header.
     columns: Vec<u32>,
@@ -54,34 +55,15 @@ pub struct Sheet<'s, 'd> {
     csv: Option<Csv>,
 }
 
-impl<'s, 'd> Sheet<'s, 'd> {
-    /// Writes the cells that `read` gives, also those before any damage that it meets.
-    pub fn write(
-        draft: &'s mut Draft<'d>,
-        name: &'s str,
-        read: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        let (grid, links, columns, header, last_written) = Default::default();
-        let mut sheet = Self {
-            draft,
-            name,
-            grid,
-            held_rows: 0,
-            links,
-            columns,
-            header,
-            last_written,
-            csv: None,
-        };
-        let result = read(&mut sheet);
-        let finished = sheet.finish();
-        result.and(finished)
+impl<'a> Sheet<'a> {
+    pub fn new(name: &'a str) -> Self {
+        Self { name, ..Self::default() }
     }
 
     #[inline]
-    pub fn cell(&mut self, at: Position, value: Value) -> Result<()> {
+    pub fn cell(&mut self, draft: &mut Draft, at: Position, value: Value) -> Result<()> {
         if self.grid.cells.last().is_some_and(|last| last.at.row != at.row) {
-            self.end_row()?;
+            self.end_row(draft)?;
         }
         let (start, text) = (self.grid.text.len(), &mut self.grid.text);
         match value {
@@ -90,7 +72,7 @@ impl<'s, 'd> Sheet<'s, 'd> {
             Value::Bool(is_true) => text.push_str(if is_true { "TRUE" } else { "FALSE" }),
         }
         let end = text.len();
-        self.draft.budget.spend(8 + (end - start) as u64 / 2)?;
+        draft.budget.spend(8 + (end - start) as u64 / 2)?;
         if text[start..].trim_start().is_empty() {
             text.truncate(start);
             return Ok(());
@@ -99,86 +81,87 @@ impl<'s, 'd> Sheet<'s, 'd> {
             return Err(Error::corrupt("A cell lies outside the sheet."));
         }
         self.grid.cells.push(Cell { at, is_number: !matches!(value, Value::Text(_)), start, end });
-        check_block(&self.draft.options.limits, self.grid.bytes().saturating_sub(HELD_BYTES))
+        check_block(&draft.options.limits, self.grid.bytes().saturating_sub(HELD_BYTES))
     }
 
     /// Drops the values that a merged cell hides. Files give merges and links after the cells,
     /// so both reach only a sheet that is still held.
-    pub fn merge(&mut self, first: Position, last: Position) -> Result<()> {
-        self.end_cells();
+    pub fn merge(&mut self, first: Position, last: Position, meter: &Meter) -> Result<()> {
+        if !std::mem::replace(&mut self.has_merges, true) {
+            self.grid.sort();
+        }
         let cells = &mut self.grid.cells;
         let start = cells.partition_point(|cell| cell.at < first);
         let end = cells.partition_point(|cell| cell.at <= last).max(start);
         let columns = first.column..=last.column;
         let inside = cells[start..end].iter_mut().filter(|cell| columns.contains(&cell.at.column));
         inside.skip(1).for_each(|cell| cell.end = cell.start);
-        self.draft.budget.spend((end - start) as u64)
+        meter.budget.spend((end - start) as u64)
     }
 
-    pub fn link(&mut self, at: Position, url: &str) {
-        self.links.insert(at, url.into());
-    }
-
-    /// Sorts what is held, once for any number of merges.
-    fn end_cells(&mut self) {
-        if std::mem::replace(&mut self.held_rows, usize::MAX) != usize::MAX {
-            self.grid.sort();
-        }
-    }
-
-    fn end_row(&mut self) -> Result<()> {
+    pub fn link(&mut self, at: Position, url: &str, meter: &Meter) -> Result<()> {
         if self.csv.is_some() {
-            return self.stream_row();
+            return Ok(());
         }
-        self.held_rows = self.held_rows.saturating_add(1);
+        self.links.insert(at, url.into());
+        meter.index(url.len())
+    }
+
+    fn end_row(&mut self, draft: &mut Draft) -> Result<()> {
+        if self.csv.is_some() {
+            return self.stream_row(draft);
+        }
+        self.held_rows += 1;
         if self.held_rows < HELD_ROWS && self.grid.bytes() < HELD_BYTES {
             return Ok(());
         }
         let width = self.grid.cells.iter().map(|cell| cell.at.column + 1).max().unwrap_or(0);
-        let csv = Csv::create(self.draft, self.name, width)?;
+        let csv = Csv::create(draft, self.name, width)?;
         let notice = format!("This sheet is long. It is also in {}.", csv.path);
         self.csv = Some(csv);
-        self.draft.block(Block::Notice(&notice))?;
-        self.write_held()
+        draft.block(Block::Notice(&notice))?;
+        self.write_held(draft)
     }
 
-    fn finish(mut self) -> Result<()> {
-        let written = if self.csv.is_some() { self.stream_row() } else { self.write_held() };
-        self.draft.out.end_block();
-        self.csv.map_or(Ok(()), |csv| csv.finish(self.draft)).and(written)
+    /// Writes what is still held. Call it after damage too, to keep the cells before that.
+    pub fn finish(mut self, draft: &mut Draft) -> Result<()> {
+        let written =
+            if self.csv.is_some() { self.stream_row(draft) } else { self.write_held(draft) };
+        draft.out.end_block();
+        self.csv.map_or(Ok(()), |csv| csv.finish(draft)).and(written)
     }
 
-    fn write_held(&mut self) -> Result<()> {
+    fn write_held(&mut self, draft: &mut Draft) -> Result<()> {
         let mut grid = std::mem::take(&mut self.grid);
         grid.sort();
         grid.cells.retain(|cell| cell.start < cell.end);
         let rows: Vec<_> = grid.rows().collect();
         for section in sections::split(&rows, self.csv.is_some()) {
             match section {
-                Section::Line(cell) => self.write_line(&grid, cell)?,
+                Section::Line(cell) => self.write_line(draft, &grid, cell)?,
                 Section::Table { rows, columns } => {
                     self.columns = columns;
                     self.keep_header(&grid, rows[0]);
-                    self.draft.out.begin_table(self.columns.len());
-                    rows.iter().try_for_each(|row| self.write_row(&grid, row))?;
+                    draft.out.begin_table(self.columns.len());
+                    rows.iter().try_for_each(|row| self.write_row(draft, &grid, row))?;
                 }
             }
         }
         let Some(csv) = &mut self.csv else { return Ok(()) };
-        rows.iter().try_for_each(|row| csv.row(&grid, row, self.draft.budget))
+        rows.iter().try_for_each(|row| csv.row(&grid, row, draft.budget))
     }
 
-    fn stream_row(&mut self) -> Result<()> {
+    fn stream_row(&mut self, draft: &mut Draft) -> Result<()> {
         let mut grid = std::mem::take(&mut self.grid);
         grid.sort();
         grid.cells.retain(|cell| cell.start < cell.end);
         if let (Some(csv), false) = (&mut self.csv, grid.cells.is_empty()) {
-            csv.row(&grid, &grid.cells, self.draft.budget)?;
+            csv.row(&grid, &grid.cells, draft.budget)?;
             let mut columns = self.columns.iter();
             if !grid.cells.iter().all(|cell| columns.any(|column| *column == cell.at.column)) {
-                self.widen(&grid.cells)?;
+                self.widen(draft, &grid.cells)?;
             }
-            self.write_row(&grid, &grid.cells)?;
+            self.write_row(draft, &grid, &grid.cells)?;
         }
         grid.clear();
         self.grid = grid;
@@ -186,13 +169,13 @@ impl<'s, 'd> Sheet<'s, 'd> {
     }
 
     /// A table cannot grow a column, so it starts again under its header.
-    fn widen(&mut self, row: &[Cell]) -> Result<()> {
+    fn widen(&mut self, draft: &mut Draft, row: &[Cell]) -> Result<()> {
         self.columns.extend(row.iter().map(|cell| cell.at.column));
         self.columns.sort_unstable();
         self.columns.dedup();
-        self.draft.out.begin_table(self.columns.len());
+        draft.out.begin_table(self.columns.len());
         let header = std::mem::take(&mut self.header);
-        self.write_row(&header, &header.cells)?;
+        self.write_row(draft, &header, &header.cells)?;
         self.header = header;
         Ok(())
     }
@@ -207,17 +190,17 @@ impl<'s, 'd> Sheet<'s, 'd> {
     }
 
     /// A line far from all else says where it stands.
-    fn write_line(&mut self, grid: &Grid, cell: &Cell) -> Result<()> {
+    fn write_line(&mut self, draft: &mut Draft, grid: &Grid, cell: &Cell) -> Result<()> {
         let (at, last) = (cell.at, std::mem::replace(&mut self.last_written, cell.at));
         let is_far =
             at.row.abs_diff(last.row).max(at.column.saturating_sub(last.column)) > FAR_CELLS;
         let mut text = if is_far { format!("{at}: ").as_str().into() } else { Text::new() };
         text.push_linked(grid.text(cell), Style::PLAIN, self.links.get(&at).map(String::as_str));
-        self.draft.block(Block::Paragraph(&text))
+        draft.block(Block::Paragraph(&text))
     }
 
-    fn write_row(&mut self, grid: &Grid, row: &[Cell]) -> Result<()> {
-        let (out, mut cells) = (&mut self.draft.out, row.iter().peekable());
+    fn write_row(&mut self, draft: &mut Draft, grid: &Grid, row: &[Cell]) -> Result<()> {
+        let (out, mut cells) = (&mut draft.out, row.iter().peekable());
         for column in &self.columns {
             let Some(cell) = cells.next_if(|cell| cell.at.column == *column) else {
                 out.plain_cell("");
@@ -233,7 +216,7 @@ impl<'s, 'd> Sheet<'s, 'd> {
                 None => out.plain_cell(grid.text(cell)),
             }
         }
-        self.draft.budget.spend(self.columns.len() as u64)?;
+        draft.budget.spend(self.columns.len() as u64)?;
         out.end_row()
     }
 }

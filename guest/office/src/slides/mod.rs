@@ -8,24 +8,28 @@ use crate::flow::{Flow, Piece, Role, flatten};
 use satchel_io::{Error, Result};
 use satchel_markdown::{Block, Style, Text};
 
-/// Writes the marker of slide `number`, if it is wanted, and then what `read` makes of it.
+/// Writes slide `number`, if it is wanted. Damage in it leaves the other slides whole.
 pub fn write(
     flow: &mut Flow,
     number: u32,
     read: impl FnOnce(&mut Flow) -> Result<()>,
 ) -> Result<()> {
+    if begin(flow, number)? { flow.attempt(&format!("Slide {number}"), read) } else { Ok(()) }
+}
+
+/// Tells whether slide `number` is wanted, and if so writes its marker.
+pub fn begin(flow: &mut Flow, number: u32) -> Result<bool> {
     let options = flow.draft.options;
     let is_wanted = options.pages.as_ref().is_none_or(|pages| pages.contains(number));
     if !is_wanted {
-        return Ok(());
+        return Ok(false);
     }
     flow.slide_count += 1;
     if flow.slide_count > options.limits.convert.max_pages {
         return Err(Error::limit_exceeded("There are more slides than allowed (maxPages)."));
     }
     flow.page = Some(number);
-    flow.block(Block::Slide(number))?;
-    flow.attempt(&format!("Slide {number}"), read)
+    flow.block(Block::Slide(number)).map(|()| true)
 }
 
 /// Notes how many slides there are, and refuses a choice of pages that has none of them.

@@ -6,6 +6,7 @@ use crate::container::Bytes;
 use crate::flow::{Flow, Role};
 use crate::sheet::{self, Position, Sheet, Value};
 use satchel_io::Result;
+use satchel_markdown::Draft;
 use std::collections::BTreeMap;
 
 const FORMULA: u16 = 0x06;
@@ -34,6 +35,7 @@ pub(super) fn read(
     records: &mut Records,
     workbook: &Workbook,
     sheet: &mut Sheet,
+    draft: &mut Draft,
     notes: &mut Notes,
 ) -> Result<()> {
     let (mut depth, mut formula) = (0u32, Position::default());
@@ -46,22 +48,22 @@ pub(super) fn read(
             END => depth -= 1,
             // A chart inside the sheet has cells of its own.
             _ if depth > 1 => {}
-            FORMULA_TEXT => sheet.cell(formula, Value::Text(&records.string(&mut 0, 2)))?,
-            LABEL | RICH_LABEL => sheet.cell(at, Value::Text(&records.string(&mut 6, 2)))?,
+            FORMULA_TEXT => sheet.cell(draft, formula, Value::Text(&records.string(&mut 0, 2)))?,
+            LABEL | RICH_LABEL => sheet.cell(draft, at, Value::Text(&records.string(&mut 6, 2)))?,
             PACKED_NUMBER | PACKED_NUMBERS => {
                 for (column, cell) in (at.column..).zip(data.tail(4).chunks_exact(6)) {
                     let value =
                         workbook.styles.packed_number(cell.u32_at(2), cell.u16_at(0).into());
-                    sheet.cell(Position { column, ..at }, value)?;
+                    sheet.cell(draft, Position { column, ..at }, value)?;
                 }
             }
             NUMBER | FORMULA | SHARED_LABEL | BOOL_OR_ERROR => {
                 formula = at;
-                sheet.cell(at, value(kind, data, workbook)?)?;
+                sheet.cell(draft, at, value(kind, data, workbook)?)?;
             }
             MERGED_CELLS => {
                 for range in data.tail(2).chunks_exact(8) {
-                    sheet.merge(position(range, 0, 4), position(range, 2, 6))?;
+                    sheet.merge(position(range, 0, 4), position(range, 2, 6), records.meter)?;
                 }
             }
             OBJECT | OBJECT_TEXT | NOTE if records.code_page.is_none() => {

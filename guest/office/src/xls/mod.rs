@@ -46,10 +46,9 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
             sheet::heading(flow, &entry.name, entry.is_hidden)?;
             flow.attempt(&format!("The sheet {}", entry.name), |flow| {
                 records.seek(entry.offset)?;
-                let mut notes = cells::Notes::default();
-                Sheet::write(flow.draft, &entry.name, |sheet| {
-                    cells::read(&mut records, &workbook, sheet, &mut notes)
-                })?;
+                let (mut sheet, mut notes) = (Sheet::new(&entry.name), cells::Notes::default());
+                let read = cells::read(&mut records, &workbook, &mut sheet, flow.draft, &mut notes);
+                read.and(sheet.finish(flow.draft))?;
                 notes.write(flow)
             })
         })

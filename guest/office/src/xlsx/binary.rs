@@ -6,6 +6,7 @@ use crate::flow::Flow;
 use crate::meter::Meter;
 use crate::sheet::{self, Epoch, Position, Sheet, Value};
 use satchel_io::Result;
+use satchel_markdown::Draft;
 use std::io::{BufRead, Read};
 
 const ROW: u32 = 0;
@@ -119,6 +120,7 @@ pub(super) fn read_cells(
     path: &str,
     workbook: &Workbook,
     sheet: &mut Sheet,
+    draft: &mut Draft,
 ) -> Result<()> {
     let (mut records, mut at) = (Records::open(package, path)?, Position::default());
     while let Some((kind, mut fields)) = records.next()? {
@@ -126,15 +128,15 @@ pub(super) fn read_cells(
             ROW => at = Position { row: fields.u32(), column: u32::MAX },
             CELL_BLANK..=FORMULA_ERROR | CELL_RICH_TEXT => {
                 at.column = fields.u32();
-                cell(kind, fields, at, workbook, sheet)?;
+                cell(kind, fields, at, workbook, sheet, draft)?;
             }
             _ if SHORT_CELLS.contains(&kind) => {
                 at.column = at.column.wrapping_add(1);
-                cell(kind - SHORT_CELLS.start() + CELL_BLANK, fields, at, workbook, sheet)?;
+                cell(kind - SHORT_CELLS.start() + CELL_BLANK, fields, at, workbook, sheet, draft)?;
             }
             MERGED_CELL => {
                 let (first, last) = range(&mut fields);
-                sheet.merge(first, last)?;
+                sheet.merge(first, last, &package.meter)?;
             }
             _ => {}
         }
@@ -148,6 +150,7 @@ fn cell(
     at: Position,
     workbook: &Workbook,
     sheet: &mut Sheet,
+    draft: &mut Draft,
 ) -> Result<()> {
     let style = (fields.u32() & 0xff_ffff) as usize;
     let value = match kind {
@@ -160,7 +163,7 @@ fn cell(
         CELL_RICH_TEXT => Value::Text(&rich_string(&mut fields)),
         _ => return Ok(()),
     };
-    sheet.cell(at, value)
+    sheet.cell(draft, at, value)
 }
 
 pub(super) fn write_comments(package: &Package, path: &str, flow: &mut Flow) -> Result<()> {

@@ -6,6 +6,7 @@ use crate::container::Xml;
 use crate::ooxml::Relationships;
 use crate::sheet::{Position, Sheet, Value, date_serial};
 use satchel_io::Result;
+use satchel_markdown::Draft;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -30,19 +31,21 @@ pub(super) fn read(
     links: &Relationships,
     workbook: &Workbook,
     sheet: &mut Sheet,
+    draft: &mut Draft,
 ) -> Result<()> {
     let (next, value, formula) = Default::default();
     let mut reader = Reader { workbook, next, value, formula };
     while xml.descendant(1)? {
         let range = || Position::parse_range(&xml.attribute("ref")?);
         match xml.name() {
-            "row" => reader.row(xml, sheet)?,
-            "mergeCell" => range().map_or(Ok(()), |(first, last)| sheet.merge(first, last))?,
+            "row" => reader.row(xml, sheet, draft)?,
+            "mergeCell" => {
+                range().map_or(Ok(()), |(first, last)| sheet.merge(first, last, xml.meter))?
+            }
             "hyperlink" => {
                 let url = xml.relationship_id().and_then(|id| links.url(&id));
                 if let Some(((first, _), url)) = range().zip(url) {
-                    xml.meter.index(url.len())?;
-                    sheet.link(first, url);
+                    sheet.link(first, url, xml.meter)?;
                 }
             }
             "extLst" | "AlternateContent" => xml.skip()?,
@@ -53,18 +56,18 @@ pub(super) fn read(
 }
 
 impl Reader<'_> {
-    fn row(&mut self, xml: &mut Xml, sheet: &mut Sheet) -> Result<()> {
+    fn row(&mut self, xml: &mut Xml, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
         let number = xml.number::<u32>("r").and_then(|number| number.checked_sub(1));
         self.next = Position { row: number.unwrap_or(self.next.row), column: 0 };
         let row = xml.depth();
         while xml.child(row)? {
-            self.cell(xml, sheet)?;
+            self.cell(xml, sheet, draft)?;
         }
         self.next.row = self.next.row.saturating_add(1);
         Ok(())
     }
 
-    fn cell(&mut self, xml: &mut Xml, sheet: &mut Sheet) -> Result<()> {
+    fn cell(&mut self, xml: &mut Xml, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
         let (mut at, mut style, mut kind) = (self.next, 0, Kind::Number);
         for (name, value) in xml.raw_attributes() {
             match (name, &*value) {
@@ -91,7 +94,7 @@ impl Reader<'_> {
                 "is" => {
                     self.value.clear();
                     rich_text(xml, &mut self.value)?;
-                    return sheet.cell(at, Value::Text(&self.value));
+                    return sheet.cell(draft, at, Value::Text(&self.value));
                 }
                 "f" => {
                     self.formula.push('=');
@@ -101,10 +104,10 @@ impl Reader<'_> {
             }
         }
         if !self.value.is_empty() {
-            sheet.cell(at, self.value(kind, style)?)
+            sheet.cell(draft, at, self.value(kind, style)?)
         } else if self.formula.len() > 1 && !has_result {
             self.workbook.has_unsolved_formulas.set(true);
-            sheet.cell(at, Value::Shown(&self.formula))
+            sheet.cell(draft, at, Value::Shown(&self.formula))
         } else {
             Ok(())
         }

@@ -41,10 +41,14 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
                 // Sheets of macros have no part.
                 let Some(path) = path else { return Ok(()) };
                 let links = Relationships::of(&package, path)?;
-                Sheet::write(flow.draft, &entry.name, |sheet| match is_binary(path) {
-                    true => binary::read_cells(&package, path, &workbook, sheet),
-                    false => cells::read(&mut package.xml(path)?, &links, &workbook, sheet),
-                })?;
+                let (mut sheet, draft) = (Sheet::new(&entry.name), &mut *flow.draft);
+                let read = match is_binary(path) {
+                    true => binary::read_cells(&package, path, &workbook, &mut sheet, draft),
+                    false => {
+                        cells::read(&mut package.xml(path)?, &links, &workbook, &mut sheet, draft)
+                    }
+                };
+                read.and(sheet.finish(draft))?;
                 extras::write(&links, &people, flow)
             })
         })

@@ -1,0 +1,165 @@
+//! Where things are in a DOC file: its stories, the pieces of its text, and its tables.
+
+use crate::container::{Bytes, Ole, password_error};
+use satchel_io::{Error, Result};
+use std::ops::Range;
+
+const LAST_WORD_95: u16 = 105;
+const FAST_SAVED: u16 = 0x4;
+const ENCRYPTED: u16 = 0x100;
+const SECOND_TABLE: u16 = 0x200;
+const STORY_LENGTHS: usize = 0x4c;
+const STRUCTURES: usize = 0x9a;
+const NARROW_PIECE: usize = 1 << 30;
+
+/// The stories follow one another in the text, in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Story {
+    Body = 0,
+    Footnotes = 1,
+    Margins = 2,
+    Comments = 4,
+    Endnotes = 5,
+    TextBoxes = 6,
+}
+
+/// The structures in the table stream, by their place in the file's header.
+#[derive(Clone, Copy)]
+pub enum Structure {
+    Styles = 1,
+    FootnoteMarks = 2,
+    Footnotes = 3,
+    CommentMarks = 4,
+    Comments = 5,
+    Margins = 11,
+    CharacterPages = 12,
+    ParagraphPages = 13,
+    Pieces = 33,
+    CommentAuthors = 36,
+    ShapeAnchors = 40,
+    EndnoteMarks = 46,
+    Endnotes = 47,
+    Drawings = 50,
+    Lists = 73,
+    ListInstances = 74,
+}
+
+/// A stretch of the text, and where it is stored.
+pub struct Piece {
+    pub text: Range<usize>,
+    pub offset: usize,
+    pub is_wide: bool,
+}
+
+pub struct File {
+    pub main: Vec<u8>,
+    /// Empty for Word 6 and 95, of which only the plain text is read.
+    table: Vec<u8>,
+}
+
+impl File {
+    pub fn read(ole: &mut Ole) -> Result<Self> {
+        let main = ole.require("WordDocument")?.read(0, usize::MAX)?;
+        let flags = main.u16_at(0xa);
+        let table = match main.u16_at(2) {
+            _ if main.u8_at(1) != 0xa5 => {
+                return Err(Error::corrupt("The file holds no Word document."));
+            }
+            _ if flags & ENCRYPTED != 0 => return Err(password_error()),
+            ..=LAST_WORD_95 if flags & FAST_SAVED != 0 => {
+                return Err(Error::unsupported("The document was fast-saved by Word 95 or older."));
+            }
+            ..=LAST_WORD_95 => Vec::new(),
+            _ => ole
+                .require(if flags & SECOND_TABLE == 0 { "0Table" } else { "1Table" })?
+                .read(0, usize::MAX)?,
+        };
+        Ok(Self { main, table })
+    }
+
+    pub fn story(&self, story: Story) -> Range<usize> {
+        if self.table.is_empty() {
+            return 0..if story == Story::Body { self.main.size_at(0x34) } else { 0 };
+        }
+        let length = |index: usize| self.main.size_at(STORY_LENGTHS + 4 * index);
+        let start = (0..story as usize).map(length).fold(0, usize::saturating_add);
+        start..start.saturating_add(length(story as usize))
+    }
+
+    /// The ranges into which a structure divides a story.
+    pub fn parts(&self, story: Story, bounds: Structure) -> impl Iterator<Item = Range<usize>> {
+        let story = self.story(story);
+        let place = move |at: usize| story.start.saturating_add(at).min(story.end);
+        self.index(bounds, 0).entries().map(move |(part, _)| place(part.start)..place(part.end))
+    }
+
+    pub fn structure(&self, structure: Structure) -> &[u8] {
+        let length = self.main.size_at(STRUCTURES + 8 * structure as usize + 4);
+        self.structure_onwards(structure).slice(0, length)
+    }
+
+    /// A structure and all that follows it, since some run past their stated length.
+    pub fn structure_onwards(&self, structure: Structure) -> &[u8] {
+        let at = STRUCTURES + 8 * structure as usize;
+        if self.main.size_at(at + 4) == 0 { &[] } else { self.table.tail(self.main.size_at(at)) }
+    }
+
+    pub fn index(&self, structure: Structure, entry_bytes: usize) -> Index<'_> {
+        Index::new(self.structure(structure), entry_bytes)
+    }
+
+    pub fn pieces(&self) -> Result<Vec<Piece>> {
+        if self.table.is_empty() {
+            let text = self.story(Story::Body);
+            return Ok(vec![Piece { text, offset: self.main.size_at(0x18), is_wide: false }]);
+        }
+        let mut rest = self.structure(Structure::Pieces);
+        while rest.u8_at(0) == 1 {
+            rest = rest.tail(3 + usize::from(rest.u16_at(1)));
+        }
+        if rest.u8_at(0) != 2 {
+            return Err(Error::corrupt("The document's text cannot be found."));
+        }
+        let pieces =
+            Index::new(rest.slice(5, rest.size_at(1)), 8).entries().map(|(text, entry)| {
+                let (offset, is_wide) =
+                    (entry.size_at(2) % NARROW_PIECE, entry.size_at(2) & NARROW_PIECE == 0);
+                Piece { text, offset: if is_wide { offset } else { offset / 2 }, is_wide }
+            });
+        Ok(pieces.collect())
+    }
+}
+
+/// Word's usual table: ascending positions, then an entry for each range between two of them.
+#[derive(Clone, Copy)]
+pub struct Index<'a> {
+    positions: &'a [[u8; 4]],
+    entries: &'a [u8],
+    entry_bytes: usize,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(bytes: &'a [u8], entry_bytes: usize) -> Self {
+        Self::with_count(bytes, bytes.len().saturating_sub(4) / (4 + entry_bytes), entry_bytes)
+    }
+
+    pub fn with_count(bytes: &'a [u8], count: usize, entry_bytes: usize) -> Self {
+        let positions = bytes.slice(0, 4 * (count + 1)).as_chunks().0;
+        Self { positions, entries: bytes.tail(4 * (count + 1)), entry_bytes }
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (Range<usize>, &'a [u8])> {
+        (0..).map_while(move |number| self.get(number))
+    }
+
+    /// The entry whose range holds `position`.
+    pub fn find(self, position: usize) -> Option<(Range<usize>, &'a [u8])> {
+        self.get(self.positions.partition_point(|at| at.size_at(0) <= position).checked_sub(1)?)
+    }
+
+    fn get(self, number: usize) -> Option<(Range<usize>, &'a [u8])> {
+        let range =
+            self.positions.get(number)?.size_at(0)..self.positions.get(number + 1)?.size_at(0);
+        Some((range, self.entries.slice(number * self.entry_bytes, self.entry_bytes)))
+    }
+}

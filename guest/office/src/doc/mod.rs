@@ -1,0 +1,96 @@
+//! Word 97-2003 documents (DOC). The text and its tables are loaded whole; inline pictures are
+//! read by range.
+
+mod file;
+mod lists;
+mod pictures;
+mod properties;
+mod story;
+mod styles;
+
+use crate::container::{Bytes, Cursor, Ole};
+use crate::flow::{Flow, Margins, Notes};
+use crate::meter::Meter;
+use file::{File, Story, Structure};
+use satchel_io::{BlockCache, Result, Source};
+use satchel_markdown::Draft;
+use std::collections::HashMap;
+use std::ops::Range;
+use story::Reader;
+
+/// The margins of a section come in sixes, after six separators of notes.
+const MARGINS_PER_SECTION: usize = 6;
+const HEADERS: [usize; 3] = [0, 1, 4];
+const FOOTERS: [usize; 3] = [2, 3, 5];
+
+struct Note {
+    /// Where the text refers to it.
+    at: usize,
+    label: String,
+    author: String,
+    text: Range<usize>,
+}
+
+pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
+    let mut ole = Ole::open(&cache, &meter)?;
+    let file = File::read(&mut ole)?;
+    let notes = notes(&file, &meter)?;
+    let labels: HashMap<_, _> = notes.iter().map(|note| (note.at, note.label.as_str())).collect();
+    let mut reader = Reader::new(&file, ole.stream("Data"), &labels, &meter)?;
+    Flow::run(draft, |flow| {
+        write_margins(&file, HEADERS, &mut reader, flow)?;
+        reader.write(file.story(Story::Body), flow)?;
+        reader.write(file.story(Story::TextBoxes), flow)?;
+        write_margins(&file, FOOTERS, &mut reader, flow)?;
+        notes.iter().try_for_each(|note| {
+            flow.begin_capture();
+            reader.write(note.text.clone(), flow)?;
+            let text = flow.end_note(&note.author);
+            flow.note(&note.label, &text)
+        })
+    })
+}
+
+fn write_margins(
+    file: &File,
+    kinds: [usize; 3],
+    reader: &mut Reader,
+    flow: &mut Flow,
+) -> Result<()> {
+    let mut margins = Margins::default();
+    let all = file.parts(Story::Margins, Structure::Margins).enumerate().skip(MARGINS_PER_SECTION);
+    for (_, text) in all.filter(|(index, _)| kinds.contains(&(index % MARGINS_PER_SECTION))) {
+        flow.begin_capture();
+        reader.write(text, flow)?;
+        margins.end_capture(flow)?;
+    }
+    Ok(())
+}
+
+fn notes(file: &File, meter: &Meter) -> Result<Vec<Note>> {
+    let (mut names, mut authors) = (Cursor(file.structure(Structure::CommentAuthors)), Vec::new());
+    while !names.0.is_empty() {
+        let length = names.u16().into();
+        meter.index(length)?;
+        authors.push(names.utf16(length));
+    }
+    let (mut notes, mut labels) = (Vec::new(), Notes::default());
+    for (story, marks, texts, mark_bytes) in [
+        (Story::Footnotes, Structure::FootnoteMarks, Structure::Footnotes, 2),
+        (Story::Endnotes, Structure::EndnoteMarks, Structure::Endnotes, 2),
+        (Story::Comments, Structure::CommentMarks, Structure::Comments, 30),
+    ] {
+        let is_comment = story == Story::Comments;
+        for ((at, mark), text) in
+            file.index(marks, mark_bytes).entries().zip(file.parts(story, texts))
+        {
+            let author = authors.get(usize::from(mark.u16_at(20))).filter(|_| is_comment);
+            let (label, author) =
+                (labels.next_label(is_comment), author.cloned().unwrap_or_default());
+            meter.index(author.len())?;
+            notes.push(Note { at: at.start, label, author, text });
+        }
+    }
+    Ok(notes)
+}

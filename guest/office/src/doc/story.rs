@@ -1,0 +1,186 @@
+//! Reads a range of a DOC file's text into blocks.
+
+use super::file::{File, Piece};
+use super::pictures::{self, Floating};
+use super::properties::{Character, Paragraph};
+use super::{lists, styles};
+use crate::container::{Bytes, OleStream, code_page, utf16};
+use crate::flow::{Fields, Flow, MarkedTables, Numbering, Role, symbol};
+use crate::meter::Meter;
+use satchel_io::{Error, Result};
+use satchel_markdown::Text;
+use std::collections::HashMap;
+use std::ops::Range;
+
+const PICTURE: u16 = 0x01;
+const CELL_END: u16 = 0x07;
+const SHAPE: u16 = 0x08;
+const TAB: u16 = 0x09;
+const LINE_BREAK: u16 = 0x0b;
+const SECTION_END: u16 = 0x0c;
+const PARAGRAPH_END: u16 = 0x0d;
+const COLUMN_BREAK: u16 = 0x0e;
+const FIELD_BEGIN: u16 = 0x13;
+const FIELD_SEPARATOR: u16 = 0x14;
+const FIELD_END: u16 = 0x15;
+const FIXED_HYPHEN: u16 = 0x1e;
+
+/// The work of looking up properties.
+const LOOKUP_WORK: u64 = 40;
+
+pub struct Reader<'a, 'o> {
+    file: &'a File,
+    data: Option<OleStream<'o>>,
+    meter: &'a Meter<'a>,
+    /// The label of the note that is referred to at each position.
+    labels: &'a HashMap<usize, &'a str>,
+    pieces: Vec<Piece>,
+    styles: Vec<Paragraph>,
+    numbering: Numbering,
+    floating: Floating<'a>,
+    fields: Fields,
+    tables: MarkedTables,
+    text: Text,
+}
+
+impl<'a, 'o> Reader<'a, 'o> {
+    pub fn new(
+        file: &'a File,
+        data: Option<OleStream<'o>>,
+        labels: &'a HashMap<usize, &'a str>,
+        meter: &'a Meter<'a>,
+    ) -> Result<Self> {
+        let (pieces, styles, numbering) =
+            (file.pieces()?, styles::read(file), lists::read(file, meter)?);
+        let (floating, (fields, tables, text)) = (Floating::read(file, meter)?, Default::default());
+        Ok(Self {
+            file,
+            data,
+            meter,
+            labels,
+            pieces,
+            styles,
+            numbering,
+            floating,
+            fields,
+            tables,
+            text,
+        })
+    }
+
+    pub fn write(&mut self, range: Range<usize>, flow: &mut Flow) -> Result<()> {
+        let mut at = range.start;
+        while at < range.end {
+            at += self.run(at..range.end, flow)?;
+        }
+        self.fields = Fields::default();
+        flow.paragraph(Role::Body, &std::mem::take(&mut self.text))?;
+        self.tables.set_depth(flow, 0)
+    }
+
+    /// Reads one mark, or the characters that look alike up to the next, and returns how many.
+    fn run(&mut self, range: Range<usize>, flow: &mut Flow) -> Result<usize> {
+        let missing = || Error::corrupt("A part of the document's text is missing.");
+        let piece =
+            self.pieces.get(self.pieces.partition_point(|piece| piece.text.end <= range.start));
+        let piece = piece.filter(|piece| piece.text.contains(&range.start)).ok_or_else(missing)?;
+        let (is_wide, width) = (piece.is_wide, 1 + usize::from(piece.is_wide));
+        let offset =
+            (range.start - piece.text.start).saturating_mul(width).saturating_add(piece.offset);
+        let count = range.end.min(piece.text.end) - range.start;
+        let bytes = self.file.main.slice(offset, count.saturating_mul(width));
+        let unit = |bytes: &[u8]| if is_wide { bytes.u16_at(0) } else { bytes.u8_at(0).into() };
+        let first = bytes.get(..width).map(unit).ok_or_else(missing)?;
+        let (alike, character) = Character::at(self.file, offset);
+        let units = bytes.slice(0, alike.end.saturating_sub(offset)).chunks_exact(width);
+        let length = units.take_while(|bytes| unit(bytes) >= 0x20).count().max(1);
+        self.meter.budget.spend(LOOKUP_WORK + length as u64)?;
+        if let Some(label) = self.labels.get(&range.start) {
+            self.text.push_note(label);
+            return flow.hold(label.len()).map(|()| 1);
+        }
+        match (first, character.symbol) {
+            (..0x20, _) => self.mark(first, range.start, offset, character, flow)?,
+            (_, Some(code)) => {
+                let shown = symbol("Symbol", code.into()).or(char::from_u32(code.into()));
+                self.show(&String::from_iter(shown), character, flow)?;
+            }
+            _ if is_wide => self.show(&utf16(&bytes[..2 * length]), character, flow)?,
+            _ => self.show(
+                &code_page(1252).decode_without_bom_handling(&bytes[..length]).0,
+                character,
+                flow,
+            )?,
+        }
+        Ok(length)
+    }
+
+    fn mark(
+        &mut self,
+        mark: u16,
+        at: usize,
+        offset: usize,
+        character: Character,
+        flow: &mut Flow,
+    ) -> Result<()> {
+        let is_shown = !character.is_left_out && !self.fields.is_in_instruction();
+        match mark {
+            PARAGRAPH_END | SECTION_END | CELL_END => {
+                self.end_paragraph(mark, offset, is_shown, flow)?
+            }
+            FIELD_BEGIN => self.fields.begin(),
+            FIELD_SEPARATOR => self.fields.separate(),
+            FIELD_END => self.fields.end(),
+            TAB => self.show("\t", character, flow)?,
+            LINE_BREAK | COLUMN_BREAK => self.show("\n", character, flow)?,
+            FIXED_HYPHEN => self.show("-", character, flow)?,
+            PICTURE | SHAPE if is_shown => {
+                let path = match (character.picture, &mut self.data) {
+                    _ if mark == SHAPE => self.floating.store(at, self.meter, flow)?,
+                    (Some(offset), Some(data)) => flow.store_bytes(&offset.to_string(), || {
+                        pictures::inline(data, offset, self.meter)
+                    })?,
+                    _ => None,
+                };
+                flow.show(&mut self.text, "", path.as_deref())?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, words: &str, character: Character, flow: &mut Flow) -> Result<()> {
+        if self.fields.is_in_instruction() {
+            self.fields.instruct(words);
+        } else if !character.is_left_out {
+            flow.push(&mut self.text, words, character.style, self.fields.link())?;
+        }
+        Ok(())
+    }
+
+    fn end_paragraph(
+        &mut self,
+        mark: u16,
+        offset: usize,
+        is_shown: bool,
+        flow: &mut Flow,
+    ) -> Result<()> {
+        let mut paragraph = Paragraph::at(self.file, &self.styles, offset);
+        if let (Some(offset), Some(data)) = (paragraph.stored_apart, &mut self.data) {
+            let length = data.read(offset, 2)?.u16_at(0).into();
+            paragraph.apply(&data.read(offset.saturating_add(2), length)?);
+        }
+        let ends_cell = mark == CELL_END || paragraph.ends_inner_cell;
+        if !is_shown && !ends_cell && !paragraph.ends_row {
+            return Ok(());
+        }
+        self.tables.set_depth(flow, paragraph.table_depth)?;
+        if paragraph.ends_row {
+            return self.tables.end_row(flow, &paragraph.cell_edges);
+        }
+        let label = self.numbering.next(paragraph.list.into(), paragraph.list_depth);
+        flow.paragraph(paragraph.role.listed(paragraph.list_depth, label), &self.text)?;
+        self.text.clear();
+        if ends_cell { self.tables.end_cell(flow) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,109 @@
+//! The text of a paragraph, with its notes.
+
+use super::Reader;
+use crate::container::Xml;
+use crate::flow::{Emphasis, Flow, Piece, Role};
+use satchel_io::Result;
+use satchel_markdown::Text;
+
+/// Real text indents by fewer spaces.
+const MAX_SPACES: usize = 200;
+
+/// A paragraph's text, and the blocks anchored in it, which follow it.
+#[derive(Default)]
+pub struct Line {
+    pub text: Text,
+    pub anchored: Vec<Piece>,
+}
+
+impl Line {
+    pub fn write(self, role: Role, flow: &mut Flow) -> Result<()> {
+        flow.paragraph(role, &self.text)?;
+        flow.replay(self.anchored)
+    }
+}
+
+impl Reader<'_, '_, '_> {
+    pub(super) fn inlines(
+        &mut self,
+        xml: &mut Xml,
+        emphasis: Emphasis,
+        link: Option<&str>,
+        line: &mut Line,
+    ) -> Result<()> {
+        let (parent, mut words) = (xml.depth(), String::new());
+        loop {
+            let has_child = next_inline(xml, parent, &mut words)?;
+            self.flow.push(&mut line.text, &words, emphasis.style, link)?;
+            words.clear();
+            match xml.name() {
+                _ if !has_child => return Ok(()),
+                "span" if self.styles.is_hidden(xml) => {}
+                "span" => self.inlines(xml, self.styles.emphasis(xml, emphasis), link, line)?,
+                "a" => self.inlines(xml, emphasis, url(xml).as_deref(), line)?,
+                "note" | "annotation" => self.note(xml, line)?,
+                "frame" => self.frame(xml, line)?,
+                "ruby-text" | "number" => {}
+                name if is_shape(name) => {
+                    self.flow.begin_capture();
+                    self.blocks(xml)?;
+                    line.anchored.extend(self.flow.end_capture());
+                }
+                _ => self.inlines(xml, emphasis, link, line)?,
+            }
+        }
+    }
+
+    fn note(&mut self, xml: &mut Xml, line: &mut Line) -> Result<()> {
+        let is_comment = xml.name() == "annotation";
+        let author = self.capture_note(xml)?;
+        let text = self.flow.end_note(&author);
+        line.text.push_note(&self.notes.keep(text, is_comment, xml.meter)?);
+        Ok(())
+    }
+
+    /// Begins a capture, writes the current note to it, and returns its author.
+    pub(super) fn capture_note(&mut self, xml: &mut Xml) -> Result<String> {
+        let (note, mut author) = (xml.depth(), String::new());
+        self.flow.begin_capture();
+        while xml.descendant(note)? {
+            match xml.name() {
+                "creator" => author = xml.text()?,
+                _ => self.block(xml)?,
+            }
+        }
+        Ok(author)
+    }
+}
+
+/// Adds text and white space to `words`, up to the next child that is neither.
+pub fn next_inline(xml: &mut Xml, parent: usize, words: &mut String) -> Result<bool> {
+    loop {
+        let start = words.len();
+        let has_child = xml.text_then_child(parent, words)?;
+        // A line end in the file is a space in the text.
+        if words[start..].contains(['\n', '\r']) {
+            let spaced = words.split_off(start).replace(['\n', '\r'], " ");
+            words.push_str(&spaced);
+        }
+        let (space, count) = match xml.name() {
+            _ if !has_child => return Ok(false),
+            "s" => (' ', xml.number("c").unwrap_or(1).min(MAX_SPACES)),
+            "tab" => ('\t', 1),
+            "line-break" => ('\n', 1),
+            _ => return Ok(true),
+        };
+        words.extend(std::iter::repeat_n(space, count));
+        crate::meter::check_block(xml.meter.limits, words.len())?;
+    }
+}
+
+/// The target of the current link; none for a place in the file itself.
+pub fn url(xml: &Xml) -> Option<String> {
+    Some(xml.string("href")).filter(|url| !url.is_empty() && !url.starts_with('#'))
+}
+
+pub fn is_shape(name: &str) -> bool {
+    let curves = ["ellipse", "circle", "line", "polyline", "polygon", "path", "connector"];
+    matches!(name, "g" | "custom-shape" | "rect" | "caption") || curves.contains(&name)
+}

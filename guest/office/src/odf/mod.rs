@@ -1,0 +1,92 @@
+//! OpenDocument text, spreadsheets and presentations (ODT, ODS, ODP), streamed.
+
+mod blocks;
+mod frames;
+mod inlines;
+mod mathml;
+mod sheets;
+mod slides;
+mod styles;
+
+use crate::container::{Package, Xml, password_error};
+use crate::flow::{Counters, Flow, Margins, Notes};
+use satchel_io::{Error, Result, Source};
+use satchel_markdown::Draft;
+use std::collections::HashMap;
+use styles::Styles;
+
+const STYLES: &str = "styles.xml";
+
+struct Reader<'r, 'f, 'd> {
+    package: &'r Package<'r>,
+    flow: &'r mut Flow<'f, 'd>,
+    styles: Styles,
+    notes: Notes,
+    /// Where the last list of each style stands.
+    counters: HashMap<String, Counters>,
+    /// Objects inside objects are not read, which ends a cycle.
+    is_in_object: bool,
+}
+
+pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let package = Package::open(source, draft)?;
+    refuse_protected(&package)?;
+    let mut content = package.xml("content.xml")?;
+    Flow::run(draft, |flow| {
+        let (mut styles, notes, counters) = <(Styles, _, _)>::default();
+        if package.has(STYLES) {
+            flow.attempt("The styles", |_| styles.read(&mut package.xml(STYLES)?))?;
+        }
+        styles.read(&mut content)?;
+        let mut reader =
+            Reader { package: &package, flow, styles, notes, counters, is_in_object: false };
+        reader.body(&mut content)?;
+        reader.notes.write(reader.flow)
+    })
+}
+
+impl Reader<'_, '_, '_> {
+    fn body(&mut self, xml: &mut Xml) -> Result<()> {
+        let body = xml.depth();
+        while body > 1 && xml.child(body)? {
+            match xml.name() {
+                "spreadsheet" => return self.sheets(xml),
+                "presentation" | "drawing" => return self.slides(xml),
+                "text" => {
+                    self.margins("header")?;
+                    self.blocks(xml)?;
+                    return self.margins("footer");
+                }
+                _ => {}
+            }
+        }
+        Err(Error::corrupt("The file holds no document."))
+    }
+
+    /// Writes the headers or the footers of all page styles.
+    fn margins(&mut self, kind: &str) -> Result<()> {
+        if !self.styles.has_pages {
+            return Ok(());
+        }
+        let (mut xml, mut margins) = (self.package.xml(STYLES)?, Margins::default());
+        while xml.find(1, "master-page")? {
+            let page = xml.depth();
+            while xml.child(page)? {
+                if xml.name().starts_with(kind) && xml.flag("display") != Some(false) {
+                    self.flow.begin_capture();
+                    self.blocks(&mut xml)?;
+                    margins.end_capture(self.flow)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn refuse_protected(package: &Package) -> Result<()> {
+    const MANIFEST: &str = "META-INF/manifest.xml";
+    if package.has(MANIFEST) && package.xml(MANIFEST)?.find(1, "encryption-data")? {
+        return Err(password_error());
+    }
+    Ok(())
+}

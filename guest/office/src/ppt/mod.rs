@@ -1,0 +1,84 @@
+//! PowerPoint 97-2003 presentations (PPT), one slide at a time.
+
+mod directory;
+mod shapes;
+mod text;
+
+use crate::container::{Bytes, Ole};
+use crate::flow::Flow;
+use crate::meter::Meter;
+use crate::office_art::{DRAWING_GROUP, Record};
+use crate::slides::{self, Slide};
+use directory::Directory;
+use satchel_io::{BlockCache, Result, Source};
+use satchel_markdown::Draft;
+use shapes::Shapes;
+use std::collections::HashMap;
+
+const SLIDE_INFO: u16 = 1007;
+const SLIDE_ENTRY: u16 = 1011;
+const SLIDE_SHOW_INFO: u16 = 1017;
+const DRAWINGS: u16 = 1035;
+const SLIDE_LIST: u16 = 4080;
+
+/// The instances of the slide list.
+const SLIDES: u16 = 0;
+const NOTES: u16 = 2;
+const HIDDEN: u16 = 4;
+
+/// A slide or a page of notes, as the document lists it.
+struct Entry<'a> {
+    record_id: u32,
+    id: u32,
+    /// The text of its placeholders, where that is kept in the list.
+    outline: Vec<text::Block<'a>>,
+}
+
+pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
+    let mut ole = Ole::open(&cache, &meter)?;
+    let mut directory = Directory::read(&mut ole, &meter)?;
+    let document = directory.document()?;
+    let document = Record::new(&document);
+    let slides = entries(document, SLIDES, &meter)?;
+    let notes: HashMap<_, _> =
+        entries(document, NOTES, &meter)?.into_iter().map(|entry| (entry.id, entry)).collect();
+    let pictures = document.child(DRAWINGS).child(DRAWING_GROUP).picture_entries();
+    let mut shapes = Shapes { meter: &meter, pictures, picture_stream: ole.stream("Pictures") };
+    Flow::run(draft, |flow| {
+        for (number, entry) in (1..).zip(&slides) {
+            slides::write(flow, number, |flow| {
+                let bytes = directory.load(entry.record_id)?;
+                let page = Record::new(&bytes);
+                let is_hidden = page.child(SLIDE_SHOW_INFO).body.u16_at(10) & HIDDEN != 0;
+                let mut slide = Slide { is_hidden, ..Slide::default() };
+                shapes.read(page, &entry.outline, flow, &mut |shape, is_title| {
+                    slide.add(shape, is_title)
+                })?;
+                if let Some(entry) = notes.get(&page.child(SLIDE_INFO).body.u32_at(16)) {
+                    let bytes = directory.load(entry.record_id)?;
+                    let add = &mut |shape: slides::Shape, _| slide.notes.extend(shape.pieces);
+                    shapes.read(Record::new(&bytes), &entry.outline, flow, add)?;
+                }
+                slide.write(flow)
+            })?;
+        }
+        slides::finish(flow, slides.len() as u32)
+    })
+}
+
+fn entries<'a>(document: Record<'a>, instance: u16, meter: &Meter) -> Result<Vec<Entry<'a>>> {
+    let lists =
+        document.children().filter(|list| list.kind == SLIDE_LIST && list.instance == instance);
+    let mut entries: Vec<Entry> = Vec::new();
+    for record in lists.flat_map(Record::children) {
+        meter.index(0)?;
+        if record.kind == SLIDE_ENTRY {
+            let (record_id, id) = (record.body.u32_at(0), record.body.u32_at(12));
+            entries.push(Entry { record_id, id, outline: Vec::new() });
+        } else if let Some(entry) = entries.last_mut() {
+            text::gather(record, &mut entry.outline);
+        }
+    }
+    Ok(entries)
+}

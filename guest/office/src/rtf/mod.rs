@@ -1,0 +1,135 @@
+//! Rich Text Format, streamed.
+
+mod lexer;
+mod picture;
+mod state;
+mod story;
+mod text;
+mod words;
+
+use crate::container::code_page;
+use crate::flow::{Fields, Flow, Margins, Notes, Role};
+use crate::meter::{Meter, check_depth};
+use encoding_rs::Encoding;
+use lexer::{Lexer, Token};
+use picture::PictureData;
+use satchel_io::{BlockCache, Error, Result, Source};
+use satchel_markdown::Draft;
+use state::{Closing, Destination, Font, State};
+use std::collections::HashMap;
+use story::Story;
+use text::Pending;
+
+struct Reader<'r, 'f, 'd> {
+    flow: &'r mut Flow<'f, 'd>,
+    meter: &'r Meter<'r>,
+    state: State,
+    outer_states: Vec<State>,
+    /// Whether `\*` came last, so that an unknown word hides its group.
+    is_optional: bool,
+    encoding: &'static Encoding,
+    default_font: i32,
+    fonts: HashMap<i32, Font>,
+    roles: HashMap<i32, Role>,
+    pending: Pending,
+    /// The text of a group that names something: a font, a style, a label or an author.
+    name: String,
+    author: String,
+    picture: PictureData,
+    fields: Fields,
+    story: Story,
+    outer_stories: Vec<Story>,
+    notes: Notes,
+    margins: Margins,
+}
+
+pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
+    let mut lexer = Lexer::new(cache.reader(0), meter.budget);
+    Flow::run(draft, |flow| {
+        let mut reader = Reader::new(flow, &meter);
+        let mut is_closed = false;
+        while let Some(token) = lexer.next()? {
+            is_closed |= matches!(token, Token::Close) && reader.outer_states.len() == 1;
+            reader.token(token)?;
+            meter.budget.reach(lexer.position(), cache.size());
+        }
+        reader.finish()?;
+        if is_closed { Ok(()) } else { Err(Error::corrupt("The file is cut off.")) }
+    })
+}
+
+impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
+    fn new(flow: &'r mut Flow<'f, 'd>, meter: &'r Meter<'r>) -> Self {
+        Self {
+            flow,
+            meter,
+            state: State::default(),
+            outer_states: Vec::new(),
+            is_optional: false,
+            encoding: code_page(1252),
+            default_font: 0,
+            fonts: HashMap::new(),
+            roles: HashMap::new(),
+            pending: Pending::default(),
+            name: String::new(),
+            author: String::new(),
+            picture: PictureData::default(),
+            fields: Fields::default(),
+            story: Story::default(),
+            outer_stories: Vec::new(),
+            notes: Notes::default(),
+            margins: Margins::default(),
+        }
+    }
+
+    fn token(&mut self, token: Token) -> Result<()> {
+        match (token, self.state.destination) {
+            (Token::Open, _) => self.open(),
+            (Token::Close, _) => self.close(),
+            (_, Destination::Skipped) => Ok(()),
+            (Token::Word(word, number), _) => self.word(word, number),
+            (Token::Text(digits), Destination::Picture) => {
+                self.picture.add_digits(digits, self.meter);
+                Ok(())
+            }
+            (Token::Binary(bytes), Destination::Picture) => {
+                self.picture.add(bytes, self.meter);
+                Ok(())
+            }
+            (Token::Binary(_), _) | (_, Destination::Shape) => Ok(()),
+            (Token::Text(bytes), _) => self.bytes(bytes),
+        }
+    }
+
+    fn open(&mut self) -> Result<()> {
+        self.flush()?;
+        self.pending.skip = 0;
+        self.outer_states.push(self.state);
+        self.state.closing = Closing::Nothing;
+        check_depth(self.meter.limits, self.outer_states.len())
+    }
+
+    fn close(&mut self) -> Result<()> {
+        self.flush()?;
+        (self.pending.skip, self.is_optional) = (0, false);
+        // The last paragraph needs no mark of its own.
+        if self.outer_states.len() == 1 && !self.story.text.is_blank() {
+            self.end_paragraph(self.state.paragraph.table_depth)?;
+        }
+        self.end_destination()?;
+        // What follows the document's group is not text.
+        let outside = State { destination: Destination::Shape, ..State::default() };
+        self.state =
+            self.outer_states.pop().filter(|_| !self.outer_states.is_empty()).unwrap_or(outside);
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        while !self.outer_states.is_empty() {
+            self.close()?;
+        }
+        self.end_story()?;
+        self.notes.write(self.flow)
+    }
+}

@@ -1,0 +1,96 @@
+//! Paragraphs, and the groups that hold a text of their own: notes, margins and text boxes.
+
+use super::Reader;
+use super::picture::PictureData;
+use super::state::{Closing, Destination};
+use crate::flow::{Label, MarkedTables, Piece, Role};
+use satchel_io::Result;
+use satchel_markdown::Text;
+use std::mem::take;
+
+#[derive(Default)]
+pub struct Story {
+    pub text: Text,
+    /// Writers spell out each item's label, for readers that know no lists.
+    label: Option<Label>,
+    /// The text boxes in the open paragraph, which follow it.
+    anchored: Vec<Piece>,
+    pub tables: MarkedTables,
+    pub cell_edges: Vec<i32>,
+}
+
+impl Reader<'_, '_, '_> {
+    pub(super) fn end_paragraph(&mut self, table_depth: usize) -> Result<()> {
+        let paragraph = self.state.paragraph;
+        let outlined = || paragraph.outline_level.map(Role::of_outline_level);
+        let role = self.roles.get(&paragraph.style).cloned().or_else(outlined).unwrap_or_default();
+        let label = self.story.label.take().or(paragraph.is_listed.then_some(Label::Bullet));
+        self.story.tables.set_depth(self.flow, table_depth)?;
+        self.flow.paragraph(role.listed(paragraph.list_depth, label), &self.story.text)?;
+        self.story.text.clear();
+        self.flow.replay(take(&mut self.story.anchored))
+    }
+
+    pub(super) fn end_story(&mut self) -> Result<()> {
+        self.end_paragraph(0)
+    }
+
+    pub(super) fn begin_destination(
+        &mut self,
+        word: &str,
+        destination: Destination,
+        closing: Closing,
+    ) {
+        // A group has one destination, and a field inside an instruction stays hidden.
+        if self.state.closing != Closing::Nothing || self.outer_states.is_empty() {
+            return;
+        }
+        if !(self.state.destination == Destination::Instruction && destination == Destination::Text)
+        {
+            self.state.destination = destination;
+        }
+        self.state.closing = closing;
+        match closing {
+            Closing::Nothing if word == "fldrslt" => self.fields.separate(),
+            Closing::Nothing => {}
+            Closing::Field => self.fields.begin(),
+            Closing::Label | Closing::Author => self.name.clear(),
+            Closing::Picture => self.picture = PictureData::new(self.flow.draft.options.images),
+            Closing::Footnote | Closing::Comment | Closing::Margin | Closing::TextBox => {
+                (self.state.paragraph, self.state.character) = Default::default();
+                self.outer_stories.push(take(&mut self.story));
+                self.flow.begin_capture();
+            }
+        }
+    }
+
+    pub(super) fn end_destination(&mut self) -> Result<()> {
+        match self.state.closing {
+            Closing::Nothing => {}
+            Closing::Field => self.fields.end(),
+            Closing::Label => self.story.label = Label::parse(&take(&mut self.name)),
+            Closing::Author => self.author = take(&mut self.name),
+            Closing::Picture => {
+                let path = take(&mut self.picture).store(self.meter, self.flow)?;
+                self.flow.show(&mut self.story.text, "", path.as_deref())?;
+            }
+            closing => self.end_inner_story(closing)?,
+        }
+        Ok(())
+    }
+
+    fn end_inner_story(&mut self, closing: Closing) -> Result<()> {
+        self.end_story()?;
+        self.story = self.outer_stories.pop().unwrap_or_default();
+        match closing {
+            Closing::Margin => self.margins.end_capture(self.flow)?,
+            Closing::TextBox => self.story.anchored.extend(self.flow.end_capture()),
+            _ => {
+                let note = self.flow.end_note(&take(&mut self.author));
+                let label = self.notes.keep(note, closing == Closing::Comment, self.meter)?;
+                self.story.text.push_note(&label);
+            }
+        }
+        Ok(())
+    }
+}

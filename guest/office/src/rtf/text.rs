@@ -1,0 +1,99 @@
+//! Decodes RTF text and hands it to its destination.
+
+use super::Reader;
+use super::state::Destination;
+use crate::flow::{Role, symbol};
+use crate::meter::check_block;
+use satchel_io::Result;
+
+const MAX_NAME_BYTES: usize = 256;
+
+/// Text that is not decoded yet: one character may come as several escapes.
+#[derive(Default)]
+pub struct Pending {
+    bytes: Vec<u8>,
+    units: Vec<u16>,
+    /// Bytes still to drop after a `\u`.
+    pub skip: usize,
+}
+
+impl Reader<'_, '_, '_> {
+    pub(super) fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        let skipped = self.pending.skip.min(bytes.len());
+        self.pending.skip -= skipped;
+        if skipped < bytes.len() && !self.pending.units.is_empty() {
+            self.flush()?;
+        }
+        self.pending.bytes.extend_from_slice(&bytes[skipped..]);
+        check_block(self.meter.limits, self.pending.bytes.len())
+    }
+
+    pub(super) fn unit(&mut self, unit: u16) -> Result<()> {
+        if !self.pending.bytes.is_empty() {
+            self.flush()?;
+        }
+        self.pending.units.push(unit);
+        self.pending.skip = self.state.fallback_bytes.unwrap_or(1);
+        check_block(self.meter.limits, 2 * self.pending.units.len())
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        if self.pending.bytes.is_empty() && self.pending.units.is_empty() {
+            return Ok(());
+        }
+        let font = self.fonts.get(&self.state.character.font.unwrap_or(self.default_font));
+        let font = font.copied().unwrap_or_default();
+        let encoding = font.encoding.unwrap_or(self.encoding);
+        let mut text = String::from_utf16_lossy(&self.pending.units);
+        match font.symbols.filter(|_| self.state.destination != Destination::Fonts) {
+            Some(font) => {
+                let all =
+                    text.chars().chain(self.pending.bytes.iter().map(|byte| char::from(*byte)));
+                text = all.map(|c| symbol(font, c.into()).unwrap_or(c)).collect();
+            }
+            None => text.push_str(&encoding.decode_without_bom_handling(&self.pending.bytes).0),
+        }
+        self.pending.bytes.clear();
+        self.pending.units.clear();
+        self.text(&text)
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> Result<()> {
+        let character = self.state.character;
+        match self.state.destination {
+            Destination::Text if !character.is_hidden && !character.is_deleted => {
+                return self.flow.push(
+                    &mut self.story.text,
+                    text,
+                    character.style,
+                    self.fields.link(),
+                );
+            }
+            Destination::Instruction => self.fields.instruct(text),
+            Destination::Name | Destination::Fonts | Destination::Styles => {
+                let room = MAX_NAME_BYTES.saturating_sub(self.name.len());
+                self.name.push_str(&text[..text.floor_char_boundary(room)]);
+                if self.state.destination != Destination::Name && text.contains(';') {
+                    return self.end_entry();
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Ends the entry of a font or a style.
+    fn end_entry(&mut self) -> Result<()> {
+        let name = std::mem::take(&mut self.name);
+        let name = name.trim().trim_end_matches(';');
+        if self.state.destination == Destination::Styles {
+            let outlined = self.state.paragraph.outline_level.map(Role::of_outline_level);
+            let style = self.state.paragraph.style;
+            self.roles.extend(Role::of_style(name).or(outlined).map(|role| (style, role)));
+        } else {
+            let font = self.fonts.entry(self.state.character.font.unwrap_or(0)).or_default();
+            font.symbols = ["Symbol", "Wingdings"].into_iter().find(|known| *known == name);
+        }
+        self.meter.index(0)
+    }
+}
