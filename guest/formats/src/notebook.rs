@@ -14,10 +14,11 @@ use std::io::{self, BufReader};
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     // The language stands after the cells, so it takes a pass of its own.
     let outline = serde_json::from_reader(BufReader::new(Decoded::new(source, draft.budget)));
-    let language = match outline.map_err(read_error) {
+    let language = match outline {
         Ok(Outline { metadata, .. }) => metadata.language(),
-        Err(error) if error.is_damage() => return json::convert(source, draft),
-        Err(error) => return Err(error),
+        Err(error) if error.is_eof() => Metadata::default().language(),
+        Err(error) if error.is_io() => return Err(read_error(error)),
+        Err(_) => return json::convert(source, draft),
     };
     let meter = Meter::for_pieces("A cell", &draft.options.limits);
     let text = BufReader::new(meter.watch(Decoded::new(source, draft.budget)));

@@ -54,6 +54,7 @@ pub fn convert(
         members: 0,
         unplaced: Vec::new(),
     };
+    draft.check_name();
     if let Err(error) = format(source, &mut draft) {
         let is_partial = matches!(error.code, Code::LimitExceeded | Code::Timeout);
         if !(draft.out.has_text() && (is_partial || error.is_damage())) {
@@ -209,6 +210,17 @@ impl Draft<'_> {
         let path = self.names.claim_path(path);
         let file = SinkWriter::new(self.folder.create(&path)?);
         Ok((path, file))
+    }
+
+    /// Warns if the bytes are not what the name promises, as when a download saved an error page.
+    fn check_name(&mut self) {
+        let (found, named) = (self.mime_type, media::from_name(self.filename));
+        let family = |it| (media::is_text(it), media::is_image(it));
+        let is_near = |named| named == found || family(named) == family(found);
+        if let Some(named) = named.filter(|named| !is_near(*named)) {
+            self.outcome
+                .warn("mislabelled", format!("The name says {named}, but the file is {found}."));
+        }
     }
 
     fn count_member(&mut self) -> Result<()> {

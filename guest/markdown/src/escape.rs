@@ -3,6 +3,9 @@
 use crate::inline::{Inline, Place};
 use std::fmt::Write;
 
+/// The longest that the part of a mail address before its `@` can be.
+const MAX_ADDRESS_BYTES: usize = 65;
+
 /// `text` as one line of Markdown that shows exactly that text.
 pub fn escape(text: &str) -> String {
     let mut out = String::new();
@@ -44,7 +47,7 @@ pub(crate) fn is_unsafe_target(target: &str) -> bool {
 /// Bytes that may be markup or white space; all others are copied without a second look.
 pub(crate) static NEEDS_A_LOOK: [bool; 256] = {
     let mut table = [false; 256];
-    let special = b"\\`*_[]<&|~\x7f";
+    let special = b"\\`*_[]<!&|~";
     let mut index = 0;
     while index <= b' ' as usize {
         table[index] = true;
@@ -69,7 +72,14 @@ pub(crate) fn is_markup(text: &[u8], at: usize) -> bool {
         b'\\' => after.is_none_or(|byte| !byte.is_ascii_alphanumeric()),
         b'[' => after == Some(b'^'),
         b']' => matches!(after, Some(b'(' | b':')),
-        b'<' => after.is_some_and(|byte| byte.is_ascii_alphabetic() || b"/!?".contains(&byte)),
+        b'<' => {
+            let word = text[at + 1..].iter().take(MAX_ADDRESS_BYTES);
+            let mut word = word.take_while(|byte| !b" <>".contains(byte));
+            after.is_some_and(|byte| byte.is_ascii_alphabetic() || b"/!?".contains(&byte))
+                || word.any(|byte| *byte == b'@')
+        }
+        // So that not even a plain search finds a page marker in a file's text.
+        b'!' => before == Some(b'<'),
         b'&' => {
             let name = text[at + 1..].iter().take(34);
             let mut rest = name.skip_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'#');
@@ -89,6 +99,7 @@ pub(crate) fn block_opener(line: &[u8]) -> Option<usize> {
     };
     match line.first()? {
         b'>' | b'|' => Some(0),
+        b'[' => matches!(line, [_, b' ' | b'x' | b'X', b']', ..]).then_some(0),
         b'#' => ends_word(run(|byte| *byte == b'#')).then_some(0),
         b'+' | b'*' | b'_' => ends_word(1).then_some(0),
         b'-' => (ends_word(1) || is_underline()).then_some(0),
@@ -100,6 +111,20 @@ pub(crate) fn block_opener(line: &[u8]) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+/// Whether the text holds control characters that are not white space.
+pub(crate) fn has_controls(text: &str) -> bool {
+    // Without an early exit, the loop takes many bytes in a step.
+    text.bytes().fold(false, |found, byte| found | is_control(byte))
+}
+
+pub(crate) fn without_controls(text: &str) -> String {
+    text.replace(|c| u8::try_from(c).is_ok_and(is_control), "")
+}
+
+fn is_control(byte: u8) -> bool {
+    matches!(byte, 0..=8 | 0x0e..=0x1f | 0x7f)
 }
 
 /// The length of the longest run of backticks.

@@ -1,7 +1,9 @@
 //! Renders the text of one block or cell.
 
+use crate::emphasis::{self, MARKS};
 use crate::escape::{
-    NEEDS_A_LOOK, block_opener, is_markup, is_unsafe_target, link_target, longest_backticks,
+    NEEDS_A_LOOK, block_opener, has_controls, is_markup, is_unsafe_target, link_target,
+    longest_backticks, without_controls,
 };
 use crate::text::{Kind, Style, Text};
 use std::ops::Range;
@@ -25,13 +27,8 @@ enum Gap {
     Break,
 }
 
-const MARKS: [(Style, &str, &str); 5] = [
-    (Style::STRIKE, "~~", "~~"),
-    (Style::BOLD, "**", "**"),
-    (Style::ITALIC, "*", "*"),
-    (Style::SUPERSCRIPT, "<sup>", "</sup>"),
-    (Style::SUBSCRIPT, "<sub>", "</sub>"),
-];
+const SCRIPTS: [(Style, &str, &str); 2] =
+    [(Style::SUPERSCRIPT, "<sup>", "</sup>"), (Style::SUBSCRIPT, "<sub>", "</sub>")];
 
 pub(crate) struct Inline<'a> {
     out: &'a mut String,
@@ -48,12 +45,18 @@ impl<'a> Inline<'a> {
     }
 
     pub fn plain(mut self, text: &str) {
+        if has_controls(text) {
+            return self.plain(&without_controls(text));
+        }
         self.words(text, 0..text.len());
         self.end_line();
     }
 
     pub fn text(mut self, text: &Text) {
         let string = text.as_str();
+        if has_controls(string) {
+            return self.text(&text.map(without_controls));
+        }
         let mut open_link = None;
         for (range, kind) in text.runs() {
             let link = match kind {
@@ -77,6 +80,13 @@ impl<'a> Inline<'a> {
                 Kind::Note(label) => {
                     self.pay_gap();
                     self.out.push_str(&note_reference(label));
+                    // Or the reference would read as a link, or as the note itself.
+                    let opens_line =
+                        self.out.len() - self.line_start == note_reference(label).len();
+                    let next = string.as_bytes().get(range.end);
+                    if next == Some(&b'(') || (opens_line && next == Some(&b':')) {
+                        self.gap = Gap::Space;
+                    }
                 }
             }
         }
@@ -96,16 +106,37 @@ impl<'a> Inline<'a> {
         if core.is_empty() {
             return;
         }
-        let marks = MARKS.iter().filter(|(mark, ..)| style.has(*mark));
+        let start = range.start + lead.len();
+        let core = start..start + core.len();
         self.pay_gap();
-        marks.clone().for_each(|(_, open, _)| self.out.push_str(open));
-        if style.has(Style::CODE) {
-            self.literal(core, &"`".repeat(longest_backticks(core) + 1));
-        } else {
-            self.words(core, 0..core.len());
+        match SCRIPTS.iter().find(|(script, ..)| style.has(*script)) {
+            Some((_, open, close)) => {
+                self.out.push_str(open);
+                self.emphasised(string, core.clone(), style, None);
+                self.out.push_str(close);
+            }
+            None => self.emphasised(string, core.clone(), style, string[core.end..].chars().next()),
         }
-        marks.rev().for_each(|(.., close)| self.out.push_str(close));
-        self.note_gap(&run[lead.len() + core.len()..]);
+        self.note_gap(&string[core.end..range.end]);
+    }
+
+    fn emphasised(&mut self, string: &str, range: Range<usize>, style: Style, after: Option<char>) {
+        let before = self.out[self.line_start..].chars().next_back();
+        let placed = emphasis::place(&string[range.clone()], style, before, after);
+        let (inner, shown) = placed.unwrap_or((0..range.len(), Style::PLAIN));
+        let inner = range.start + inner.start..range.start + inner.end;
+        let marks = MARKS.iter().filter(|(mark, _)| shown.has(*mark)).map(|(_, mark)| *mark);
+        self.words(string, range.start..inner.start);
+        self.pay_gap();
+        self.out.extend(marks.clone());
+        if style.has(Style::CODE) {
+            let code = &string[inner.clone()];
+            self.literal(code, &"`".repeat(longest_backticks(code) + 1));
+        } else {
+            self.words(string, inner.clone());
+        }
+        self.out.extend(marks.rev());
+        self.words(string, inner.end..range.end);
     }
 
     /// Code or LaTeX, in which a backslash escapes nothing but a table's bar.
@@ -141,8 +172,9 @@ impl<'a> Inline<'a> {
 
     fn open_link(&mut self, opener: &str) {
         self.pay_gap();
-        if self.out.len() > self.line_start && self.out.ends_with(['!', '\\']) {
-            self.out.push(' ');
+        let line = &self.out[self.line_start..];
+        if line.ends_with('!') && !line.ends_with("<\\!") {
+            self.out.insert(self.out.len() - 1, '\\');
         }
         self.out.push_str(opener);
         self.in_link = true;
@@ -173,23 +205,22 @@ impl<'a> Inline<'a> {
                 self.out.push_str(&text[start..at]);
             }
             if at < range.end {
-                self.special(bytes, at, at + 1 == range.end);
+                self.special(bytes, at, &range);
                 at += 1;
             }
         }
     }
 
-    fn special(&mut self, bytes: &[u8], at: usize, ends_run: bool) {
+    fn special(&mut self, bytes: &[u8], at: usize, run: &Range<usize>) {
         let byte = bytes[at];
         let is_escaped = match byte {
             b'\n' | b'\r' | 0x0b | 0x0c => return self.gap = Gap::Break,
             b' ' | b'\t' => return self.gap = self.gap.max(Gap::Space),
-            _ if byte.is_ascii_control() => return,
             b'|' => matches!(self.place, Place::Cell | Place::Label),
+            b'*' if self.place == Place::Label => true,
             b'[' | b']' if self.in_link || self.place == Place::Label => true,
-            b'\\' if ends_run => true,
-            // A control character is dropped, which would join this byte to the one behind it.
-            _ if bytes.get(at + 1).is_some_and(|&next| is_dropped(next)) => true,
+            // At a run's edge, the neighbour may be a mark of ours.
+            b'\\' | b'*' | b'_' | b'~' if at == run.start || at + 1 == run.end => true,
             _ => is_markup(bytes, at),
         };
         self.pay_gap();
@@ -239,10 +270,6 @@ impl<'a> Inline<'a> {
             self.out.insert(self.line_start + at, '\\');
         }
     }
-}
-
-fn is_dropped(byte: u8) -> bool {
-    byte.is_ascii_control() && !byte.is_ascii_whitespace()
 }
 
 fn leading_space(text: &str) -> &str {

@@ -5,6 +5,7 @@
 
 mod block;
 mod draft;
+mod emphasis;
 mod escape;
 mod inline;
 mod text;

@@ -111,13 +111,7 @@ impl Text {
     }
 
     pub fn append(&mut self, other: &Self) {
-        for (range, kind) in other.runs() {
-            let text = &other.string[range];
-            match kind {
-                Kind::Styled { style, link } => self.push_linked(text, *style, link.as_deref()),
-                _ => self.push_run(text, kind.clone()),
-            }
-        }
+        other.runs().for_each(|(range, kind)| self.push_like(&other.string[range], kind));
     }
 
     /// Cuts the text to `length` bytes, as when a hyphen at a line's end is dropped.
@@ -151,13 +145,27 @@ impl Text {
 
     /// Whether there is nothing to show.
     pub fn is_blank(&self) -> bool {
-        self.string.trim_start().is_empty()
+        self.string.chars().all(|c| c.is_whitespace() || c.is_ascii_control())
             && !self.runs.iter().any(|(_, kind)| matches!(kind, Kind::Image(_) | Kind::Note(_)))
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = (Range<usize>, &Kind)> {
         let mut start = 0;
         self.runs.iter().map(move |(end, kind)| (std::mem::replace(&mut start, *end)..*end, kind))
+    }
+
+    /// A copy in which the text of each run is changed.
+    pub(crate) fn map(&self, change: fn(&str) -> String) -> Self {
+        let mut new = Self::new();
+        self.runs().for_each(|(range, kind)| new.push_like(&change(&self.string[range]), kind));
+        new
+    }
+
+    fn push_like(&mut self, text: &str, kind: &Kind) {
+        match kind {
+            Kind::Styled { style, link } => self.push_linked(text, *style, link.as_deref()),
+            _ => self.push_run(text, kind.clone()),
+        }
     }
 
     fn push_run(&mut self, text: &str, kind: Kind) {

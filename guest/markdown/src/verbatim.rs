@@ -122,7 +122,9 @@ fn plain_line(line: &str, in_paragraph: &mut bool, out: &mut String) {
     *in_paragraph = !text.is_empty() && (*in_paragraph || !is_indented);
     if *in_paragraph {
         out.push_str(indent);
-        escape(text, block_opener(text.as_bytes()).filter(|_| !is_indented), out);
+        // Outside a list, `[x]` is text.
+        let opener = block_opener(text.as_bytes()).filter(|_| !text.starts_with('['));
+        escape(text, opener, out);
     } else if !text.is_empty() {
         out.push_str(line);
     }

@@ -3,6 +3,7 @@
 use super::{add, link_refusal, names, note_if_empty};
 use crate::meter::Meter;
 use encoding_rs::Encoding;
+use memchr::memmem;
 use satchel_io::{BlockCache, Code, Error, Result, Source};
 use satchel_markdown::Draft;
 use std::io::{Read, Seek};
@@ -12,29 +13,41 @@ use zip::{ZipArchive, ZipReadOptions};
 
 /// The work of looking at one entry.
 const ENTRY_WORK: u64 = 500;
+const DIRECTORY_END: &[u8] = b"PK\x05\x06";
+/// The end of the directory, and the longest comment that can follow it.
+const TAIL_BYTES: u64 = 22 + u16::MAX as u64;
 
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let cache = BlockCache::new(source);
-    let refusal = "The archive's directory is missing or longer than allowed (maxDirectoryBytes).";
-    let allowance = draft.options.limits.formats.max_directory_bytes;
-    let meter = Meter::new(allowance, Error::limit_exceeded(refusal));
+    let tail = cache.read(cache.size().saturating_sub(TAIL_BYTES), TAIL_BYTES as usize)?;
+    let refusal = match memmem::rfind(&tail, DIRECTORY_END) {
+        Some(_) => {
+            Error::limit_exceeded("The directory is longer than allowed (maxDirectoryBytes).")
+        }
+        None => no_directory(),
+    };
+    let meter = Meter::new(draft.options.limits.formats.max_directory_bytes, refusal);
     match ZipArchive::new(meter.watch(cache.reader(0))).map_err(explain) {
         Ok(archive) => {
             meter.lift();
             unpack(archive, draft)
         }
-        Err(error) if error.is_damage() => {
-            salvage(&cache, draft)?;
-            Err(Error::corrupt("The ZIP file is cut off or damaged: it has no directory."))
-        }
+        Err(error) if error.is_damage() => salvage(&cache, draft).and(Err(no_directory())),
         Err(error) if error.code == Code::LimitExceeded => salvage(&cache, draft).and(Err(error)),
         Err(error) => Err(error),
     }
 }
 
+fn no_directory() -> Error {
+    Error::corrupt("The ZIP file is cut off or damaged: it has no directory.")
+}
+
 fn unpack(mut archive: ZipArchive<impl Read + Seek>, draft: &mut Draft) -> Result<()> {
     let encoding = names::encoding(archive.file_names_raw());
     let password = draft.options.password.as_deref().map(str::as_bytes);
+    if let Some(name) = encoding.map(Encoding::name) {
+        draft.outcome.warn("encoding-guessed", format!("The members' names were read as {name}."));
+    }
     if archive.has_duplicate_names() {
         let message = "Several members have the same name; only the last of them is read.";
         draft.outcome.warn("member-skipped", message);

@@ -31,6 +31,8 @@ pub(super) struct Table {
     /// For each column, the last row that a cell above reaches into.
     covered_until: Vec<u64>,
     open_cell: Option<usize>,
+    in_header: bool,
+    /// Whether a header cell holds a label. Mail templates put whole sections in them.
     has_header: bool,
 }
 
@@ -58,12 +60,14 @@ impl Table {
             self.covered_until[start..end].fill(self.rows_begun + u64::from(rows) - 1);
         }
         self.open_cell = Some(start);
-        self.has_header |= is_header;
+        self.in_header = is_header;
         end - filled
     }
 
     pub fn end_cell(&mut self) {
-        self.open_cell = None;
+        let cell = self.open_cell.take().and_then(|column| self.rows.last()?.get(column));
+        let is_label = cell.is_some_and(|cell| !cell.is_empty() && !is_section(cell));
+        self.has_header |= self.in_header && is_label;
     }
 
     pub fn add(&mut self, piece: Piece) {
@@ -77,19 +81,16 @@ impl Table {
 
     pub fn is_layout(&self) -> bool {
         let cells = || self.rows.iter().flatten();
-        let filled = |row: &&Vec<Cell>| row.iter().filter(|cell| !cell.is_empty()).count();
-        let tabular_rows = self.rows.iter().filter(|row| filled(row) > 1).count();
-        let is_section = |cell: &Cell| {
-            let is_structure = |piece: &Piece| match piece {
-                Piece::Table(_) => true,
-                Piece::Heading(..) => cell.len() > 1,
-                _ => false,
-            };
-            cell.len() > BLOCKS_IN_A_VALUE || cell.iter().any(is_structure)
+        let rows_with = |least: usize| {
+            let filled = |row: &Vec<Cell>| row.iter().filter(|cell| !cell.is_empty()).count();
+            self.rows.iter().filter(|row| filled(row) >= least).count()
         };
+        if rows_with(1) == 1 {
+            return rows_with(2) == 0 || cells().any(|cell| cell.len() > 1 || is_section(cell));
+        }
         // A long grid is data, even if a few of its cells hold much.
         let sections = cells().filter(|cell| is_section(cell)).count();
-        !self.has_header && (tabular_rows == 0 || sections * 4 > tabular_rows)
+        !self.has_header && (rows_with(2) == 0 || sections * 4 > rows_with(2))
     }
 
     pub fn take_above(&mut self) -> Vec<Piece> {
@@ -130,4 +131,13 @@ impl Table {
         self.above.extend((!rows.is_empty()).then_some(Piece::Table(rows)));
         self.above
     }
+}
+
+fn is_section(cell: &Cell) -> bool {
+    let is_structure = |piece: &Piece| match piece {
+        Piece::Table(_) => true,
+        Piece::Heading(..) => cell.len() > 1,
+        _ => false,
+    };
+    cell.len() > BLOCKS_IN_A_VALUE || cell.iter().any(is_structure)
 }

@@ -1,10 +1,13 @@
 //! Decodes a picture at a reduced size, in bounded memory.
 
-use super::header::{self, Header, damaged, explain, too_much_memory};
+use super::errors::{damaged, explain, explain_jpeg, explain_png, explain_tiff, too_much_memory};
+use super::header::Header;
 use super::shrink::{Shrinker, fitted};
-use image::DynamicImage;
+use image::codecs::{bmp::BmpDecoder, gif::GifDecoder, tiff::TiffDecoder, webp::WebPDecoder};
+use image::{DynamicImage, ImageDecoder};
 use jpeg_decoder::PixelFormat;
 use satchel_io::{BlockCache, Budget, Error, Limits, Result, media};
+use tiff::{ColorType, decoder::ChunkType, tags::Tag};
 
 /// Bytes for each pixel of the result: itself, its turned copy, and its encoding.
 const RESULT_BYTES: u64 = 9;
@@ -32,9 +35,24 @@ pub(super) fn shrunk(
     let shrinker = match header.mime_type {
         media::JPEG => job.jpeg()?,
         media::PNG => job.png()?,
+        media::TIFF => job.tiff()?,
         _ => job.whole()?,
     };
     Ok(shrinker.finish().ok_or_else(|| damaged("rows are missing"))?.into())
+}
+
+/// The decoder of a type that is decoded whole.
+pub(super) fn open<'a>(
+    cache: &'a BlockCache,
+    mime_type: &str,
+) -> Result<Box<dyn ImageDecoder + 'a>> {
+    let reader = cache.reader(0);
+    Ok(match mime_type {
+        media::GIF => Box::new(GifDecoder::new(reader).map_err(explain)?),
+        media::WEBP => Box::new(WebPDecoder::new(reader).map_err(explain)?),
+        media::BMP => Box::new(BmpDecoder::new(reader).map_err(explain)?),
+        _ => Box::new(TiffDecoder::new(reader).map_err(explain)?),
+    })
 }
 
 impl Job<'_> {
@@ -54,7 +72,7 @@ impl Job<'_> {
                 ),
             });
         };
-        self.budget.spend(self.header.pixels() * WORK_PER_PIXEL)?;
+        self.budget.spend(self.header.pixels() + self.cache.size())?;
         let mut decoder = jpeg_decoder::Decoder::new(self.cache.reader(0));
         let (width, height) = (width.div_ceil(by) as u16, height.div_ceil(by) as u16);
         let (width, height) = decoder.scale(width, height).map_err(explain_jpeg)?;
@@ -100,8 +118,35 @@ impl Job<'_> {
         Ok(shrinker)
     }
 
+    /// What scanners write streams through strip by strip; rarer layouts are decoded whole.
+    fn tiff(&self) -> Result<Shrinker> {
+        let mut decoder =
+            tiff::decoder::Decoder::new(self.cache.reader(0)).map_err(explain_tiff)?;
+        let planes = decoder.find_tag_unsigned(Tag::PlanarConfiguration).map_err(explain_tiff)?;
+        let channels = match decoder.colortype().map_err(explain_tiff)? {
+            _ if planes == Some(2u16) || decoder.get_chunk_type() != ChunkType::Strip => {
+                return self.whole();
+            }
+            ColorType::Gray(8) => 1,
+            ColorType::RGB(8) => 3,
+            ColorType::RGBA(8) => 4,
+            _ => return self.whole(),
+        };
+        let Header { width, height, .. } = *self.header;
+        let row_bytes = self.afford(u64::from(width) * channels as u64)?;
+        let strip_bytes = |rows: u32| self.afford(row_bytes as u64 * u64::from(rows.min(height)));
+        let mut strip = vec![0; strip_bytes(decoder.chunk_dimensions().1)?];
+        let mut shrinker = self.shrinker((width, height), strip.len() as u64);
+        for index in 0..decoder.strip_count().map_err(explain_tiff)? {
+            self.budget.spend(strip.len() as u64)?;
+            decoder.read_chunk_bytes(index, &mut strip).map_err(explain_tiff)?;
+            strip.chunks_exact(row_bytes).for_each(|row| shrinker.push(row, channels));
+        }
+        Ok(shrinker)
+    }
+
     fn whole(&self) -> Result<Shrinker> {
-        let mut decoder = header::open(self.cache, self.header.mime_type)?;
+        let mut decoder = open(self.cache, self.header.mime_type)?;
         let (colour, size) = (decoder.color_type(), decoder.dimensions());
         let bytes = decoder.total_bytes();
         // What each decoder holds beside the pixels that it hands over.
@@ -165,20 +210,4 @@ fn reduce<const N: usize>(samples: &mut Vec<u8>, narrow: impl Fn([u8; N]) -> u8)
 fn cmyk_to_rgba(pixel: &mut [u8; 4]) {
     let light = |ink: u8| (u16::from(255 - ink) * u16::from(255 - pixel[3]) / 255) as u8;
     *pixel = [light(pixel[0]), light(pixel[1]), light(pixel[2]), 255];
-}
-
-fn explain_jpeg(error: jpeg_decoder::Error) -> Error {
-    match error {
-        jpeg_decoder::Error::Io(error) => error.into(),
-        jpeg_decoder::Error::Unsupported(_) => Error::unsupported(format!("JPEG: {error}.")),
-        other => damaged(other),
-    }
-}
-
-fn explain_png(error: png::DecodingError) -> Error {
-    match error {
-        png::DecodingError::IoError(error) => error.into(),
-        png::DecodingError::LimitsExceeded => too_much_memory(),
-        other => damaged(other),
-    }
 }

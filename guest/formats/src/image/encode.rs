@@ -1,6 +1,6 @@
 //! Encodes a picture within a number of bytes.
 
-use super::header::{damaged, explain};
+use super::errors::{damaged, explain};
 use super::shrink::{Shrinker, fitted};
 use image::codecs::jpeg::JpegEncoder;
 use image::{ExtendedColorType, RgbImage};

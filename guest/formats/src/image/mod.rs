@@ -2,7 +2,9 @@
 
 mod decode;
 mod encode;
+mod errors;
 mod header;
+mod scan;
 mod shrink;
 
 use encode::Encoded;
@@ -38,7 +40,13 @@ pub fn fit(
 /// is still an asset that a host's tools may open.
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let cache = BlockCache::new(source);
-    let header = Header::read(&cache, draft.budget)?;
+    let header = match Header::read(&cache, draft.budget) {
+        Err(error) if error.code == Code::Unsupported => {
+            draft.outcome.warn(error.code.as_str(), error.message);
+            return crate::asset::convert(source, draft);
+        }
+        other => other?,
+    };
     let ImageInfo { mime_type, width, height, .. } = header.info();
     let format = media::extension(&mime_type).unwrap_or_default().to_ascii_uppercase();
     let size = size_label(source.size());

@@ -6,6 +6,7 @@ use crate::meter::piece_too_long;
 use crate::text::{self, charset};
 use crate::{html, picture};
 use encoding_rs::Encoding;
+use mail_parser::decoders::charsets::map::charset_decoder;
 use mail_parser::{Address, Message, MessageParser};
 use satchel_io::{BlockCache, Error, Result, Source, media};
 use satchel_markdown::Draft;
@@ -99,8 +100,11 @@ impl<'a> Mail<'a> {
         // Programs that know no better send any bytes as ASCII.
         let label = part.charset.as_ref().filter(|label| !label.eq_ignore_ascii_case("us-ascii"));
         let known = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-        Ok(match known {
-            Some(known) if !known.is_ascii_compatible() => known.decode(&bytes).0.into(),
+        // Exchange sends UTF-7, which the web has given up.
+        let rare = label.and_then(|label| charset_decoder(label.as_bytes()));
+        Ok(match (known, rare) {
+            (Some(known), _) if !known.is_ascii_compatible() => known.decode(&bytes).0.into(),
+            (None, Some(decode)) => decode(&bytes),
             _ => charset::decode(&bytes, known.or_else(|| charset::declared(&bytes))),
         })
     }

@@ -70,13 +70,20 @@ impl<'a> Walker<'a> {
     pub fn headers(&self, range: &Range<u64>) -> Result<(String, u64)> {
         let mut lines =
             self.cache.reader(range.start).take(HEADER_BYTES.min(range.end - range.start));
-        let mut block = Vec::new();
+        let (mut block, mut first_stray) = (Vec::new(), None);
         loop {
             let start = block.len();
-            if lines.read_until(b'\n', &mut block)? == 0
-                || matches!(block[start..], [b'\n'] | [b'\r', b'\n'])
-            {
+            if lines.read_until(b'\n', &mut block)? == 0 {
+                // No empty line ends the headers, so the body starts with what is not one.
+                block.truncate(first_stray.unwrap_or(start));
                 break;
+            }
+            match &block[start..] {
+                b"\n" | b"\r\n" => break,
+                line if start > 0 && !is_header_line(line) => {
+                    first_stray = first_stray.or(Some(start))
+                }
+                _ => {}
             }
         }
         self.budget.spend(PART_WORK + block.len() as u64 * 4)?;
@@ -158,6 +165,11 @@ impl<'a> Walker<'a> {
         }
         Ok(None)
     }
+}
+
+fn is_header_line(line: &[u8]) -> bool {
+    let mut word = line.iter().take_while(|byte| byte.is_ascii_graphic());
+    matches!(line, [b' ' | b'\t', ..]) || word.any(|byte| *byte == b':')
 }
 
 fn describe(headers: Option<&Message>, body: Range<u64>) -> Part {

@@ -66,6 +66,7 @@ impl Scanner {
                     Some((letter, length)) => {
                         out.push_str(&text[copied..at - 1]);
                         out.push(letter);
+                        self.column += letter.len_utf8() - 1;
                         at += length - 1;
                         copied = at;
                     }
@@ -96,7 +97,10 @@ fn unescape(text: &str) -> Option<(char, usize)> {
     let letter = char::decode_utf16([0, 6].into_iter().map_while(unit)).next()?.ok()?;
     let is_invisible = letter.is_control()
         || letter.is_whitespace()
-        || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}')
+        || matches!(
+            letter,
+            '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}'
+        )
         || matches!(letter, '\u{2060}'..='\u{206f}');
     (!letter.is_ascii() && !is_invisible).then_some((letter, letter.len_utf16() * 6))
 }

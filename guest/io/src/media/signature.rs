@@ -25,7 +25,7 @@ const CERTAIN: &[(&[u8], &str)] = &[
     (b"\0asm", WASM),
 ];
 
-/// Signatures that count only once the file is known not to be text.
+/// Signatures with which a text could start too.
 const LIKELY: &[(&[u8], &str)] = &[
     (b"GIF87a", GIF),
     (b"GIF89a", GIF),

@@ -30,6 +30,9 @@ pub fn sniff(source: &dyn Source, name: &str, declared: Option<&str>) -> Result<
         signature::refine(found, declared.as_deref().unwrap_or(claim))
     } else if is_pdf(&head, claim) {
         PDF
+    } else if let Some(found) = signature::likely(&head).filter(|_| head.contains(&0)) {
+        // A bright picture has as few control bytes as text has.
+        found
     } else if let Some(found) = text::kind(&head, claim) {
         found
     } else {

@@ -52,6 +52,8 @@ pub(super) fn kind<'a>(head: &[u8], claim: &'a str) -> Option<&'a str> {
         (XML, Some(found @ (SVG | XHTML))) => found,
         (MBOX | EML, Some(found @ (MBOX | EML))) => found,
         (CSV | TSV | JSON, Some(found @ (HTML | XHTML))) => found,
+        // A note may start with a tag.
+        (TEXT, Some(HTML)) if !text.contains("<html") && !text.contains("<!doctype") => TEXT,
         (TEXT, _) => found.or_else(|| separated(text, &['\t'])).unwrap_or(TEXT),
         _ if is_text(claim) => claim,
         (_, Some(found)) => found,

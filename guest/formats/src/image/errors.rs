@@ -1,0 +1,56 @@
+//! The decoders' errors as ours.
+
+use image::ImageError;
+use satchel_io::Error;
+use std::fmt::Display;
+use std::io;
+
+pub(super) fn explain(error: ImageError) -> Error {
+    match error {
+        ImageError::IoError(error) => unreadable(error),
+        ImageError::Limits(_) => too_much_memory(),
+        ImageError::Unsupported(reason) => Error::unsupported(format!("{reason}.")),
+        other => damaged(other),
+    }
+}
+
+pub(super) fn explain_jpeg(error: jpeg_decoder::Error) -> Error {
+    match error {
+        jpeg_decoder::Error::Io(error) => unreadable(error),
+        jpeg_decoder::Error::Unsupported(_) => Error::unsupported(format!("JPEG: {error}.")),
+        other => damaged(other),
+    }
+}
+
+pub(super) fn explain_png(error: png::DecodingError) -> Error {
+    match error {
+        png::DecodingError::IoError(error) => unreadable(error),
+        png::DecodingError::LimitsExceeded => too_much_memory(),
+        other => damaged(other),
+    }
+}
+
+pub(super) fn explain_tiff(error: tiff::TiffError) -> Error {
+    match error {
+        tiff::TiffError::IoError(error) => unreadable(error),
+        tiff::TiffError::LimitsExceeded => too_much_memory(),
+        tiff::TiffError::UnsupportedError(reason) => Error::unsupported(format!("TIFF: {reason}.")),
+        other => damaged(other),
+    }
+}
+
+pub(super) fn damaged(reason: impl Display) -> Error {
+    Error::corrupt(format!("The image is damaged: {reason}."))
+}
+
+pub(super) fn too_much_memory() -> Error {
+    Error::limit_exceeded("Decoding the image takes more memory than allowed (maxImageMemory).")
+}
+
+fn unreadable(error: io::Error) -> Error {
+    if error.kind() == io::ErrorKind::UnexpectedEof {
+        damaged("it is cut off")
+    } else {
+        error.into()
+    }
+}

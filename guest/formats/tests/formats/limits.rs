@@ -1,0 +1,79 @@
+//! A file past each limit ends in an error or a partial result that names the limit.
+
+use crate::archives::{gzip, tar, zip};
+use crate::{convert, convert_with, images, limited, mail, notebooks};
+use image::ImageFormat;
+use satchel_io::{Code, flag};
+
+#[track_caller]
+fn assert_stopped(limit: &str, value: u64, name: &str, bytes: impl AsRef<[u8]>) {
+    match convert_with(name, bytes.as_ref(), limited(limit, value)) {
+        Ok(it) => assert!(it.outcome.has(flag::TRUNCATED) && it.warns(limit), "{}", it.markdown),
+        Err(error) => assert!(error.code == Code::LimitExceeded && error.message.contains(limit)),
+    }
+}
+
+#[test]
+fn bombs_stop_at_the_expansion_limit() {
+    let zeros = vec![0; 1 << 20];
+    assert_stopped("maxExpandedBytes", 1 << 16, "a.zip", zip(&[("a", &zeros)]));
+    assert_stopped("maxExpandedBytes", 1 << 16, "a.gz", gzip(&zeros));
+    assert_stopped("maxExpandedBytes", 1 << 16, "a.tgz", gzip(&tar(&[("a", &zeros)])));
+    assert_stopped("maxWork", 1 << 16, "a.tgz", gzip(&tar(&[("__MACOSX/a", &zeros)])));
+}
+
+#[test]
+fn members_are_counted() {
+    let names: Vec<String> = (0..50).map(|number| number.to_string()).collect();
+    let members: Vec<(&str, &[u8])> = names.iter().map(|name| (&name[..], &b"x"[..])).collect();
+    assert_stopped("maxMembers", 10, "a.zip", zip(&members));
+    assert_stopped("maxMembers", 10, "a.tar", tar(&members));
+    let parts = "--b\n\ntext\n".repeat(50);
+    assert_stopped(
+        "maxMembers",
+        10,
+        "a.eml",
+        format!("Content-Type: multipart/mixed; boundary=b\n\n{parts}--b--"),
+    );
+    assert_stopped("maxNesting", 0, "a.msg", mail::msg());
+
+    let converted = convert_with("a.zip", &zip(&members), limited("maxDirectoryBytes", 500));
+    assert_eq!(converted.unwrap().outcome.insertions.len(), 50);
+    assert_stopped("maxDirectoryBytes", 500, "a.zip", zip(&members));
+}
+
+#[test]
+fn no_piece_is_held_past_its_limit() {
+    let long = "x".repeat(600_000);
+    assert_stopped("maxPieceBytes", 1000, "a.csv", format!("a,b\n1,{long}{long}"));
+    assert_stopped("maxPieceBytes", 1000, "a.html", format!("<p>a</p><p title={long}>"));
+    assert_stopped("maxPieceBytes", 1000, "a.ipynb", notebooks::NOTEBOOK.replace("plot", &long));
+    assert_stopped("maxPieceBytes", 1000, "a.eml", format!("Subject: a\n\n{long}"));
+    assert_stopped("maxPieceBytes", 1000, "a.tar", tar(&[(&long, b"x")]));
+    assert_stopped("maxPieceBytes", 8, "a.msg", mail::msg());
+}
+
+#[test]
+fn cells_output_work_and_pixels_are_bounded() {
+    assert_stopped("maxCells", 100, "a.csv", "a,b\n".repeat(100));
+    assert_stopped("maxOutputBytes", 100, "a.txt", "line\n".repeat(100));
+    assert_stopped(
+        "maxWork",
+        100_000,
+        "a.html",
+        format!("<table>{}", "<td colspan=999>".repeat(99)),
+    );
+    assert_stopped("maxPixels", 100, "a.png", images::halves(20, 20, ImageFormat::Png));
+    assert_stopped("maxImageMemory", 100, "a.bmp", images::halves(20, 20, ImageFormat::Bmp));
+}
+
+#[test]
+fn entities_are_never_expanded() {
+    let entity = |n: u32| format!("<!ENTITY e{n} \"{}\">", format!("&e{};", n - 1).repeat(10));
+    let entities: String = (1..10).map(entity).collect();
+    let xml = format!("<!DOCTYPE a [<!ENTITY e0 \"ha\">{entities}]><a>&e9;</a>");
+    for name in ["a.xml", "a.xhtml", "a.svg"] {
+        let markdown = convert(name, &xml).markdown;
+        assert!(markdown.contains("&e9;") && markdown.len() < xml.len() + 20);
+    }
+}

@@ -1,0 +1,103 @@
+use crate::{convert, utf16};
+use satchel_io::{flag, role};
+use std::io::{Cursor, Write};
+
+pub const EML: &str =
+    "From: =?utf-8?q?Zo=C3=AB?= <zoe@example.com>\nTo: a@example.com, B <b@example.com>
+Date: Tue, 3 Mar 2020 10:00:00 +0100\nSubject: =?iso-8859-1?b?R3L832U=?=\nMIME-Version: 1.0
+Content-Type: multipart/mixed; boundary=b\n\npreamble
+--b\nContent-Type: multipart/alternative; boundary=b2\n
+--b2\n\nplain form
+--b2\nContent-Type: text/html; charset=windows-1252\nContent-Transfer-Encoding: quoted-printable\n
+<p>5 =80 <b>to=\nday</b><img src=3D\"cid:logo\">
+--b2--
+--b\nContent-Type: image/png\nContent-ID: <logo>\nContent-Transfer-Encoding: base64\n\ncG5n
+--b\nContent-Type: text/plain\nContent-Disposition: attachment; filename*=utf-8''..%2F%C3%A4.txt
+Content-Transfer-Encoding: base64\n\naGVs\nbG8=
+--b\nContent-Type: message/rfc822\n\nSubject: inner\n\nforwarded
+--b--\n";
+
+/// An Outlook file with the given streams.
+pub fn outlook(streams: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    for (path, bytes) in streams {
+        let path = format!("/{}", path.replace('$', "__substg1.0_"));
+        file.create_storage_all(&path[..=path.rfind('/').unwrap()]).unwrap();
+        file.create_stream(path).unwrap().write_all(bytes).unwrap();
+    }
+    file.into_inner().into_inner()
+}
+
+fn properties(header_bytes: usize, tag: u32, value: u64) -> Vec<u8> {
+    [&vec![0; header_bytes][..], &tag.to_le_bytes(), &[0; 4], &value.to_le_bytes()].concat()
+}
+
+pub fn msg() -> Vec<u8> {
+    outlook(&[
+        ("__properties_version1.0", properties(32, 0x0039_0040, 132_277_032_000_000_000)),
+        ("$0037001F", utf16("Grüße")),
+        ("$0C1A001F", utf16("Zoë")),
+        ("$0C1F001F", utf16("/O=EXCHANGE/CN=ZOE")),
+        ("$1000001E", b"caf\xe9 at ten\0".into()),
+        ("__recip_version1.0_#00000000/__properties_version1.0", properties(8, 0x0c15_0003, 2)),
+        ("__recip_version1.0_#00000000/$39FE001F", utf16("b@example.com")),
+        ("__attach_version1.0_#00000000/$3707001F", utf16("a.txt")),
+        ("__attach_version1.0_#00000000/$37010102", b"hello".into()),
+        ("__attach_version1.0_#00000001/$3701000D/__properties_version1.0", vec![0; 24]),
+        ("__attach_version1.0_#00000001/$3701000D/$10130102", b"<i>inner</i>".into()),
+    ])
+}
+
+#[test]
+fn a_mail_has_headers_one_body_and_attachments() {
+    for line_end in ["\n", "\r\n"] {
+        let converted = convert("a.eml", EML.replace('\n', line_end));
+        let expected = "# Grüße\n\n**From:** Zoë (zoe@example.com)  \n\
+            **To:** a@example.com, B (b@example.com)  \n**Date:** Tue, 3 Mar 2020 10:00:00 +0100\n\n\
+            5 € **today**![](images/image-1.png)\n\n## Attachments\n\n";
+        assert!(converted.markdown.starts_with(expected), "{}", converted.markdown);
+        assert_eq!(converted.paths(role::MEMBER), ["members/.._ä.txt", "members/attachment-2.eml"]);
+        assert_eq!(converted.folder.text("members/.._ä.txt").unwrap(), "hello");
+        let inner = converted.folder.text("members/attachment-2.eml").unwrap();
+        assert_eq!(convert("inner.eml", inner).markdown, "# inner\n\nforwarded\n");
+        assert!(!converted.outcome.has(flag::TRUNCATED));
+    }
+}
+
+#[test]
+fn unlabelled_bytes_are_detected_and_a_cut_is_flagged() {
+    let converted = convert("a.eml", b"Subject: caf\xe9 noir\n\nGr\xfc\xdfe");
+    assert_eq!(converted.markdown, "# café noir\n\nGrüße\n");
+    assert!(convert("a.eml", &EML[..EML.len() - 12]).outcome.has(flag::TRUNCATED));
+    assert_eq!(convert("a.eml", "Subject: a\nno gap").markdown, "# a\n\nno gap\n");
+    let utf7 = "Content-Type: text/plain; charset=utf-7\n\n+APw-ber";
+    assert_eq!(convert("a.eml", utf7).markdown, "über\n");
+    assert_eq!(convert("a.eml", "just a note").markdown, "just a note\n");
+}
+
+#[test]
+fn a_mailbox_is_split_into_its_messages() {
+    let message = "Subject: a\n\nFrom here on\n\n";
+    let converted =
+        convert("a.mbox", format!("From a Tue Mar  3 10:00:00 2020\n{message}").repeat(2));
+    assert_eq!(converted.paths(role::MEMBER).len(), 2);
+    assert_eq!(converted.folder.text("members/message-2.eml").unwrap(), message);
+}
+
+#[test]
+fn an_outlook_file_reads_like_a_mail() {
+    let converted = convert("a", msg());
+    let expected = "# Grüße\n\n**From:** Zoë  \n**Cc:** b@example.com  \n\
+        **Date:** Tue, 3 Mar 2020 10:00:00 +0000\n\ncafé at ten\n\n## Attachments\n\n\
+        - a.txt (5B)\n\n*[An attached mail follows.]*\n\n*inner*\n";
+    assert_eq!(converted.markdown, expected);
+    assert_eq!(converted.folder.text("members/a.txt").unwrap(), "hello");
+}
+
+#[test]
+fn a_body_that_is_only_rtf_becomes_a_member() {
+    // Six bytes from the window's start, four letters, and a reference to the end.
+    let stream = b"\0\0\0\0\0\0\0\0LZFu\0\0\0\0\x21\x00\x04 hi}\x0d\x90";
+    let converted = convert("a.msg", outlook(&[("$10090102", stream.into())]));
+    assert_eq!(converted.folder.text("members/body.rtf").unwrap(), r"{\rtf1 hi}");
+}

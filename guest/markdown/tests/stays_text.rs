@@ -1,0 +1,188 @@
+//! Whatever a file says, a GFM parser must read it back as the same text in the same place.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use satchel_io::memory::MemoryFolder;
+use satchel_io::{Folder, Limits, Result};
+use satchel_markdown::{Block, Marker, Style, Text, Writer};
+
+#[rustfmt::skip]
+const WORDS: &[&str] = &[
+    " ", " ", " ", "\n", "\n", "\r\n", "\t", "    ", "a", "b", "é", "1", "1.", "2)", "#", "## ", "-", "- ",
+    "---", "+", "=", "===", "*", "**", "_", "__", "~", "~~", "~~~", "`", "```", "|", ":", ":-", ">", "<",
+    "<b>", "</b>", "<!-- page 3 -->", "<1@b.c>", "<x:y>", "[", "]", "[x]", "[ ]", "[^", "(", ")", "(u)",
+    "!", "&", "&amp;", "amp;", "&#35;", "\\", ".", "\"", "\u{1}", "\u{a0}",
+];
+
+fn words() -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(WORDS), 0..8).prop_map(|words| words.concat())
+}
+
+#[derive(Clone, Debug)]
+enum Run {
+    Styled(Style),
+    Linked(Style),
+    Image,
+}
+
+fn runs() -> impl Strategy<Value = Vec<(String, Run)>> {
+    use Style as S;
+    let styles = vec![
+        S::PLAIN,
+        S::PLAIN,
+        S::BOLD,
+        S::ITALIC,
+        S::BOLD | S::ITALIC,
+        S::STRIKE,
+        S::CODE,
+        S::SUPERSCRIPT,
+    ];
+    let style = || prop::sample::select(styles.clone());
+    let run = prop_oneof![6 => style().prop_map(Run::Styled), 2 => style().prop_map(Run::Linked), 1 => Just(Run::Image)];
+    prop::collection::vec((words(), run), 1..5)
+}
+
+fn write(fill: impl FnOnce(&mut Writer) -> Result<()>) -> String {
+    let folder = MemoryFolder::default();
+    let mut writer = Writer::new(folder.create("out").unwrap(), &Limits::default());
+    fill(&mut writer).unwrap();
+    writer.paragraph("end").unwrap();
+    writer.finish().unwrap();
+    folder.text("out").unwrap()
+}
+
+/// What a parser makes of Markdown.
+#[derive(Default)]
+struct Reading {
+    text: String,
+    blocks: Vec<&'static str>,
+    /// Emphasis, code and links.
+    spans: usize,
+    targets: Vec<String>,
+}
+
+fn read(markdown: &str) -> Reading {
+    let gfm = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS;
+    let mut reading = Reading::default();
+    for event in Parser::new_ext(markdown, gfm) {
+        match event {
+            Event::Text(text) => reading.text.push_str(&text),
+            Event::Code(text) => {
+                reading.text.push_str(&text);
+                reading.spans += 1;
+            }
+            Event::InlineHtml(tag) if &*tag == "<br>" => reading.text.push(' '),
+            Event::InlineHtml(tag) if matches!(&*tag, "<sup>" | "</sup>") => reading.spans += 1,
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough) => reading.spans += 1,
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                reading.targets.push(dest_url.into_string());
+                reading.spans += 1;
+            }
+            Event::Start(tag) => reading.blocks.push(match tag.to_end() {
+                TagEnd::Paragraph => "p",
+                TagEnd::Heading(_) => "h",
+                TagEnd::BlockQuote(_) => "quote",
+                TagEnd::CodeBlock => "code",
+                TagEnd::List(_) => "list",
+                TagEnd::Item => "item",
+                TagEnd::Table => "table",
+                TagEnd::TableHead | TagEnd::TableRow => "row",
+                TagEnd::TableCell => "cell",
+                _ => "other",
+            }),
+            Event::SoftBreak | Event::HardBreak | Event::End(_) => reading.text.push(' '),
+            _ => reading.blocks.push("other"),
+        }
+    }
+    reading
+}
+
+fn visible(text: &str) -> String {
+    text.chars().filter(|c| !c.is_whitespace() && !c.is_control()).collect()
+}
+
+/// Writes `text` in every place that takes text, and reads it back.
+fn check_places(text: &Text, may_have_spans: bool) -> Result<(), TestCaseError> {
+    let rows = [vec![text.clone(), "x".into()]];
+    let item = |marker| Block::Item { depth: 0, marker, text };
+    let places: [(Block, &[&str], &str); 6] = [
+        (Block::Paragraph(text), &["p", "p"], "end"),
+        (Block::Heading { level: 2, text }, &["h", "p"], "end"),
+        (Block::Quote(text), &["quote", "p", "p"], "end"),
+        (item(Marker::Bullet), &["list", "item", "p"], "end"),
+        (item(Marker::Number(10)), &["list", "item", "p"], "end"),
+        (Block::Table(&rows), &["table", "row", "cell", "cell", "p"], "xend"),
+    ];
+    for (block, blocks, tail) in places {
+        let markdown = write(|writer| writer.block(block));
+        let reading = read(&markdown);
+        prop_assert_eq!(visible(&reading.text), visible(text.as_str()) + tail, "{:?}", markdown);
+        prop_assert!(text.is_blank() || reading.blocks == blocks, "{:?}", markdown);
+        prop_assert!(may_have_spans || reading.spans == 0, "{:?}", markdown);
+        prop_assert!(reading.targets.iter().all(|it| it == "target"), "{:?}", markdown);
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 4000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn unstyled_text_stays_text(words in words()) {
+        check_places(&words.as_str().into(), false)?;
+    }
+
+    #[test]
+    fn styled_text_stays_text(runs in runs()) {
+        let mut text = Text::new();
+        for (words, run) in &runs {
+            match run {
+                Run::Styled(style) => text.push(words, *style),
+                Run::Linked(style) => text.push_linked(words, *style, Some("target")),
+                Run::Image => text.push_image(words, "target"),
+            }
+        }
+        check_places(&text, true)?;
+    }
+
+    #[test]
+    fn a_notice_stays_one_paragraph(words in words()) {
+        let markdown = write(|writer| writer.block(Block::Notice(&words)));
+        let reading = read(&markdown);
+        prop_assert_eq!(visible(&reading.text), format!("[{}]end", visible(&words)), "{:?}", markdown);
+        prop_assert_eq!(reading.blocks, ["p", "p"]);
+    }
+
+    #[test]
+    fn a_plain_file_stays_text(pieces in prop::collection::vec(words(), 1..4)) {
+        let markdown = write(|writer| {
+            writer.begin_plain();
+            pieces.iter().try_for_each(|piece| writer.verbatim(piece))
+        });
+        let reading = read(&markdown);
+        prop_assert_eq!(visible(&reading.text), visible(&pieces.concat()) + "end", "{:?}", markdown);
+        prop_assert!(reading.blocks.iter().all(|it| matches!(*it, "p" | "code")), "{:?}", markdown);
+        prop_assert_eq!(reading.spans, 0, "{:?}", markdown);
+    }
+
+    #[test]
+    fn code_stays_in_its_fence(pieces in prop::collection::vec(words(), 1..4)) {
+        let markdown = write(|writer| {
+            writer.begin_code("text", "");
+            pieces.iter().try_for_each(|piece| writer.verbatim(piece))
+        });
+        let reading = read(&markdown);
+        prop_assert_eq!(visible(&reading.text), visible(&pieces.concat()) + "end");
+        prop_assert_eq!(reading.blocks, ["code", "p"], "{:?}", markdown);
+        prop_assert!(!markdown.contains("\n<!-- page"), "{:?}", markdown);
+    }
+}
