@@ -1,7 +1,7 @@
 //! A PDF or an image in the form in which a provider takes it. It is made once and remembered,
 //! so the same history gives the same bytes, and a file that does not fit is never read.
 
-use super::{Origin, Subject, memo::Memo, stored::hash, verify};
+use super::{Origin, StoredFile, Subject, memo::Memo, stored::hash, verify};
 use crate::{Session, session::is_fault};
 use satchel_io::{ImageInfo, ImageTarget, Result, Sink, Source, media, role};
 use satchel_uploads::digest;
@@ -57,6 +57,14 @@ impl<'a> Rendition<'a> {
             None => maker.make()?,
         };
         Ok(Self { maker, record })
+    }
+
+    /// Notes that a stored PDF is sound, so that no inference needs the converter for it.
+    pub(super) fn note_sound(session: &Session, pdf: &StoredFile, pages: u32) -> Result<()> {
+        let (sha256, size, facts) = (pdf.sha256.clone(), pdf.size, Facts::Pdf { pages });
+        let subject = Subject::stored(pdf.clone(), None, None);
+        let maker = Maker { session, subject: &subject, keep_original: false };
+        maker.memo().note(&Record { location: Location::Original, sha256, size, facts })
     }
 
     pub fn size(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! Stores a file in a form that no provider would refuse.
 
-use super::{StoredFile, memo::Memo, workspace::Scratch};
+use super::{Rendition, StoredFile, memo::Memo, workspace::Scratch};
 use crate::{Session, payload::Payload, session::is_fault};
 use satchel_io::{Error, ImageTarget, Options, PageSet, Result, Source, flag, media, role};
 use satchel_uploads::{digest, pipeline};
@@ -73,12 +73,18 @@ fn store_pdf(
     source: &dyn Source,
     pages: Option<&PageSet>,
 ) -> Result<StoredFile> {
-    if pages.is_none() && session.sound_pages(source)?.is_some() {
-        return StoredFile::keep(session, source, media::PDF);
+    let keep = |sound: &dyn Source, count| {
+        let file = StoredFile::keep(session, sound, media::PDF)?;
+        Rendition::note_sound(session, &file, count).map(|()| file)
+    };
+    if pages.is_none()
+        && let Some(count) = session.sound_pages(source)?
+    {
+        return keep(source, count);
     }
     let scratch = Scratch::new(session)?;
-    let (sound, _) = scratch.fill(|sink| session.cut_pdf(source, pages, sink))?;
-    StoredFile::keep(session, &*sound, media::PDF)
+    let (sound, count) = scratch.fill(|sink| session.cut_pdf(source, pages, sink))?;
+    keep(&*sound, count)
 }
 
 fn store_image(session: &Session, source: &dyn Source) -> Result<StoredFile> {

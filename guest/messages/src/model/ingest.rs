@@ -6,7 +6,7 @@ use crate::history::check_count;
 use crate::json::{Document, Kind, Node, Splicer, quote};
 use crate::{Session, body::Chunks, payload::Payload, provider::Format};
 use satchel_io::{Code, Error, Result, Sink, Source, media, names::safe_name};
-use satchel_uploads::{FileInfo, digest};
+use satchel_uploads::{FileInfo, Upload, digest};
 
 /// Copies UI messages with each `data:` file part stored as an upload and its URL replaced by
 /// `satchel:ID`. Returns the ids of all uploads that they refer to, now marked as used.
@@ -44,22 +44,19 @@ fn ingest_part(
     message_id: &str,
     splicer: &mut Splicer,
 ) -> Result<Option<String>> {
-    let [url, filename, media_type] = part.pick(["url", "filename", "mediaType"]);
+    let [url, name, media_type] = part.pick(["url", "filename", "mediaType"]);
     let Some(payload) = Payload::data_url(url) else {
         let address = url.text().as_deref().and_then(Address::parse);
         return address.map_or(Ok(None), |address| mark_used(session, address.key, message_id));
     };
     let mime_type = media_type.text().as_deref().and_then(media::essence);
-    let filename = filename.text().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| {
+    let filename = name.text().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| {
         let extension = mime_type.as_deref().and_then(media::extension);
         extension.map_or("file".into(), |extension| format!("file.{extension}"))
     });
     let file = FileInfo { filename: safe_name(&filename), mime_type, ..FileInfo::default() };
     match add(session, payload, &file, message_id) {
-        Ok(id) => {
-            splicer.replace(url.span())?.json(&quote(&Address::whole(&id).url()))?;
-            Ok(Some(id))
-        }
+        Ok(upload) => refer(&upload, url, name, splicer).map(|()| Some(upload.upload_id)),
         // In a closed session the file is not at fault, and a line would lose it for good.
         Err(error) if error.status >= 500 || error.code == Code::Conflict => Err(error),
         Err(error) => {
@@ -71,21 +68,35 @@ fn ingest_part(
     }
 }
 
+/// Also sets the part's name to the stored one, from which a client makes the download's path.
+fn refer(upload: &Upload, url: Node, name: Node, splicer: &mut Splicer) -> Result<()> {
+    let stored_name = quote(&upload.original_name);
+    let mut edits = [
+        (url.span(), quote(&Address::whole(&upload.upload_id).url())),
+        match name.kind {
+            Kind::Missing => (url.end..url.end, format!(r#","filename":{stored_name}"#)),
+            _ => (name.span(), stored_name),
+        },
+    ];
+    edits.sort_by_key(|(span, _)| span.start);
+    edits.into_iter().try_for_each(|(span, json)| splicer.replace(span)?.json(&json))
+}
+
 /// A client sends its whole history with every turn, so name and content are the key.
-fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -> Result<String> {
+fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -> Result<Upload> {
     let (sha256, size) = fingerprint(session, payload)?;
     let key = digest::of_text(&format!("ingest {sha256} {}", file.filename));
     let memo = Memo::new(session, &key);
-    if let Some(id) = memo.recall::<String>()?.filter(|id| session.upload(id).is_ok()) {
-        return Ok(id);
+    if let Some(upload) = memo.recall::<String>()?.and_then(|id| session.upload(&id).ok()) {
+        return Ok(upload);
     }
     let file = FileInfo { size: Some(size), sha256: Some(sha256), ..file.clone() };
     let mut options = session.settings.options.clone();
     options.extend([("idempotencyKey".into(), key), ("messageId".into(), message_id.into())]);
     let mut decoder = payload.open()?;
     let body = Chunks::new(|| decoder.next().map(Option::unwrap_or_default));
-    let id = session.uploads.add(&file, &body, &options)?.upload_id;
-    memo.note(&id).map(|()| id)
+    let upload = session.uploads.add(&file, &body, &options)?;
+    memo.note(&upload.upload_id).map(|()| upload)
 }
 
 /// A reference to nothing stays as it is, and becomes a line at inference.

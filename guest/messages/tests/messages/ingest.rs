@@ -54,3 +54,15 @@ fn a_file_that_is_refused_becomes_a_line() {
         assert!(ids.is_empty());
     }
 }
+
+#[test]
+fn a_part_gets_the_name_under_which_its_file_is_stored() {
+    let fixture = Fixture::new();
+    let parts = json!([
+        { "type": "file", "url": "data:,a", "mediaType": "text/plain" },
+        { "type": "file", "url": "data:,a", "filename": "../a:b.txt" },
+    ]);
+    let (stored, _) = ingest(&fixture, &json!({ "parts": parts }));
+    assert_eq!(stored["parts"][0]["filename"], "file.txt");
+    assert_eq!(stored["parts"][1]["filename"], "a_b.txt");
+}
