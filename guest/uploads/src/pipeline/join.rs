@@ -120,7 +120,6 @@ impl Join<'_> {
                     format!("[{extent}]({})", link_target(path))
                 }
             }
-            Fate::NoText if member.size == 0 => "empty".into(),
             Fate::NoText if self.inline_members => format!("no text ({})", member.mime_type),
             Fate::NoText => {
                 format!("no text, [kept]({}) ({})", link_target(&member.path), member.mime_type)

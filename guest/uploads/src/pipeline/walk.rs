@@ -98,7 +98,7 @@ impl<'a> Walk<'a> {
 
     fn is_wanted(&self, artifact: &Artifact) -> bool {
         match artifact.role.as_str() {
-            role::MEMBER => true,
+            role::MEMBER => artifact.size > 0,
             role::SCAN | role::IMAGE => self.find(&artifact.mime_type, &artifact.role).is_some(),
             _ => false,
         }
@@ -165,7 +165,7 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// `None` if the artifact is empty, only the blob store has it, or nobody takes it.
+    /// `None` if only the blob store has the artifact, or nobody takes it.
     fn convert_artifact(
         &self,
         artifact: &mut Artifact,
@@ -188,8 +188,7 @@ impl<'a> Walk<'a> {
             artifact.mime_type = media::sniff(&*source, &artifact.path, Some(&artifact.mime_type))?;
         }
         let mime_type = &artifact.mime_type;
-        let Some(candidate) = self.find(mime_type, &artifact.role).filter(|_| source.size() > 0)
-        else {
+        let Some(candidate) = self.find(mime_type, &artifact.role) else {
             return Ok(None);
         };
         let folder = parent.folder.folder(home)?;

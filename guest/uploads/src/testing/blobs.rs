@@ -14,6 +14,8 @@ pub struct MemoryBlobs {
     pub parts: MemoryFolder,
     /// Every ref that was released, in order.
     pub released: RefCell<Vec<String>>,
+    /// The refs that were released again, with no new blob under them in between.
+    pub released_twice: RefCell<Vec<String>>,
     /// Whether the host acts as one without a blob store.
     pub is_missing: Cell<bool>,
     refs_made: Cell<u64>,
@@ -26,6 +28,7 @@ impl MemoryBlobs {
             stored: MemoryFolder::default(),
             parts: MemoryFolder::default(),
             released: RefCell::default(),
+            released_twice: RefCell::default(),
             is_missing: Cell::new(false),
             refs_made: Cell::new(0),
         }
@@ -62,6 +65,10 @@ impl BlobStore for MemoryBlobs {
     fn release(&self, owner: &Owner, blob_refs: &[String]) -> Result<()> {
         blob_refs.iter().try_for_each(|blob_ref| {
             self.call(owner, blob_ref, || {
+                if self.released.borrow().contains(blob_ref) && self.stored.open(blob_ref).is_err()
+                {
+                    self.released_twice.borrow_mut().push(blob_ref.clone());
+                }
                 self.released.borrow_mut().push(blob_ref.clone());
                 self.stored.remove(blob_ref)
             })

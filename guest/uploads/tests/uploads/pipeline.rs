@@ -50,7 +50,7 @@ fn a_member_that_traps_fails_alone() {
         "- a.txt (3B): [converted](converted/members/a.txt/content.md)\n\
          - b.txt (4B): not converted (crashed). It trapped.\n\
          - c (2B): no text, [kept](members/c) (application/octet-stream)\n\
-         - d (0B): empty\n"
+         - d (empty)\n"
     );
     assert_eq!(outcome.flags, [flag::TRUNCATED]);
     assert_eq!(outcome.warnings[0].message, "b.txt: It trapped.");

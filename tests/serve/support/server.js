@@ -1,0 +1,69 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, relative } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const BUILT = fileURLToPath(new URL("../../../target/release/satchel", import.meta.url));
+
+/** A real `satchel serve` on a data folder, which can be stopped and started again. */
+export class Server {
+  #child;
+  #exit;
+
+  /** Starts one on a new folder. Both are gone after `dispose`. */
+  static async create(...flags) {
+    const server = new Server(await mkdtemp(join(tmpdir(), "satchel-serve-")), flags);
+    await server.start();
+    return server;
+  }
+
+  constructor(data, flags = []) {
+    this.data = data;
+    this.flags = flags.includes("--listen") ? flags : [...flags, "--listen", "127.0.0.1:0"];
+  }
+
+  /** Rejects, with its log, if the server exits instead of listening. */
+  async start() {
+    const { SATCHEL_CLI = BUILT, SATCHEL_TOKEN: _, ...env } = process.env;
+    this.#child = spawn(SATCHEL_CLI, ["serve", "--data", this.data, ...this.flags], { env });
+    this.#exit = once(this.#child, "close").then(([code]) => code);
+    this.log = "";
+    this.#child.stderr.on("data", (text) => {
+      this.log += text;
+    });
+    const refusal = this.#exit.then((code) => new Error(`exit ${code}: ${this.log}`));
+    const first = await Promise.race([once(createInterface(this.#child.stdout), "line"), refusal]);
+    if (first instanceof Error) throw first;
+    this.url = first[0].replace("Listening on ", "");
+  }
+
+  /** Resolves to the exit code. */
+  stop(signal = "SIGKILL") {
+    this.#child.kill(signal);
+    return this.#exit;
+  }
+
+  async dispose() {
+    await this.stop();
+    await rm(this.data, { recursive: true });
+  }
+
+  /** Where a file of an upload lies. */
+  pathOf(session, uploadId, name = "") {
+    return join(this.data, "sessions", session.id, "uploads", uploadId, name);
+  }
+
+  /** Every file and folder whose name or bytes hold `text`. */
+  async search(text) {
+    const found = [];
+    for (const entry of await readdir(this.data, { recursive: true, withFileTypes: true })) {
+      const path = join(entry.parentPath, entry.name);
+      const bytes = entry.isFile() ? await readFile(path) : "";
+      if (entry.name.includes(text) || bytes.includes(text)) found.push(relative(this.data, path));
+    }
+    return found;
+  }
+}
