@@ -1,0 +1,19 @@
+import type { Preprocessor } from "satchel-wasm";
+
+/** Has Cloudflare Images make a JPEG of a phone's photo. A model is then shown that copy. */
+export function heic(images: ImagesBinding): Preprocessor {
+  return {
+    name: "heic",
+    mimeTypes: ["image/heic", "image/avif"],
+    roles: ["upload"],
+    async process(source, _mimeType, { files }) {
+      const jpeg = await images
+        .input(source.stream())
+        .transform({ width: 1568, height: 1568, fit: "scale-down" })
+        .output({ format: "image/jpeg" });
+      const path = "images/model.jpg";
+      await files.write(path, jpeg.image());
+      return { artifacts: [{ path, mimeType: "image/jpeg", role: "model-image" }] };
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import type { BaseEvent, MiddlewareFunction, RunAgentInput } from "@ag-ui/client";
+import { concatMap, defer, finalize, from, mergeMap, of } from "rxjs";
+import type { Awaitable } from "../awaitable.js";
+import type { InlinedRun, InlineRunOptions } from "../session/ag-ui.js";
+import type { FileReport } from "../session/model.js";
+import type { Session } from "../session/session.js";
+
+/** The options of `inlineRun`. */
+export interface MiddlewareOptions extends Omit<InlineRunOptions, "signal"> {
+  /** Hears what became of each reference, in the history's order. */
+  onReport?: (files: FileReport[]) => void;
+}
+
+/**
+ * For `agent.use`. The endpoint gets the contents of the files that the messages refer to, and
+ * the agent keeps the references. `session` may be a function that finds each run's session.
+ */
+export function satchelMiddleware(
+  session: Session | ((input: RunAgentInput) => Awaitable<Session>),
+  { onReport, ...options }: MiddlewareOptions = {},
+): MiddlewareFunction {
+  const inline = async (input: RunAgentInput, signal: AbortSignal) => {
+    const own = typeof session === "function" ? await session(input) : session;
+    const run = await own.inlineRun(input, { ...options, signal });
+    onReport?.(run.files);
+    return run;
+  };
+  return (input, next) =>
+    defer(() => {
+      const unsubscribed = new AbortController();
+      return from(inline(input, unsubscribed.signal)).pipe(
+        mergeMap((run) => next.run(run.input).pipe(concatMap((event) => restore(run, event)))),
+        finalize(() => unsubscribed.abort()),
+      );
+    });
+}
+
+function restore(run: InlinedRun<RunAgentInput>, event: BaseEvent) {
+  if (event.type === "MESSAGES_SNAPSHOT") return run.restoreEvent(event);
+  const echo = event.type === "RUN_STARTED" && (event.input as RunAgentInput | undefined);
+  if (!echo) return of(event);
+  // An endpoint may echo its input, contents and all, and subscribers may store that.
+  return run
+    .restoreEvent({ type: "MESSAGES_SNAPSHOT", messages: echo.messages })
+    .then(({ messages }) => ({ ...event, input: { ...echo, messages } }));
+}

@@ -1,0 +1,122 @@
+// One request to a session's routes, tried again while that can help.
+import { SatchelError, toSatchelError } from "../errors.js";
+
+/** Where a session's routes are, and how to call them. */
+export interface ClientOptions {
+  /** The session's URL, such as `/api/sessions/s1`, or an Agent's URL and `/sessions/this`. */
+  url: string | URL;
+  headers?: Record<string, string>;
+  /** Makes the call fail as `cancelled`. */
+  signal?: AbortSignal;
+  /** How often a request is sent again after a network fault, 408, 429 or 5xx. 6 unless set. */
+  retries?: number;
+  /** Sends the requests. With it, progress is reported only as each one ends. */
+  fetch?: typeof fetch;
+}
+
+export interface Call {
+  method: string;
+  /** Below the session's URL. */
+  path: string;
+  headers?: Record<string, string>;
+  body?: Blob | FormData | string;
+  /** Hears which share of the body has gone, where the platform tells. */
+  onSent?: (share: number) => void;
+}
+
+/** Six retries then bridge half a minute, which a deploy or a change of network may take. */
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+
+export const urlOf = (session: string | URL, path: string) =>
+  `${String(session).replace(/\/$/, "")}/${path}`;
+
+export async function request<Answer>(options: ClientOptions, call: Call): Promise<Answer> {
+  const { signal, retries = 6 } = options;
+  for (let attempt = 0; ; attempt++) {
+    let delay = FIRST_PAUSE_MS * 2 ** attempt * (0.75 + Math.random() / 2);
+    try {
+      signal?.throwIfAborted();
+      const response = await send(options, call);
+      delay = Math.max(delay, Number(response.headers.get("retry-after")) * 1000 || 0);
+      return await read(response);
+    } catch (thrown) {
+      if (signal?.aborted) throw toSatchelError(signal.reason, "cancelled");
+      const error = toSatchelError(thrown, "unavailable");
+      if (attempt >= retries || !isPassing(error)) throw error;
+    }
+    await pause(Math.min(delay, LONGEST_PAUSE_MS), signal);
+  }
+}
+
+/** Ends early if `signal` aborts. */
+export function pause(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const end = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, milliseconds);
+    signal?.addEventListener("abort", end);
+  });
+}
+
+function isPassing({ code, status }: SatchelError): boolean {
+  if (status === undefined || status === 408 || status === 429) return true;
+  return status >= 500 && code !== "unsupported";
+}
+
+/** A proxy or a sign-in page may answer in Satchel's place, and not with its JSON. */
+async function read<Answer>(response: Response): Promise<Answer> {
+  const { ok, status } = response;
+  const text = await response.text();
+  let json: { error?: { code?: string; message?: string } } | undefined;
+  try {
+    json = JSON.parse(text);
+  } catch {}
+  if (ok && (json || status === 204)) return json as Answer;
+  const code = json?.error?.code ?? CODES[status] ?? "unavailable";
+  const fallback = `The server answered ${status}, and not as Satchel's routes do.`;
+  throw new SatchelError(code, json?.error?.message ?? fallback, { status });
+}
+
+const CODES: Record<number, string> = {
+  401: "forbidden",
+  403: "forbidden",
+  404: "not-found",
+  413: "too-large",
+};
+
+function send(options: ClientOptions, { method, path, body, onSent, ...call }: Call) {
+  const url = urlOf(options.url, path);
+  const init = { method, body, headers: { ...options.headers, ...call.headers } };
+  if (onSent && !options.fetch && typeof XMLHttpRequest === "function")
+    return sendWatched(url, init, options.signal, onSent);
+  return (options.fetch ?? fetch)(url, { ...init, signal: options.signal });
+}
+
+/** Unlike `fetch`, an `XMLHttpRequest` tells how much of a body has gone. */
+function sendWatched(
+  url: string,
+  { method, headers = {}, body }: Pick<Call, "method" | "headers" | "body">,
+  signal: AbortSignal | undefined,
+  onSent: (share: number) => void,
+): Promise<Response> {
+  const xhr = new XMLHttpRequest();
+  const abort = () => xhr.abort();
+  return new Promise((resolve, reject) => {
+    xhr.open(method, url);
+    for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
+    xhr.upload.onprogress = ({ loaded, total }) => onSent(total && loaded / total);
+    xhr.onloadend = () => {
+      signal?.removeEventListener("abort", abort);
+      if (xhr.status === 0) return reject(new Error("The server could not be reached."));
+      const wait = xhr.getAllResponseHeaders().match(/^retry-after: (\d+)/im)?.[1] ?? "";
+      const init = { status: xhr.status, headers: { "retry-after": wait } };
+      resolve(new Response(xhr.responseText || null, init));
+    };
+    signal?.addEventListener("abort", abort);
+    xhr.send(body);
+  });
+}
