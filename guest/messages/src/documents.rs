@@ -8,7 +8,7 @@ use crate::{Session, files, session::is_fault};
 use satchel_io::{Error, Result, Sink, Source};
 
 /// Stores a file under its hash, and returns the JSON content item that refers to it.
-pub fn store(session: &Session, file: &dyn Source) -> Result<String> {
+pub fn store_file(session: &Session, file: &dyn Source) -> Result<String> {
     let filename: Option<String> = session.settings.get("filename")?;
     let declared: Option<String> = session.settings.get("mimeType")?;
     let name = filename.as_deref();

@@ -80,7 +80,7 @@ impl Fixture {
     }
 
     pub fn try_store(&self, bytes: &[u8], options: Options) -> Result<Value> {
-        Ok(parse(&documents::store(&self.session(options), &MemorySource::new(bytes))?))
+        Ok(parse(&documents::store_file(&self.session(options), &MemorySource::new(bytes))?))
     }
 
     pub fn store(&self, name: &str, bytes: &[u8]) -> Value {

@@ -5,8 +5,8 @@ use satchel_bindings::{lent_sink, upload_source::Source, workspace::Sink};
 use satchel_messages::documents;
 
 impl Guest for Files {
-    fn store(session_id: String, file: &Source, options: Properties) -> Result<String, Error> {
-        Ok(documents::store(&session(&session_id, &options)?, file)?)
+    fn store_file(session_id: String, file: &Source, options: Properties) -> Result<String, Error> {
+        Ok(documents::store_file(&session(&session_id, &options)?, file)?)
     }
 
     fn store_messages(
