@@ -28,6 +28,11 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
+    /// Gives back what a dropped entry was counted as.
+    pub fn release(&self, bytes: usize) {
+        self.indexed.set(self.indexed.get().saturating_sub(bytes as u64 + ENTRY_BYTES));
+    }
+
     /// Refuses to load a stream or record of this size.
     pub fn check_size(&self, bytes: u64) -> Result<()> {
         let max = self.limits.office.max_legacy_bytes;

@@ -1,6 +1,7 @@
 //! Where things are in a DOC file: its stories, the pieces of its text, and its tables.
 
 use crate::container::{Bytes, Ole, password_error};
+use crate::meter::Meter;
 use satchel_io::{Error, Result};
 use std::ops::Range;
 
@@ -108,7 +109,7 @@ impl File {
         Index::new(self.structure(structure), entry_bytes)
     }
 
-    pub fn pieces(&self) -> Result<Vec<Piece>> {
+    pub fn pieces(&self, meter: &Meter) -> Result<Vec<Piece>> {
         if self.table.is_empty() {
             let text = self.story(Story::Body);
             return Ok(vec![Piece { text, offset: self.main.size_at(0x18), is_wide: false }]);
@@ -120,6 +121,7 @@ impl File {
         if rest.u8_at(0) != 2 {
             return Err(Error::corrupt("The document's text cannot be found."));
         }
+        meter.index(rest.len() / 12 * size_of::<Piece>())?;
         let pieces =
             Index::new(rest.slice(5, rest.size_at(1)), 8).entries().map(|(text, entry)| {
                 let (offset, is_wide) =

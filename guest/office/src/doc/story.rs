@@ -51,7 +51,7 @@ impl<'a, 'o> Reader<'a, 'o> {
         meter: &'a Meter<'a>,
     ) -> Result<Self> {
         let (pieces, styles, numbering) =
-            (file.pieces()?, styles::read(file), lists::read(file, meter)?);
+            (file.pieces(meter)?, styles::read(file), lists::read(file, meter)?);
         let (floating, (fields, tables, text)) = (Floating::read(file, meter)?, Default::default());
         Ok(Self {
             file,

@@ -58,6 +58,8 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
         if properties.is_joined {
             return Ok(());
         }
+        // A field whose end was deleted must not swallow the rest of the document.
+        self.fields = Fields::default();
         let role = self.role(&properties);
         self.end_paragraph(role)
     }

@@ -12,6 +12,12 @@ pub struct Margins(HashSet<u64>);
 impl Margins {
     /// Ends the capture of a header or footer, and writes what is new in it.
     pub fn end_capture(&mut self, flow: &mut Flow) -> Result<()> {
+        let pieces = self.take_new(flow);
+        flow.replay(pieces)
+    }
+
+    /// Ends the capture of a header or footer, and returns what is new in it.
+    pub fn take_new(&mut self, flow: &mut Flow) -> Vec<Piece> {
         let mut pieces = flow.end_capture();
         pieces.retain_mut(|piece| {
             let mut hasher = DefaultHasher::new();
@@ -30,7 +36,7 @@ impl Margins {
             }
             self.0.insert(hasher.finish())
         });
-        flow.replay(pieces)
+        pieces
     }
 }
 

@@ -41,6 +41,17 @@ pub enum Piece {
     Table(Vec<Vec<Text>>),
 }
 
+impl Piece {
+    pub fn held_bytes(&self) -> usize {
+        match self {
+            Self::Paragraph(_, text) => text.held_bytes(),
+            Self::Table(rows) => {
+                rows.iter().flatten().map(|cell| cell.held_bytes() + size_of::<Text>()).sum()
+            }
+        }
+    }
+}
+
 pub struct Flow<'f, 'd> {
     pub draft: &'f mut Draft<'d>,
     /// The slide that pictures are noted under.

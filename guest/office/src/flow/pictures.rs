@@ -81,7 +81,7 @@ impl Pictures {
                 self.0.insert(key.into(), path.clone());
                 return Ok(Some(path));
             }
-            Ok(None) => "Its format is unknown.".into(),
+            Ok(None) => "It is too large, or of an unknown format.".into(),
             Err(error) if error.is_damage() || error.code == Code::TooLarge => error.message,
             Err(error) => return Err(error),
         };

@@ -49,7 +49,7 @@ impl Role {
     pub fn of_style(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase().replace("_20_", "").replace(' ', "");
         match name.as_str() {
-            "title" => Some(Self::heading(1)),
+            "title" | "heading" => Some(Self::heading(1)),
             "quote" | "intensequote" | "quotations" | "blocktext" => Some(Self::Quote),
             "code" | "sourcecode" | "codeblock" | "htmlpreformatted" | "preformattedtext" => {
                 Some(Self::Code)

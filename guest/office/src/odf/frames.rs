@@ -48,6 +48,9 @@ impl Reader<'_, '_, '_> {
             line.text.push_math(&mathml::latex(&mut content, self.flow)?);
             return Ok(true);
         }
+        if !content.find(1, "body")? {
+            return Ok(false);
+        }
         self.is_in_object = true;
         let read = self.blocks(&mut content);
         self.is_in_object = false;

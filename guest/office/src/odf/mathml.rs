@@ -7,6 +7,7 @@ use satchel_io::Result;
 
 /// The LaTeX of the current element.
 pub fn latex(xml: &mut Xml, flow: &mut Flow) -> Result<String> {
+    flow.hold(0)?;
     let (element, name) = (xml.depth(), xml.name().to_owned());
     let sign = |name, usual: &str| xml.attribute(name).map_or(usual.into(), String::from);
     let (open, close) = (sign("open", "("), sign("close", ")"));

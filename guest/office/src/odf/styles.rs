@@ -46,7 +46,8 @@ impl Styles {
     }
 
     pub fn role(&self, xml: &Xml) -> Role {
-        self.chain(xml).find_map(|style| style.role.clone()).unwrap_or_default()
+        let undefined = || Role::of_style(&xml.attribute("style-name")?);
+        self.chain(xml).find_map(|style| style.role.clone()).or_else(undefined).unwrap_or_default()
     }
 
     /// The emphasis of the current element, inside text that has `outer`.

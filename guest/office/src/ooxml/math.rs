@@ -7,6 +7,7 @@ use satchel_io::Result;
 
 /// The LaTeX of the current `oMath` element, or of an argument inside one.
 pub fn latex(xml: &mut Xml, flow: &mut Flow) -> Result<String> {
+    flow.hold(0)?;
     let (parent, mut out) = (xml.depth(), String::new());
     while xml.child(parent)? {
         let piece = match xml.name() {

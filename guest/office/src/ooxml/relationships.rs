@@ -9,6 +9,7 @@ struct Relationship {
     kind: String,
     target: String,
     is_external: bool,
+    bytes: usize,
 }
 
 /// The relationships of one part.
@@ -32,9 +33,10 @@ impl<'a> Relationships<'a> {
             let kind = xml.string("Type").rsplit('/').next().unwrap_or_default().to_owned();
             let is_external = xml.has("TargetMode", "External") || kind == "hyperlink";
             let target = if is_external { target } else { resolve(part, &target) };
-            package.meter.index(id.len() + kind.len() + target.len())?;
+            let bytes = id.len() + kind.len() + target.len();
+            package.meter.index(bytes)?;
             links.by_id.insert(id, links.all.len());
-            links.all.push(Relationship { kind, target, is_external });
+            links.all.push(Relationship { kind, target, is_external, bytes });
         }
         Ok(links)
     }
@@ -61,6 +63,12 @@ impl<'a> Relationships<'a> {
     fn target(&self, id: &str, is_external: bool) -> Option<&str> {
         let link = &self.all[*self.by_id.get(id)?];
         (link.is_external == is_external).then_some(&link.target)
+    }
+}
+
+impl Drop for Relationships<'_> {
+    fn drop(&mut self) {
+        self.all.iter().for_each(|link| self.package.meter.release(link.bytes));
     }
 }
 

@@ -8,7 +8,7 @@ mod text;
 mod words;
 
 use crate::container::code_page;
-use crate::flow::{Fields, Flow, Margins, Notes, Role};
+use crate::flow::{Fields, Flow, Margins, Notes, Piece, Role};
 use crate::meter::{Meter, check_depth};
 use encoding_rs::Encoding;
 use lexer::{Lexer, Token};
@@ -41,6 +41,8 @@ struct Reader<'r, 'f, 'd> {
     outer_stories: Vec<Story>,
     notes: Notes,
     margins: Margins,
+    /// They come before their section in the file, and after all text in the output.
+    footers: Vec<Piece>,
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
@@ -80,6 +82,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
             outer_stories: Vec::new(),
             notes: Notes::default(),
             margins: Margins::default(),
+            footers: Vec::new(),
         }
     }
 
@@ -130,6 +133,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
             self.close()?;
         }
         self.end_story()?;
+        self.flow.replay(std::mem::take(&mut self.footers))?;
         self.notes.write(self.flow)
     }
 }

@@ -30,7 +30,8 @@ pub enum Closing {
     Picture,
     Footnote,
     Comment,
-    Margin,
+    Header,
+    Footer,
     TextBox,
 }
 

@@ -56,7 +56,11 @@ impl Reader<'_, '_, '_> {
             Closing::Field => self.fields.begin(),
             Closing::Label | Closing::Author => self.name.clear(),
             Closing::Picture => self.picture = PictureData::new(self.flow.draft.options.images),
-            Closing::Footnote | Closing::Comment | Closing::Margin | Closing::TextBox => {
+            Closing::Footnote
+            | Closing::Comment
+            | Closing::Header
+            | Closing::Footer
+            | Closing::TextBox => {
                 (self.state.paragraph, self.state.character) = Default::default();
                 self.outer_stories.push(take(&mut self.story));
                 self.flow.begin_capture();
@@ -83,7 +87,13 @@ impl Reader<'_, '_, '_> {
         self.end_story()?;
         self.story = self.outer_stories.pop().unwrap_or_default();
         match closing {
-            Closing::Margin => self.margins.end_capture(self.flow)?,
+            Closing::Header => self.margins.end_capture(self.flow)?,
+            Closing::Footer => {
+                for piece in self.margins.take_new(self.flow) {
+                    self.meter.index(piece.held_bytes())?;
+                    self.footers.push(piece);
+                }
+            }
             Closing::TextBox => self.story.anchored.extend(self.flow.end_capture()),
             _ => {
                 let note = self.flow.end_note(&take(&mut self.author));

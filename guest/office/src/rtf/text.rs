@@ -44,6 +44,8 @@ impl Reader<'_, '_, '_> {
         let font = self.fonts.get(&self.state.character.font.unwrap_or(self.default_font));
         let font = font.copied().unwrap_or_default();
         let encoding = font.encoding.unwrap_or(self.encoding);
+        // A control word may stand between the halves of a surrogate pair.
+        let half = self.pending.units.pop_if(|unit| (0xd800..0xdc00).contains(unit));
         let mut text = String::from_utf16_lossy(&self.pending.units);
         match font.symbols.filter(|_| self.state.destination != Destination::Fonts) {
             Some(font) => {
@@ -55,6 +57,7 @@ impl Reader<'_, '_, '_> {
         }
         self.pending.bytes.clear();
         self.pending.units.clear();
+        self.pending.units.extend(half);
         self.text(&text)
     }
 

@@ -120,8 +120,8 @@ fn destination(word: &str) -> Option<(Destination, Closing)> {
         "footnote" => (Destination::Text, Closing::Footnote),
         "annotation" => (Destination::Text, Closing::Comment),
         "shptxt" | "dptxbxtext" => (Destination::Text, Closing::TextBox),
-        "header" | "headerl" | "headerr" | "headerf" | "footer" | "footerl" | "footerr"
-        | "footerf" => (Destination::Text, Closing::Margin),
+        "header" | "headerl" | "headerr" | "headerf" => (Destination::Text, Closing::Header),
+        "footer" | "footerl" | "footerr" | "footerf" => (Destination::Text, Closing::Footer),
         "shp" | "shpgrp" | "shpinst" | "shppict" | "do" | "object" => {
             (Destination::Shape, Closing::Nothing)
         }

@@ -32,7 +32,7 @@ pub fn split<'a>(rows: &'a [Row<'a>], has_more: bool) -> Vec<Section<'a>> {
         }
         let mut columns = BTreeSet::new();
         let mut length = 0;
-        while length == 0 || (length < rest.len() && continues(rest, length, &columns)) {
+        while length == 0 || (length < rest.len() && continues(rest, length, &columns, has_more)) {
             columns.extend(rest[length].iter().map(|cell| cell.at.column));
             length += 1;
         }
@@ -53,7 +53,7 @@ fn column_length(rows: &[Row]) -> usize {
 }
 
 /// Whether row `index` belongs to the table that the rows before it form.
-fn continues(rows: &[Row], index: usize, columns: &BTreeSet<u32>) -> bool {
+fn continues(rows: &[Row], index: usize, columns: &BTreeSet<u32>, has_more: bool) -> bool {
     let (above, row) = (rows[index - 1], rows[index]);
     let is_known = |cell: &Cell| columns.contains(&cell.at.column);
     let is_list = columns.len() == 1;
@@ -65,7 +65,7 @@ fn continues(rows: &[Row], index: usize, columns: &BTreeSet<u32>) -> bool {
     }
     // After a gap, the next full row decides: a title before it goes where it goes.
     let Some(next) = rows[index..].iter().take(MAX_TITLE_LINES).find(|row| row.len() > 1) else {
-        return false;
+        return has_more && index + MAX_TITLE_LINES > rows.len();
     };
     let known = next.iter().filter(|cell| is_known(cell)).count();
     let is_header = is_text(next) && (known < next.len() || (index > 1 && !is_text(above)));

@@ -1,42 +1,34 @@
-//! The cells, notes and text boxes of one XLS sheet.
+//! The cells of one XLS sheet.
 
 use super::Workbook;
+use super::objects::Objects;
 use super::records::{BEGIN, END, Records};
-use crate::container::Bytes;
-use crate::flow::{Flow, Role};
-use crate::sheet::{self, Position, Sheet, Value};
+use crate::container::{Bytes, utf16};
+use crate::sheet::{Position, Sheet, Value};
 use satchel_io::Result;
 use satchel_markdown::Draft;
-use std::collections::BTreeMap;
 
 const FORMULA: u16 = 0x06;
-const NOTE: u16 = 0x1c;
-const OBJECT: u16 = 0x5d;
 const PACKED_NUMBERS: u16 = 0xbd;
 const RICH_LABEL: u16 = 0xd6;
 const MERGED_CELLS: u16 = 0xe5;
 const SHARED_LABEL: u16 = 0xfd;
-const OBJECT_TEXT: u16 = 0x1b6;
+const LINK: u16 = 0x1b8;
 const NUMBER: u16 = 0x203;
 const LABEL: u16 = 0x204;
 const BOOL_OR_ERROR: u16 = 0x205;
 const FORMULA_TEXT: u16 = 0x207;
 const PACKED_NUMBER: u16 = 0x27e;
 
-/// The text of a sheet's objects by their ids, and the notes that some of them belong to.
-#[derive(Default)]
-pub struct Notes {
-    object: u16,
-    texts: BTreeMap<u16, String>,
-    notes: Vec<(Position, String, u16)>,
-}
+/// The class id that comes before a link's URL.
+const URL_CLASS: &[u8] = b"\xe0\xc9\xea\x79\xf9\xba\xce\x11\x8c\x82\x00\xaa\x00\x4b\xa9\x0b";
 
 pub(super) fn read(
     records: &mut Records,
     workbook: &Workbook,
     sheet: &mut Sheet,
     draft: &mut Draft,
-    notes: &mut Notes,
+    objects: &mut Objects,
 ) -> Result<()> {
     let (mut depth, mut formula) = (0u32, Position::default());
     loop {
@@ -66,15 +58,18 @@ pub(super) fn read(
                     sheet.merge(position(range, 0, 4), position(range, 2, 6), records.meter)?;
                 }
             }
-            OBJECT | OBJECT_TEXT | NOTE if records.code_page.is_none() => {
-                notes.read(kind, records)?
+            LINK => {
+                if let Some(url) = url(data) {
+                    sheet.link(position(data, 0, 4), &url, records.meter)?;
+                }
             }
+            _ if records.code_page.is_none() => objects.read(kind, records)?,
             _ => {}
         }
     }
 }
 
-fn position(data: &[u8], row_at: usize, column_at: usize) -> Position {
+pub fn position(data: &[u8], row_at: usize, column_at: usize) -> Position {
     Position { row: data.u16_at(row_at).into(), column: data.u16_at(column_at).into() }
 }
 
@@ -91,28 +86,7 @@ fn value<'a>(kind: u16, data: &[u8], workbook: &'a Workbook) -> Result<Value<'a>
     })
 }
 
-impl Notes {
-    fn read(&mut self, kind: u16, records: &Records) -> Result<()> {
-        let data = &records.data;
-        match (kind, records.joints.first()) {
-            (OBJECT, _) => self.object = data.u16_at(6),
-            (OBJECT_TEXT, Some(&start)) => {
-                let count = data.u16_at(10).into();
-                let text = records.characters(&mut (start + 1), count, data.u8_at(start));
-                self.texts.insert(self.object, text);
-            }
-            (NOTE, _) => {
-                self.notes.push((position(data, 0, 2), records.string(&mut 8, 2), data.u16_at(6)));
-            }
-            _ => {}
-        }
-        records.meter.index(data.len())
-    }
-
-    pub fn write(mut self, flow: &mut Flow) -> Result<()> {
-        for (at, author, object) in self.notes {
-            sheet::comment(flow, at, &author, &self.texts.remove(&object).unwrap_or_default())?;
-        }
-        self.texts.values().try_for_each(|text| flow.paragraph(Role::Body, &text.as_str().into()))
-    }
+fn url(link: &[u8]) -> Option<String> {
+    let at = link.windows(URL_CLASS.len()).position(|id| id == URL_CLASS)? + URL_CLASS.len();
+    utf16(link.slice(at + 4, link.size_at(at))).split('\0').next().map(String::from)
 }

@@ -1,13 +1,16 @@
 //! Excel 5.0 to 2003 workbooks (XLS), streamed record by record.
 
 mod cells;
+mod objects;
 mod records;
 
 use crate::container::{Bytes, Ole, code_page, password_error};
 use crate::flow::Flow;
 use crate::meter::Meter;
+use crate::office_art::Record;
 use crate::sheet::{self, CellStyles, Epoch, SharedStrings, Sheet};
-use records::{BEGIN, END, Records};
+use objects::Objects;
+use records::{BEGIN, DRAWINGS, END, Records};
 use satchel_io::{BlockCache, Error, Result, Source};
 use satchel_markdown::Draft;
 
@@ -33,6 +36,8 @@ struct Workbook {
     sheets: Vec<SheetEntry>,
     strings: SharedStrings,
     styles: CellStyles,
+    /// The pictures of all sheets.
+    drawings: Vec<u8>,
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
@@ -41,15 +46,17 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let stream = ole.require("Workbook").or_else(|error| ole.stream("Book").ok_or(error))?;
     let mut records = Records::new(stream, &meter);
     let workbook = Workbook::read(&mut records, &meter)?;
+    let pictures = Record::new(&workbook.drawings).picture_entries();
     Flow::run(draft, |flow| {
         workbook.sheets.iter().try_for_each(|entry| {
             sheet::heading(flow, &entry.name, entry.is_hidden)?;
             flow.attempt(&format!("The sheet {}", entry.name), |flow| {
                 records.seek(entry.offset)?;
-                let (mut sheet, mut notes) = (Sheet::new(&entry.name), cells::Notes::default());
-                let read = cells::read(&mut records, &workbook, &mut sheet, flow.draft, &mut notes);
+                let (mut sheet, mut objects) = (Sheet::new(&entry.name), Objects::default());
+                let read =
+                    cells::read(&mut records, &workbook, &mut sheet, flow.draft, &mut objects);
                 read.and(sheet.finish(flow.draft))?;
-                notes.write(flow)
+                objects.write(&pictures, &meter, flow)
             })
         })
     })
@@ -62,7 +69,12 @@ impl Workbook {
         }
         records.code_page = (records.data.u16_at(0) < EXCEL_97).then(|| code_page(0));
         let strings = SharedStrings::new(meter.limits);
-        let mut workbook = Self { sheets: Vec::new(), strings, styles: CellStyles::default() };
+        let mut workbook = Self {
+            sheets: Vec::new(),
+            strings,
+            styles: CellStyles::default(),
+            drawings: Vec::new(),
+        };
         loop {
             let (kind, data) = (records.next()?, &records.data);
             match kind {
@@ -83,6 +95,7 @@ impl Workbook {
                     meter.index(name.len())?;
                     workbook.sheets.push(SheetEntry { name, offset: data.u32_at(0), is_hidden });
                 }
+                DRAWINGS => workbook.drawings = std::mem::take(&mut records.data),
                 SHARED_STRINGS => {
                     let mut at = 8;
                     while at < data.len() {

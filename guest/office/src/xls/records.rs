@@ -2,6 +2,7 @@
 
 use crate::container::{Bytes, OleStream};
 use crate::meter::Meter;
+use crate::office_art::HEADER_BYTES;
 use encoding_rs::Encoding;
 use satchel_io::Result;
 use std::io::{Read, Seek, SeekFrom};
@@ -9,8 +10,7 @@ use std::io::{Read, Seek, SeekFrom};
 pub const BEGIN: u16 = 0x809;
 pub const END: u16 = 0x0a;
 const CONTINUE: u16 = 0x3c;
-/// Pictures: large, and not read.
-const DRAWING_GROUP: u16 = 0xeb;
+pub const DRAWINGS: u16 = 0xeb;
 
 const WIDE: u8 = 1;
 const HAS_PHONETICS: u8 = 4;
@@ -48,17 +48,26 @@ impl<'a> Records<'a> {
         self.data.clear();
         self.joints.clear();
         while kind != END {
-            let start = if kind == DRAWING_GROUP { 0 } else { self.data.len() };
+            let start = self.data.len();
             self.data.resize(start + usize::from(header.u16_at(2)), 0);
             self.stream.reader.read_exact(&mut self.data[start..])?;
             self.meter.budget.spend(4 + u64::from(header.u16_at(2)))?;
             header = self.header()?;
-            if header.u16_at(0) != CONTINUE {
+            // The drawings may also be continued by a record of their own kind.
+            if header.u16_at(0) != CONTINUE && (kind, header.u16_at(0)) != (DRAWINGS, DRAWINGS) {
                 self.next_header = Some(header);
                 break;
             }
             self.joints.push(self.data.len());
-            self.meter.check_size((self.data.len() + size_of_val(&self.joints[..])) as u64)?;
+            match self.meter.check_size((self.data.len() + size_of_val(&self.joints[..])) as u64) {
+                // The cells are still read, and each picture is reported as missing.
+                Err(_) if kind == DRAWINGS => {
+                    self.data.fill(0);
+                    self.data.truncate(HEADER_BYTES);
+                    self.joints.clear();
+                }
+                checked => checked?,
+            }
         }
         Ok(kind)
     }

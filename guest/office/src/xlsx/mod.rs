@@ -37,9 +37,9 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         workbook.sheets.iter().try_for_each(|entry| {
             sheet::heading(flow, &entry.name, entry.is_hidden)?;
             flow.attempt(&format!("The sheet {}", entry.name), |flow| {
-                let path = links.part(&entry.relationship_id);
-                // Sheets of macros have no part.
-                let Some(path) = path else { return Ok(()) };
+                let path = links
+                    .part(&entry.relationship_id)
+                    .ok_or_else(|| Error::corrupt("Its part is missing."))?;
                 let links = Relationships::of(&package, path)?;
                 let (mut sheet, draft) = (Sheet::new(&entry.name), &mut *flow.draft);
                 let read = match is_binary(path) {
