@@ -47,8 +47,8 @@ impl GuestPreprocessor for Entry {
             |other: &behind::Preprocessor| other.process(source, &mime_type, &context, folder);
         match self {
             Self::Behind(other) => hand_to(other),
-            Self::Subtitles => match subtitles(source, &context)? {
-                Some(text) => write(folder, &transcript(&text)),
+            Self::Subtitles => match read(source, &context)? {
+                Some(transcript) => write(folder, &transcript),
                 None => hand_to(behind::preprocessors().last().expect("the built-ins come last")),
             },
         }
@@ -56,13 +56,14 @@ impl GuestPreprocessor for Entry {
 }
 
 /// None for other text, a huge file or an old encoding, which the built-ins read better.
-fn subtitles(source: &Source, context: &Properties) -> Result<Option<String>, Error> {
+fn read(source: &Source, context: &Properties) -> Result<Option<String>, Error> {
     let name = context.iter().rfind(|(key, _)| key == "filename").map(|(_, name)| name);
     let is_named = name.is_some_and(|name| name.ends_with(".srt") || name.ends_with(".vtt"));
     if !is_named || source.size() > MIB.into() {
         return Ok(None);
     }
-    Ok(String::from_utf8(source.read(0, MIB)?).ok())
+    let text = String::from_utf8(source.read(0, MIB)?).unwrap_or_default();
+    Ok(Some(transcript(&text)).filter(|transcript| !transcript.is_empty()))
 }
 
 fn transcript(subtitles: &str) -> String {
