@@ -3,6 +3,9 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+/// A cache grows up to this for the sake of large values, which would else push each other out.
+const MAX_GROWN: usize = 16 << 20;
+
 /// Two generations: when the young one is full, the old one is dropped and it takes that place.
 /// What is used moves back to the young one.
 pub struct Cache<K, V>(RefCell<Generations<K, V>>);
@@ -15,7 +18,7 @@ struct Generations<K, V> {
 }
 
 impl<K: Ord, V: Clone> Cache<K, V> {
-    /// Holds about `capacity` bytes, or two values if they are larger.
+    /// Holds about `capacity` bytes while its values are small, and never fewer than two.
     pub fn new(capacity: usize) -> Self {
         let (young, old) = Default::default();
         Self(RefCell::new(Generations { young, old, young_weight: 0, capacity }))
@@ -32,6 +35,7 @@ impl<K: Ord, V: Clone> Cache<K, V> {
 
     pub fn insert(&self, key: K, value: V, weight: usize) {
         let cache = &mut *self.0.borrow_mut();
+        cache.capacity = cache.capacity.max(weight.saturating_mul(6).min(MAX_GROWN));
         if cache.young_weight + weight > cache.capacity / 2 {
             cache.old = std::mem::take(&mut cache.young);
             cache.young_weight = 0;

@@ -6,6 +6,7 @@ use crate::gaps::Gaps;
 use crate::outline::Outline;
 use crate::pictures::{self, Pictures};
 use crate::sheet::Sheet;
+use crate::syntax::Dict;
 use crate::{annotations, attachments};
 use satchel_io::{Code, Result, Source, flag};
 use satchel_layout::Layout;
@@ -62,7 +63,7 @@ struct Converter<'a> {
     layout: Layout,
     pictures: Pictures,
     gaps: Gaps,
-    pinned: Vec<crate::syntax::Dict>,
+    pinned: Vec<Dict>,
 }
 
 impl Converter<'_> {

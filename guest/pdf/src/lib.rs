@@ -38,11 +38,8 @@ pub fn inspect(source: &dyn Source, options: &Options, budget: &Budget) -> Resul
             document.note_loss();
             continue;
         };
-        for part in document.items(&page, "Contents") {
-            match part.stream() {
-                Some(stream) => _ = document.length(stream)?,
-                None => document.note_loss(),
-            }
+        for part in document.contents(&page) {
+            document.length(&part)?;
         }
     }
     document.check()?;

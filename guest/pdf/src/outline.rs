@@ -85,7 +85,7 @@ fn destination(document: &Document, item: &Dict, names: &Dict) -> Option<(Id, Op
         given => given,
     };
     let named = match &given {
-        Object::Name(name) => document.get(&document.dict(&document.catalog(), "Dests"), name),
+        Object::Name(name) => document.get(&document.dict(&document.catalog(), "Dests"), &**name),
         Object::String(_) => document.look_up(names, &given),
         _ => given,
     };

@@ -17,6 +17,10 @@ const MIN_AREA: f32 = 36. * 36.;
 /// The share of a page that images cover if it is a scan: with no text at all, and with stamps.
 const BARE_SCAN_COVER: f32 = 0.1;
 const STAMPED_SCAN_COVER: f32 = 0.6;
+const FULL_COVER: f32 = 0.9;
+/// A stamp is a line or two of small type.
+const STAMP_GLYPHS: usize = 80;
+const STAMP_SIZE: f32 = 16.;
 /// The share of a page's height or width, at each edge, where scanners and courts stamp it.
 const STAMP_MARGIN: f32 = 0.1;
 /// Logos, which some writers store anew for each page, are smaller than this.
@@ -38,9 +42,13 @@ pub fn is_scan(sheet: &Sheet) -> bool {
     if cover < STAMPED_SCAN_COVER || sheet.has_hidden_text {
         return cover >= BARE_SCAN_COVER && glyphs.next().is_none();
     }
+    // A slide may be a photograph with a few words on it, but lies on its side or has large type.
+    let is_filled_sheet =
+        cover >= FULL_COVER && page.height > page.width && page.glyph_count() < STAMP_GLYPHS;
     glyphs.all(|glyph| {
         let is_in_body = is_inner(glyph.x, page.width) && is_inner(glyph.y, page.height);
-        glyph.direction == Direction::Slanted || (!is_in_body && glyph.size < 16.)
+        glyph.direction == Direction::Slanted
+            || (glyph.size < STAMP_SIZE && (is_filled_sheet || !is_in_body))
     })
 }
 

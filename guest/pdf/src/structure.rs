@@ -51,6 +51,15 @@ impl PageTags<'_> {
         owner.map_or((None, None), |id| self.element(id, tags, 0))
     }
 
+    /// The replacement text of an element whose only content is this piece.
+    pub fn actual_text(&self, content_id: usize) -> Option<String> {
+        let element = self.document.resolve(self.owners.array().get(content_id)?).dict();
+        let text =
+            element.has("ActualText").then(|| self.document.get(&element, "ActualText").text())?;
+        (self.document.spend(text.len()) && !text.is_empty() && element.raw("K").list().len() == 1)
+            .then_some(text)
+    }
+
     fn element(&mut self, id: Id, tags: &mut Vec<Tag>, depth: usize) -> Found {
         if let Some(found) = self.known.get(&id) {
             return found.clone();
@@ -65,7 +74,7 @@ impl PageTags<'_> {
         let rank = parent_id.and_then(|parent| self.rank(id, parent)).unwrap_or(0) as u32;
         tags.push(Tag { role: self.role(self.document.get(&dict, "S")), parent, rank });
         let alt = Some(self.document.get(&dict, "Alt").text()).filter(|alt| !alt.is_empty());
-        let alt = alt.map(|alt| alt[..alt.floor_char_boundary(1024)].into());
+        let alt = alt.filter(|alt| self.document.spend(alt.len())).as_deref().map(description);
         let found = (Some(tags.len() as u16 - 1), alt.or(outer_alt));
         self.known.insert(id, found.clone());
         found
@@ -100,4 +109,9 @@ fn standard_role(name: &[u8]) -> Option<Role> {
         b"TD" | b"TH" => Role::Cell,
         _ => return None,
     })
+}
+
+/// A picture's description, cut to what a link's text can bear.
+pub fn description(alt: &str) -> Rc<str> {
+    alt[..alt.floor_char_boundary(500)].into()
 }

@@ -2,6 +2,7 @@
 
 use super::Interpreter;
 use crate::file::Document;
+use crate::structure::description;
 use crate::syntax::{Id, Object, Token, decode_text};
 use satchel_layout::{Direction, Glyph};
 use std::collections::BTreeSet;
@@ -67,7 +68,9 @@ struct Replacement {
     unreadable_before: usize,
     /// The first glyph, widened over those after it on its line.
     span: Option<Glyph>,
-    is_one_line: bool,
+    /// Whether it wins over glyphs that can be read. It does not where they fill several lines,
+    /// which keep their own places, nor where it is a whole element's, which is often stale.
+    is_preferred: bool,
 }
 
 #[derive(Default)]
@@ -106,7 +109,7 @@ impl Marks {
             Direction::Up => (span.y - last.y, last.x - span.x),
         };
         if across.abs() > span.size {
-            replacement.is_one_line = false;
+            replacement.is_preferred = false;
         } else {
             span.advance = span.advance.max(along + last.advance);
         }
@@ -134,23 +137,30 @@ impl Interpreter<'_> {
             (Some(token), _) => token.string(&mut Vec::new()).map(decode_text),
             (None, value) => Some(value.text()).filter(|_| !value.is_null()),
         };
-        let (alt, replacement) = (text("Alt"), text("ActualText"));
+        let (alt, own_text) = (text("Alt"), text("ActualText"));
+        self.document.spend([&alt, &own_text].into_iter().flatten().map(String::len).sum());
         let id = inline("MCID").and_then(|it| it.number()).or(named.raw("MCID").number());
-        if let Some(id) = id.filter(|_| self.forms.is_empty()) {
-            (mark.tag, mark.alt) = self.tags.tag(id as usize, &mut self.sheet.page.tags);
+        let id = id.filter(|_| self.forms.is_empty()).map(|id| id as usize);
+        if let Some(id) = id {
+            (mark.tag, mark.alt) = self.tags.tag(id, &mut self.sheet.page.tags);
         }
-        mark.alt = alt.map(Into::into).or(mark.alt);
+        mark.alt = alt.as_deref().map(description).or(mark.alt);
         self.marks.open.push(mark);
-        let fits =
-            |text: &String| text.len() <= MAX_REPLACEMENT_BYTES && !text.contains(is_private);
-        if let Some(text) = replacement.filter(fits).filter(|_| self.marks.replacement.is_none()) {
-            self.marks.replacement = Some(Replacement {
+        let is_preferred = own_text.is_some();
+        if let Some(text) = own_text.or_else(|| self.tags.actual_text(id?)) {
+            self.begin_replacement(&text, is_preferred);
+        }
+    }
+
+    fn begin_replacement(&mut self, text: &str, is_preferred: bool) {
+        if text.len() <= MAX_REPLACEMENT_BYTES && !text.contains(is_private) {
+            self.marks.replacement.get_or_insert_with(|| Replacement {
                 text: text.replace(char::is_control, " "),
                 depth: self.marks.open.len(),
                 glyphs_before: self.sheet.page.glyph_count(),
                 unreadable_before: self.sheet.unreadable,
                 span: None,
-                is_one_line: true,
+                is_preferred,
             });
         }
     }
@@ -168,9 +178,9 @@ impl Interpreter<'_> {
         let Some(replacement) = self.marks.replacement.take_if(|it| it.depth > depth) else {
             return;
         };
-        // Lines that can be read as they are keep their own places on the page.
+
         let is_needed =
-            replacement.is_one_line || self.sheet.unreadable > replacement.unreadable_before;
+            replacement.is_preferred || self.sheet.unreadable > replacement.unreadable_before;
         if let Some(span) = replacement.span.filter(|_| is_needed) {
             self.sheet.page.truncate(replacement.glyphs_before);
             self.sheet.unreadable = replacement.unreadable_before;

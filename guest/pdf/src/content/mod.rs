@@ -12,7 +12,7 @@ use crate::font::Fonts;
 use crate::matrix::Matrix;
 use crate::sheet::Sheet;
 use crate::structure::{PageTags, Structure};
-use crate::syntax::{Dict, Id, Token, unescape_name};
+use crate::syntax::{Dict, Id, Object, Token, unescape_name};
 use marked::{Layers, Marks};
 use path::Path;
 use satchel_layout::Rect;
@@ -82,6 +82,8 @@ pub struct Interpreter<'a> {
     /// The forms being drawn, each by the one before.
     forms: Vec<Id>,
     bytes_left: u64,
+    /// The instructions being run, of the page and of those forms.
+    held_bytes: usize,
     scratch: Vec<u8>,
 }
 
@@ -111,21 +113,14 @@ impl<'a> Interpreter<'a> {
             tags: shared.structure.for_page(document, page),
             forms: Vec::new(),
             bytes_left: document.limits.pdf.max_page_bytes,
+            held_bytes: 0,
             scratch: Vec::new(),
         }
     }
 
     pub fn draw_page(&mut self, page: &Dict) {
         let start = self.state.clone();
-        let mut parts = self.document.items(page, "Contents");
-        if parts.iter().any(|part| part.stream().is_none())
-            || (page.raw("Contents").id().is_some()
-                && self.document.get(page, "Contents").is_null())
-        {
-            self.document.note_loss();
-        }
-        parts.retain(|part| part.stream().is_some());
-        self.run_streams(&parts);
+        self.run_streams(&self.document.contents(page));
         self.close_marks(0);
         self.state = start;
     }
@@ -173,8 +168,8 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The entry, as written, that the last operand names in one kind of resources.
-    fn resource(&self, kind: &str, operands: &[Token]) -> crate::syntax::Object {
-        let Some(Token::Name(name)) = operands.last() else { return Default::default() };
+    fn resource(&self, kind: &str, operands: &[Token]) -> Object {
+        let Some(Token::Name(name)) = operands.last() else { return Object::Null };
         self.document.dict(&self.resources.all, kind).raw(unescape_name(name)).clone()
     }
 

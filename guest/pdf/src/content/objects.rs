@@ -3,7 +3,9 @@
 use super::{Interpreter, Resources};
 use crate::matrix::{Matrix, area, intersection};
 use crate::sheet::{Image, Pixels};
-use crate::syntax::{Dict, Object, Parser, Stream, Token, is_regular, is_space, unescape_name};
+use crate::syntax::{
+    Dict, Entry, Object, Parser, Stream, Token, is_regular, is_space, unescape_name,
+};
 use std::rc::Rc;
 
 /// Real files nest a few deep.
@@ -83,6 +85,9 @@ impl Interpreter<'_> {
         let resources =
             own.map_or_else(|| self.resources.clone(), |own| Resources::new(document, own));
         let resources = std::mem::replace(&mut self.resources, resources);
+        if self.resources.fonts.is_empty() {
+            self.resources.fonts = resources.fonts.clone();
+        }
         let saved = (std::mem::take(&mut self.saved), std::mem::take(&mut self.unsaved));
         let (state, marks) = (self.state.clone(), self.marks.depth());
         let text_matrices = (self.text_matrix, self.line_matrix);
@@ -94,7 +99,7 @@ impl Interpreter<'_> {
         self.forms.push(form.id);
         match self.small_form(form) {
             Some(bytes) => _ = self.run(&bytes, true),
-            None => self.run_streams(&[Object::Stream(Rc::clone(form))]),
+            None => self.run_streams(std::slice::from_ref(form)),
         }
         self.forms.pop();
         self.close_marks(marks);
@@ -138,9 +143,9 @@ impl Interpreter<'_> {
 
     /// An inline image's dictionary as an image object would have it.
     fn spell_out(&self, short: &Dict) -> Dict {
-        let entry = |(key, value): &(Rc<[u8]>, Object)| {
+        let entry = |(key, value): &Entry| {
             let long = INLINE_KEYS.iter().find(|(short, _)| short.as_bytes() == &**key);
-            (long.map_or_else(|| Rc::clone(key), |(_, long)| long.as_bytes().into()), value.clone())
+            (long.map_or_else(|| key.clone(), |(_, long)| long.as_bytes().into()), value.clone())
         };
         let dict = Dict::new(short.entries().iter().map(entry).collect());
         match self.resource("ColorSpace", &[Token::Name(dict.raw("ColorSpace").bytes())]) {

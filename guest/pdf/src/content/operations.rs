@@ -2,8 +2,9 @@
 
 use super::Interpreter;
 use crate::filter::Reader;
-use crate::syntax::{Lexer, Object, Token};
+use crate::syntax::{Lexer, Stream, Token, is_space};
 use satchel_io::Error;
+use std::rc::Rc;
 
 /// The window is run whenever it has grown by this much.
 const WINDOW: usize = 64 << 10;
@@ -12,10 +13,10 @@ const MAX_OPERANDS: usize = 16 << 10;
 
 impl Interpreter<'_> {
     /// Runs streams as if they were one.
-    pub(super) fn run_streams(&mut self, streams: &[Object]) {
+    pub(super) fn run_streams(&mut self, streams: &[Rc<Stream>]) {
         let document = self.document;
         let mut window = Vec::new();
-        for stream in streams.iter().filter_map(Object::stream) {
+        for stream in streams {
             match document.tolerate(document.decoded(stream)) {
                 Some(reader) => self.feed(reader, &mut window),
                 None => document.note_loss(),
@@ -41,7 +42,9 @@ impl Interpreter<'_> {
                 window.drain(..used);
                 // What is left is one unfinished instruction, which is read again next time.
                 threshold = WINDOW.max(window.len() * 3 / 2);
-                if window.len() as u64 > self.document.limits.pdf.max_stream_bytes / 2 {
+                if (self.held_bytes + window.len()) as u64
+                    > self.document.limits.pdf.max_stream_bytes / 2
+                {
                     self.sheet.cut_short = Some("maxStreamBytes");
                 }
             }
@@ -56,6 +59,7 @@ impl Interpreter<'_> {
         let mut lexer = Lexer::new(bytes);
         let mut operands = Vec::with_capacity(64);
         let mut used = 0;
+        self.held_bytes += bytes.len();
         while let Some(token) = lexer.next() {
             match token {
                 Token::Word(_) if lexer.is_spent() && !is_last => break,
@@ -79,7 +83,8 @@ impl Interpreter<'_> {
                 used = lexer.at;
             }
         }
-        used + bytes[used..].iter().take_while(|byte| crate::syntax::is_space(**byte)).count()
+        self.held_bytes -= bytes.len();
+        used + bytes[used..].iter().take_while(|byte| is_space(**byte)).count()
     }
 
     /// Counts bytes of instructions, and tells whether to go on.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 /// The tangent of ten degrees.
 const SLANT: f32 = 0.18;
+const GLYPH_BYTES: usize = 8;
 const FILL_AND_STROKE: u8 = 2;
 const INVISIBLE: u8 = 3;
 
@@ -109,8 +110,9 @@ impl Interpreter<'_> {
         let (text, visible) = (&state.text, state.visible);
         let Line { mut first, step } = text.line(font, &self.text_matrix.then(&state.matrix));
         first.tag = marks.tag();
-        let room =
-            (document.limits.pdf.max_page_glyphs as usize).saturating_sub(sheet.page.glyph_count());
+        // A glyph that stands for a long text counts as several.
+        let taken = sheet.page.glyph_count().max(sheet.page.text().len() / GLYPH_BYTES);
+        let room = document.limits.pdf.max_page_glyphs.saturating_sub(taken as u64);
         let is_shown = !marks.is_hidden() && sheet.cut_short.is_none();
         let margin = first.size;
         let (mut distance, mut count, mut last) = (0., 0, None);
@@ -134,7 +136,7 @@ impl Interpreter<'_> {
                 }
                 let glyph = Glyph { x, y, advance: char.width.abs() * first.advance, ..first };
                 last = Some(glyph);
-                count += 1;
+                count += 1 + (char.text.len() / GLYPH_BYTES) as u64;
                 if char.text.is_empty() {
                     sheet.unreadable += 1;
                 } else if count <= room {

@@ -7,7 +7,7 @@ mod writer;
 
 use crate::file::{Document, PageEntry, Pages};
 use crate::syntax::{Dict, Id, Object};
-use satchel_io::{Budget, Error, Options, Result, SinkWriter, Source};
+use satchel_io::{Budget, Error, Options, PageSet, Result, SinkWriter, Source};
 use std::collections::BTreeSet;
 use writer::Writer;
 
@@ -43,6 +43,10 @@ pub fn cut(
     if pages.is_capped {
         return Err(Pages::cap_error(document));
     }
+    let is_within = |wanted: &PageSet| !wanted.contains(pages.count.saturating_add(1));
+    if pages.may_lack_some && !options.pages.as_ref().is_some_and(is_within) {
+        return Err(Error::corrupt("The PDF is damaged or cut off, and pages may be missing."));
+    }
     let mut writer = Writer::new(document, out)?;
     let tree = writer.reserve(None);
     let kids: Vec<Id> = pages.chosen.iter().map(|entry| writer.reserve(entry.id())).collect();
@@ -70,14 +74,7 @@ impl Cutter<'_> {
         let page = entry.load(document);
         document.check()?;
         let page = page.ok_or_else(lost)?;
-        let contents = document.get(&page, "Contents");
-        let parts = contents.list().iter().map(|part| document.resolve(part));
-        let parts: Vec<_> = parts.filter_map(|part| part.stream().cloned()).collect();
-        if parts.len() < contents.list().len()
-            || (contents.is_null() && page.has("Contents") && document.is_rebuilt())
-        {
-            document.note_loss();
-        }
+        let parts = document.contents(&page);
         let mut kept = page.filtered(|key| is_among(PAGE_KEYS, key));
         kept = kept.with(
             "Contents",
@@ -124,7 +121,9 @@ impl Cutter<'_> {
             {
                 continue;
             }
-            let mut kept = own.filtered(|key| !is_among("P Parent Popup IRT Dest A PA Kids", key));
+            let mut kept = own.filtered(|key| {
+                !is_among("P Parent Popup IRT Dest A AA AF PA Kids StructParent", key)
+            });
             if subtype.is("Link") {
                 kept = kept.with("A", dict([("S", name("URI")), ("URI", uri)]));
             }

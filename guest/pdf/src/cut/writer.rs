@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
     fn copy_stream(&mut self, stream: &Rc<Stream>, number: Id) -> Result<()> {
         let document = self.document;
         let mut dict = stream.dict.filtered(|key| !is_among(DROPPED_KEYS, key) && key != b"Length");
-        if document.get(&dict, "Subtype").is("Form") && dict.has("Resources") {
+        if dict.has("Resources") {
             let used = resources::used(document, &dict, std::slice::from_ref(stream));
             dict = dict.with("Resources", Object::Dict(used));
         }

@@ -53,7 +53,7 @@ impl<'a> Document<'a> {
             index: RefCell::default(),
             trailer: RefCell::default(),
             crypt: OnceCell::new(),
-            objects: Cache::new(2 << 20),
+            objects: Cache::new(1 << 20),
             object_streams: Cache::new(3 << 20),
             loading: RefCell::default(),
             is_rebuilt: Cell::new(false),
@@ -130,6 +130,16 @@ impl<'a> Document<'a> {
 
     pub fn resolve(&self, object: &Object) -> Object {
         object.id().map_or_else(|| object.clone(), |id| self.object(id))
+    }
+
+    /// Resolves what cannot be done without, searching the file if the index lacks it.
+    pub fn require(&self, object: &Object) -> Object {
+        let found = self.resolve(object);
+        if !found.is_null() || object.is_null() || self.is_rebuilt() || self.check().is_err() {
+            return found;
+        }
+        self.tolerate(self.rebuild());
+        self.resolve(object)
     }
 
     pub fn get(&self, dict: &Dict, key: impl AsRef<[u8]>) -> Object {

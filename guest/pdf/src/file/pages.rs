@@ -1,9 +1,10 @@
 //! Finds the pages in the page tree, without loading the branches that are not wanted.
 
 use super::Document;
-use crate::syntax::{Dict, Id, Object};
+use crate::syntax::{Dict, Id, Object, Stream};
 use satchel_io::{Error, PageSet, Result};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 const INHERITED: [&[u8]; 4] = [b"Resources", b"MediaBox", b"CropBox", b"Rotate"];
 /// Some tools add a level with each merge. This many fit the stack.
@@ -44,6 +45,18 @@ struct Walk<'a> {
     pages: Pages,
     branches: BTreeSet<Id>,
     has_page: bool,
+}
+
+impl Document<'_> {
+    /// The streams of a page's instructions. Notes a loss for each that is missing.
+    pub fn contents(&self, page: &Dict) -> Vec<Rc<Stream>> {
+        let (entry, resolved) = (page.raw("Contents"), self.get(page, "Contents"));
+        let parts =
+            if matches!(resolved, Object::Array(_)) { resolved.list() } else { entry.list() };
+        let stream =
+            |part| self.require(part).stream().cloned().ok_or_else(|| self.note_loss()).ok();
+        parts.iter().filter(|part| !part.is_null()).filter_map(stream).collect()
+    }
 }
 
 impl Pages {
@@ -107,7 +120,7 @@ impl<'a> Walk<'a> {
     }
 
     fn node(&mut self, node: &Object, inherited: &Dict, depth: usize) {
-        let dict = self.document.resolve(node).dict();
+        let dict = self.document.require(node).dict();
         if !dict.has("Kids") && !dict.raw("Type").is("Pages") {
             self.has_page |= !dict.is_empty();
             if node.id().is_some() || !dict.is_empty() {

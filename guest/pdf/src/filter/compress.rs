@@ -14,11 +14,13 @@ pub struct Flate {
     inflater: Decompress,
     /// Bytes of the header that are still to be skipped, once its first has been seen.
     header: Option<usize>,
+    /// Whether the input so far ends with a flush, which some writers take for an end.
+    is_flushed: bool,
 }
 
 impl Default for Flate {
     fn default() -> Self {
-        Self { inflater: Decompress::new(false), header: None }
+        Self { inflater: Decompress::new(false), header: None, is_flushed: true }
     }
 }
 
@@ -35,10 +37,14 @@ impl Filter for Flate {
             *left -= 1;
             return Ok(Step::Used(1));
         }
+        if !input.is_empty() {
+            self.is_flushed = input.trim_ascii_end().ends_with(&[0, 0, 0xff, 0xff]);
+        }
         out.reserve(CHUNK);
         let before = self.inflater.total_in();
         match self.inflater.decompress_vec(input, out, FlushDecompress::None) {
             Ok(Status::StreamEnd) => Ok(Step::Done),
+            Ok(_) if input.is_empty() && out.is_empty() && !self.is_flushed => Err(damaged()),
             Ok(_) => Ok(Step::Used((self.inflater.total_in() - before) as usize)),
             Err(_) => Err(damaged()),
         }

@@ -1,16 +1,22 @@
 //! Type 0 fonts, whose codes of one to four bytes select CIDs.
 
 use super::cmap::{CMap, Predefined, Standard, standard_text};
-use super::names::readable;
-use super::standard::Encoding;
+use super::names::{readable, text_of_name};
+use super::standard::{self, Encoding};
 use super::{plain_name, program};
 use crate::file::Document;
 use crate::syntax::{Dict, Object, utf16_units};
+use read_fonts::tables::post::DEFAULT_GLYPH_NAMES;
 use std::cell::OnceCell;
 use std::io::Read;
+use std::rc::Rc;
 
 /// A font has no more CIDs than this.
 const MAX_CIDS: usize = 1 << 16;
+
+/// Arial and Times New Roman start with this many glyphs in the standard Macintosh order.
+const SHARED_GLYPHS: usize = 172;
+const ASCII_GLYPHS: std::ops::RangeInclusive<u32> = 3..=97;
 
 pub struct Composite {
     descendant: Dict,
@@ -19,28 +25,31 @@ pub struct Composite {
     is_unicode: bool,
     to_unicode: CMap,
     /// The text of each CID of a well-known character collection.
-    collection: Option<Standard>,
+    collection: OnceCell<Option<Standard>>,
+    predefined: Rc<Predefined>,
     /// The character of each CID, as the embedded program has it.
     embedded: OnceCell<Vec<char>>,
-    symbols: Option<Encoding>,
+    has_usual_order: OnceCell<bool>,
+    name: String,
     /// The first CID, the last, and their width in ems; sorted.
     widths: Vec<(u32, u32, f32)>,
     default_width: f32,
 }
 
 impl Composite {
-    pub fn new(document: &Document, dict: &Dict, descendant: &Dict, known: &Predefined) -> Self {
+    pub fn new(
+        document: &Document,
+        dict: &Dict,
+        descendant: &Dict,
+        known: &Rc<Predefined>,
+    ) -> Self {
         let named = document.get(dict, "Encoding");
         let encoding = CMap::for_encoding(document, &named, known);
         let to_unicode = CMap::for_text(document, &document.get(dict, "ToUnicode"));
-        let is_unicode = named.bytes().starts_with(b"Uni")
-            && named.text().contains("-U")
-            && !named.text().contains("UTF8")
-            && !named.text().contains("UTF32");
-        let needs_collection = !to_unicode.has_text() || !encoding.is_identity();
-        let collection = collection_name(document, descendant, &encoding)
-            .filter(|_| needs_collection && !is_unicode)
-            .and_then(|name| known.get(document, &name));
+        let name = named.text();
+        let is_unicode =
+            name.starts_with("Uni") && (name.contains("UCS2") || name.contains("UTF16"));
+
         let (widths, default_width) = if encoding.is_vertical {
             let default = document.numbers(descendant, "DW2").map_or(-1000., |[_, height]| height);
             (widths(document, &document.get(descendant, "W2"), 3), default)
@@ -49,15 +58,16 @@ impl Composite {
             (widths(document, &document.get(descendant, "W"), 1), default)
         };
         Self {
-            descendant: descendant
-                .filtered(|key| key == b"FontDescriptor" || key == b"CIDToGIDMap"),
+            descendant: descendant.filtered(|key| !key.starts_with(b"W")),
             embedded: OnceCell::new(),
-            symbols: Encoding::of_symbol_font(&plain_name(document, descendant)),
+            has_usual_order: OnceCell::new(),
+            name: plain_name(document, descendant),
             default_width: default_width / 1000.,
             encoding,
             is_unicode,
             to_unicode,
-            collection,
+            collection: OnceCell::new(),
+            predefined: Rc::clone(known),
             widths,
         }
     }
@@ -84,7 +94,8 @@ impl Composite {
     }
 
     pub fn text(&self, document: &Document, code: u32, length: u8) -> Option<String> {
-        let check = |text: Option<String>| readable(text?.chars(), self.symbols);
+        let check =
+            |text: Option<String>| readable(text?.chars(), Encoding::of_symbol_font(&self.name));
         let as_unicode = || {
             let bytes = code.to_be_bytes();
             String::from_utf16(&utf16_units(&bytes).collect::<Vec<_>>()).ok()
@@ -96,9 +107,38 @@ impl Composite {
         };
         check(self.to_unicode.text(code))
             .or_else(|| check(as_unicode().filter(|_| self.is_unicode)))
-            .or_else(|| check(standard_text(self.collection.as_ref()?, cid()?)))
+            .or_else(|| check(standard_text(self.collection(document)?, cid()?)))
             .or_else(|| check(embedded()))
             .or_else(|| check(as_unicode().filter(|_| self.to_unicode.is_identity())))
+            .or_else(|| self.by_usual_order(cid()?))
+    }
+
+    fn collection(&self, document: &Document) -> Option<&Standard> {
+        let name = || collection_name(document, &self.descendant, &self.encoding);
+        self.collection.get_or_init(|| self.predefined.get(document, &name()?)).as_ref()
+    }
+
+    /// Many subsets keep the glyph order of the whole font. That is trusted for the space, which
+    /// writers forget to map, and for all glyphs where their widths prove it.
+    fn by_usual_order(&self, cid: u32) -> Option<String> {
+        let usual = |cid: u32| {
+            DEFAULT_GLYPH_NAMES[..SHARED_GLYPHS]
+                .get(cid as usize)
+                .and_then(|name| text_of_name(name.as_bytes()))
+        };
+        let is_proven = || {
+            let known = || {
+                self.widths
+                    .iter()
+                    .take(SHARED_GLYPHS)
+                    .filter(|(first, _, width)| ASCII_GLYPHS.contains(first) && *width > 0.)
+            };
+            let standard = |cid: u32| standard::width(&self.name, 0, char::from_u32(cid + 29));
+            known().filter(|it| (it.2 - 0.6).abs() > 0.005).count() >= 5
+                && known().all(|it| (it.2 - standard(it.0)).abs() < 0.003)
+        };
+        let is_space = cid == *ASCII_GLYPHS.start() && self.to_unicode.has_text();
+        usual(cid).filter(|_| is_space || *self.has_usual_order.get_or_init(is_proven))
     }
 
     fn embedded_characters(&self, document: &Document) -> Vec<char> {

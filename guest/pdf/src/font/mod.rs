@@ -63,7 +63,8 @@ struct Slot {
 }
 
 impl Font {
-    fn new(document: &Document, dict: &Dict, predefined: &Predefined) -> Self {
+    fn new(document: &Document, dict: &Dict, predefined: &Rc<Predefined>) -> Self {
+        document.spend(2000);
         let descendant = document.items(dict, "DescendantFonts").first().map(Object::dict);
         let (kind, slots) = match &descendant {
             Some(inner) => {
@@ -108,7 +109,7 @@ impl Font {
 
     #[cold]
     fn look_up(&self, document: &Document, code: u32, length: u8, memo: &mut Memo) -> Slot {
-        document.spend(32);
+        document.spend(128);
         let (text, width) = match &self.kind {
             Kind::Simple(font) => {
                 (font.text(document, code as u8), font.width(document, code as u8))
@@ -140,13 +141,13 @@ pub struct Fonts {
     /// Fonts that are no objects of their own, by the address of their entries. The dictionary
     /// is kept so that no other gets that address.
     by_address: Cache<usize, (Rc<Font>, Dict)>,
-    predefined: Predefined,
+    predefined: Rc<Predefined>,
 }
 
 impl Fonts {
     pub fn new() -> Self {
         let (by_id, by_address) = (Cache::new(8 << 20), Cache::new(2 << 20));
-        Self { by_id, by_address, predefined: Predefined::new() }
+        Self { by_id, by_address, predefined: Predefined::new().into() }
     }
 
     /// The font for an entry of a page's resources. A lost one is guessed at.
@@ -178,5 +179,5 @@ fn plain_name(document: &Document, font: &Dict) -> String {
     }
     let name = name.bytes();
     let name = if name.get(6) == Some(&b'+') { &name[7..] } else { name };
-    String::from_utf8_lossy(name).replace(' ', "").to_ascii_lowercase()
+    String::from_utf8_lossy(&name[..name.len().min(127)]).replace(' ', "").to_ascii_lowercase()
 }

@@ -5,7 +5,7 @@ use super::standard::Encoding;
 use crate::file::Document;
 use crate::syntax::{Dict, Lexer, Token};
 use read_fonts::ps::cff::CffFontRef;
-use read_fonts::tables::cmap::{CmapIterLimits, PlatformId};
+use read_fonts::tables::cmap::{CmapIterLimits, CmapSubtable, EncodingRecord, PlatformId};
 use read_fonts::types::{GlyphId, GlyphId16, Tag};
 use read_fonts::{FontRef, TableProvider};
 use std::collections::BTreeMap;
@@ -114,12 +114,22 @@ fn sfnt_encoding(document: &Document, font: &FontRef) -> Option<BTreeMap<u8, Bui
     Some((0..=255).filter_map(entry).collect())
 }
 
+/// Tables are sorted, so the last for Unicode is the one with the widest range.
+fn unicode_table<'a>(font: &FontRef<'a>) -> Option<CmapSubtable<'a>> {
+    let cmap = font.cmap().ok()?;
+    let is_unicode = |record: &&EncodingRecord| {
+        matches!(
+            (record.platform_id(), record.encoding_id()),
+            (PlatformId::Unicode, 0..=4) | (PlatformId::Windows, 1 | 10)
+        )
+    };
+    cmap.encoding_records().iter().rfind(is_unicode)?.subtable(cmap.offset_data()).ok()
+}
+
 fn sfnt_characters(document: &Document, font: &FontRef) -> Vec<char> {
     let glyph_count = font.maxp().map_or(u16::MAX, |table| table.num_glyphs());
     let mut characters = vec!['\0'; glyph_count.into()];
-    let best = font.cmap().ok().and_then(|cmap| cmap.best_subtable());
-    let unicode = best.filter(|(_, record, _)| !record.is_symbol() && !record.is_mac_roman());
-    if let Some((.., table)) = unicode {
+    if let Some(table) = unicode_table(font) {
         let limits = CmapIterLimits { max_char: char::MAX.into(), glyph_count: glyph_count.into() };
         let mappings = table.iter_with_limits(limits).take(MAX_MAPPINGS);
         for (code, glyph) in mappings.take_while(|_| document.spend(8)) {

@@ -42,10 +42,9 @@ impl Simple {
             .or_else(|| Encoding::named(document.get(&encoding.dict(), "BaseEncoding").bytes()));
         let differences = differences(&document.items(&encoding.dict(), "Differences"));
         let widths = widths(document, dict, &descriptor);
-        let is_used = |code: usize| widths.get(code).is_some_and(|width| *width != 0.);
-        let last = document.get(dict, "LastChar").int().unwrap_or(255usize);
-        let is_renumbered =
-            last < 126 && (1..=last.min(8)).all(is_used) && (is_used(1) || is_used(0));
+        let has_glyphs = subtype.is("Type3") || program::is_embedded(&descriptor);
+        let last = document.get(dict, "LastChar").int().unwrap_or(255);
+        let is_renumbered = has_glyphs && looks_renumbered(&widths, last, subtype.is("TrueType"));
         let is_code_like =
             |name: &&Object| matches!(name.bytes(), [b'A'..=b'Z', b'A'..=b'Z' | b'0'..=b'9']);
         let false_names = differences.values().filter(is_code_like).count();
@@ -68,8 +67,10 @@ impl Simple {
     /// A lost font is taken for ASCII until a string shows that it is not. Tells if this one does.
     #[inline]
     pub fn doubts(&self, bytes: &[u8]) -> bool {
+        let is_mostly_high =
+            || bytes.iter().filter(|byte| !byte.is_ascii()).count() * 2 > bytes.len() + 2;
         self.is_lost
-            && bytes.iter().any(|byte| matches!(byte, 0 | 1 | 4..=8))
+            && (bytes.iter().any(|byte| matches!(byte, 0 | 1 | 4..=8)) || is_mostly_high())
             && !self.is_renumbered.replace(true)
     }
 
@@ -113,6 +114,10 @@ impl Simple {
         if let Some(name) = self.differences.get(&code) {
             return self.named(name.bytes(), code, symbols);
         }
+        if matches!(code, b'\t' | b'\n' | b'\r') && self.base.is_some() && !self.is_renumbered.get()
+        {
+            return Some(" ".into());
+        }
         let by_table = |encoding: Encoding| readable(encoding.char(code).into_iter(), None);
         if let Some(encoding) = symbols.filter(|_| !self.is_renumbered.get()).or(self.base) {
             return by_table(encoding).or_else(|| self.builtin(document, code, symbols));
@@ -137,7 +142,7 @@ impl Simple {
             .get(&code)?
         {
             Builtin::Name(name) => self.named(name, code, symbols),
-            Builtin::Char(c) => readable([*c].into_iter(), symbols),
+            Builtin::Char(c) => readable([*c].into_iter(), None),
         }
     }
 
@@ -151,6 +156,14 @@ impl Simple {
         }
         Some(if self.is_true_type || self.is_lost { Encoding::WinAnsi } else { Encoding::Standard })
     }
+}
+
+/// Subsetters hand out codes without a gap, from 1 or from 33. A whole font goes on further.
+fn looks_renumbered(widths: &[f32], last: usize, is_true_type: bool) -> bool {
+    let is_used = |code: usize| widths.get(code).is_some_and(|width| *width != 0.);
+    let from_one = (is_used(0) || is_used(1)) && (1..=last.min(8)).all(is_used);
+    let from_33 = is_true_type && !(1..33).any(is_used) && (33..=last.max(33)).all(is_used);
+    (from_one || from_33) && last < if is_true_type && from_one { 255 } else { 126 }
 }
 
 fn differences(items: &[Object]) -> BTreeMap<u8, Object> {

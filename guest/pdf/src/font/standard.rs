@@ -3,12 +3,11 @@
 use super::widths::*;
 use pdf_encoding::{MACEXPERT, MACROMAN, STANDARD, SYMBOL, WINANSI, ZDINGBAT};
 
-/// Wingdings' bullets, boxes and arrows. Its other pictures stand for no text.
-const WINGDINGS: [(&[u8], &str); 3] = [
-    (b"\x28\x2a\x4a\x4c\x6c\x6d\x6e\x6f\x70\x71\x72\x73\x74\x75\x76\x77\x78", "☎✉☺☹●○■□□❑❒◆◆◆❖◆☒"),
-    (b"\x9e\x9f\xa0\xa1\xa4\xa7\xa8\xab\xd8\xdf\xe0\xe1\xe2", "·•▪○◉▪☐★➢←→↑↓"),
-    (b"\x20\xe7\xe8\xef\xf0\xfb\xfc\xfd\xfe", " ←➔⇦⇨✗✓☒☑"),
-];
+/// The boxes, ticks, bullets and arrows of the two Wingdings, each after its code as Latin-1.
+/// Their other pictures are taken for bullets.
+const WINGDINGS: &str =
+    "  (☎*✉J☺L☹l●m○n■o□p□q❑r❒s◆t◆u◆v❖w◆x☒\u{9e}·\u{a0}▪¡○¤◉§▪¨☐«★Ø➢ß←à→á↑â↓ç←è➔ï⇦ð⇨û✗ü✓ý☒þ☑";
+const WINGDINGS_2: &str = "  O✗P✓Q☒R☑S☒T☒£☐*☐";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Encoding {
@@ -18,7 +17,8 @@ pub enum Encoding {
     MacExpert,
     Symbol,
     Dingbats,
-    Wingdings,
+    /// A font of pictures, with the meanings of some.
+    Pictures(&'static str),
 }
 
 impl Encoding {
@@ -39,7 +39,11 @@ impl Encoding {
                 Some(Self::Symbol)
             }
             _ if name.contains("dingbats") => Some(Self::Dingbats),
-            _ if name.starts_with("wingdings") => Some(Self::Wingdings),
+            _ if name.starts_with("wingdings2") => Some(Self::Pictures(WINGDINGS_2)),
+            _ if name.starts_with("wingdings3") || name.starts_with("webdings") => {
+                Some(Self::Pictures("  "))
+            }
+            _ if name.starts_with("wingdings") => Some(Self::Pictures(WINGDINGS)),
             _ => None,
         }
     }
@@ -49,10 +53,9 @@ impl Encoding {
             Self::WinAnsi if matches!(code, 0x7f | 0x81 | 0x8d | 0x8f | 0x90 | 0x9d) => {
                 return Some('•');
             }
-            Self::Wingdings => {
-                let mut all =
-                    WINGDINGS.iter().flat_map(|(codes, chars)| codes.iter().zip(chars.chars()));
-                return Some(all.find(|(known, _)| **known == code).map_or('•', |(_, c)| c));
+            Self::Pictures(known) => {
+                let mut pairs = known.chars().step_by(2).zip(known.chars().skip(1).step_by(2));
+                return Some(pairs.find(|(at, _)| *at == code.into()).map_or('•', |(_, c)| c));
             }
             Self::Standard => &STANDARD,
             Self::WinAnsi => &WINANSI,

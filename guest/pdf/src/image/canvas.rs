@@ -6,6 +6,7 @@ use super::raster::{Raster, Samples};
 use crate::file::Document;
 use crate::matrix::union;
 use crate::sheet::Image;
+use crate::syntax::Dict;
 use satchel_io::Result;
 use satchel_layout::Rect;
 use std::io::Cursor;
@@ -16,13 +17,22 @@ pub fn is_upright(image: &Image) -> bool {
     a > b.abs() && d < 0.
 }
 
+/// Whether the image's pixels are far from square, as those of a fax are.
+pub fn is_stretched(document: &Document, image: &Image) -> bool {
+    let [across, down] = densities(document, image, &image.dict);
+    across.max(down) > 1.4 * across.min(down)
+}
+
+/// Pixels to a point along the rows and the columns of `pixels`, which is the image or its mask.
+fn densities(document: &Document, image: &Image, pixels: &Dict) -> [f32; 2] {
+    let count = |key| document.get(pixels, key).number().unwrap_or(1.);
+    let [a, b, c, d, ..] = image.matrix.0;
+    [count("Width") / a.hypot(b), count("Height") / c.hypot(d)]
+}
+
 /// Whether the image's rows run along the page's height.
 fn is_sideways(image: &Image) -> bool {
     image.matrix.0[1].abs() > image.matrix.0[0].abs()
-}
-
-fn extent(image: &Image) -> Rect {
-    image.matrix.bounds([0., 0., 1., 1.])
 }
 
 pub struct Canvas {
@@ -42,9 +52,10 @@ impl Canvas {
         let density = |part: &Image| {
             let mask =
                 document.dict(&part.dict, if part.dict.has("Mask") { "Mask" } else { "SMask" });
-            let columns =
-                [&part.dict, &mask].map(|it| document.get(it, "Width").number().unwrap_or(1.));
-            columns[0].max(columns[1]) / part.matrix.0[0].hypot(part.matrix.0[1])
+            [&part.dict, &mask]
+                .into_iter()
+                .flat_map(|it| densities(document, part, it))
+                .fold(0., f32::max)
         };
         let room = (document.limits.convert.max_image_memory / 4) as f32;
         let most = (MAX_EDGE as f32 / width.max(height)).min((room / (width * height)).sqrt());
@@ -61,7 +72,7 @@ impl Canvas {
     /// Darkens the canvas with an image, so that what is white in it hides nothing.
     pub fn draw(&mut self, document: &Document, image: &Image) -> Result<()> {
         let mut raster = Raster::open(document, &image.pixels, &image.dict)?;
-        let ([a, b, c, d, ..], rect) = (image.matrix.0, extent(image));
+        let ([a, b, c, d, ..], rect) = (image.matrix.0, image.matrix.bounds([0., 0., 1., 1.]));
         let on_canvas =
             |from: f32, to: f32, origin: f32| [from, to].map(|at| (at - origin) * self.density);
         let x = on_canvas(rect.left, rect.right, self.frame.left);
@@ -73,7 +84,9 @@ impl Canvas {
         } else {
             ((x, a < 0.), (y, d > 0.))
         };
-        raster.shrink((raster.width as f32 / (along.0[1] - along.0[0]) + 0.1) as usize);
+        let excess =
+            |count: usize, ([from, to], ..): Axis| (count as f32 / (to - from) + 0.1) as usize;
+        raster.shrink(excess(raster.width, along).min(excess(raster.height, across)));
         let columns = places(along, raster.width, is_mirrored);
         let (channels, mut rows_read, mut row) = (raster.channels(), 0, Vec::new());
         for (source_row, line) in places(across, raster.height, is_flipped) {

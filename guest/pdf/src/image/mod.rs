@@ -12,6 +12,7 @@ mod raster;
 use crate::file::{Codec, Document};
 use crate::filter::Reader;
 use crate::sheet::{Image, Pixels};
+use crate::syntax::Dict;
 use canvas::Canvas;
 use png::{BitDepth, ColorType, Compression, EncodingError};
 use raster::Raster;
@@ -31,25 +32,30 @@ impl<'a> File<'a> {
     /// One picture of all `parts`, as the reader sees them. Fails with `too-large` if it would
     /// pass a limit on images.
     pub fn of(document: &'a Document, parts: &[Image]) -> Result<Self> {
-        if let [image] = parts {
-            let (mut reader, codec) = open(document, &image.pixels, &image.dict)?;
-            let is_upright = canvas::is_upright(image);
-            if codec.as_ref().is_some_and(photo::is_jpeg) {
-                if !reader.fill_buf()?.starts_with(&[0xff]) {
-                    return Err(Error::corrupt("An image of the PDF is damaged."));
-                }
-                let turned = (!is_upright).then(|| Self::composed(document, parts));
-                return turned
-                    .filter(|it| !it.as_ref().is_err_and(is_skippable))
-                    .unwrap_or(Ok(Self::Jpeg(reader)));
-            }
-            if is_upright {
-                let mut raster = Raster::open(document, &image.pixels, &image.dict)?;
-                raster.shrink(raster.width.max(raster.height).div_ceil(MAX_EDGE));
-                return Ok(Self::Png(raster.into()));
-            }
+        let [image] = parts else { return Self::composed(document, parts) };
+        let (mut reader, codec) = open(document, &image.pixels, &image.dict)?;
+        if !codec.as_ref().is_some_and(photo::is_jpeg) {
+            return Self::decoded(document, image);
         }
-        Self::composed(document, parts)
+        if !reader.fill_buf()?.starts_with(&[0xff]) {
+            return Err(Error::corrupt("An image of the PDF is damaged."));
+        }
+        if canvas::is_upright(image) && photo::stands_alone(document, &image.dict) {
+            return Ok(Self::Jpeg(reader));
+        }
+        match Self::decoded(document, image) {
+            Err(error) if is_skippable(&error) => Ok(Self::Jpeg(reader)),
+            decoded => decoded,
+        }
+    }
+
+    fn decoded(document: &'a Document, image: &Image) -> Result<Self> {
+        if !canvas::is_upright(image) || canvas::is_stretched(document, image) {
+            return Self::composed(document, std::slice::from_ref(image));
+        }
+        let mut raster = Raster::open(document, &image.pixels, &image.dict)?;
+        raster.shrink(raster.width.max(raster.height).div_ceil(MAX_EDGE));
+        Ok(Self::Png(raster.into()))
     }
 
     fn composed(document: &'a Document, parts: &[Image]) -> Result<Self> {
@@ -81,7 +87,7 @@ pub fn is_skippable(error: &Error) -> bool {
 fn open<'a>(
     document: &'a Document,
     pixels: &Pixels,
-    dict: &crate::syntax::Dict,
+    dict: &Dict,
 ) -> Result<(Reader<'a>, Option<Codec>)> {
     match pixels {
         Pixels::Stream(stream) => document.unfiltered(stream),

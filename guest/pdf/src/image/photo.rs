@@ -1,8 +1,9 @@
 //! JPEG and JPEG 2000, decoded at the largest size that fits in memory.
 
 use super::colour::Colour;
-use super::raster::{Samples, check_size, encoded};
+use super::raster::{Samples, check_size, encoded, is_inverted};
 use crate::file::{Codec, Document};
+use crate::syntax::Dict;
 use jpeg_decoder::{CodingProcess, PixelFormat};
 use satchel_io::{Error, Result};
 use std::io::Cursor;
@@ -14,11 +15,19 @@ pub fn is_jpeg(codec: &Codec) -> bool {
     matches!(&codec.name[..], b"DCTDecode" | b"DCT")
 }
 
+/// Whether a JPEG looks the same without what its dictionary adds to it.
+pub fn stands_alone(document: &Document, image: &Dict) -> bool {
+    matches!(Colour::of(document, image), Ok(Colour::Grey | Colour::Rgb))
+        && !is_inverted(document, image)
+        && document.get(image, "SMask").is_null()
+        && document.get(image, "Mask").stream().is_none()
+}
+
 fn damaged<T>(_: T) -> Error {
     Error::corrupt("A photograph in the PDF is damaged.")
 }
 
-/// By how much each side must be divided for `bytes` to fit in half of what an image may take.
+/// By how much each side must be divided for `bytes` to fit in most of what an image may take.
 fn reduction(document: &Document, bytes: u64, most: u32) -> u32 {
     let fits = |factor: &u32| {
         bytes / u64::from(factor * factor) <= document.limits.convert.max_image_memory * 3 / 4

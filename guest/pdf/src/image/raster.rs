@@ -52,6 +52,10 @@ pub fn check_size(document: &Document, width: usize, height: usize, held: u64) -
     Err(Error::too_large(format!("An image of {width} by {height} pixels is too large ({limit}).")))
 }
 
+pub fn is_inverted(document: &Document, image: &Dict) -> bool {
+    document.numbers(image, "Decode").is_some_and(|[low, high]| low > high)
+}
+
 impl<'a> Raster<'a> {
     pub fn new(document: &'a Document, samples: Samples<'a>) -> Self {
         Self {
@@ -84,7 +88,7 @@ impl<'a> Raster<'a> {
             return Ok(mask);
         }
         mask.is_inverted ^= key == "Mask";
-        let mask = Some(mask.into()).filter(|mask: &Box<Self>| mask.channels() == 1);
+        let mask = (mask.channels() == 1).then(|| mask.into());
         Ok(Self { mask, ..Self::unmasked(document, pixels, dict)? })
     }
 
@@ -106,8 +110,7 @@ impl<'a> Raster<'a> {
                 _ => return Err(codec.unsupported()),
             },
         };
-        let is_inverted = document.numbers(dict, "Decode").is_some_and(|[low, high]| low > high);
-        Ok(Self { is_inverted, ..Self::new(document, samples) })
+        Ok(Self { is_inverted: is_inverted(document, dict), ..Self::new(document, samples) })
     }
 
     pub fn channels(&self) -> usize {

@@ -36,7 +36,7 @@ impl<'a> Token<'a> {
     {
         scratch.clear();
         match *self {
-            Self::Literal(raw) if !raw.iter().any(|byte| *byte == b'\\') => return Some(raw),
+            Self::Literal(raw) if !raw.contains(&b'\\') => return Some(raw),
             Self::Literal(raw) => unescape_literal(raw, scratch),
             Self::Hex(raw) => unhex(raw, scratch),
             _ => return None,

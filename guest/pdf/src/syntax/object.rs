@@ -1,6 +1,7 @@
 //! Parsed objects. Cloning one is cheap, and a getter of the wrong type answers with nothing.
 
 use super::decode_text;
+use std::ops::Deref;
 use std::rc::Rc;
 
 /// An object's number.
@@ -13,7 +14,7 @@ pub enum Object {
     Bool(bool),
     Int(i64),
     Real(f64),
-    Name(Rc<[u8]>),
+    Name(Name),
     String(Rc<[u8]>),
     Array(Rc<[Object]>),
     Dict(Dict),
@@ -21,9 +22,41 @@ pub enum Object {
     Ref(Id),
 }
 
-type Entry = (Rc<[u8]>, Object);
+pub type Entry = (Name, Object);
 
-/// Entries sorted by key.
+const FEW_ENTRIES: usize = 12;
+const SHORT_NAME: usize = 14;
+
+/// Most of what a file holds is short names, so those take no allocation.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Name {
+    Short(u8, [u8; SHORT_NAME]),
+    Long(Rc<[u8]>),
+}
+
+impl From<&[u8]> for Name {
+    #[inline]
+    fn from(bytes: &[u8]) -> Self {
+        if bytes.len() > SHORT_NAME {
+            return Self::Long(bytes.into());
+        }
+        Self::Short(bytes.len() as u8, std::array::from_fn(|at| *bytes.get(at).unwrap_or(&0)))
+    }
+}
+
+impl Deref for Name {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Short(length, bytes) => &bytes[..usize::from(*length).min(SHORT_NAME)],
+            Self::Long(bytes) => bytes,
+        }
+    }
+}
+
+/// Entries sorted by key, unless they are so few that reading them all is faster.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dict(Option<Rc<[Entry]>>);
 
@@ -39,9 +72,17 @@ pub struct Stream {
 impl Dict {
     /// Of two entries with one key, the later wins.
     pub fn new(mut entries: Vec<Entry>) -> Self {
-        entries.reverse();
-        entries.sort_by(|a, b| order(&a.0, &b.0));
-        entries.dedup_by(|a, b| a.0 == b.0);
+        if entries.len() > FEW_ENTRIES {
+            entries.reverse();
+            entries.sort_by(|a, b| order(&a.0, &b.0));
+            entries.dedup_by(|a, b| a.0 == b.0);
+        } else {
+            for at in (1..entries.len()).rev() {
+                if entries[at..].iter().any(|(later, _)| order(later, &entries[at - 1].0).is_eq()) {
+                    entries.remove(at - 1);
+                }
+            }
+        }
         Self(Some(entries.into()))
     }
 
@@ -52,7 +93,11 @@ impl Dict {
     /// The entry as written, which may be a reference.
     pub fn raw(&self, key: impl AsRef<[u8]>) -> &Object {
         let entries = self.entries();
-        let found = entries.binary_search_by(|(known, _)| order(known, key.as_ref()));
+        let order = |(known, _): &Entry| order(known, key.as_ref());
+        let found = match entries.len() {
+            ..=FEW_ENTRIES => entries.iter().position(|entry| order(entry).is_eq()),
+            _ => entries.binary_search_by(order).ok(),
+        };
         found.map_or(&Object::Null, |index| &entries[index].1)
     }
 
@@ -119,7 +164,8 @@ impl Object {
     /// The bytes of a name or a string.
     pub fn bytes(&self) -> &[u8] {
         match self {
-            Self::Name(bytes) | Self::String(bytes) => bytes,
+            Self::Name(name) => name,
+            Self::String(bytes) => bytes,
             _ => &[],
         }
     }

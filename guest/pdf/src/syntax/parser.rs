@@ -23,7 +23,7 @@ impl<'a> Parser<'a> {
 
     /// About how much memory the objects parsed so far hold.
     pub fn weight(&self) -> usize {
-        self.values as usize * 56 + self.lexer.at
+        self.values as usize * 48 + self.lexer.at
     }
 
     /// Reads `12 0 obj`.
@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
     }
 
     fn array(&mut self, depth: u32) -> Result<Object> {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(8);
         while let Some(token) = self.inner_token().filter(|token| *token != Token::ArrayEnd) {
             items.push(self.value(token, depth)?);
         }

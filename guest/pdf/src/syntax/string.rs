@@ -41,7 +41,7 @@ pub(super) fn unescape_literal(raw: &[u8], out: &mut Vec<u8>) {
 }
 
 pub fn unescape_name(mut raw: &[u8]) -> Cow<'_, [u8]> {
-    if !raw.iter().any(|byte| *byte == b'#') {
+    if !raw.contains(&b'#') {
         return Cow::Borrowed(raw);
     }
     let mut name = Vec::with_capacity(raw.len());

@@ -1,0 +1,12 @@
+//! The PDF engine on generated files.
+
+mod annotations;
+mod build;
+mod content;
+mod cut;
+mod encryption;
+mod files;
+mod fonts;
+mod images;
+mod limits;
+mod mutation;
