@@ -41,7 +41,9 @@ export class Chat extends Example {
 /** No chat, and only for those with a key. */
 export class Plain extends withSatchel(Agent<Env>) {
   protected satchelOptions() {
-    return { authorize: (request: Request) => request.headers.get("key") === "open" };
+    const authorize = (request: Request) => request.headers.get("key") === "open";
+    // The client's first try, in parts, would be logged.
+    return { authorize, onError() {} };
   }
 }
 

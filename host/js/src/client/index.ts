@@ -111,7 +111,10 @@ export function downloadUrl(
   { url }: Pick<ClientOptions, "url">,
 ): string {
   if (!REFERENCE.test(part.url)) return part.url;
-  return urlOf(url, `uploads/${idOf(part)}/${encodeURIComponent(part.filename ?? "")}`);
+  return urlOf(
+    url,
+    `uploads/${idOf(part)}/${encodeURIComponent(part.filename || "file")}?original`,
+  );
 }
 
 const REFERENCE = /^satchel:([\w-]+)/;

@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { chromium } from "playwright-core";
+import { noise, pdf } from "../js/support/fixtures.js";
+import { findProgram, ROOT, until } from "../js/support/helpers.js";
+import { bundle } from "../js/support/workerd.js";
+import { startAgents } from "./support/agents.js";
+import { photo } from "./support/fixtures.js";
+import { filesIn, startProvider } from "./support/provider.js";
+
+const EXAMPLE = join(ROOT, "examples/chat");
+const REPORT = pdf("Sales rose in spring.");
+
+test("files attached on the example's page are still files after a reload", async (t) => {
+  const steps = [
+    { tool: "place_upload", input: { upload: "report #1.pdf", path: "copy.pdf" } },
+    { tool: "send_file", input: { path: "copy.pdf" } },
+  ];
+  const provider = await startProvider(t, (_, step) => steps[step] ?? "Here is your copy.");
+  const assets = { directory: join(EXAMPLE, "public"), routerConfig: { has_user_worker: true } };
+  const worker = await startAgents(t, await bundle(EXAMPLE), {
+    provider,
+    classes: ["Chat"],
+    assets,
+  });
+  const browser = await chromium.launch({
+    executablePath: findProgram("chromium", "chromium-browser", "google-chrome"),
+  });
+  t.after(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 760, height: 600 } });
+  page.setDefaultTimeout(120_000);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error));
+  const picture = (name) =>
+    process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, name) });
+
+  await page.goto(worker.url);
+  await page.locator("input[type=file]").setInputFiles([
+    { name: "report #1.pdf", mimeType: "application/pdf", buffer: REPORT },
+    { name: "photo.jpg", mimeType: "image/jpeg", buffer: await photo("jpeg", 640, 480) },
+    { name: "in-parts.bin", mimeType: "application/octet-stream", buffer: noise(9 << 20) },
+    { name: "broken.pdf", mimeType: "application/pdf", buffer: Buffer.from("%PDF-1.7 cut off") },
+  ]);
+  await page.locator(".tile", { hasText: "broken.pdf" }).getByRole("alert").waitFor();
+  await page.getByText("Ready").nth(2).waitFor();
+  await picture("chat-attached.png");
+  await page.getByLabel("Remove broken.pdf").click();
+  await page.getByLabel("Message").fill("Send me a copy of the report.");
+  await page.getByRole("button", { name: "Send" }).click();
+  await page.getByText("Here is your copy.").waitFor();
+  assert.deepEqual(
+    filesIn(provider.requests[0]).map(({ type }) => type),
+    ["application/pdf", "image/jpeg"],
+  );
+
+  await page.reload();
+  await page.getByText("Here is your copy.").waitFor();
+  const names = await page
+    .getByRole("link")
+    .evaluateAll((links) => links.map((link) => link.download));
+  assert.deepEqual(names, ["report #1.pdf", "photo.jpg", "in-parts.bin", "copy.pdf"]);
+  await page.waitForFunction(() => document.querySelector("article img").naturalWidth === 640);
+  await picture("chat-reloaded.png");
+  for (const name of ["report #1.pdf", "copy.pdf"]) {
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("link", { name }).click(),
+    ]);
+    assert.deepEqual(
+      [download.suggestedFilename(), await readFile(await download.path())],
+      [name, REPORT],
+    );
+  }
+
+  const link = await page
+    .getByRole("link")
+    .first()
+    .evaluate(({ href }) => href);
+  assert.equal((await fetch(link)).status, 403, "without the visitor's cookie");
+  await page.getByRole("button", { name: "Erase chat" }).click();
+  await until(async () => (await page.request.get(link)).status() === 404);
+  assert.deepEqual(faults, []);
+});
