@@ -54,7 +54,14 @@ impl<'a> History<'a> {
         }
         let mut history =
             Self { max_references: limits.messages.max_references, ..Self::default() };
-        root.one_or_many().try_for_each(|message| history.read_message(message))?;
+        let max_messages = limits.messages.max_messages;
+        for message in root.one_or_many() {
+            if history.messages.len() as u64 >= max_messages {
+                let message = format!("There are more than {max_messages} messages (maxMessages).");
+                return Err(Error::limit_exceeded(message));
+            }
+            history.read_message(message)?;
+        }
         history.sites.sort_by_key(|site| site.place.span.start);
         Ok(history)
     }

@@ -1,8 +1,9 @@
 //! Tells the content items that stand for a file from all others.
 
+use crate::Session;
 use crate::files::{Address, StoredFile, Subject, store_payload};
 use crate::json::{Kind, Node};
-use crate::{Session, payload::Payload};
+use crate::payload::{Payload, scheme};
 use satchel_io::{Error, Result, names::safe_name};
 
 const DETAILS: [&str; 4] = ["auto", "low", "high", "original"];
@@ -142,7 +143,7 @@ fn addressed<'a>(key: Node, part: Node, size: Option<u64>) -> Target<'a> {
 }
 
 fn linked<'a>(url: Node) -> Target<'a> {
-    let is_remote = matches!(crate::payload::scheme(url).as_deref(), Some("http" | "https"));
+    let is_remote = matches!(scheme(url).as_deref(), Some("http" | "https"));
     let Some(url) = url.text() else { return Target::Broken };
     match url.strip_prefix("file://").map(Address::whole).or_else(|| Address::parse(&url)) {
         Some(address) => Target::Address { address, size: None },

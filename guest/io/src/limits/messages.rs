@@ -11,6 +11,8 @@ limits! {
         max_run_text_characters "maxRunTextCharacters" = 120_000,
         /// How long one call waits for uploads in process. A person is waiting for the answer.
         upload_wait_ms "uploadWaitMs" = 30_000,
+        /// Messages in one history. Each takes a little memory, and no context window holds more.
+        max_messages "maxMessages" = 200_000,
         /// Files that one history, frame or run names. Each costs some host calls.
         max_references "maxReferences" = 10_000,
         /// Text in one tool answer: about 6,000 tokens, which every later request carries.

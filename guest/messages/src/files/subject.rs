@@ -104,6 +104,12 @@ impl Subject {
         media::is_image(&self.mime_type)
     }
 
+    /// Whether processing raised this flag.
+    pub fn has(&self, flag: &str) -> bool {
+        let Origin::Upload(upload) = &self.origin else { return false };
+        upload.capabilities.iter().any(|raised| raised == flag)
+    }
+
     pub fn sha256(&self) -> Option<&str> {
         match &self.origin {
             Origin::Stored(file) => Some(&file.sha256),
@@ -133,8 +139,7 @@ impl Subject {
     pub fn text(&self, session: &Session) -> Result<Text> {
         match &self.origin {
             Origin::Upload(upload) => {
-                let has_text = !upload.capabilities.iter().any(|raised| raised == flag::ASSET_ONLY);
-                let path = self.artifact(role::CONTENT).filter(|_| has_text);
+                let path = self.artifact(role::CONTENT).filter(|_| !self.has(flag::ASSET_ONLY));
                 let path = path.ok_or_else(|| unreadable(&self.mime_type))?;
                 let source = session.open_upload(&upload.upload_id, Some(path))?;
                 Ok(Text { source, is_paged: upload.pages.is_some() })

@@ -74,11 +74,16 @@ impl Layout<'_> {
                     // What moves brings a text of its own.
                     edit => *edit = Edit::Moved(vec![index]),
                 }
-            } else if self.format == Format::Bedrock && is_pdf && !message.has_text {
+            } else if is_pdf && !message.has_text && self.wants_caption(item.site.slot) {
                 edits.entry(message.parts_end).or_insert(Edit::Caption);
             }
         }
         edits
+    }
+
+    /// The AI SDK's tool message cannot hold a text part.
+    fn wants_caption(&self, slot: Slot) -> bool {
+        self.provider.is_bedrock() && (self.format == Format::Bedrock || slot == Slot::User)
     }
 
     fn moves(&self, item: &Item) -> bool {

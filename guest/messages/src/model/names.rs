@@ -1,7 +1,7 @@
 //! The names under which PDFs are sent.
 
 use super::Item;
-use crate::provider::{Format, Provider};
+use crate::provider::Provider;
 use satchel_io::names::split_extension;
 use std::collections::HashMap;
 
@@ -11,8 +11,7 @@ pub(super) fn assign(
     others: &[Option<String>],
     items: &[Item],
 ) -> Vec<String> {
-    // The AI SDK hands a file's name on to Bedrock.
-    if provider.format != Format::Bedrock && provider.name != "bedrock" {
+    if !provider.is_bedrock() {
         return items.iter().map(|item| with_extension(item)).collect();
     }
     let mut counts: HashMap<_, _> =

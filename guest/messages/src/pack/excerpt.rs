@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::files::{Subject, Text};
 use crate::{Session, json::quote, lines::Lines, output::Output};
-use satchel_io::{PageSet, Result, Source, media};
+use satchel_io::{PageSet, Result, Source, flag, media};
 
 /// An endpoint gets these as they are.
 const PLAIN_TYPES: [&str; 4] = [media::TEXT, media::MARKDOWN, media::CSV, media::JSON];
@@ -34,6 +34,7 @@ impl Excerpt {
             Reader::Endpoint => plain_text(session, subject, max_units)?,
             Reader::Model => None,
         };
+        let is_partial = plain.is_none() && subject.has(flag::TRUNCATED);
         let text = plain.map_or_else(|| subject.text(session), Ok)?;
         let body = Body { text, pages: subject.address.pages.clone(), max_units };
         let (mut bytes, mut escaped_bytes) = (0, 0);
@@ -45,7 +46,11 @@ impl Excerpt {
         let cut = body.stream(&mut measure)?;
         let reason = reason.map(|reason| format!(" (as text: {reason})")).unwrap_or_default();
         let lead = format!("Attached file \"{}\"{reason}:\n\n", subject.name);
-        let trail = cut.map(|cut| cut.note(subject, reader)).unwrap_or_default();
+        let trail = match cut {
+            Some(cut) => cut.note(subject, reader),
+            None if is_partial => "\n\n[Only a part of the file could be converted.]".into(),
+            None => String::new(),
+        };
         measure(&lead).and(measure(&trail))?;
         Ok(Self { body, lead, trail, bytes, escaped_bytes })
     }

@@ -147,6 +147,11 @@ impl Provider {
         Ok(provider)
     }
 
+    /// Its rules for documents hold in any format, since the AI SDK passes parts on as they are.
+    pub fn is_bedrock(&self) -> bool {
+        self.name == "bedrock"
+    }
+
     pub fn takes_image(&self, mime_type: &str) -> bool {
         matches!(mime_type, media::PNG | media::JPEG | media::WEBP)
             || (mime_type == media::GIF && self.takes_gif)

@@ -1,8 +1,8 @@
 use crate::converter::{gif, pdf, png};
 use crate::support::*;
-use satchel_io::{Code, Folder};
+use satchel_io::{Code, Folder, Outcome, flag};
 use satchel_messages::model;
-use satchel_uploads::testing::properties;
+use satchel_uploads::testing::{answer, properties};
 use serde_json::{Value, json};
 
 fn of(provider: &str) -> [(&str, &str); 1] {
@@ -193,6 +193,16 @@ fn other_uploads_go_as_their_markdown_or_as_a_line() {
 }
 
 #[test]
+fn a_partial_conversion_says_so() {
+    let fixture = Fixture::new();
+    fixture.host.preprocess("any", &["*/*"], &[], |_, _, _, folder| {
+        answer(folder, "Start").map(|all| Outcome { flags: vec![flag::TRUNCATED.into()], ..all })
+    });
+    let part = fixture.part(&fixture.upload_item("a.bin", &[0, 1, 0xff]), ANTHROPIC);
+    assert!(text(&part).ends_with("[Only a part of the file could be converted.]"), "{part}");
+}
+
+#[test]
 fn uploads_in_process_share_one_bounded_wait() {
     let fixture = Fixture::new();
     let queued =
@@ -265,6 +275,9 @@ fn bedrock_gets_unique_plain_names_and_five_documents() {
     let sent: Vec<_> =
         (1..5).map(|index| &output[index]["content"][0]["document"]["name"]).collect();
     assert_eq!(sent, ["Q3 report v1 2", "q3 report v1 2 (2)", "document", "mine (2)"]);
+    let (sdk, _) = fixture.resolve(&history[1], &[("provider", "bedrock"), ("format", "ai-sdk")]);
+    assert_eq!(sdk["content"][0]["filename"], "Q3 report v1 2");
+    assert_eq!(sdk["content"][1]["type"], "text");
 }
 
 #[test]
@@ -301,6 +314,11 @@ fn wrong_calls_are_refused() {
     for history in ["", "[", "[1,]", "{\"a\"}", "[] x", "7", "[nul]"] {
         assert_eq!(code(history, ANTHROPIC), Code::InvalidArgument, "{history}");
     }
+    let one_message = [("format", "mcp"), ("limits.maxMessages", "1")];
+    assert_eq!(
+        fixture.resolve_text("[{},{}]", &one_message).unwrap_err().code,
+        Code::LimitExceeded
+    );
     let two = r#"{"content":[{"type":"upload"},{"type":"upload"}]}"#;
     assert_eq!(code(two, &[("format", "mcp"), ("limits.maxReferences", "1")]), Code::LimitExceeded);
 }
