@@ -116,8 +116,9 @@ impl From<Error> for io::Error {
 /// was raised by a decoder, and so means bad bytes.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        error
-            .downcast()
-            .unwrap_or_else(|other| Self::corrupt(format!("The file is damaged: {other}.")))
+        error.downcast().unwrap_or_else(|other| match other.kind() {
+            io::ErrorKind::UnexpectedEof => Self::corrupt("The file is cut off."),
+            _ => Self::corrupt(format!("The file is damaged: {other}.")),
+        })
     }
 }

@@ -22,7 +22,7 @@ const RUSTFLAGS: [&str; 2] = [
 /// A Rust that can build for wasm.
 pub struct Toolchain {
     cargo: PathBuf,
-    rustc: PathBuf,
+    pub rustc: PathBuf,
 }
 
 impl Toolchain {

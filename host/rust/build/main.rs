@@ -31,7 +31,8 @@ fn embed() -> components::Result<()> {
 fn locate() -> components::Result<PathBuf> {
     println!("cargo::rerun-if-env-changed=SATCHEL_COMPONENTS");
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let carried = Some(package.join("components")).filter(|folder| folder.is_dir());
+    let is_packaged = package.join("Cargo.toml.orig").exists();
+    let carried = is_packaged.then(|| package.join("carried"));
     if let Some(folder) = env::var_os("SATCHEL_COMPONENTS").map(PathBuf::from).or(carried) {
         components::NAMES.iter().for_each(|name| watch(&folder.join(format!("{name}.wasm"))));
         return Ok(folder);

@@ -81,7 +81,11 @@ impl<'a> Wasm<'a> {
 fn cache_folder() -> Option<PathBuf> {
     match env::var_os("SATCHEL_CACHE_DIR") {
         Some(folder) => (!folder.is_empty()).then(|| folder.into()),
-        None => Some(dirs::cache_dir()?.join("satchel")),
+        None => {
+            let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(env::var_os);
+            let named = named.map(PathBuf::from).find(|folder| folder.is_absolute());
+            Some(named.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("satchel"))
+        }
     }
 }
 

@@ -1,0 +1,91 @@
+//! `cargo xtask test` and `cargo xtask bench`.
+
+use crate::components::Result;
+use crate::shell::{Run, command, target};
+use crate::{build, compose, packages, tools};
+use std::process::Command;
+use std::thread;
+use std::time::Instant;
+
+type Part = (&'static str, fn() -> Result<()>);
+
+/// `guest` is first because it needs nothing built, and so runs while the rest is.
+const PARTS: [Part; 5] =
+    [("guest", guest), ("lint", lint), ("host", host), ("js", js), ("package", packages::check)];
+/// Only when named: it builds everything a second time.
+const INSTALL_FROM_GIT: Part = ("git-install", packages::check_git_install);
+
+pub fn run(names: &[String]) -> Result<()> {
+    let named = |name: &String| {
+        let part = PARTS.into_iter().chain([INSTALL_FROM_GIT]).find(|(known, _)| known == name);
+        part.ok_or_else(|| format!("There is no part called {name}.").into())
+    };
+    let parts = if names.is_empty() {
+        PARTS.into()
+    } else {
+        names.iter().map(named).collect::<Result<Vec<_>>>()?
+    };
+    let (unbuilt, built): (Vec<Part>, Vec<Part>) =
+        parts.iter().partition(|(name, _)| *name == "guest");
+
+    let mut failed = thread::scope(|scope| {
+        let early = scope.spawn(|| failures(&unbuilt));
+        if !built.is_empty() {
+            build::cli()?;
+            compose::all()?;
+        }
+        Result::Ok(early.join().map_err(|_| "A check panicked.")?)
+    })?;
+    failed.extend(failures(&built));
+    if failed.is_empty() { Ok(()) } else { Err(format!("Failed: {}.", failed.join(", ")).into()) }
+}
+
+/// Runs every part, so that one run tells of all faults.
+fn failures(parts: &[Part]) -> Vec<&'static str> {
+    let fails = |(name, check): &&Part| {
+        let started = Instant::now();
+        let error = check().err();
+        let verdict = error.as_ref().map_or("ok".into(), ToString::to_string);
+        println!("== {name}: {verdict} ({} s)", started.elapsed().as_secs());
+        error.is_some()
+    };
+    parts.iter().filter(fails).map(|(name, _)| *name).collect()
+}
+
+/// The rules and the parsers, natively. The components only link for wasm.
+fn guest() -> Result<()> {
+    let excluded = ["satchel", "converter", "files", "subtitles", "unruly"];
+    let mut test = command("cargo test --workspace --no-fail-fast");
+    test.args(excluded.iter().flat_map(|package| ["--exclude", package])).run()
+}
+
+fn lint() -> Result<()> {
+    command("cargo fmt --all --check").run()?;
+    command("cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    tools::cargo_deny()?;
+    command("cargo-deny check licenses sources --hide-inclusion-graph").run()
+}
+
+/// In release, which shares its build of wasmtime with the command line.
+fn host() -> Result<()> {
+    with_product(command("cargo test --release --package satchel --no-fail-fast")).run()
+}
+
+fn js() -> Result<()> {
+    build::npm_package()?;
+    tools::chromium()?;
+    command("npm run check").run()?;
+    with_product(command("npm test")).run()
+}
+
+pub fn bench(arguments: &[String]) -> Result<()> {
+    build::cli()?;
+    build::npm_package()?;
+    with_product(command("node bench/run.mjs")).args(arguments).run()
+}
+
+pub fn with_product(mut command: Command) -> Command {
+    command.env("SATCHEL_CLI", build::cli_path());
+    command.env("SATCHEL_CACHE_DIR", target().join("compiled"));
+    command
+}

@@ -1,0 +1,66 @@
+//! The Rust package, and the checks that Satchel installs and works outside the checkout.
+
+use crate::check::with_product;
+use crate::components::{NAMES, Result};
+use crate::shell::{Run, command, fresh_folder, root, target};
+use crate::{build, notices, sample};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const PACKAGE: &str = concat!("satchel-", env!("CARGO_PKG_VERSION"));
+
+/// Writes `satchel-VERSION.crate`. It carries the components, so it needs no wasm target.
+pub fn pack_crate(out: &Path) -> Result<PathBuf> {
+    let carried = fresh_folder(root().join("host/rust/carried"))?;
+    for name in NAMES {
+        fs::copy(build::component(name), carried.join(format!("{name}.wasm")))?;
+    }
+    notices::write(&carried, notices::Linked::Components)?;
+    // Cargo's own check would still see the workspace, and prove nothing.
+    let packed = command("cargo package --package satchel --allow-dirty --no-verify --quiet").run();
+    fs::remove_dir_all(carried)?;
+    packed?;
+    let name = format!("{PACKAGE}.crate");
+    fs::copy(target().join("package").join(&name), out.join(&name))?;
+    Ok(out.join(name))
+}
+
+pub fn check() -> Result<()> {
+    outside(|folder| {
+        command("tar -xzf").arg(pack_crate(folder)?).arg("-C").arg(folder).run()?;
+        let mut install = install(folder);
+        // With the workspace's profile, the dependencies that are built already serve again.
+        install.envs([
+            ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "2"),
+            ("CARGO_PROFILE_RELEASE_STRIP", "true"),
+        ]);
+        install.arg("--path").arg(folder.join(PACKAGE)).run()
+    })
+}
+
+pub fn check_git_install() -> Result<()> {
+    let rustc = crate::tools::wasm_toolchain()?.rustc;
+    let url = format!("file://{}", root().display());
+    outside(|folder| install(folder).env("RUSTC", rustc).args(["--git", &url, "satchel"]).run())
+}
+
+fn install(folder: &Path) -> Command {
+    let mut install = command("cargo install --locked --root");
+    install.arg(folder).arg("--target-dir").arg(target());
+    install.env_remove("SATCHEL_COMPONENTS").current_dir(folder);
+    install
+}
+
+/// Has `install` put the command line in a folder outside the checkout, and tries it there.
+fn outside(install: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    install(folder.path())?;
+    fs::copy(root().join(sample::PATH), folder.path().join("sample.pdf"))?;
+    let mut convert = with_product(Command::new(folder.path().join("bin/satchel")));
+    let markdown = convert.args(["convert", "sample.pdf"]).current_dir(&folder).text()?;
+    match markdown.contains(&format!("# {}", sample::TITLE)) {
+        true => Ok(()),
+        false => Err(format!("The installed command line printed: {markdown}").into()),
+    }
+}

@@ -1,0 +1,59 @@
+//! Finds the programs that the tasks need, and installs those that are missing.
+
+use crate::components::{LOCAL_TOOLCHAIN, MISSING_TARGET, Result, TARGET, Toolchain};
+use crate::shell::{Run, command, find, is_stale, local_tools, root};
+use std::path::Path;
+
+const RUST_VERSION: &str = "1.96.0";
+
+pub fn wasm_toolchain() -> Result<Toolchain> {
+    if let Some(toolchain) = Toolchain::find(root()) {
+        return Ok(toolchain);
+    }
+    let packages = format!("rust={RUST_VERSION} rust-std-{TARGET}={RUST_VERSION}");
+    let installed = conda(&root().join(LOCAL_TOOLCHAIN), &packages)
+        .or_else(|_| command("rustup target add").arg(TARGET).run_aside());
+    installed.ok().and_then(|()| Toolchain::find(root())).ok_or(MISSING_TARGET.into())
+}
+
+/// Node, and the packages of the lock file.
+pub fn node_modules() -> Result<()> {
+    if find("npm").is_none() {
+        conda(&local_tools().join("node"), "nodejs").map_err(|_| "Install Node 20 or later.")?;
+    }
+    let installed = root().join("node_modules/.package-lock.json");
+    if is_stale(&installed, &[root().join("package-lock.json")]) {
+        command("npm ci --no-audit --no-fund").run_aside()?;
+    }
+    Ok(())
+}
+
+pub fn cargo_deny() -> Result<()> {
+    if find("cargo-deny").is_some() {
+        return Ok(());
+    }
+    let folder = local_tools().join("cargo-deny");
+    conda(&folder, "cargo-deny=0.19")
+        .or_else(|_| command("cargo install --locked cargo-deny --root").arg(&folder).run_aside())
+}
+
+/// Debian's if this user may install it, else Playwright's own.
+pub fn chromium() -> Result<()> {
+    if ["chromium", "chromium-browser", "google-chrome"]
+        .into_iter()
+        .any(|name| find(name).is_some())
+    {
+        return Ok(());
+    }
+    debian("chromium").or_else(|_| command("npx playwright-core install chromium").run_aside())
+}
+
+fn conda(folder: &Path, packages: &str) -> Result<()> {
+    let mut create = command("micromamba create --yes --quiet --channel conda-forge --prefix");
+    create.arg(folder).args(packages.split(' ')).run_aside()
+}
+
+pub fn debian(packages: &str) -> Result<()> {
+    command("apt-get update -qq").run_aside()?;
+    command(&format!("apt-get install -qq --yes --no-install-recommends {packages}")).run_aside()
+}
