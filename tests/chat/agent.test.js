@@ -227,3 +227,33 @@ test("an Agent that is no chat and has no bucket takes uploads from those it aut
   const client = { url, headers: { key: "open" } };
   assert.equal((await processed(await upload(file, client), client)).status, "ready");
 });
+
+test("sub-agents keep their files apart from each other and from their parent", async (t) => {
+  const { chat, client } = await start(t, await startProvider(t));
+  const [first, second] = ["a", "b"].map((name) => ({
+    url: `${chat}/sub/assistant/${name}/sessions/this`,
+  }));
+  const sessionIds = new Set();
+  for (const { url } of [first, second, client]) {
+    const part = await upload(new File([REPORT], "report.pdf"), { url, partSize: 1000 });
+    assert.equal((await processed(part, { url })).status, "ready");
+    const { uploads } = await getJson(`${url}/uploads`);
+    assert.equal(uploads.length, 1);
+    sessionIds.add(uploads[0].sessionId);
+  }
+  assert.equal(sessionIds.size, 3);
+});
+
+test("an Agent that is destroyed during a run leaves no blob, and starts anew", async (t) => {
+  const asked = latch();
+  const worker = await start(t, await startProvider(t, () => new Promise(asked.open)));
+  const { url } = worker.client;
+  await upload(new File([pdf({ picture: true })], "scan.pdf"), { url, partSize: 1000 });
+  await asked;
+  assert.equal((await getJson(`${worker.url}/blobs`)).length, 1);
+  await fetch(`${worker.url}/destroy/one`);
+  assert.deepEqual(await getJson(`${worker.url}/blobs`), []);
+  const part = await upload(new File([REPORT], "report.pdf"), { url });
+  assert.equal((await processed(part, { url })).status, "ready");
+  assert.equal((await getJson(`${url}/uploads`)).uploads.length, 1);
+});

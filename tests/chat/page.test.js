@@ -33,8 +33,6 @@ test("files attached on the example's page are still files after a reload", asyn
   page.setDefaultTimeout(120_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
-  const picture = (name) =>
-    process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, name) });
 
   await page.goto(worker.url);
   await page.locator("input[type=file]").setInputFiles([
@@ -45,7 +43,6 @@ test("files attached on the example's page are still files after a reload", asyn
   ]);
   await page.locator(".tile", { hasText: "broken.pdf" }).getByRole("alert").waitFor();
   await page.getByText("Ready").nth(2).waitFor();
-  await picture("chat-attached.png");
   await page.getByLabel("Remove broken.pdf").click();
   await page.getByLabel("Message").fill("Send me a copy of the report.");
   await page.getByRole("button", { name: "Send" }).click();
@@ -62,7 +59,8 @@ test("files attached on the example's page are still files after a reload", asyn
     .evaluateAll((links) => links.map((link) => link.download));
   assert.deepEqual(names, ["report #1.pdf", "photo.jpg", "in-parts.bin", "copy.pdf"]);
   await page.waitForFunction(() => document.querySelector("article img").naturalWidth === 640);
-  await picture("chat-reloaded.png");
+  if (process.env.SATCHEL_SCREENSHOT)
+    await page.screenshot({ path: process.env.SATCHEL_SCREENSHOT });
   for (const name of ["report #1.pdf", "copy.pdf"]) {
     const [download] = await Promise.all([
       page.waitForEvent("download"),

@@ -74,7 +74,8 @@ export function withSatchel<Base extends Class<AnyAgent>>(base: Base): Base & Cl
         this.#satchel = createSatchel({
           ...options,
           ...cloudflareStores({ ...options, storage: this.ctx.storage }),
-          wake: (at) => this.#work.wake(at),
+          // A sub-agent has no alarm, so it gets Satchel's timers.
+          wake: this.parentPath.length > 0 ? undefined : (at) => this.#work.wake(at),
         });
       }
       return this.#satchel;
