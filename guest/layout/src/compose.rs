@@ -42,7 +42,7 @@ pub(crate) fn compose(
         read_column(scene, &mut flow, region.iter().filter_map(Item::span).collect(), found)?;
     }
     parts::follow_tags(&mut flow.parts, scene.structure);
-    Ok(parts::mend_columns(flow.parts, scene.vocabulary))
+    Ok(parts::mend(flow.parts, scene.vocabulary))
 }
 
 /// Reads the text of a column, with the tables that were found in it in their places.

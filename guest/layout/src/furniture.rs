@@ -52,8 +52,16 @@ impl Furniture {
         let lines = lines(spans);
         let mut removed = [0, 0];
         for (side, margin) in leaf.margins(&lines).iter().enumerate() {
-            for line in margin {
-                let Some(kept) = self.judge(leaf, line, body) else { break };
+            for (index, line) in margin.iter().enumerate() {
+                let is_head = |next: &Line| {
+                    side == 0
+                        && line.spans.len() > 1
+                        && next.spans.len() > 1
+                        && next.rect.top - line.rect.bottom < 2.0 * line.size()
+                };
+                let heads_table =
+                    lines.get(index + 1).is_some_and(is_head) && (index + 1 == margin.len());
+                let Some(kept) = self.judge(leaf, line, body, heads_table) else { break };
                 shown[side].extend(kept);
                 removed[side] += line.spans.len();
             }
@@ -69,7 +77,13 @@ impl Furniture {
     }
 
     /// What to show of a running line; `None` if the line is content.
-    fn judge(&mut self, leaf: Leaf, line: &Line, body: f32) -> Option<Vec<Span>> {
+    fn judge(
+        &mut self,
+        leaf: Leaf,
+        line: &Line,
+        body: f32,
+        heads_table: bool,
+    ) -> Option<Vec<Span>> {
         let text = leaf.sheet.plain(line.spans);
         let here = leaf.sight(line, &text);
         let level = || {
@@ -100,7 +114,7 @@ impl Furniture {
             || stands_alone
             || (folio.is_some() && line.size() < body);
         if !is_running
-            || line.spans.len() > 3
+            || (folio.is_none() && (heads_table || line.spans.len() > 3))
             || (line.size() > 1.25 * body && !stands_alone && 10 * (repeats + 1) < 9 * self.pages)
         {
             return None;
@@ -109,10 +123,10 @@ impl Furniture {
         let is_section = stands_alone && level().count() >= 4 && 5 * repeats < level().count();
         let mut key = leaf.sheet.plain(&rest);
         // A long number that counts up is more likely an invoice's than a page's.
-        if let Some(folio) =
-            folio.filter(|folio| !stands_alone && folio.len() <= leaf.number.to_string().len() + 2)
-        {
-            key = key.replacen(&folio, "", 1);
+        if let Some(folio) = folio.filter(|folio| {
+            !stands_alone && (folio.len() <= leaf.number.to_string().len() + 2 || text.len() > 40)
+        }) {
+            key = key.replacen(&folio, "", 1).replace([' ', '0'], "");
         }
         Some(if !is_section && self.is_new(&key) { rest } else { Vec::new() })
     }

@@ -63,6 +63,8 @@ pub struct Layout {
 struct Layer {
     frame: Frame,
     spans: Vec<Span>,
+    /// Whether it is not the main text, and so has no headings.
+    is_aside: bool,
 }
 
 impl Layout {
@@ -77,7 +79,7 @@ impl Layout {
 
     /// Learns type sizes and running headers from a page. Only its glyphs are looked at.
     pub fn sample(&mut self, page: &Page, budget: &Budget) -> Result<()> {
-        if let Some(Layer { frame, spans }) = self.read(page, budget)?.first() {
+        if let Some(Layer { frame, spans, .. }) = self.read(page, budget)?.first() {
             self.sizes.learn(&self.sheet, spans);
             self.furniture
                 .learn(Leaf { sheet: &self.sheet, frame: *frame, number: page.number }, spans);
@@ -133,7 +135,7 @@ impl Layout {
         for mut frame in Frame::all(page) {
             let spans = self.sheet.read(page, &mut frame, layers.is_empty(), budget)?;
             self.vocabulary.learn(&self.sheet);
-            layers.push(Layer { frame, spans });
+            layers.push(Layer { frame, spans, is_aside: !layers.is_empty() });
         }
         Ok(layers)
     }
@@ -142,7 +144,7 @@ impl Layout {
     fn lay_out(
         &mut self,
         page: &Page,
-        Layer { frame, mut spans }: Layer,
+        Layer { frame, mut spans, is_aside }: Layer,
         turned: &mut [Layer],
         structure: &Structure,
         budget: &Budget,
@@ -150,12 +152,16 @@ impl Layout {
         if self.sizes.is_typed() {
             self.sheet.forget_code();
         }
-        let body = self.sizes.body_among(&self.sheet, &spans);
+        let mut body = self.sizes.body_among(&self.sheet, &spans, page.width > page.height);
+        if is_aside {
+            body = spans.iter().map(|span| span.size).fold(body, f32::max);
+        }
         let leaf = Leaf { sheet: &self.sheet, frame, number: page.number };
         let [header, mut footer] = self.furniture.remove(leaf, &mut spans, body);
         spans.extend(header);
 
         let drawn = Rules::drawn(page, frame);
+        self.sheet.strike(&spans, &drawn.level, budget)?;
         let rules = drawn.with_shading(page, frame);
         let mut lattices = ruled::lattices(&drawn, budget)?;
         lattices.extend(ruled::lattices(&rules, budget)?);

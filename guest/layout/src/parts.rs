@@ -1,6 +1,6 @@
 //! The blocks of a page, each with its place, until their order is settled and they are written.
 
-use crate::flow::marker::Label;
+use crate::flow::marker::{self, Label};
 use crate::geometry::{Rect, share};
 use crate::structure::Structure;
 use crate::text::{Span, Vocabulary, script};
@@ -8,13 +8,16 @@ use crate::{Page, StorePicture};
 use satchel_io::{Budget, Result};
 use satchel_markdown::{Block, Draft, Style, Text};
 
+/// How far back the start of a cut paragraph is looked for, in parts.
+const MAX_ASIDES: usize = 12;
+
 pub(crate) enum Content {
     Heading {
         level: u8,
         text: Text,
     },
     Paragraph(Text),
-    Footnote(Text),
+    Divider,
     Item {
         depth: u8,
         label: Label,
@@ -31,26 +34,49 @@ pub(crate) enum Content {
 pub(crate) struct Part {
     pub content: Content,
     pub rect: Rect,
+    /// The size of its first words.
+    size: f32,
     tag: Option<u16>,
 }
 
 impl Part {
     pub fn new<'a>(content: Content, spans: impl IntoIterator<Item = &'a Span>) -> Self {
         let mut spans = spans.into_iter().peekable();
-        let tag = spans.peek().and_then(|span| span.tag);
-        Self { content, rect: Rect::around(spans.map(|span| span.rect)), tag }
+        let (size, tag) = spans.peek().map_or((0.0, None), |span| (span.size, span.tag));
+        Self { content, rect: Rect::around(spans.map(|span| span.rect)), size, tag }
     }
 
     pub fn at(content: Content, rect: Rect) -> Self {
-        Self { content, rect, tag: None }
+        Self { content, rect, size: 0.0, tag: None }
+    }
+
+    /// Whether this is a note, a caption or a table, which running `text` may pass by.
+    fn is_aside_to(&self, text: &Self) -> bool {
+        match &self.content {
+            Content::Paragraph(own) | Content::Item { text: own, .. } => {
+                self.size < 0.95 * text.size || marker::is_caption(own.as_str())
+            }
+            Content::Table(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether `next` starts a column further on, or stands right below this.
+    fn leads_to(&self, next: &Self) -> bool {
+        let (rect, em) = (self.rect, next.size);
+        let is_next_column = next.rect.top < rect.bottom - 2.0 * em && next.rect.left >= rect.right;
+        let is_below = (0.0..0.5 * em).contains(&(next.rect.top - rect.bottom))
+            && (next.rect.left - rect.left).abs() < em;
+        (self.size - em).abs() < 0.05 * em
+            && rect.width() > 10.0 * em
+            && (is_next_column || is_below)
     }
 
     pub fn write(&self, page: &Page, draft: &mut Draft, store: &mut StorePicture) -> Result<()> {
         match &self.content {
             Content::Heading { level, text } => draft.block(Block::Heading { level: *level, text }),
-            Content::Paragraph(text) | Content::Footnote(text) => {
-                draft.block(Block::Paragraph(text))
-            }
+            Content::Paragraph(text) => draft.block(Block::Paragraph(text)),
+            Content::Divider => draft.block(Block::Rule),
             Content::Item { depth, label, text } => {
                 draft.block(Block::Item { depth: *depth, marker: label.marker(), text })
             }
@@ -94,44 +120,36 @@ pub(crate) fn follow_tags(parts: &mut Vec<Part>, structure: &Structure) {
     }
 }
 
-/// Moves the footnotes under one column behind the text of the next, and joins up the
-/// paragraphs that a column's end has cut.
-pub(crate) fn mend_columns(parts: Vec<Part>, vocabulary: &Vocabulary) -> Vec<Part> {
-    let (mut mended, mut notes): (Vec<Part>, Vec<Part>) =
-        (Vec::with_capacity(parts.len()), Vec::new());
+/// Joins up the paragraphs that the end of a column has cut, or a box that they flow around.
+/// Footnotes, captions and tables that stood between the halves then follow the whole.
+pub(crate) fn mend(parts: Vec<Part>, vocabulary: &Vocabulary) -> Vec<Part> {
+    let mut mended: Vec<Part> = Vec::with_capacity(parts.len());
     for part in parts {
-        let is_new_column = |last: &Part| {
-            part.rect.top < last.rect.top.max(last.rect.bottom - 1.0)
-                && part.rect.left >= last.rect.right
-        };
-        if mended.last().is_some_and(is_new_column) {
-            let is_note = |part: &&Part| matches!(part.content, Content::Footnote(_));
-            let count = mended.iter().rev().take_while(is_note).count();
-            notes.extend(mended.drain(mended.len() - count..));
-            if let (Some(last), Content::Paragraph(rest)) = (mended.last_mut(), &part.content)
-                && let Content::Paragraph(text) | Content::Item { text, .. } = &mut last.content
-                && rest.as_str().starts_with(char::is_lowercase)
-                && !script::ends_sentence(text.as_str())
-            {
-                match text.as_str().strip_suffix('-') {
-                    Some(head) if !vocabulary.keeps_hyphen(head, rest.as_str()) => {
-                        text.truncate(head.len())
-                    }
-                    Some(_) => {}
-                    None => text.push(" ", Style::PLAIN),
-                }
-                text.append(rest);
-                last.rect = part.rect;
-                continue;
+        if let Content::Paragraph(rest) = &part.content
+            && let Some(start) =
+                mended.iter_mut().rev().take(MAX_ASIDES).find(|start| !start.is_aside_to(&part))
+            && let Some(is_tall) = start
+                .leads_to(&part)
+                .then(|| start.rect.height().min(part.rect.height()) > 2.0 * part.size)
+            && let Content::Paragraph(text) | Content::Item { text, .. } = &mut start.content
+            && runs_on(text.as_str(), rest.as_str(), is_tall)
+        {
+            if vocabulary.close_line(text, rest.as_str()) {
+                text.push(" ", Style::PLAIN);
             }
+            text.append(rest);
+            start.rect = part.rect;
+        } else {
+            mended.push(part);
         }
-        if matches!(part.content, Content::Footnote(_)) {
-            mended.append(&mut notes);
-        }
-        mended.push(part);
     }
-    mended.append(&mut notes);
     mended
+}
+
+/// Whether `rest` goes on with a sentence. Between paragraphs of several lines, an open end is enough.
+fn runs_on(text: &str, rest: &str, are_tall: bool) -> bool {
+    let is_open = text.ends_with(|c: char| c.is_lowercase() || c == ',' || script::is_caseless(c));
+    !script::ends_sentence(text) && (rest.starts_with(char::is_lowercase) || (are_tall && is_open))
 }
 
 /// Puts a picture or a comment behind the nearest part that starts above it in its column.

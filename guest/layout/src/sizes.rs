@@ -36,11 +36,14 @@ impl Sizes {
     }
 
     /// The size of running text on a page with these spans, which may be larger than usual.
-    pub fn body_among(&self, sheet: &Sheet, spans: &[Span]) -> f32 {
+    pub fn body_among(&self, sheet: &Sheet, spans: &[Span], is_slide: bool) -> f32 {
         let mut page = Self::default();
         page.learn(sheet, spans);
+        let has_title = |here: f32| spans.iter().any(|span| span.size > 1.2 * here);
         match (self.body(), page.body()) {
-            (Some(usual), Some(here)) if page.all > 200.0 => usual.max(here),
+            (Some(usual), Some(here)) if page.all > 200.0 || (is_slide && has_title(here)) => {
+                usual.max(here)
+            }
             (usual, here) => usual.or(here).unwrap_or(10.0),
         }
     }

@@ -1,8 +1,7 @@
 //! Which lines are headings, and of what level.
 
 use super::{Flow, marker};
-use crate::text::{Line, script};
-use satchel_markdown::Style;
+use crate::text::Line;
 
 /// The most lines that a heading takes.
 const MAX_LINES: usize = 4;
@@ -12,8 +11,7 @@ impl Flow<'_> {
     pub(super) fn bookmarked(&mut self, lines: &[Line]) -> Option<(u8, usize)> {
         let first = lines.first().filter(|_| !self.bookmarks.is_empty())?;
         let sheet = self.scene.sheet;
-        let stands_out =
-            first.size() > 1.08 * self.body || sheet.share_in(first.spans, Style::BOLD) > 0.5;
+        let stands_out = first.size() > 1.08 * self.body || self.is_bold(first);
         let top = self.scene.frame.page_rect(first.rect).top;
         let mut text = String::new();
         for (index, line) in lines.iter().take(MAX_LINES).enumerate() {
@@ -54,11 +52,12 @@ impl Flow<'_> {
             (self.scene.sheet, lines.first().filter(|_| lines.len() <= MAX_LINES)?);
         if let Some(level) =
             self.scene.structure.place(first.main.tag).and_then(|place| place.heading)
+            && first.size() > 0.9 * self.body
         {
             return Some(level);
         }
         let is_large = first.size() > 1.14 * self.body;
-        let is_bold = |line: &Line| sheet.share_in(line.spans, Style::BOLD) > 0.9;
+        let is_bold = |line: &Line| self.is_bold(line);
         let is_strong =
             || first.size() > 0.93 * self.body && lines.len() <= 2 && lines.iter().all(is_bold);
         if !is_large && !is_strong() {
@@ -72,7 +71,8 @@ impl Flow<'_> {
                 line.spans.len() <= 2 && !line.spans.iter().any(|span| span.has_leader)
             })
             && !marker::is_caption(&text)
-            && !text.starts_with(script::is_bullet)
+            && marker::opening(sheet, first)
+                .is_none_or(|opening| opening.label != marker::Label::Bullet)
             && !text.ends_with([',', ';'])
             && !(text.ends_with(['.', '。']) && letters > 40);
         if is_large {
@@ -81,7 +81,7 @@ impl Flow<'_> {
         let is_field = text.trim_end_matches(':').contains(": ")
             && text.ends_with(|c: char| c.is_ascii_digit());
         let is_spread = first.spans.len() > 1 && first.first().rect.width() > 4.0 * first.size();
-        let leads = next.is_some_and(|next| {
+        let leads = next.is_none_or(|next| {
             !is_bold(next) || next.rect.top - first.rect.bottom > 0.5 * first.size()
         });
         (is_title

@@ -60,10 +60,11 @@ pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
     let (span, others) = line.spans.split_first()?;
     let words = sheet.words(span);
     let text = sheet.text(words.first()?);
-    let is_bullet = text.chars().all(script::is_bullet);
+    let is_bullet = sheet.is_bullet(&words[0]);
     // Word processors draw their hollow bullet as a typewriter's "o".
     let is_ring = text == "o" && words[0].style.has(Style::CODE);
-    let label = Label::parse(text).or(is_ring.then_some(Label::Bullet))?;
+    let is_sign = words.len() == 1 && others.len() == 1 && is_ornament(text);
+    let label = Label::parse(text).or((is_ring || is_sign).then_some(Label::Bullet))?;
     let mut rest = others.to_vec();
     if let Some(next) = words.get(1) {
         if !next.is_spaced && !is_bullet {
@@ -72,15 +73,32 @@ pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
         rest.insert(0, sheet.split(span, 1).1);
     }
     let gap = rest.first()?.rect.left - words[0].right;
-    let is_certain = is_bullet || matches!(label, Label::Task(_)) || gap > 0.8 * span.size;
-    Some(Opening { label, rest, is_certain })
+    let is_certain = is_bullet || matches!(label, Label::Task(_)) || gap > 0.6 * span.size;
+    let is_initial = text.len() == 2 && text.ends_with('.') && text.starts_with(char::is_uppercase);
+    let is_entry = words.len() == 1 && span.has_leader;
+    (!is_entry && (is_certain || !is_initial)).then_some(Opening { label, rest, is_certain })
+}
+
+/// Whether a word is one symbol that says nothing before a line. A bullet from a font with a
+/// wrong encoding can be any of them.
+fn is_ornament(text: &str) -> bool {
+    let is_mute = |c: char| {
+        !c.is_ascii()
+            && !c.is_alphanumeric()
+            && !script::is_currency(c)
+            && !"§¶†‡©≤≥≈≠±×✗✘".contains(c)
+    };
+    text.chars().map(is_mute).eq([true])
 }
 
 /// Whether a span only marks an item or a note.
 pub(crate) fn is_marker(sheet: &Sheet, span: &Span) -> bool {
     let [word] = sheet.words(span) else { return false };
     let text = sheet.text(word);
-    Label::parse(text).is_some() || text == "o" || text.chars().all(|c| "*†‡§¶".contains(c))
+    Label::parse(text).is_some()
+        || text == "o"
+        || is_ornament(text)
+        || text.chars().all(|c| "*†‡§¶".contains(c))
 }
 
 /// Whether a line starts as the caption of a table or a figure does.
@@ -100,6 +118,6 @@ pub(crate) fn is_caption(text: &str) -> bool {
     let mut words = text.split(' ');
     words.next().is_some_and(|word| {
         word.starts_with(char::is_uppercase)
-            && NAMES.iter().any(|name| word.eq_ignore_ascii_case(name))
+            && NAMES.iter().any(|name| word.trim_end_matches(':').eq_ignore_ascii_case(name))
     }) && words.next().is_some_and(|number| number.contains(|c: char| c.is_ascii_digit()))
 }

@@ -3,23 +3,17 @@
 mod code;
 mod headings;
 pub(crate) mod marker;
+mod paragraphs;
 
 use crate::Bookmark;
 use crate::geometry::{Rect, quantile};
 use crate::parts::{Content, Part};
 use crate::scene::Scene;
 use crate::sizes::Sizes;
-use crate::text::{Line, Span, script};
+use crate::text::{Line, Span, Word};
+use paragraphs::Join;
 use satchel_io::Result;
 use satchel_markdown::{Style, Text};
-
-/// How a line follows the one above it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Join {
-    Wrap,
-    Break,
-    Apart,
-}
 
 /// Collects the parts of one page.
 pub(crate) struct Flow<'a> {
@@ -61,7 +55,12 @@ impl<'a> Flow<'a> {
     }
 
     pub fn read(&mut self, mut lines: &[Line]) -> Result<()> {
-        while !lines.is_empty() {
+        while let Some(first) = lines.first() {
+            if let Some(halves) = self.halves(first) {
+                halves.iter().try_for_each(|half| self.read(&[*half]))?;
+                lines = &lines[1..];
+                continue;
+            }
             let (content, count) = self.next_part(lines);
             self.scene.budget.spend((count * (100 + 8 * self.bookmarks.len())) as u64)?;
             let (taken, rest) = lines.split_at(count);
@@ -74,6 +73,15 @@ impl<'a> Flow<'a> {
         Ok(())
     }
 
+    /// The two ends of a line that have only their height in common, such as a title and a date.
+    fn halves<'b>(&self, line: &Line<'b>) -> Option<[Line<'b>; 2]> {
+        let [left, right] = line.spans else { return None };
+        let (small, large) = (left.size.min(right.size), left.size.max(right.size));
+        let is_apart =
+            large > 1.25 * small.max(self.body) && right.rect.left - left.rect.right > 3.0 * large;
+        Some([Line::new(&line.spans[..1])?, Line::new(&line.spans[1..])?]).filter(|_| is_apart)
+    }
+
     /// The block that `lines` start with, and how many of them it takes.
     fn next_part(&mut self, lines: &[Line]) -> (Content, usize) {
         let (sheet, first) = (self.scene.sheet, &lines[0]);
@@ -84,7 +92,10 @@ impl<'a> Flow<'a> {
         if count > 0 && first.size() < 1.14 * self.body {
             return (Content::Code(code::text(sheet, &lines[..count])), count);
         }
-        let opening = marker::opening(sheet, first);
+        if sheet.is_divider(first) {
+            return (Content::Divider, 1);
+        }
+        let opening = marker::opening(sheet, first).filter(|_| !self.is_footnote(first));
         let joins = self.joins(lines, opening.as_ref().map(|opening| opening.rest[0].rect.left));
         let count = joins.len() + 1;
         if let Some(level) = self.heading_level(&lines[..count], lines.get(count)) {
@@ -103,7 +114,6 @@ impl<'a> Flow<'a> {
         }
         let content = match opening {
             Some(opening) => Content::Item { depth: self.depth(first), label: opening.label, text },
-            None if self.is_footnote(first) => Content::Footnote(text),
             None => Content::Paragraph(text),
         };
         (content, count)
@@ -133,145 +143,27 @@ impl<'a> Flow<'a> {
         self.indents.len() as u8 - 1
     }
 
-    /// Whether a line in small type starts with the mark of a note.
+    /// Whether a line starts with the mark of a note.
     fn is_footnote(&self, line: &Line) -> bool {
         let first = self.scene.sheet.words(line.first()).first();
-        line.size() < 0.95 * self.body
-            && first.is_some_and(|word| {
-                word.size < 0.88 * line.size()
-                    && word.baseline < line.baseline() - 0.2 * line.size()
-            })
-    }
-
-    /// How each further line of the first paragraph follows. `hang` is where the text of a list
-    /// item starts.
-    fn joins(&self, lines: &[Line], hang: Option<f32>) -> Vec<Join> {
-        let is_close = |pair: &&[Line]| self.is_close(&pair[0], &pair[1]);
-        // The right edge is that of the lines near by: a quotation or a box is narrower than its column.
-        let block = &lines[..=lines.windows(2).take(12).take_while(is_close).count()];
-        let right = block.iter().map(|line| line.rect.right).fold(f32::MIN, f32::max);
-        let join = |(index, pair): (usize, &[Line])| {
-            let third = lines.get(index + 2).filter(|third| self.is_close(&pair[1], third));
-            self.join([&pair[0], &pair[1]], third, right, hang, index == 0)
+        let is_raised = |word: &Word| {
+            word.size < 0.88 * line.size() && word.baseline < line.baseline() - 0.2 * line.size()
         };
-        lines
-            .windows(2)
-            .take_while(is_close)
-            .enumerate()
-            .map(join)
-            .take_while(|join| *join != Join::Apart)
-            .collect()
-    }
-
-    /// Whether two lines are near and alike enough to be in one paragraph.
-    fn is_close(&self, above: &Line, line: &Line) -> bool {
-        let (size, pitch) = (above.size().max(line.size()), line.baseline() - above.baseline());
-        let block =
-            |span: &Span| self.scene.structure.place(span.tag).and_then(|place| place.block);
-        let is_same_block =
-            block(above.last()).is_some() && block(above.last()) == block(line.first());
-        let is_code = |line: &Line| self.scene.sheet.share_in(&[*line.main], Style::CODE) > 0.5;
-        let tolerance =
-            if is_code(above) || is_code(line) || self.scene.sheet.starts_lowercase(line.first()) {
-                0.17
-            } else {
-                0.07
-            };
-        (above.size() - line.size()).abs() < tolerance * size
-            && pitch < if is_same_block { 2.5 } else { self.pitch + 0.22 } * size
-            && above.rect.overlap_x(line.rect) > -2.0 * size
-    }
-
-    fn join(
-        &self,
-        [above, line]: [&Line; 2],
-        third: Option<&Line>,
-        right: f32,
-        hang: Option<f32>,
-        is_first: bool,
-    ) -> Join {
-        let (sheet, em) = (self.scene.sheet, line.size());
-        let goes_on = sheet.starts_lowercase(line.first());
-        let has_ended = sheet
-            .words(above.last())
-            .iter()
-            .rfind(|word| !word.style.has(Style::SUPERSCRIPT))
-            .is_some_and(|word| script::ends_sentence(sheet.text(word)));
-        let is_full = self.is_full(above, line, right);
-        let indent = line.rect.left - above.rect.left;
-        if let Some(opening) = marker::opening(sheet, line) {
-            let is_sibling =
-                hang.is_some_and(|hang| line.rect.left < hang - 0.5 * em) && indent < 0.5 * em;
-            if opening.is_certain || is_sibling || !is_full || (has_ended && !goes_on) {
-                return Join::Apart;
-            }
-        }
-        let is_bold = |line: &Line| sheet.share_in(line.spans, Style::BOLD);
-        let (bold_above, bold) = (is_bold(above), is_bold(line));
-        let changes_weight = (bold_above > 0.9 && bold < 0.5 && is_first && !(is_full && goes_on))
-            || (bold > 0.9 && bold_above < 0.1 && (has_ended || !is_full));
-        let is_centered = (line.rect.center_x() - above.rect.center_x()).abs() < 0.3 * em;
-        let is_indented = indent > 0.6 * em
-            && !is_centered
-            && !(is_first && is_full && (hang.is_some() || !has_ended))
-            && !goes_on
-            && (has_ended
-                || third.is_some_and(|third| third.rect.left < line.rect.left - 0.6 * em));
-        let is_outdented = indent < -0.6 * em
-            && !is_centered
-            && !goes_on
-            && (!is_first || (hang.is_some() && !is_full));
-        let starts_code = !is_full && code::length(sheet, &[*line]) > 0;
-        if changes_weight || is_indented || is_outdented || starts_code || self.is_footnote(line) {
-            return Join::Apart;
-        }
-        let is_spread = |line: &Line| {
-            line.spans
-                .windows(2)
-                .any(|pair| pair[0].has_leader || pair[1].rect.left - pair[0].rect.right > 3.0 * em)
+        let is_sign = |word: &Word| {
+            line.size() < 0.95 * self.body
+                && self.scene.sheet.text(word).chars().all(|c| "*†‡".contains(c))
         };
-        if (is_spread(line) && line.last().rect.width() < 0.5 * line.rect.width())
-            || (is_spread(above) && !goes_on)
-            || above.spans.iter().any(|span| span.has_leader)
-        {
-            return Join::Break;
-        }
-        match (is_full, has_ended) {
-            (true, _) => Join::Wrap,
-            (false, false)
-                if goes_on
-                    && above.rect.width() > 0.6 * (right - above.rect.left)
-                    && above.rect.width() > 12.0 * em =>
-            {
-                Join::Wrap
-            }
-            (false, true) if !is_first || above.rect.width() > 20.0 * em => Join::Apart,
-            (false, _) => Join::Break,
-        }
+        first.is_some_and(|word| is_raised(word) || is_sign(word))
     }
 
-    /// Whether `above` ends because the first word of `line` had no room on it.
-    fn is_full(&self, above: &Line, line: &Line, right: f32) -> bool {
-        let (sheet, em) = (self.scene.sheet, line.size());
-        let words = sheet.words(line.first());
-        let end = words.iter().skip(1).take_while(|word| !word.is_spaced).last().or(words.first());
-        let is_unspaced = sheet
-            .chars(line.first())
-            .next()
-            .is_some_and(|c| script::is_unspaced(c) || ('가'..='힣').contains(&c));
-        let word = if is_unspaced {
-            2.0 * em
-        } else {
-            end.map_or(0.0, |word| word.right - line.rect.left)
+    /// Whether every word of a line is bold. Code in a heading often has no bold face.
+    fn is_bold(&self, line: &Line) -> bool {
+        let sheet = self.scene.sheet;
+        let words = line.spans.iter().flat_map(|span| sheet.words(span));
+        let is_plain = |word: &Word| {
+            !word.style.has(Style::BOLD | Style::CODE | Style::SUPERSCRIPT)
+                && sheet.text(word).contains(char::is_alphabetic)
         };
-        let is_hyphenated = sheet.chars(above.last()).next_back() == Some('-')
-            && sheet.starts_lowercase(line.first());
-        // Short lines one under the other, as in an address, fill nothing but each other.
-        let is_narrow = above.rect.width() < 22.0 * em
-            && right - above.rect.left < 0.7 * self.column.width()
-            || above.rect.width() < 9.0 * em;
-        let is_running =
-            !is_narrow || sheet.starts_lowercase(line.first()) && sheet.words(above.main).len() > 2;
-        is_hyphenated || (is_running && above.rect.right + word + 0.6 * em > right)
+        !words.clone().any(is_plain) && sheet.share_in(line.spans, Style::BOLD) > 0.5
     }
 }

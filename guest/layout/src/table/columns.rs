@@ -1,6 +1,6 @@
 //! Where the columns of a table part.
 
-use crate::geometry::sort_by;
+use crate::geometry::{share, sort_by};
 use crate::rules::Rule;
 use crate::scene::Scene;
 use crate::text::Line;
@@ -45,6 +45,10 @@ pub(super) fn borders(scene: &Scene, lines: &[Line], upright: &[Rule]) -> Result
 }
 
 fn drawn_borders(lines: &[Line], upright: &[Rule]) -> Vec<Border> {
+    let mut centers: Vec<f32> =
+        lines.iter().flat_map(|line| line.spans).map(|span| span.rect.center_x()).collect();
+    centers.sort_unstable_by(f32::total_cmp);
+    let rank = |rule: &Rule| centers.partition_point(|center| *center < rule.at);
     let border = |pieces: &[Rule]| {
         let x = pieces[0].at;
         let beside = || {
@@ -52,14 +56,24 @@ fn drawn_borders(lines: &[Line], upright: &[Rule]) -> Vec<Border> {
                 .iter()
                 .filter(|line| pieces.iter().any(|rule| rule.covers(line.main.rect.center_y())))
         };
-        let parts_text =
-            beside().any(|line| line.rect.left < x) || beside().any(|line| line.rect.right > x);
-        parts_text.then(|| Border { x, is_drawn: 2 * beside().count() >= lines.len() })
+        // The edge of a shading may lie anywhere under the text.
+        let is_cut = |line: &Line| {
+            line.spans.iter().any(|span| (span.rect.left + 2.0..span.rect.right - 2.0).contains(&x))
+        };
+        let count = beside().count();
+        (count > 0 && share(beside(), is_cut) < 0.4)
+            .then_some((count, Border { x, is_drawn: 2 * count >= lines.len() }))
     };
-    let left = lines.iter().map(|line| line.first().rect.center_x()).fold(f32::MAX, f32::min);
-    let right = lines.iter().map(|line| line.last().rect.center_x()).fold(f32::MIN, f32::max);
-    let inner = crate::rules::between(upright, left, right);
-    inner.chunk_by(|one, next| next.at - one.at < 4.0).filter_map(border).collect()
+    // Of the rules with no text between them, the longest stands for all.
+    let longest = |rules: &[Rule]| {
+        let is_inner = (1..centers.len()).contains(&rank(&rules[0]));
+        let borders = rules
+            .chunk_by(|one, next| next.at - one.at < 4.0)
+            .filter(|_| is_inner)
+            .filter_map(border);
+        borders.max_by_key(|(count, _)| *count).map(|(_, border)| border)
+    };
+    upright.chunk_by(|one, next| rank(one) == rank(next)).filter_map(longest).collect()
 }
 
 fn best_border(

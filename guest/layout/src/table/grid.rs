@@ -1,7 +1,7 @@
 //! The lines of a table with each span in its columns.
 
 use super::columns::{self, Border};
-use crate::geometry::Rect;
+use crate::geometry::{Rect, share};
 use crate::rules::{Rule, Rules, between};
 use crate::scene::Scene;
 use crate::text::{Line, Span, lines, script};
@@ -44,6 +44,8 @@ pub(super) struct Grid<'a> {
     pub columns: Vec<Rect>,
     /// Whether rules were drawn around and between the columns.
     pub is_framed: bool,
+    /// Whether most borders between its columns are drawn for a few lines only.
+    pub is_ragged: bool,
 }
 
 impl<'a> Grid<'a> {
@@ -56,7 +58,9 @@ impl<'a> Grid<'a> {
             lines.iter().flat_map(|line| with_signs_attached(scene, line)).collect();
         let borders = columns::borders(scene, &crate::text::lines(&mut unsigned), &rules.upright)?;
         scene.budget.spend((8 * lines.len() * borders.len()) as u64)?;
-        let mut grid = Self { scene, lines: Vec::new(), columns: Vec::new(), is_framed };
+        let is_ragged =
+            borders.len() > 3 && lines.len() > 8 && share(&borders, |border| border.is_drawn) < 0.5;
+        let mut grid = Self { scene, lines: Vec::new(), columns: Vec::new(), is_framed, is_ragged };
         for (index, line) in lines.iter().enumerate() {
             let above = index.checked_sub(1).map(|index| &lines[index]);
             grid.lines.push(GridLine {
@@ -102,13 +106,14 @@ impl<'a> Grid<'a> {
     }
 }
 
+/// Splits a span where a rule crosses it, or a gap is wider than a space.
 fn split_at_rules(scene: &Scene, mut span: Span, upright: &[Rule], out: &mut Vec<Span>) {
     let y = span.rect.center_y();
     let is_parted = |pair: &[crate::text::Word]| {
-        pair[1].is_spaced
-            && between(upright, pair[0].right - 1.0, pair[1].left + 1.0)
-                .iter()
-                .any(|rule| rule.covers(y))
+        let (right, left) = (pair[0].right, pair[1].left);
+        (left - right > 0.65 * pair[1].size && !scene.sheet.is_mark_before(&pair[0], left - right))
+            || (pair[1].is_spaced
+                && between(upright, right - 1.0, left + 1.0).iter().any(|rule| rule.covers(y)))
     };
     while let Some(at) = scene.sheet.words(&span).windows(2).position(is_parted) {
         let (head, tail) = scene.sheet.split(&span, at + 1);
@@ -155,7 +160,9 @@ fn entries(scene: &Scene, line: &Line, borders: &[Border], upright: &[Rule]) -> 
     }
     // A cell reaches as far as no rule and no other text stops it.
     for index in 0..entries.len() {
-        let floor = index.checked_sub(1).map_or(0, |before| entries[before].last + 1);
+        let floor = index
+            .checked_sub(1)
+            .map_or(entries[0].is_figure.into(), |before| entries[before].last + 1);
         let ceiling =
             entries.get(index + 1).map_or(borders.len(), |next| next.first.saturating_sub(1));
         let entry = &mut entries[index];

@@ -3,6 +3,7 @@
 
 mod columns;
 mod grid;
+mod heads;
 mod rows;
 pub(crate) mod ruled;
 pub(crate) mod tagged;
@@ -56,12 +57,37 @@ impl Table {
         share(self.cells.iter().flatten(), |cell| !cell.is_empty())
     }
 
+    /// The rows as text. If the first is data like the others, an empty head comes before it.
     pub fn into_text(mut self, scene: &Scene) -> Vec<Vec<Text>> {
-        let row_text = |(index, row): (usize, &mut Vec<Vec<Span>>)| {
-            let muted = Style::PLAIN.with(Style::BOLD, index == 0);
-            row.iter_mut().map(|cell| cell_text(scene, cell, muted)).collect()
+        let first: Vec<Span> = self.cells.iter().take(1).flatten().flatten().copied().collect();
+        let is_bold = scene.sheet.share_in(&first, Style::BOLD) > 0.9;
+        let mut rows = Vec::new();
+        if !is_bold && self.lacks_head(scene) {
+            rows.push(vec![Text::new(); self.width()]);
+        }
+        for row in &mut self.cells {
+            let muted = Style::PLAIN.with(Style::BOLD, rows.is_empty());
+            rows.push(row.iter_mut().map(|cell| cell_text(scene, cell, muted)).collect());
+        }
+        rows
+    }
+
+    /// Whether the first row is a label with its value, a term with its meaning, or has amounts.
+    fn lacks_head(&self, scene: &Scene) -> bool {
+        let sheet = scene.sheet;
+        let Some([stub, values @ ..]) = self.cells.first().map(Vec::as_slice) else { return false };
+        let ends = |cell: &[Span], end| {
+            cell.last().is_some_and(|span| sheet.chars(span).next_back() == Some(end))
         };
-        self.cells.iter_mut().enumerate().map(row_text).collect()
+
+        let is_term = |meaning: &[Span]| {
+            let is_marked = |cell| sheet.share_in(cell, Style::BOLD | Style::CODE) > 0.9;
+            ends(meaning, '.') || (is_marked(stub) && !is_marked(meaning))
+        };
+        !stub.is_empty()
+            && (ends(stub, ':')
+                || share(values.iter().flatten(), |span| sheet.is_amount(span)) >= 0.5
+                || matches!(values, [meaning] if is_term(meaning)))
     }
 }
 

@@ -7,10 +7,10 @@ use crate::text::Span;
 use satchel_markdown::Style;
 use std::ops::Range;
 
-/// The most lines that the heads of columns take.
-const MAX_HEAD_LINES: usize = 8;
+/// How far up a row is looked at for the cell that a line may carry on.
+const MAX_CELL_LINES: usize = 8;
 
-type Row = Vec<Vec<Span>>;
+pub(super) type Row = Vec<Vec<Span>>;
 
 impl Grid<'_> {
     pub fn into_table(mut self) -> Table {
@@ -21,103 +21,13 @@ impl Grid<'_> {
         Table::new(rows)
     }
 
-    fn empty_row(&self) -> Row {
+    pub(super) fn empty_row(&self) -> Row {
         vec![Vec::new(); self.columns.len()]
     }
 
     /// The share of the columns over which a rule runs just above a line.
-    fn ruled_share(&self, line: usize) -> f32 {
+    pub(super) fn ruled_share(&self, line: usize) -> f32 {
         share(0..self.columns.len(), |column| self.is_ruled_above(line, column))
-    }
-
-    /// Whether a line has figures that are data, and not the years that head their columns.
-    fn has_data(&self, line: &GridLine) -> bool {
-        let is_year = |entry: &Entry| {
-            let mut chars = self.scene.sheet.chars(&entry.span);
-            let start: String = chars.by_ref().take(4).filter(char::is_ascii_digit).collect();
-            start.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
-        };
-        line.entries.len() > 1
-            && share(line.values(), |entry| entry.is_figure && !is_year(entry)) >= 0.5
-    }
-
-    /// How many lines the heads of the columns take. 0 leaves them to be read like other rows.
-    fn head_lines(&self) -> usize {
-        let reach = MAX_HEAD_LINES.min(self.lines.len().saturating_sub(1));
-        let first_data =
-            self.lines.iter().position(|line| line.stub().is_some() && self.has_data(line));
-        let is_closed = |line: &usize| {
-            self.ruled_share(*line) == 1.0
-                && self.lines[..*line].iter().any(|line| line.entries.len() > 1)
-        };
-        match ((1..=reach).find(is_closed), first_data) {
-            (Some(rule), data) if data.is_none_or(|data| rule <= data + 1) => rule,
-            (_, Some(data)) if data <= reach => {
-                let has_values = |line: &GridLine| line.values().next().is_some();
-                self.lines[..data].iter().rposition(has_values).map_or(0, |last| last + 1)
-            }
-            _ => 0,
-        }
-    }
-
-    /// Stretches each head over the columns that the rule under it groups.
-    fn widen_heads(&mut self, head: usize) {
-        for index in 1..head {
-            let (above, below) = self.lines.split_at_mut(index);
-            for rule in &below[0].rules_above {
-                let is_grouped = |column: &crate::Rect| rule.covers(column.center_x());
-                let range = self
-                    .columns
-                    .iter()
-                    .position(is_grouped)
-                    .zip(self.columns.iter().rposition(is_grouped));
-                let entries = above[index - 1].entries.iter_mut();
-                let mut heads = entries.filter(|entry| rule.covers(entry.span.rect.center_x()));
-                if let (Some(entry), None, Some(range)) = (heads.next(), heads.next(), range)
-                    && !self.is_framed
-                    && range.0 > 0
-                {
-                    (entry.first, entry.last) = range;
-                }
-            }
-        }
-    }
-
-    /// Heads stack up in each column on their own: a line joins the cell above it unless a rule
-    /// parts them or that cell spans other columns.
-    fn head_rows(&self, head: usize) -> Vec<Row> {
-        let mut rows: Vec<Row> = Vec::new();
-        // For each column, the lowest cell so far: its row, its last line, and its entry.
-        let mut lowest: Vec<Option<(usize, usize, Entry)>> = vec![None; self.columns.len()];
-        for (index, line) in self.lines[..head].iter().enumerate() {
-            for entry in &line.entries {
-                let columns = entry.first..=entry.last;
-                let above = lowest[columns.clone()].iter().flatten().max_by_key(|(row, ..)| *row);
-                let (row, first) = match above {
-                    None => {
-                        let is_walled = |line: &usize| self.is_ruled_above(*line, entry.first);
-                        ((1..=index).filter(is_walled).count().min(rows.len()), entry.first)
-                    }
-                    Some((row, last_line, cell)) => {
-                        let is_parted = (last_line + 1..=index)
-                            .any(|line| self.is_ruled_above(line, entry.first));
-                        let is_shared = line.entries.iter().any(|other| {
-                            other.first != entry.first
-                                && (cell.first..=cell.last).contains(&other.first)
-                        });
-                        if is_parted || is_shared {
-                            (row + 1, entry.first)
-                        } else {
-                            (*row, cell.first)
-                        }
-                    }
-                };
-                rows.resize(rows.len().max(row + 1), self.empty_row());
-                rows[row][first].push(entry.span);
-                lowest[columns].fill(Some((row, index, Entry { first, ..*entry })));
-            }
-        }
-        rows
     }
 
     fn body_rows(&self, head: usize) -> Vec<Row> {
@@ -154,8 +64,15 @@ impl Grid<'_> {
                     start = index;
                 }
                 for entry in &self.lines[index].entries {
-                    let is_free =
-                        |row: &usize| !entry.is_figure || rows[*row][entry.first].is_empty();
+                    let is_free = |row: &usize| {
+                        let cell = &rows[*row][entry.first];
+                        cell.last().is_none_or(|last| {
+                            !entry.is_figure
+                                && !last.has_leader
+                                && (rows.len() - row <= 3
+                                    || self.scene.sheet.starts_lowercase(&entry.span))
+                        })
+                    };
                     let row = open[entry.first].filter(is_free).unwrap_or(rows.len() - 1);
                     rows[row][entry.first].push(entry.span);
                 }
@@ -186,6 +103,9 @@ impl Grid<'_> {
                 .filter(|entry| entry.is_figure && !is_aside(entry))
                 .for_each(|entry| counts[entry.first] += 1);
         }
+        if lines.iter().filter(|line| self.has_label(line)).count() > 1 {
+            return true;
+        }
         let stacked = counts.iter().filter(|count| **count > 1).count();
         stacked > 0 && 2 * stacked >= counts.iter().filter(|count| **count > 0).count()
     }
@@ -193,7 +113,7 @@ impl Grid<'_> {
     /// Whether the line after `row` carries on that row's cells.
     fn continues(&self, row: Range<usize>, loose_pitch: f32) -> bool {
         let (line, above) = (&self.lines[row.end], &self.lines[row.end - 1]);
-        let row = &self.lines[row.start.max(row.end.saturating_sub(MAX_HEAD_LINES))..row.end];
+        let row = &self.lines[row.start.max(row.end.saturating_sub(MAX_CELL_LINES))..row.end];
         let sheet = self.scene.sheet;
         let pitch = line.baseline - above.baseline;
         let over = |entry: &Entry| {

@@ -1,6 +1,7 @@
 //! Finds tables whose columns are parted by rules.
 
 use super::{Grid, Table, is_chart};
+use crate::flow::marker;
 use crate::geometry::{Rect, share};
 use crate::rules::{REACH, Rule, Rules, between};
 use crate::scene::Scene;
@@ -72,7 +73,8 @@ pub(crate) fn take(
     let inner = between(&lattice.rules.upright, lattice.rect.left + 6.0, lattice.rect.right - 6.0);
     // A title or a note may share the frame.
     let is_parted = |line: &Line| inner.iter().any(|rule| rule.covers(line.main.rect.center_y()));
-    let is_row = |line: &Line| is_parted(line) || line.spans.len() > 2;
+    let is_title = |line: &Line| marker::is_caption(&scene.sheet.plain(line.spans));
+    let is_row = |line: &Line| is_parted(line) || (line.spans.len() > 2 && !is_title(line));
     let (Some(first), Some(last)) = (lines.iter().position(is_row), lines.iter().rposition(is_row))
     else {
         return Ok(None);
@@ -81,8 +83,11 @@ pub(crate) fn take(
     if is_chart(scene, lattice.rect, lines[first].size())? {
         return Ok(None);
     }
-    let table = Grid::new(scene, &body, &lattice.rules, true)?.into_table();
-    if table.full_rows() < 2 || table.density() < 0.2 || is_page_layout(scene, &table) {
+    let grid = Grid::new(scene, &body, &lattice.rules, true)?;
+    // The boxes of a form share few of their sides, and are better read line by line.
+    let least_density = if grid.is_ragged { 0.5 } else { 0.2 };
+    let table = grid.into_table();
+    if table.full_rows() < 2 || table.density() < least_density || is_page_layout(scene, &table) {
         return Ok(None);
     }
     let area = Rect { top: table.rect.top, bottom: table.rect.bottom, ..lattice.rect };

@@ -2,8 +2,8 @@
 
 use super::{Grid, Table, is_chart};
 use crate::flow::marker;
-use crate::geometry::{Rect, share};
-use crate::rules::between;
+use crate::geometry::{Rect, share, sort_by};
+use crate::rules::{Rule, between};
 use crate::scene::Scene;
 use crate::text::{Line, Span};
 use satchel_io::Result;
@@ -12,6 +12,9 @@ use std::ops::Range;
 
 /// The widest gap between two rows, in ems.
 const MAX_ROW_GAP: f32 = 2.6;
+
+/// The most lines between two rows.
+const MAX_LABEL_LINES: usize = 6;
 
 /// The stretches that no text of a table's rows has crossed.
 struct Channels(Vec<(f32, f32)>);
@@ -59,6 +62,25 @@ impl Channels {
     }
 }
 
+/// A table as far as it has grown.
+struct Outline {
+    channels: Channels,
+    area: Rect,
+    em: f32,
+}
+
+/// What a line next to a table is to it.
+enum Verdict {
+    Row,
+    /// More text of a cell in the last row.
+    Rest,
+    /// A line that keeps to the columns. It belongs to the table if a row follows.
+    Label,
+    /// The same for a short line that crosses a channel.
+    Intruder,
+    Outside,
+}
+
 struct Finder<'a> {
     scene: &'a Scene<'a>,
     lines: &'a [Line<'a>],
@@ -89,22 +111,27 @@ pub(crate) fn find(scene: &Scene, lines: &[Line]) -> Result<Vec<(Range<usize>, T
 impl Finder<'_> {
     /// The spans of a line, less the marker of a list item or a footnote.
     fn cells(&self, index: usize) -> &[Span] {
+        let sheet = self.scene.sheet;
+        let is_raised = |mark: &Span, text: &Span| {
+            mark.size < 0.85 * text.size && mark.rect.width() < 1.5 * text.size
+        };
         match self.lines[index].spans {
-            [first, rest @ ..] if rest.len() == 1 && marker::is_marker(self.scene.sheet, first) => {
+            [mark, rest @ ..] if matches!(rest, [text] if marker::is_marker(sheet, mark) || is_raised(mark, text)) => {
                 rest
             }
+            _ if sheet.is_divider(&self.lines[index]) => &[],
             spans => spans,
         }
     }
 
     /// The lines around `seed` that keep to its gaps.
     fn grow(&self, seed: usize, is_taken: &[bool]) -> Result<Range<usize>> {
-        let mut channels = Channels::new(self.cells(seed));
-        let mut area = self.lines[seed].rect;
+        let (channels, line) = (Channels::new(self.cells(seed)), &self.lines[seed]);
+        let mut outline = Outline { channels, area: line.rect, em: line.size() };
         let below = (seed + 1..self.lines.len()).take_while(|at| !is_taken[*at]);
-        let last = self.reach(seed, below, &mut channels, &mut area)?;
+        let last = self.reach(seed, below, &mut outline)?;
         let above = (0..seed).rev().take_while(|at| !is_taken[*at]);
-        Ok(self.reach(seed, above, &mut channels, &mut area)?..last + 1)
+        Ok(self.reach(seed, above, &mut outline)?..last + 1)
     }
 
     /// The farthest of the `onward` lines that belongs to the table.
@@ -112,76 +139,76 @@ impl Finder<'_> {
         &self,
         seed: usize,
         onward: impl Iterator<Item = usize>,
-        channels: &mut Channels,
-        area: &mut Rect,
+        outline: &mut Outline,
     ) -> Result<usize> {
         let (mut farthest, mut previous) = (seed, seed);
         for index in onward {
-            let (line, near) = (&self.lines[index], &self.lines[previous]);
-            self.scene.budget.spend(10 * (channels.0.len() + line.spans.len()) as u64)?;
-            let em = self.lines[seed].size();
-            let gap = -line.rect.overlap_y(near.rect) / em;
-            let fit = channels.fit(line);
-            let is_row = self.cells(index).len() > 1 && fit.kept > 0;
-            let is_perfect = is_row && fit.blocked == 0 && 2 * fit.kept > channels.0.len();
-            let is_upward = index < seed;
-            if gap > MAX_ROW_GAP + f32::from(u8::from(is_perfect))
-                || line.size() > 1.4 * em
-                || self.is_caption(line)
-            {
-                break;
-            }
-            let Some(&(stub_end, first_channel)) = channels.0.first() else { break };
-            let is_inset =
-                line.rect.left > area.left + em && line.rect.right < area.right + 2.0 * em;
-            if is_row
-                && (3 * fit.blocked <= fit.kept
-                    || (is_upward && gap < 1.5 && (is_inset || fit.blocked <= fit.kept)))
-            {
-                if self.starts_anew(index.max(previous), index.min(previous), farthest, index) {
-                    break;
+            let line = &self.lines[index];
+            self.scene.budget.spend(10 * (outline.channels.0.len() + line.spans.len()) as u64)?;
+            match self.judge(index, previous, outline) {
+                Verdict::Row if !self.starts_anew(farthest.min(index), farthest.max(index)) => {
+                    outline.channels.narrow(line);
+                    (farthest, outline.area) = (index, outline.area.union(line.rect));
                 }
-                channels.narrow(line);
-                (farthest, *area) = (index, area.union(line.rect));
-            } else if self.cells(index).len() > 1 && fit.blocked > 0 && !is_inset {
-                break;
-            } else if fit.blocked == 0 || line.rect.left > stub_end - em && is_inset {
-                // A label between rows, or the rest of a cell.
-                let is_rest = line.rect.left > first_channel - 0.5 * em
-                    && line.rect.left < area.right
-                    || (is_upward && is_inset && line.rect.left > stub_end)
-                    || (!is_upward && self.scene.sheet.starts_lowercase(line.main));
-                if previous == farthest && is_rest && gap < if is_upward { 1.0 } else { 0.6 } {
-                    farthest = index;
-                }
-            } else if line.rect.width() > 0.6 * area.width()
-                || channels.0.len() < 2
-                || previous != farthest
-            {
-                break;
-            }
-            if index.abs_diff(farthest) > 4 {
-                break;
+                Verdict::Rest if previous == farthest => farthest = index,
+                Verdict::Intruder if previous == farthest => {}
+                Verdict::Rest | Verdict::Label if index.abs_diff(farthest) <= MAX_LABEL_LINES => {}
+                _ => break,
             }
             previous = index;
         }
         Ok(farthest)
     }
 
-    /// Whether the line `lower` is the head of another table: a row of words that follows
-    /// figures after a heading or a wide gap.
-    fn starts_anew(&self, lower: usize, upper: usize, one: usize, other: usize) -> bool {
-        let (first, second) = (&self.lines[one.min(other)], &self.lines[one.max(other)]);
-        let figures = |line: &Line| {
-            line.spans.iter().skip(1).filter(|span| self.scene.sheet.is_figure(span)).count()
+    /// What the line `index` is to a table that has come as far as its neighbour `previous`.
+    fn judge(&self, index: usize, previous: usize, outline: &Outline) -> Verdict {
+        let (line, Outline { channels, area, em }) = (&self.lines[index], outline);
+        let Some(&(stub_end, values_start)) = channels.0.first() else { return Verdict::Outside };
+        let gap = -line.rect.overlap_y(self.lines[previous].rect) / em;
+        let (fit, is_upward) = (channels.fit(line), index < previous);
+        let has_cells = self.cells(index).len() > 1;
+        let max_gap = match (has_cells, fit.blocked) {
+            (true, 0) if 2 * fit.kept > channels.0.len() => MAX_ROW_GAP + 1.0,
+            (true, 1..) => 1.5,
+            _ => MAX_ROW_GAP,
         };
-        let is_apart = one.abs_diff(other) > 1
-            || self.lines[lower].rect.top - self.lines[upper].rect.bottom > 1.8 * second.size();
-        is_apart
-            && second.spans.len() > 2
-            && figures(second) == 0
-            && figures(first) > 0
-            && second.rect.top - first.rect.bottom > 1.8 * second.size()
+        if gap > max_gap || line.size() > 1.4 * em || self.is_caption(line) {
+            return Verdict::Outside;
+        }
+        if self.scene.sheet.is_divider(line) {
+            return Verdict::Label;
+        }
+        let is_inset = line.rect.left > area.left + em && line.rect.right < area.right + 2.0 * em;
+        // A head may span the columns below it.
+        let is_head = is_upward && (is_inset || fit.blocked <= fit.kept);
+        if has_cells && fit.kept > 0 && (3 * fit.blocked <= fit.kept || is_head) {
+            return Verdict::Row;
+        }
+        if fit.blocked > 0 && !(is_inset && line.rect.left > stub_end - em) {
+            let is_short =
+                !has_cells && line.rect.width() <= 0.6 * area.width() && channels.0.len() > 1;
+            return if is_short { Verdict::Intruder } else { Verdict::Outside };
+        }
+        let is_rest = if is_upward {
+            gap < 1.0 && is_inset && line.rect.left > stub_end
+        } else {
+            let is_past_stub = (values_start - 0.5 * em..area.right).contains(&line.rect.left);
+            gap < 0.6 && (is_past_stub || self.scene.sheet.starts_lowercase(line.main))
+        };
+        if is_rest { Verdict::Rest } else { Verdict::Label }
+    }
+
+    /// Whether the line `lower` is the head of another table: words, well below a row of figures.
+    fn starts_anew(&self, upper: usize, lower: usize) -> bool {
+        let (upper, lower) = (&self.lines[upper], &self.lines[lower]);
+        let has_figures =
+            |line: &Line| line.spans.iter().skip(1).any(|span| self.scene.sheet.is_figure(span));
+        let is_bold = |line: &Line| self.scene.sheet.share_in(line.spans, Style::BOLD) > 0.9;
+        let least_gap = if is_bold(lower) && !is_bold(upper) { 0.8 } else { 1.8 };
+        lower.rect.top - upper.rect.bottom > least_gap * lower.size()
+            && lower.spans.len() > 2
+            && has_figures(upper)
+            && !has_figures(lower)
     }
 
     fn is_caption(&self, line: &Line) -> bool {
@@ -195,13 +222,20 @@ impl Finder<'_> {
         if rows.len() < 2 || self.is_code(lines) || self.is_contents(&rows) {
             return Ok(None);
         }
-        let spans: Vec<Span> = lines.iter().flat_map(|line| line.spans).copied().collect();
+        let (dividers, text): (Vec<&Line>, Vec<&Line>) =
+            lines.iter().partition(|line| scene.sheet.is_divider(line));
+        let spans: Vec<Span> = text.iter().flat_map(|line| line.spans).copied().collect();
         let (area, em) = (Rect::around(lines.iter().map(|line| line.rect)), rows[0].size());
         let mut rules = scene.rules.within(area);
         rules.upright.retain(|rule| rule.length() > 0.6 * area.height());
+        rules.level.extend(dividers.iter().map(|line| Rule {
+            at: line.rect.center_y(),
+            from: line.rect.left,
+            to: line.rect.right,
+        }));
+        sort_by(&mut rules.level, |rule| rule.at);
         let grid = Grid::new(scene, &spans, &rules, false)?;
-        let is_long =
-            |rule: &&crate::rules::Rule| rule.level_rect().overlap_x(area) > 0.8 * area.width();
+        let is_long = |rule: &&Rule| rule.level_rect().overlap_x(area) > 0.8 * area.width();
         let is_ruled = between(&scene.rules.level, area.top - em, area.bottom + em)
             .iter()
             .filter(is_long)
@@ -248,15 +282,10 @@ fn alignment(grid: &Grid) -> f32 {
         .iter()
         .flat_map(|line| line.values())
         .for_each(|entry| columns[entry.first].push(entry.span));
-    let lines_up = |one: &Span, other: &Span| {
-        let (slack, one, other) = (0.25 * one.size, one.rect, other.rect);
-        [one.left - other.left, one.right - other.right, one.center_x() - other.center_x()]
-            .iter()
-            .any(|off| off.abs() < slack)
-    };
+
     let entries = columns.iter().flat_map(|column| (0..column.len()).map(move |at| (column, at)));
     share(entries, |(column, at)| {
         (at.saturating_sub(3)..column.len().min(at + 4))
-            .any(|near| near != at && lines_up(&column[at], &column[near]))
+            .any(|near| near != at && column[at].lines_up_with(&column[near]))
     })
 }

@@ -33,22 +33,12 @@ impl Scene<'_> {
         let Some(word) = spans.first().and_then(|span| self.sheet.words(span).first()) else {
             return;
         };
-        let (before, after) = (out.as_str(), self.sheet.text(word));
-        let token = before.rsplit(' ').next().filter(|_| before.ends_with(['/', '.', '_']));
-        let is_in_address = token.is_some_and(|token| token.contains("://"))
-            && (after.contains('/')
-                || after.starts_with(char::is_lowercase) && !before.ends_with('/'));
-        match before.strip_suffix('-').filter(|head| head.ends_with(|c| c != ' ')) {
-            Some(_) if ["and", "or", "und", "oder"].contains(&after) => out.push(" ", Style::PLAIN),
-            Some(head) if !self.vocabulary.keeps_hyphen(head, after) => out.truncate(head.len()),
-            Some(_) => {}
-            None if before.is_empty() || is_in_address => {}
-            None if before.ends_with(script::is_unspaced)
-                && after.starts_with(script::is_unspaced) => {}
-            None => {
-                let style = word.style.with(Style::CODE | Style::SUPERSCRIPT, false);
-                self.write(" ", &Word { style, ..*word }, muted, out);
-            }
+        let is_one_word = out.as_str().ends_with(script::is_hangul)
+            && self.sheet.ends_lines_spaced
+            && !word.is_spaced;
+        if !is_one_word && self.vocabulary.close_line(out, self.sheet.text(word)) {
+            let style = word.style.with(Style::CODE | Style::SUPERSCRIPT, false);
+            self.write(" ", &Word { style, ..*word }, muted, out);
         }
         self.write_line(spans, muted, out);
     }

@@ -1,9 +1,9 @@
 //! From glyphs to words, spans and lines, and from those to inline text.
 
 mod bidi;
-mod fields;
 mod inline;
 mod lines;
+mod marks;
 pub(crate) mod script;
 mod spans;
 mod vocabulary;
@@ -30,7 +30,7 @@ pub(crate) struct Word {
     pub size: f32,
     pub style: Style,
     pub tag: Option<u16>,
-    /// Whether a space parts it from the word before.
+    /// Whether a space parts it from the word before. For the first of a span: whether one was drawn.
     pub is_spaced: bool,
     link: Option<u16>,
     text: (u32, u32),
@@ -57,6 +57,16 @@ pub(crate) struct Span {
     words: (u32, u32),
 }
 
+impl Span {
+    /// Whether two spans have the same left edge, right edge or middle.
+    pub fn lines_up_with(&self, other: &Self) -> bool {
+        let (one, other) = (self.rect, other.rect);
+        let offsets =
+            [one.left - other.left, one.right - other.right, one.center_x() - other.center_x()];
+        offsets.iter().any(|offset| offset.abs() < 0.25 * self.size)
+    }
+}
+
 /// The words of one page. Its buffers serve every page in turn.
 #[derive(Default)]
 pub(crate) struct Sheet {
@@ -65,30 +75,38 @@ pub(crate) struct Sheet {
     /// The words of one frame in drawing order, before they are sorted into spans.
     drawn: Vec<Word>,
     has_right_to_left: bool,
+    /// Whether a space is drawn at the end of a line that breaks between words.
+    ends_lines_spaced: bool,
 }
 
 impl Sheet {
     pub fn clear(&mut self) {
         self.text.clear();
         self.words.clear();
-        self.has_right_to_left = false;
+        (self.has_right_to_left, self.ends_lines_spaced) = (false, false);
     }
 
     /// Reads the text that is upright in `frame`, and mirrors the frame if it runs right to left.
+    /// The main frame gets the form fields too.
     pub fn read(
         &mut self,
         page: &Page,
         frame: &mut Frame,
-        with_fields: bool,
+        is_main: bool,
         budget: &Budget,
     ) -> Result<Vec<Span>> {
         let start = self.text.len();
         budget.spend(4 * page.glyph_count() as u64)?;
         self.read_words(page, *frame, budget)?;
-        if with_fields {
+        if is_main {
             self.read_fields(page, *frame, budget)?;
+            self.read_bullets(page, *frame, budget)?;
         }
-        self.link_words(page, *frame, budget)?;
+        self.read_links(page, *frame, budget)?;
+        let wraps = |pair: &&[Word]| {
+            pair[1].is_spaced && pair[1].baseline > pair[0].baseline + pair[0].size
+        };
+        self.ends_lines_spaced |= self.drawn.windows(2).filter(wraps).nth(2).is_some();
         let mut spans = self.gather_spans();
         if self.has_right_to_left && script::is_mostly_right_to_left(&self.text[start..]) {
             frame.is_mirrored = true;
@@ -138,9 +156,20 @@ impl Sheet {
         script::is_figure(words.flat_map(|word| self.text(word).chars()))
     }
 
+    /// Whether a span is a figure with decimals or thousands, which no year or counter has.
+    pub fn is_amount(&self, span: &Span) -> bool {
+        self.is_figure(span) && self.chars(span).rev().skip(1).any(|c| c == '.' || c == ',')
+    }
+
     /// Whether a span starts as only the middle of a sentence does.
     pub fn starts_lowercase(&self, span: &Span) -> bool {
         self.chars(span).next().is_some_and(char::is_lowercase)
+    }
+
+    /// Whether a line is a rule that is typed with dashes or the like.
+    pub fn is_divider(&self, line: &Line) -> bool {
+        let mut chars = line.spans.iter().flat_map(|span| self.chars(span));
+        chars.clone().all(|c| "-=_*+─━═".contains(c)) && chars.nth(11).is_some()
     }
 
     /// Takes the code style off every word, for a document that is typed all through.
@@ -167,18 +196,5 @@ impl Sheet {
             (word.left, word.right) = (-word.right, -word.left);
             std::mem::swap(&mut word.is_spaced, &mut is_spaced);
         }
-    }
-
-    fn link_words(&mut self, page: &Page, frame: Frame, budget: &Budget) -> Result<()> {
-        for (index, link) in (0..=u16::MAX).zip(&page.links) {
-            budget.spend(self.drawn.len() as u64 / 4)?;
-            let area = frame.rect(link.rect);
-            for word in self.drawn.iter_mut().filter(|word| area.holds_center_of(word.rect())) {
-                // An address that is spelled out needs no second copy.
-                let text = &self.text[word.text.0 as usize..word.text.1 as usize];
-                word.link = (!text.contains(link.target.trim_end_matches('/'))).then_some(index);
-            }
-        }
-        Ok(())
     }
 }

@@ -2,10 +2,17 @@
 
 use unicode_normalization::char::{compose, decompose_compatible, is_combining_mark};
 
+/// The ring that TeX draws around a letter to make a sign of it.
+const CIRCLE: char = '\u{20dd}';
+
 /// Whether a character belongs to a script that puts no spaces between words or lines.
 pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{312f}' | '\u{3190}'..='\u{9fff}'
         | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
+}
+
+pub(crate) fn is_hangul(c: char) -> bool {
+    ('가'..='힣').contains(&c)
 }
 
 pub(crate) fn is_right_to_left(c: char) -> bool {
@@ -67,6 +74,7 @@ pub(super) fn combining_form(c: char) -> Option<char> {
         'ˇ' => '\u{30c}',
         '¸' => '\u{327}',
         '˛' => '\u{328}',
+        '○' | '◯' | CIRCLE => CIRCLE,
         '\u{300}'..='\u{36f}' | '\u{590}'..='\u{6ff}' if is_combining_mark(c) => c,
         _ => return None,
     })
@@ -77,6 +85,8 @@ pub(super) fn add_mark(out: &mut String, mark: char) {
     let Some(base) = out.pop() else { return };
     match compose(if base == 'ı' { 'i' } else { base }, mark) {
         Some(composed) => out.push(composed),
+        None if (base, mark) == ('c', CIRCLE) => out.push('©'),
+        None if (base, mark) == ('R', CIRCLE) => out.push('®'),
         // Right-to-left text is reversed later.
         None if is_right_to_left(mark) => out.extend([mark, base]),
         None => out.extend([base, mark]),

@@ -112,11 +112,18 @@ impl Sheet {
             gap < PLACED_GAP * large
                 || (gap < DRAWN_GAP * large && !(is_figure(last) && is_figure(word)))
         };
+        // An index may stand under an exponent, and either may be far from the baseline.
+        let is_script = small < 0.85 * large && gap < 0.3 * large;
+        let (rise, step_back) = if is_script {
+            (0.62 * large, 1.5 * large)
+        } else {
+            (0.55 * small + 0.1 * large, 0.1 * small)
+        };
         !run.has_leader
-            && (word.baseline - run.baseline).abs() < 0.55 * small + 0.1 * large
-            && word.left > last.left - 0.1 * small
-            && gap > -large
-            && (is_near() || (run.words.len() == 1 && self.is_bullet_before(last, gap)))
+            && (word.baseline - run.baseline).abs() < rise.min(1.2 * small)
+            && word.left > last.left - step_back
+            && gap > -large.max(step_back)
+            && (is_near() || (run.words.len() == 1 && self.is_mark_before(last, gap)))
     }
 
     /// Whether a word shows the size and baseline of its run better than those before it.
@@ -128,13 +135,19 @@ impl Sheet {
                 || (run.words.len() == 2 && !has_letters(&self.drawn[run.words.start])))
     }
 
-    fn is_bullet_before(&self, word: &Word, gap: f32) -> bool {
-        gap < 3.0 * word.size && self.text(word).chars().all(script::is_bullet)
+    pub fn is_bullet(&self, word: &Word) -> bool {
+        self.text(word).chars().all(script::is_bullet)
+    }
+
+    /// Whether a word is a bullet or a check box that belongs to the text a `gap` behind it.
+    pub fn is_mark_before(&self, word: &Word, gap: f32) -> bool {
+        (gap < 3.0 * word.size && self.is_bullet(word))
+            || (gap < 1.3 * word.size && matches!(self.text(word), "[ ]" | "[x]"))
     }
 
     fn joins(&self, span: &Span, run: &Run) -> bool {
         let (gap, size) = (run.left - span.rect.right, span.size.min(run.size));
-        let is_bullet = matches!(self.words(span), [word] if self.is_bullet_before(word, gap));
+        let is_bullet = matches!(self.words(span), [word] if self.is_mark_before(word, gap));
         !span.has_leader && gap > -0.5 * size && (gap < PLACED_GAP * size || is_bullet)
     }
 
@@ -166,7 +179,14 @@ impl Sheet {
         let (words, count) = rest.fold((1, dots(&text[kept..])), |(words, count), word| {
             (words + 1, count + dots(self.text(word)))
         });
-        if count < LEADER_DOTS {
+        let ends_entry = || match self.drawn[index + words..] {
+            [page, ref rest @ ..] => {
+                self.text(&page).bytes().all(|byte| byte.is_ascii_digit())
+                    && rest.first().is_none_or(|next| next.left < page.left)
+            }
+            [] => false,
+        };
+        if count < LEADER_DOTS && !(words > 1 && ends_entry()) {
             return (0, false);
         }
         // A dot is about half as wide as a letter.
@@ -193,18 +213,30 @@ impl Sheet {
         let range = span.words.0 as usize..span.words.1 as usize;
         let tracking = self.tracking(&self.words[range.clone()]);
         for index in range.clone() {
-            let is_spaced = index == range.start
-                || self.is_space_between(&self.words[index - 1], &self.words[index], tracking);
+            let is_spaced = if index == range.start {
+                self.words[index].is_spaced
+            } else {
+                self.is_space_between(&self.words[index - 1], &self.words[index], tracking)
+            };
             let word = &mut self.words[index];
             word.is_spaced = is_spaced;
-            if word.size < 0.88 * span.size {
-                let rise = (span.baseline - word.baseline) / span.size;
-                word.style = word
-                    .style
-                    .with(Style::SUPERSCRIPT, rise > 0.2)
-                    .with(Style::SUBSCRIPT, rise < -0.1);
+            let rise = (span.baseline - word.baseline) / span.size;
+            if word.size < 0.88 * span.size && !(-0.1..=0.2).contains(&rise) {
+                word.style = if rise > 0.0 { Style::SUPERSCRIPT } else { Style::SUBSCRIPT };
+            } else if word.style.has(Style::BOLD | Style::ITALIC) && !self.has_say(index, &range) {
+                self.words[index].style =
+                    self.words[index].style.with(Style::BOLD | Style::ITALIC, false);
             }
         }
+    }
+
+    /// Whether a word's emphasis is worth its marks: that of a sign on its own is not.
+    fn has_say(&self, index: usize, span: &Range<usize>) -> bool {
+        let is_alike =
+            |at: usize| span.contains(&at) && self.words[at].style == self.words[index].style;
+        self.text(&self.words[index]).contains(char::is_alphanumeric)
+            || is_alike(index.wrapping_sub(1))
+            || is_alike(index + 1)
     }
 
     /// The gap between the letters of text that is spaced out, or 0.

@@ -1,10 +1,17 @@
 //! The words that a document has used, which tell a word that a line's end has broken from one
 //! that has a hyphen of its own.
 
-use super::Sheet;
+use super::{Sheet, script};
+use satchel_markdown::Text;
 
 /// 128 KiB: the words of a long book fill a few hundredths of it.
 const BITS: usize = 1 << 20;
+
+/// Words that take a hyphen before another word, and seldom start one.
+const MODIFIERS: [&str; 12] = [
+    "high", "low", "self", "well", "non", "long", "short", "real", "cross", "half", "large",
+    "small",
+];
 
 /// A set of words that now and then claims one too many.
 pub(crate) struct Vocabulary {
@@ -30,8 +37,30 @@ impl Vocabulary {
         }
     }
 
+    /// Readies `text` for the line that starts with `after`: drops a hyphen that only broke a
+    /// word, and tells whether a space is due.
+    pub fn close_line(&self, text: &mut Text, after: &str) -> bool {
+        let before = text.as_str();
+        let mut ending = before.chars().rev();
+        let Some(last) = ending.next() else { return false };
+        let is_attached = ending.next().is_some_and(|c| c != ' ');
+        match last {
+            '-' if ["and", "or", "und", "oder"].contains(&after) => true,
+            '-' if is_attached => {
+                let head = before.len() - 1;
+                if !self.keeps_hyphen(&before[..head], after) {
+                    text.truncate(head);
+                }
+                false
+            }
+            '–' | '—' | '@' => !is_attached,
+            '/' | '.' | '_' => !continues_address(before, after),
+            _ => !(script::is_unspaced(last) && after.starts_with(script::is_unspaced)),
+        }
+    }
+
     /// Whether the hyphen between the end of one line and the start of the next is part of the word.
-    pub fn keeps_hyphen(&self, before: &str, after: &str) -> bool {
+    fn keeps_hyphen(&self, before: &str, after: &str) -> bool {
         let is_in_word = |c: &char| c.is_alphanumeric() || *c == '-';
         let length = |chars: &mut dyn Iterator<Item = char>| {
             chars.take(64).take_while(is_in_word).map(char::len_utf8).sum::<usize>()
@@ -50,12 +79,22 @@ impl Vocabulary {
             || ((head.contains('-') || tail.contains('-'))
                 && head.rsplit('-').next().is_some_and(is_word))
             || (is_word(head) && is_word(tail))
+            || (tail.len() > 3 && MODIFIERS.contains(&head))
+            || head.chars().count() == 1
     }
 
     fn has(&self, parts: &[&str]) -> bool {
         let bit = bit(parts);
         self.bits[bit / 64] & (1 << (bit % 64)) != 0
     }
+}
+
+/// Whether `after` is the rest of a URL that `before` ends with.
+fn continues_address(before: &str, after: &str) -> bool {
+    let tail = &before[before.floor_char_boundary(before.len().saturating_sub(200))..];
+    let is_path = after.trim_end_matches(['.', ',']).contains(['/', '.', '_', '=']);
+    tail.rsplit(' ').next().is_some_and(|word| word.contains("://") || word.starts_with("www."))
+        && (is_path || (after.starts_with(char::is_lowercase) && !before.ends_with('/')))
 }
 
 /// FNV-1a, blind to ASCII case.

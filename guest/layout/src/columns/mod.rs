@@ -1,12 +1,12 @@
 //! Reading order: cuts a page at the gutters between its columns.
-//!
-//! A gap between the columns of a table looks like a gutter too. What tells them apart is
-//! whether the text beside it flows, and whether it was drawn side by side or row by row.
+
+mod sides;
 
 use crate::geometry::{Rect, quantile, share, sort_by};
 use crate::scene::Scene;
-use crate::text::{Line, Span, lines, script};
+use crate::text::Span;
 use satchel_io::Result;
+use sides::are_columns;
 use std::ops::Range;
 
 /// Something that takes up room on the page.
@@ -92,15 +92,46 @@ fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f
             content().any(|item| item.rect().center_x() < x)
                 && content().any(|item| item.rect().center_x() >= x)
         });
-        let is_one_of_many = bands.len() > 2;
-        let cut = bands
-            .into_iter()
-            .find(|band| are_columns(scene, &items[band.clone()], x, is_one_of_many));
-        if let Some(band) = cut {
-            return Ok(Some((band, x)));
+        let starts: Vec<Option<Span>> =
+            bands.iter().map(|band| first_right_of(&items[band.clone()], x)).collect();
+        let is_row = |at: usize| {
+            let lines_up = |other: usize| {
+                starts[at]
+                    .zip(starts.get(other).copied().flatten())
+                    .is_some_and(|(one, other)| one.lines_up_with(&other))
+            };
+            lines_up(at + 1) || lines_up(at.wrapping_sub(1))
+        };
+        let rows = |at: usize| {
+            if heads_figures(scene, &items[bands[at].end..], x) {
+                usize::MAX
+            } else if is_row(at) {
+                bands.len()
+            } else {
+                1
+            }
+        };
+        if let Some(at) =
+            (0..bands.len()).find(|at| are_columns(scene, &items[bands[*at].clone()], x, rows(*at)))
+        {
+            return Ok(Some((bands[at].clone(), x)));
         }
     }
     Ok(None)
+}
+
+/// Whether the items `below` start with a rule across `x` and a row of figures, which makes
+/// what stands above them the head of a table.
+fn heads_figures(scene: &Scene, below: &[Item], x: f32) -> bool {
+    let is_closed =
+        matches!(below.first(), Some(Item::Rule(rect)) if (rect.left..rect.right).contains(&x));
+    let next = below.iter().take(12).filter_map(Item::span).take(8);
+    is_closed && share(next, |span| scene.sheet.is_figure(&span)) >= 0.5
+}
+
+fn first_right_of(items: &[Item], x: f32) -> Option<Span> {
+    let spans = items.iter().filter_map(Item::span).filter(|span| span.rect.left > x);
+    spans.min_by(|one, other| one.rect.left.total_cmp(&other.rect.left))
 }
 
 fn strips(items: &[Item], min_gap: f32) -> Vec<Strip> {
@@ -187,76 +218,4 @@ fn bands(items: &[Item], strips: &[Strip], em: f32) -> Vec<Range<usize>> {
         (last_above, bottom) = (orders(strip).fold(last_above, u32::max), strip.rect.bottom);
     }
     bands
-}
-
-/// What the text on one side of a gutter is like.
-struct Side<'a> {
-    lines: Vec<Line<'a>>,
-    /// The share of lines that are long enough for running text.
-    long: f32,
-    /// The share of lines with a figure on its own.
-    figures: f32,
-    is_prose: bool,
-}
-
-impl<'a> Side<'a> {
-    fn new(scene: &Scene, spans: &'a mut [Span]) -> Self {
-        let lines = lines(spans);
-        let usual = quantile(lines.iter().map(|line| line.main.rect.width()), 0.75).unwrap_or(0.0);
-        let is_long = |line: &Line| line.main.rect.width() > 8.0 * line.size();
-        let full = share(&lines, |line| is_long(line) && line.main.rect.width() > 0.75 * usual);
-        let runs_on = share(&lines, |line| {
-            scene
-                .sheet
-                .chars(line.main)
-                .next()
-                .is_some_and(|c| c.is_lowercase() || script::is_caseless(c))
-        });
-        let figures =
-            share(&lines, |line| line.spans.iter().any(|span| scene.sheet.is_figure(span)));
-        let is_prose = lines.len() >= 3 && full >= 0.5 && runs_on >= 0.25 && figures < 0.5;
-        Self { long: share(&lines, is_long), figures, is_prose, lines }
-    }
-
-    /// The share of its lines that stand level with one of `other`.
-    fn level_with(&self, other: &Self) -> f32 {
-        share(&self.lines, |line| {
-            let slack = 0.15 * line.size();
-            let at =
-                other.lines.partition_point(|other| other.baseline() < line.baseline() - slack);
-            other.lines.get(at).is_some_and(|other| other.baseline() <= line.baseline() + slack)
-        })
-    }
-}
-
-fn are_columns(scene: &Scene, items: &[Item], x: f32, is_one_of_many: bool) -> bool {
-    let mut spans: Vec<Span> = items.iter().filter_map(Item::span).collect();
-    spans.sort_unstable_by_key(|span| span.order);
-    let is_left = |span: &Span| span.rect.center_x() < x;
-    let crossings = spans.windows(2).filter(|pair| is_left(&pair[0]) != is_left(&pair[1])).count();
-    let (mut left, mut right): (Vec<Span>, Vec<Span>) = spans.into_iter().partition(is_left);
-    let (left, right) = (Side::new(scene, &mut left), Side::new(scene, &mut right));
-    let (few, many) =
-        if left.lines.len() < right.lines.len() { (&left, &right) } else { (&right, &left) };
-    let are_prose = left.is_prose && right.is_prose;
-    if is_one_of_many {
-        return are_prose && few.lines.len() >= 5;
-    }
-    if items.iter().any(|item| matches!(item, Item::Table(..))) {
-        return true;
-    }
-    if crossings > 1 + few.lines.len() / 4 {
-        let is_drawn_across = crossings >= few.lines.len();
-        return are_prose && few.lines.len() >= if is_drawn_across { 4 } else { 12 };
-    }
-    let has_figures = right.figures.max(left.figures) >= 0.5;
-    are_prose
-        || (few.level_with(many) < 0.6 && many.lines.len() >= 2 + usize::from(has_figures))
-        || (!has_figures && few.lines.len() >= 2 && left.long.min(right.long) >= 0.6)
-        || (!has_figures && few.lines.len() >= 3 && many.is_prose)
-        || (!has_figures && few.lines.len() >= 25)
-        || (many.is_prose
-            && many.lines.len() >= 5
-            && 2 * few.lines.len() < many.lines.len()
-            && few.long > 0.0)
 }

@@ -1,0 +1,128 @@
+//! Tells a gutter from the gap between the columns of a table: by whether the text beside it
+//! flows, and whether it was drawn side after side or row after row.
+
+use super::Item;
+use crate::flow::marker;
+use crate::geometry::{quantile, share};
+use crate::scene::Scene;
+use crate::text::{Line, Span, lines, script};
+
+/// What the text on one side of a gutter is like. Each figure is a share of its lines.
+struct Side<'a> {
+    lines: Vec<Line<'a>>,
+    /// Long enough for running text.
+    long: f32,
+    /// With a figure on its own.
+    figures: f32,
+    /// Starting with a figure, whose label may be on the other side.
+    values: f32,
+    /// Starting with a label and its colon.
+    labels: f32,
+    /// Starting with the marker of a list.
+    items: f32,
+    is_prose: bool,
+}
+
+impl<'a> Side<'a> {
+    fn new(scene: &Scene, spans: &'a mut [Span]) -> Self {
+        let (sheet, lines) = (scene.sheet, lines(spans));
+        let usual = quantile(lines.iter().map(|line| line.main.rect.width()), 0.75).unwrap_or(0.0);
+        let is_long = |line: &Line| line.main.rect.width() > 8.0 * line.size();
+        let full = share(&lines, |line| is_long(line) && line.main.rect.width() > 0.75 * usual);
+        let runs_on = share(&lines, |line| {
+            sheet
+                .chars(line.main)
+                .next()
+                .is_some_and(|c| c.is_lowercase() || script::is_caseless(c))
+        });
+        let figures = share(&lines, |line| line.spans.iter().any(|span| sheet.is_figure(span)));
+        Self {
+            long: share(&lines, is_long),
+            figures,
+            values: share(&lines, |line| sheet.is_figure(line.first())),
+            labels: share(&lines, |line| sheet.chars(line.first()).next_back() == Some(':')),
+            items: share(&lines, |line| marker::opening(sheet, line).is_some()),
+            is_prose: lines.len() >= 3 && full >= 0.5 && runs_on >= 0.25 && figures < 0.5,
+            lines,
+        }
+    }
+
+    fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// The share of its lines that stand level with one of `other`.
+    fn level_with(&self, other: &Self) -> f32 {
+        share(&self.lines, |line| {
+            let slack = 0.2 * line.size();
+            let at =
+                other.lines.partition_point(|other| other.baseline() < line.baseline() - slack);
+            other.lines.get(at).is_some_and(|other| other.baseline() <= line.baseline() + slack)
+        })
+    }
+
+    /// Whether it is a few lines close together, as an address is.
+    fn is_block(&self) -> bool {
+        self.len() <= 10
+            && self.labels < 0.5
+            && self
+                .lines
+                .windows(2)
+                .all(|pair| pair[1].rect.top - pair[0].rect.bottom < pair[1].size())
+    }
+}
+
+/// Whether the items on the two sides of `x` are to be read one side after the other. They are
+/// one of so many `rows` that line up along the gutter.
+pub(super) fn are_columns(scene: &Scene, items: &[Item], x: f32, rows: usize) -> bool {
+    let mut spans: Vec<Span> = items.iter().filter_map(Item::span).collect();
+    spans.sort_unstable_by_key(|span| span.order);
+    let is_left = |span: &Span| span.rect.center_x() < x;
+    let crossings = spans.windows(2).filter(|pair| is_left(&pair[0]) != is_left(&pair[1])).count();
+    let (mut left, mut right): (Vec<Span>, Vec<Span>) = spans.into_iter().partition(is_left);
+    let (left, right) = (Side::new(scene, &mut left), Side::new(scene, &mut right));
+    let (few, many) = if left.len() < right.len() { (&left, &right) } else { (&right, &left) };
+    let are_prose = left.is_prose && right.is_prose;
+    let is_form =
+        |side: &Side| side.labels > 0.5 && share(&side.lines, |line| line.spans.len() > 1) > 0.5;
+    if is_form(&left) && is_form(&right) && few.len() > 1 {
+        return true;
+    }
+    if rows > 2 {
+        return are_prose && few.len() >= 5;
+    }
+    if items.iter().any(|item| matches!(item, Item::Table(..))) {
+        return true;
+    }
+    if crossings > 1 + few.len() / 4 {
+        // Some programs draw columns line by line; a table of long cells is drawn cell by cell.
+        return are_prose && few.len() >= if crossings >= few.len() { 4 } else { 12 };
+    }
+    are_prose || stand_apart(few, many) || (rows == 1 && crossings == 1 && are_blocks(few, many))
+}
+
+/// Whether two sides that were drawn one after the other have no rows in common.
+fn stand_apart(few: &Side, many: &Side) -> bool {
+    let is_sidebar =
+        (many.is_prose && many.len() >= 5 && 2 * few.len() < many.len() && few.long > 0.0)
+            || [few, many].iter().any(|side| side.is_prose && side.len() >= 10);
+    if few.figures.max(many.figures) >= 0.5 {
+        return is_sidebar || (few.level_with(many) < 0.35 && many.len() >= 3);
+    }
+    is_sidebar
+        || (few.level_with(many) < 0.6 && many.len() >= 2)
+        || (few.len() >= 2 && (few.long.min(many.long) >= 0.6 || few.items.min(many.items) >= 0.5))
+        || (few.len() >= 3 && many.is_prose)
+        || few.len() >= 25
+}
+
+/// Whether two sides are addresses or the like, whose lines are level only by chance.
+fn are_blocks(few: &Side, many: &Side) -> bool {
+    let hangs = few.len() == 1
+        && (few.lines[0].size() - many.lines[0].size()).abs() < 0.2 * many.lines[0].size();
+    few.len() < many.len()
+        && !hangs
+        && few.is_block()
+        && many.is_block()
+        && few.values.max(many.values) < 0.5
+}

@@ -1,0 +1,145 @@
+//! The heads of a table's columns.
+
+use super::grid::{Entry, Grid, GridLine};
+use super::rows::Row;
+use crate::geometry::share;
+use satchel_markdown::Style;
+
+/// The most lines that the heads take.
+const MAX_HEAD_LINES: usize = 8;
+
+impl Grid<'_> {
+    /// Whether a line has figures that are data, and not the years that head their columns.
+    fn has_data(&self, line: &GridLine) -> bool {
+        let is_year = |entry: &Entry| {
+            let mut chars = self.scene.sheet.chars(&entry.span);
+            let start: String = chars.by_ref().take(4).filter(char::is_ascii_digit).collect();
+            start.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+        };
+        line.entries.len() > 1
+            && share(line.values(), |entry| entry.is_figure && !is_year(entry)) >= 0.5
+    }
+
+    /// Whether a line starts with a label and its colon.
+    pub(super) fn has_label(&self, line: &GridLine) -> bool {
+        line.entries.len() > 1
+            && self.scene.sheet.chars(&line.entries[0].span).next_back() == Some(':')
+    }
+
+    /// How many lines the heads of the columns take. 0 leaves them to be read like other rows.
+    pub(super) fn head_lines(&self) -> usize {
+        let reach = MAX_HEAD_LINES.min(self.lines.len().saturating_sub(1));
+        let first_data = (0..self.lines.len()).find(|line| self.starts_body(*line));
+        let is_closed = |line: &usize| {
+            self.ruled_share(*line) == 1.0
+                && self.lines[..*line].iter().any(|line| line.entries.len() > 1)
+        };
+        // Columns may be headed by their numbers.
+        let is_numbering = |line: usize| {
+            self.has_data(&self.lines[line])
+                && !self.lines[line].values().any(|entry| self.scene.sheet.is_amount(&entry.span))
+        };
+        let (head, max_records) = match ((1..=reach).find(is_closed), first_data) {
+            (Some(rule), data)
+                if data.is_none_or(|data| {
+                    rule <= data || (rule == data + 1 && is_numbering(data))
+                }) =>
+            {
+                (rule, 2)
+            }
+            (_, Some(data)) if data <= reach => {
+                let has_values = |line: &GridLine| line.values().next().is_some();
+                (self.lines[..data].iter().rposition(has_values).map_or(0, |last| last + 1), 1)
+            }
+            _ => return 0,
+        };
+        let lines = &self.lines[..head];
+        let records = lines.iter().filter(|line| self.is_record(line)).count();
+        let labels = lines.iter().filter(|line| self.has_label(line)).count();
+        if labels > 1 || (records > max_records && !self.is_framed) { 0 } else { head }
+    }
+
+    /// Whether a line has figures, or is the first plain record under bold heads.
+    fn starts_body(&self, index: usize) -> bool {
+        let line = &self.lines[index];
+        let is_under_bold = || {
+            (1..MAX_HEAD_LINES).contains(&index)
+                && self.lines[..index]
+                    .iter()
+                    .all(|line| line.stub().is_some() && self.is_bold(line))
+        };
+        (line.stub().is_some() && self.has_data(line)) || (self.is_record(line) && is_under_bold())
+    }
+
+    /// Whether a line could be a row of its own: plain, with a name and more behind it.
+    fn is_record(&self, line: &GridLine) -> bool {
+        let starts_name = |stub: &Entry| {
+            self.scene.sheet.chars(&stub.span).next().is_some_and(|c| !c.is_lowercase() && c != '(')
+        };
+        line.entries.len() > 1 && line.stub().is_some_and(starts_name) && !self.is_bold(line)
+    }
+
+    fn is_bold(&self, line: &GridLine) -> bool {
+        line.entries.iter().all(|entry| self.scene.sheet.share_in(&[entry.span], Style::BOLD) > 0.5)
+    }
+
+    /// Stretches each head over the columns that the rule under it groups.
+    pub(super) fn widen_heads(&mut self, head: usize) {
+        for index in 1..head {
+            let (above, below) = self.lines.split_at_mut(index);
+            for rule in &below[0].rules_above {
+                let is_grouped = |column: &crate::Rect| rule.covers(column.center_x());
+                let range = self
+                    .columns
+                    .iter()
+                    .position(is_grouped)
+                    .zip(self.columns.iter().rposition(is_grouped));
+                let entries = above[index - 1].entries.iter_mut();
+                let mut heads = entries.filter(|entry| rule.covers(entry.span.rect.center_x()));
+                if let (Some(entry), None, Some(range)) = (heads.next(), heads.next(), range)
+                    && !self.is_framed
+                    && range.0 > 0
+                {
+                    (entry.first, entry.last) = range;
+                }
+            }
+        }
+    }
+
+    /// Heads stack up in each column on their own: a line joins the cell above it unless a rule
+    /// parts them or that cell spans other columns.
+    pub(super) fn head_rows(&self, head: usize) -> Vec<Row> {
+        let mut rows: Vec<Row> = Vec::new();
+        // For each column, the lowest cell so far: its row, its last line, and its entry.
+        let mut lowest: Vec<Option<(usize, usize, Entry)>> = vec![None; self.columns.len()];
+        for (index, line) in self.lines[..head].iter().enumerate() {
+            for entry in &line.entries {
+                let columns = entry.first..=entry.last;
+                let above = lowest[columns.clone()].iter().flatten().max_by_key(|(row, ..)| *row);
+                let (row, first) = match above {
+                    None => {
+                        let is_walled = |line: &usize| self.is_ruled_above(*line, entry.first);
+                        ((1..=index).filter(is_walled).count().min(rows.len()), entry.first)
+                    }
+                    Some((row, last_line, cell)) => {
+                        let is_parted = (last_line + 1..=index)
+                            .any(|line| self.is_ruled_above(line, entry.first));
+                        let is_shared = line.entries.iter().any(|other| {
+                            other.first != entry.first
+                                && (cell.first..=cell.last).contains(&other.first)
+                        });
+                        if is_parted || is_shared {
+                            (row + 1, entry.first)
+                        } else {
+                            (*row, cell.first)
+                        }
+                    }
+                };
+                rows.resize(rows.len().max(row + 1), self.empty_row());
+                rows[row][first].push(entry.span);
+                lowest[columns].fill(Some((row, index, Entry { first, ..*entry })));
+            }
+        }
+        rows
+    }
+}

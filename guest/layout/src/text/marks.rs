@@ -1,0 +1,162 @@
+//! Text that is not drawn as glyphs, and shapes that change what glyphs say: the values of form
+//! fields, painted bullets, links, and lines through words.
+
+use super::{ASCENT, Sheet, Span, Word, script};
+use crate::geometry::{Frame, Rect, quantile};
+use crate::rules::{Rule, between};
+use crate::{Page, Shape, Value};
+use satchel_io::{Budget, Result};
+use satchel_markdown::Style;
+
+/// More dots than this on a page are the points of a chart.
+const MAX_BULLETS: usize = 150;
+
+impl Sheet {
+    /// Sets each field's value as a word, as if it had been drawn along with its label.
+    pub(super) fn read_fields(&mut self, page: &Page, frame: Frame, budget: &Budget) -> Result<()> {
+        if page.fields.is_empty() {
+            return Ok(());
+        }
+        let size = quantile(self.drawn.iter().map(|word| word.size), 0.5).unwrap_or(10.0);
+        for field in &page.fields {
+            let value = match &field.value {
+                Value::Text(text) => text.trim(),
+                Value::Check(true) => "[x]",
+                Value::Check(false) => "[ ]",
+            };
+            let rect = frame.rect(field.rect);
+            if value.is_empty() || !rect.is_finite() {
+                continue;
+            }
+            budget.spend((self.drawn.len() + value.len()) as u64)?;
+            let baseline = rect.top + rect.height().min(2.5 * size) / 2.0 + (ASCENT - 0.5) * size;
+            let width = (0.5 * size * value.len() as f32).min(rect.width());
+            let inset = (0.2 * size).min(width / 2.0);
+            let (left, right) = (rect.left + inset, rect.left + width - inset);
+            let mut word = Word { left, right, baseline, size, is_spaced: true, ..Word::default() };
+            let mut index = self.drawn.len();
+            if let Some((at, label)) = self.label_beside(&word, rect) {
+                (word.baseline, word.size, word.tag) = (label.baseline, label.size, label.tag);
+                index = at + usize::from(label.left < left);
+            }
+            self.insert(index, word, value);
+        }
+        Ok(())
+    }
+
+    /// Turns each dot or square that is painted before a line into a bullet, as browsers draw them.
+    pub(super) fn read_bullets(
+        &mut self,
+        page: &Page,
+        frame: Frame,
+        budget: &Budget,
+    ) -> Result<()> {
+        let dot = |shape: &Shape| match *shape {
+            Shape::Drawing(rect) | Shape::Fill(rect, _) => {
+                let is_dot = (2.0..16.0).contains(&rect.width())
+                    && (rect.width() - rect.height()).abs() < 0.5;
+                is_dot.then(|| frame.rect(rect))
+            }
+            Shape::Rule(_) => None,
+        };
+        let dots: Vec<Rect> = page.shapes.iter().filter_map(dot).take(MAX_BULLETS + 1).collect();
+        for dot in dots.iter().filter(|_| dots.len() <= MAX_BULLETS) {
+            budget.spend(self.drawn.len() as u64)?;
+            let is_near = |word: &Word| {
+                (0.15..0.55).contains(&((word.baseline - dot.center_y()) / word.size))
+                    && word.rect().overlap_x(*dot) > -1.5 * word.size
+            };
+            let near = self.drawn.iter().enumerate().filter(|(_, word)| is_near(word));
+            if let Some((index, &first)) =
+                near.min_by(|one, other| one.1.left.total_cmp(&other.1.left))
+                && first.left > dot.right
+                && (0.2..0.5).contains(&(dot.width() / first.size))
+            {
+                let word = Word { left: dot.left, right: dot.right, style: Style::PLAIN, ..first };
+                self.insert(index, word, "•");
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each word the link that covers it. An address that is spelled out needs no second copy.
+    pub(super) fn read_links(&mut self, page: &Page, frame: Frame, budget: &Budget) -> Result<()> {
+        for (index, link) in (0..=u16::MAX).zip(&page.links) {
+            budget.spend(self.drawn.len() as u64 / 2)?;
+            let area = frame.rect(link.rect);
+            let is_covered = |word: &Word| area.holds_center_of(word.rect());
+            let text: String = self
+                .drawn
+                .iter()
+                .filter(|word| is_covered(word))
+                .map(|word| self.text(word))
+                .collect();
+            let is_wrapped = page
+                .links
+                .iter()
+                .skip(usize::from(index).saturating_sub(1))
+                .take(3)
+                .filter(|near| near.target == link.target)
+                .count()
+                > 1;
+            if !spells_out(&text, &link.target, is_wrapped) {
+                self.drawn
+                    .iter_mut()
+                    .filter(|word| is_covered(word))
+                    .for_each(|word| word.link = Some(index));
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks the words that a rule runs through, unless it runs on past their span.
+    pub fn strike(&mut self, spans: &[Span], level: &[Rule], budget: &Budget) -> Result<()> {
+        for span in spans {
+            let rules =
+                between(level, span.baseline - 0.42 * span.size, span.baseline - 0.18 * span.size);
+            let words = &mut self.words[span.words.0 as usize..span.words.1 as usize];
+            budget.spend((rules.len() * words.len()) as u64)?;
+            let reach = span.rect.grown(0.5 * span.size);
+            for rule in rules.iter().filter(|rule| reach.left < rule.from && rule.to < reach.right)
+            {
+                for word in words.iter_mut().filter(|word| {
+                    rule.level_rect().overlap_x(word.rect()) > 0.7 * (word.right - word.left)
+                }) {
+                    word.style = word.style | Style::STRIKE;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The nearest word on the line of a field's value.
+    fn label_beside(&self, value: &Word, field: Rect) -> Option<(usize, Word)> {
+        let drop = |word: &Word| (word.baseline - value.baseline).abs();
+        let distance = |word: &Word| (-word.rect().overlap_x(field)).max(0.0) + 4.0 * drop(word);
+        let words = self.drawn.iter().copied().enumerate();
+        words
+            .filter(|(_, word)| {
+                drop(word) < 0.8 * value.size && word.rect().overlap_x(field) < value.size
+            })
+            .min_by(|one, other| distance(&one.1).total_cmp(&distance(&other.1)))
+    }
+
+    fn insert(&mut self, index: usize, word: Word, text: &str) {
+        let start = self.text.len() as u32;
+        self.has_right_to_left |= script::push_glyph_text(&mut self.text, text);
+        self.drawn.insert(index, Word { text: (start, self.text.len() as u32), ..word });
+    }
+}
+
+/// Whether `text` is the address `target`, or one line of it if it `is_wrapped`.
+fn spells_out(text: &str, target: &str, is_wrapped: bool) -> bool {
+    fn core(address: &str) -> &str {
+        let address = address.trim_matches(|c: char| !c.is_alphanumeric());
+        ["https://", "http://", "mailto:"]
+            .iter()
+            .find_map(|scheme| address.strip_prefix(scheme))
+            .unwrap_or(address)
+    }
+    let is_piece = is_wrapped && text.contains(['/', '.']) && target.contains(core(text));
+    is_piece || text.contains(core(target))
+}
