@@ -66,6 +66,10 @@ check("no name overwrites anything", async (session) => {
     assert.equal(upload.status, "ready");
     const path = upload.downloadUrl.split("/").pop();
     assert.equal(`${await session.download(upload.uploadId, path)}`, "my own words");
+    assert.equal(
+      `${await session.download(upload.uploadId, "content.md?original")}`,
+      "my own words",
+    );
   }
 });
 

@@ -12,7 +12,9 @@ const ACTIVE_TYPES: [&str; 8] =
 /// `name` is the original's or an artifact's path.
 pub fn serve(session: &Session, id: &str, name: &str, request: &Request) -> Result<Response> {
     let upload = session.get(id)?;
-    let file = File::named(&upload, name);
+    let is_set = |flag| property(&request.query(), flag).map(|value| value == Some(true));
+    let file =
+        if is_set("original")? { File::original(&upload) } else { File::named(&upload, name) };
     let source = session.open(id, file.path)?;
     let size = source.size();
     let etag = format!("\"{id}-{}-{size}\"", file.written_at);
@@ -34,7 +36,7 @@ pub fn serve(session: &Session, id: &str, name: &str, request: &Request) -> Resu
     // An SVG keeps its type, so that it shows in an `img`, where its scripts do not run.
     let is_masked = is_active && file.mime_type != media::SVG;
     let content_type = if is_masked { media::BINARY } else { &file.mime_type };
-    let is_saved = is_active || property(&request.query(), "download")? == Some(true);
+    let is_saved = is_active || is_set("download")?;
     let Range { start, end } = range.clone().unwrap_or(0..size);
     let content = Content::Range { source, offset: start, length: end - start };
     let response = Response::new(if range.is_some() { 206 } else { 200 }, content_type, content)
@@ -58,12 +60,16 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
+    fn original(upload: &'a Upload) -> Self {
+        let (filename, mime_type) = (&upload.filename, upload.mime_type.clone());
+        Self { path: None, filename, mime_type, written_at: upload.created_at }
+    }
+
     /// The original also answers to the name that it was sent under, unless an artifact has it.
     fn named(upload: &'a Upload, name: &'a str) -> Self {
         let artifact = upload.artifacts.iter().find(|artifact| artifact.path == name);
         if artifact.is_none() && (name == upload.original_name || name == upload.filename) {
-            let (filename, mime_type) = (&upload.filename, upload.mime_type.clone());
-            return Self { path: None, filename, mime_type, written_at: upload.created_at };
+            return Self::original(upload);
         }
         let mime_type = match artifact {
             Some(text) if matches!(&*text.role, role::CONTENT | role::MEMBER_CONTENT) => {

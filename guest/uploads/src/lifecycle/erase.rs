@@ -6,6 +6,9 @@ use crate::journal::{Event, Holders, Phase, Record};
 use crate::session::{DOCUMENT_FOLDERS, UPLOADS, no_such_upload, unless};
 use satchel_io::{Code, Error, Result, media, names};
 
+/// Holds the cut and shrunk copies of all stored documents. Each is made again when it is missed.
+const DOCUMENT_COPIES: &str = ".model";
+
 impl Session<'_> {
     /// Removes an unused upload's files and blobs, and leaves a record.
     pub fn delete(&self, upload_id: &str) -> Result<()> {
@@ -80,8 +83,13 @@ impl Session<'_> {
         let Some((hash, extension)) = hash.zip(media::extension(record.mime_type())) else {
             return Ok(());
         };
-        let remove = |folder| self.remove_from_workspace(&format!("{folder}/{hash}.{extension}"));
-        DOCUMENT_FOLDERS.into_iter().try_for_each(remove)
+        for path in DOCUMENT_FOLDERS.map(|folder| format!("{folder}/{hash}.{extension}")) {
+            if unless(&[Code::NotFound, Code::Forbidden], self.folder()?.open(&path))?.is_some() {
+                self.remove_from_workspace(DOCUMENT_COPIES)?;
+                self.remove_from_workspace(&path)?;
+            }
+        }
+        Ok(())
     }
 
     /// Empties an upload's folder but for `meta.json` and the file called `kept`.

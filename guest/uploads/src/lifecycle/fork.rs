@@ -1,7 +1,6 @@
 //! Copies a session. The copy shares no file and no blob with it.
 
 use crate::Session;
-use crate::check_id;
 use crate::journal::{Event, Holders, Opened, Phase, Record};
 use crate::session::{DOCUMENT_FOLDERS, unless};
 use satchel_io::{Code, Error, Folder, Result, copy, names};
@@ -15,12 +14,9 @@ impl Session<'_> {
         let target = self.other(new_session_id)?;
         self.state()?;
         target.admit()?;
-        self.for_each_log(None, |name| {
-            if check_id("upload", name).is_err() {
-                return Ok(());
-            }
-            let Some(record) = self.load(name)?.filter(Record::is_live) else { return Ok(()) };
-            target.or_discard(name, || self.copy_upload(&record, &target))
+        self.for_each_upload(|record| match record.is_live() {
+            true => target.or_discard(&record.id, || self.copy_upload(record, &target)),
+            false => Ok(()),
         })?;
         self.fork_documents(new_session_id)
     }

@@ -1,7 +1,7 @@
 //! A session's own state: whether it takes work, and its closing and deletion.
 
 use super::schedule::{PARKED, RETRY_MS};
-use crate::journal::TypedLog;
+use crate::journal::{Record, TypedLog};
 use crate::session::unless;
 use crate::{Session, check_id};
 use satchel_io::{Code, Error, Result};
@@ -118,6 +118,14 @@ impl Session<'_> {
         }
     }
 
+    /// Visits the session's uploads, in whatever phase.
+    pub(super) fn for_each_upload(&self, visit: impl Fn(&Record) -> Result<()>) -> Result<()> {
+        self.for_each_log(None, |name| match check_id("upload", name) {
+            Ok(()) => self.load(name)?.iter().try_for_each(&visit),
+            Err(_) => Ok(()),
+        })
+    }
+
     fn begin(&self) -> Result<Option<State>> {
         self.shift(|state| state.is_none().then_some(State::Open))
     }
@@ -151,16 +159,19 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// Only blobs need an upload's own erasing. All else goes with the logs and the folder.
     fn erase_everything(&self) -> Result<()> {
-        self.for_each_log(None, |name| match check_id("upload", name) {
-            Ok(()) => unless(&[Code::NotFound], self.purge(name)).map(drop),
-            Err(_) => Ok(()),
+        self.for_each_upload(|record| {
+            if record.file.blob_ref.is_some() || !record.held.is_empty() {
+                unless(&[Code::NotFound], self.purge(&record.id))?;
+            }
+            Ok(())
         })?;
-        self.folder()?.remove("")?;
         self.for_each_log(None, |name| match name {
             SESSION_LOG => Ok(()),
             _ => self.log::<()>(name).remove(),
         })?;
+        self.folder()?.remove("")?;
         self.session_log().remove()
     }
 

@@ -10,6 +10,8 @@ use sha2::{Digest, Sha256};
 
 /// The code of the error for an upload that is recorded, but whose run the host did not promise.
 pub const START_FAILED: &str = "start-failed";
+/// The waits for a call with the same idempotency key, which has only a few writes left to do.
+const RIVAL_PAUSES_MS: [u32; 7] = [10, 30, 100, 300, 1000, 2000, 4000];
 
 impl Session<'_> {
     /// Streams a file into the session and queues it.
@@ -127,16 +129,21 @@ impl Session<'_> {
     }
 
     /// The upload, if it is accepted or its parts are coming. One that stands between its key and
-    /// its acceptance, as after a crash, is discarded, so that only one of the two can win.
+    /// its acceptance is waited for. If its call has died, it is discarded, so that only one wins.
     fn standing(&self, id: &str) -> Result<Option<Record>> {
-        let stands = |record: &Record| {
-            record.is_live() || (record.phase == Phase::Incoming && record.assembly.is_some())
-        };
-        if let Some(record) = self.load(id)?.filter(stands) {
-            return Ok(Some(record));
+        let is_undecided = |it: &Record| it.phase == Phase::Incoming && it.assembly.is_none();
+        let mut record = self.load(id)?;
+        for pause in RIVAL_PAUSES_MS {
+            if record.as_ref().is_some_and(is_undecided) {
+                self.host.control.sleep(pause);
+                record = self.load(id)?;
+            }
         }
-        self.discard(id)?;
-        Ok(self.load(id)?.filter(stands))
+        if record.as_ref().is_some_and(is_undecided) {
+            self.discard(id)?;
+            record = self.load(id)?;
+        }
+        Ok(record.filter(|it| it.is_live() || it.phase == Phase::Incoming))
     }
 
     fn accept_once(&self, id: &str, file: &Opened, events: Vec<Event>) -> Result<Record> {

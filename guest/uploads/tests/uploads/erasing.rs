@@ -36,7 +36,7 @@ fn purging_removes_the_stored_document_of_the_same_bytes() {
     let host = fixtures::host();
     let upload = upload(&host, "a.pdf", b"%PDF-1.7\n");
     let document = format!("s/.documents/{}.pdf", upload.sha256.unwrap());
-    for path in [&document, "s/.documents/other.pdf"] {
+    for path in [&document, "s/.model/cut", "s/.documents/other.pdf"] {
         host.workspace.root.write_file(path, b"%PDF-1.7\n").unwrap();
     }
     session(&host, "s").purge(&upload.upload_id).unwrap();
