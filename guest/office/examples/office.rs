@@ -6,13 +6,14 @@
 use satchel_io::memory::MemorySource;
 use satchel_io::{Context, Error, Options, Outcome, Result, media, memory::MemoryFolder};
 use serde_json::json;
+use std::io::{self, Write};
 use std::{fs, path::Path, process::ExitCode};
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (file, out) = match &arguments[..] {
         [file] => {
-            print!("{}", convert(file)?.1.text("content.md").unwrap_or_default());
+            io::stdout().write_all(&convert(file)?.1.bytes("content.md").unwrap_or_default())?;
             return Ok(ExitCode::SUCCESS);
         }
         [_, file, _, out, _] => (file, Path::new(out)),

@@ -50,13 +50,11 @@ impl<'a> Part<'a> {
     }
 
     pub fn copy_to(mut self, file: &mut SinkWriter) -> Result<()> {
-        let budget = self.budget;
         loop {
             let bytes = self.fill_buf()?;
             if bytes.is_empty() {
                 return Ok(());
             }
-            budget.expand(bytes.len() as u64)?;
             file.put(bytes)?;
             self.start = self.end;
         }
@@ -75,6 +73,7 @@ impl<'a> Part<'a> {
         if self.size > MAX_BUFFER_BYTES {
             self.budget.reach(self.unpacked, self.size);
         }
+        self.budget.expand(count as u64)?;
         self.budget.spend(count as u64)
     }
 }

@@ -1,6 +1,6 @@
 //! Where things are in a DOC file: its stories, the pieces of its text, and its tables.
 
-use crate::container::{Bytes, Ole, password_error};
+use crate::container::{Bytes, Cursor, Ole, password_error, utf16};
 use crate::meter::Meter;
 use satchel_io::{Error, Result};
 use std::ops::Range;
@@ -11,6 +11,8 @@ const ENCRYPTED: u16 = 0x100;
 const SECOND_TABLE: u16 = 0x200;
 const STORY_LENGTHS: usize = 0x4c;
 const STRUCTURES: usize = 0x9a;
+const FONT_NAME: usize = 39;
+const MAX_FONTS: u16 = 500;
 const NARROW_PIECE: usize = 1 << 30;
 
 /// The stories follow one another in the text, in this order.
@@ -35,6 +37,7 @@ pub enum Structure {
     Margins = 11,
     CharacterPages = 12,
     ParagraphPages = 13,
+    Fonts = 15,
     Pieces = 33,
     CommentAuthors = 36,
     ShapeAnchors = 40,
@@ -107,6 +110,17 @@ impl File {
 
     pub fn index(&self, structure: Structure, entry_bytes: usize) -> Index<'_> {
         Index::new(self.structure(structure), entry_bytes)
+    }
+
+    pub fn font_name(&self, number: u16) -> String {
+        let mut fonts = Cursor(self.structure(Structure::Fonts).tail(4));
+        let mut all = std::iter::from_fn(|| {
+            let length = fonts.take(1).first()?;
+            Some(fonts.take((*length).into()))
+        });
+        let names =
+            utf16(all.nth(number.min(MAX_FONTS).into()).unwrap_or_default().tail(FONT_NAME));
+        names.split('\0').next().unwrap_or_default().into()
     }
 
     pub fn pieces(&self, meter: &Meter) -> Result<Vec<Piece>> {

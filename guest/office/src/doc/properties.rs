@@ -35,7 +35,8 @@ pub struct Character {
     pub is_left_out: bool,
     /// An offset in the data stream.
     pub picture: Option<usize>,
-    pub symbol: Option<u16>,
+    /// A font and a character in it.
+    pub symbol: Option<(u16, u16)>,
 }
 
 #[derive(Clone, Default)]
@@ -72,7 +73,7 @@ impl Character {
                 DELETED | HIDDEN => character.is_left_out |= is_on,
                 FORM_DATA => is_form_data = is_on,
                 PICTURE => character.picture = Some(value.size_at(0)),
-                SYMBOL => character.symbol = Some(value.u16_at(2)),
+                SYMBOL => character.symbol = Some((value.u16_at(0), value.u16_at(2))),
                 _ => {}
             }
         }

@@ -101,8 +101,9 @@ impl<'a, 'o> Reader<'a, 'o> {
         }
         match (first, character.symbol) {
             (..0x20, _) => self.mark(first, range.start, offset, character, flow)?,
-            (_, Some(code)) => {
-                let shown = symbol("Symbol", code.into()).or(char::from_u32(code.into()));
+            (_, Some((font, code))) => {
+                let shown =
+                    symbol(&self.file.font_name(font), code.into()).or(char::from_u32(code.into()));
                 self.show(&String::from_iter(shown), character, flow)?;
             }
             _ if is_wide => self.show(&utf16(&bytes[..2 * length]), character, flow)?,

@@ -67,7 +67,7 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
     fn role(&mut self, properties: &Properties) -> Role {
         let depth = properties.depth.unwrap_or(0);
         let label = properties.list.and_then(|id| self.document.numbering.next(id, depth));
-        properties.role.clone().unwrap_or_default().listed(depth, label)
+        properties.role.clone().unwrap_or_default().listed(depth.max(properties.indent), label)
     }
 
     fn end_paragraph(&mut self, role: Role) -> Result<()> {

@@ -14,6 +14,8 @@ pub struct Properties {
     pub role: Option<Role>,
     pub list: Option<u32>,
     pub depth: Option<u8>,
+    /// Levels by which a style such as `List Bullet 2` indents a list of its own.
+    pub indent: u8,
     pub emphasis: Emphasis,
     pub is_hidden: bool,
     /// Whether the paragraph's mark is deleted, which joins it to the next.
@@ -115,6 +117,9 @@ impl Styles {
             }
         }
         properties.role = Role::of_style(&name).or(properties.role);
+        if let [b'L', b'i', b's', b't', .., b' ', level @ b'2'..=b'5'] = *name.as_bytes() {
+            properties.indent = level - b'1';
+        }
         properties.emphasis.inherit(Emphasis::of_style(&name));
         Ok((parent, properties))
     }
@@ -128,6 +133,7 @@ impl Properties {
         self.list = self.list.or(parent.list);
         self.depth = self.depth.or(parent.depth);
         self.emphasis.inherit(parent.emphasis);
+        self.indent = self.indent.max(parent.indent);
         self.is_hidden |= parent.is_hidden;
     }
 }

@@ -25,7 +25,8 @@ impl Shapes<'_> {
         let (parent, mut frame) = (xml.depth(), None);
         while xml.descendant(parent)? {
             match xml.name() {
-                "sp" | "pic" | "graphicFrame" | "cxnSp" => {
+                // Some writers make each slide one picture, as its background.
+                "bg" | "sp" | "pic" | "graphicFrame" | "cxnSp" => {
                     flow.begin_capture();
                     let Placeholder { kind, frame, .. } = self.shape(xml, flow)?;
                     let pieces = flow.end_capture();

@@ -47,7 +47,11 @@ impl<'a> Records<'a> {
         let kind = header.u16_at(0);
         self.data.clear();
         self.joints.clear();
-        while kind != END {
+        // The stream may end with this record, so nothing is read ahead.
+        if kind == END {
+            return Ok(kind);
+        }
+        loop {
             let start = self.data.len();
             self.data.resize(start + usize::from(header.u16_at(2)), 0);
             self.stream.reader.read_exact(&mut self.data[start..])?;
@@ -56,7 +60,7 @@ impl<'a> Records<'a> {
             // The drawings may also be continued by a record of their own kind.
             if header.u16_at(0) != CONTINUE && (kind, header.u16_at(0)) != (DRAWINGS, DRAWINGS) {
                 self.next_header = Some(header);
-                break;
+                return Ok(kind);
             }
             self.joints.push(self.data.len());
             match self.meter.check_size((self.data.len() + size_of_val(&self.joints[..])) as u64) {
@@ -69,7 +73,6 @@ impl<'a> Records<'a> {
                 checked => checked?,
             }
         }
-        Ok(kind)
     }
 
     /// Reads the string at `at`, whose length takes `length_bytes`, and moves `at` past it.

@@ -4,6 +4,7 @@ use super::{SheetEntry, Workbook};
 use crate::container::{Bytes, Cursor, Package, Part};
 use crate::flow::Flow;
 use crate::meter::Meter;
+use crate::ooxml::Relationships;
 use crate::sheet::{self, Epoch, Position, Sheet, Value};
 use satchel_io::Result;
 use satchel_markdown::Draft;
@@ -30,6 +31,7 @@ const CELL_RICH_TEXT: u32 = 62;
 const WORKBOOK_PROPERTIES: u32 = 153;
 const SHEET: u32 = 156;
 const MERGED_CELL: u32 = 176;
+const LINK: u32 = 494;
 const BEGIN_CELL_STYLES: u32 = 617;
 const END_CELL_STYLES: u32 = 618;
 const COMMENT_AUTHOR: u32 = 632;
@@ -116,12 +118,13 @@ pub(super) fn read_tables(package: &Package, path: &str, workbook: &mut Workbook
 }
 
 pub(super) fn read_cells(
-    package: &Package,
     path: &str,
+    links: &Relationships,
     workbook: &Workbook,
     sheet: &mut Sheet,
     draft: &mut Draft,
 ) -> Result<()> {
+    let package = links.package;
     let (mut records, mut at) = (Records::open(package, path)?, Position::default());
     while let Some((kind, mut fields)) = records.next()? {
         match kind {
@@ -133,6 +136,10 @@ pub(super) fn read_cells(
             _ if SHORT_CELLS.contains(&kind) => {
                 at.column = at.column.wrapping_add(1);
                 cell(kind - SHORT_CELLS.start() + CELL_BLANK, fields, at, workbook, sheet, draft)?;
+            }
+            LINK => {
+                let (at, id) = (range(&mut fields).0, string(&mut fields));
+                links.url(&id).map_or(Ok(()), |url| sheet.link(at, url, &package.meter))?;
             }
             MERGED_CELL => {
                 let (first, last) = range(&mut fields);

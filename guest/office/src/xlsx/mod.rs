@@ -43,7 +43,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
                 let links = Relationships::of(&package, path)?;
                 let (mut sheet, draft) = (Sheet::new(&entry.name), &mut *flow.draft);
                 let read = match is_binary(path) {
-                    true => binary::read_cells(&package, path, &workbook, &mut sheet, draft),
+                    true => binary::read_cells(path, &links, &workbook, &mut sheet, draft),
                     false => {
                         cells::read(&mut package.xml(path)?, &links, &workbook, &mut sheet, draft)
                     }

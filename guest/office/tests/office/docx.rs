@@ -6,6 +6,8 @@ pub fn document(body: &str) -> File {
         <w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>
         <w:style w:styleId="Clause"><w:name w:val="Clause"/><w:basedOn w:val="berschrift1"/>
           <w:pPr><w:numPr><w:numId w:val="3"/></w:numPr></w:pPr></w:style>
+        <w:style w:styleId="Second"><w:name w:val="List Number 2"/>
+          <w:pPr><w:numPr><w:numId w:val="3"/></w:numPr></w:pPr></w:style>
         <w:style w:styleId="Loop"><w:basedOn w:val="Loop"/></w:style>
         <w:style w:styleId="Code"><w:name w:val="Source Code"/></w:style>
         <w:style w:styleId="Strong"><w:rPr><w:b/></w:rPr></w:style></w:styles>"#;
@@ -122,6 +124,7 @@ fn lists_nest_carry_on_and_restart() {
         item(1, 0, "Two"),
         item(2, 0, "Ten"),
         item(2, 0, "Eleven"),
+        styled("Second", "Styled"),
         item(0, 0, "None"),
     ];
     assert_lines(
@@ -134,6 +137,7 @@ fn lists_nest_carry_on_and_restart() {
             "2. Two",
             "10. Ten",
             "11. Eleven",
+            "    - Article I Styled",
             "None",
         ],
     );

@@ -86,6 +86,7 @@ fn repeated_cells_and_slides_are_counted() {
 #[test]
 fn a_bomb_spends_the_budget() {
     assert_stopped(&docx::document(&"<w:p/>".repeat(500_000)), "maxWork", Some(1_000_000));
+    assert_stopped(&docx::document(&"<w:p/>".repeat(50_000)), "maxExpandedBytes", Some(100_000));
     let picture = [crate::file::PNG, &[0; 1_000_000]].concat();
     assert_stopped(
         &pptx::sample().with("ppt/picture.png", picture),

@@ -1,5 +1,6 @@
 //! Converts generated files of each format, whole, damaged and past the limits.
 
+mod allocation;
 mod damage;
 mod doc;
 mod docx;

@@ -164,6 +164,13 @@ fn only_the_chosen_slides_are_read() {
 }
 
 #[test]
+fn a_background_picture_is_kept() {
+    let file =
+        presentation(&[r#"<p:bg><a:blip r:embed="image"/></p:bg>"#]).with("ppt/picture.png", PNG);
+    assert_lines(&file.markdown(), &["<!-- slide 1 -->", "![](images/image-1.png)"]);
+}
+
+#[test]
 fn a_hidden_slide_is_marked() {
     let file = presentation(&[""]).with("ppt/1.xml", r#"<p:sld show="0"/>"#);
     assert_lines(&file.markdown(), &["<!-- slide 1 -->", "*[This slide is hidden.]*"]);

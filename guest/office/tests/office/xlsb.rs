@@ -31,6 +31,7 @@ pub fn sample() -> File {
         record(2, &[u32s(&[0, 0, 1250 << 2 | 3])]),
         record(9, &[u32s(&[1, 1]), 0.125f64.to_le_bytes().into()]),
         record(3, &[u32s(&[2, 0]), vec![7]]),
+        record(494, &[u32s(&[0, 0, 1, 1]), string("hyperlink")]),
     ];
     let comments = [
         record(632, &[string("Ann")]),
@@ -43,7 +44,7 @@ pub fn sample() -> File {
             "xl/workbook.bin",
             &[("worksheet", "1.bin"), ("styles", "styles.bin"), ("sharedStrings", "strings.bin")],
         )
-        .linking("xl/1.bin", &[("comments", "comments.bin")])
+        .linking("xl/1.bin", &[("comments", "comments.bin"), ("hyperlink", "https://example.com")])
         .with(
             "xl/workbook.bin",
             record(156, &[u32s(&[1, 1]), string("worksheet"), string("Données")]),
@@ -60,7 +61,7 @@ fn binary_parts_read_like_xml_ones() {
         &sample().markdown(),
         &[
             "## Données (hidden)",
-            "| Größe | Share | TRUE |",
+            "| Größe | [Share](https://example.com) | TRUE |",
             "| --- | --- | --- |",
             "| 12.5 | 12.5% | #DIV/0! |",
             "- Comment on B2 by Ann: Check",

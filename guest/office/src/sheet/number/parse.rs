@@ -70,6 +70,10 @@ impl<'a> Parser<'a> {
                 let shows_plus = self.next() == Some('+');
                 self.push(Token::Exponent { shows_plus });
             }
+            // Libraries leave units such as `0 USD` unquoted; no date follows a digit's place.
+            _ if self.section.tokens.iter().any(|token| matches!(token, Token::Digit(_))) => {
+                self.push(Token::Literal(character))
+            }
             letter @ ('y' | 'e' | 'm' | 'd' | 'h' | 's' | 'g') => self.date_field(letter),
             'a' if self.word("aa") => {
                 let is_long = self.word("a");
