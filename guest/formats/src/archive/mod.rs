@@ -9,12 +9,19 @@ use satchel_io::{Error, Result};
 use satchel_markdown::{Block, Draft};
 use std::io::Read;
 
+/// Linux allows no more.
+const MAX_PATH_BYTES: usize = 4096;
+
 /// Unpacks or reports one entry. `content` is its bytes, or why they cannot be had.
 fn add(name: &str, content: Result<&mut dyn Read>, draft: &mut Draft) -> Result<()> {
     let name = name.trim_start_matches("./");
     let segments = || name.split(['/', '\\']);
     if segments().any(is_litter) {
         return Ok(());
+    }
+    if name.len() > MAX_PATH_BYTES {
+        let start = &name[..name.floor_char_boundary(100)];
+        return draft.skip_member(start, &Error::corrupt("Its path is longer than any can be."));
     }
     if segments().any(|segment| segment == "..") {
         return draft.skip_member(name, &Error::forbidden("Its path leaves the archive."));

@@ -98,7 +98,7 @@ impl<'a, 'd> Builder<'a, 'd> {
         let name = shortened(&tag.name).into();
         self.stack.push(Open { name, kind, outer: self.format.clone(), next_number });
         self.format.is_hidden = is_hidden;
-        if is_hidden { Ok(()) } else { self.enter(kind, tag) }
+        if is_hidden { Ok(()) } else { self.enter(kind, tag).and_then(|()| self.end_long_block()) }
     }
 
     pub fn close(&mut self, name: &[u8]) -> Result<()> {
@@ -134,26 +134,19 @@ impl<'a, 'd> Builder<'a, 'd> {
         }
     }
 
-    pub fn text(&mut self, mut text: &str) -> Result<()> {
-        while !text.is_empty() && !self.format.is_hidden {
-            let mut end = text.floor_char_boundary(BLOCK_BYTES);
-            if end < text.len() {
-                end = text[..end].rfind('\n').or(text[..end].rfind(' ')).map_or(end, |at| at + 1);
-            }
-            let keeps_lines = self.format.keeps_lines || self.format.in_code;
-            let shown = text[..end].chars().filter_map(|c| match c {
-                '\u{ad}' | '\u{200b}' | '\u{feff}' => None,
-                '\n' if keeps_lines => Some(c),
-                '\n' | '\r' | '\u{c}' | '\u{a0}' => Some(' '),
-                _ => Some(c),
-            });
-            self.push(&shown.collect::<String>());
-            text = &text[end..];
-            if self.text.held_bytes() > BLOCK_BYTES / 2 {
-                self.end_block()?;
-            }
+    pub fn text(&mut self, text: &str) -> Result<()> {
+        if self.format.is_hidden {
+            return Ok(());
         }
-        Ok(())
+        let keeps_lines = self.format.keeps_lines || self.format.in_code;
+        let shown = text.chars().filter_map(|c| match c {
+            '\u{ad}' | '\u{200b}' | '\u{feff}' => None,
+            '\n' if keeps_lines => Some(c),
+            '\n' | '\r' | '\u{c}' | '\u{a0}' => Some(' '),
+            _ => Some(c),
+        });
+        self.push(&shown.collect::<String>());
+        self.end_long_block()
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -287,7 +280,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             b"input" => self.input(tag),
             _ => {}
         }
-        if self.text.held_bytes() > BLOCK_BYTES { self.end_block() } else { Ok(()) }
+        self.end_long_block()
     }
 
     fn image(&mut self, tag: &Tag) -> Result<()> {
@@ -297,6 +290,10 @@ impl<'a, 'd> Builder<'a, 'd> {
             return Ok(());
         }
         let draft = &mut *self.flow.draft;
+        if tag.has_lost_picture {
+            let message = "A picture is longer than allowed (maxPieceBytes) and was left out.";
+            draft.outcome.warn("image-skipped", message);
+        }
         let stored = match src.strip_prefix("data:").and_then(|url| url.split_once(";base64,")) {
             Some((mime_type, text)) => {
                 picture::store(mime_type, &mut transfer::base64(text.as_bytes()), draft)?
@@ -329,11 +326,16 @@ impl<'a, 'd> Builder<'a, 'd> {
         self.text.push_linked(text, self.format.style, self.format.link.as_deref());
     }
 
+    fn end_long_block(&mut self) -> Result<()> {
+        if self.text.held_bytes() > BLOCK_BYTES { self.end_block() } else { Ok(()) }
+    }
+
     fn end_block(&mut self) -> Result<()> {
         if self.text.is_blank() {
             self.text.clear();
             return Ok(());
         }
+        self.flow.draft.budget.spend(self.text.held_bytes() as u64 / 4)?;
         let (text, format) = (std::mem::take(&mut self.text), &self.format);
         self.flow.add(match format.heading {
             _ if format.in_code => Piece::Code(std::mem::take(&mut self.language), text),

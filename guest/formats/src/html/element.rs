@@ -80,36 +80,60 @@ const ATTRIBUTES: [&str; 16] = [
     "rowspan", "src", "start", "style", "type", "value",
 ];
 
-/// A start tag with the attributes that matter. Its buffers serve tag after tag.
+/// Only a picture's `src` has reason to be longer.
+const VALUE_BYTES: u64 = 64 << 10;
+/// Longer than any name in [`ATTRIBUTES`].
+const NAME_BYTES: usize = 16;
+
+/// A tag with the attributes that matter.
 #[derive(Default)]
 pub(super) struct Tag {
     pub name: Vec<u8>,
-    values: [Option<String>; ATTRIBUTES.len()],
-    /// The attribute whose value comes next.
-    current: Option<usize>,
+    /// Whether a `src` was dropped for its length.
+    pub has_lost_picture: bool,
+    attributes: Vec<(&'static str, String)>,
+    /// The name and the value of the attribute that is being read.
+    current: (Vec<u8>, Vec<u8>),
 }
 
 impl Tag {
-    pub fn start(&mut self, name: &[u8]) {
-        name.clone_into(&mut self.name);
-        self.values.fill(None);
+    pub fn clear(&mut self) {
+        self.name.clear();
+        self.attributes.clear();
+        self.has_lost_picture = false;
     }
 
-    pub fn attribute(&mut self, name: &[u8]) {
-        let index = ATTRIBUTES.iter().position(|known| known.as_bytes() == name);
-        self.current = index.filter(|index| self.values[*index].is_none());
-        self.value(b"");
+    pub fn push_attribute_name(&mut self, part: &[u8]) {
+        self.current.0.extend(part.iter().take(NAME_BYTES - self.current.0.len()));
     }
 
-    pub fn value(&mut self, value: &[u8]) {
-        if let Some(index) = self.current {
-            self.values[index] = Some(String::from_utf8_lossy(value).into());
+    /// An attribute that grows too long is dropped.
+    pub fn push_attribute_value(&mut self, part: &[u8], max_picture_bytes: u64) {
+        let (name, value) = &mut self.current;
+        let is_picture = name.ends_with(b"src");
+        if (value.len() + part.len()) as u64
+            > if is_picture { max_picture_bytes } else { VALUE_BYTES }
+        {
+            self.has_lost_picture |= is_picture;
+            self.current = Default::default();
+        } else if !name.is_empty() {
+            value.extend_from_slice(part);
         }
     }
 
+    pub fn end_attribute(&mut self) {
+        let (name, value) = &mut self.current;
+        let known = ATTRIBUTES.into_iter().find(|known| known.as_bytes() == name);
+        if let Some(known) = known.filter(|known| self.attributes.iter().all(|it| it.0 != *known)) {
+            self.attributes
+                .push((known, String::from_utf8(std::mem::take(value)).unwrap_or_default()));
+        }
+        name.clear();
+        value.clear();
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
-        let index = ATTRIBUTES.iter().position(|known| *known == name)?;
-        self.values[index].as_deref().map(str::trim)
+        self.attributes.iter().find(|(known, _)| *known == name).map(|(_, value)| value.trim())
     }
 
     pub fn number(&self, name: &str) -> Option<u32> {

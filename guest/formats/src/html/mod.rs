@@ -4,16 +4,15 @@ mod builder;
 mod element;
 mod flow;
 mod table;
+mod tokens;
 
-use crate::meter::Meter;
 use crate::text::Decoded;
 use builder::Builder;
-use element::Tag;
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{IoReader, Span, State, Tokenizer};
+use html5gum::{IoReader, Tokenizer};
 use satchel_io::{Error, Result, Source};
 use satchel_markdown::{Block, Draft};
 use std::io::Read;
+use tokens::Tokens;
 
 /// Given an image's `src`, stores the picture if it is at hand, and returns its path.
 pub type Pictures<'a> = &'a mut dyn FnMut(&str, &mut Draft) -> Result<Option<String>>;
@@ -41,46 +40,9 @@ pub(crate) fn write_fragment(html: &str, draft: &mut Draft, pictures: Pictures) 
 }
 
 fn parse(utf8: &mut dyn Read, mut builder: Builder) -> Result<()> {
-    let read = tokenize(utf8, &mut builder);
+    let failure =
+        Tokenizer::new_with_emitter(IoReader::new(utf8), Tokens::new(&mut builder)).next();
     // What was read before a failure is written all the same.
-    read.and(builder.finish())
-}
-
-fn tokenize(utf8: &mut dyn Read, builder: &mut Builder) -> Result<()> {
-    let meter = Meter::for_pieces("A tag or a run of text", builder.limits());
-    let mut tag = Tag::default();
-    let emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
-        if matches!(event, CallbackEvent::CloseStartTag { .. } | CallbackEvent::EndTag { .. }) {
-            meter.reset();
-        }
-        handle(event, &mut tag, builder).transpose()
-    });
-    let mut tokenizer = Tokenizer::new_with_emitter(IoReader::new(meter.watch(utf8)), emitter);
-    while let Some(state) = tokenizer.next() {
-        tokenizer.set_state(state??);
-    }
-    Ok(())
-}
-
-/// Returns the state in which the tokenizer must go on, if an element's content is not markup.
-fn handle(event: CallbackEvent, tag: &mut Tag, builder: &mut Builder) -> Result<Option<State>> {
-    match event {
-        CallbackEvent::OpenStartTag { name } => tag.start(name),
-        CallbackEvent::AttributeName { name } => tag.attribute(name),
-        CallbackEvent::AttributeValue { value } => tag.value(value),
-        CallbackEvent::CloseStartTag { self_closing } => {
-            builder.open(tag)?;
-            if !self_closing {
-                return Ok(tag.content_state());
-            }
-            builder.close_empty(&tag.name)?;
-        }
-        CallbackEvent::EndTag { name } => builder.close(name)?,
-        CallbackEvent::String { value } => builder.text(&String::from_utf8_lossy(value))?,
-        CallbackEvent::Error(html5gum::Error::EofInTag) => {
-            return Err(Error::corrupt("The page is cut off in the middle of a tag."));
-        }
-        _ => {}
-    }
-    Ok(None)
+    let finished = builder.finish();
+    failure.map_or(finished, |failure| Err(failure.unwrap_or_else(Error::from)))
 }

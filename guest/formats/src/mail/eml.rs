@@ -1,7 +1,7 @@
 //! MIME mail, and web pages saved as MHTML.
 
 use super::mime::{Part, Use, Walker};
-use super::{mailbox, write_attachments_heading, write_headers, write_plain_body};
+use super::{mailbox, member_name, write_attachments_heading, write_headers, write_plain_body};
 use crate::meter::piece_too_long;
 use crate::text::{self, charset};
 use crate::{html, picture};
@@ -130,7 +130,7 @@ impl<'a> Mail<'a> {
                 write_attachments_heading(draft)?;
             }
             let name = match &part.name {
-                Some(name) => name.replace(['/', '\\'], "_"),
+                Some(name) => member_name(name),
                 None => {
                     let extension = media::extension(&part.mime_type).unwrap_or("bin");
                     format!("attachment-{number}.{extension}")

@@ -8,6 +8,7 @@ mod properties;
 mod rtf;
 
 use satchel_io::Result;
+use satchel_io::names::safe_name;
 use satchel_markdown::{Block, Draft, Style, Text};
 
 /// Writes the subject as a heading, and below it the fields that have a value.
@@ -27,6 +28,11 @@ fn mailbox(name: Option<&str>, address: Option<&str>) -> String {
         (Some(name), Some(address)) => format!("{name} ({address})"),
         (name, address) => name.or(address).unwrap_or_default().into(),
     }
+}
+
+/// An attachment's name is no path, but a date or a subject in it may hold slashes.
+fn member_name(name: &str) -> String {
+    safe_name(&name.replace(['/', '\\'], "_"))
 }
 
 fn write_plain_body(body: &str, draft: &mut Draft) -> Result<()> {

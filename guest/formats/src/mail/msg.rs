@@ -1,7 +1,9 @@
 //! Outlook's MSG files.
 
 use super::properties::Store;
-use super::{mailbox, rtf, write_attachments_heading, write_headers, write_plain_body};
+use super::{
+    mailbox, member_name, rtf, write_attachments_heading, write_headers, write_plain_body,
+};
 use crate::text::charset;
 use crate::{html, picture};
 use cfb::CompoundFile;
@@ -66,8 +68,9 @@ fn write_message(store: &mut Store, message: &str, depth: u64, draft: &mut Draft
             continue;
         }
         by_id.extend(store.string(&storage, CONTENT_ID)?.map(|id| (id, files.len())));
-        let name = store.string(&storage, FILE_NAME)?.unwrap_or("attachment".into());
-        files.push(Attachment { storage, name: name.replace(['/', '\\'], "_"), shown_as: None });
+        let name =
+            member_name(store.string(&storage, FILE_NAME)?.as_deref().unwrap_or("attachment"));
+        files.push(Attachment { storage, name, shown_as: None });
     }
     let rtf_body = write_body(store, message, draft, &mut |store, src, draft| {
         let index = src.strip_prefix("cid:").and_then(|id| by_id.get(id));

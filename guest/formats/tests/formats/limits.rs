@@ -46,11 +46,31 @@ fn members_are_counted() {
 fn no_piece_is_held_past_its_limit() {
     let long = "x".repeat(600_000);
     assert_stopped("maxPieceBytes", 1000, "a.csv", format!("a,b\n1,{long}{long}"));
-    assert_stopped("maxPieceBytes", 1000, "a.html", format!("<p>a</p><p title={long}>"));
+    assert_stopped("maxPieceBytes", 1000, "a.html", format!("<p>a</p><{long}>"));
     assert_stopped("maxPieceBytes", 1000, "a.ipynb", notebooks::NOTEBOOK.replace("plot", &long));
     assert_stopped("maxPieceBytes", 1000, "a.eml", format!("Subject: a\n\n{long}"));
     assert_stopped("maxPieceBytes", 1000, "a.tar", tar(&[(&long, b"x")]));
     assert_stopped("maxPieceBytes", 8, "a.msg", mail::msg());
+}
+
+#[test]
+fn a_page_goes_on_after_a_long_script_text_or_picture() {
+    let long = "é".repeat(50_000);
+    let page =
+        format!("<script>{long}</script>{long}<img src='data:{long}' alt=cat><p id={long}>end");
+    let converted =
+        convert_with("a.html", page.as_bytes(), limited("maxPieceBytes", 1000)).unwrap();
+    assert!(converted.markdown == format!("{long} cat\n\nend\n"));
+    assert!(converted.warns("maxPieceBytes"));
+}
+
+#[test]
+fn endless_outputs_and_paths_are_not_held() {
+    let outputs = format!(r#""outputs": [{}"#, "{},".repeat(60_000));
+    let notebook = notebooks::NOTEBOOK.replace(r#""outputs": ["#, &outputs);
+    assert!(convert("a.ipynb", notebook).warns("too many outputs"));
+    let converted = convert("a.tar", tar(&[(&"x".repeat(9000), b"x")]));
+    assert!(converted.warns("path is longer") && converted.markdown.len() < 200);
 }
 
 #[test]

@@ -3,7 +3,7 @@ use super::MIB;
 limits! {
     /// Limits on text, mail, archives and images.
     Formats {
-        /// Bytes of one piece that is held whole: a CSV row, an HTML tag or run of text, a
+        /// Bytes of one piece that is held whole: a CSV row, a picture inside HTML, a
         /// notebook cell, a mail's body, a tar header.
         max_piece_bytes "maxPieceBytes" = 8 * MIB,
         /// Bytes of a ZIP file's directory, which takes several times as much in memory. Past

@@ -1,131 +1,51 @@
 //! Jupyter notebooks, one cell at a time.
 
+mod cell;
+
 use crate::meter::Meter;
 use crate::text::{Decoded, json};
 use crate::{html, picture, transfer};
+use cell::{Bundle, Cell, Output};
+use memchr::memmem;
 use satchel_io::{Error, Result, Source, media};
 use satchel_markdown::{Block, Draft, Text};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, BufReader};
 
+/// The notebook's metadata is looked for in this much of each end of the file.
+const METADATA_BYTES: usize = 64 << 10;
+
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    // The language stands after the cells, so it takes a pass of its own.
-    let outline = serde_json::from_reader(BufReader::new(Decoded::new(source, draft.budget)));
-    let language = match outline {
-        Ok(Outline { metadata, .. }) => metadata.language(),
-        Err(error) if error.is_eof() => Metadata::default().language(),
-        Err(error) if error.is_io() => return Err(read_error(error)),
-        Err(_) => return json::convert(source, draft),
-    };
+    let language = language(source)?;
     let meter = Meter::for_pieces("A cell", &draft.options.limits);
     let text = BufReader::new(meter.watch(Decoded::new(source, draft.budget)));
     let mut cells = Cells { draft, language: &language, meter: &meter, failure: None };
     let read = (&mut cells).deserialize(&mut serde_json::Deserializer::from_reader(text));
-    read.map_err(|error| cells.failure.unwrap_or_else(|| read_error(error)))
-}
-
-fn read_error(error: serde_json::Error) -> Error {
-    io::Error::from(error).into()
-}
-
-#[derive(Deserialize)]
-struct Outline {
-    #[serde(rename = "cells")]
-    _cells: IgnoredAny,
-    #[serde(default)]
-    metadata: Metadata,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Metadata {
-    language_info: Kernel,
-    kernelspec: Kernel,
-}
-
-#[derive(Default, Deserialize)]
-struct Kernel {
-    name: Option<String>,
-    language: Option<String>,
-}
-
-impl Metadata {
-    fn language(self) -> String {
-        let language = self.language_info.name.or(self.kernelspec.language);
-        language.map_or("python".into(), |language| language.to_lowercase())
+    let read = read.map_err(|error| cells.failure.unwrap_or_else(|| io::Error::from(error).into()));
+    if !draft.out.has_text() && read.as_ref().err().is_none_or(Error::is_damage) {
+        return json::convert(source, draft);
     }
+    read
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Cell {
-    cell_type: String,
-    source: Lines,
-    outputs: Vec<Output>,
-    attachments: Option<BTreeMap<String, Bundle>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Output {
-    text: Lines,
-    data: Option<Box<Bundle>>,
-    ename: Lines,
-    evalue: Lines,
-}
-
-/// One result in several forms.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Bundle {
-    #[serde(rename = "image/png")]
-    png: Lines,
-    #[serde(rename = "image/jpeg")]
-    jpeg: Lines,
-    #[serde(rename = "text/markdown")]
-    markdown: Lines,
-    #[serde(rename = "text/latex")]
-    latex: Lines,
-    #[serde(rename = "text/html")]
-    html: Lines,
-    #[serde(rename = "text/plain")]
-    plain: Lines,
-}
-
-/// Text that is stored as one string or as a list of its lines.
-#[derive(Default)]
-struct Lines(String);
-
-impl<'de> Deserialize<'de> for Lines {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self::default())
+/// The language is needed for the first cell, but most notebooks name it after the last.
+fn language(source: &dyn Source) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Kernel {
+        language: Option<String>,
+        name: Option<String>,
     }
-}
-
-impl<'de> Visitor<'de> for Lines {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("text")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self, E> {
-        Ok(Self(text.into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut lines: A) -> Result<Self, A::Error> {
-        while let Some(line) = lines.next_element::<String>()? {
-            self.0.push_str(&line);
-        }
-        Ok(self)
-    }
+    let tail = source.size().saturating_sub(METADATA_BYTES as u64);
+    let ends = [source.read(0, METADATA_BYTES)?, source.read(tail, METADATA_BYTES)?].concat();
+    let kernel = |key: &str| {
+        let value = &ends[memmem::rfind(&ends, key.as_bytes())? + key.len()..];
+        Kernel::deserialize(&mut serde_json::Deserializer::from_slice(value)).ok()
+    };
+    let stated = kernel("\"language_info\":").and_then(|it| it.name);
+    let language = stated.or_else(|| kernel("\"kernelspec\":")?.language);
+    Ok(language.map_or("python".into(), |language| language.to_lowercase()))
 }
 
 /// Visits the notebook and its list of cells, and writes each cell as it is read.
@@ -179,7 +99,7 @@ impl<'de> Visitor<'de> for &mut Cells<'_, '_> {
 fn write_cell(cell: Cell, language: &str, draft: &mut Draft) -> Result<()> {
     let mut source = cell.source.0;
     if cell.cell_type == "markdown" {
-        for (name, bundle) in cell.attachments.iter().flatten() {
+        for (name, bundle) in &cell.attachments.0 {
             draft.budget.spend(source.len() as u64)?;
             if let Some(path) = store_picture(bundle, draft)? {
                 source = source.replace(&format!("attachment:{name}"), &path);
@@ -189,7 +109,7 @@ fn write_cell(cell: Cell, language: &str, draft: &mut Draft) -> Result<()> {
     }
     let language = if cell.cell_type == "code" { language } else { "" };
     draft.block(Block::Code { language, code: &source })?;
-    cell.outputs.iter().try_for_each(|output| write_output(output, draft))
+    cell.outputs.0.iter().try_for_each(|(_, output)| write_output(output, draft))
 }
 
 fn write_output(output: &Output, draft: &mut Draft) -> Result<()> {
