@@ -11,6 +11,8 @@ limits! {
         max_office_index_bytes "maxOfficeIndexBytes" = 24 * MIB,
         /// Bytes held for one tag, paragraph, table row or slide before it is written.
         max_office_block_bytes "maxOfficeBlockBytes" = 12 * MIB,
+        /// Values shown of one chart. They are held with its slide, and no reader takes in more.
+        max_chart_values "maxChartValues" = 20_000,
         /// Elements or groups inside one another. Each level takes stack.
         max_office_depth "maxOfficeDepth" = 200,
     }

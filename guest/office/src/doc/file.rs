@@ -24,6 +24,7 @@ pub enum Story {
     Comments = 4,
     Endnotes = 5,
     TextBoxes = 6,
+    MarginBoxes = 7,
 }
 
 /// The structures in the table stream, by their place in the file's header.

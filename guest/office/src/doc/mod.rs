@@ -42,6 +42,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         write_margins(&file, HEADERS, &mut reader, flow)?;
         reader.write(file.story(Story::Body), flow)?;
         reader.write(file.story(Story::TextBoxes), flow)?;
+        reader.write(file.story(Story::MarginBoxes), flow)?;
         write_margins(&file, FOOTERS, &mut reader, flow)?;
         notes.iter().try_for_each(|note| {
             flow.begin_capture();

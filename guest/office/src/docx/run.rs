@@ -5,7 +5,7 @@ use super::story::Story;
 use super::styles::Properties;
 use crate::container::Xml;
 use crate::flow::symbol;
-use crate::ooxml;
+use crate::ooxml::{self, drawing_text};
 use satchel_io::Result;
 
 impl Story<'_, '_, '_> {
@@ -93,6 +93,9 @@ impl Story<'_, '_, '_> {
                 }
                 "textpath" => self.show(&xml.string("string"), &Properties::default())?,
                 "txbxContent" => Story::new(self.document, self.links, self.flow).blocks(xml)?,
+                "txBody" => {
+                    drawing_text::write_body(xml, self.links, self.flow, Default::default())?
+                }
                 "chart" | "relIds" => ooxml::graphic(xml, self.links, self.flow)?,
                 "Fallback" => xml.skip()?,
                 _ => {}

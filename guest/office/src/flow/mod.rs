@@ -35,7 +35,11 @@ use satchel_markdown::{Block, Draft, Style, Text};
 const RUN_BYTES: usize = 48;
 const BLOCK_BYTES: usize = 128;
 
+/// Text is copied as it is captured, joined and escaped.
+const TEXT_COPIES: usize = 3;
+
 /// A captured block.
+#[derive(Clone)]
 pub enum Piece {
     Paragraph(Role, Text),
     Table(Vec<Vec<Text>>),
@@ -97,7 +101,7 @@ impl<'f, 'd> Flow<'f, 'd> {
         style: Style,
         link: Option<&str>,
     ) -> Result<()> {
-        self.hold(run.len() + link.map_or(0, str::len))?;
+        self.hold(TEXT_COPIES * (run.len() + link.map_or(0, str::len)))?;
         text.push_linked(run, style, link);
         Ok(())
     }
@@ -182,7 +186,8 @@ impl<'f, 'd> Flow<'f, 'd> {
         }
     }
 
-    fn report(&mut self, what: &str, error: &Error) -> Result<()> {
+    /// Says, in place and in the outcome, that `what` is incomplete.
+    pub fn report(&mut self, what: &str, error: &Error) -> Result<()> {
         let message = format!("{what} could not be read in full. {error}");
         if self.is_capturing() {
             self.draft.outcome.raise(satchel_io::flag::TRUNCATED);

@@ -71,12 +71,15 @@ impl Table {
 
     pub fn finish(mut self, flow: &mut Flow) -> Result<()> {
         self.end_row(flow)?;
-        match &mut self.rows[..] {
-            [] => Ok(()),
-            // A table of one cell is a box around ordinary text.
-            [row] if row.cells.len() == 1 => flow.replay(row.cells.remove(0)),
-            _ => flow.replay(vec![Piece::Table(self.take_rows())]),
-        }
+        // A lone cell, or a column of cells with whole blocks, is a frame around ordinary text.
+        let holds_blocks = |row: &Row| !matches!(row.cells[0][..], [Piece::Paragraph(..)]);
+        let is_frame = self.rows.iter().all(|row| row.cells.len() == 1)
+            && (self.rows.len() < 2 || self.rows.iter().any(holds_blocks));
+        let pieces = match is_frame {
+            true => self.rows.into_iter().flat_map(|row| row.cells).flatten().collect(),
+            false => vec![Piece::Table(self.take_rows())],
+        };
+        flow.replay(pieces)
     }
 
     fn stream(&mut self, flow: &mut Flow) -> Result<()> {

@@ -4,7 +4,7 @@ use super::drawing_text::plain_text;
 use crate::container::Xml;
 use crate::flow::{Flow, Piece, Role};
 use crate::sheet::{Epoch, NumberFormat};
-use satchel_io::Result;
+use satchel_io::{Error, Result};
 use satchel_markdown::{Style, Text};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,6 +24,8 @@ struct Chart {
     axis_titles: Vec<String>,
     series: Vec<Series>,
     epoch: Epoch,
+    /// All that the file holds, of which only the first are kept.
+    value_count: u64,
 }
 
 pub fn write(xml: &mut Xml, flow: &mut Flow) -> Result<()> {
@@ -35,6 +37,10 @@ pub fn write(xml: &mut Xml, flow: &mut Flow) -> Result<()> {
     {
         let rows = table(group, flow)?;
         flow.replay(vec![Piece::Table(rows)])?;
+    }
+    if chart.value_count > xml.meter.limits.office.max_chart_values {
+        let error = Error::limit_exceeded("It has more values than are shown (maxChartValues).");
+        flow.report("A chart", &error)?;
     }
     Ok(())
 }
@@ -98,7 +104,7 @@ impl Chart {
         Ok(())
     }
 
-    fn points(&self, xml: &mut Xml, flow: &mut Flow) -> Result<Points> {
+    fn points(&mut self, xml: &mut Xml, flow: &mut Flow) -> Result<Points> {
         let (element, mut points, mut format) = (xml.depth(), Points::new(), None);
         while xml.descendant(element)? {
             match xml.name() {
@@ -108,6 +114,10 @@ impl Chart {
                     format = xml.attribute("formatCode").map(|code| NumberFormat::parse(&code))
                 }
                 "pt" => {
+                    self.value_count += 1;
+                    if self.value_count > xml.meter.limits.office.max_chart_values {
+                        continue;
+                    }
                     let (index, value) = (xml.number("idx").unwrap_or(0), xml.text()?);
                     let mut shown = String::new();
                     match (&format, value.trim().parse()) {

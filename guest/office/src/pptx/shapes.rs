@@ -27,8 +27,13 @@ impl Shapes<'_> {
             match xml.name() {
                 // Some writers make each slide one picture, as its background.
                 "bg" | "sp" | "pic" | "graphicFrame" | "cxnSp" => {
+                    let is_picture = xml.name() == "pic";
                     flow.begin_capture();
-                    let Placeholder { kind, frame, .. } = self.shape(xml, flow)?;
+                    let Placeholder { kind, mut frame, .. } = self.shape(xml, flow)?;
+                    // A picture behind the text must not join its rows and columns into one.
+                    if let Some(frame) = frame.as_mut().filter(|_| is_picture) {
+                        (frame.width, frame.height) = (0.0, 0.0);
+                    }
                     let pieces = flow.end_capture();
                     if !pieces.is_empty() && !matches!(kind, "sldNum" | "dt" | "hdr") {
                         add(Shape { frame, pieces }, kind);

@@ -189,6 +189,16 @@ fn tables_keep_merged_and_nested_cells_in_their_columns() {
 }
 
 #[test]
+fn a_column_of_blocks_is_only_a_frame() {
+    let inner = table(&[&[&p("x"), &p("y")]]);
+    let body = table(&[&[&p("Intro")], &[&inner]]) + &table(&[&[&p("Name")], &[&p("Ann")]]);
+    assert_lines(
+        &document(&body).markdown(),
+        &["Intro", "| x | y |", "| --- | --- |", "| Name |", "| --- |", "| Ann |"],
+    );
+}
+
+#[test]
 fn a_long_table_streams_within_the_block_limit() {
     let (left, right) = (p(&"long ".repeat(200)), p("x"));
     let file = document(&table(&vec![&[left.as_str(), &right][..]; 3000]));

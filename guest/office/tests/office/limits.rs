@@ -84,6 +84,13 @@ fn repeated_cells_and_slides_are_counted() {
 }
 
 #[test]
+fn a_chart_with_too_many_values_leaves_the_rest_whole() {
+    assert_stopped(&pptx::sample(), "maxChartValues", Some(3));
+    let converted = pptx::sample().convert(&[("limits.maxChartValues", "3")]).unwrap();
+    assert!(converted.markdown.contains("| Q1 | 25% |") && converted.markdown.contains("Smile"));
+}
+
+#[test]
 fn a_bomb_spends_the_budget() {
     assert_stopped(&docx::document(&"<w:p/>".repeat(500_000)), "maxWork", Some(1_000_000));
     assert_stopped(&docx::document(&"<w:p/>".repeat(50_000)), "maxExpandedBytes", Some(100_000));

@@ -98,6 +98,14 @@ fn a_text_keeps_its_structure() {
 }
 
 #[test]
+fn a_table_repeats_its_cells_but_not_its_empty_end() {
+    let table = r#"<table><table-row><table-cell number-columns-repeated="2"/>
+        <table-cell number-columns-repeated="2"><p>7</p></table-cell>
+        <table-cell number-columns-repeated="1020"/></table-row></table>"#;
+    assert!(document(media::ODT, "text", table).markdown().starts_with("| | | 7 | 7 |\n"));
+}
+
+#[test]
 fn a_sheet_repeats_only_cells_that_hold_something() {
     assert_lines(
         &sheet_sample().markdown(),
