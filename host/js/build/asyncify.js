@@ -1,47 +1,32 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
+import { Worker } from "node:worker_threads";
 
 const BINARYEN = createRequire(import.meta.url).resolve("binaryen/package.json");
+const WORKER = new URL("asyncify-worker.js", import.meta.url);
 const CACHE = fileURLToPath(new URL("../node_modules/.cache/asyncify", import.meta.url));
-
-/** What rustc emits. With all features on, wasm-opt would write some that Node 20 lacks. */
-const FEATURES = [
-  "bulk-memory",
-  "bulk-memory-opt",
-  "call-indirect-overlong",
-  "multivalue",
-  "mutable-globals",
-  "nontrapping-float-to-int",
-  "reference-types",
-  "sign-ext",
-  "simd",
-];
 
 /** Lets a core module suspend in `imports`. It is slow, so the last result for `name` is kept. */
 export async function asyncify(name, core, imports) {
-  const flags = [
-    ...FEATURES.map((feature) => `--enable-${feature}`),
-    "--optimize-level=1",
-    "--asyncify",
-    `--pass-arg=asyncify-imports@${imports.map(({ module, name }) => `${module}.${name}`)}`,
-  ];
-  const hash = createHash("sha256").update(await readFile(BINARYEN));
+  const hash = createHash("sha256");
+  for (const input of [await readFile(BINARYEN), await readFile(WORKER), imports.join(), core])
+    hash.update(input);
   const folder = join(CACHE, name);
-  const cached = join(folder, `${hash.update(flags.join()).update(core).digest("hex")}.wasm`);
+  const cached = join(folder, hash.digest("hex"));
   if (!existsSync(cached)) {
-    const [input, output] = [join(folder, "input.wasm"), join(folder, "output.wasm")];
+    const [rewritten] = await once(
+      new Worker(WORKER, { workerData: { core, imports } }),
+      "message",
+    );
     await rm(folder, { recursive: true, force: true });
     await mkdir(folder, { recursive: true });
-    await writeFile(input, core);
-    const wasmOpt = join(dirname(BINARYEN), "bin/wasm-opt");
-    await promisify(execFile)(process.execPath, [wasmOpt, input, ...flags, "-o", output]);
-    await rename(output, cached);
+    await writeFile(`${cached}.new`, rewritten);
+    await rename(`${cached}.new`, cached);
   }
   return readFile(cached);
 }

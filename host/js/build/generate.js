@@ -1,6 +1,6 @@
 // Turns the two components into `generated/`: jco's bindings, the core modules with and without
 // Asyncify, and one list of those modules for each kind of loader.
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { transpileBytes } from "@bytecodealliance/jco-transpile";
@@ -64,7 +64,7 @@ async function write(files, folder) {
 
 const isModule = (path) => path.endsWith(".wasm");
 
-/** Writes one component's files, and returns what the loaders need to know of it. */
+/** One component's files, and what the loaders need to know of it. */
 async function generate(name) {
   const component = await readFile(join(COMPONENTS, `${name}.wasm`));
   const main = `${name}.core.wasm`;
@@ -78,13 +78,16 @@ async function generate(name) {
   const { bytes, initialPages } = importMemory(files[main]);
   files[main] = bytes;
   const modules = Object.keys(files).filter(isModule).sort();
-  files[`${name}.asyncify.wasm`] = await asyncify(name, bytes, imports);
+  files[`${name}.asyncify.wasm`] = await asyncify(
+    name,
+    bytes,
+    imports.map(({ module, name }) => `${module}.${name}`),
+  );
   if (name === "converter") {
     files["converter.blocking.js"] = blocking["converter.js"];
     files["converter.blocking.d.ts"] = 'export { instantiate } from "./converter.js";\n';
   }
-  await write(files, name);
-  return { name, initialPages, modules, blocking };
+  return { name, files, initialPages, modules, blocking };
 }
 
 /** Asks the converter now what it accepts, so that nobody need load it to find out. */
@@ -113,10 +116,11 @@ function urlList(paths) {
   return `export default {\n${entries.join("")}};\n`;
 }
 
-await Promise.all(
-  [OUT, join(PACKAGE, "dist")].map((path) => rm(path, { recursive: true, force: true })),
-);
 const [converter, files] = await Promise.all(["converter", "files"].map(generate));
+for (const stale of [OUT, join(PACKAGE, "dist")]) await rm(stale, { recursive: true, force: true });
+for (const component of [converter, files]) await write(component.files, component.name);
+for (const license of ["LICENSE-APACHE", "LICENSE-MIT"])
+  await copyFile(join(ROOT, license), join(PACKAGE, license));
 const paths = [converter, files].flatMap(({ name, modules }) =>
   modules.map((path) => `${name}/${path}`),
 );

@@ -4,7 +4,8 @@ import { SatchelError } from "./errors.js";
 import { defined } from "./outcome.js";
 import { runFiles } from "./runtime/files.js";
 import { platform } from "./runtime/platform.js";
-import { Body, Reader, sourceOf } from "./runtime/resources.js";
+import { Reader, sourceOf } from "./runtime/resources.js";
+import { Body } from "./runtime/streams.js";
 import { UploadSource } from "./source.js";
 
 /** What a request would do. */

@@ -3,6 +3,12 @@ import { refusal, targetOf } from "../routes.js";
 import { createSatchel, type Satchel, type SatchelOptions } from "../satchel.js";
 import { SESSION_ID } from "../stores/paths.js";
 import type { Stores } from "../stores/types.js";
+import {
+  type SessionNamespace,
+  type StoreCall,
+  serveStoreCall,
+  withNeighbours,
+} from "./neighbours.js";
 import { alarmWake, type CloudflareOptions, cloudflareStores } from "./stores.js";
 
 /** The options of `createSatchel` and `cloudflareStores`, less those that the object supplies. */
@@ -10,27 +16,20 @@ export interface SessionObjectOptions
   extends Omit<SatchelOptions, keyof Stores | "wake">,
     Omit<CloudflareOptions, "storage"> {
   authorize: NonNullable<SatchelOptions["authorize"]>;
+  /** The binding of this class. With it, a fork goes to the new session's own object. */
+  namespace?: SessionNamespace;
 }
 
 /** A Durable Object that holds one session, answers its routes, and runs its uploads from the alarm. */
 export abstract class SessionObject<Env = unknown> extends DurableObject<Env> {
-  #satchel: Satchel | undefined;
+  #parts: { satchel: Satchel; stores: Stores } | undefined;
 
   /** Asked once, before the first request or alarm. */
   protected abstract options(): SessionObjectOptions;
 
   /** For the methods of a subclass. */
   protected get satchel(): Satchel {
-    if (!this.#satchel) {
-      const { storage } = this.ctx;
-      const options = this.options();
-      this.#satchel = createSatchel({
-        ...options,
-        ...cloudflareStores({ ...options, storage }),
-        wake: alarmWake(storage),
-      });
-    }
-    return this.#satchel;
+    return this.#open().satchel;
   }
 
   override fetch(request: Request): Promise<Response> {
@@ -39,6 +38,23 @@ export abstract class SessionObject<Env = unknown> extends DurableObject<Env> {
 
   override alarm(): Promise<void> {
     return this.satchel.runDue();
+  }
+
+  /** Called by the object of a session that is being forked into this one. */
+  useSatchelStore(call: StoreCall): Promise<unknown> {
+    return serveStoreCall(this.#open().stores, alarmWake(this.ctx.storage), call);
+  }
+
+  #open() {
+    if (!this.#parts) {
+      const { storage, id } = this.ctx;
+      const { namespace, ...options } = this.options();
+      const stores = cloudflareStores({ ...options, storage });
+      const reachable = namespace ? withNeighbours(stores, namespace, id) : stores;
+      const satchel = createSatchel({ ...options, ...reachable, wake: alarmWake(storage) });
+      this.#parts = { satchel, stores };
+    }
+    return this.#parts;
   }
 }
 

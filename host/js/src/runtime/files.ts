@@ -15,13 +15,16 @@ export type Files = Root;
  * waits for a call that waits for it.
  *
  * - `quick`: stores only
- * - `stream`: a sender or a receiver, who may be slow
+ * - `stream`: a sender, who may be slow, or a long copy
+ * - `events`: a stream of events, which lasts as long as a model's answer
  * - `run`: an upload's run
  * - `model`: the converter, or an upload that a call in another lane processes
  * - `convert`: the converter
  * - `preprocess`: a host's preprocessor, which may itself call `convert`
  */
-export type Lane = "quick" | "stream" | "run" | "model" | "convert" | "preprocess";
+export type Lane = "quick" | "stream" | "events" | "run" | "model" | "convert" | "preprocess";
+
+const CONVERTING: Lane[] = ["run", "convert", "preprocess"];
 
 /** What a call's instance comes to hold: its stack, and a few transfers. */
 const USUAL_BYTES = 4 * MIB;
@@ -31,7 +34,7 @@ function admits({ lane }: Seat<Lane>, holders: Seat<Lane>[]): boolean {
   const inLane = holders.filter((seat) => seat.lane === lane).length;
   if (inLane === 0) return true;
   // A conversion's time runs from when it is seated, so it must not wait long for the converter.
-  if (lane !== "quick" && lane !== "stream" && lane !== "model" && inLane >= maxRuns) return false;
+  if (CONVERTING.includes(lane) && inLane >= maxRuns) return false;
   const sizes = holders.map(({ instance }) => Math.max(instance?.memoryBytes ?? 0, USUAL_BYTES));
   return sizes.reduce((sum, size) => sum + size, USUAL_BYTES) <= callMemoryBytes;
 }
@@ -61,7 +64,10 @@ export async function runFiles<T>(
   const stop = new Stop().followSignal(options.signal).follow(host.closing);
   const call = new FilesCall(host, stop, options.onProgress);
   try {
-    return await pool.run(lane, call, (files) => work(files, call));
+    const result = await pool.run(lane, call, (files) => work(files, call));
+    // A stop cuts the wait for uploads short, so the result may lack one.
+    if (lane === "model") stop.check();
+    return result;
   } catch (error) {
     // The guest knows only that it was stopped; the reason holds the signal's.
     stop.check();

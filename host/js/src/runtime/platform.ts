@@ -13,7 +13,7 @@ export interface RuntimeOptions {
   callMemoryBytes: number;
   /** What one `convert` may hold in memory: its Markdown, members and pictures. */
   maxResultBytes: number;
-  /** How long a request body or a stream may stay silent before its call fails. */
+  /** How long the sender of a body, or the reader of a stream, may keep a call waiting. */
   bodyTimeoutMs: number;
 }
 

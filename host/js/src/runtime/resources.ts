@@ -1,15 +1,14 @@
 // The resources of the WIT, as jco's bindings call them.
 import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
 import { after } from "../awaitable.js";
-import { concat, TRANSFER_BYTES } from "../bytes.js";
-import { SatchelError, toSatchelError } from "../errors.js";
+import { SatchelError } from "../errors.js";
 import { toProgress } from "../outcome.js";
 import type { Scope } from "../scope.js";
 import { type RangeSource, readRange } from "../source.js";
 import type { Sink as StoreSink } from "../stores/types.js";
 import type { Call } from "./call.js";
-import { runtimeOptions } from "./platform.js";
 import { totals } from "./stats.js";
+import type { Body } from "./streams.js";
 
 const DISPOSE = Symbol.dispose ?? Symbol.for("dispose");
 const REPRESENTATION = Symbol.for("cabiRep");
@@ -115,59 +114,6 @@ export class Folder extends Resource<Scope> {
 
   subfolder(path: string): Folder {
     return this.call.answer(() => new Folder(this.call, this.value.subfolder(path)));
-  }
-}
-
-/** A stream that is opened at the first read, so that a refused body stays untouched. */
-export class Body {
-  readonly #stream: ReadableStream<Uint8Array> | null;
-  /** Events are passed on as they come, and may pause for long. A file's chunks are gathered. */
-  readonly #live: boolean;
-  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
-  #rest: Uint8Array = new Uint8Array();
-
-  constructor(stream: ReadableStream<Uint8Array> | null, { live = false } = {}) {
-    this.#stream = stream;
-    this.#live = live;
-  }
-
-  async next(max: number): Promise<Uint8Array> {
-    const enough = this.#live ? 1 : Math.min(max, TRANSFER_BYTES / 16);
-    const chunks = this.#rest.length > 0 ? [this.#rest] : [];
-    for (let size = this.#rest.length; size < enough; ) {
-      const chunk = await this.#read();
-      if (!chunk) break;
-      chunks.push(chunk);
-      size += chunk.length;
-    }
-    const bytes = concat(chunks);
-    this.#rest = bytes.subarray(max);
-    return bytes.subarray(0, max);
-  }
-
-  close(): void {
-    this.#reader?.cancel().catch(() => {});
-  }
-
-  async #read(): Promise<Uint8Array | undefined> {
-    this.#reader ??= this.#stream?.getReader();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const silence = new Promise<never>((_, reject) => {
-      const fail = () =>
-        reject(
-          new SatchelError("timeout", "The sender fell silent (bodyTimeoutMs).", { status: 408 }),
-        );
-      if (!this.#live) timer = setTimeout(fail, runtimeOptions().bodyTimeoutMs);
-    });
-    try {
-      const chunk = (await Promise.race([this.#reader?.read(), silence]))?.value;
-      if (chunk === undefined || ArrayBuffer.isView(chunk)) return chunk;
-      throw new SatchelError("invalid-argument", "A stream must yield bytes.");
-    } catch (error) {
-      throw toSatchelError(error, "invalid-argument");
-    } finally {
-      clearTimeout(timer);
-    }
   }
 }
 

@@ -35,7 +35,7 @@ export class Runs {
 
   /** None if another call holds or awaits this upload's run, or if it is stopped while it waits. */
   async begin(owner: Owner, alone: boolean, caller: Stop): Promise<Run | undefined> {
-    if (this.#closed) throw shuttingDown();
+    this.#checkWanted(caller);
     const key = keyOf(owner);
     if (this.#claims.has(key)) return undefined;
     let announceEnd = () => {};
@@ -58,8 +58,7 @@ export class Runs {
       leave = await turns.enter({ alone }, claim.stop);
     } catch {
       end();
-      if (this.#closed) throw shuttingDown();
-      caller.check();
+      this.#checkWanted(caller);
       return undefined;
     }
     const report = (progress: Progress) => {
@@ -89,6 +88,11 @@ export class Runs {
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.all([...this.#claims.values()].map(cancel));
+  }
+
+  /** Not `cancelled`, which tells the guest only that one run was stopped: it would ask again. */
+  #checkWanted(caller: Stop): void {
+    if (this.#closed || caller.triggered) throw shuttingDown();
   }
 }
 

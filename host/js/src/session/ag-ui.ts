@@ -1,7 +1,8 @@
 import type { Engine } from "../engine.js";
 import { toProperties } from "../options.js";
-import { Body, Reader } from "../runtime/resources.js";
-import { JsonSink, jsonSource, lendSink, lendSource, outputStream } from "./json.js";
+import { Reader } from "../runtime/resources.js";
+import { Body, outputStream } from "../runtime/streams.js";
+import { JsonSink, jsonSource, lendSink, lendSource } from "./json.js";
 import { type FileReport, type ModelOptions, toFileReport } from "./model.js";
 
 /** How the references in an AG-UI run are inlined. */
@@ -17,7 +18,7 @@ export interface InlinedRun<Input> {
   files: FileReport[];
   /** Puts the references back into a `MESSAGES_SNAPSHOT`. Other events stay as they are. */
   restoreEvent<Event extends object>(event: Event): Promise<Event>;
-  /** The same for a whole `text/event-stream`. */
+  /** The same for a whole `text/event-stream`. It holds an instance until the stream ends. */
   restoreStream(events: ReadableStream<Uint8Array>): ReadableStream<Uint8Array>;
 }
 
@@ -56,9 +57,9 @@ function restorer(engine: Engine, originals: string) {
 
 function streamRestorer(engine: Engine, originals: string) {
   return (events: ReadableStream<Uint8Array>) =>
-    outputStream((output) => {
+    outputStream(undefined, (output, signal) => {
       const body = new Body(events, { live: true });
-      return engine.call("stream", {}, ({ agUi }, call) =>
+      return engine.call("events", { signal }, ({ agUi }, call) =>
         agUi.restoreStream(originals, new Reader(call, body).lent(), lendSink(call, output)),
       );
     });

@@ -39,7 +39,7 @@ export class Documents {
     const { filename = source.name, mimeType = source.type || undefined } = options;
     const properties = toProperties({ ...options, filename, mimeType });
     const reference = await this.#engine.call("model", options, ({ documents }, call) =>
-      documents.store(this.#sessionId, lendSource(call, source), properties),
+      documents.storeFile(this.#sessionId, lendSource(call, source), properties),
     );
     return JSON.parse(reference);
   }

@@ -1,10 +1,10 @@
 // JSON on its way into and out of the `files` component.
 import { encode } from "../bytes.js";
-import { SatchelError, toSatchelError } from "../errors.js";
+import { toSatchelError } from "../errors.js";
 import type { Call } from "../runtime/call.js";
 import { Sink, Source } from "../runtime/resources.js";
+import type { Output } from "../runtime/streams.js";
 import { type RangeSource, toRangeSource } from "../source.js";
-import type { Sink as StoreSink } from "../stores/types.js";
 
 /** Few enough to pass as arguments, and whole groups of base64. */
 const BASE64_STEP = 3 << 12;
@@ -38,10 +38,14 @@ export const jsonSource = (value: unknown): RangeSource => toRangeSource(encode(
 
 export const lendSource = (call: Call, source: RangeSource) => new Source(call, source).lent();
 
-export const lendSink = (call: Call, sink: StoreSink) => new Sink(call, sink).lent();
+/** A write that waits for a reader ends with the call. */
+export function lendSink(call: Call, sink: Output): Sink {
+  const write = (bytes: Uint8Array) => call.stop.race(sink.write(bytes));
+  return new Sink(call, { write, finish() {}, abort() {} }).lent();
+}
 
 /** Collects what an export writes. */
-export class JsonSink implements StoreSink {
+export class JsonSink implements Output {
   readonly #decoder = new TextDecoder();
   #text = "";
 
@@ -49,41 +53,7 @@ export class JsonSink implements StoreSink {
     this.#text += this.#decoder.decode(bytes, { stream: true });
   }
 
-  finish(): void {}
-
-  abort(): void {}
-
   parse<T>(): T {
     return JSON.parse(this.#text);
   }
-}
-
-/**
- * Streams what an export writes. The call starts at the first read, goes at the reader's pace,
- * and fails at its next write once the stream is cancelled.
- */
-export function outputStream(
-  produce: (sink: StoreSink) => Promise<unknown>,
-): ReadableStream<Uint8Array> {
-  let cancelled = false;
-  let resume: (() => void) | undefined;
-  let started = false;
-  const pull = (controller: ReadableStreamDefaultController<Uint8Array>) => {
-    if (started) return resume?.();
-    started = true;
-    const write = (bytes: Uint8Array) =>
-      new Promise<void>((resolve) => {
-        if (cancelled) throw new SatchelError("cancelled", "The stream was cancelled.");
-        resume = resolve;
-        controller.enqueue(bytes);
-      });
-    produce({ write, finish() {}, abort() {} })
-      .then(() => controller.close())
-      .catch((error) => controller.error(error));
-  };
-  const cancel = () => {
-    cancelled = true;
-    resume?.();
-  };
-  return new ReadableStream({ pull, cancel }, { highWaterMark: 0 });
 }

@@ -1,13 +1,13 @@
 import type { Engine } from "../engine.js";
 import { type Folder, folderOf } from "../folder.js";
 import { type CallOptions, type Limits, toProperties } from "../options.js";
+import { type Output, outputStream } from "../runtime/streams.js";
 import { Scope } from "../scope.js";
 import { checkSessionId } from "../stores/paths.js";
-import type { Sink } from "../stores/types.js";
 import { type InlinedRun, type InlineRunOptions, inlineRun } from "./ag-ui.js";
 import { optionalText } from "./arguments.js";
 import { Documents } from "./documents.js";
-import { JsonSink, jsonSource, lendSink, lendSource, outputStream, stringify } from "./json.js";
+import { JsonSink, jsonSource, lendSink, lendSource, stringify } from "./json.js";
 import { type FormatOptions, type ModelOptions, type Reference, toFileReport } from "./model.js";
 import { Tools } from "./tools.js";
 import { Turn } from "./turn.js";
@@ -45,7 +45,9 @@ export class Session {
 
   /** `forModel` as streamed JSON, which holds no file in memory. Read it to its end or cancel it. */
   forModelStream(history: object, options: ModelOptions): ReadableStream<Uint8Array> {
-    return outputStream((output) => this.#forModel(history, options, output));
+    return outputStream(options?.signal, (output, signal) =>
+      this.#forModel(history, { ...options, signal }, output),
+    );
   }
 
   /** A user message in the provider's shape that holds the references and then the text. */
@@ -123,7 +125,7 @@ export class Session {
     return this.#engine.call("stream", {}, ({ uploads }) => uploads.deleteSession(this.id));
   }
 
-  async #forModel(history: object, options: ModelOptions = {}, output: Sink): Promise<void> {
+  async #forModel(history: object, options: ModelOptions = {}, output: Output): Promise<void> {
     const input = jsonSource(history);
     const reports = await this.#engine.call("model", options, ({ messages }, call) =>
       messages.forModel(

@@ -1,0 +1,96 @@
+// Streams into and out of a call.
+import { concat, TRANSFER_BYTES } from "../bytes.js";
+import { SatchelError, toSatchelError } from "../errors.js";
+import type { Sink } from "../stores/types.js";
+import { runtimeOptions } from "./platform.js";
+
+/** Takes what an export writes to a sink that it was lent. */
+export type Output = Pick<Sink, "write">;
+
+/** A call holds an instance, so the other end of its stream must not keep it waiting for good. */
+function unlessSilent<T>(step: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const fail = () =>
+      reject(
+        new SatchelError("timeout", "The stream stood still (bodyTimeoutMs).", { status: 408 }),
+      );
+    const timer = setTimeout(fail, runtimeOptions().bodyTimeoutMs);
+    step.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/** A stream that is opened at the first read, so that a refused body stays untouched. */
+export class Body {
+  readonly #stream: ReadableStream<Uint8Array> | null;
+  /** Events are passed on as they come, and may pause for long. A file's chunks are gathered. */
+  readonly #live: boolean;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  #rest: Uint8Array = new Uint8Array();
+
+  constructor(stream: ReadableStream<Uint8Array> | null, { live = false } = {}) {
+    this.#stream = stream;
+    this.#live = live;
+  }
+
+  async next(max: number): Promise<Uint8Array> {
+    const enough = this.#live ? 1 : Math.min(max, TRANSFER_BYTES / 16);
+    const chunks = this.#rest.length > 0 ? [this.#rest] : [];
+    for (let size = this.#rest.length; size < enough; ) {
+      const chunk = await this.#read();
+      if (!chunk) break;
+      chunks.push(chunk);
+      size += chunk.length;
+    }
+    const bytes = concat(chunks);
+    this.#rest = bytes.subarray(max);
+    return bytes.subarray(0, max);
+  }
+
+  close(): void {
+    this.#reader?.cancel().catch(() => {});
+  }
+
+  async #read(): Promise<Uint8Array | undefined> {
+    this.#reader ??= this.#stream?.getReader();
+    try {
+      const reading = Promise.resolve(this.#reader?.read());
+      const chunk = (await (this.#live ? reading : unlessSilent(reading)))?.value;
+      if (chunk === undefined || ArrayBuffer.isView(chunk)) return chunk;
+      throw new SatchelError("invalid-argument", "A stream must yield bytes.");
+    } catch (error) {
+      throw toSatchelError(error, "invalid-argument");
+    }
+  }
+}
+
+/**
+ * Streams what an export writes. The call starts at the first read and goes at the reader's pace.
+ * Its signal aborts with the caller's, or when the stream is cancelled.
+ */
+export function outputStream(
+  callerSignal: AbortSignal | undefined,
+  produce: (output: Output, signal: AbortSignal) => Promise<unknown>,
+): ReadableStream<Uint8Array> {
+  const cancellation = new AbortController();
+  const signal = AbortSignal.any([cancellation.signal, ...(callerSignal ? [callerSignal] : [])]);
+  let resume: (() => void) | undefined;
+  const pull = (controller: ReadableStreamDefaultController<Uint8Array>) => {
+    if (resume) return resume();
+    resume = () => {};
+    const write = (bytes: Uint8Array) =>
+      unlessSilent(
+        new Promise<void>((resolve) => {
+          resume = resolve;
+          controller.enqueue(bytes);
+        }),
+      );
+    produce({ write }, signal)
+      .then(() => controller.close())
+      .catch((error) => controller.error(error))
+      .finally(() => resume?.());
+  };
+  return new ReadableStream(
+    { pull, cancel: (reason) => cancellation.abort(reason) },
+    { highWaterMark: 0 },
+  );
+}
