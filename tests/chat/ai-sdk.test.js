@@ -159,3 +159,9 @@ test("files that are not Satchel's pass through unharmed", async (t) => {
     [REPORT, png()],
   );
 });
+
+test("an older SDK is refused by name", async (t) => {
+  const { transformParams } = satchelMiddleware((await setUp(t)).session);
+  const call = { params: { prompt: [] }, model: { specificationVersion: "v3" } };
+  await assert.rejects(transformParams(call), { code: "unsupported", message: /version 7/ });
+});

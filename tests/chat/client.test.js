@@ -140,6 +140,7 @@ test("a refusal is not tried again, and names its cause", async (t) => {
     /not as Satchel's routes/,
   );
   assert.equal(seen.length, 2);
+  await assert.rejects(upload(REPORT, { url: "no URL" }), { code: "invalid-argument" });
   await assert.rejects(upload("text", { url }), { code: "invalid-argument" });
   await assert.rejects(processed({ url: "data:," }, { url }), { code: "invalid-argument" });
 });

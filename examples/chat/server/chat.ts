@@ -21,7 +21,8 @@ export class Chat extends withSatchel(AIChatAgent<Env>) {
   }
 
   override async onChatMessage(_onFinish: unknown, options?: OnChatMessageOptions) {
-    const middleware = satchelMiddleware(this.files);
+    // Half of the model's context. Files beyond it are left to the tools.
+    const middleware = satchelMiddleware(this.files, { tokenBudget: 100_000 });
     const tools = await satchelTools(this.files, { baseUrl: `/agents/chat/${this.name}` });
     const result = streamText({
       model: wrapLanguageModel({ model: modelOf(this.env), middleware }),

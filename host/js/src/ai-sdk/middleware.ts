@@ -1,4 +1,5 @@
 import type { LanguageModelMiddleware } from "ai";
+import { SatchelError } from "../errors.js";
 import type { ModelOptions } from "../session/model.js";
 import type { Session } from "../session/session.js";
 
@@ -29,6 +30,9 @@ export function satchelMiddleware(
       return { ...supported, "*/*": [...(supported["*/*"] ?? []), REFERENCE] };
     },
     async transformParams({ params, model }) {
+      // Before version 7 a prompt's files have another shape, and references would go unresolved.
+      if (["v2", "v3"].includes(model.specificationVersion))
+        throw new SatchelError("unsupported", "satchel-wasm/ai-sdk needs version 7 of `ai`.");
       if (!linksIn(params.prompt).some(({ url }) => REFERENCE.test(String(url)))) return params;
       const prompt = await session.forModel<Prompt>(params.prompt, {
         ...options,

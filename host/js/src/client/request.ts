@@ -33,6 +33,7 @@ export const urlOf = (session: string | URL, path: string) =>
 
 export async function request<Answer>(options: ClientOptions, call: Call): Promise<Answer> {
   const { signal, retries = 6 } = options;
+  if (!options.fetch) checkAddress(options);
   for (let attempt = 0; ; attempt++) {
     let delay = FIRST_PAUSE_MS * 2 ** attempt * (0.75 + Math.random() / 2);
     try {
@@ -46,6 +47,15 @@ export async function request<Answer>(options: ClientOptions, call: Call): Promi
       if (attempt >= retries || !isPassing(error)) throw error;
     }
     await pause(Math.min(delay, LONGEST_PAUSE_MS), signal);
+  }
+}
+
+/** `fetch` fails alike for a malformed URL or header and for a network that is down. */
+function checkAddress({ url, headers }: ClientOptions): void {
+  try {
+    new Request(url, { headers });
+  } catch (error) {
+    throw toSatchelError(error, "invalid-argument");
   }
 }
 

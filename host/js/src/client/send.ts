@@ -63,7 +63,10 @@ async function sendMissing({ file, client, onSent }: Transfer, parts: Parts): Pr
   const numbers = Array.from({ length: partCount }, (_, index) => index + 1);
   const missing = numbers.filter((number) => !sent.has(number)).values();
   const ended = new AbortController();
-  const signal = AbortSignal.any([ended.signal, client.signal ?? []].flat());
+  const { signal } = ended;
+  // By hand, since Safari has `AbortSignal.any` only from 17.4 on.
+  client.signal?.addEventListener("abort", () => ended.abort(client.signal?.reason), { signal });
+  if (client.signal?.aborted) ended.abort(client.signal.reason);
   const sendInTurn = async () => {
     for (const number of missing) {
       const body = slice(number);
