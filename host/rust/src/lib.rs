@@ -40,6 +40,7 @@
 mod builder;
 mod convert;
 mod error;
+mod messages;
 mod names;
 mod options;
 mod outcome;
@@ -57,11 +58,15 @@ mod worker;
 pub use builder::{Builder, Satchel};
 pub use convert::{Conversion, Converted, Stats, convert};
 pub use error::{Error, Result};
-pub use names::{Capability, Code, Role, Status};
+pub use messages::{Documents, FileReport, Ingested, InlinedRun, Resolved};
+pub use messages::{ToolDefinition, ToolResult, Tools, Turn};
+pub use names::{Capability, Code, Delivery, Format, Provider, Role, Status};
 pub use options::Options;
 pub use outcome::{Artifact, Outcome};
 pub use preprocessor::{Description, Job, Preprocessor, builtins, load_preprocessors};
 pub use routes::{Access, Content, Request, Response};
+pub use runtime::exports::tools::SentFile;
+pub use runtime::exports::transfer::{Dropped, TurnFile, TurnImage};
 pub use runtime::exports::uploads::Parts;
 pub use runtime::wit::types::{Insertion, Progress, Warning};
 pub use session::Session;
@@ -69,3 +74,8 @@ pub use source::{Source, UploadSource};
 pub use upload::{FileInfo, Upload, UploadPage};
 pub use uploads::Uploads;
 pub use worker::Worker;
+
+/// Runs the samples of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

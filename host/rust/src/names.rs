@@ -127,3 +127,47 @@ named! {
         Deleted "deleted",
     }
 }
+
+named! {
+    /// A set of limits and a wire format.
+    Provider {
+        /// Anthropic's Messages API.
+        Anthropic "anthropic",
+        /// OpenRouter's Chat Completions.
+        OpenRouter "openrouter",
+        /// OpenAI's Chat Completions.
+        OpenAiChat "openai-chat",
+        /// OpenAI's Responses API.
+        OpenAiResponses "openai-responses",
+        /// Gemini's `generateContent`.
+        Gemini "gemini",
+        /// Bedrock's Converse API.
+        Bedrock "bedrock",
+        /// A model that takes no files.
+        TextOnly "text-only",
+    }
+}
+
+named! {
+    /// A wire format that has no limits of its own.
+    Format {
+        /// The AI SDK's `ModelMessage`.
+        AiSdk "ai-sdk",
+        /// An MCP tool result.
+        Mcp "mcp",
+    }
+}
+
+named! {
+    /// How a file went into a request.
+    Delivery {
+        /// As a PDF or an image.
+        File "file",
+        /// As its Markdown.
+        Text "text",
+        /// It did not fit; a line says so.
+        Omitted "omitted",
+        /// It is missing, changed, failed or unreadable; a line says so.
+        Unavailable "unavailable",
+    }
+}

@@ -136,7 +136,7 @@ macro_rules! interfaces {
     };
 }
 
-interfaces!(pipeline, routes, uploads);
+interfaces!(ag_ui, documents, messages, pipeline, routes, tools, transfer, uploads);
 
 impl Call<'_> {
     /// A handle on a source, a folder or a sink, to pass to an export.

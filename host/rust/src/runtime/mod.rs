@@ -14,6 +14,7 @@ mod watch;
 pub use bindings::{exports::satchel::files as exports, satchel::files as wit};
 pub use call::{Call, Files, Services};
 pub use converter::Converter;
+pub use sandbox::SinkHandle;
 pub use watch::{Counters, Watch};
 
 use crate::{Code, Error};

@@ -4,6 +4,7 @@ mod convert;
 mod http;
 mod input;
 mod limits;
+mod message;
 mod progress;
 mod report;
 mod serve;
@@ -17,12 +18,14 @@ use std::process::ExitCode;
 #[command(name = "satchel", version)]
 enum Command {
     Convert(convert::Convert),
+    Message(message::Message),
     Serve(serve::Serve),
 }
 
 fn main() -> ExitCode {
     let done = match Command::parse() {
         Command::Convert(command) => command.run(),
+        Command::Message(command) => command.run(),
         Command::Serve(command) => command.run(),
     };
     done.map_or_else(

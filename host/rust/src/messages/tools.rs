@@ -1,0 +1,76 @@
+//! The agent's tools. `wit/tools.wit` lists the options of a call.
+
+use super::parse;
+use crate::runtime::exports::tools as wit;
+use crate::{Options, Result, SentFile, Session};
+use serde_json::Value;
+
+/// `read_upload`, `search_upload`, `view_pages`, `place_upload` and `send_file`.
+#[derive(Clone)]
+pub struct Tools(Session);
+
+/// A tool, as a provider's request lists it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ToolDefinition {
+    /// What [`Tools::call`] knows it by.
+    pub name: String,
+    /// For the model.
+    pub description: String,
+    /// A JSON Schema.
+    pub input_schema: Value,
+}
+
+/// What a tool answers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ToolResult {
+    /// Bounded, and says how to get more.
+    pub text: String,
+    /// An array of the text and then any reference, which [`Session::for_model`] resolves.
+    pub content: Value,
+    /// Whether the model asked for something that cannot be done. The text says why.
+    pub is_error: bool,
+    /// The snapshot that `send_file` took.
+    pub sent: Option<SentFile>,
+}
+
+impl Session {
+    /// Tools with which an agent reads this session's uploads and sends files back.
+    pub fn tools(&self) -> Tools {
+        Tools(self.clone())
+    }
+}
+
+impl Tools {
+    /// What to tell the model.
+    pub fn definitions(&self) -> Result<Vec<ToolDefinition>> {
+        let all = (self.0.satchel)
+            .call(&Options::new(), |call| call.tools()?.call_definitions(&mut *call.store))?;
+        let lift = |wit::Definition { name, description, input_schema }| {
+            Ok(ToolDefinition { name, description, input_schema: parse(input_schema)? })
+        };
+        all.into_iter().map(lift).collect()
+    }
+
+    /// Runs a tool. A mistake of the model's is a result; only a fault of the host is an error.
+    /// `send_file` answers with a link: for a directive, use [`Turn`](crate::Turn).
+    pub fn call(&self, name: &str, input: &Value, options: &Options) -> Result<ToolResult> {
+        Ok(self.call_with_directive(name, input, options)?.0)
+    }
+
+    pub(super) fn call_with_directive(
+        &self,
+        name: &str,
+        input: &Value,
+        options: &Options,
+    ) -> Result<(ToolResult, Option<Value>)> {
+        let (Session { satchel, id }, input) = (&self.0, input.to_string());
+        let wit::Answer { text, content, is_error, directive, sent } = satchel
+            .call(options, |call| {
+                call.tools()?.call_call(&mut *call.store, id, name, &input, &options.properties)
+            })??;
+        let result = ToolResult { text, content: parse(content)?, is_error, sent };
+        Ok((result, directive.map(parse).transpose()?))
+    }
+}
