@@ -40,7 +40,8 @@ pub fn store_messages(
             Err(_) if site.slot == Slot::ToolFiles => r#"{"type":"document","document":{}}"#.into(),
             Err(error) => {
                 let reference = &site.reference;
-                let note = notes::unavailable(reference.is_image, &reference.label(), &error);
+                let note =
+                    notes::unavailable(reference.is_image, &reference.label(session), &error);
                 session.settings.format().text(site.slot == Slot::Assistant).holding_text(&note)
             }
         };

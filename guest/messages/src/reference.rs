@@ -74,15 +74,18 @@ impl<'a> Reference<'a> {
         store_payload(session, payload, name, self.mime_type.as_deref())
     }
 
-    /// What to call a file that could not be found.
-    pub fn label(&self) -> String {
-        let key = match &self.target {
-            Target::Address { address, .. } => Some(&address.key),
-            Target::Remote(url) => Some(url),
-            _ => None,
+    /// What to call a file that cannot be had. An upload that failed still has its name.
+    pub fn label(&self, session: &Session) -> String {
+        let known = || match &self.target {
+            Target::Address { address, .. } => match session.upload(&address.key) {
+                Ok(upload) => upload.filename,
+                Err(_) => address.key.clone(),
+            },
+            Target::Remote(url) => url.clone(),
+            _ if self.is_image => "image".into(),
+            _ => "document".into(),
         };
-        let fallback = if self.is_image { "image" } else { "document" };
-        safe_name(self.filename.as_ref().or(key).map_or(fallback, String::as_str))
+        safe_name(&self.filename.clone().unwrap_or_else(known))
     }
 
     fn to(target: Target<'a>) -> Self {

@@ -124,5 +124,5 @@ pub(super) fn store_converted(
 }
 
 pub(super) fn unreadable(mime_type: &str) -> Error {
-    Error::unsupported(format!("The model cannot take a {mime_type} file, and it has no text."))
+    Error::unsupported(format!("The model takes no {mime_type} file, and this one has no text."))
 }

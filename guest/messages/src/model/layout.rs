@@ -117,7 +117,7 @@ impl Layout<'_> {
             (false, _) => self.write_item(index, slot, splicer.replace(place.span.clone())?),
             (true, Slot::ToolFiles) => splicer.remove(place),
             (true, _) => {
-                let word = format!("[\"{}\" follows after the tool results.]", item.name());
+                let word = format!("[\"{}\" follows after the tool results.]", item.name);
                 splicer.replace(place.span.clone())?.json(&self.format.text_part(&word))
             }
         }
@@ -128,7 +128,7 @@ impl Layout<'_> {
             if self.appends() { Envelope::around("") } else { self.format.user_message() };
         output.json(&format!(",{}", envelope.head))?;
         for (position, &index) in indices.iter().enumerate() {
-            let label = format!("[\"{}\", from a tool result above:]", self.items[index].name());
+            let label = format!("[\"{}\", from a tool result above:]", self.items[index].name);
             let comma = if position == 0 { "" } else { "," };
             output.json(&format!("{comma}{},", self.format.text_part(&label)))?;
             self.write_item(index, Slot::User, output)?;
@@ -137,7 +137,7 @@ impl Layout<'_> {
     }
 
     fn write_item(&self, index: usize, slot: Slot, output: &mut Output) -> Result<()> {
-        let Item { site, subject, packed } = &self.items[index];
+        let Item { site, name, subject, packed } = &self.items[index];
         let reference = &site.reference;
         let uri = match &reference.target {
             Target::Remote(url) => url.clone(),
@@ -166,12 +166,10 @@ impl Layout<'_> {
             (Delivery::Omitted { size, reason }, Some(subject)) => {
                 notes::omitted(subject, *size, reason)
             }
-            (Delivery::Omitted { reason, .. }, None) => {
-                notes::omitted_link(&reference.label(), reason)
-            }
+            (Delivery::Omitted { reason, .. }, None) => notes::omitted_link(name, reason),
             (Delivery::Unavailable(error), Some(subject)) => notes::unsent(subject, error),
             (Delivery::Unavailable(error), None) => {
-                notes::unavailable(reference.is_image, &reference.label(), error)
+                notes::unavailable(reference.is_image, name, error)
             }
         };
         output.json(&text.holding_text(&note))

@@ -18,23 +18,19 @@ use satchel_io::{Error, Properties, Result, Sink, Source, memory::MemorySource};
 /// A reference, and what becomes of it.
 struct Item<'a> {
     site: &'a Site<'a>,
+    name: String,
     subject: Option<Subject>,
     packed: Packed,
 }
 
 impl Item<'_> {
-    fn name(&self) -> String {
-        let named = self.subject.as_ref().map(|subject| subject.name.clone());
-        named.unwrap_or_else(|| self.site.reference.label())
-    }
-
     fn report(&self) -> FileReport {
         let url = match &self.site.reference.target {
             Target::Address { address, .. } => address.url(),
             Target::Remote(url) => url.clone(),
             Target::Inline(_) | Target::Broken => String::new(),
         };
-        self.packed.report(self.site.message, url, self.name())
+        self.packed.report(self.site.message, url, self.name.clone())
     }
 }
 
@@ -95,7 +91,11 @@ fn pack<'a>(session: &Session, history: &'a History, size: u64) -> Result<Vec<It
     let mut items = Vec::with_capacity(history.sites.len());
     for site in history.sites.chunk_by(|a, b| a.message == b.message).rev().flatten() {
         let (subject, packed) = pack_site(session, &mut packer, site)?;
-        items.push(Item { site, subject, packed });
+        let name = match &subject {
+            Some(subject) => subject.name.clone(),
+            None => site.reference.label(session),
+        };
+        items.push(Item { site, name, subject, packed });
     }
     items.sort_by_key(|item| item.site.place.span.start);
     Ok(items)

@@ -17,7 +17,7 @@ pub(super) fn assign(
     let mut counts: HashMap<_, _> =
         others.iter().flatten().map(|name| (name.to_ascii_lowercase(), 1)).collect();
     let mut claim = |item: &Item| {
-        let mut name = bedrock_name(&item.name());
+        let mut name = bedrock_name(&item.name);
         while let Some(count) = counts.get_mut(&name.to_ascii_lowercase()) {
             *count += 1;
             name = format!("{name} ({count})");
@@ -25,7 +25,7 @@ pub(super) fn assign(
         counts.insert(name.to_ascii_lowercase(), 1);
         name
     };
-    items.iter().map(|item| if is_pdf(item) { claim(item) } else { item.name() }).collect()
+    items.iter().map(|item| if is_pdf(item) { claim(item) } else { item.name.clone() }).collect()
 }
 
 fn is_pdf(item: &Item) -> bool {
@@ -34,7 +34,7 @@ fn is_pdf(item: &Item) -> bool {
 
 /// OpenAI goes by the extension.
 fn with_extension(item: &Item) -> String {
-    let name = item.name();
+    let name = item.name.clone();
     let lacks_it = is_pdf(item) && !split_extension(&name).1.eq_ignore_ascii_case(".pdf");
     if lacks_it { name + ".pdf" } else { name }
 }

@@ -26,9 +26,9 @@ impl Excerpt {
         reason: Option<&str>,
     ) -> Result<Self> {
         let limits = &session.limits().messages;
-        let max_units = match reader {
-            Reader::Model => limits.max_text_characters,
-            Reader::Endpoint => limits.max_run_text_characters,
+        let (max_units, max_bytes) = match reader {
+            Reader::Model => (u64::MAX, limits.max_text_bytes),
+            Reader::Endpoint => (limits.max_run_text_characters, u64::MAX),
         };
         let plain = match reader {
             Reader::Endpoint => plain_text(session, subject, max_units)?,
@@ -36,7 +36,7 @@ impl Excerpt {
         };
         let is_partial = plain.is_none() && subject.has(flag::TRUNCATED);
         let text = plain.map_or_else(|| subject.text(session), Ok)?;
-        let body = Body { text, pages: subject.address.pages.clone(), max_units };
+        let body = Body { text, pages: subject.address.pages.clone(), max_units, max_bytes };
         let (mut bytes, mut escaped_bytes) = (0, 0);
         let mut measure = |text: &str| {
             bytes += text.len() as u64;
@@ -46,11 +46,18 @@ impl Excerpt {
         let cut = body.stream(&mut measure)?;
         let reason = reason.map(|reason| format!(" (as text: {reason})")).unwrap_or_default();
         let lead = format!("Attached file \"{}\"{reason}:\n\n", subject.name);
-        let trail = match cut {
+        let mut trail = match cut {
             Some(cut) => cut.note(subject, reader),
             None if is_partial => "\n\n[Only a part of the file could be converted.]".into(),
             None => String::new(),
         };
+        if reader == Reader::Model
+            && subject.is_pdf()
+            && session.settings.provider.max_documents > 0
+        {
+            let key = &subject.address.key;
+            trail += &format!("\n\nTo see figures or scans, use view_pages (upload \"{key}\").");
+        }
         measure(&lead).and(measure(&trail))?;
         Ok(Self { body, lead, trail, bytes, escaped_bytes })
     }
@@ -68,6 +75,7 @@ struct Body {
     pages: Option<PageSet>,
     /// In UTF-16 units, as JavaScript counts characters.
     max_units: u64,
+    max_bytes: u64,
 }
 
 /// Where a text was cut short.
@@ -93,13 +101,14 @@ impl Body {
     fn stream(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<Option<Cut>> {
         let mut lines = Lines::new(&*self.text.source, self.text.is_paged);
         let chosen = self.pages.as_ref().filter(|_| self.text.is_paged);
-        let mut units = 0;
+        let (mut units, mut bytes) = (0, 0);
         while let Some(piece) = lines.next()? {
             if chosen.is_some_and(|pages| !piece.page.is_some_and(|page| pages.contains(page))) {
                 continue;
             }
             for (at, character) in piece.text.char_indices() {
-                if units + character.len_utf16() as u64 > self.max_units {
+                bytes += character.len_utf8() as u64;
+                if units + character.len_utf16() as u64 > self.max_units || bytes > self.max_bytes {
                     write(&piece.text[..at])?;
                     return Ok(Some(Cut { units, offset: piece.offset }));
                 }

@@ -103,7 +103,7 @@ pub(crate) struct Packer<'a> {
 impl<'a> Packer<'a> {
     /// Beside its files the request holds `spent`, and a part or a line for each reference.
     pub fn new(session: &'a Session, reader: Reader, spent: Cost, references: usize) -> Self {
-        Self { session, reader, room: Room::new(&session.settings, spent, references) }
+        Self { session, reader, room: Room::new(&session.settings, reader, spent, references) }
     }
 
     /// Only a fault of the host is an error.

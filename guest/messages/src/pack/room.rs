@@ -1,6 +1,6 @@
 //! What a request may hold, and what each file takes of that.
 
-use super::Excerpt;
+use super::{Excerpt, Reader};
 use crate::files::{Facts, Rendition};
 use crate::provider::{Provider, text_tokens};
 use crate::settings::Settings;
@@ -9,7 +9,7 @@ use crate::settings::Settings;
 const PART_BYTES: u64 = 1536;
 /// This share of a provider's request size is left for the system prompt and the tools.
 const HEADROOM_DIVISOR: u64 = 32;
-const MEASURES: usize = 7;
+const MEASURES: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
@@ -17,6 +17,7 @@ pub(crate) struct Cost {
     pub bytes: u64,
     pub sent_bytes: u64,
     pub tokens: u64,
+    pub text_bytes: u64,
     pub documents: u64,
     pub document_bytes: u64,
     pub pages: u64,
@@ -46,7 +47,7 @@ impl Cost {
 
     pub(super) fn of_text(excerpt: &Excerpt) -> Self {
         let (bytes, sent_bytes) = (excerpt.bytes, excerpt.escaped_bytes);
-        Self { bytes, sent_bytes, tokens: text_tokens(bytes), ..Self::default() }
+        Self { bytes, sent_bytes, tokens: text_tokens(bytes), text_bytes: bytes, ..Self::default() }
     }
 
     fn of_base64(size: u64) -> Self {
@@ -54,8 +55,9 @@ impl Cost {
     }
 
     fn measures(&self) -> [u64; MEASURES] {
-        let Self { bytes, sent_bytes, tokens, documents, document_bytes, pages, images } = *self;
-        [bytes, tokens, sent_bytes, documents, document_bytes, pages, images]
+        let Self { documents, document_bytes, pages, images, .. } = *self;
+        let Self { bytes, tokens, text_bytes, sent_bytes, .. } = *self;
+        [bytes, tokens, text_bytes, sent_bytes, documents, document_bytes, pages, images]
     }
 }
 
@@ -68,12 +70,16 @@ pub(super) struct Room {
 }
 
 impl Room {
-    pub fn new(settings: &Settings, mut spent: Cost, references: usize) -> Self {
+    pub fn new(settings: &Settings, reader: Reader, mut spent: Cost, references: usize) -> Self {
         let provider = &settings.provider;
         let limits = Cost {
             bytes: settings.limits().messages.request_budget_bytes,
             sent_bytes: provider.max_request_bytes,
             tokens: settings.token_budget.unwrap_or(u64::MAX),
+            text_bytes: match reader {
+                Reader::Model => settings.limits().messages.request_text_bytes,
+                Reader::Endpoint => u64::MAX,
+            },
             documents: provider.max_documents,
             document_bytes: provider.max_total_document_bytes,
             pages: provider.max_pages,
@@ -112,12 +118,20 @@ impl Room {
     }
 
     fn shortage(&self, cost: &Cost, room: [u64; MEASURES]) -> Option<String> {
-        const UNITS: [&str; MEASURES] =
-            ["bytes", "tokens", "bytes", "PDFs", "bytes of PDF", "PDF pages", "images"];
+        const UNITS: [&str; MEASURES] = [
+            "bytes",
+            "tokens",
+            "bytes of text",
+            "bytes",
+            "PDFs",
+            "bytes of PDF",
+            "PDF pages",
+            "images",
+        ];
         let short = cost.measures().into_iter().zip(room).position(|(need, have)| need > have)?;
         let (provider, limit, unit) = (self.provider, self.limits[short], UNITS[short]);
         Some(match short {
-            0 | 1 => format!("over the request budget of {limit} {unit}"),
+            0..3 => format!("over the request budget of {limit} {unit}"),
             _ => format!("over {provider}'s limit of {limit} {unit} a request"),
         })
     }

@@ -70,5 +70,5 @@ pub fn call(session: &Session, name: &str, input: &str) -> Result<Answer> {
 }
 
 fn max_answer_bytes(session: &Session) -> usize {
-    session.limits().messages.max_answer_bytes.try_into().unwrap_or(usize::MAX)
+    session.limits().messages.max_tool_answer_bytes.try_into().unwrap_or(usize::MAX)
 }

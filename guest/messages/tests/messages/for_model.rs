@@ -142,6 +142,7 @@ fn a_pdf_that_can_never_fit_goes_as_its_text() {
         let part = fixture.part(&item, ANTHROPIC);
         assert_has(text(&part), "(as text: over anthropic's limit of 100 PDF pages a request)");
         assert_has(text(&part), "Text of page 101.");
+        assert_has(text(&part), "use view_pages");
         let raised = [("provider", "anthropic"), ("providers.anthropic.maxPages", "600")];
         assert_eq!(fixture.part(&item, &raised)["type"], "document");
         assert_has(text(&fixture.part(&item, &of("text-only"))), "the model takes no PDF");
@@ -180,8 +181,7 @@ fn other_uploads_go_as_their_markdown_or_as_a_line() {
     let sheet = fixture.upload_item("a.csv", b"a,b\n1,\"2\"\n");
     let whole = "Attached file \"a.csv\":\n\nConverted:\na,b\n1,\"2\"\n";
     assert_eq!(text(&fixture.part(&sheet, ANTHROPIC)), whole);
-    let cut =
-        fixture.part(&sheet, &[("provider", "anthropic"), ("limits.maxTextCharacters", "13")]);
+    let cut = fixture.part(&sheet, &[("provider", "anthropic"), ("limits.maxTextBytes", "13")]);
     assert_has(
         text(&cut),
         "a,\n\n[attachment truncated at 13 characters] Read on with read_upload",
@@ -189,7 +189,22 @@ fn other_uploads_go_as_their_markdown_or_as_a_line() {
     let binary = fixture.upload_item("a.bin", &[0, 1, 0xff]);
     assert_has(text(&fixture.part(&binary, ANTHROPIC)), "place_upload");
     let failed = fixture.upload_item("a.pdf", &pdf(1, "locked", 0));
-    assert_has(text(&fixture.part(&failed, ANTHROPIC)), "failed: The PDF needs a password]");
+    assert_has(
+        text(&fixture.part(&failed, ANTHROPIC)),
+        "a.pdf - Processing it failed: The PDF needs a password]",
+    );
+}
+
+#[test]
+fn long_texts_together_stay_within_a_context_window() {
+    let fixture = Fixture::new();
+    let long = fixture.upload_item("long.txt", "漢字\n".repeat(100_000).as_bytes());
+    let short = fixture.upload_item("short.txt", b"x");
+    let (output, reports) = fixture.resolve(&user([&long, &long, &short]), ANTHROPIC);
+    let outcomes: Vec<_> = reports.iter().map(|file| file.outcome).collect();
+    assert_eq!(outcomes, ["text", "omitted", "text"]);
+    assert!((400_000..400_300).contains(&text(&output["content"][0]).len()));
+    assert_has(text(&output["content"][1]), "over the request budget of 500000 bytes of text]");
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn a_search_answers_with_pages() {
         ["1 line of a.pdf matches:\n- page 77, line 307: Text of page 77."]
     );
     assert_has(&search("<!-- page", &[])[0], "No line of a.pdf");
-    for options in [&[][..], &[("limits.maxAnswerBytes", "500")]] {
+    for options in [&[][..], &[("limits.maxToolAnswerBytes", "500")]] {
         let answers = search("text", options);
         assert!(answers.len() > 2 && answers[0].starts_with("120 lines"));
         assert_eq!(answers.concat().matches("\n- page").count(), 120);
