@@ -90,12 +90,24 @@ fn caveats(record: &Record) -> Option<String> {
 fn file_lines(record: &Record, max: usize) -> Vec<String> {
     let is_listed = |file: &&StoredArtifact| !file.is_bare || record.file.blob_ref.is_some();
     let mut files: Vec<_> = record.artifacts.iter().filter(is_listed).collect();
-    files.sort_by_key(|file| (file.is_bare, file.role != role::CONTENT));
+    if files.len() > max {
+        files.sort_by_key(|file| rank(file));
+    }
     let mut lines: Vec<_> = files.iter().take(max).map(|file| file_line(file)).collect();
     if files.len() > max {
         lines.push(format!("- … and {} more files, which meta.json lists", files.len() - max));
     }
     lines
+}
+
+/// Puts the files that an agent can read first. A scan's text is in the content already.
+fn rank(file: &StoredArtifact) -> u8 {
+    match &*file.role {
+        role::CONTENT => 0,
+        role::DATA => 1,
+        role::MEMBER_CONTENT if file.page.is_none() => 2,
+        _ => 3,
+    }
 }
 
 fn file_line(file: &StoredArtifact) -> String {

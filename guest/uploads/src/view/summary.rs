@@ -58,6 +58,8 @@ fn preview(start: &[u8]) -> String {
 
 struct Heading {
     level: usize,
+    /// Its place among the headings of its level, from 0.
+    index: usize,
     entry: String,
 }
 
@@ -65,7 +67,7 @@ struct Heading {
 #[derive(Default)]
 struct Outline {
     max: usize,
-    /// The first `max` of each level, and how many each level has.
+    /// At most `max` of each level, spread evenly, and how many each level has.
     headings: Vec<Heading>,
     counts: [usize; 6],
     /// The start of the line that is being read.
@@ -116,30 +118,37 @@ impl Outline {
             self.place = Some(place.into());
             self.pages += 1;
         } else if let (1..=6, Some(title)) = (level, line[level..].strip_prefix(' ')) {
-            self.counts[level - 1] += 1;
-            if self.counts[level - 1] <= self.max {
-                let place =
-                    self.place.as_ref().map(|place| format!("{place}, ")).unwrap_or_default();
-                let entry = format!("{title} ({place}line {})", self.lines);
-                self.headings.push(Heading { level, entry });
-            }
+            self.add_heading(level, title);
         }
     }
 
-    /// Lists as many whole levels as fit, and the start of one more if they say too little.
+    /// Keeps every heading of a level, then every second, and so on, as they get too many.
+    fn add_heading(&mut self, level: usize, title: &str) {
+        let index = self.counts[level - 1];
+        self.counts[level - 1] += 1;
+        let stride = (index + 1).div_ceil(self.max.max(1)).next_power_of_two();
+        if index.is_multiple_of(stride) {
+            let place = self.place.as_ref().map(|place| format!("{place}, ")).unwrap_or_default();
+            let entry = format!("{title} ({place}line {})", self.lines);
+            self.headings.push(Heading { level, index, entry });
+        }
+        self.headings.retain(|kept| kept.level != level || kept.index.is_multiple_of(stride));
+    }
+
+    /// Lists as many whole levels as fit, and a sample of one more if they say too little.
     fn render(&self) -> String {
         let up_to = |level: usize| self.counts[..level].iter().sum::<usize>();
         let Some(top) = (1..=6).find(|level| up_to(*level) > 0) else { return String::new() };
         let fitting = (top..=6).take_while(|level| up_to(*level) <= self.max).last();
         let has_substance = |level: &usize| up_to(*level) > 2 || *level == 6;
         let depth = fitting.filter(has_substance).unwrap_or(fitting.map_or(top, |level| level + 1));
-        let shown = self.headings.iter().filter(|heading| heading.level <= depth).take(self.max);
-        let mut text = String::from("\n\nOutline:");
-        for Heading { level, entry } in shown {
+        let shown: Vec<_> = self.headings.iter().filter(|heading| heading.level <= depth).collect();
+        let mut text = match up_to(depth) {
+            all if all > shown.len() => format!("\n\nOutline ({} of {all} headings):", shown.len()),
+            _ => "\n\nOutline:".into(),
+        };
+        for Heading { level, entry, .. } in shown {
             text += &format!("\n{}- {entry}", "  ".repeat(level - top));
-        }
-        if up_to(depth) > self.max {
-            text += &format!("\n- … and {} more", up_to(depth) - self.max);
         }
         text
     }

@@ -82,5 +82,7 @@ fn long_content_is_a_preview_an_outline_and_a_path() {
          - Four (page 2, line 10)"
     );
     host.set("limits.maxListedLines", 2);
-    assert!(summary().ends_with("line 2)\n- Three (page 2, line 9)\n- … and 1 more"));
+    assert!(
+        summary().ends_with("(2 of 3 headings):\n- One (page 1, line 2)\n- Four (page 2, line 10)")
+    );
 }
