@@ -1,4 +1,5 @@
-//! Running headers, footers and page numbers: known from a sample of pages, and let through once.
+//! Running headers, footers and page numbers: known from a sample of pages and from the pages
+//! just before, and let through once.
 
 use crate::geometry::Frame;
 use crate::text::{Line, Sheet, Span, lines};
@@ -7,28 +8,39 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The share of the page's height, at the top and at the bottom, in which they stand.
 const MARGIN: f32 = 0.16;
+/// The share that lies outside the text of most documents.
+const OUTER_MARGIN: f32 = 0.085;
 /// The most lines that a header or a footer has.
 const MAX_LINES: usize = 4;
 
-/// A line in the margin of a sampled page.
+/// A line in the margin of a page.
 struct Sighting {
     page: u32,
     /// From the top, or negative from the bottom, so that pages of any size agree.
     y: f32,
+    text: u64,
     /// Its text without numbers.
     pattern: u64,
     /// By how much each of its numbers exceeds the number of the page.
     offsets: Vec<i64>,
 }
 
-#[derive(Default)]
-pub(crate) struct Furniture {
-    sightings: Vec<Sighting>,
-    pages: usize,
-    shown: BTreeSet<u64>,
+impl Sighting {
+    fn is_level_with(&self, other: &Self) -> bool {
+        self.page != other.page && (self.y - other.y).abs() < 3.0
+    }
 }
 
-/// What is known of the page that is looked at.
+/// What the sample says of a line.
+struct Evidence {
+    /// On how many pages a line stands at its height, and how many of those read like it.
+    level: usize,
+    repeats: usize,
+    /// Its number that goes up with the pages.
+    folio: Option<String>,
+}
+
+/// The page that is looked at.
 #[derive(Clone, Copy)]
 pub(crate) struct Leaf<'a> {
     pub sheet: &'a Sheet,
@@ -36,31 +48,40 @@ pub(crate) struct Leaf<'a> {
     pub number: u32,
 }
 
+#[derive(Default)]
+pub(crate) struct Furniture {
+    sampled: Vec<Sighting>,
+    pages: usize,
+    /// The outer lines of the last two pages: a header may change with each chapter.
+    recent: Vec<Sighting>,
+    shown: BTreeSet<u64>,
+}
+
 impl Furniture {
     pub fn learn(&mut self, leaf: Leaf, spans: &[Span]) {
         self.pages += 1;
         let mut spans = spans.to_vec();
-        let lines = lines(&mut spans);
-        let sight = |line: &Line| leaf.sight(line, &leaf.sheet.plain(line.spans));
-        self.sightings.extend(leaf.margins(&lines).iter().flatten().map(sight));
+        self.sampled
+            .extend(leaf.margins(&lines(&mut spans)).iter().flatten().map(|line| leaf.sight(line)));
     }
 
-    /// Takes the page numbers out of `spans`, and the running lines that have been shown before.
-    /// Gives those that are shown now: the header and the footer.
+    /// Takes the running lines out of `spans`, and gives what is to be shown of the header and
+    /// of the footer.
     pub fn remove(&mut self, leaf: Leaf, spans: &mut Vec<Span>, body: f32) -> [Vec<Span>; 2] {
-        let mut shown = [Vec::new(), Vec::new()];
+        self.recent.retain(|line| (1..=2).contains(&leaf.number.wrapping_sub(line.page)));
         let lines = lines(spans);
-        let mut removed = [0, 0];
+        let (mut shown, mut removed) = ([Vec::new(), Vec::new()], [0, 0]);
         for (side, margin) in leaf.margins(&lines).iter().enumerate() {
             for (index, line) in margin.iter().enumerate() {
-                let is_head = |next: &Line| {
-                    side == 0
-                        && line.spans.len() > 1
-                        && next.spans.len() > 1
+                let is_row = |next: &Line| {
+                    line.spans.len().min(next.spans.len()) > 1
                         && next.rect.top - line.rect.bottom < 2.0 * line.size()
                 };
-                let heads_table =
-                    lines.get(index + 1).is_some_and(is_head) && (index + 1 == margin.len());
+                let is_content = |next: &Line| {
+                    index + 1 == margin.len() || self.evidence(&leaf.sight(next)).repeats == 0
+                };
+                let heads_table = side == 0
+                    && lines.get(index + 1).is_some_and(|next| is_row(next) && is_content(next));
                 let Some(kept) = self.judge(leaf, line, body, heads_table) else { break };
                 shown[side].extend(kept);
                 removed[side] += line.spans.len();
@@ -84,81 +105,80 @@ impl Furniture {
         body: f32,
         heads_table: bool,
     ) -> Option<Vec<Span>> {
-        let text = leaf.sheet.plain(line.spans);
-        let here = leaf.sight(line, &text);
-        let level = || {
-            self.sightings
-                .iter()
-                .filter(|other| other.page != here.page && (other.y - here.y).abs() < 3.0)
+        let here = leaf.sight(line);
+        let evidence = self.evidence(&here);
+        let rest: Vec<Span> = line
+            .spans
+            .iter()
+            .filter(|span| !leaf.is_folio(span, line, &evidence))
+            .copied()
+            .collect();
+        let has_own_folio = rest.len() < line.spans.len();
+        let Evidence { level, repeats, folio } = evidence;
+        if folio.is_none() && (heads_table || line.spans.len() > 3) {
+            return None;
+        }
+        // Large type may be the title that a few slides share.
+        let needed = if line.size() > 1.25 * body {
+            9 * self.pages.saturating_sub(1) / 10
+        } else {
+            self.pages / 4
         };
-        let repeats = level().filter(|other| other.pattern == here.pattern).count();
+        if !(has_own_folio || repeats >= needed.max(1) || (folio.is_some() && line.size() < body)) {
+            let is_outer =
+                here.y.abs() < OUTER_MARGIN * leaf.frame.height() && line.size() < 1.1 * body;
+            let was_shown = self
+                .recent
+                .iter()
+                .any(|other| other.text == here.text && other.is_level_with(&here));
+            self.recent.extend(is_outer.then_some(here));
+            return (is_outer && was_shown).then(Vec::new);
+        }
+        // Beside a page number, a line that keeps changing names the section, as a heading has.
+        let names_section = has_own_folio && level >= 4 && 5 * repeats < level;
+        let mut key = leaf.sheet.plain(&rest);
+        // A long number that counts up in a short line is an invoice's rather than a page's.
+        let is_page =
+            |folio: &String| folio.len() <= leaf.number.to_string().len() + 2 || key.len() > 40;
+        if let Some(folio) = folio.filter(|folio| !has_own_folio && is_page(folio)) {
+            key = key.replacen(&folio, "", 1);
+        }
+        Some(if !names_section && self.is_new(key.replace(" 0", " ").trim()) {
+            rest
+        } else {
+            Vec::new()
+        })
+    }
+
+    fn evidence(&self, here: &Sighting) -> Evidence {
+        let level = || self.sampled.iter().filter(|other| other.is_level_with(here));
         let counts_on = |offset: &&i64| {
             level().filter(|other| other.offsets.contains(offset)).count() >= 1.max(self.pages / 4)
         };
-        let folio = here
-            .offsets
-            .iter()
-            .find(counts_on)
-            .map(|offset| (offset + i64::from(leaf.number)).to_string());
-        let is_folio = |span: &Span| {
-            let text = leaf.sheet.plain(&[*span]);
-            let text = text.trim_matches([' ', '-', '–', '—']);
-            let is_roman = (1..6).contains(&text.len()) && text.chars().all(|c| "ivxl".contains(c));
-            Some(text) == folio.as_deref()
-                || (is_roman && level().next().is_some())
-                || (line.spans.len() == 1 && text == leaf.number.to_string())
-        };
-        let rest: Vec<Span> = line.spans.iter().filter(|span| !is_folio(span)).copied().collect();
-        let stands_alone = rest.len() < line.spans.len();
-        let is_running = repeats >= 1.max(self.pages / 6)
-            || stands_alone
-            || (folio.is_some() && line.size() < body);
-        if !is_running
-            || (folio.is_none() && (heads_table || line.spans.len() > 3))
-            || (line.size() > 1.25 * body && !stands_alone && 10 * (repeats + 1) < 9 * self.pages)
-        {
-            return None;
+        Evidence {
+            level: level().count(),
+            repeats: level().filter(|other| other.pattern == here.pattern).count(),
+            folio: here
+                .offsets
+                .iter()
+                .find(counts_on)
+                .map(|offset| (offset + i64::from(here.page)).to_string()),
         }
-        // Beside a page number, a line that keeps changing names the section, as a heading has.
-        let is_section = stands_alone && level().count() >= 4 && 5 * repeats < level().count();
-        let mut key = leaf.sheet.plain(&rest);
-        // A long number that counts up is more likely an invoice's than a page's.
-        if let Some(folio) = folio.filter(|folio| {
-            !stands_alone && (folio.len() <= leaf.number.to_string().len() + 2 || text.len() > 40)
-        }) {
-            key = key.replacen(&folio, "", 1).replace([' ', '0'], "");
-        }
-        Some(if !is_section && self.is_new(&key) { rest } else { Vec::new() })
     }
 }
 
 impl Leaf<'_> {
-    /// The lines at the top and those at the bottom, each from the edge inwards, that a gap
-    /// parts from the rest.
+    /// The lines at the top and those at the bottom, each from the edge inwards.
     fn margins<'a>(&self, lines: &[Line<'a>]) -> [Vec<Line<'a>>; 2] {
         let height = self.frame.height();
-        let margin = |lines: &mut dyn Iterator<Item = &Line<'a>>, is_in: &dyn Fn(f32) -> bool| {
-            let lines: Vec<Line> = lines.take(MAX_LINES + 1).copied().collect();
-            let inside = lines
-                .iter()
-                .take(MAX_LINES)
-                .take_while(|line| is_in(line.rect.center_y() / height))
-                .count();
-            let is_apart = |at: &usize| {
-                lines.get(at + 1).is_none_or(|next| {
-                    -next.rect.overlap_y(lines[*at].rect) > 0.7 * lines[*at].size().min(next.size())
-                })
-            };
-            lines[..(0..inside).rfind(is_apart).map_or(0, |last| last + 1)].to_vec()
-        };
         [
-            margin(&mut lines.iter(), &|y| y < MARGIN),
-            margin(&mut lines.iter().rev(), &|y| y > 1.0 - MARGIN),
+            margin(lines.iter().copied(), |y| y < MARGIN * height),
+            margin(lines.iter().rev().copied(), |y| y > (1.0 - MARGIN) * height),
         ]
     }
 
-    fn sight(&self, line: &Line, text: &str) -> Sighting {
-        let height = self.frame.height();
+    fn sight(&self, line: &Line) -> Sighting {
+        let (height, text) = (self.frame.height(), self.sheet.plain(line.spans));
         let numbers = text
             .split(|c: char| !c.is_ascii_digit())
             .filter_map(|digits| digits.parse::<u16>().ok());
@@ -169,6 +189,7 @@ impl Leaf<'_> {
             } else {
                 line.baseline() - height
             },
+            text: hash(&text),
             pattern: hash(&text.replace(|c: char| c.is_ascii_digit() || c == ' ', "")),
             offsets: numbers
                 .take(16)
@@ -176,6 +197,35 @@ impl Leaf<'_> {
                 .collect(),
         }
     }
+
+    /// Whether a span is the page's number and nothing else.
+    fn is_folio(&self, span: &Span, line: &Line, evidence: &Evidence) -> bool {
+        let text = self.sheet.plain(&[*span]);
+        let text = text.trim_matches([' ', '-', '–', '—']);
+        let is_roman = (1..8).contains(&text.len()) && text.chars().all(|c| "ivxl".contains(c));
+        Some(text) == evidence.folio.as_deref()
+            || (is_roman && evidence.level > 0)
+            || (line.spans.len() == 1 && text == self.number.to_string())
+    }
+}
+
+/// The first few lines that are in the margin, up to a gap that parts them from the rest.
+fn margin<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    is_inside: impl Fn(f32) -> bool,
+) -> Vec<Line<'a>> {
+    let mut lines: Vec<Line> = lines.take(MAX_LINES + 1).collect();
+    let inside =
+        lines.iter().take(MAX_LINES).take_while(|line| is_inside(line.rect.center_y())).count();
+    let is_apart = |at: &usize| {
+        let line = &lines[*at];
+        lines
+            .get(at + 1)
+            .is_none_or(|next| -next.rect.overlap_y(line.rect) > 0.7 * line.size().min(next.size()))
+    };
+    let count = (0..inside).rfind(is_apart).map_or(0, |last| last + 1);
+    lines.truncate(count);
+    lines
 }
 
 fn hash(text: &str) -> u64 {

@@ -95,7 +95,7 @@ impl Layout {
         store: &mut StorePicture,
     ) -> Result<()> {
         let budget = draft.budget;
-        budget.spend(50 * (page.tags.len() + page.shapes.len()) as u64)?;
+        budget.spend(200 * page.tags.len() as u64 + 50 * page.shapes.len() as u64)?;
         let structure = Structure::new(page);
         let mut layers = self.read(page, budget)?.into_iter();
         let Some(main) = layers.next() else { return Ok(()) };

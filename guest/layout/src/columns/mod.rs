@@ -82,9 +82,10 @@ fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f
     });
     for gutter in gutters {
         let (x, strips) = ((gutter.left + gutter.right) / 2.0, &strips[gutter.strips]);
-        scene
-            .budget
-            .spend(20 * strips.iter().map(|strip| strip.items.len() as u64).sum::<u64>())?;
+        let beside = strips.iter().flat_map(|strip| &items[strip.items.clone()]);
+        scene.budget.spend(
+            2 * beside.map(|item| item.span().map_or(10, |span| span.work())).sum::<u64>(),
+        )?;
         let mut bands = bands(items, strips, em);
         bands.retain(|band| {
             let content =

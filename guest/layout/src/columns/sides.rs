@@ -85,7 +85,12 @@ pub(super) fn are_columns(scene: &Scene, items: &[Item], x: f32, rows: usize) ->
     let are_prose = left.is_prose && right.is_prose;
     let is_form =
         |side: &Side| side.labels > 0.5 && share(&side.lines, |line| line.spans.len() > 1) > 0.5;
-    if is_form(&left) && is_form(&right) && few.len() > 1 {
+    let is_index = |side: &Side| {
+        share(&side.lines, |line| line.spans.len() > 1 && line.first().has_leader) > 0.5
+    };
+    if few.len() > 1
+        && ((is_form(&left) && is_form(&right)) || (is_index(&left) && is_index(&right)))
+    {
         return true;
     }
     if rows > 2 {

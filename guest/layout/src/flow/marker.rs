@@ -101,7 +101,17 @@ pub(crate) fn is_marker(sheet: &Sheet, span: &Span) -> bool {
         || text.chars().all(|c| "*†‡§¶".contains(c))
 }
 
-/// Whether a line starts as the caption of a table or a figure does.
+pub(crate) fn starts_caption(sheet: &Sheet, line: &Line) -> bool {
+    let words = line.spans.iter().flat_map(|span| sheet.words(span)).take(4);
+    let short = |word| Some(sheet.text(word)).filter(|text| text.len() < 16).unwrap_or("");
+    is_caption(
+        &words
+            .flat_map(|word| [if word.is_spaced { " " } else { "" }, short(word)])
+            .collect::<String>(),
+    )
+}
+
+/// Whether a text starts as the caption of a table or a figure does.
 pub(crate) fn is_caption(text: &str) -> bool {
     const NAMES: [&str; 10] = [
         "table",
@@ -115,7 +125,7 @@ pub(crate) fn is_caption(text: &str) -> bool {
         "tabla",
         "figura",
     ];
-    let mut words = text.split(' ');
+    let mut words = text.split_ascii_whitespace();
     words.next().is_some_and(|word| {
         word.starts_with(char::is_uppercase)
             && NAMES.iter().any(|name| word.trim_end_matches(':').eq_ignore_ascii_case(name))

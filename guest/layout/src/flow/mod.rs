@@ -88,8 +88,9 @@ impl<'a> Flow<'a> {
         if let Some((level, count)) = self.bookmarked(lines) {
             return (self.heading(level, &lines[..count]), count);
         }
-        let count = code::length(sheet, lines);
-        if count > 0 && first.size() < 1.14 * self.body {
+        if first.size() < 1.14 * self.body
+            && let count @ 1.. = code::length(sheet, lines)
+        {
             return (Content::Code(code::text(sheet, &lines[..count])), count);
         }
         if sheet.is_divider(first) {

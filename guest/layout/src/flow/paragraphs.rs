@@ -148,7 +148,11 @@ impl Flow<'_> {
             line.spans.windows(2).any(|pair| pair[1].rect.left - pair[0].rect.right > 3.0 * em)
         };
         let ends_apart = is_spread(line) && line.last().rect.width() < 0.5 * line.rect.width();
-        if has_leader(above) || (!goes_on && (ends_apart || has_leader(line) || is_spread(above))) {
+        let is_entry = matches!(line.spans, [_, meaning] if (above.last().rect.left - meaning.rect.left).abs() < 0.1);
+        if has_leader(above)
+            || is_entry
+            || (!goes_on && (ends_apart || has_leader(line) || is_spread(above)))
+        {
             return Join::Break;
         }
         let is_nearly_full =

@@ -88,7 +88,10 @@ fn best_border(
         events
             .push(Event { x: to, change: Tally { text: -text, gaps: -gaps, new_gaps: -new_gaps } });
     };
-    for line in lines.iter().filter(|line| line.spans.len() > 1) {
+    // A line on its own may be a title over several columns, unless it carries on a sentence.
+    for line in
+        lines.iter().filter(|line| line.spans.len() > 1 || scene.sheet.starts_lowercase(line.main))
+    {
         for span in line.spans {
             stretch(span.rect.left, span.rect.right, Tally { text: 1, ..Tally::default() });
         }

@@ -4,7 +4,7 @@ use super::columns::{self, Border};
 use crate::geometry::{Rect, share};
 use crate::rules::{Rule, Rules, between};
 use crate::scene::Scene;
-use crate::text::{Line, Span, lines, script};
+use crate::text::{DRAWN_GAP, Line, Span, Word, lines, script};
 use satchel_io::Result;
 
 /// A span and the columns from `first` to `last` that it stands in.
@@ -31,6 +31,10 @@ impl GridLine {
         self.entries.first().filter(|entry| entry.first == 0)
     }
 
+    pub fn in_column(&self, column: usize) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.first == column)
+    }
+
     /// Its entries past the first column.
     pub fn values(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| entry.first > 0)
@@ -49,15 +53,28 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(scene: &'a Scene, spans: &[Span], rules: &Rules, is_framed: bool) -> Result<Self> {
-        scene.budget.spend((spans.len() * (50 + rules.len())) as u64)?;
+    /// `None` if there would be more cells than any page can show.
+    pub fn new(
+        scene: &'a Scene,
+        spans: &[Span],
+        rules: &Rules,
+        is_framed: bool,
+    ) -> Result<Option<Self>> {
+        scene
+            .budget
+            .spend(spans.iter().map(Span::work).sum::<u64>() * (10 + rules.len() as u64 / 8))?;
         let mut pieces = Vec::with_capacity(spans.len());
         spans.iter().for_each(|span| split_at_rules(scene, *span, &rules.upright, &mut pieces));
         let lines = lines(&mut pieces);
         let mut unsigned: Vec<Span> =
             lines.iter().flat_map(|line| with_signs_attached(scene, line)).collect();
         let borders = columns::borders(scene, &crate::text::lines(&mut unsigned), &rules.upright)?;
-        scene.budget.spend((8 * lines.len() * borders.len()) as u64)?;
+        if !super::is_within_reason(lines.len(), borders.len() + 1) {
+            return Ok(None);
+        }
+        let pairs =
+            |line: &Line| line.spans.len() as u64 * (line.spans.len() + borders.len()) as u64;
+        scene.budget.spend(2 * lines.iter().map(pairs).sum::<u64>())?;
         let is_ragged =
             borders.len() > 3 && lines.len() > 8 && share(&borders, |border| border.is_drawn) < 0.5;
         let mut grid = Self { scene, lines: Vec::new(), columns: Vec::new(), is_framed, is_ragged };
@@ -72,7 +89,7 @@ impl<'a> Grid<'a> {
             });
         }
         grid.measure_columns(&borders);
-        Ok(grid)
+        Ok(Some(grid))
     }
 
     /// Whether a rule runs over a column, just above a line.
@@ -109,9 +126,10 @@ impl<'a> Grid<'a> {
 /// Splits a span where a rule crosses it, or a gap is wider than a space.
 fn split_at_rules(scene: &Scene, mut span: Span, upright: &[Rule], out: &mut Vec<Span>) {
     let y = span.rect.center_y();
-    let is_parted = |pair: &[crate::text::Word]| {
+    let is_parted = |pair: &[Word]| {
         let (right, left) = (pair[0].right, pair[1].left);
-        (left - right > 0.65 * pair[1].size && !scene.sheet.is_mark_before(&pair[0], left - right))
+        ((0.65..DRAWN_GAP).contains(&((left - right) / pair[1].size))
+            && !scene.sheet.is_mark_before(&pair[0], left - right))
             || (pair[1].is_spaced
                 && between(upright, right - 1.0, left + 1.0).iter().any(|rule| rule.covers(y)))
     };

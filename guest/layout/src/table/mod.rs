@@ -16,6 +16,12 @@ use grid::Grid;
 use satchel_io::Result;
 use satchel_markdown::{Style, Text};
 
+/// Whether a table of this size can be meant: a poster in small print has a tenth as many cells.
+/// The text of a larger one is read as lines, since empty cells take memory and no glyphs.
+fn is_within_reason(rows: usize, columns: usize) -> bool {
+    rows.saturating_mul(columns) <= 200_000
+}
+
 /// Rows of cells, each with its spans. All rows are equally long.
 pub(crate) struct Table {
     pub rect: Rect,
@@ -61,12 +67,13 @@ impl Table {
     pub fn into_text(mut self, scene: &Scene) -> Vec<Vec<Text>> {
         let first: Vec<Span> = self.cells.iter().take(1).flatten().flatten().copied().collect();
         let is_bold = scene.sheet.share_in(&first, Style::BOLD) > 0.9;
+        let is_typed = self.spans().all(|span| scene.sheet.share_in(&[*span], Style::CODE) > 0.5);
         let mut rows = Vec::new();
         if !is_bold && self.lacks_head(scene) {
             rows.push(vec![Text::new(); self.width()]);
         }
         for row in &mut self.cells {
-            let muted = Style::PLAIN.with(Style::BOLD, rows.is_empty());
+            let muted = Style::PLAIN.with(Style::BOLD, rows.is_empty()).with(Style::CODE, is_typed);
             rows.push(row.iter_mut().map(|cell| cell_text(scene, cell, muted)).collect());
         }
         rows

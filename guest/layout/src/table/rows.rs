@@ -114,17 +114,13 @@ impl Grid<'_> {
     fn continues(&self, row: Range<usize>, loose_pitch: f32) -> bool {
         let (line, above) = (&self.lines[row.end], &self.lines[row.end - 1]);
         let row = &self.lines[row.start.max(row.end.saturating_sub(MAX_CELL_LINES))..row.end];
-        let sheet = self.scene.sheet;
+        let over = |entry: &Entry| row.iter().rev().find_map(|line| line.in_column(entry.first));
         let pitch = line.baseline - above.baseline;
-        let over = |entry: &Entry| {
-            row.iter()
-                .rev()
-                .find_map(|line| line.entries.iter().find(|other| other.first == entry.first))
-        };
-        if line
-            .entries
-            .iter()
-            .any(|entry| entry.is_figure && over(entry).is_some_and(|other| other.is_figure))
+        if pitch > 1.6 * line.size
+            || line
+                .entries
+                .iter()
+                .any(|entry| entry.is_figure && over(entry).is_some_and(|other| other.is_figure))
         {
             return false;
         }
@@ -132,48 +128,41 @@ impl Grid<'_> {
         if pitch < 0.8 * line.size {
             return true;
         }
-        if pitch > 1.6 * line.size {
-            return false;
-        }
         let is_tight = pitch < 0.8 * loose_pitch;
-        let runs_on = |entry: &Entry| {
-            let goes_on = |other: &Entry| {
-                sheet.starts_lowercase(&entry.span) && !sheet.starts_lowercase(&other.span)
-                    || sheet.chars(&other.span).next_back().is_some_and(|c| "-,/&".contains(c))
-                    || (self.is_full(other, entry)
-                        && sheet
-                            .chars(&entry.span)
-                            .next()
-                            .is_some_and(|c| c.is_lowercase() || c == '('))
-            };
-            over(entry).is_some_and(goes_on)
-        };
-        let is_bold = |entry: &Entry| sheet.share_in(&[entry.span], Style::BOLD) > 0.5;
         let has_values = row.iter().any(|line| line.values().next().is_some());
-        match line.stub().map(|stub| (stub, over(stub))) {
-            None => {
-                line.entries.iter().all(|entry| !entry.is_figure && over(entry).is_some())
-                    || !has_values
-                    || is_tight
-            }
-            Some((_, None)) => is_tight,
-            Some((stub, Some(start))) if is_bold(stub) != is_bold(start) => false,
-            Some((_, Some(start))) if sheet.chars(&start.span).next_back() == Some(':') => false,
-            Some((stub, Some(start))) if !has_values => {
-                runs_on(stub) || (self.is_full(start, stub) && start.last == 0)
-            }
-            Some((stub, Some(start))) if line.entries.len() == 1 => {
-                runs_on(stub)
-                    || is_tight
-                    || (self.is_full(start, stub)
-                        && stub.span.rect.left > start.span.rect.left + 1.0)
-            }
-            Some((stub, _)) => {
-                !line.values().any(|entry| entry.is_figure)
-                    && (runs_on(stub) && line.values().all(runs_on)
-                        || is_tight && line.values().any(runs_on))
-            }
+        let Some(stub) = line.stub() else {
+            return is_tight
+                || !has_values
+                || line.entries.iter().all(|entry| !entry.is_figure && over(entry).is_some());
+        };
+        let Some(start) = over(stub) else { return is_tight };
+        let sheet = self.scene.sheet;
+        let is_bold = |entry: &Entry| sheet.share_in(&[entry.span], Style::BOLD) > 0.5;
+        let runs_on = |entry: &Entry| self.runs_on(row, entry);
+        if is_bold(stub) != is_bold(start) || sheet.chars(&start.span).next_back() == Some(':') {
+            false
+        } else if !has_values {
+            runs_on(stub) || (self.is_full(start, stub) && start.last == 0)
+        } else if line.entries.len() == 1 {
+            let hangs =
+                self.is_full(start, stub) && stub.span.rect.left > start.span.rect.left + 1.0;
+            runs_on(stub) || is_tight || hangs
+        } else {
+            let is_text = !line.values().any(|entry| entry.is_figure);
+            is_text
+                && (line.entries.iter().all(runs_on) || (is_tight && line.values().any(runs_on)))
         }
+    }
+
+    /// Whether an entry reads as the rest of the text above it in `row`.
+    fn runs_on(&self, row: &[GridLine], entry: &Entry) -> bool {
+        let sheet = self.scene.sheet;
+        let mut cell = row.iter().filter_map(|line| line.in_column(entry.first));
+        let Some(first) = cell.next() else { return false };
+        let last = cell.next_back().unwrap_or(first);
+        sheet.chars(&last.span).next_back().is_some_and(|c| "-,/&".contains(c))
+            || (sheet.starts_lowercase(&entry.span) && !sheet.starts_lowercase(&first.span))
+            || (sheet.chars(&entry.span).next() == Some('(') && self.is_full(last, entry))
     }
 
     /// Whether the first word of `next` would not have fitted behind `entry` in its column.

@@ -2,20 +2,21 @@
 
 use super::{Grid, Table, is_chart};
 use crate::flow::marker;
-use crate::geometry::{Rect, share};
+use crate::geometry::{Rect, share, sort_by};
 use crate::rules::{REACH, Rule, Rules, between};
 use crate::scene::Scene;
 use crate::text::{Line, Span, lines};
-use satchel_io::Result;
+use satchel_io::{Budget, Result};
 
 /// Rules that touch each other.
-pub(crate) struct Lattice {
+pub(crate) struct Lattice<'a> {
     pub rect: Rect,
-    rules: Rules,
+    /// All the rules among which it was found.
+    rules: &'a Rules,
 }
 
 /// The groups of touching rules that have an upright one inside, the smallest first.
-pub(crate) fn lattices(rules: &Rules, budget: &satchel_io::Budget) -> Result<Vec<Lattice>> {
+pub(crate) fn lattices<'a>(rules: &'a Rules, budget: &Budget) -> Result<Vec<Lattice<'a>>> {
     fn root(parents: &mut [usize], mut index: usize) -> usize {
         while parents[index] != index {
             parents[index] = parents[parents[index]];
@@ -49,13 +50,12 @@ pub(crate) fn lattices(rules: &Rules, budget: &satchel_io::Budget) -> Result<Vec
         let uprights = upright.iter().map(|rule| Rect::new(rule.at, rule.from, rule.at, rule.to));
         let rect = Rect::around(level.iter().map(Rule::level_rect).chain(uprights));
         let is_parted = !between(&upright, rect.left + 6.0, rect.right - 6.0).is_empty();
-        (is_parted && !level.is_empty())
-            .then(|| Lattice { rect, rules: rules.within(rect.grown(REACH)) })
+        (is_parted && !level.is_empty()).then_some(Lattice { rect, rules })
     };
     let mut lattices: Vec<Lattice> =
         members.chunk_by(|one, other| one.0 == other.0).filter_map(lattice).collect();
-    budget.spend(lattices.iter().map(|lattice| lattice.rules.len() as u64).sum())?;
-    crate::geometry::sort_by(&mut lattices, |lattice| lattice.rect.width() * lattice.rect.height());
+
+    sort_by(&mut lattices, |lattice| lattice.rect.width() * lattice.rect.height());
     Ok(lattices)
 }
 
@@ -65,15 +65,16 @@ pub(crate) fn take(
     lattice: &Lattice,
     spans: &mut Vec<Span>,
 ) -> Result<Option<Table>> {
-    scene.budget.spend(spans.len() as u64)?;
+    scene.budget.spend((spans.len() + lattice.rules.len()) as u64)?;
+    let rules = lattice.rules.within(lattice.rect.grown(REACH));
     let mut inside: Vec<Span> =
         spans.iter().filter(|span| lattice.rect.holds_center_of(span.rect)).copied().collect();
-    scene.budget.spend((inside.len() * lattice.rules.upright.len()) as u64)?;
+    scene.budget.spend(inside.iter().map(|span| span.work() + rules.upright.len() as u64).sum())?;
     let lines = lines(&mut inside);
-    let inner = between(&lattice.rules.upright, lattice.rect.left + 6.0, lattice.rect.right - 6.0);
+    let inner = between(&rules.upright, lattice.rect.left + 6.0, lattice.rect.right - 6.0);
     // A title or a note may share the frame.
     let is_parted = |line: &Line| inner.iter().any(|rule| rule.covers(line.main.rect.center_y()));
-    let is_title = |line: &Line| marker::is_caption(&scene.sheet.plain(line.spans));
+    let is_title = |line: &Line| marker::starts_caption(scene.sheet, line);
     let is_row = |line: &Line| is_parted(line) || (line.spans.len() > 2 && !is_title(line));
     let (Some(first), Some(last)) = (lines.iter().position(is_row), lines.iter().rposition(is_row))
     else {
@@ -83,7 +84,7 @@ pub(crate) fn take(
     if is_chart(scene, lattice.rect, lines[first].size())? {
         return Ok(None);
     }
-    let grid = Grid::new(scene, &body, &lattice.rules, true)?;
+    let Some(grid) = Grid::new(scene, &body, &rules, true)? else { return Ok(None) };
     // The boxes of a form share few of their sides, and are better read line by line.
     let least_density = if grid.is_ragged { 0.5 } else { 0.2 };
     let table = grid.into_table();

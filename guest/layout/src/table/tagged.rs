@@ -56,7 +56,10 @@ fn table(scene: &Scene, members: &[Member]) -> Result<Option<Table>> {
         .map(|row| row.chunk_by(|one, other| one.0[2] == other.0[2]).collect())
         .collect();
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    scene.budget.spend((8 * width * (rows.len() + members.len())) as u64)?;
+    if !super::is_within_reason(rows.len(), width) {
+        return Ok(None);
+    }
+    scene.budget.spend(8 * width as u64 * members.len() as u64)?;
     let column = |index: usize| {
         Rect::around(rows.iter().filter(|row| row.len() == width).map(|row| bounds(row[index])))
     };

@@ -144,7 +144,8 @@ impl Finder<'_> {
         let (mut farthest, mut previous) = (seed, seed);
         for index in onward {
             let line = &self.lines[index];
-            self.scene.budget.spend(10 * (outline.channels.0.len() + line.spans.len()) as u64)?;
+            let work: u64 = line.spans.iter().map(Span::work).sum();
+            self.scene.budget.spend(10 * outline.channels.0.len() as u64 + 3 * work)?;
             match self.judge(index, previous, outline) {
                 Verdict::Row if !self.starts_anew(farthest.min(index), farthest.max(index)) => {
                     outline.channels.narrow(line);
@@ -172,7 +173,8 @@ impl Finder<'_> {
             (true, 1..) => 1.5,
             _ => MAX_ROW_GAP,
         };
-        if gap > max_gap || line.size() > 1.4 * em || self.is_caption(line) {
+        if gap > max_gap || line.size() > 1.4 * em || marker::starts_caption(self.scene.sheet, line)
+        {
             return Verdict::Outside;
         }
         if self.scene.sheet.is_divider(line) {
@@ -184,7 +186,8 @@ impl Finder<'_> {
         if has_cells && fit.kept > 0 && (3 * fit.blocked <= fit.kept || is_head) {
             return Verdict::Row;
         }
-        if fit.blocked > 0 && !(is_inset && line.rect.left > stub_end - em) {
+        let goes_on = self.scene.sheet.starts_lowercase(line.main);
+        if fit.blocked > 0 && !((is_inset || goes_on) && line.rect.left > stub_end - em) {
             let is_short =
                 !has_cells && line.rect.width() <= 0.6 * area.width() && channels.0.len() > 1;
             return if is_short { Verdict::Intruder } else { Verdict::Outside };
@@ -193,7 +196,7 @@ impl Finder<'_> {
             gap < 1.0 && is_inset && line.rect.left > stub_end
         } else {
             let is_past_stub = (values_start - 0.5 * em..area.right).contains(&line.rect.left);
-            gap < 0.6 && (is_past_stub || self.scene.sheet.starts_lowercase(line.main))
+            gap < 0.6 && (is_past_stub || goes_on)
         };
         if is_rest { Verdict::Rest } else { Verdict::Label }
     }
@@ -211,10 +214,6 @@ impl Finder<'_> {
             && !has_figures(lower)
     }
 
-    fn is_caption(&self, line: &Line) -> bool {
-        marker::is_caption(&self.scene.sheet.plain(&line.spans[..1]))
-    }
-
     fn table(&self, range: Range<usize>) -> Result<Option<Table>> {
         let (scene, lines) = (self.scene, &self.lines[range.clone()]);
         let rows: Vec<&Line> =
@@ -226,6 +225,7 @@ impl Finder<'_> {
             lines.iter().partition(|line| scene.sheet.is_divider(line));
         let spans: Vec<Span> = text.iter().flat_map(|line| line.spans).copied().collect();
         let (area, em) = (Rect::around(lines.iter().map(|line| line.rect)), rows[0].size());
+        scene.budget.spend(scene.rules.len() as u64)?;
         let mut rules = scene.rules.within(area);
         rules.upright.retain(|rule| rule.length() > 0.6 * area.height());
         rules.level.extend(dividers.iter().map(|line| Rule {
@@ -234,7 +234,7 @@ impl Finder<'_> {
             to: line.rect.right,
         }));
         sort_by(&mut rules.level, |rule| rule.at);
-        let grid = Grid::new(scene, &spans, &rules, false)?;
+        let Some(grid) = Grid::new(scene, &spans, &rules, false)? else { return Ok(None) };
         let is_long = |rule: &&Rule| rule.level_rect().overlap_x(area) > 0.8 * area.width();
         let is_ruled = between(&scene.rules.level, area.top - em, area.bottom + em)
             .iter()
@@ -253,10 +253,18 @@ impl Finder<'_> {
         Ok((table.full_rows() >= least_rows && table.density() > 0.35).then_some(table))
     }
 
+    /// Whether the lines are a program or its output, and not a typed table of figures.
     fn is_code(&self, lines: &[Line]) -> bool {
-        let spans = lines.iter().flat_map(|line| line.spans);
-        share(lines, |line| self.scene.sheet.share_in(line.spans, Style::CODE) > 0.9) > 0.7
-            && share(spans, |span| self.scene.sheet.is_figure(span)) < 0.7
+        let sheet = self.scene.sheet;
+        let spans = || lines.iter().flat_map(|line| line.spans);
+        let has_syntax = |span: &Span| {
+            sheet.chars(span).any(|c| "[]{}#\"".contains(c))
+                || sheet.chars(span).next_back() == Some(',')
+        };
+        share(lines, |line| sheet.share_in(line.spans, Style::CODE) > 0.9) > 0.6
+            && (lines.len() < 5
+                || share(spans(), |span| sheet.is_figure(span)) < 0.7
+                || spans().any(has_syntax))
     }
 
     /// Whether the rows are titles with their page numbers.

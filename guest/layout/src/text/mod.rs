@@ -10,6 +10,7 @@ mod vocabulary;
 mod words;
 
 pub(crate) use lines::{Line, lines};
+pub(crate) use spans::DRAWN_GAP;
 pub(crate) use vocabulary::Vocabulary;
 pub(crate) use words::slanted_text;
 
@@ -58,6 +59,11 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// What it costs to look at each of its words.
+    pub fn work(&self) -> u64 {
+        10 + u64::from(self.words.1 - self.words.0)
+    }
+
     /// Whether two spans have the same left edge, right edge or middle.
     pub fn lines_up_with(&self, other: &Self) -> bool {
         let (one, other) = (self.rect, other.rect);

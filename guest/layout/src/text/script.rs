@@ -36,7 +36,7 @@ pub(crate) fn is_currency(c: char) -> bool {
 /// Whether there are digits, and too few letters for a word.
 pub(crate) fn is_figure(text: impl Iterator<Item = char>) -> bool {
     let (mut digits, mut letters) = (0, 0);
-    for c in text {
+    for c in text.take(64) {
         digits += usize::from(c.is_numeric());
         letters += usize::from(c.is_alphabetic());
         if letters > 2 || (letters > 0 && digits == 0) {

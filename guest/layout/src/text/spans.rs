@@ -7,7 +7,7 @@ use satchel_markdown::Style;
 use std::ops::Range;
 
 /// The widest gap, in ems, between words of a span that were drawn one after the other.
-const DRAWN_GAP: f32 = 0.8;
+pub(crate) const DRAWN_GAP: f32 = 0.8;
 /// The same for words that only stand side by side, and for two figures.
 const PLACED_GAP: f32 = 0.5;
 /// The fewest dots that make a leader rather than an ellipsis.
@@ -111,6 +111,7 @@ impl Sheet {
         let is_near = || {
             gap < PLACED_GAP * large
                 || (gap < DRAWN_GAP * large && !(is_figure(last) && is_figure(word)))
+                || (gap < 2.0 * DRAWN_GAP * large && self.is_stretched(run, gap))
         };
         // An index may stand under an exponent, and either may be far from the baseline.
         let is_script = small < 0.85 * large && gap < 0.3 * large;
@@ -124,6 +125,23 @@ impl Sheet {
             && word.left > last.left - step_back
             && gap > -large.max(step_back)
             && (is_near() || (run.words.len() == 1 && self.is_mark_before(last, gap)))
+    }
+
+    /// Whether a gap behind a run is only a space of a justified line, like those in the run.
+    fn is_stretched(&self, run: &Run, gap: f32) -> bool {
+        let words = &self.drawn[run.words.clone()];
+        let gaps = words
+            .windows(2)
+            .rev()
+            .take(4)
+            .map(|pair| (pair[1].left - pair[0].right, pair[1].style));
+        let mut spaces =
+            gaps.filter(|(gap, style)| *gap > SPACE * run.size && !style.has(Style::CODE));
+        let ends_clause =
+            words.last().is_some_and(|word| self.text(word).ends_with(['.', ',', ';']));
+        spaces.next().is_some_and(|(space, _)| {
+            space > 0.33 * run.size && gap < space * if ends_clause { 3.5 } else { 1.1 }
+        })
     }
 
     /// Whether a word shows the size and baseline of its run better than those before it.

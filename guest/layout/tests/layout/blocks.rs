@@ -1,5 +1,5 @@
 use crate::canvas::{BOLD, Canvas, MONO, PLAIN};
-use satchel_layout::{Bookmark, Role};
+use satchel_layout::{Bookmark, Rect, Role, Shape};
 
 const BODY: &str = "Enough running text to show its size.";
 
@@ -82,4 +82,29 @@ fn a_table_of_contents_loses_its_dots() {
         Canvas::new().text(50.0, 300.0, text).markdown(),
         "Start … 1  \nMiddle … 5  \nEnd … 9"
     );
+}
+
+#[test]
+fn a_painted_dot_is_a_bullet() {
+    let mut canvas = Canvas::new();
+    canvas.text(60.0, 300.0, "Rope\nNails");
+    let dot = |y: f32| Shape::Drawing(Rect::new(50.0, y, 53.0, y + 3.0));
+    canvas.page.shapes.extend([dot(295.0), dot(307.0)]);
+    assert_eq!(canvas.markdown(), "- Rope\n- Nails");
+}
+
+#[test]
+fn a_title_and_a_date_at_one_height_are_two_blocks() {
+    let mut canvas = Canvas::new();
+    canvas.font(20.0, BOLD).text(50.0, 200.0, "Order").font(10.0, PLAIN);
+    canvas.text(400.0, 200.0, "First of May").text(50.0, 240.0, BODY);
+    assert_eq!(canvas.markdown(), format!("# Order\n\nFirst of May\n\n{BODY}"));
+}
+
+#[test]
+fn aligned_output_of_a_program_is_code_and_no_table() {
+    let code = format!("      [,1]  [,2]{}", "\n[1,]    10    20".repeat(5));
+    let mut canvas = Canvas::new();
+    canvas.text(50.0, 280.0, BODY).font(10.0, MONO).text(70.0, 300.0, &code);
+    assert_eq!(canvas.markdown(), format!("{BODY}\n\n```\n{code}\n```"));
 }

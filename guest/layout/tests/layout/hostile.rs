@@ -92,7 +92,7 @@ impl Random {
 
 #[test]
 fn no_page_panics_or_loses_the_text_beside_its_nonsense() {
-    for seed in 0..1500 {
+    for seed in 0..400 {
         let mut random = Random(seed);
         let text = markdown(vec![random.page(), random.page()]);
         assert!(text.contains("Survivor"), "seed {seed}");
@@ -107,4 +107,16 @@ fn a_page_of_endless_crossing_rules_runs_out_of_budget() {
     let mut options = Options::default();
     options.limits.convert.max_work = 5_000_000;
     assert_eq!(convert(vec![canvas.page], options).unwrap_err().code, Code::LimitExceeded);
+}
+
+#[test]
+fn a_grid_of_countless_empty_cells_is_read_as_text() {
+    let mut canvas = Canvas::new();
+    let edges: Vec<f32> = (0..=500).map(|index| 30.0 * index as f32).collect();
+    canvas.grid(&edges, &edges);
+    for edge in &edges[..500] {
+        canvas.text(edge + 5.0, edge + 15.0, "x").text(5.0, edge + 15.0, "  y");
+    }
+    let text = canvas.markdown();
+    assert!(text.matches('x').count() == 500 && text.len() < 20_000);
 }

@@ -130,3 +130,35 @@ fn the_values_of_a_form_stand_beside_their_labels() {
     ]);
     assert_eq!(canvas.markdown(), "Town: Leeds\n\n- [x] I agree\n- [ ] Send news");
 }
+
+#[test]
+fn a_header_that_changes_with_the_chapter_appears_once_for_each() {
+    let chapters = ["Ports", "Ships", "Crews", "Cargo", "Tides", "Winds", "Reefs", "Maps"];
+    let text = document(64, |canvas, number| {
+        canvas.text(50.0, 40.0, chapters[(number - 1) / 8]);
+    });
+    assert_eq!(chapters.map(|name| text.matches(name).count()), [1; 8]);
+}
+
+#[test]
+fn the_head_of_a_table_is_kept_on_each_page() {
+    let text = document(3, |canvas, number| {
+        canvas.row(&[50.0, 200.0], 60.0, "Town|Rain");
+        canvas.row(&[50.0, 200.0], 80.0, &format!("{}Hull\nYork|1.5\n2.5", "New ".repeat(number)));
+    });
+    assert_eq!(text.matches("| Town | Rain |").count(), 3);
+}
+
+#[test]
+fn addresses_side_by_side_are_read_one_after_the_other() {
+    let mut canvas = Canvas::new();
+    canvas.text(50.0, 300.0, "Bill to\nHarbour Works\nQuay Street\nHull").text(
+        300.0,
+        300.0,
+        "Ship to\nDock Road\nLeeds",
+    );
+    assert_eq!(
+        canvas.markdown(),
+        "Bill to  \nHarbour Works  \nQuay Street  \nHull\n\nShip to  \nDock Road  \nLeeds"
+    );
+}

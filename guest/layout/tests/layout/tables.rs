@@ -138,3 +138,38 @@ fn the_labels_of_a_chart_are_no_table() {
     canvas.page.shapes.push(Shape::Drawing(Rect::new(90.0, 205.0, 290.0, 235.0)));
     assert!(!canvas.markdown().contains('|'));
 }
+
+#[test]
+fn labels_with_their_values_get_no_head() {
+    let mut canvas = Canvas::new();
+    canvas.row(&LEFTS, 200.0, "Name:\nTown:\nDate:|Harbour Works\nHull\n12/20/2024");
+    assert_eq!(
+        rows(&mut canvas),
+        ["| | |", "| Name: | Harbour Works |", "| Town: | Hull |", "| Date: | 12/20/2024 |"]
+    );
+}
+
+#[test]
+fn a_typed_rule_closes_the_head() {
+    let text = "Town      May    June\n---------------------\nHull      1.5     2.5\nYork      3.5     4.5";
+    assert_eq!(
+        rows(Canvas::new().text(50.0, 300.0, text)),
+        ["| Town | May | June |", "| Hull | 1.5 | 2.5 |", "| York | 3.5 | 4.5 |"]
+    );
+}
+
+#[test]
+fn wide_spaces_in_justified_cells_make_no_column() {
+    let mut canvas = Canvas::new();
+    for (y, term) in [(200.0, "path"), (230.0, "mode"), (260.0, "size")] {
+        canvas.text(55.0, y, term).text(
+            105.0,
+            y,
+            "The first part.    Then the\nsecond part of it runs on below",
+        );
+    }
+    assert_eq!(
+        rows(&mut canvas).last().unwrap(),
+        "| size | The first part. Then the second part of it runs on below |"
+    );
+}

@@ -117,3 +117,22 @@ fn turned_text_is_read_in_its_own_direction() {
         assert_eq!(canvas.markdown(), "First line\n\nSecond line");
     }
 }
+
+#[test]
+fn a_rule_through_a_word_strikes_it_out_and_one_under_it_does_not() {
+    let mut canvas = Canvas::new();
+    canvas
+        .text(50.0, 300.0, "Price 100 now 80")
+        .rule(80.0, 297.0, 95.0, 297.0)
+        .rule(120.0, 301.0, 130.0, 301.0);
+    assert_eq!(canvas.markdown(), "Price ~~100~~ now 80");
+}
+
+#[test]
+fn a_link_that_is_spelled_out_is_not_written_twice() {
+    let mut canvas = Canvas::new();
+    canvas.text(50.0, 300.0, "See www.example.com.");
+    let rect = Rect::new(70.0, 290.0, 150.0, 303.0);
+    canvas.page.links.push(Link { rect, target: "https://www.example.com/".into() });
+    assert_eq!(canvas.markdown(), "See www.example.com.");
+}
