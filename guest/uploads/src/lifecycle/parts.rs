@@ -32,6 +32,7 @@ struct InParts {
 }
 
 impl Session<'_> {
+    /// Starts an upload in parts. `options` may also hold the wanted `partSize`.
     pub fn begin_parts(&self, file: &FileInfo, options: &[(String, String)]) -> Result<Parts> {
         let size = file.required_size()?;
         let limits = &self.limits().uploads;
@@ -63,10 +64,12 @@ impl Session<'_> {
         })
     }
 
+    /// Tells which parts have come, so that a client can resume.
     pub fn get_parts(&self, upload_id: &str) -> Result<Parts> {
         Ok(InParts::of(self.find(upload_id)?)?.parts())
     }
 
+    /// Stores one part. Parts may come in any order, at once, and again.
     pub fn put_part(&self, upload_id: &str, number: u32, body: &dyn Body) -> Result<()> {
         let upload = InParts::of(self.find(upload_id)?)?;
         check_incoming(&upload.record)?;
@@ -79,14 +82,15 @@ impl Session<'_> {
         let stored = Event::PartStored { number, receipt, expires_at: self.expiry() };
         match self.update(upload_id, |record| check_incoming(record).map(|()| vec![stored.clone()]))
         {
-            // The upload was aborted meanwhile, perhaps before this part landed.
-            Err(error) if error.code == Code::NotFound => {
+            // The upload was aborted or completed meanwhile, perhaps before this part landed.
+            Err(error) if matches!(error.code, Code::NotFound | Code::Conflict) => {
                 blobs.abort_parts(&owner, blob_ref, token).and(Err(error))
             }
             other => other.map(drop),
         }
     }
 
+    /// Queues the file as a stored upload. It is safe to repeat.
     pub fn complete_parts(&self, upload_id: &str) -> Result<Upload> {
         let upload = InParts::of(self.find(upload_id)?)?;
         if upload.record.is_live() {
@@ -112,6 +116,7 @@ impl Session<'_> {
         self.acknowledge(&self.accept(upload_id, vec![self.acceptance(&record.file, mime_type)])?)
     }
 
+    /// Drops an upload whose parts are still coming.
     pub fn abort_parts(&self, upload_id: &str) -> Result<()> {
         check_incoming(&InParts::of(self.find(upload_id)?)?.record)?;
         self.discard(upload_id)

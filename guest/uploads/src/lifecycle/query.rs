@@ -19,6 +19,7 @@ pub struct UploadPage {
 }
 
 impl Session<'_> {
+    /// Also answers for a deleted upload, until it is purged.
     pub fn get(&self, upload_id: &str) -> Result<Upload> {
         self.show(&self.find(upload_id)?)
     }

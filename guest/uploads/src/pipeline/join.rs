@@ -19,7 +19,10 @@ pub enum Fate {
         path: String,
         is_partial: bool,
     },
-    NoText,
+    /// It was read, and holds no text.
+    Blank,
+    /// No preprocessor took it, or the one that did kept it as an asset.
+    Unread,
     Failed(Error),
 }
 
@@ -120,8 +123,10 @@ impl Join<'_> {
                     format!("[{extent}]({})", link_target(path))
                 }
             }
-            Fate::NoText if self.inline_members => format!("no text ({})", member.mime_type),
-            Fate::NoText => {
+            Fate::Blank | Fate::Unread if self.inline_members => {
+                format!("no text ({})", member.mime_type)
+            }
+            Fate::Blank | Fate::Unread => {
                 format!("no text, [kept]({}) ({})", link_target(&member.path), member.mime_type)
             }
             Fate::Failed(error) => {

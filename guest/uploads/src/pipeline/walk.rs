@@ -123,7 +123,7 @@ impl<'a> Walk<'a> {
         } else {
             match self.convert_artifact(artifact, offer, &label, &home, depth) {
                 Ok(Some(outcome)) => self.adopt(parent, index, outcome, offer, &label, &home)?,
-                Ok(None) => Fate::NoText,
+                Ok(None) => Fate::Unread,
                 Err(error) if matches!(error.code, Code::Cancelled | Code::Storage) => {
                     return Err(error);
                 }
@@ -219,8 +219,8 @@ impl<'a> Walk<'a> {
         home: &str,
     ) -> Result<Fate> {
         let is_member = parent.artifacts[index].role == role::MEMBER;
-        let has_text = !child.has(flag::ASSET_ONLY);
-        let text = child.content().filter(|content| has_text && content.size > 0);
+        let is_declined = child.has(flag::ASSET_ONLY);
+        let text = child.content().filter(|content| content.size > 0);
         let text = text.map(|content| format!("{home}/{}", content.path));
         let is_partial = child.has(flag::TRUNCATED) || child.has(flag::NEEDS_OCR);
         child.flags.iter().filter(|name| *name != flag::ASSET_ONLY).for_each(|f| parent.raise(f));
@@ -237,11 +237,15 @@ impl<'a> Walk<'a> {
             }
             parent.artifacts.push(artifact);
         }
-        let Some(path) = text else { return Ok(Fate::NoText) };
+        let path = match text {
+            _ if is_declined => return Ok(Fate::Unread),
+            Some(path) => path,
+            None => return Ok(Fate::Blank),
+        };
         if !is_member {
             let text = read_text(offer.folder, &path, &offer.context.options.limits)?;
             if text.is_empty() {
-                return Ok(Fate::NoText);
+                return Ok(Fate::Blank);
             }
             if parent.artifacts[index].role == role::IMAGE {
                 parent.artifacts[index].description = Some(remark(&text));
@@ -259,8 +263,8 @@ fn flag_unread_scans(outcome: &mut Outcome, children: &BTreeMap<usize, Child>) {
     for (index, artifact) in outcome.artifacts.iter().enumerate() {
         if artifact.role == role::SCAN && is_own(artifact) {
             match children.get(&index).map(|child| &child.fate) {
-                Some(Fate::Text { .. } | Fate::NoText) => any_read = true,
-                Some(Fate::Failed(_)) | None => unread.push(artifact.page),
+                Some(Fate::Text { .. } | Fate::Blank) => any_read = true,
+                Some(Fate::Unread | Fate::Failed(_)) | None => unread.push(artifact.page),
             }
         }
     }

@@ -8,6 +8,7 @@ use satchel_io::{Artifact, Error, Warning};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+/// Where an upload stands. `Processing` covers the wait for a run too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Status {
@@ -18,6 +19,7 @@ pub enum Status {
 }
 
 impl Status {
+    /// Its name on the wire.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Processing => "processing",

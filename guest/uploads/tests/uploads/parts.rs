@@ -1,5 +1,6 @@
 use crate::fixtures::{self, drain, restart, session, sized};
 use satchel_io::{Code, Result};
+use satchel_uploads::host::Body;
 use satchel_uploads::testing::{ChunkedBody, MemoryHost, properties};
 
 /// Begins `abcdefghij` in parts of four bytes.
@@ -42,6 +43,25 @@ fn a_part_of_the_wrong_length_or_number_is_refused() {
         assert_eq!(put(&host, &id, number, bytes).unwrap_err().code, Code::InvalidArgument);
     }
     assert_eq!(host.blobs.parts.paths(), [""; 0]);
+}
+
+#[test]
+fn a_part_that_lands_after_the_end_leaves_nothing() {
+    struct Overtaken<'a>(ChunkedBody<'a>, &'a dyn Fn());
+    impl Body for Overtaken<'_> {
+        fn next(&self, max: u32) -> Result<Vec<u8>> {
+            self.1();
+            self.0.next(max)
+        }
+    }
+    let (host, id) = begin();
+    for (number, bytes) in (1..).zip(b"abcdefghij".chunks(4)) {
+        put(&host, &id, number, bytes).unwrap();
+    }
+    let session = session(&host, "s");
+    let repeat = Overtaken(ChunkedBody::new(b"abcd", 4), &|| drop(session.complete_parts(&id)));
+    assert_eq!(session.put_part(&id, 1, &repeat).unwrap_err().code, Code::Conflict);
+    assert_eq!((host.blobs.parts.paths().len(), host.blobs.stored.paths().len()), (0, 1));
 }
 
 #[test]

@@ -108,6 +108,26 @@ fn ocr_text_takes_the_place_of_the_notice() {
 }
 
 #[test]
+fn a_blank_scan_has_been_read_and_a_declined_one_has_not() {
+    let host = fixtures::host();
+    host.preprocess("ocr", &["image/*"], &["scan"], |_, _, context, to| match context.page {
+        Some(1) => answer(to, " "),
+        _ => Ok(Outcome { flags: vec![flag::ASSET_ONLY.into()], ..Outcome::default() }),
+    });
+    let (outcome, _) = convert(&host, b"SCAN 2", &[]);
+    assert_eq!(outcome.warnings[0].message, "Page 2 is a scan and holds no text.");
+}
+
+#[test]
+fn members_past_the_output_budget_are_listed_but_not_converted() {
+    let long = "word ".repeat(100);
+    let file = archive(&[("a.txt", long.as_bytes()), ("b.txt", b"b")]);
+    let (outcome, content) = convert(&fixtures::host(), &file, &[("limits.maxOutputBytes", "300")]);
+    assert!(outcome.has(flag::TRUNCATED));
+    assert!(content.contains("b.txt (1B): not converted (limit-exceeded)"), "{content}");
+}
+
+#[test]
 fn a_description_follows_its_picture_inside_a_member_too() {
     let host = fixtures::host();
     host.preprocess("describe", &["image/*"], &["image"], |_, _, _, to| answer(to, "A\ncat"));
