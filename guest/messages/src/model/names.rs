@@ -12,7 +12,7 @@ pub(super) fn assign(
     items: &[Item],
 ) -> Vec<String> {
     if !provider.is_bedrock() {
-        return items.iter().map(|item| with_extension(item)).collect();
+        return items.iter().map(with_extension).collect();
     }
     let mut counts: HashMap<_, _> =
         others.iter().flatten().map(|name| (name.to_ascii_lowercase(), 1)).collect();

@@ -17,8 +17,11 @@ pub struct Definition {
 type Parameter = (&'static str, &'static str, &'static str);
 
 const UPLOAD: Parameter = ("upload", "string", "The attached file's id or name.");
-const FILE: Parameter =
-    ("file", "string", "A text file listed with the upload, such as an archive member's Markdown.");
+const FILE: Parameter = (
+    "file",
+    "string",
+    "A file inside the upload: a member of an archive or a mail, or a sheet's CSV.",
+);
 const CURSOR: Parameter = ("cursor", "integer", "Where to go on, as an earlier answer gave it.");
 
 /// The five tools. The first parameters of each are required.

@@ -2,7 +2,8 @@
 
 use crate::Session;
 use crate::files::{Address, Origin, Subject, Text};
-use satchel_io::{Code, Error, PageSet, Result, media, names::check_path, names::safe_name};
+use satchel_io::names::{CONTENT, check_path, safe_name};
+use satchel_io::{Code, Error, PageSet, Result, media, role};
 use serde_json::{Map, Value};
 use std::collections::VecDeque;
 
@@ -84,13 +85,18 @@ impl<'a> Input<'a> {
         };
         let in_folder = format!("uploads/{}/", upload.upload_id);
         let path = file.split_once(&in_folder).map_or(&*file, |(_, path)| path);
-        let source = self.session.open_upload(&upload.upload_id, Some(path))?;
-        if !media::is_text(&media::sniff(&*source, path, None)?) {
-            let message =
-                format!("That file is not text. Its Markdown is converted/{path}/content.md.");
-            return Err(Error::unsupported(message));
-        }
-        Ok((path.into(), Text { source, is_paged: path.ends_with(".md") }))
+        // The subject has shed its list of artifacts.
+        let artifacts = self.session.upload(&upload.upload_id)?.artifacts;
+        let as_member = format!("/{path}/{CONTENT}");
+        let markdown = artifacts.iter().find(|artifact| {
+            artifact.role == role::MEMBER_CONTENT && artifact.path.ends_with(&as_member)
+        });
+        let artifact = markdown.or_else(|| artifacts.iter().find(|artifact| artifact.path == path));
+        let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
+        let artifact =
+            artifact.filter(|found| media::is_text(&found.mime_type)).ok_or_else(missing)?;
+        let source = self.session.open_upload(&upload.upload_id, Some(&artifact.path))?;
+        Ok((path.into(), Text { source, is_paged: artifact.mime_type == media::MARKDOWN }))
     }
 
     /// The newest upload of that name.

@@ -80,13 +80,17 @@ impl Matcher {
     }
 }
 
-/// Without Markdown's escapes and emphasis, and with one space for any white space.
+/// Without Markdown's escapes and emphasis, and with the spaces and marks of a keyboard.
 fn push_plain(plain: &mut String, text: &str) {
-    for character in text.chars().filter(|c| !matches!(c, '\\' | '*' | '`')) {
-        if !character.is_whitespace() {
-            plain.push(character);
-        } else if !plain.ends_with(' ') {
-            plain.push(' ');
+    for character in text.chars() {
+        match character {
+            '\\' | '*' | '`' => {}
+            '‘' | '’' => plain.push('\''),
+            '“' | '”' => plain.push('"'),
+            '‐'..='—' | '−' => plain.push('-'),
+            _ if !character.is_whitespace() => plain.push(character),
+            _ if !plain.ends_with(' ') => plain.push(' '),
+            _ => {}
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{Input, Reply};
 use crate::files::{Facts, Origin, Rendition, Subject};
 use crate::provider::Format;
 use crate::{Session, json::with_members};
-use satchel_io::{Error, PageSet, Result, media};
+use satchel_io::{Error, PageSet, Result};
 use serde_json::json;
 
 /// At some 3,000 tokens each, more would crowd out the conversation.
@@ -60,7 +60,7 @@ fn reference(format: Format, subject: &Subject) -> String {
             return json!({ "type": "file-url", "url": address.url(), "mediaType": mime_type })
                 .to_string();
         }
-        Origin::Stored(file) if media::is_image(mime_type) => return file.reference(None, None),
+        Origin::Stored(file) if subject.is_image() => return file.reference(None, None),
         Origin::Stored(file) => file.reference(Some(name), None),
         Origin::Upload(_) => json!({ "type": "upload", "uploadId": address.key }).to_string(),
     };

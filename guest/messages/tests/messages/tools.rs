@@ -1,8 +1,8 @@
 use crate::converter::{pdf, png};
 use crate::support::*;
-use satchel_io::Code;
+use satchel_io::{Artifact, Code, Insertion, media, role};
 use satchel_messages::tools;
-use satchel_uploads::testing::properties;
+use satchel_uploads::testing::{answer, properties};
 use serde_json::{Value, json};
 
 /// Follows the cursor to the end, and returns each answer.
@@ -87,6 +87,23 @@ fn a_sheet_is_read_by_its_name() {
 }
 
 #[test]
+fn a_member_is_read_by_its_name_or_by_the_path_of_its_markdown() {
+    let fixture = Fixture::new();
+    fixture.host.preprocess("archive", &["*/*"], &[role::UPLOAD], |_, _, _, folder| {
+        let (mut outcome, member) = (answer(folder, "- a.pdf\n")?, pdf(2, "", 99));
+        folder.write_file("members/a.pdf", &member)?;
+        outcome.artifacts.push(Artifact::new("members/a.pdf", media::PDF, role::MEMBER, 99));
+        outcome.insertions.push(Insertion { offset: 7, placeholder: 0, artifact: 1 });
+        Ok(outcome)
+    });
+    let id = fixture.upload("a.bin", &[0, 1, 0xff]);
+    for file in ["a.pdf", "members/a.pdf", "converted/members/a.pdf/content.md"] {
+        let input = json!({ "upload": id, "file": file, "pages": 2 });
+        assert!(fixture.call("read_upload", input, &[]).text.ends_with("Text of page 2.\n\n"));
+    }
+}
+
+#[test]
 fn a_long_text_comes_in_bounded_parts_that_add_up() {
     let (fixture, content) =
         (Fixture::new(), format!("{}\n{}", "é😀".repeat(50_000), "row\n".repeat(9000)));
@@ -126,12 +143,16 @@ fn a_search_answers_with_pages() {
 #[test]
 fn a_search_sees_through_markup_and_line_breaks() {
     let fixture = Fixture::new();
-    let content =
-        format!("Die **GRÖßTE**\nZahl\\_1\n{} needle {}", "x".repeat(2044), "y".repeat(500));
+    let content = format!(
+        "Die **GRÖßTE**\nZahl\\_1\nit’s 1–2\n{} needle {}",
+        "x".repeat(2044),
+        "y".repeat(500)
+    );
     fixture.upload("a.txt", content.as_bytes());
     let search = |query| {
         fixture.call("search_upload", json!({ "upload": "a.txt", "query": query }), &[]).text
     };
+    assert_has(&search("It's 1-2"), "line 4");
     assert_has(&search("größte zahl_1"), "line 3: GRÖßTE Zahl_1");
     assert!(search("needle").contains("needle yyy") && search("needle").len() < 300);
 }
@@ -219,7 +240,12 @@ fn no_path_leaves_the_session() {
             json!({ "upload": id, "path": path }),
             "does not stay",
         );
-        assert_refused(&fixture, "read_upload", json!({ "upload": id, "file": path }), "");
+        assert_refused(
+            &fixture,
+            "read_upload",
+            json!({ "upload": id, "file": path }),
+            "no text file",
+        );
     }
     let other = fixture.try_session("s2", &[]).unwrap();
     assert!(
