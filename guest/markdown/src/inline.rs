@@ -97,6 +97,8 @@ impl<'a> Inline<'a> {
     fn styled(&mut self, string: &str, range: Range<usize>, style: Style) {
         let style = style.with(Style::BOLD, style.has(Style::BOLD) && self.place != Place::Heading);
         let run = &string[range.clone()];
+        // Code can escape nothing, and this would make the link's line a definition.
+        let style = if self.in_link && run.contains("]:") { Style::PLAIN } else { style };
         if style == Style::PLAIN {
             return self.words(string, range);
         }

@@ -66,6 +66,16 @@ fn links_cannot_run_code_or_leave_their_parentheses() {
 }
 
 #[test]
+fn code_in_a_link_cannot_turn_it_into_a_definition() {
+    let written = markdown(|_, draft| {
+        let mut text = Text::new();
+        text.push_linked("a[i]:", Style::CODE, Some("url"));
+        draft.block(Block::Paragraph(&text))
+    });
+    assert_eq!(written, "[a\\[i\\]:](url)\n");
+}
+
+#[test]
 fn lists_nest_under_the_width_of_their_markers() {
     let written = markdown(|_, draft| {
         let items = [

@@ -72,15 +72,19 @@ pub(super) fn title_rows(text: &str, separator: u8) -> usize {
     let Some(usual) = commonest(widths.iter().copied().filter(|width| *width > 1)) else {
         return 0;
     };
-    let first_full = widths.iter().take(MAX_TITLE_ROWS).position(|width| *width >= usual);
-    let above = &widths[..first_full.unwrap_or(0)];
+    // Notes come as a label and a value; two wider rows that are alike are a table of their own.
+    let starts_table = |at: &usize| {
+        widths[*at] >= usual || (widths[*at] > 2 && widths.get(at + 1) == Some(&widths[*at]))
+    };
+    let start = (0..widths.len().min(MAX_TITLE_ROWS)).find(starts_table).unwrap_or(0);
+    let above = &widths[..start];
     // A row that is only a little short, with no gap below it, is a header that lacks a name.
     above.iter().rposition(|width| *width <= 1 || width * 2 < usual).map_or(0, |last| last + 1)
 }
 
-/// The most frequent value; of several, the largest.
+/// The most frequent value; of several, the first.
 fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
-    let mut values: Vec<usize> = values.collect();
-    values.sort_unstable();
-    values.chunk_by(usize::eq).max_by_key(|run| run.len()).map(|run| run[0])
+    let values: Vec<usize> = values.collect();
+    let count = |value: &usize| values.iter().filter(|other| *other == value).count();
+    values.iter().rev().copied().max_by_key(count)
 }

@@ -20,8 +20,8 @@ pub(super) struct Header {
 impl Header {
     pub fn read(cache: &BlockCache, budget: &Budget) -> Result<Self> {
         let found = media::sniff(cache.source(), "", None)?;
-        let known = [media::JPEG, media::PNG, media::GIF, media::WEBP, media::BMP, media::TIFF];
-        let Some(mime_type) = known.into_iter().find(|known| *known == found) else {
+        let Some(mime_type) = media::DECODABLE_IMAGES.into_iter().find(|known| *known == found)
+        else {
             return Err(match media::is_image(&found) {
                 true => Error::unsupported(format!("Images of the type {found} cannot be read.")),
                 false => Error::corrupt("The file is not an image, or its start is damaged."),

@@ -3,9 +3,11 @@
 use super::decode::open;
 use super::errors::damaged;
 use super::header::Header;
+use flate2::CrcReader;
 use image::metadata::Orientation;
 use memchr::memmem;
 use satchel_io::{BlockCache, Budget, Error, Result};
+use std::io::{self, Read};
 
 /// Enough of a block of metadata to hold its first directory.
 const METADATA_BYTES: usize = 64 << 10;
@@ -53,6 +55,7 @@ impl Header {
             budget.spend(SEGMENT_WORK)?;
             let length = u32::from_be_bytes([a, b, c, d]);
             let body = || cache.read(at + 8, METADATA_BYTES.min(length as usize));
+            self.needs_cleaning = self.needs_cleaning || !is_sound(cache, at, length, budget)?;
             match kind {
                 b"IHDR" if at == 8 => {
                     if let [width, height, ..] = body()?.as_chunks().0 {
@@ -157,6 +160,13 @@ impl Header {
         ];
         self.needs_cleaning |= signs.iter().any(|sign| memmem::find(block, sign).is_some());
     }
+}
+
+/// Whether the PNG chunk at `at` matches its checksum.
+fn is_sound(cache: &BlockCache, at: u64, length: u32, budget: &Budget) -> Result<bool> {
+    let mut chunk = CrcReader::new(cache.reader(at + 4).take(4 + u64::from(length)));
+    budget.spend(io::copy(&mut chunk, &mut io::sink())? / 8)?;
+    Ok(cache.read(at + 8 + u64::from(length), 4)? == chunk.crc().sum().to_be_bytes())
 }
 
 /// Every frame of an animation has a control block before it. In a still picture, the same bytes

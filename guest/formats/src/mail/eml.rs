@@ -14,18 +14,22 @@ use std::collections::HashMap;
 use std::io::Read;
 
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let cache = BlockCache::new(source);
-    let head = cache.read(0, 64)?;
+    write(&BlockCache::new(source), 0, draft)
+}
+
+/// Writes the mail that runs from `start` to the end of the file.
+pub(super) fn write(cache: &BlockCache, start: u64, draft: &mut Draft) -> Result<()> {
+    let head = cache.read(start, 64)?;
     let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&head).trim_ascii_start();
-    let whole = (head.len() - text.len()) as u64..source.size();
-    let mut walker = Walker::new(&cache, &draft.options.limits, draft.budget);
+    let whole = start + (head.len() - text.len()) as u64..cache.size();
+    let mut walker = Walker::new(cache, &draft.options.limits, draft.budget);
     let (headers, _) = walker.headers(&whole)?;
     match MessageParser::new().parse_headers(&headers).filter(is_mail) {
         Some(message) => write_envelope(&message, draft)?,
-        None => return text::plain(source, draft),
+        None => return text::plain(cache.source(), draft),
     }
     let parts = walker.parts(whole, 0)?;
-    let mut mail = Mail::new(&cache, &parts);
+    let mut mail = Mail::new(cache, &parts);
     let start = draft.out.offset();
     mail.write_bodies(Use::Body, draft)?;
     if draft.out.offset() == start {

@@ -1,4 +1,4 @@
-//! A mailbox: each message becomes a member.
+//! A mailbox: each message becomes a member, unless there is only one.
 
 use memchr::memmem;
 use satchel_io::{BlockCache, Result, Source};
@@ -19,6 +19,9 @@ pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         let mut message = cache.reader(start).take(end - start);
         if cache.read(start, SEPARATOR.len() - 1)? == SEPARATOR[1..] {
             message.skip_until(b'\n')?;
+        }
+        if start == 0 && end == cache.size() {
+            return super::eml::write(&cache, message.into_inner().position(), draft);
         }
         draft.add_member(&format!("message-{number}.eml"), &mut message)?;
         (start, number) = (end, number + 1);

@@ -46,6 +46,9 @@ fn ragged_rows_lose_no_cell() {
         markdown,
         "| a | b | |\n| --- | --- | --- |\n| 1 | | |\n| 1 | 2 | 3 |\n| 4 | 5 | |\n"
     );
+    assert_eq!(rows("a,b,c\n1\n\n1,2,3,4,5\n"), ["a | b | c", "1", "1 | 2 | 3 | 4 | 5"]);
+    let stacked = format!("a,b,c\n1,2,3\n\n{}", "1,2,3,4,5,6,7\n".repeat(3));
+    assert_eq!(rows(&stacked)[..2], ["a | b | c", "1 | 2 | 3"]);
     let late = convert("a.csv", format!("a,b\n{}1,2,3\n", "\"1\n1\",2222222\r\n".repeat(40_000)));
     assert_eq!(late.markdown.matches("| 1<br>1 | 2222222 |\n").count(), 40_000);
     assert!(late.markdown.ends_with("\n\n| a | b | |\n| --- | --- | --- |\n| 1 | 2 | 3 |\n"));

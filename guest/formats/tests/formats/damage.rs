@@ -14,7 +14,7 @@ fn fixtures() -> Vec<(&'static str, Vec<u8>)> {
         ("a.html", html::PAGE.into()),
         ("a.ipynb", notebooks::NOTEBOOK.into()),
         ("a.eml", mail::EML.into()),
-        ("a.mbox", format!("From a 10:00:00\n{}", mail::EML).into()),
+        ("a.mbox", format!("From a 10:00:00\n{}", mail::EML).repeat(2).into()),
         ("a.msg", mail::msg()),
         ("a.zip", zip(MEMBERS)),
         ("a.tar", tar(MEMBERS)),

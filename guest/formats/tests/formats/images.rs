@@ -99,6 +99,14 @@ fn a_cut_off_picture_is_neither_plain_nor_copied() {
 }
 
 #[test]
+fn a_png_that_fails_its_checksum_is_not_plain() {
+    let mut png = halves(300, 300, ImageFormat::Png);
+    let middle = png.len() / 2;
+    png[middle] ^= 1;
+    assert!(!describe(&png).plain);
+}
+
+#[test]
 fn a_scan_is_read_strip_by_strip() {
     let scan = halves(1000, 700, ImageFormat::Tiff);
     let (_, picture) = fitted(&scan, 100, 1 << 20, &limited("maxImageMemory", 1_500_000));

@@ -82,6 +82,8 @@ fn a_mailbox_is_split_into_its_messages() {
         convert("a.mbox", format!("From a Tue Mar  3 10:00:00 2020\n{message}").repeat(2));
     assert_eq!(converted.paths(role::MEMBER).len(), 2);
     assert_eq!(converted.folder.text("members/message-2.eml").unwrap(), message);
+    let single = convert("a.eml", format!("From a Tue Mar  3 10:00:00 2020\n{EML}"));
+    assert_eq!(single.markdown, convert("a.eml", EML).markdown);
 }
 
 #[test]

@@ -55,9 +55,12 @@ pub fn is_image(mime_type: &str) -> bool {
     mime_type.starts_with("image/") && mime_type != SVG
 }
 
-/// Whether this is a picture that Satchel can decode, and so fit for a model.
+/// The pictures that Satchel can decode, and so fit for a model.
+pub const DECODABLE_IMAGES: [&str; 6] = [JPEG, PNG, GIF, WEBP, BMP, TIFF];
+
+/// Whether this is one of the [`DECODABLE_IMAGES`].
 pub fn is_decodable_image(mime_type: &str) -> bool {
-    matches!(mime_type, JPEG | PNG | GIF | WEBP | BMP | TIFF)
+    DECODABLE_IMAGES.contains(&mime_type)
 }
 
 /// The language to put on a code fence around a file of this type.

@@ -8,6 +8,7 @@ use super::types::*;
 pub struct WideText {
     /// 2 for UTF-16, 4 for UTF-32.
     pub unit_bytes: usize,
+    /// Whether a unit's most significant byte comes first.
     pub big_endian: bool,
 }
 
