@@ -3,11 +3,10 @@
 use image::ImageError;
 use satchel_io::Error;
 use std::fmt::Display;
-use std::io;
 
 pub(super) fn explain(error: ImageError) -> Error {
     match error {
-        ImageError::IoError(error) => unreadable(error),
+        ImageError::IoError(error) => error.into(),
         ImageError::Limits(_) => too_much_memory(),
         ImageError::Unsupported(reason) => Error::unsupported(format!("{reason}.")),
         other => damaged(other),
@@ -16,7 +15,7 @@ pub(super) fn explain(error: ImageError) -> Error {
 
 pub(super) fn explain_jpeg(error: jpeg_decoder::Error) -> Error {
     match error {
-        jpeg_decoder::Error::Io(error) => unreadable(error),
+        jpeg_decoder::Error::Io(error) => error.into(),
         jpeg_decoder::Error::Unsupported(_) => Error::unsupported(format!("JPEG: {error}.")),
         other => damaged(other),
     }
@@ -24,7 +23,7 @@ pub(super) fn explain_jpeg(error: jpeg_decoder::Error) -> Error {
 
 pub(super) fn explain_png(error: png::DecodingError) -> Error {
     match error {
-        png::DecodingError::IoError(error) => unreadable(error),
+        png::DecodingError::IoError(error) => error.into(),
         png::DecodingError::LimitsExceeded => too_much_memory(),
         other => damaged(other),
     }
@@ -32,7 +31,7 @@ pub(super) fn explain_png(error: png::DecodingError) -> Error {
 
 pub(super) fn explain_tiff(error: tiff::TiffError) -> Error {
     match error {
-        tiff::TiffError::IoError(error) => unreadable(error),
+        tiff::TiffError::IoError(error) => error.into(),
         tiff::TiffError::LimitsExceeded => too_much_memory(),
         tiff::TiffError::UnsupportedError(reason) => Error::unsupported(format!("TIFF: {reason}.")),
         other => damaged(other),
@@ -45,12 +44,4 @@ pub(super) fn damaged(reason: impl Display) -> Error {
 
 pub(super) fn too_much_memory() -> Error {
     Error::limit_exceeded("Decoding the image takes more memory than allowed (maxImageMemory).")
-}
-
-fn unreadable(error: io::Error) -> Error {
-    if error.kind() == io::ErrorKind::UnexpectedEof {
-        damaged("it is cut off")
-    } else {
-        error.into()
-    }
 }
