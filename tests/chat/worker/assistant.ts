@@ -12,7 +12,7 @@ export class Assistant extends withSatchel(AIChatAgent<{ BLOBS: R2Bucket }>) {
   }
 
   override async onChatMessage() {
-    const middleware = satchelMiddleware(this.files, { tokenBudget: 100_000 });
+    const middleware = satchelMiddleware(this.files);
     const tools = await satchelTools(this.files, { baseUrl: `/agents/assistant/${this.name}` });
     return streamText({
       model: wrapLanguageModel({ model: anthropic("claude-sonnet-4-5"), middleware }),
