@@ -15,7 +15,7 @@ const MAX_TEXT_BYTES: usize = 2 << 20;
 pub fn read(document: &Document, page: &Dict, interpreter: &mut Interpreter) {
     let mut text_bytes = 0;
     for annotation in document.get(page, "Annots").array() {
-        let annotation = document.resolve(annotation).dict();
+        let annotation = document.resolve_once(annotation).dict();
         text_bytes += add(document, &annotation, interpreter).unwrap_or(0);
         if text_bytes > MAX_TEXT_BYTES {
             return document.note_loss();

@@ -33,16 +33,10 @@ use satchel_io::{Budget, Options, PdfInfo, Result, Source};
 pub fn inspect(source: &dyn Source, options: &Options, budget: &Budget) -> Result<PdfInfo> {
     let document = Document::open(source, options, budget)?;
     let pages = Pages::find(&document, None)?;
-    for entry in &pages.chosen {
-        let Some(page) = entry.load(&document) else {
-            document.note_loss();
-            continue;
-        };
-        for part in document.contents(&page) {
-            document.length(&part)?;
-        }
+    for page in pages.chosen.iter().filter_map(|entry| entry.load(&document)) {
+        document.contents(&page);
     }
-    document.check()?;
+    document.verify()?;
     Ok(PdfInfo {
         pages: pages.count,
         encrypted: document.is_encrypted(),

@@ -7,6 +7,9 @@ use satchel_layout::Rect;
 /// What a page without a usable box is taken to be.
 const LETTER: [f32; 4] = [0., 0., 612., 792.];
 
+/// Holds no point, and adds nothing to a union.
+pub const NOWHERE: Rect = Rect { left: f32::MAX, top: f32::MAX, right: f32::MIN, bottom: f32::MIN };
+
 pub type Point = (f32, f32);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,8 +67,7 @@ impl Matrix {
 }
 
 pub fn bounds(points: impl IntoIterator<Item = Point>) -> Rect {
-    let nothing = Rect { left: f32::MAX, top: f32::MAX, right: f32::MIN, bottom: f32::MIN };
-    points.into_iter().fold(nothing, |rect, (x, y)| Rect {
+    points.into_iter().fold(NOWHERE, |rect, (x, y)| Rect {
         left: rect.left.min(x),
         top: rect.top.min(y),
         right: rect.right.max(x),

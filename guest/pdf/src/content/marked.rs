@@ -2,6 +2,7 @@
 
 use super::Interpreter;
 use crate::file::Document;
+use crate::matrix::Point;
 use crate::structure::description;
 use crate::syntax::{Id, Object, Token, decode_text};
 use satchel_layout::{Direction, Glyph};
@@ -98,20 +99,20 @@ impl Marks {
         self.open.last()?.alt.clone()
     }
 
-    /// Notes the start of an instruction's text, and its last glyph.
-    pub fn note_glyphs(&mut self, start: Glyph, last: Glyph) {
+    /// Notes where an instruction's text starts and ends.
+    pub fn note_glyphs(&mut self, start: Glyph, (x, y): Point) {
         let Some(replacement) = &mut self.replacement else { return };
         let span = replacement.span.get_or_insert(Glyph { advance: 0., ..start });
         let (along, across) = match span.direction {
-            Direction::Right | Direction::Slanted => (last.x - span.x, last.y - span.y),
-            Direction::Left => (span.x - last.x, last.y - span.y),
-            Direction::Down | Direction::Vertical => (last.y - span.y, last.x - span.x),
-            Direction::Up => (span.y - last.y, last.x - span.x),
+            Direction::Right | Direction::Slanted => (x - span.x, y - span.y),
+            Direction::Left => (span.x - x, y - span.y),
+            Direction::Down | Direction::Vertical => (y - span.y, x - span.x),
+            Direction::Up => (span.y - y, x - span.x),
         };
         if across.abs() > span.size {
             replacement.is_preferred = false;
         } else {
-            span.advance = span.advance.max(along + last.advance);
+            span.advance = span.advance.max(along);
         }
     }
 }

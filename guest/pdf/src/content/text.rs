@@ -1,10 +1,11 @@
 //! The text operators.
 
 use super::{Interpreter, numbers};
-use crate::font::Font;
-use crate::matrix::{Matrix, Point};
+use crate::font::{Char, Font};
+use crate::matrix::{Matrix, NOWHERE, Point};
+use crate::sheet::Sheet;
 use crate::syntax::{Object, Token, unescape_name};
-use satchel_layout::{Direction, Face, Glyph};
+use satchel_layout::{Direction, Face, Glyph, Rect};
 use std::rc::Rc;
 
 /// The tangent of ten degrees.
@@ -40,12 +41,19 @@ impl Default for TextState {
     }
 }
 
-/// What is the same for all glyphs of one instruction.
-struct Line {
+/// Draws the glyphs of one instruction.
+struct Pen {
     /// The glyph at the start, with the advance of one em.
     first: Glyph,
     /// Where one unit along the line leads on the page.
     step: Point,
+    /// Glyphs that start outside of this are left out.
+    visible: Rect,
+    /// How many more glyphs the page may take.
+    room: i64,
+    /// How far along the line the pen is, and where the last visible glyph ends.
+    distance: f32,
+    end: Option<f32>,
 }
 
 impl Interpreter<'_> {
@@ -104,60 +112,73 @@ impl Interpreter<'_> {
     /// Shows the strings among the operands, moving back by the numbers between them.
     pub(super) fn show(&mut self, operands: &[Token]) {
         let Self { document, shared, sheet, state, marks, .. } = self;
-        let font = &*Rc::clone(
-            state.text.font.get_or_insert_with(|| shared.fonts.get(document, &Object::Null)),
-        );
-        let (text, visible) = (&state.text, state.visible);
-        let Line { mut first, step } = text.line(font, &self.text_matrix.then(&state.matrix));
-        first.tag = marks.tag();
+        if state.text.font.is_none() {
+            state.text.font = Some(shared.fonts.get(document, &Object::Null));
+        }
+        let (text, Some(font)) = (&state.text, &state.text.font) else { return };
+        let mut pen = text.pen(font, &self.text_matrix.then(&state.matrix));
+        pen.first.tag = marks.tag();
+        if !marks.is_hidden() && sheet.cut_short.is_none() {
+            let (Rect { left, top, right, bottom }, margin) = (state.visible, pen.first.size);
+            pen.visible = Rect {
+                left: left - margin,
+                top: top - margin,
+                right: right + margin,
+                bottom: bottom + margin,
+            };
+        }
         // A glyph that stands for a long text counts as several.
         let taken = sheet.page.glyph_count().max(sheet.page.text().len() / GLYPH_BYTES);
-        let room = document.limits.pdf.max_page_glyphs.saturating_sub(taken as u64);
-        let is_shown = !marks.is_hidden() && sheet.cut_short.is_none();
-        let margin = first.size;
-        let (mut distance, mut count, mut last) = (0., 0, None);
+        pen.room = document.limits.pdf.max_page_glyphs.min(i64::MAX as u64) as i64 - taken as i64;
         for operand in operands {
-            let Some(bytes) = operand.string(&mut self.scratch) else {
-                distance -= operand.number().unwrap_or(0.) * text.size / 1000.;
-                continue;
-            };
-            font.decode(document, bytes, |char| {
-                let (x, y) = (first.x + distance * step.0, first.y + distance * step.1);
-                distance += char.width * text.size + text.char_spacing;
-                if char.is_space {
-                    distance += text.word_spacing;
+            match operand.string(&mut self.scratch) {
+                Some(bytes) => {
+                    pen = font.fold(document, bytes, pen, |pen, char| pen.draw(char, text, sheet))
                 }
-                let is_inside = x >= visible.left - margin
-                    && x <= visible.right + margin
-                    && y >= visible.top - margin
-                    && y <= visible.bottom + margin;
-                if !(is_shown && is_inside) {
-                    return;
-                }
-                let glyph = Glyph { x, y, advance: char.width.abs() * first.advance, ..first };
-                last = Some(glyph);
-                count += 1 + (char.text.len() / GLYPH_BYTES) as u64;
-                if char.text.is_empty() {
-                    sheet.unreadable += 1;
-                } else if count <= room {
-                    sheet.page.push(char.text, glyph);
-                }
-            });
+                None => pen.distance -= operand.number().unwrap_or(0.) * text.size * 0.001,
+            }
         }
-        if count > room {
+        if pen.room < 0 {
             sheet.cut_short = Some("maxPageGlyphs");
         }
-        if let Some(last) = last {
+        if let Some(end) = pen.end {
             sheet.has_hidden_text |= text.mode == INVISIBLE;
-            marks.note_glyphs(first, last);
+            marks.note_glyphs(pen.first, pen.place(end));
         }
+        let Pen { distance, .. } = pen;
         let (x, y) = if font.is_vertical { (0., distance) } else { (distance * text.stretch, 0.) };
         self.text_matrix.shift(x, y);
     }
 }
 
+impl Pen {
+    #[inline]
+    fn place(&self, distance: f32) -> Point {
+        (self.first.x + distance * self.step.0, self.first.y + distance * self.step.1)
+    }
+
+    #[inline(always)]
+    fn draw(mut self, char: Char, text: &TextState, sheet: &mut Sheet) -> Self {
+        let ((x, y), width) = (self.place(self.distance), char.width * text.size);
+        let Rect { left, top, right, bottom } = self.visible;
+        if (x >= left) & (x <= right) & (y >= top) & (y <= bottom) {
+            self.end = Some(self.distance + width);
+            self.room -= 1 + (char.text.len() / GLYPH_BYTES) as i64;
+            if char.text.is_empty() {
+                sheet.unreadable += 1;
+            } else if self.room >= 0 {
+                let advance = char.width.abs() * self.first.advance;
+                sheet.page.push(char.text, Glyph { x, y, advance, ..self.first });
+            }
+        }
+        self.distance +=
+            width + text.char_spacing + if char.is_space { text.word_spacing } else { 0. };
+        self
+    }
+}
+
 impl TextState {
-    fn line(&self, font: &Font, matrix: &Matrix) -> Line {
+    fn pen(&self, font: &Font, matrix: &Matrix) -> Pen {
         let length = |(x, y): Point| (x * x + y * y).sqrt();
         let (across, up) = (matrix.vector(1., 0.), matrix.vector(0., 1.));
         let step = if font.is_vertical { up } else { matrix.vector(self.stretch, 0.) };
@@ -171,7 +192,8 @@ impl TextState {
         let face = Face { bold: font.face.bold || self.mode == FILL_AND_STROKE, ..font.face };
         let (advance, size) =
             (length(step) * self.size.abs(), height * self.size.abs() * font.scale);
-        Line { first: Glyph { x, y, advance, size, direction, face, tag: None }, step }
+        let first = Glyph { x, y, advance, size, direction, face, tag: None };
+        Pen { first, step, visible: NOWHERE, room: 0, distance: 0., end: None }
     }
 }
 

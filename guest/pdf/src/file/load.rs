@@ -43,6 +43,29 @@ impl Document<'_> {
         object
     }
 
+    /// An object that is wanted only once, and so would only crowd the cache.
+    pub fn resolve_once(&self, object: &Object) -> Object {
+        match object.id().filter(|_| self.spend(8)).map(|id| self.tolerate(self.fetch(id))) {
+            Some(Some(loaded)) => self.resolve(&loaded.object),
+            _ => self.resolve(object),
+        }
+    }
+
+    /// Looks for the damage that strict readers refuse: an object that is not where the index
+    /// says, a stream of another length than stated, a wrong count of objects.
+    pub fn verify(&self) -> Result<()> {
+        let ids = self.index.borrow().ids();
+        let size = self.trailer.borrow().raw("Size").int::<Id>();
+        self.is_irregular.update(|was| was || ids.last().copied() >= size);
+        for id in ids.into_iter().take_while(|_| !self.is_damaged()) {
+            let is_packed = matches!(self.index.borrow().get(id), Some(Place::Packed(_)));
+            if !is_packed && let Some(stream) = self.resolve_once(&Object::Ref(id)).stream() {
+                self.length(stream)?;
+            }
+        }
+        self.check()
+    }
+
     fn fetch(&self, id: Id) -> Result<Loaded> {
         let place = self.index.borrow().get(id);
         let loaded = match place {

@@ -85,7 +85,8 @@ impl Document<'_> {
                     Some(Token::Word(b"n")) if first > 0 => {
                         self.place(id, Place::Offset(base + first))?;
                     }
-                    Some(Token::Word(b"n" | b"f")) => {
+                    Some(Token::Word(kind @ (b"n" | b"f"))) => {
+                        self.is_irregular.update(|was| was || kind == b"n");
                         free.extend(Some(id).filter(|_| self.has_room(free.len())));
                     }
                     _ => {
@@ -127,7 +128,10 @@ impl Document<'_> {
             let place = match (kind, number(&row[widths[0]..][..widths[1]])) {
                 (1, offset @ 1..) => Place::Offset(base.saturating_add(offset)),
                 (2, stream) => Place::Packed(stream as Id),
-                _ => Place::Free,
+                (kind, _) => {
+                    self.is_irregular.update(|was| was || kind == 1);
+                    Place::Free
+                }
             };
             self.place(id, place)?;
         }

@@ -117,6 +117,9 @@ impl CMap {
     /// The first code of `bytes`, and its length.
     #[inline]
     pub fn next_code(&self, bytes: &[u8]) -> (u32, u8) {
+        if let ([], &[high, low, ..]) = (&self.spaces[..], bytes) {
+            return (u16::from_be_bytes([high, low]).into(), 2);
+        }
         let fits = |space: &&CodeSpace| {
             let skipped = 4 - usize::from(space.length);
             let bounds = space.low.to_be_bytes().into_iter().zip(space.high.to_be_bytes());

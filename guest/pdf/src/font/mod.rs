@@ -81,30 +81,38 @@ impl Font {
         Self { face, is_vertical, scale, kind, memo }
     }
 
-    /// Calls `each` for every character of a string.
-    #[inline]
-    pub fn decode(&self, document: &Document, mut bytes: &[u8], mut each: impl FnMut(Char)) {
+    /// Folds the characters of a string.
+    #[inline(always)]
+    pub fn fold<T>(
+        &self,
+        document: &Document,
+        mut bytes: &[u8],
+        mut state: T,
+        mut each: impl FnMut(T, Char) -> T,
+    ) -> T {
         let memo = &mut *self.memo.borrow_mut();
-        if let Kind::Simple(font) = &self.kind
-            && font.doubts(bytes)
-        {
-            memo.slots.fill(Slot::default());
-        }
+        let composite = match &self.kind {
+            Kind::Composite(font) => Some(font),
+            Kind::Simple(font) => {
+                if font.doubts(bytes) {
+                    memo.slots.fill(Slot::default());
+                }
+                None
+            }
+        };
         while let [first, ..] = bytes {
-            let (code, length) = match &self.kind {
-                Kind::Simple(_) => (u32::from(*first), 1),
-                Kind::Composite(font) => font.next_code(bytes),
-            };
+            let (code, length) =
+                composite.map_or((u32::from(*first), 1), |font| font.next_code(bytes));
             bytes = bytes.get(usize::from(length)..).unwrap_or_default();
             let at = code as usize & (memo.slots.len() - 1);
-            let mut slot = memo.slots[at];
-            if (slot.code, slot.length) != (code, length) {
-                slot = self.look_up(document, code, length, memo);
-                memo.slots[at] = slot;
+            if (memo.slots[at].code, memo.slots[at].length) != (code, length) {
+                memo.slots[at] = self.look_up(document, code, length, memo);
             }
-            let text = &memo.text[slot.start.into()..slot.end.into()];
-            each(Char { text, width: slot.width, is_space: (code, length) == (32, 1) });
+            let Slot { width, start, end, .. } = memo.slots[at];
+            let text = &memo.text[start.into()..end.into()];
+            state = each(state, Char { text, width, is_space: (code, length) == (32, 1) });
         }
+        state
     }
 
     #[cold]

@@ -71,7 +71,7 @@ impl Canvas {
 
     /// Darkens the canvas with an image, so that what is white in it hides nothing.
     pub fn draw(&mut self, document: &Document, image: &Image) -> Result<()> {
-        let mut raster = Raster::open(document, &image.pixels, &image.dict)?;
+        let mut raster = Raster::open(document, &image.pixels, &image.dict, self.channels == 1)?;
         let ([a, b, c, d, ..], rect) = (image.matrix.0, image.matrix.bounds([0., 0., 1., 1.]));
         let on_canvas =
             |from: f32, to: f32, origin: f32| [from, to].map(|at| (at - origin) * self.density);

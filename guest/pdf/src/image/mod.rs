@@ -53,7 +53,7 @@ impl<'a> File<'a> {
         if !canvas::is_upright(image) || canvas::is_stretched(document, image) {
             return Self::composed(document, std::slice::from_ref(image));
         }
-        let mut raster = Raster::open(document, &image.pixels, &image.dict)?;
+        let mut raster = Raster::open(document, &image.pixels, &image.dict, false)?;
         raster.shrink(raster.width.max(raster.height).div_ceil(MAX_EDGE));
         Ok(Self::Png(raster.into()))
     }
@@ -106,8 +106,8 @@ fn write_png(mut raster: Raster, out: &mut SinkWriter) -> Result<()> {
     let mut encoder = png::Encoder::new(out, raster.width as u32, raster.height as u32);
     encoder.set_color(if raster.channels() == 1 { ColorType::Grayscale } else { ColorType::Rgb });
     encoder.set_depth(if is_bilevel { BitDepth::One } else { BitDepth::Eight });
-    encoder.set_compression(Compression::Fast);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    // The fastest packer does well on all but black and white.
+    encoder.set_compression(if is_bilevel { Compression::Balanced } else { Compression::Fast });
     encoder.set_filter(if is_bilevel { png::Filter::NoFilter } else { png::Filter::Up });
     let mut writer = encoder.write_header().map_err(failed)?;
     let mut rows = writer.stream_writer_with_size(64 << 10).map_err(failed)?;

@@ -4,9 +4,15 @@ use super::colour::Colour;
 use super::raster::{Samples, check_size, encoded, is_inverted};
 use crate::file::{Codec, Document};
 use crate::syntax::Dict;
-use jpeg_decoder::{CodingProcess, PixelFormat};
+
 use satchel_io::{Error, Result};
 use std::io::Cursor;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::{
+    bytestream::ZCursor,
+    colorspace::ColorSpace,
+    options::{DecoderOptions, JpegScale},
+};
 
 /// What the JPEG 2000 decoder holds for a sample: it works in several planes of floats.
 const JPEG_2000_SAMPLE_BYTES: u64 = 14;
@@ -49,33 +55,42 @@ fn samples<'a>(
     Samples { reader: Box::new(Cursor::new(pixels)), width, height, bits: 8, colour }
 }
 
-pub fn jpeg<'a>(document: &Document, stated: Samples) -> Result<Samples<'a>> {
+/// With `is_grey`, only lightness is decoded, so that a large scan keeps its resolution.
+pub fn jpeg<'a>(document: &Document, stated: Samples, is_grey: bool) -> Result<Samples<'a>> {
     let bytes = encoded(document, stated.reader)?;
-    let mut decoder = jpeg_decoder::Decoder::new(&bytes[..]);
-    decoder.read_info().map_err(damaged)?;
-    let info = decoder.info().filter(|info| info.pixel_format != PixelFormat::L16);
-    let info = info
-        .filter(|info| info.coding_process != CodingProcess::Lossless)
-        .ok_or_else(|| damaged(()))?;
-    let components = info.pixel_format.pixel_bytes();
-    let count = u64::from(info.width) * u64::from(info.height) * components as u64;
-    // Planes and then pixels; a progressive file's coefficients too, which do not shrink.
-    let factor = reduction(document, count * 2, 8);
-    let coefficients =
-        if info.coding_process == CodingProcess::DctProgressive { count * 2 } else { 0 };
-    let held = coefficients + count * 2 / u64::from(factor * factor) + bytes.len() as u64;
-    check_size(document, info.width.into(), info.height.into(), held)?;
+    let any_size =
+        DecoderOptions::default().set_max_width(u16::MAX.into()).set_max_height(u16::MAX.into());
+    let open = |options| {
+        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&bytes), options);
+        decoder.decode_headers().map_err(damaged).map(|()| decoder)
+    };
+    let full = open(any_size)?;
+    let ((width, height), info) = full.dimensions().zip(full.info()).ok_or_else(|| damaged(()))?;
+    let (space, components) = match info.components {
+        4 => (ColorSpace::CMYK, 4),
+        3 if !is_grey || full.input_colorspace() != Some(ColorSpace::YCbCr) => (ColorSpace::RGB, 3),
+        _ => (ColorSpace::Luma, 1),
+    };
+    let pixels = width as u64 * height as u64;
+    let factor = reduction(document, pixels * components, 8);
+    // A progressive file's coefficients are held whole, and do not shrink.
+    let is_buffered = full.buffers_all_coefficients().unwrap_or(true);
+    let coefficients = if is_buffered { pixels * u64::from(info.components) * 2 } else { 0 };
+    check_size(
+        document,
+        width,
+        height,
+        coefficients + pixels * components / u64::from(factor * factor),
+    )?;
     let scans = memchr::memmem::find_iter(&bytes, b"\xff\xda").count() as u64;
-    document.budget.spend(count + coefficients / 16 * scans)?;
-    let shrunk = |side: u16| side.div_ceil(factor as u16);
-    let (width, height) =
-        decoder.scale(shrunk(info.width), shrunk(info.height)).map_err(damaged)?;
-    let mut pixels = decoder.decode().map_err(damaged)?;
-    // The decoder undoes Adobe's inversion, which in a PDF is the job of `Decode`.
-    if components == 4 {
-        pixels.iter_mut().for_each(|sample| *sample = !*sample);
-    }
-    Ok(samples(pixels, [width.into(), height.into()], components, stated.colour))
+    document.budget.spend(pixels * 2 + coefficients / 16 * scans)?;
+    let scales = [None, Some(JpegScale::Half), Some(JpegScale::Quarter), Some(JpegScale::Eighth)];
+    let mut decoder = open(
+        any_size.jpeg_set_out_colorspace(space).jpeg_set_scale(scales[factor.ilog2() as usize]),
+    )?;
+    let decoded = decoder.decode().map_err(damaged)?;
+    let size = decoder.output_dimensions().ok_or_else(|| damaged(()))?;
+    Ok(samples(decoded, size.into(), components as usize, stated.colour))
 }
 
 pub fn jpeg_2000<'a>(document: &Document, stated: Samples) -> Result<Samples<'a>> {

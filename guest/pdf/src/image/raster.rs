@@ -75,12 +75,19 @@ impl<'a> Raster<'a> {
         }
     }
 
-    pub fn open(document: &'a Document, pixels: &Pixels, dict: &Dict) -> Result<Self> {
+    /// `is_grey` tells that colour is not needed; the rows may still have it.
+    pub fn open(
+        document: &'a Document,
+        pixels: &Pixels,
+        dict: &Dict,
+        is_grey: bool,
+    ) -> Result<Self> {
         let key = if dict.has("SMask") { "SMask" } else { "Mask" };
         let Some(stream) = document.get(dict, key).stream().cloned() else {
-            return Self::unmasked(document, pixels, dict);
+            return Self::unmasked(document, pixels, dict, is_grey);
         };
-        let mut mask = Self::unmasked(document, &Pixels::Stream(stream.clone()), &stream.dict)?;
+        let mut mask =
+            Self::unmasked(document, &Pixels::Stream(stream.clone()), &stream.dict, true)?;
         let width = document.get(dict, "Width").int().unwrap_or(0usize);
         // Scanners keep the letters in a fine mask, and only their colour in a coarse image.
         if mask.samples.bits == 1 && mask.width > width {
@@ -89,10 +96,15 @@ impl<'a> Raster<'a> {
         }
         mask.is_inverted ^= key == "Mask";
         let mask = (mask.channels() == 1).then(|| mask.into());
-        Ok(Self { mask, ..Self::unmasked(document, pixels, dict)? })
+        Ok(Self { mask, ..Self::unmasked(document, pixels, dict, is_grey)? })
     }
 
-    fn unmasked(document: &'a Document, pixels: &Pixels, dict: &Dict) -> Result<Self> {
+    fn unmasked(
+        document: &'a Document,
+        pixels: &Pixels,
+        dict: &Dict,
+        is_grey: bool,
+    ) -> Result<Self> {
         let number = |key| document.get(dict, key).int::<usize>();
         let (width, height) = (number("Width").unwrap_or(0), number("Height").unwrap_or(0));
         check_size(document, width, height, 0)?;
@@ -106,7 +118,7 @@ impl<'a> Raster<'a> {
                 b"CCITTFaxDecode" | b"CCF" => bilevel::fax(document, stated, &codec.parameters)?,
                 b"JBIG2Decode" => bilevel::jbig2(document, stated, &codec.parameters)?,
                 b"JPXDecode" => photo::jpeg_2000(document, stated)?,
-                _ if photo::is_jpeg(codec) => photo::jpeg(document, stated)?,
+                _ if photo::is_jpeg(codec) => photo::jpeg(document, stated, is_grey)?,
                 _ => return Err(codec.unsupported()),
             },
         };

@@ -113,9 +113,12 @@ pub fn append(file: &mut Vec<u8>, objects: &[(usize, Vec<u8>)], trailer: &str) {
     let entry =
         |(id, body): &(usize, Vec<u8>)| format!("{id} 1\n{:010} 00000 n \n", put(file, *id, body));
     let table: String = objects.iter().map(entry).collect();
-    let start = file.len();
-    write!(file, "xref\n{table}trailer\n<</Root 1 0 R{trailer}>>\nstartxref\n{start}\n%%EOF\n")
-        .unwrap();
+    let (start, size) = (file.len(), objects.len() + 1);
+    write!(
+        file,
+        "xref\n{table}trailer\n<</Root 1 0 R/Size {size}{trailer}>>\nstartxref\n{start}\n%%EOF\n"
+    )
+    .unwrap();
 }
 
 pub fn show(text: &str) -> String {

@@ -205,3 +205,20 @@ fn a_compressed_stream_that_breaks_off_is_flagged() {
     let converted = pdf.convert();
     assert!(converted.text().starts_with("Start") && converted.outcome.has(flag::TRUNCATED));
 }
+
+#[test]
+fn inspection_sees_damage_in_objects_that_no_page_needs() {
+    let mut pdf = Pdf::with_texts(&["Sound"]);
+    pdf.stream("", "unused");
+    let file = pdf.bytes();
+    let entry = format!("{:010} 00000 n", position(&file, "5 0 obj").unwrap());
+    let changes = [
+        (entry.as_str(), "0000000000 00000 n"),
+        ("5 0 obj", "6 0 obj"),
+        ("/Length 6", "/Length 3"),
+        ("/Size 6", "/Size 4"),
+    ];
+    for (from, to) in changes {
+        assert!(inspect(&replace(&file, from, to), Options::default()).unwrap().damaged, "{to}");
+    }
+}
