@@ -72,13 +72,15 @@ pub fn convert(
     Ok(Outcome { spent: budget.spent(), ..outcome })
 }
 
-/// Runs a format in memory, for tests and fuzzing. The Markdown is the folder's `content.md`.
+/// Runs a format in memory, for tests. The Markdown is the folder's `content.md`.
 pub fn convert_bytes(
     format: Convert,
     bytes: &[u8],
     mime_type: &str,
     context: &Context,
 ) -> Result<(Outcome, MemoryFolder)> {
+    #[cfg(feature = "seeds")]
+    crate::seeds::keep(bytes, mime_type);
     let (source, folder) = (MemorySource::new(bytes), MemoryFolder::default());
     let budget = Budget::unwatched(&context.options.limits);
     Ok((convert(format, &source, mime_type, context, &folder, &budget)?, folder))

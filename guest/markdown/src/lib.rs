@@ -8,6 +8,8 @@ mod draft;
 mod emphasis;
 mod escape;
 mod inline;
+#[cfg(feature = "seeds")]
+mod seeds;
 mod text;
 mod verbatim;
 mod writer;
