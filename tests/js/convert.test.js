@@ -114,6 +114,9 @@ test("progress is reported, and an abort from a timer stops the work", async () 
   assert.equal(seen[0].stage, "converting");
   assert.ok(seen.at(-1).done < seen.at(-1).total);
   await assert.rejects(convert(REPORT, { signal: controller.signal }), { code: "cancelled" });
+
+  await convert(REPORT, { onProgress });
+  assert.equal(seen.at(-1).done, seen.at(-1).total);
 });
 
 test("a source that hangs ends with the signal or the timeout, and costs no instance", async () => {

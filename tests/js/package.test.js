@@ -13,7 +13,7 @@ const REPORT = pdf({
   title: "Quarterly report",
   lines: [
     "Revenue rose by 12% in the north, and costs fell in the south.",
-    "<b>The chart</b> shows both by month.",
+    "The chart shows both by month.",
   ],
   picture: true,
 });
@@ -105,19 +105,23 @@ test("wrangler bundles the Worker example, and a file dropped on its page is sho
   assert.match(await card.locator(".block pre").textContent(), /^<attachment /);
   assert.deepEqual(await card.locator(".flags li").allTextContents(), [
     "application/pdf",
+    "text",
     "embeddedImages",
   ]);
   assert.equal(
     await card.locator("img").evaluate((image) => image.decode().then(() => image.naturalWidth)),
     320,
   );
-  assert.equal(await card.locator("b").count(), 0);
   assert.match(await page.locator("article.failed .warnings").textContent(), /PDF/);
   if (process.env.SATCHEL_SCREENSHOT)
     await page.screenshot({ path: process.env.SATCHEL_SCREENSHOT, fullPage: true });
 
   await page.reload();
   assert.equal(await card.locator("h2").textContent(), "report.pdf");
+  const markup = { name: "<b>name.txt", mimeType: "text/plain", buffer: Buffer.from("<b>text") };
+  await page.setInputFiles("input", markup);
+  await card.filter({ hasText: "name.txt" }).waitFor();
+  assert.equal(await page.locator("b").count(), 0);
   const { sessionId } = await page.evaluate(() =>
     fetch("/session").then((response) => response.json()),
   );

@@ -95,6 +95,7 @@ test("a preprocessor's faults fail the file and no instance", async () => {
     ],
     [() => undefined, { code: "crashed", message: /in place of an object/ }],
     [() => ({ markdown: 7 }), { code: "crashed", message: /in place of a string/ }],
+    [() => ({ content: "text" }), { code: "crashed", message: /"content".*markdown/ }],
     [() => ({ warnings: ["text"] }), { code: "crashed" }],
     [(_source, _type, { files }) => files.write("../x", "x"), { code: "forbidden" }],
     [(source) => source.requireLocalPath(), { code: "unsupported", message: /on disk/ }],
@@ -118,7 +119,7 @@ test("a preprocessor that outlives its time is told so, and writes nothing", asy
   const { uploads } = createSatchel({
     ...memoryStores(),
     ...options,
-    processingTimeoutMs: 300,
+    processingTimeoutMs: 1500,
   }).session("s");
   const { status, error } = await uploads.add(NOTE);
   assert.deepEqual([status, error.code], ["failed", "timeout"]);

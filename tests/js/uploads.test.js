@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import {
@@ -210,15 +211,8 @@ test("an upload that close cut off is finished by the next Satchel", async () =>
 
 test("an upload whose process was killed is finished with no call from anyone", async () => {
   const folder = scratchFolder();
-  const script = `
-    import { createSatchel } from "satchel-wasm";
-    import { diskStores } from "satchel-wasm/node";
-    const preprocessors = [{ name: "deadly", mimeTypes: ["*/*"], process: () => process.kill(process.pid, "SIGKILL") }];
-    await createSatchel({ ...diskStores(process.argv[1]), preprocessors }).session("s").uploads.add(new File(["text"], "a.txt"));`;
-  const child = spawn(process.execPath, ["--input-type=module", "-e", script, folder], {
-    cwd: import.meta.dirname,
-    stdio: "inherit",
-  });
+  const script = join(import.meta.dirname, "support/die-in-run.js");
+  const child = spawn(process.execPath, [script, folder], { stdio: "inherit" });
   assert.deepEqual(await once(child, "exit"), [null, "SIGKILL"]);
 
   const hold = holding();

@@ -1,6 +1,6 @@
 // Turns the two components into `generated/`: jco's bindings, the core modules with and without
 // Asyncify, and one list of those modules for each kind of loader.
-import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { transpileBytes } from "@bytecodealliance/jco-transpile";
@@ -119,8 +119,6 @@ function urlList(paths) {
 const [converter, files] = await Promise.all(["converter", "files"].map(generate));
 for (const stale of [OUT, join(PACKAGE, "dist")]) await rm(stale, { recursive: true, force: true });
 for (const component of [converter, files]) await write(component.files, component.name);
-for (const license of ["LICENSE-APACHE", "LICENSE-MIT"])
-  await copyFile(join(ROOT, license), join(PACKAGE, license));
 const paths = [converter, files].flatMap(({ name, modules }) =>
   modules.map((path) => `${name}/${path}`),
 );

@@ -1,6 +1,6 @@
 import manifest from "../generated/manifest.js";
 import { SatchelError } from "./errors.js";
-import { toProperties } from "./options.js";
+import { type Progress, toProperties } from "./options.js";
 import { toArtifact, toCapabilities } from "./outcome.js";
 import type { Preprocessor, PreprocessorContext, PreprocessorResult } from "./preprocessor.js";
 import { Call } from "./runtime/call.js";
@@ -69,7 +69,12 @@ async function process(
     limits,
   });
   const input = toRangeSource(source);
-  const call = new Call(stop, (progress) => outer.notify(progress), outer);
+  let total = 0;
+  const notify = (progress: Progress) => {
+    total = progress.total;
+    outer.notify(progress);
+  };
+  const call = new Call(stop, notify, outer);
   const outcome = await runConverter(
     call,
     (converter) =>
@@ -81,6 +86,9 @@ async function process(
       ),
     outer.host.mayBlock,
   );
+  // The converter reports only now and then, and for a small file never.
+  if (context.role === "upload")
+    notify({ stage: "converting", done: total || 1, total: total || 1 });
   return {
     ...outcome,
     artifacts: outcome.artifacts.map(toArtifact),

@@ -60,14 +60,17 @@ export function toCapabilities(flags: string[]): Capabilities {
   return Object.fromEntries(flags.map((flag) => [flag, true]));
 }
 
+/** @internal */
 export function toArtifact(artifact: wit.Artifact): Artifact {
   return defined({ ...artifact, size: Number(artifact.size) });
 }
 
+/** @internal */
 export function toProgress({ stage, done, total }: wit.Progress): Progress {
   return { stage, done: Number(done), total: Number(total) };
 }
 
+/** @internal */
 export function toError({ code, message, status }: wit.Error): SatchelError {
   return new SatchelError(code, message, { status: status || undefined });
 }

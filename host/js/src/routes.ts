@@ -32,6 +32,7 @@ interface Head {
   headers: [string, string][];
 }
 
+/** @internal */
 export async function handleRequest(
   engine: Engine,
   { authorize, basePath = "" }: RouteOptions,

@@ -4,6 +4,9 @@ import { R2Blobs } from "./r2-blobs.js";
 import { SqlJournal } from "./sql-journal.js";
 import { SqlWorkspace } from "./sql-workspace.js";
 
+/** An alarm that is this late has used up its retries, and will not fire unless it is set again. */
+const OVERDUE_MS = 5 * 60_000;
+
 /** Where Satchel keeps things in a Durable Object. */
 export interface CloudflareOptions {
   /** `ctx.storage` of an object with SQLite. Satchel touches only its own tables. */
@@ -35,6 +38,8 @@ export function cloudflareStores({
 export function alarmWake(storage: DurableObjectStorage): (at: number) => Promise<void> {
   return async (at) => {
     const pending = await storage.getAlarm();
-    if (pending === null || at < pending) await storage.setAlarm(Math.max(at, Date.now()));
+    const now = Date.now();
+    if (pending !== null && pending <= at && pending > now - OVERDUE_MS) return;
+    await storage.setAlarm(Math.max(Math.min(at, pending ?? at), now));
   };
 }

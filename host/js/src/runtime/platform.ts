@@ -42,7 +42,7 @@ export interface Platform {
   /** `path` is relative to `generated/`. */
   loadModule(path: string): Promise<WebAssembly.Module>;
   defaults: RuntimeOptions;
-  /** Bindings that cannot suspend, for runtimes that may lack JSPI. */
+  /** @internal Bindings that cannot suspend, for runtimes that may lack JSPI. */
   blockingConverter?: typeof import("../../generated/converter/converter.js").instantiate;
   /** Makes a response keep its `content-length`. */
   withLength?(body: ReadableStream<Uint8Array>, length: number): ReadableStream<Uint8Array>;

@@ -16,6 +16,15 @@ import { type Folder, Resource, type Source } from "./resources.js";
 import { Stop } from "./stop.js";
 
 const CONTENT = { path: "content.md", mimeType: "text/markdown", role: "content" };
+const RESULT_FIELDS = [
+  "markdown",
+  "artifacts",
+  "insertions",
+  "capabilities",
+  "warnings",
+  "pages",
+  "extra",
+];
 const LIMIT_PREFIX = "limits.";
 
 /** What the built-ins need beyond the context. As a symbol key, it survives a spread. */
@@ -99,6 +108,9 @@ async function toOutcome(
   { files }: PreprocessorContext,
 ): Promise<wit.Outcome> {
   if (typeof result !== "object" || result === null) throw malformed("an object", result);
+  const stray = Object.keys(result).find((field) => !RESULT_FIELDS.includes(field));
+  if (stray !== undefined)
+    throw malformed(`one of ${RESULT_FIELDS.join(", ")}`, `the field "${stray}"`);
   const listed = [...(result.artifacts ?? [])];
   if (result.markdown !== undefined) {
     listed.push({ ...CONTENT, size: await files.write(CONTENT.path, text(result.markdown)) });

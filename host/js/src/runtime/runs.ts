@@ -65,6 +65,7 @@ export class Runs {
       claim.progress = progress;
       for (const watcher of this.#watchers) if (watcher.key === key) watcher.listener(progress);
     };
+    report({ stage: "converting", done: 0, total: 0 });
     return { stop: claim.stop, report, end };
   }
 

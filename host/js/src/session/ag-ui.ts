@@ -22,6 +22,7 @@ export interface InlinedRun<Input> {
   restoreStream(events: ReadableStream<Uint8Array>): ReadableStream<Uint8Array>;
 }
 
+/** @internal */
 export async function inlineRun<Input extends object>(
   engine: Engine,
   sessionId: string,

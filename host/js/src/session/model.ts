@@ -62,6 +62,7 @@ export type Reference =
   | { type: "image_url"; imageUrl: { url: string; detail?: string } }
   | { type: "upload"; uploadId: string };
 
+/** @internal */
 export function toFileReport(report: wit.FileReport): FileReport {
   return defined({ ...report, bytes: Number(report.bytes), tokens: Number(report.tokens) });
 }

@@ -67,6 +67,7 @@ export class Tools {
   }
 }
 
+/** @internal */
 export async function callTool(
   engine: Engine,
   sessionId: string,

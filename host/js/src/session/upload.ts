@@ -58,6 +58,7 @@ export interface Parts {
   expiresAt: number;
 }
 
+/** @internal */
 export function toUpload({ extra: _, ...upload }: wit.Upload): Upload {
   return defined({
     ...upload,
@@ -72,6 +73,7 @@ export function toUpload({ extra: _, ...upload }: wit.Upload): Upload {
   });
 }
 
+/** @internal */
 export function toParts({ extra: _, ...parts }: wit.Parts): Parts {
   return {
     ...parts,
