@@ -1,13 +1,13 @@
 //! Running headers, footers and page numbers: known from a sample of pages and from the pages
 //! just before, and let through once.
 
-use crate::geometry::Frame;
+use crate::geometry::{Frame, quantile};
 use crate::text::{Line, Sheet, Span, lines};
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The share of the page's height, at the top and at the bottom, in which they stand.
-const MARGIN: f32 = 0.16;
+const MARGIN: f32 = 0.18;
 /// The share that lies outside the text of most documents.
 const OUTER_MARGIN: f32 = 0.085;
 /// The most lines that a header or a footer has.
@@ -87,8 +87,12 @@ impl Furniture {
                 removed[side] += line.spans.len();
             }
         }
+        // Lines that are all there is on a page are its content.
+        if removed[0] + removed[1] >= spans.len() {
+            return Default::default();
+        }
         spans.truncate(spans.len() - removed[1]);
-        spans.drain(..removed[0].min(spans.len()));
+        spans.drain(..removed[0]);
         shown
     }
 
@@ -118,6 +122,8 @@ impl Furniture {
         if folio.is_none() && (heads_table || line.spans.len() > 3) {
             return None;
         }
+        let is_outer =
+            here.y.abs() < OUTER_MARGIN * leaf.frame.height() && line.size() < 1.1 * body;
         // Large type may be the title that a few slides share.
         let needed = if line.size() > 1.25 * body {
             9 * self.pages.saturating_sub(1) / 10
@@ -125,8 +131,6 @@ impl Furniture {
             self.pages / 4
         };
         if !(has_own_folio || repeats >= needed.max(1) || (folio.is_some() && line.size() < body)) {
-            let is_outer =
-                here.y.abs() < OUTER_MARGIN * leaf.frame.height() && line.size() < 1.1 * body;
             let was_shown = self
                 .recent
                 .iter()
@@ -140,10 +144,12 @@ impl Furniture {
         // A long number that counts up in a short line is an invoice's rather than a page's.
         let is_page =
             |folio: &String| folio.len() <= leaf.number.to_string().len() + 2 || key.len() > 40;
-        if let Some(folio) = folio.filter(|folio| !has_own_folio && is_page(folio)) {
+        // And in the area of the text, it is that of a heading such as "Question 3".
+        let is_margin = is_outer || line.size() < 0.95 * body || here.y < 0.0;
+        if let Some(folio) = folio.filter(|folio| !has_own_folio && is_margin && is_page(folio)) {
             key = key.replacen(&folio, "", 1);
         }
-        Some(if !names_section && self.is_new(key.replace(" 0", " ").trim()) {
+        Some(if !names_section && self.is_new(&key.replace(" 0", "").replace(' ', "")) {
             rest
         } else {
             Vec::new()
@@ -153,7 +159,10 @@ impl Furniture {
     fn evidence(&self, here: &Sighting) -> Evidence {
         let level = || self.sampled.iter().filter(|other| other.is_level_with(here));
         let counts_on = |offset: &&i64| {
-            level().filter(|other| other.offsets.contains(offset)).count() >= 1.max(self.pages / 4)
+            level()
+                .filter(|other| other.text != here.text && other.offsets.contains(offset))
+                .count()
+                >= 1.max(self.pages / 4)
         };
         Evidence {
             level: level().count(),
@@ -171,9 +180,11 @@ impl Leaf<'_> {
     /// The lines at the top and those at the bottom, each from the edge inwards.
     fn margins<'a>(&self, lines: &[Line<'a>]) -> [Vec<Line<'a>>; 2] {
         let height = self.frame.height();
+        let gaps = lines.windows(2).map(|pair| pair[1].rect.top - pair[0].rect.bottom);
+        let usual_gap = quantile(gaps, 0.3).filter(|_| lines.len() > 2 * MAX_LINES).unwrap_or(0.0);
         [
-            margin(lines.iter().copied(), |y| y < MARGIN * height),
-            margin(lines.iter().rev().copied(), |y| y > (1.0 - MARGIN) * height),
+            margin(lines.iter().copied(), |y| y / height, usual_gap),
+            margin(lines.iter().rev().copied(), |y| 1.0 - y / height, usual_gap),
         ]
     }
 
@@ -210,18 +221,21 @@ impl Leaf<'_> {
 }
 
 /// The first few lines that are in the margin, up to a gap that parts them from the rest.
+/// `depth` tells how far into the page a height is.
 fn margin<'a>(
     lines: impl Iterator<Item = Line<'a>>,
-    is_inside: impl Fn(f32) -> bool,
+    depth: impl Fn(f32) -> f32,
+    usual_gap: f32,
 ) -> Vec<Line<'a>> {
     let mut lines: Vec<Line> = lines.take(MAX_LINES + 1).collect();
-    let inside =
-        lines.iter().take(MAX_LINES).take_while(|line| is_inside(line.rect.center_y())).count();
+    let depth = |line: &Line| depth(line.rect.center_y());
+    let inside = lines.iter().take(MAX_LINES).take_while(|line| depth(line) < MARGIN).count();
     let is_apart = |at: &usize| {
         let line = &lines[*at];
-        lines
-            .get(at + 1)
-            .is_none_or(|next| -next.rect.overlap_y(line.rect) > 0.7 * line.size().min(next.size()))
+        let least = if depth(line) < OUTER_MARGIN { 0.0 } else { 1.3 * usual_gap };
+        lines.get(at + 1).is_some_and(|next| {
+            -next.rect.overlap_y(line.rect) > least.max(0.7 * line.size().min(next.size()))
+        })
     };
     let count = (0..inside).rfind(is_apart).map_or(0, |last| last + 1);
     lines.truncate(count);

@@ -75,8 +75,9 @@ impl Flow<'_> {
                 .is_none_or(|opening| opening.label != marker::Label::Bullet)
             && !text.ends_with([',', ';'])
             && !(text.ends_with(['.', '。']) && letters > 40);
+        let level = || self.sizes.level(first.size()).max(section_depth(&text));
         if is_large {
-            return is_title.then(|| self.sizes.level(first.size()));
+            return is_title.then(level);
         }
         let is_field = text.trim_end_matches(':').contains(": ")
             && text.ends_with(|c: char| c.is_ascii_digit());
@@ -90,13 +91,23 @@ impl Flow<'_> {
             && !is_field
             && !is_spread
             && !text.starts_with(char::is_lowercase))
-        .then(|| self.sizes.level(first.size()))
+        .then(level)
     }
 }
 
 /// Letters and digits in lower case: what a title and its entry in the outline have in common.
 pub(super) fn key(text: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
     text.filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
+/// How many parts the number has that a title starts with: 3 for `2.1.4 Scope`.
+fn section_depth(title: &str) -> u8 {
+    let number = title.split(' ').next().unwrap_or_default();
+    number
+        .split('.')
+        .take(6)
+        .take_while(|part| part.len() < 3 && part.parse::<u8>().is_ok())
+        .count() as u8
 }
 
 fn is_numbering(key: &str) -> bool {

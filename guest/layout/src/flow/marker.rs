@@ -1,6 +1,6 @@
 //! What starts a list item or a caption.
 
-use crate::text::{Line, Sheet, Span, script};
+use crate::text::{Line, Sheet, Span, Word, script};
 use satchel_markdown::{Marker, Style};
 
 /// The marker of a list item.
@@ -10,6 +10,8 @@ pub(crate) enum Label {
     Number(u32),
     Other(String),
     Task(bool),
+    /// A further paragraph of an item.
+    Continuation,
 }
 
 impl Label {
@@ -40,6 +42,7 @@ impl Label {
     pub fn marker(&self) -> Marker<'_> {
         match self {
             Self::Bullet => Marker::Bullet,
+            Self::Continuation => Marker::Continuation,
             Self::Number(number) => Marker::Number(*number),
             Self::Other(label) => Marker::Label(label),
             Self::Task(done) => Marker::Task { done: *done },
@@ -65,6 +68,11 @@ pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
     let is_ring = text == "o" && words[0].style.has(Style::CODE);
     let is_sign = words.len() == 1 && others.len() == 1 && is_ornament(text);
     let label = Label::parse(text).or((is_ring || is_sign).then_some(Label::Bullet))?;
+    let is_box = |word: &Word| matches!(Label::parse(sheet.text(word)), Some(Label::Task(_)));
+    if is_box(&words[0]) && line.spans.iter().flat_map(|span| sheet.words(span)).skip(1).any(is_box)
+    {
+        return None;
+    }
     let mut rest = others.to_vec();
     if let Some(next) = words.get(1) {
         if !next.is_spaced && !is_bullet {

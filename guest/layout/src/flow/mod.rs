@@ -15,6 +15,9 @@ use paragraphs::Join;
 use satchel_io::Result;
 use satchel_markdown::{Style, Text};
 
+/// Lists that seem to nest deeper are something else.
+const MAX_DEPTH: usize = 8;
+
 /// Collects the parts of one page.
 pub(crate) struct Flow<'a> {
     pub parts: Vec<Part>,
@@ -27,8 +30,8 @@ pub(crate) struct Flow<'a> {
     /// The edges of the column, and the usual distance of its baselines in ems.
     column: Rect,
     pitch: f32,
-    /// Where the markers of the open list's levels stand.
-    indents: Vec<f32>,
+    /// Where the marker and the text stand at each level of the open list.
+    indents: Vec<(f32, f32)>,
 }
 
 impl<'a> Flow<'a> {
@@ -97,7 +100,8 @@ impl<'a> Flow<'a> {
             return (Content::Divider, 1);
         }
         let opening = marker::opening(sheet, first).filter(|_| !self.is_footnote(first));
-        let joins = self.joins(lines, opening.as_ref().map(|opening| opening.rest[0].rect.left));
+        let hang = opening.as_ref().map(|opening| opening.rest[0].rect.left);
+        let joins = self.joins(lines, hang);
         let count = joins.len() + 1;
         if let Some(level) = self.heading_level(&lines[..count], lines.get(count)) {
             return (self.heading(level, &lines[..count]), count);
@@ -113,9 +117,14 @@ impl<'a> Flow<'a> {
                 self.write(line.spans, &mut text);
             }
         }
-        let content = match opening {
-            Some(opening) => Content::Item { depth: self.depth(first), label: opening.label, text },
-            None => Content::Paragraph(text),
+        let content = match (opening.zip(hang), self.item_around(&lines[..count])) {
+            (Some((opening, hang)), _) => {
+                Content::Item { depth: self.open_item(first, hang), label: opening.label, text }
+            }
+            (None, Some(depth)) => {
+                Content::Item { depth, label: marker::Label::Continuation, text }
+            }
+            (None, None) => Content::Paragraph(text),
         };
         (content, count)
     }
@@ -136,12 +145,23 @@ impl<'a> Flow<'a> {
         Content::Heading { level, text }
     }
 
-    fn depth(&mut self, line: &Line) -> u8 {
+    /// Notes an item whose text starts at `hang`, and gives its depth.
+    fn open_item(&mut self, line: &Line, hang: f32) -> u8 {
         let slack = 0.8 * line.size();
-        self.indents.retain(|indent| *indent < line.rect.left - slack);
-        self.indents.truncate(8);
-        self.indents.push(line.rect.left);
+        // Numbers may be set flush right, so the text counts as well as the marker.
+        self.indents.retain(|(marker, text)| {
+            *marker < line.rect.left - slack && *text < hang - 0.5 * slack
+        });
+        self.indents.truncate(MAX_DEPTH);
+        self.indents.push((line.rect.left, hang));
         self.indents.len() as u8 - 1
+    }
+
+    /// The depth of the open item whose text a paragraph lines up with.
+    fn item_around(&self, lines: &[Line]) -> Option<u8> {
+        let hangs_at =
+            |text: f32| lines.iter().all(|line| (line.rect.left - text).abs() < 0.3 * line.size());
+        self.indents.iter().rposition(|(_, text)| hangs_at(*text)).map(|depth| depth as u8)
     }
 
     /// Whether a line starts with the mark of a note.

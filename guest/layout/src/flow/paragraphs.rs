@@ -107,8 +107,20 @@ impl Flow<'_> {
         let is_alike = change < 0.07
             || (change < 0.17
                 && (sheet.starts_lowercase(line.first()) || is_code(above) || is_code(line)));
+        // One paragraph may be set wider than the rest of its column.
+        let runs_on = || {
+            above.rect.width() > (25.0 * size).max(0.88 * self.column.width())
+                && sheet
+                    .chars(above.last())
+                    .next_back()
+                    .is_some_and(|c| c.is_lowercase() || c == ',')
+                && (above.rect.left - line.rect.left).abs() < 0.1
+                && above.spans.len() == 1
+                && !self.is_bold(line)
+        };
         is_alike
-            && pitch < if is_same_block { 2.5 } else { self.pitch + 0.22 } * size
+            && (pitch < (self.pitch + 0.22) * size
+                || (pitch < 2.5 * size && (is_same_block || runs_on())))
             && above.rect.overlap_x(line.rect) > -2.0 * size
             && !sheet.is_divider(above)
             && !sheet.is_divider(line)
@@ -155,9 +167,10 @@ impl Flow<'_> {
         {
             return Join::Break;
         }
-        let is_nearly_full =
-            above.rect.width() > (0.6 * (setting.right - above.rect.left)).max(12.0 * em);
-        if is_full || (goes_on && !has_ended && is_nearly_full) {
+        let fill = above.rect.width() / (setting.right - above.rect.left);
+        let is_nearly_full = above.rect.width() > 12.0 * em
+            && if goes_on { fill > 0.6 } else { fill > 0.85 && setting.is_prose };
+        if is_full || (is_nearly_full && !has_ended) {
             Join::Wrap
         } else if has_ended && setting.is_prose {
             Join::Apart
@@ -187,7 +200,8 @@ impl Flow<'_> {
                     .words(seam.line.first())
                     .first()
                     .is_some_and(|word| word.style.has(Style::BOLD));
-                !(seam.is_full && (seam.goes_on || starts_bold))
+                let is_open = self.scene.sheet.chars(seam.above.last()).next_back() == Some(',');
+                !(seam.is_full && (seam.goes_on || starts_bold || is_open))
             }
             (false, true) => seam.has_ended || !seam.is_full,
             _ => false,

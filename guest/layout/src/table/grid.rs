@@ -4,7 +4,7 @@ use super::columns::{self, Border};
 use crate::geometry::{Rect, share};
 use crate::rules::{Rule, Rules, between};
 use crate::scene::Scene;
-use crate::text::{DRAWN_GAP, Line, Span, Word, lines, script};
+use crate::text::{DRAWN_GAP, Line, Span, Word, lines};
 use satchel_io::Result;
 
 /// A span and the columns from `first` to `last` that it stands in.
@@ -141,16 +141,11 @@ fn split_at_rules(scene: &Scene, mut span: Span, upright: &[Rule], out: &mut Vec
     out.push(span);
 }
 
-/// Whether a span is a currency sign, which accounts set at the far side of its figure's cell.
-fn is_sign(scene: &Scene, span: &Span) -> bool {
-    scene.sheet.chars(span).map(script::is_currency).eq([true])
-}
-
 /// The spans of a line, where each sign reaches up to its figure.
 fn with_signs_attached(scene: &Scene, line: &Line) -> Vec<Span> {
     let mut spans = line.spans.to_vec();
     for index in 1..spans.len() {
-        if is_sign(scene, &spans[index - 1]) && !is_sign(scene, &spans[index]) {
+        if scene.sheet.is_sign(&spans[index - 1]) && !scene.sheet.is_sign(&spans[index]) {
             spans[index - 1].rect.right = spans[index].rect.left;
         }
     }

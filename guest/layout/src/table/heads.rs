@@ -2,7 +2,7 @@
 
 use super::grid::{Entry, Grid, GridLine};
 use super::rows::Row;
-use crate::geometry::share;
+use crate::geometry::{Rect, share};
 use satchel_markdown::Style;
 
 /// The most lines that the heads take.
@@ -88,7 +88,7 @@ impl Grid<'_> {
         for index in 1..head {
             let (above, below) = self.lines.split_at_mut(index);
             for rule in &below[0].rules_above {
-                let is_grouped = |column: &crate::Rect| rule.covers(column.center_x());
+                let is_grouped = |column: &Rect| rule.covers(column.center_x());
                 let range = self
                     .columns
                     .iter()

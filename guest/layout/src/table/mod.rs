@@ -11,7 +11,7 @@ pub(crate) mod unruled;
 
 use crate::geometry::{Rect, share};
 use crate::scene::Scene;
-use crate::text::{Span, lines};
+use crate::text::{Span, lines, script};
 use grid::Grid;
 use satchel_io::Result;
 use satchel_markdown::{Style, Text};
@@ -65,6 +65,16 @@ impl Table {
 
     /// The rows as text. If the first is data like the others, an empty head comes before it.
     pub fn into_text(mut self, scene: &Scene) -> Vec<Vec<Text>> {
+        self.attach_signs(scene);
+        let widths: Vec<f32> = (0..self.width())
+            .map(|at| {
+                self.cells
+                    .iter()
+                    .flat_map(|row| &row[at])
+                    .map(|span| span.rect.width())
+                    .fold(0.0, f32::max)
+            })
+            .collect();
         let first: Vec<Span> = self.cells.iter().take(1).flatten().flatten().copied().collect();
         let is_bold = scene.sheet.share_in(&first, Style::BOLD) > 0.9;
         let is_typed = self.spans().all(|span| scene.sheet.share_in(&[*span], Style::CODE) > 0.5);
@@ -74,9 +84,28 @@ impl Table {
         }
         for row in &mut self.cells {
             let muted = Style::PLAIN.with(Style::BOLD, rows.is_empty()).with(Style::CODE, is_typed);
-            rows.push(row.iter_mut().map(|cell| cell_text(scene, cell, muted)).collect());
+            // Heads are broken to fit their columns' figures, whatever room there seems to be.
+            let room = |width: &f32| if rows.is_empty() { 0.0 } else { *width };
+            let cells = row
+                .iter_mut()
+                .zip(&widths)
+                .map(|(cell, width)| cell_text(scene, cell, muted, room(width)));
+            rows.push(cells.collect());
         }
         rows
+    }
+
+    /// Joins a column that holds only currency signs to the figures behind it.
+    fn attach_signs(&mut self, scene: &Scene) {
+        for column in (1..self.width()).rev() {
+            let mut signs = self.cells.iter().skip(1).flat_map(|row| &row[column - 1]).peekable();
+            if signs.peek().is_some() && signs.all(|span| scene.sheet.is_sign(span)) {
+                for row in &mut self.cells {
+                    let figures = row.remove(column);
+                    row[column - 1].extend(figures);
+                }
+            }
+        }
     }
 
     /// Whether the first row is a label with its value, a term with its meaning, or has amounts.
@@ -98,18 +127,20 @@ impl Table {
     }
 }
 
-fn cell_text(scene: &Scene, spans: &mut [Span], muted: Style) -> Text {
+/// The lines of a cell, wrapped unless the next word would have fitted in the `room`.
+fn cell_text(scene: &Scene, spans: &mut [Span], muted: Style, room: f32) -> Text {
     let mut text = Text::new();
     let mut above = None;
     for line in lines(spans) {
         let is_apart = above.replace(line).is_some_and(|above| {
-            line.rect.top - above.rect.bottom > line.size()
+            let word =
+                scene.sheet.words(line.first()).first().map_or(0.0, |word| word.right - word.left);
+            let is_short = above.rect.width() + word + 2.0 * line.size() < room
+                && scene.sheet.chars(line.first()).next().is_some_and(char::is_uppercase);
+            is_short
+                || line.rect.top - above.rect.bottom > line.size()
                 || (scene.sheet.is_figure(above.main) && scene.sheet.is_figure(line.main))
-                || scene
-                    .sheet
-                    .chars(line.first())
-                    .next()
-                    .is_some_and(crate::text::script::is_bullet)
+                || scene.sheet.chars(line.first()).next().is_some_and(script::is_bullet)
         });
         if is_apart {
             text.push("\n", Style::PLAIN);

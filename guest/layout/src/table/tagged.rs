@@ -3,7 +3,7 @@
 use super::Table;
 use crate::geometry::{Rect, share};
 use crate::scene::Scene;
-use crate::text::Span;
+use crate::text::{Span, Word};
 use satchel_io::Result;
 
 /// A span with its table, row and cell, and its place in the structure.
@@ -17,8 +17,7 @@ pub(crate) fn take(scene: &Scene, spans: &mut Vec<Span>) -> Result<Vec<Table>> {
     };
     let mut members: Vec<Member> = Vec::new();
     for mut span in spans.iter().copied().filter(|span| member(span).is_some()) {
-        let cell =
-            |word: &crate::text::Word| scene.structure.place(word.tag).and_then(|place| place.cell);
+        let cell = |word: &Word| scene.structure.place(word.tag).and_then(|place| place.cell);
         while let Some(at) = scene.sheet.words(&span).windows(2).position(|pair| {
             cell(&pair[0]).is_some_and(|before| cell(&pair[1]).is_some_and(|after| after != before))
         }) {

@@ -167,6 +167,11 @@ impl Sheet {
         self.is_figure(span) && self.chars(span).rev().skip(1).any(|c| c == '.' || c == ',')
     }
 
+    /// Whether a span is a currency sign, which accounts set at the far side of its figure's cell.
+    pub fn is_sign(&self, span: &Span) -> bool {
+        self.chars(span).map(script::is_currency).eq([true])
+    }
+
     /// Whether a span starts as only the middle of a sentence does.
     pub fn starts_lowercase(&self, span: &Span) -> bool {
         self.chars(span).next().is_some_and(char::is_lowercase)

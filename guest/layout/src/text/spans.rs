@@ -229,12 +229,14 @@ impl Sheet {
     /// Decides where a span has spaces, and which of its words are raised or lowered.
     fn settle(&mut self, span: &Span) {
         let range = span.words.0 as usize..span.words.1 as usize;
+        let draws_spaces = self.words[range.clone()].iter().skip(1).any(|word| word.is_spaced);
         let tracking = self.tracking(&self.words[range.clone()]);
         for index in range.clone() {
             let is_spaced = if index == range.start {
                 self.words[index].is_spaced
             } else {
                 self.is_space_between(&self.words[index - 1], &self.words[index], tracking)
+                    && !(draws_spaces && self.is_lettered(index, &range))
             };
             let word = &mut self.words[index];
             word.is_spaced = is_spaced;
@@ -257,6 +259,24 @@ impl Sheet {
             || is_alike(index + 1)
     }
 
+    /// Whether the gap before a word is one of several alike between single letters, where the
+    /// file, which draws its spaces, has drawn none.
+    fn is_lettered(&self, index: usize, span: &Range<usize>) -> bool {
+        let gap = |at: usize| {
+            let pair = self
+                .words
+                .get(at.checked_sub(1)?..=at)
+                .filter(|_| span.start < at && at < span.end)?;
+            let is_letter = |word: &Word| self.text(word).chars().nth(1).is_none();
+            pair.iter().all(is_letter).then(|| (pair[1].left - pair[0].right) / pair[1].size)
+        };
+        let is_alike = |here: f32| {
+            [gap(index - 1), gap(index + 1)].iter().flatten().any(|near| (near - here).abs() < 0.08)
+        };
+        !self.words[index].is_spaced
+            && gap(index).is_some_and(|here| here < PLACED_GAP && is_alike(here))
+    }
+
     /// The gap between the letters of text that is spaced out, or 0.
     fn tracking(&self, words: &[Word]) -> f32 {
         let is_single = |word: &Word| self.text(word).chars().nth(1).is_none();
@@ -269,7 +289,7 @@ impl Sheet {
         let gaps: Vec<f32> = pairs.map(|pair| pair[1].left - pair[0].right).collect();
         let is_lettering = 2 * gaps.len() >= words.len();
         crate::geometry::quantile(gaps, 0.4)
-            .filter(|_| is_lettering)
+            .filter(|gap| is_lettering && (words.len() > 5 || *gap < 0.22 * words[0].size))
             .map_or(0.0, |gap| gap.max(0.0))
     }
 

@@ -1,7 +1,7 @@
 //! The words that a document has used, which tell a word that a line's end has broken from one
 //! that has a hyphen of its own.
 
-use super::{Sheet, script};
+use super::{Sheet, Word, script};
 use satchel_markdown::Text;
 
 /// 128 KiB: the words of a long book fill a few hundredths of it.
@@ -16,16 +16,24 @@ const MODIFIERS: [&str; 12] = [
 /// A set of words that now and then claims one too many.
 pub(crate) struct Vocabulary {
     bits: Vec<u64>,
+    /// How many lines there have been, and how many of them ended in a hyphen.
+    lines: u64,
+    hyphens: u64,
 }
 
 impl Default for Vocabulary {
     fn default() -> Self {
-        Self { bits: vec![0; BITS / 64] }
+        Self { bits: vec![0; BITS / 64], lines: 0, hyphens: 0 }
     }
 }
 
 impl Vocabulary {
     pub fn learn(&mut self, sheet: &Sheet) {
+        let wraps = |pair: &&[Word]| pair[0].right - pair[1].left > 15.0 * pair[0].size;
+        for pair in sheet.drawn.windows(2).filter(wraps) {
+            self.lines += 1;
+            self.hyphens += u64::from(sheet.text(&pair[0]).ends_with('-'));
+        }
         let mut is_second_half = false;
         for word in &sheet.drawn {
             let text = sheet.text(word);
@@ -78,9 +86,14 @@ impl Vocabulary {
             || self.has(&[head, "-", tail])
             || ((head.contains('-') || tail.contains('-'))
                 && head.rsplit('-').next().is_some_and(is_word))
-            || (is_word(head) && is_word(tail))
+            || (is_word(tail) && (is_word(head) || (tail.len() > 3 && !self.breaks_words())))
             || (tail.len() > 3 && MODIFIERS.contains(&head))
             || head.chars().count() == 1
+    }
+
+    /// Whether so many lines end in a hyphen that a program must be breaking words.
+    fn breaks_words(&self) -> bool {
+        self.lines < 50 || 40 * self.hyphens > self.lines
     }
 
     fn has(&self, parts: &[&str]) -> bool {

@@ -108,3 +108,9 @@ fn aligned_output_of_a_program_is_code_and_no_table() {
     canvas.text(50.0, 280.0, BODY).font(10.0, MONO).text(70.0, 300.0, &code);
     assert_eq!(canvas.markdown(), format!("{BODY}\n\n```\n{code}\n```"));
 }
+
+#[test]
+fn a_paragraph_under_an_item_belongs_to_it() {
+    let text = Canvas::new().text(50.0, 300.0, "1.  Mix.\n\n    Wait.\n\n2.  Bake.").markdown();
+    assert_eq!(text, "1. Mix.\n\n   Wait.\n2. Bake.");
+}

@@ -162,3 +162,23 @@ fn addresses_side_by_side_are_read_one_after_the_other() {
         "Bill to  \nHarbour Works  \nQuay Street  \nHull\n\nShip to  \nDock Road  \nLeeds"
     );
 }
+
+#[test]
+fn numbered_headings_and_lone_lines_are_no_running_lines() {
+    let text = document(20, |canvas, number| {
+        canvas.text(50.0, 90.0, &format!("Question {number}"));
+    });
+    assert_eq!(text.matches("Question").count(), 20);
+    let page = |number| {
+        std::mem::take(&mut Canvas::new().text(50.0, 40.0, &format!("Page {number}")).page)
+    };
+    assert_eq!(markdown((1..=3).map(page).collect()), "Page 1\n\nPage 2\n\nPage 3");
+}
+
+#[test]
+fn a_date_in_the_header_is_no_page_number() {
+    let text = document(4, |canvas, _| {
+        canvas.text(50.0, 40.0, "Printed 12/25/26");
+    });
+    assert_eq!(text.matches("Printed").count(), 1);
+}
