@@ -104,6 +104,8 @@ impl Session<'_> {
 
     /// If the agent has made the path lead out of the workspace, nothing there is ours.
     pub(crate) fn remove_from_workspace(&self, path: &str) -> Result<()> {
-        unless(&[Code::Forbidden], self.folder()?.remove(path)).map(drop)
+        // Another call's `meta.json` can land in a tree while it is being removed: try twice.
+        let remove = || unless(&[Code::Forbidden], self.folder()?.remove(path));
+        remove().or_else(|_| remove()).map(drop)
     }
 }

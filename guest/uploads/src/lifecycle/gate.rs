@@ -171,7 +171,7 @@ impl Session<'_> {
             SESSION_LOG => Ok(()),
             _ => self.log::<()>(name).remove(),
         })?;
-        self.folder()?.remove("")?;
+        self.remove_from_workspace("")?;
         self.session_log().remove()
     }
 
