@@ -54,8 +54,6 @@ export function defined<T extends object>(fields: T): T {
 
 export const toNumber = (value?: bigint) => (value === undefined ? undefined : Number(value));
 
-export const toBigInt = (value?: number) => (value === undefined ? undefined : BigInt(value));
-
 export function toCapabilities(flags: string[]): Capabilities {
   return Object.fromEntries(flags.map((flag) => [flag, true]));
 }

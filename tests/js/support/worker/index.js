@@ -31,11 +31,11 @@ function stalling(bucket) {
 
 export class Files extends SessionObject {
   options() {
-    const { BLOBS, STALL, KEY_PREFIX, SESSIONS: namespace } = this.env;
+    const { BLOBS, STALL, SESSIONS: namespace } = this.env;
     const preprocessors = [...(STALL ? [stalling(BLOBS)] : []), ...builtins()];
     return {
       bucket: counted(BLOBS),
-      keyPrefix: KEY_PREFIX,
+
       namespace,
       preprocessors,
       authorize: () => true,
