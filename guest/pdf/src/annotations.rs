@@ -3,7 +3,7 @@
 use crate::content::Interpreter;
 use crate::file::Document;
 use crate::syntax::{Dict, Object, decode_text};
-use satchel_layout::{Comment, Field, Link, Value};
+use satchel_layout::{Comment, Field, Link, Page, Rect, Value};
 
 const HIDDEN_FLAGS: u32 = 1 << 1 | 1 << 5;
 const PASSWORD_FLAG: u32 = 1 << 13;
@@ -31,46 +31,52 @@ fn add(document: &Document, annotation: &Dict, interpreter: &mut Interpreter) ->
     }
     let corners = document.numbers(annotation, "Rect")?;
     let rect = interpreter.page_matrix.bounds(corners);
-    let subtype = document.get(annotation, "Subtype");
-    let sheet = &mut *interpreter.sheet;
-    let (length, is_told) = match subtype.bytes() {
+    let page = &mut interpreter.sheet.page;
+    let taken = match document.get(annotation, "Subtype").bytes() {
         b"Popup" => return None,
-        b"Link" => {
-            let target = document.get(&document.dict(annotation, "A"), "URI").text();
-            let target = Some(target.trim()).filter(|target| !target.is_empty())?;
-            sheet.page.links.push(Link { rect, target: target.into() });
-            (target.len(), true)
-        }
+        b"Link" => Some(add_link(document, annotation, rect, page)?),
+        b"Widget" => field_value(document, annotation).map(|value| add_field(value, rect, page)),
         b"FileAttachment" => {
-            sheet.attachments.push(document.dict(annotation, "FS"));
-            (0, true)
+            interpreter.sheet.attachments.push(document.dict(annotation, "FS"));
+            Some(0)
         }
-        b"Widget" => {
-            let value = field_value(document, annotation);
-            let length = if let Some(Value::Text(text)) = &value { text.len() } else { 0 };
-            let is_told = value.is_some();
-            let is_filled = |value: &Value| *value != Value::Text(String::new());
-            sheet.page.fields.extend(value.filter(is_filled).map(|value| Field { rect, value }));
-            (length, is_told)
-        }
-        kind => {
-            let text = comment_text(document, annotation);
-            let author = document.get(annotation, "T").text();
-            let length = text.len() + author.len();
-            let is_drawn = matches!(kind, b"FreeText" | b"Stamp" | b"Watermark") && text.is_empty();
-            sheet.page.comments.extend((!text.is_empty()).then_some(Comment {
-                rect,
-                author,
-                text,
-            }));
-            (length, !is_drawn)
-        }
+        b"FreeText" | b"Stamp" | b"Watermark" => add_comment(document, annotation, rect, page),
+        _ => Some(add_comment(document, annotation, rect, page)?),
     };
+    // Where the annotation's entries do not tell what it shows, its appearance does.
     let appearance = || document.get(&document.dict(annotation, "AP"), "N");
-    if !is_told && let Some(form) = appearance().stream() {
+    if taken.is_none()
+        && let Some(form) = appearance().stream()
+    {
         interpreter.draw_appearance(form, corners);
     }
-    Some(length + 64)
+    Some(taken.unwrap_or(0) + 64)
+}
+
+fn add_link(document: &Document, annotation: &Dict, rect: Rect, page: &mut Page) -> Option<usize> {
+    let target = document.get(&document.dict(annotation, "A"), "URI").text();
+    let target = Some(target.trim()).filter(|target| !target.is_empty())?;
+    page.links.push(Link { rect, target: target.into() });
+    Some(target.len())
+}
+
+fn add_field(value: Value, rect: Rect, page: &mut Page) -> usize {
+    let length = if let Value::Text(text) = &value { text.len() } else { 1 };
+    page.fields.extend((length > 0).then_some(Field { rect, value }));
+    length
+}
+
+fn add_comment(
+    document: &Document,
+    annotation: &Dict,
+    rect: Rect,
+    page: &mut Page,
+) -> Option<usize> {
+    let text = Some(comment_text(document, annotation)).filter(|text| !text.is_empty())?;
+    let author = document.get(annotation, "T").text();
+    let length = text.len() + author.len();
+    page.comments.push(Comment { rect, author, text });
+    Some(length)
 }
 
 /// The text of a string, or of a stream that stands in for a long one.

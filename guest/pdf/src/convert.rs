@@ -99,6 +99,7 @@ impl Converter<'_> {
         let bookmarks = entry.id().into_iter().flat_map(|id| self.outline.bookmarks(id, matrix));
         sheet.page.bookmarks.extend(bookmarks);
         sheet.page.number = entry.number;
+        sheet.drop_debris();
         sheet.is_damaged = page.is_empty() || document.losses() > losses;
         document.check()
     }
@@ -118,11 +119,13 @@ impl Converter<'_> {
         })?;
         if is_scan {
             gaps.scan(document, sheet, draft)?;
+        } else {
+            gaps.text(sheet, draft)?;
         }
         if pinned.len() as u64 <= document.limits.convert.max_members {
             pinned.append(&mut sheet.attachments);
         }
-        gaps.page(sheet, draft)?;
+        gaps.damage(sheet, draft)?;
         document.check()
     }
 }

@@ -40,8 +40,8 @@ impl Gaps {
         draft.block(Block::Notice(&notice))
     }
 
-    /// Says what could not be read of a page that has been written.
-    pub fn page(&mut self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
+    /// Says so if a page has text that could not be decoded.
+    pub fn text(&mut self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
         let (number, read) = (sheet.page.number, sheet.page.glyph_count());
         let lacks_words = sheet.unreadable > read || sheet.unreadable >= FEW_GLYPHS.max(read / 10);
         let is_drawn = sheet.outlines >= MANY_OUTLINES && read < sheet.outlines / 8;
@@ -53,6 +53,12 @@ impl Gaps {
         } else if sheet.unreadable > 0 {
             self.symbols.push(number);
         }
+        Ok(())
+    }
+
+    /// Says so if a page could not be read to its end.
+    pub fn damage(&mut self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
+        let number = sheet.page.number;
         if let Some(limit) = sheet.cut_short {
             let message = format!(
                 "The rest of page {number} is missing: it is larger than allowed ({limit})."

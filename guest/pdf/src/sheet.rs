@@ -55,6 +55,17 @@ impl Sheet {
             + self.inline_bytes
     }
 
+    /// Drops the brackets and full stops that are all that is left of a text that cannot be read.
+    pub fn drop_debris(&mut self) {
+        let visible = || self.page.text().chars().filter(|c| !c.is_whitespace());
+        if self.unreadable > 0
+            && self.unreadable > visible().count()
+            && visible().filter(|c| c.is_alphanumeric()).count() * 4 < visible().count()
+        {
+            self.page.truncate(0);
+        }
+    }
+
     /// Empties the sheet and keeps the page's memory.
     pub fn reset(&mut self, width: f32, height: f32) {
         *self = Self { page: std::mem::take(&mut self.page), ..Self::default() };

@@ -13,10 +13,13 @@ const TEX_NAMES: &str = "prime ′ epsilon1 ε theta1 ϑ pi1 ϖ rho1 ϱ lscript 
     precedesequal ⪯ equivasymptotic ≍ coproduct ∐ contintegral ∮ hat ˆ star ⋆ square □ \
     squaresolid ■ check ✓ lessorequalslant ⩽ greaterorequalslant ⩾ lessorsimilar ≲ \
     greaterorsimilar ≳ planckover2pi1 ℏ visiblespace ␣ dotlessj ȷ arrownortheast ↗ \
-    arrowsoutheast ↘ arrowhookleft ↪ vextendsingle | vextenddouble ‖ nonmarkingreturn \u{a0}";
+    arrowsoutheast ↘ arrowhookleft ↪ vextendsingle | vextenddouble ‖ \
+    csquotedblright “ nonmarkingreturn \u{a0}";
 /// TeX names the larger forms of a sign by these endings.
 const TEX_SIZES: [&str; 9] =
     ["bigg", "Bigg", "big", "Big", "display", "text", "widest", "wider", "wide"];
+
+const ARABIC_FORMS: [&str; 4] = ["isolated", "initial", "medial", "final"];
 
 pub fn text_of_name(name: &[u8]) -> Option<String> {
     let name = str::from_utf8(name).ok()?.split('.').next()?;
@@ -25,7 +28,10 @@ pub fn text_of_name(name: &[u8]) -> Option<String> {
     // Small capitals and old-style figures have only private codes of their own.
     let variant = || ["small", "oldstyle"].iter().find_map(|end| adobe(name.strip_suffix(end)?));
     let plain = || ["serif", "sans"].iter().find_map(|end| adobe(name.strip_suffix(end)?));
-    listed(name).or_else(sized).or_else(variant).or_else(plain)
+    let arabic = || {
+        ARABIC_FORMS.iter().find_map(|form| adobe(&format!("{}arabic", name.strip_suffix(form)?)))
+    };
+    listed(name).or_else(sized).or_else(variant).or_else(plain).or_else(arabic)
 }
 
 fn adobe(name: &str) -> Option<String> {

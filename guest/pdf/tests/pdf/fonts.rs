@@ -67,6 +67,12 @@ fn glyph_names() {
 }
 
 #[test]
+fn names_of_arabic_forms() {
+    let font = "/Encoding<</Differences[1/aleffinal/behinitial]>>";
+    assert_eq!(shown(font, b"", "<0102>"), "با");
+}
+
+#[test]
 fn standard_widths_tell_a_gap_from_a_join() {
     // In Helvetica at 10 points, "Wil" is 13.88 wide.
     for (step, expected) in [(13.9, "Wilma"), (17., "Wil ma")] {
@@ -129,7 +135,7 @@ fn text_that_cannot_be_decoded_is_flagged_and_not_written() {
         page(&subset, b"", "<0102214142>"),
         page(&subset.replace("Char 1", "Char 33"), b"", "<2122232224>"),
         page(&private, b"1 beginbfrange <0000> <00ff> <e000> endbfrange", "<00410042>"),
-        page("/Encoding<</Differences[65/g17/g93]>>", b"", "(ABAB)"),
+        page("/Encoding<</Differences[65/g17/g93]>>", b"", "(ABAB, BA.)"),
     ];
     for converted in cases.map(|pdf| pdf.convert()) {
         assert_eq!(converted.text(), "*[Page 1 has text that cannot be decoded and needs OCR.]*");
