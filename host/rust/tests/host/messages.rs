@@ -1,6 +1,5 @@
 //! Documents, providers, transfer, AG-UI and tools, under wasmtime with the real converter.
 
-use base64::{Engine, engine::general_purpose::STANDARD};
 use satchel::{Code, Delivery, FileInfo, Format, Options, Provider, Satchel, Session};
 use satchel::{Upload, UploadSource};
 use serde_json::{Value, json};
@@ -64,7 +63,14 @@ fn user(parts: &[Value]) -> Value {
 }
 
 fn sent_bytes(block: &Value) -> Vec<u8> {
-    STANDARD.decode(block["source"]["data"].as_str().unwrap()).unwrap()
+    let alphabet = || (b'A'..=b'Z').chain(b'a'..=b'z').chain(b'0'..=b'9').chain(*b"+/");
+    let value = |digit: &u8| alphabet().position(|known| known == *digit).unwrap() as u32;
+    let decode = |group: &[u8]| {
+        let bits = group.iter().fold(0, |bits, digit| bits << 6 | value(digit));
+        (bits << (32 - 6 * group.len())).to_be_bytes().into_iter().take(group.len() - 1)
+    };
+    let base64 = block["source"]["data"].as_str().unwrap().trim_end_matches('=');
+    base64.as_bytes().chunks(4).flat_map(decode).collect()
 }
 
 fn markdown(pdf: Vec<u8>) -> String {
@@ -96,7 +102,9 @@ fn stored_files_reach_the_model_in_a_form_that_it_takes() {
 #[test]
 fn the_log_holds_no_payload_and_a_text_only_model_gets_the_text() {
     let session = session();
-    let data = STANDARD.encode(pdf(&["Minutes"], 5000));
+    let escaped: String =
+        pdf(&["Minutes"], 5000).iter().map(|byte| format!("%{byte:02x}")).collect();
+    let data = format!("data:application/pdf,{escaped}");
     let inline = user(&[json!({ "type": "document", "document": { "data": data } })]);
     let logged = session.documents().store_messages(&inline, &Options::new()).unwrap();
     assert!(logged.to_string().len() < 300);
