@@ -54,7 +54,7 @@ fn failures(parts: &[Part]) -> Vec<&'static str> {
 
 /// The rules and the parsers, natively. The components only link for wasm.
 fn guest() -> Result<()> {
-    let excluded = ["satchel", "converter", "files", "subtitles", "unruly"];
+    let excluded = ["satchel", "xtask", "converter", "files", "subtitles", "unruly"];
     let mut test = command("cargo test --workspace --no-fail-fast");
     test.args(excluded.iter().flat_map(|package| ["--exclude", package])).run()
 }
@@ -68,6 +68,7 @@ fn lint() -> Result<()> {
 
 /// In release, which shares its build of wasmtime with the command line.
 fn host() -> Result<()> {
+    command("cargo test --package xtask").run()?;
     with_product(command("cargo test --release --package satchel --no-fail-fast")).run()
 }
 

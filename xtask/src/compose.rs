@@ -47,3 +47,32 @@ fn put_in_front(plugin: &str, name: &str) -> Result<()> {
     }
     write(&graph, name)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Of the built component: all that the modules inside it can reach.
+    fn imports(name: &str) -> Vec<String> {
+        let mut graph = CompositionGraph::new();
+        let package = register(&mut graph, name).expect("run `cargo xtask build` first");
+        let mut names: Vec<_> =
+            graph.types()[graph[package].ty()].imports.keys().cloned().collect();
+        names.sort();
+        names
+    }
+
+    #[test]
+    fn the_components_import_nothing_but_satchel() {
+        for imports in ["converter", "files", "satchel"].map(imports) {
+            assert!(imports.contains(&"satchel:files/upload-source@0.1.0".into()), "{imports:?}");
+            assert!(imports.iter().all(|name| name.starts_with("satchel:files/")), "{imports:?}");
+        }
+    }
+
+    #[test]
+    fn the_converter_imports_no_store() {
+        let names = ["monitor", "types", "upload-source", "workspace"];
+        assert_eq!(imports("converter"), names.map(|name| format!("satchel:files/{name}@0.1.0")));
+    }
+}

@@ -2,6 +2,7 @@
 
 use crate::http::{self, Server};
 use crate::limits::Limits;
+use axum::serve::ListenerExt;
 use satchel::{Code, Error, Result, Worker};
 use std::io;
 use std::{net::SocketAddr, num::NonZero, path::PathBuf, sync::Arc, time::Duration};
@@ -68,6 +69,8 @@ async fn serve(listener: TcpListener, server: Server, worker: Worker) -> io::Res
     println!("Listening on http://{}", listener.local_addr()?);
     let (stop, stopped) = oneshot::channel::<()>();
     let app = axum::Router::new().fallback(http::answer).with_state(Arc::new(server));
+    // A download's head and body are two writes, and the second must not wait for an ACK.
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     let requests = axum::serve(listener, app).with_graceful_shutdown(async {
         stopped.await.ok();
     });

@@ -1,0 +1,10 @@
+//! The host under real wasmtime, SQLite and files. One binary, so that wasmtime is linked once.
+
+mod cli;
+mod components;
+mod folders;
+mod journal;
+mod messages;
+mod preprocessors;
+mod support;
+mod uploads;
