@@ -8,8 +8,9 @@ use crate::scene::Scene;
 use crate::sizes::Sizes;
 use crate::table::ruled::{self, Lattice};
 use crate::table::{Table, tagged, unruled};
-use crate::text::{Span, lines};
+use crate::text::{Line, Span, lines};
 use satchel_io::Result;
+use satchel_markdown::{Style, Text};
 
 /// A level rule this long, in ems, ends the columns above it.
 const DIVIDER: f32 = 8.0;
@@ -22,7 +23,7 @@ pub(crate) fn compose(
     body: f32,
 ) -> Result<Vec<Part>> {
     let mut tables = Vec::new();
-    for lattice in lattices {
+    for lattice in lattices.iter().take_while(|_| !scene.is_out_of_patience()) {
         tables.extend(ruled::take(scene, lattice, &mut spans)?);
     }
     tables.extend(tagged::take(scene, &mut spans)?);
@@ -70,6 +71,13 @@ fn read_column(
         rest = below;
     }
     Ok(())
+}
+
+/// A footer is only a line, whatever it looks like.
+pub(crate) fn footer_part(scene: &Scene, line: &Line) -> Part {
+    let mut text = Text::new();
+    scene.write_line(line.spans, Style::PLAIN, &mut text);
+    Part::new(Content::Paragraph(text), line.spans)
 }
 
 fn table_part(scene: &Scene, table: Table) -> Part {

@@ -146,32 +146,29 @@ impl Furniture {
             |folio: &String| folio.len() <= leaf.number.to_string().len() + 2 || key.len() > 40;
         // And in the area of the text, it is that of a heading such as "Question 3".
         let is_margin = is_outer || line.size() < 0.95 * body || here.y < 0.0;
-        if let Some(folio) = folio.filter(|folio| !has_own_folio && is_margin && is_page(folio)) {
-            key = key.replacen(&folio, "", 1);
+        if let Some(folio) = folio.filter(|folio| is_margin && is_page(folio)) {
+            key = without_number(&key, &folio);
         }
-        Some(if !names_section && self.is_new(&key.replace(" 0", "").replace(' ', "")) {
-            rest
-        } else {
-            Vec::new()
-        })
+        Some(if !names_section && self.is_new(&key.replace(' ', "")) { rest } else { Vec::new() })
     }
 
     fn evidence(&self, here: &Sighting) -> Evidence {
         let level = || self.sampled.iter().filter(|other| other.is_level_with(here));
-        let counts_on = |offset: &&i64| {
+        let votes = |offset: &&i64| {
             level()
                 .filter(|other| other.text != here.text && other.offsets.contains(offset))
                 .count()
-                >= 1.max(self.pages / 4)
         };
+        // The numbers of a date may agree with those of another page by chance.
+        let offset = here
+            .offsets
+            .iter()
+            .max_by_key(votes)
+            .filter(|offset| votes(offset) >= 1.max(self.pages / 4));
         Evidence {
             level: level().count(),
             repeats: level().filter(|other| other.pattern == here.pattern).count(),
-            folio: here
-                .offsets
-                .iter()
-                .find(counts_on)
-                .map(|offset| (offset + i64::from(here.page)).to_string()),
+            folio: offset.map(|offset| (offset + i64::from(here.page)).to_string()),
         }
     }
 }
@@ -232,14 +229,30 @@ fn margin<'a>(
     let inside = lines.iter().take(MAX_LINES).take_while(|line| depth(line) < MARGIN).count();
     let is_apart = |at: &usize| {
         let line = &lines[*at];
-        let least = if depth(line) < OUTER_MARGIN { 0.0 } else { 1.3 * usual_gap };
         lines.get(at + 1).is_some_and(|next| {
-            -next.rect.overlap_y(line.rect) > least.max(0.7 * line.size().min(next.size()))
+            let (gap, size) = (-next.rect.overlap_y(line.rect), line.size().min(next.size()));
+            if depth(line) < OUTER_MARGIN {
+                gap > 0.7 * size || (gap > 0.0 && line.size() < 0.9 * next.size())
+            } else {
+                gap > (0.7 * size).max(1.3 * usual_gap)
+            }
         })
     };
     let count = (0..inside).rfind(is_apart).map_or(0, |last| last + 1);
     lines.truncate(count);
     lines
+}
+
+/// `text` without the first number in it that is `number`, leading zeros aside.
+fn without_number(text: &str, number: &str) -> String {
+    let mut pieces: Vec<&str> = text.split_inclusive(|c: char| !c.is_ascii_digit()).collect();
+    let is_it = |piece: &&mut &str| {
+        piece.trim_start_matches('0').trim_end_matches(|c: char| !c.is_ascii_digit()) == number
+    };
+    if let Some(piece) = pieces.iter_mut().find(is_it) {
+        *piece = piece.trim_start_matches(|c: char| c.is_ascii_digit());
+    }
+    pieces.concat()
 }
 
 fn hash(text: &str) -> u64 {

@@ -37,7 +37,7 @@ use geometry::Frame;
 use parts::{Content, Part};
 use rules::Rules;
 use satchel_io::{Budget, Result};
-use satchel_markdown::{Draft, Style, Text};
+use satchel_markdown::Draft;
 use scene::Scene;
 use sizes::Sizes;
 use structure::Structure;
@@ -102,19 +102,7 @@ impl Layout {
         let (frame, mut turned) = (main.frame, layers.collect::<Vec<_>>());
 
         let mut parts = self.lay_out(page, main, &mut turned, &structure, budget)?;
-        let pictures = page
-            .pictures
-            .iter()
-            .enumerate()
-            .map(|(at, picture)| (Content::Picture(at), picture.rect));
-        let comments = page
-            .comments
-            .iter()
-            .enumerate()
-            .map(|(at, comment)| (Content::Comment(at), comment.rect));
-        for (content, rect) in pictures.chain(comments) {
-            parts::place(&mut parts, Part::at(content, frame.rect(rect)), budget)?;
-        }
+        parts::place_pictures_and_comments(&mut parts, page, frame, budget)?;
         for layer in turned {
             // A stamp in the margin is on every page.
             if layer.spans.len() > 2 || self.furniture.is_new(&self.sheet.plain(&layer.spans)) {
@@ -168,27 +156,22 @@ impl Layout {
         for layer in turned {
             self.adopt(layer, frame, &lattices, &mut spans, budget)?;
         }
-        let drawing = |shape: &Shape| {
-            if let Shape::Drawing(rect) = shape { Some(frame.rect(*rect)) } else { None }
-        };
-        let drawings: Vec<Rect> = page.shapes.iter().filter_map(drawing).collect();
+
         let (sheet, vocabulary) = (&self.sheet, &self.vocabulary);
         let scene = Scene {
             page,
             frame,
             sheet,
             rules: &rules,
-            drawings: &drawings,
+            drawings: &rules::drawings(page, frame),
+            spent_before: budget.spent().work,
             structure,
             vocabulary,
             budget,
         };
         let mut parts = compose::compose(&scene, spans, &lattices, &self.sizes, body)?;
-        for line in text::lines(&mut footer) {
-            let mut text = Text::new();
-            scene.write_line(line.spans, Style::PLAIN, &mut text);
-            parts.push(Part::new(Content::Paragraph(text), line.spans));
-        }
+        parts
+            .extend(text::lines(&mut footer).iter().map(|line| compose::footer_part(&scene, line)));
         Ok(parts)
     }
 

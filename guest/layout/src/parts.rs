@@ -1,7 +1,7 @@
 //! The blocks of a page, each with its place, until their order is settled and they are written.
 
 use crate::flow::marker::{self, Label};
-use crate::geometry::{Rect, share};
+use crate::geometry::{Frame, Rect, share};
 use crate::structure::Structure;
 use crate::text::{Span, Vocabulary, script};
 use crate::{Page, StorePicture};
@@ -152,8 +152,23 @@ fn runs_on(text: &str, rest: &str, are_tall: bool) -> bool {
     !script::ends_sentence(text) && (rest.starts_with(char::is_lowercase) || (are_tall && is_open))
 }
 
+pub(crate) fn place_pictures_and_comments(
+    parts: &mut Vec<Part>,
+    page: &Page,
+    frame: Frame,
+    budget: &Budget,
+) -> Result<()> {
+    for (index, picture) in page.pictures.iter().enumerate() {
+        place(parts, Part::at(Content::Picture(index), frame.rect(picture.rect)), budget)?;
+    }
+    for (index, comment) in page.comments.iter().enumerate() {
+        place(parts, Part::at(Content::Comment(index), frame.rect(comment.rect)), budget)?;
+    }
+    Ok(())
+}
+
 /// Puts a picture or a comment behind the nearest part that starts above it in its column.
-pub(crate) fn place(parts: &mut Vec<Part>, part: Part, budget: &Budget) -> Result<()> {
+fn place(parts: &mut Vec<Part>, part: Part, budget: &Budget) -> Result<()> {
     budget.spend(2 * parts.len() as u64)?;
     let rect = part.rect;
     let line =

@@ -104,6 +104,15 @@ impl Rules {
     }
 }
 
+/// The bounds of a page's curves and slopes.
+pub(crate) fn drawings(page: &Page, frame: Frame) -> Vec<Rect> {
+    let bounds = |shape: &Shape| match shape {
+        Shape::Drawing(rect) => Some(frame.rect(*rect)),
+        _ => None,
+    };
+    page.shapes.iter().filter_map(bounds).collect()
+}
+
 /// The rules of a sorted list whose position is from `low` to `high`.
 pub(crate) fn between(rules: &[Rule], low: f32, high: f32) -> &[Rule] {
     let rules = &rules[rules.partition_point(|rule| rule.at < low)..];

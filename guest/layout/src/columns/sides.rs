@@ -3,7 +3,7 @@
 
 use super::Item;
 use crate::flow::marker;
-use crate::geometry::{quantile, share};
+use crate::geometry::{Rect, quantile, share};
 use crate::scene::Scene;
 use crate::text::{Line, Span, lines, script};
 
@@ -49,6 +49,10 @@ impl<'a> Side<'a> {
 
     fn len(&self) -> usize {
         self.lines.len()
+    }
+
+    fn rect(&self) -> Rect {
+        Rect::around(self.lines.iter().map(|line| line.rect))
     }
 
     /// The share of its lines that stand level with one of `other`.
@@ -103,7 +107,12 @@ pub(super) fn are_columns(scene: &Scene, items: &[Item], x: f32, rows: usize) ->
         // Some programs draw columns line by line; a table of long cells is drawn cell by cell.
         return are_prose && few.len() >= if crossings >= few.len() { 4 } else { 12 };
     }
-    are_prose || stand_apart(few, many) || (rows == 1 && crossings == 1 && are_blocks(few, many))
+    // The pieces of a formula are short and near each other.
+    let is_cramped = many.long < 0.5
+        && -left.rect().overlap_x(right.rect()) < 1.5 * many.lines.first().map_or(0.0, Line::size);
+    are_prose
+        || (!is_cramped
+            && (stand_apart(few, many) || (rows == 1 && crossings == 1 && are_blocks(few, many))))
 }
 
 /// Whether two sides that were drawn one after the other have no rows in common.

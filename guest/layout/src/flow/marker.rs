@@ -30,9 +30,11 @@ impl Label {
         if let (Ok(number @ ..1000), true) = (body.parse(), text.ends_with('.')) {
             return Some(Self::Number(number));
         }
+        // Three digits in parentheses start a telephone number.
+        let max_digits = if text.starts_with('(') { 2 } else { 3 };
         let body = body.trim_start_matches(['(', '[']);
         let all = |test: fn(char) -> bool| !body.is_empty() && body.chars().all(test);
-        let is_counter = (body.len() <= 3 && all(|c| c.is_ascii_digit()))
+        let is_counter = (body.len() <= max_digits && all(|c| c.is_ascii_digit()))
             || (body.len() == 1 && all(|c| c.is_ascii_alphabetic()))
             || all(|c| "ivx".contains(c))
             || all(|c| "IVX".contains(c));

@@ -89,7 +89,7 @@ impl Flow<'_> {
             && lines.len() <= 3;
         Setting {
             right,
-            is_prose: is_justified || is_wide || share(lines.windows(2), runs_on) >= 0.25,
+            is_prose: is_justified || is_wide || share(lines.windows(2), runs_on) > 0.25,
             hang,
         }
     }
@@ -109,7 +109,7 @@ impl Flow<'_> {
                 && (sheet.starts_lowercase(line.first()) || is_code(above) || is_code(line)));
         // One paragraph may be set wider than the rest of its column.
         let runs_on = || {
-            above.rect.width() > (25.0 * size).max(0.88 * self.column.width())
+            above.rect.width() > (18.0 * size).max(0.88 * self.column.width())
                 && sheet
                     .chars(above.last())
                     .next_back()

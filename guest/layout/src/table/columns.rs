@@ -37,7 +37,9 @@ pub(super) fn borders(scene: &Scene, lines: &[Line], upright: &[Rule]) -> Result
     let is_ruled = borders.iter().any(|border| border.is_drawn);
     let full_lines = lines.iter().filter(|line| line.spans.len() > 1).count() as i32;
     let least = if is_ruled { (2 * full_lines / 5).max(3) } else { 1 };
-    while let Some(x) = best_border(scene, lines, &borders, least)? {
+    while !scene.is_out_of_patience()
+        && let Some(x) = best_border(scene, lines, &borders, least)?
+    {
         borders
             .insert(borders.partition_point(|border| border.x < x), Border { x, is_drawn: false });
     }

@@ -14,9 +14,10 @@ fn an_indent_or_a_gap_starts_a_paragraph() {
 
 #[test]
 fn the_lines_of_an_address_stay_lines() {
-    let text =
-        Canvas::new().text(50.0, 300.0, "Harbour Works Ltd\n12 Quay Street\nHull").markdown();
-    assert_eq!(text, "Harbour Works Ltd  \n12 Quay Street  \nHull");
+    let text = Canvas::new()
+        .text(50.0, 300.0, "Harbour Works Ltd\n12 Quay Street\n(415) 555-0199")
+        .markdown();
+    assert_eq!(text, "Harbour Works Ltd  \n12 Quay Street  \n(415) 555-0199");
 }
 
 #[test]

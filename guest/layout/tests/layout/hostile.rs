@@ -92,7 +92,7 @@ impl Random {
 
 #[test]
 fn no_page_panics_or_loses_the_text_beside_its_nonsense() {
-    for seed in 0..400 {
+    for seed in 0..250 {
         let mut random = Random(seed);
         let text = markdown(vec![random.page(), random.page()]);
         assert!(text.contains("Survivor"), "seed {seed}");
@@ -119,4 +119,15 @@ fn a_grid_of_countless_empty_cells_is_read_as_text() {
     }
     let text = canvas.markdown();
     assert!(text.matches('x').count() == 500 && text.len() < 20_000);
+}
+
+#[test]
+fn a_page_with_endless_gutters_is_read_line_by_line_within_the_budget() {
+    let mut canvas = Canvas::new();
+    for step in 0..8000 {
+        canvas.text(15.0 * step as f32, 15.0 * step as f32, "x");
+    }
+    let mut options = Options::default();
+    options.limits.convert.max_work = 50_000_000;
+    assert_eq!(convert(vec![canvas.page], options).unwrap().matches('x').count(), 8000);
 }

@@ -82,9 +82,12 @@ fn document(count: usize, draw: impl Fn(&mut Canvas, usize)) -> String {
 fn running_lines_appear_once_and_page_numbers_never() {
     let text = document(40, |canvas, number| {
         canvas.text(50.0, 40.0, "Annual report").text(500.0, 40.0, &(number + 100).to_string());
-        canvas.text(50.0, 770.0, &format!("Page {number} of 40"));
+        canvas.text(50.0, 770.0, &format!("Page {number} of 40 (2012)"));
     });
-    assert_eq!(text, format!("Annual report\n\nBody.\n\nPage 1 of 40{}", "\n\nBody.".repeat(39)));
+    assert_eq!(
+        text,
+        format!("Annual report\n\nBody.\n\nPage 1 of 40 (2012){}", "\n\nBody.".repeat(39))
+    );
 }
 
 #[test]
