@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { mkdir, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
-import { request } from "node:http";
 import { join } from "node:path";
 import { expect, expectError, until } from "../conformance/support/client.js";
 import { longText, pdf, tar } from "../js/support/fixtures.js";
+import { halfUpload } from "./support/half.js";
 import { check } from "./support/suite.js";
 
 const MEMBERS = 300;
@@ -96,30 +96,10 @@ check("a file in parts outlasts a restart half-way", async (server, session) => 
   assert.match(`${await session.download(upload.uploadId, "content.md")}`, /THE END\W*$/);
 });
 
-/** Sends the start of a file, and returns the request once the server has stored some of it. */
-async function halfUpload(server, session) {
-  const headers = { "content-type": "multipart/form-data; boundary=b" };
-  const sending = request(`${server.url}/sessions/${session.id}/upload`, {
-    method: "POST",
-    headers,
-  });
-  sending.write('--b\r\ncontent-disposition: form-data; name="file"; filename="half.txt"\r\n\r\n');
-  sending.write(longText(2));
-  await until("bytes are stored", () => holds(server, "lazy dog"));
-  return sending;
-}
-
-/** Files come and go under a search while the server works, and then it has to be repeated. */
-const holds = (server, text) =>
-  server.search(text).then(
-    (found) => found.length > 0,
-    () => holds(server, text),
-  );
-
 check("a client that hangs up leaves nothing", async (server, session) => {
   const sending = await halfUpload(server, session);
   await once(sending.destroy(), "error");
-  await until("all is gone", async () => !(await holds(server, "half.txt")));
+  await until("all is gone", async () => !(await server.holds("half.txt")));
   assert.deepEqual([await server.search("lazy dog"), await session.list()], [[], []]);
 });
 

@@ -26,15 +26,20 @@ function gradient(width, height) {
 }
 
 export function png(width = 320, height = 200) {
+  const rows = gradient(width, height).flatMap((row) => [Buffer.of(0), row]);
+  return pngOf(width, height, Buffer.concat(rows));
+}
+
+/** An RGB PNG that declares a size, whatever its rows hold. */
+export function pngOf(width, height, rows) {
   const chunk = (type, data) => {
     const body = Buffer.concat([Buffer.from(type), data]);
     return Buffer.concat([bigEndian(data.length), body, bigEndian(crc32(body))]);
   };
-  const rows = gradient(width, height).flatMap((row) => [Buffer.of(0), row]);
   return Buffer.concat([
     Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
     chunk("IHDR", Buffer.concat([bigEndian(width), bigEndian(height), Buffer.of(8, 2, 0, 0, 0)])),
-    chunk("IDAT", deflateSync(Buffer.concat(rows))),
+    chunk("IDAT", deflateSync(rows)),
     chunk("IEND", Buffer.of()),
   ]);
 }
@@ -47,14 +52,12 @@ function bigEndian(value) {
 
 /** A page is a line of text, or `{ title, lines, picture }`. */
 export function pdf(...pages) {
-  const stream = (entries, data) =>
-    `<< ${entries} /Length ${data.length} >>\nstream\n${data}\nendstream`;
   const image = "/Subtype /Image /Width 320 /Height 200 /ColorSpace /DeviceRGB /BitsPerComponent 8";
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${5 + 2 * index} 0 R`).join(" ")}] >>`,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
-    stream(
+    pdfStream(
       `${image} /Filter /FlateDecode`,
       deflateSync(Buffer.concat(gradient(320, 200))).toString("latin1"),
     ),
@@ -69,9 +72,17 @@ export function pdf(...pages) {
     ];
     objects.push(
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << ${resources} >> /Contents ${objects.length + 2} 0 R >>`,
-      stream("", content.join("\n")),
+      pdfStream("", content.join("\n")),
     );
   }
+  return pdfOf(objects);
+}
+
+export const pdfStream = (entries, data) =>
+  `<< ${entries} /Length ${data.length} >>\nstream\n${data}\nendstream`;
+
+/** A PDF of objects in Latin-1, numbered from 1. The first is the catalog. */
+export function pdfOf(objects) {
   let file = "%PDF-1.7\n";
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
   for (const [index, object] of objects.entries()) {

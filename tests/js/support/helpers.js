@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { accessSync, constants, mkdtempSync, rmSync } from "node:fs";
+import { accessSync, constants, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -21,6 +21,22 @@ export function scratchFolder() {
   return scratchFolders.at(-1);
 }
 
+/** The paths of all files in a folder and below it, sorted. */
+export function filesIn(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile());
+  return files.map((entry) => join(entry.parentPath, entry.name)).sort();
+}
+
+/** Calls `work` for each item, on `width` of them at a time. */
+export async function inParallel(width, items, work) {
+  const queue = items[Symbol.iterator]();
+  const worker = async () => {
+    for (const item of queue) await work(item);
+  };
+  await Promise.all(Array.from({ length: width }, worker));
+}
+
 /** Runs a program, and returns what it printed. */
 export async function run(program, args, { env, ...options } = {}) {
   // A test runner inside a test would otherwise report to this one's parent, and always exit with 0.
@@ -34,7 +50,7 @@ export async function run(program, args, { env, ...options } = {}) {
       })
     ).stdout;
   } catch (error) {
-    throw new Error(`${error.message}\n${error.stdout}`);
+    throw new Error(`${error.message}\n${error.stdout}`, { cause: error });
   }
 }
 

@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 const BUILT = fileURLToPath(new URL("../../../target/release/satchel", import.meta.url));
+export const CLI = process.env.SATCHEL_CLI ?? BUILT;
 
 /** A real `satchel serve` on a data folder, which can be stopped and started again. */
 export class Server {
@@ -20,15 +21,18 @@ export class Server {
     return server;
   }
 
-  constructor(data, flags = []) {
+  /** `command` is what stands before `serve`. */
+  constructor(data, flags = [], command = [CLI]) {
+    this.command = command;
     this.data = data;
     this.flags = flags.includes("--listen") ? flags : [...flags, "--listen", "127.0.0.1:0"];
   }
 
   /** Rejects, with its log, if the server exits instead of listening. */
   async start() {
-    const { SATCHEL_CLI = BUILT, SATCHEL_TOKEN: _, ...env } = process.env;
-    this.#child = spawn(SATCHEL_CLI, ["serve", "--data", this.data, ...this.flags], { env });
+    const { SATCHEL_TOKEN: _, ...env } = process.env;
+    const [program, ...args] = [...this.command, "serve", "--data", this.data, ...this.flags];
+    this.#child = spawn(program, args, { env });
     this.#exit = once(this.#child, "close").then(([code]) => code);
     this.log = "";
     this.#child.stderr.on("data", (text) => {
@@ -65,5 +69,13 @@ export class Server {
       if (entry.name.includes(text) || bytes.includes(text)) found.push(relative(this.data, path));
     }
     return found;
+  }
+
+  /** Files come and go under a search while the server works, and then it has to be repeated. */
+  holds(text) {
+    return this.search(text).then(
+      (found) => found.length > 0,
+      (error) => (error.code === "ENOENT" ? this.holds(text) : Promise.reject(error)),
+    );
   }
 }

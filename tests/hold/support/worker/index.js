@@ -1,0 +1,86 @@
+// The test Worker, with limits to set, a bucket that can fail, and its storage laid open.
+import { convert, runtimeStats } from "satchel-wasm";
+import base, { Files } from "../../../js/support/worker/index.js";
+import { sqlDump } from "../sql-dump.js";
+
+const state = { paused: false, bucketDown: false };
+
+function unreliable(bucket) {
+  const down = () => Promise.reject(new Error("The bucket is down."));
+  const get =
+    (target, method) =>
+    (...values) => {
+      if (!state.bucketDown) return target[method](...values);
+      const isHandle = method === "resumeMultipartUpload";
+      return isHandle ? { uploadPart: down, complete: down, abort: down } : down();
+    };
+  return new Proxy(bucket, { get });
+}
+
+export class OpenFiles extends Files {
+  options() {
+    const options = super.options();
+    return {
+      ...options,
+      bucket: unreliable(options.bucket),
+      limits: this.env.LIMITS,
+      onError() {},
+    };
+  }
+
+  async alarm() {
+    if (!state.paused) await super.alarm();
+  }
+
+  dump() {
+    return sqlDump((sql) => this.ctx.storage.sql.exec(sql).toArray());
+  }
+
+  /** The alarm is no part of a dump, so it is set as if it were due. */
+  async restore(sql) {
+    this.ctx.storage.sql.exec(sql);
+    await this.ctx.storage.setAlarm(Date.now());
+  }
+
+  storeDocument(sessionId, base64, filename) {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    return this.satchel.session(sessionId).documents.store(bytes, { filename });
+  }
+
+  forModel(sessionId, messages, options) {
+    return this.satchel.session(sessionId).forModel(messages, options);
+  }
+}
+
+const calls = {
+  set: (_, change) => Object.assign(state, change),
+
+  object: ({ SESSIONS }, name, method, ...values) => SESSIONS.getByName(name)[method](...values),
+
+  /** Begins a multipart upload that has one part. */
+  async beginParts({ BLOBS }, key, number, text) {
+    const upload = await BLOBS.createMultipartUpload(key);
+    return { token: upload.uploadId, receipt: (await upload.uploadPart(number, text)).etag };
+  },
+
+  blob: async ({ BLOBS }, key) => (await BLOBS.get(key)).text(),
+};
+
+/** What the command line reports, with the Markdown. */
+async function report(request) {
+  const options = JSON.parse(request.headers.get("options"));
+  const outcome = await convert(await request.blob(), options).then(
+    ({ markdown, capabilities, warnings }) => ({ markdown, capabilities, warnings }),
+    ({ code, message }) => ({ error: { code, message } }),
+  );
+  return { ...outcome, stats: runtimeStats() };
+}
+
+export default {
+  async fetch(request, env) {
+    const [, route, name] = new URL(request.url).pathname.split("/");
+    if (route === "report") return Response.json(await report(request));
+    if (route !== "call") return base.fetch(request, env);
+    return Response.json((await calls[name](env, ...(await request.json()))) ?? null);
+  },
+};
