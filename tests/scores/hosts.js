@@ -3,9 +3,9 @@
 //
 //   SATCHEL_CLI=dist/satchel node tests/scores/hosts.js FOLDER
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { form } from "../js/support/helpers.js";
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { filesIn, form } from "../js/support/helpers.js";
 import { startNode } from "../js/support/node-host.js";
 import { startTestWorker } from "../js/support/workerd.js";
 import { Server } from "../serve/support/server.js";
@@ -38,9 +38,7 @@ async function outcomeOf(host, path) {
   return JSON.stringify({ status, error, mimeType, capabilities, warnings, artifacts });
 }
 
-const files = readdirSync(process.argv[2], { recursive: true, withFileTypes: true })
-  .filter((entry) => entry.isFile())
-  .map((entry) => join(entry.parentPath, entry.name));
+const files = filesIn(process.argv[2]);
 const hosts = await Promise.all([Server.create(), startNode(), startTestWorker()]);
 let identical = 0;
 try {

@@ -2,10 +2,11 @@
 // Linux only, since it reads workerd's resident memory from /proc.
 //
 //   node tests/scores/workerd.js FOLDER    # holds images150.pdf and long.docx
-import { openAsBlob, readFileSync } from "node:fs";
+import { openAsBlob } from "node:fs";
 import { join } from "node:path";
 import { json, until } from "../js/support/helpers.js";
 import { startTestWorker } from "../js/support/workerd.js";
+import { residentMib } from "./resident.js";
 
 const MIB = 1 << 20;
 const [folder, stored = "images150.pdf", repeated = "long.docx"] = process.argv.slice(2);
@@ -22,13 +23,6 @@ async function put(name, key) {
   const body = await openAsBlob(join(folder, name));
   await call(`/bucket/${key}`, { method: "PUT", body });
   return body.size;
-}
-
-function residentMib() {
-  const read = (path) => readFileSync(`/proc/${path}`, "utf8");
-  const children = read(`${process.pid}/task/${process.pid}/children`).trim().split(" ");
-  const workerd = children.find((pid) => read(`${pid}/comm`).includes("workerd"));
-  return Math.round(read(`${workerd}/status`).match(/VmRSS:\s+(\d+)/)[1] / 1024);
 }
 
 async function registerFromR2() {
@@ -58,7 +52,7 @@ async function convertFiftyTimes() {
   for (let round = 0; round < 50; round++) {
     const { message } = await call(`/convert/${repeated}`);
     if (message) throw new Error(message);
-    resident.push(residentMib());
+    resident.push(residentMib("workerd"));
   }
   const peaks = [0, 10, 20, 30, 40].map((start) => Math.max(...resident.slice(start, start + 10)));
   const { converterInstances } = await call("/stats");
