@@ -1,5 +1,6 @@
 //! Archives. Their members are unpacked into the folder, and the pipeline converts them.
 
+mod descriptor;
 pub(crate) mod gzip;
 mod names;
 pub(crate) mod tar;

@@ -1,18 +1,19 @@
 //! ZIP files, through their directory or, where that is lost, from the front.
 
-use super::{add, link_refusal, names, note_if_empty};
+use super::{add, descriptor, link_refusal, names, note_if_empty};
 use crate::meter::Meter;
 use encoding_rs::Encoding;
 use memchr::memmem;
 use satchel_io::{BlockCache, Code, Error, Result, Source};
 use satchel_markdown::Draft;
 use std::io::{Read, Seek};
-use zip::read::{ZipFileEntry, read_zipfile_from_stream};
+use zip::read::{ZipFileEntry, read_zipfile_from_stream_with_options};
 use zip::result::ZipError;
 use zip::{ZipArchive, ZipReadOptions};
 
 /// The work of looking at one entry.
 const ENTRY_WORK: u64 = 500;
+const ENTRY: &[u8] = b"PK\x03\x04";
 const DIRECTORY_END: &[u8] = b"PK\x05\x06";
 /// The end of the directory, and the longest comment that can follow it.
 const TAIL_BYTES: u64 = 22 + u16::MAX as u64;
@@ -28,6 +29,10 @@ pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     };
     let meter = Meter::new(draft.options.limits.formats.max_directory_bytes, refusal);
     match ZipArchive::new(meter.watch(cache.reader(0))).map_err(explain) {
+        // That is the directory of an archive inside this one, which has lost its own.
+        Ok(archive) if archive.offset() > 0 && cache.read(0, ENTRY.len())? == ENTRY => {
+            salvage(&cache, draft).and(Err(no_directory()))
+        }
         Ok(archive) => {
             meter.lift();
             unpack(archive, draft)
@@ -78,19 +83,43 @@ fn unpack(mut archive: ZipArchive<impl Read + Seek>, draft: &mut Draft) -> Resul
 
 /// Unpacks the members that can be found by walking from one to the next.
 fn salvage(cache: &BlockCache, draft: &mut Draft) -> Result<()> {
-    let mut reader = cache.reader(0);
-    loop {
+    let mut next = Some(0);
+    while let Some(offset) = next {
         draft.budget.spend(ENTRY_WORK)?;
-        let mut file = match read_zipfile_from_stream(&mut reader).map_err(explain) {
-            Ok(Some(file)) => file,
-            Err(error) if error.code == Code::Storage => return Err(error),
-            _ => return Ok(()),
-        };
-        let name = name_of(&file.entry(), names::encoding([file.name_raw()].into_iter()));
-        if !name.ends_with(['/', '\\']) {
-            add(&name, Ok(&mut file), draft)?;
+        next = salvage_member(cache, offset, draft)?;
+    }
+    Ok(())
+}
+
+/// Returns where the next member starts, if that can be known.
+fn salvage_member(cache: &BlockCache, offset: u64, draft: &mut Draft) -> Result<Option<u64>> {
+    let (mut options, mut end) = (ZipReadOptions::new(), None);
+    let streamed_from = descriptor::streamed_from(cache, offset)?;
+    if let Some(start) = streamed_from {
+        options = options.override_compressed_size(0);
+        if let Some(found) = descriptor::find(cache, start, draft.budget)? {
+            options =
+                options.override_compressed_size(found.packed_size).override_crc(found.checksum);
+            end = Some(found.end);
         }
     }
+    let mut reader = cache.reader(offset);
+    let mut file =
+        match read_zipfile_from_stream_with_options(&mut reader, options).map_err(explain) {
+            Ok(Some(file)) => file,
+            Err(error) if error.code == Code::Storage => return Err(error),
+            _ => return Ok(None),
+        };
+    let name = name_of(&file.entry(), names::encoding([file.name_raw()].into_iter()));
+    if streamed_from.is_some() && end.is_none() {
+        return add(&name, Err(Error::corrupt("It is cut off.")), draft).map(|()| None);
+    }
+    if !name.ends_with(['/', '\\']) {
+        add(&name, Ok(&mut file), draft)?;
+    }
+    // Dropping it moves the reader past what was not read.
+    drop(file);
+    Ok(end.or(Some(reader.position())))
 }
 
 fn name_of(entry: &ZipFileEntry, encoding: Option<&'static Encoding>) -> String {

@@ -121,6 +121,43 @@ fn a_cut_off_archive_keeps_its_whole_members() {
     assert_eq!(error.code, Code::Corrupt);
 }
 
+fn streamed_zip(members: &[(&str, &[u8])], options: SimpleFileOptions) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new_stream(Vec::new());
+    for (name, bytes) in members {
+        archive.start_file(*name, options).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_cut_off_zip_file_with_data_descriptors_keeps_its_whole_members() {
+    let deflated = SimpleFileOptions::default();
+    let stored = deflated.compression_method(zip::CompressionMethod::Stored);
+    for options in [deflated, stored, stored.large_file(true)] {
+        let (inner, long) = (streamed_zip(MEMBERS, options), [b'a'; 4094]);
+        let members: &[(&str, &[u8])] =
+            &[("long", &long), ("empty", b""), ("inner.zip", &inner), ("last", &inner)];
+        let bytes = streamed_zip(members, options);
+        let cut = memchr::memmem::find(&bytes, b"last").unwrap() + 60;
+        let converted = convert("a.zip", &bytes[..cut]);
+        assert_eq!(converted.paths(role::MEMBER).len(), 3);
+        assert_eq!(converted.folder.bytes("members/long").unwrap(), long);
+        assert_eq!(converted.folder.bytes("members/inner.zip").unwrap(), inner);
+        assert!(converted.warns("last: It is cut off") && converted.outcome.has(flag::TRUNCATED));
+    }
+}
+
+#[test]
+fn a_cut_off_zip_file_is_not_taken_for_the_document_that_it_stores() {
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let document = zip(&[("[Content_Types].xml", b"<a/>"), ("word/document.xml", b"<a/>")]);
+    let bytes = zip_with(&[("a.docx", &document, stored), ("b", &[0; 999], stored)]);
+    let converted = convert("a.zip", &bytes[..bytes.len() - 500]);
+    assert_eq!(converted.paths(role::MEMBER), ["members/a.docx"]);
+    assert!(converted.outcome.has(flag::TRUNCATED));
+}
+
 #[test]
 fn gzip_streams_join_and_padding_is_ignored() {
     let converted = convert("log.txt.gz", [gzip(b"one "), gzip(b"two"), vec![0; 9]].concat());
