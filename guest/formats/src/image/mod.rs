@@ -15,11 +15,31 @@ use satchel_io::{
 };
 use satchel_markdown::{Block, Draft, Text, size_label};
 
-/// Describes a picture without decoding it.
+/// Describes a picture. One that does not decode is not plain.
 pub fn inspect(source: &dyn Source, options: &Options, budget: &Budget) -> Result<ImageInfo> {
-    let header = Header::read(&BlockCache::new(source), budget)?;
+    let cache = BlockCache::new(source);
+    let mut header = Header::read(&cache, budget)?;
     header.check_pixels(&options.limits)?;
+    // Only these lack checksums and go to a model as they are.
+    if header.info().plain && matches!(header.mime_type, media::JPEG | media::GIF | media::WEBP) {
+        header.needs_cleaning = is_damaged(&cache, &header, &options.limits, budget)?;
+    }
     Ok(header.info())
+}
+
+/// Decodes at the smallest scale. A picture too large even for that gets the benefit of the doubt.
+fn is_damaged(
+    cache: &BlockCache,
+    header: &Header,
+    limits: &Limits,
+    budget: &Budget,
+) -> Result<bool> {
+    match decode::shrunk(cache, header, 1, limits, budget) {
+        Ok(_) => Ok(false),
+        Err(error) if matches!(error.code, Code::LimitExceeded | Code::Unsupported) => Ok(false),
+        Err(error) if error.is_damage() => Ok(true),
+        Err(error) => Err(error),
+    }
 }
 
 /// Writes an upright PNG or JPEG without metadata that fits `target`, and describes it.

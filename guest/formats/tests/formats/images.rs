@@ -107,6 +107,23 @@ fn a_png_that_fails_its_checksum_is_not_plain() {
 }
 
 #[test]
+fn a_picture_that_is_damaged_in_the_middle_is_not_plain() {
+    let noise = |x: u32, y: u32| Rgb([((x * 97 + y).wrapping_pow(3) >> 7) as u8; 3]);
+    let damages: [(_, &[u8]); 3] = [
+        (ImageFormat::Jpeg, b"\xff\0"),
+        (ImageFormat::Jpeg, b"\xff\xc4"),
+        (ImageFormat::Gif, b"\xff\xff"),
+    ];
+    for (format, damage) in damages {
+        let mut bytes = encode(RgbImage::from_fn(64, 64, noise), format);
+        assert!(describe(&bytes).plain, "{format:?}");
+        let middle = bytes.len() / 2;
+        bytes[middle..middle + 40].copy_from_slice(&damage.repeat(20));
+        assert!(!describe(&bytes).plain, "{format:?} {damage:?}");
+    }
+}
+
+#[test]
 fn a_scan_is_read_strip_by_strip() {
     let scan = halves(1000, 700, ImageFormat::Tiff);
     let (_, picture) = fitted(&scan, 100, 1 << 20, &limited("maxImageMemory", 1_500_000));
