@@ -92,6 +92,19 @@ test("a request whose answer is lost is sent again, and makes one upload", async
   ]);
 });
 
+test("a connection that stalls is given up, and the request is sent again", async (t) => {
+  const { url, download } = await setUp(t, (request, response, count) => {
+    if (request.headers.silent) return true;
+    if (request.method !== "POST" || count > 1) return false;
+    response.writeHead(202).write("{");
+    return true;
+  });
+  const part = await upload(REPORT, { url, stallTimeoutMs: 2000 });
+  assert.deepEqual(await download(part), Buffer.from(await REPORT.arrayBuffer()));
+  const silent = { url, headers: { silent: "yes" }, stallTimeoutMs: 50, retries: 0 };
+  await assert.rejects(processed(part, silent), { code: "timeout" });
+});
+
 test("a later call sends only the missing parts, unless the file has changed", async (t) => {
   let isDown = true;
   const { url, parts, download, uploads } = await setUp(

@@ -1,5 +1,6 @@
 // One request to a session's routes, tried again while that can help.
 import { SatchelError, toSatchelError } from "../errors.js";
+import { type Watchdog, watchdog } from "./watchdog.js";
 
 /** Where a session's routes are, and how to call them. */
 export interface ClientOptions {
@@ -10,6 +11,11 @@ export interface ClientOptions {
   signal?: AbortSignal;
   /** How often a request is sent again after a network fault, 408, 429 or 5xx. 6 unless set. */
   retries?: number;
+  /**
+   * A request that makes no progress for so long is a network fault. Where the platform reports no
+   * progress, it gets as long again for each MiB that it sends. 60,000 unless set.
+   */
+  stallTimeoutMs?: number;
   /** Sends the requests. With it, progress is reported only as each one ends. */
   fetch?: typeof fetch;
 }
@@ -36,19 +42,32 @@ export async function request<Answer>(options: ClientOptions, call: Call): Promi
   if (!options.fetch) checkAddress(options);
   for (let attempt = 0; ; attempt++) {
     let delay = FIRST_PAUSE_MS * 2 ** attempt * (0.75 + Math.random() / 2);
+    const watch = watchdog(patience(options, call), signal);
     try {
       signal?.throwIfAborted();
-      const response = await send(options, call);
+      const response = await send(options, call, watch);
       delay = Math.max(delay, Number(response.headers.get("retry-after")) * 1000 || 0);
       return await read(response);
     } catch (thrown) {
       if (signal?.aborted) throw toSatchelError(signal.reason, "cancelled");
-      const error = toSatchelError(thrown, "unavailable");
+      const error = toSatchelError(watch.signal.reason ?? thrown, "unavailable");
       if (attempt >= retries || !isPassing(error)) throw error;
+    } finally {
+      watch.end();
     }
     await pause(Math.min(delay, LONGEST_PAUSE_MS), signal);
   }
 }
+
+function patience(options: ClientOptions, { body, onSent }: Call): number {
+  const { stallTimeoutMs = 60_000 } = options;
+  const file = body instanceof FormData ? body.get("file") : body;
+  const isUnseen = file instanceof Blob && !(onSent && seesProgress(options));
+  return stallTimeoutMs * (1 + (isUnseen ? file.size / 2 ** 20 : 0));
+}
+
+const seesProgress = (options: ClientOptions) =>
+  !options.fetch && typeof XMLHttpRequest === "function";
 
 /** `fetch` fails alike for a malformed URL or header and for a network that is down. */
 function checkAddress({ url, headers }: ClientOptions): void {
@@ -98,35 +117,39 @@ const CODES: Record<number, string> = {
   413: "too-large",
 };
 
-function send(options: ClientOptions, { method, path, body, onSent, ...call }: Call) {
+function send(
+  options: ClientOptions,
+  { method, path, body, onSent, ...call }: Call,
+  watch: Watchdog,
+) {
   const url = urlOf(options.url, path);
   const init = { method, body, headers: { ...options.headers, ...call.headers } };
-  if (onSent && !options.fetch && typeof XMLHttpRequest === "function")
-    return sendWatched(url, init, options.signal, onSent);
-  return (options.fetch ?? fetch)(url, { ...init, signal: options.signal });
+  if (onSent && seesProgress(options)) return sendWatched(url, init, watch, onSent);
+  return (options.fetch ?? fetch)(url, { ...init, signal: watch.signal });
 }
 
 /** Unlike `fetch`, an `XMLHttpRequest` tells how much of a body has gone. */
 function sendWatched(
   url: string,
   { method, headers = {}, body }: Pick<Call, "method" | "headers" | "body">,
-  signal: AbortSignal | undefined,
+  { signal, feed }: Watchdog,
   onSent: (share: number) => void,
 ): Promise<Response> {
   const xhr = new XMLHttpRequest();
-  const abort = () => xhr.abort();
   return new Promise((resolve, reject) => {
     xhr.open(method, url);
     for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
-    xhr.upload.onprogress = ({ loaded, total }) => onSent(total && loaded / total);
+    xhr.upload.onprogress = ({ loaded, total }) => {
+      feed();
+      onSent(total && loaded / total);
+    };
     xhr.onloadend = () => {
-      signal?.removeEventListener("abort", abort);
       if (xhr.status === 0) return reject(new Error("The server could not be reached."));
       const wait = xhr.getAllResponseHeaders().match(/^retry-after: (\d+)/im)?.[1] ?? "";
       const init = { status: xhr.status, headers: { "retry-after": wait } };
       resolve(new Response(xhr.responseText || null, init));
     };
-    signal?.addEventListener("abort", abort);
+    signal.addEventListener("abort", () => xhr.abort());
     xhr.send(body);
   });
 }
