@@ -9,6 +9,9 @@ use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result};
 pub(crate) const UPLOADS: &str = "uploads";
 /// Where a session's stored documents are, each under its hash.
 pub(crate) const DOCUMENT_FOLDERS: [&str; 2] = [".documents", ".images"];
+/// The folder of the cut and shrunk copies for a model: an upload's in its own folder, and those
+/// of all stored documents in the session's. Each is made again when it is missed.
+pub const MODEL_COPIES: &str = ".model";
 
 /// The uploads of one session. `wit/uploads.wit` states each operation's contract and options.
 pub struct Session<'a> {

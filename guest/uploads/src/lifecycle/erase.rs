@@ -3,11 +3,8 @@
 use super::schedule::RETRY_MS;
 use crate::Session;
 use crate::journal::{Event, Holders, Phase, Record};
-use crate::session::{DOCUMENT_FOLDERS, UPLOADS, no_such_upload, unless};
-use satchel_io::{Code, Error, Result, media, names};
-
-/// Holds the cut and shrunk copies of all stored documents. Each is made again when it is missed.
-const DOCUMENT_COPIES: &str = ".model";
+use crate::session::{UPLOADS, no_such_upload, unless};
+use satchel_io::{Code, Error, Result, names};
 
 impl Session<'_> {
     /// Removes an unused upload's files and blobs, and leaves a record.
@@ -59,6 +56,10 @@ impl Session<'_> {
         self.host.control.stop_run(&self.owner(id));
         let Some(record) = self.load(id)? else { return Ok(()) };
         let Phase::Erasing { purge } = record.phase else { return Ok(()) };
+        if purge {
+            // First, since the original may have to be read for its hash.
+            self.remove_documents(&record)?;
+        }
         self.remove_from_workspace(&format!("{UPLOADS}/{id}"))?;
         self.forget_answers(id)?;
         self.drop_parts(&record)?;
@@ -67,29 +68,12 @@ impl Session<'_> {
             Holders::of_key(self, key_hash).leave(id)?;
         }
         if purge {
-            self.remove_documents(&record)?;
             return self.log::<Event>(id).remove();
         }
         let deleted = self.update(id, |now| {
             Ok((now.phase == record.phase).then_some(Event::Deleted).into_iter().collect())
         });
         unless(&[Code::NotFound], deleted).map(drop)
-    }
-
-    /// Removes the stored document that has the upload's very bytes. What else is made of an
-    /// upload for a model lies in its own folder.
-    fn remove_documents(&self, record: &Record) -> Result<()> {
-        let hash = record.file.sha256.as_ref().filter(|_| record.is_accepted);
-        let Some((hash, extension)) = hash.zip(media::extension(record.mime_type())) else {
-            return Ok(());
-        };
-        for path in DOCUMENT_FOLDERS.map(|folder| format!("{folder}/{hash}.{extension}")) {
-            if unless(&[Code::NotFound, Code::Forbidden], self.folder()?.open(&path))?.is_some() {
-                self.remove_from_workspace(DOCUMENT_COPIES)?;
-                self.remove_from_workspace(&path)?;
-            }
-        }
-        Ok(())
     }
 
     /// Empties an upload's folder but for `meta.json` and the file called `kept`.

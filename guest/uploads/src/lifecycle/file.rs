@@ -2,14 +2,23 @@
 
 use crate::journal::{Event, Opened};
 use crate::pipeline::{CONVERTED, accepts};
-use crate::{Session, digest};
+use crate::{MODEL_COPIES, Session, digest};
 use satchel_io::names::{self, Names};
 use satchel_io::{Error, Options, Properties, Result, Source, media, property};
 use unicode_normalization::UnicodeNormalization;
 
-/// What preprocessors write beside the original, which therefore gets another name.
-const TAKEN_NAMES: [&str; 8] =
-    [names::META, names::CONTENT, CONVERTED, "images", "scans", "members", "data", "sheets"];
+/// What is written beside the original, which therefore gets another name.
+const TAKEN_NAMES: [&str; 9] = [
+    names::META,
+    names::CONTENT,
+    CONVERTED,
+    MODEL_COPIES,
+    "images",
+    "scans",
+    "members",
+    "data",
+    "sheets",
+];
 /// Of an option, a message id or a blob ref. They all go into the journal.
 const MAX_VALUE_BYTES: usize = 2048;
 

@@ -23,7 +23,9 @@ impl Session<'_> {
 
     /// Copies only the stored documents.
     pub fn fork_documents(&self, new_session_id: &str) -> Result<()> {
-        let (from, to) = (self.folder()?, self.other(new_session_id)?.folder()?);
+        let target = self.other(new_session_id)?;
+        self.copy_document_notes(&target)?;
+        let (from, to) = (self.folder()?, target.folder()?);
         DOCUMENT_FOLDERS.iter().try_for_each(|name| copy_tree(&*from, &*to, name))
     }
 

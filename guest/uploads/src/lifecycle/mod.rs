@@ -2,6 +2,7 @@
 
 mod answers;
 mod blobs;
+mod documents;
 mod erase;
 mod file;
 mod fork;
@@ -13,6 +14,7 @@ mod roj;
 mod run;
 mod schedule;
 
+pub use documents::Fingerprint;
 pub use file::FileInfo;
 pub use gate::SESSION_CLOSING;
 pub use intake::START_FAILED;

@@ -63,6 +63,12 @@ impl Session<'_> {
         }
     }
 
+    /// Whether an upload's content holds its members' Markdown, and does not just link to it.
+    pub fn inlines_members(&self, upload_id: &str) -> Result<bool> {
+        let options = self.over_settings(&self.find_live(upload_id)?.options);
+        Ok(property(&options, "inlineMembers")?.unwrap_or(false))
+    }
+
     /// The text that tells a model of these uploads, one block each.
     pub fn attachment_block(&self, upload_ids: &[String]) -> Result<String> {
         let block = |id: &String| {

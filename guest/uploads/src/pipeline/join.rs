@@ -1,11 +1,12 @@
 //! Joins a draft and what became of its artifacts into `content.md`, in one streamed pass.
 
 use super::check::remark;
+use super::links::{Relinker, link_to};
 use satchel_io::names::CONTENT;
 use satchel_io::{Artifact, Error, Folder, Limits, Outcome, Result, SinkWriter, Source};
 use satchel_io::{copy, media, role};
-use satchel_markdown::{escape, link_target};
-use std::{collections::BTreeMap, ops::Range};
+use satchel_markdown::escape;
+use std::collections::BTreeMap;
 
 /// An artifact that the pipeline has visited.
 pub struct Child {
@@ -102,12 +103,17 @@ impl Join<'_> {
                 self.insert(out, artifact, child)?;
             }
         }
+        if self.inline_members { self.append_members(out, outcome) } else { Ok(()) }
+    }
+
+    fn append_members(&self, out: &mut Output, outcome: &Outcome) -> Result<()> {
+        let links = Relinker::new(&outcome.artifacts);
         for (&index, child) in self.children {
-            let is_inlined = self.inline_members && outcome.artifacts[index].role == role::MEMBER;
-            if let (true, Fate::Text { path, .. }) = (is_inlined, &child.fate) {
+            if let (role::MEMBER, Fate::Text { path, .. }) =
+                (&*outcome.artifacts[index].role, &child.fate)
+            {
                 out.block(&format!("## {}", escape(&child.label)))?;
-                let text = self.folder.open(path)?;
-                out.copy(&*text, 0..text.size())?;
+                links.copy(&*self.folder.open(path)?, path, |bytes| out.put(bytes))?;
             }
         }
         Ok(())
@@ -120,14 +126,14 @@ impl Join<'_> {
                 if self.inline_members {
                     format!("{extent}, see below")
                 } else {
-                    format!("[{extent}]({})", link_target(path))
+                    format!("[{extent}]({})", link_to(path))
                 }
             }
             Fate::Blank | Fate::Unread if self.inline_members => {
                 format!("no text ({})", member.mime_type)
             }
             Fate::Blank | Fate::Unread => {
-                format!("no text, [kept]({}) ({})", link_target(&member.path), member.mime_type)
+                format!("no text, [kept]({}) ({})", link_to(&member.path), member.mime_type)
             }
             Fate::Failed(error) => {
                 escape(&remark(&format!("not converted ({}). {error}", error.code.as_str())))
@@ -201,10 +207,6 @@ impl<'a> Output<'a> {
 
     fn skip_draft(&mut self, length: u64) {
         self.position += length;
-    }
-
-    fn copy(&mut self, source: &dyn Source, range: Range<u64>) -> Result<()> {
-        copy(source, range, |bytes| self.put(bytes))
     }
 
     fn block(&mut self, text: &str) -> Result<()> {

@@ -3,6 +3,7 @@
 mod allowance;
 mod check;
 mod join;
+mod links;
 mod offer;
 mod walk;
 
@@ -12,7 +13,7 @@ pub(crate) use offer::accepts;
 use satchel_io::{Context, Folder, Options, Outcome, Result, Source, media, names, property};
 
 /// The folder that holds, under each artifact's path, what was made of that artifact.
-pub(crate) const CONVERTED: &str = "converted";
+pub const CONVERTED: &str = "converted";
 
 /// What became of a file.
 #[derive(Debug)]

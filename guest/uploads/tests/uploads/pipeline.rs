@@ -69,6 +69,40 @@ fn nested_members_are_inlined_under_their_paths() {
 }
 
 #[test]
+fn an_inlined_member_still_links_to_its_pictures() {
+    let file = archive(&[("in #1.txt", &archive(&[("x.txt", b"PICTURE")])), ("y.txt", b"PICTURE")]);
+    let (outcome, content) = convert(&fixtures::host(), &file, &[("inlineMembers", "true")]);
+    assert_eq!(outcome.with_role(role::IMAGE).count(), 2);
+    for image in outcome.with_role(role::IMAGE) {
+        assert!(
+            content.contains(&format!("]({})", image.path.replace(" #", "%20%23"))),
+            "{content}"
+        );
+    }
+}
+
+#[test]
+fn only_links_to_artifacts_move_wherever_a_chunk_ends() {
+    const LINKS: &str = "![](a.png) [b](b.png) \\](a.png) [c](a.png)";
+    for shift in 0..LINKS.len() * 2 {
+        let host = MemoryHost::default();
+        let padding = "x".repeat(satchel_io::TRANSFER_BYTES - shift);
+        let text = format!("{padding}{LINKS}");
+        host.preprocess("member", &["*/*"], &["member"], move |_, _, _, to| {
+            let mut outcome = answer(to, &text)?;
+            to.write_file("a.png", b"x")?;
+            outcome.artifacts.push(Artifact::new("a.png", media::PNG, role::IMAGE, 1));
+            Ok(outcome)
+        });
+        fixtures::add_builtins(&host);
+        let (_, content) = convert(&host, &archive(&[("m", b"x")]), &[("inlineMembers", "true")]);
+        let moved =
+            "![](converted/members/m/a.png) [b](b.png) \\](a.png) [c](converted/members/m/a.png)";
+        assert!(content.ends_with(&format!("\n{padding}{moved}")), "{shift}");
+    }
+}
+
+#[test]
 fn nesting_and_members_share_one_budget() {
     let inner = archive(&[("x.txt", b"x"), ("y.txt", b"y")]);
     let file = archive(&[("a.txt", &inner), ("b.txt", &inner)]);
@@ -133,7 +167,10 @@ fn a_description_follows_its_picture_inside_a_member_too() {
     host.preprocess("describe", &["image/*"], &["image"], |_, _, _, to| answer(to, "A\ncat"));
     let file = archive(&[("p.txt", b"PICTURE")]);
     let (outcome, content) = convert(&host, &file, &[("inlineMembers", "true")]);
-    assert!(content.ends_with("(images/image-1.png)\n\n> A\n> cat\n\nAfter\n"), "{content}");
+    assert!(
+        content.ends_with("(converted/members/p.txt/images/image-1.png)\n\n> A\n> cat\n\nAfter\n"),
+        "{content}"
+    );
     let image = outcome.with_role(role::IMAGE).next().unwrap();
     assert_eq!(image.description.as_deref(), Some("A cat"));
 }
