@@ -7,9 +7,8 @@ use std::rc::Rc;
 
 /// A jump reads this much. Little, so that the text between large images costs few bytes.
 const FIRST_READ: usize = 32 << 10;
-/// A file up to this size is fetched in one read.
-const SMALL_FILE: u64 = TRANSFER_BYTES as u64;
-const CAPACITY: usize = 4 << 20;
+/// The cache holds so many of its largest blocks.
+const BLOCKS: usize = 4;
 
 /// A run of the source's bytes.
 struct Block {
@@ -33,13 +32,20 @@ impl Block {
 pub struct BlockCache<'a> {
     source: &'a dyn Source,
     size: u64,
+    /// The most that one read fetches. A file up to this size is fetched whole.
+    max_block: usize,
     /// Least recently used first.
     blocks: RefCell<Vec<Rc<Block>>>,
 }
 
 impl<'a> BlockCache<'a> {
     pub fn new(source: &'a dyn Source) -> Self {
-        Self { source, size: source.size(), blocks: RefCell::default() }
+        Self { source, size: source.size(), max_block: TRANSFER_BYTES, blocks: RefCell::default() }
+    }
+
+    /// A cache that takes a quarter of the memory, and four times the reads.
+    pub fn small(source: &'a dyn Source) -> Self {
+        Self { max_block: TRANSFER_BYTES / 4, ..Self::new(source) }
     }
 
     pub fn size(&self) -> u64 {
@@ -77,7 +83,7 @@ impl<'a> BlockCache<'a> {
             None => {
                 let (start, length) = self.plan(&blocks, offset, wanted);
                 let mut held: usize = blocks.iter().map(|block| block.bytes.len()).sum();
-                while held + length > CAPACITY {
+                while held + length > BLOCKS * self.max_block {
                     held -= blocks.remove(0).bytes.len();
                 }
                 let block = Block { start, bytes: self.source.read(start, length)? };
@@ -92,7 +98,7 @@ impl<'a> BlockCache<'a> {
     }
 
     fn plan(&self, blocks: &[Rc<Block>], offset: u64, wanted: usize) -> (u64, usize) {
-        if self.size <= SMALL_FILE {
+        if self.size <= self.max_block as u64 {
             return (0, self.size as usize);
         }
         let aligned = offset - offset % FIRST_READ as u64;
@@ -101,8 +107,8 @@ impl<'a> BlockCache<'a> {
             Some(block) => (block.end(), block.bytes.len() * 2),
             None => (aligned, FIRST_READ),
         };
-        let needed = ((offset - start) as usize).saturating_add(wanted).min(TRANSFER_BYTES);
-        let length = ahead.max(needed).next_multiple_of(FIRST_READ).min(TRANSFER_BYTES);
+        let needed = ((offset - start) as usize).saturating_add(wanted).min(self.max_block);
+        let length = ahead.max(needed).next_multiple_of(FIRST_READ).min(self.max_block);
         let next_cached = blocks.iter().map(|block| block.start).filter(|&at| at > offset).min();
         (start, (next_cached.unwrap_or(self.size) - start).min(length as u64) as usize)
     }

@@ -4,7 +4,7 @@
 use super::{Origin, StoredFile, Subject, memo::Memo, stored::hash, verify};
 use crate::{Session, session::is_fault};
 use satchel_io::{ImageInfo, ImageTarget, Result, Sink, Source, media, role};
-use satchel_uploads::digest;
+use satchel_uploads::{MODEL_COPIES, digest};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -118,8 +118,8 @@ impl Maker<'_> {
     fn copy_path(&self) -> String {
         let name = &digest::of_text(&self.key())[..32];
         match &self.subject.origin {
-            Origin::Upload(upload) => format!("uploads/{}/.model/{name}", upload.upload_id),
-            Origin::Stored(_) => format!(".model/{name}"),
+            Origin::Upload(upload) => format!("uploads/{}/{MODEL_COPIES}/{name}", upload.upload_id),
+            Origin::Stored(_) => format!("{MODEL_COPIES}/{name}"),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Stores a file in a form that no provider would refuse.
 
-use super::{Rendition, StoredFile, memo::Memo, workspace::Scratch};
+use super::{Rendition, StoredFile, memo::Memo, scratch::Scratch};
 use crate::{Session, payload::Payload, session::is_fault};
 use satchel_io::{Error, ImageTarget, Options, PageSet, Result, Source, flag, media, role};
 use satchel_uploads::{digest, pipeline};
@@ -23,7 +23,7 @@ pub(crate) fn store(
     let mime_type = media::sniff(source, name, declared)?;
     let pages = session.settings.conversion.pages.as_ref();
     if media::is_decodable_image(&mime_type) {
-        return store_image(session, source);
+        return store_image(session, source, None);
     }
     if mime_type == media::PDF {
         match store_pdf(session, source, pages) {
@@ -73,30 +73,34 @@ fn store_pdf(
     source: &dyn Source,
     pages: Option<&PageSet>,
 ) -> Result<StoredFile> {
-    let keep = |sound: &dyn Source, count| {
-        let file = StoredFile::keep(session, sound, media::PDF)?;
+    let keep = |sound: &dyn Source, count, origin| {
+        let file = StoredFile::keep(session, sound, media::PDF, origin)?;
         Rendition::note_sound(session, &file, count).map(|()| file)
     };
     if pages.is_none()
         && let Some(count) = session.sound_pages(source)?
     {
-        return keep(source, count);
+        return keep(source, count, None);
     }
     let scratch = Scratch::new(session)?;
     let (sound, count) = scratch.fill(|sink| session.cut_pdf(source, pages, sink))?;
-    keep(&*sound, count)
+    keep(&*sound, count, Some(source))
 }
 
-fn store_image(session: &Session, source: &dyn Source) -> Result<StoredFile> {
+fn store_image(
+    session: &Session,
+    source: &dyn Source,
+    origin: Option<&dyn Source>,
+) -> Result<StoredFile> {
     let options = session.settings.for_pages(None);
     let info = session.prepare.inspect_image(source, &options)?;
     if info.plain && StoredFile::can_hold(&info.mime_type) {
-        return StoredFile::keep(session, source, &info.mime_type);
+        return StoredFile::keep(session, source, &info.mime_type, origin);
     }
     let scratch = Scratch::new(session)?;
     let (fitted, info) =
         scratch.fill(|sink| session.prepare.fit_image(source, &STORED_IMAGE, &options, sink))?;
-    StoredFile::keep(session, &*fitted, &info.mime_type)
+    StoredFile::keep(session, &*fitted, &info.mime_type, origin.or(Some(source)))
 }
 
 /// Stores what the preprocessors make of a file: a picture of an image, else its Markdown.
@@ -116,11 +120,11 @@ pub(super) fn store_converted(
     let folder = &*scratch.folder;
     let outcome = pipeline::convert(session.host, source, name, &options, folder).outcome?;
     if let Some(image) = outcome.with_role(role::MODEL_IMAGE).next().filter(|_| images) {
-        return store_image(session, &*folder.open(&image.path)?);
+        return store_image(session, &*folder.open(&image.path)?, Some(source));
     }
     let content = outcome.content().filter(|_| !outcome.has(flag::ASSET_ONLY));
     let content = content.ok_or_else(|| unreadable(mime_type))?;
-    StoredFile::keep(session, &*folder.open(&content.path)?, media::MARKDOWN)
+    StoredFile::keep(session, &*folder.open(&content.path)?, media::MARKDOWN, Some(source))
 }
 
 pub(super) fn unreadable(mime_type: &str) -> Error {

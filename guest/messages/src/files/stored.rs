@@ -1,8 +1,8 @@
 //! Files named by their hash: `.documents/HASH.pdf`, `.images/HASH.png` and their like.
 
 use crate::{Session, json::quote, session::is_fault};
-use satchel_io::{Error, Result, Source, media};
-use satchel_uploads::digest;
+use satchel_io::{Error, Result, Source, copy, media};
+use satchel_uploads::{Fingerprint, digest};
 
 const KINDS: [(&str, &str, &str); 6] = [
     (media::PDF, ".documents", "pdf"),
@@ -26,16 +26,26 @@ impl StoredFile {
         KINDS.iter().any(|(known, ..)| *known == mime_type)
     }
 
-    /// Writes the file, unless it is already there and whole.
-    pub(super) fn keep(session: &Session, source: &dyn Source, mime_type: &str) -> Result<Self> {
+    /// Writes the file, unless it is already there and whole. `origin` is the person's file that
+    /// it was made from, if it is not that file itself.
+    pub(super) fn keep(
+        session: &Session,
+        source: &dyn Source,
+        mime_type: &str,
+        origin: Option<&dyn Source>,
+    ) -> Result<Self> {
         let kind = KINDS.into_iter().find(|(known, ..)| *known == mime_type);
         let unknown = || Error::unsupported(format!("A {mime_type} file cannot be stored."));
         let (mime_type, folder, extension) = kind.ok_or_else(unknown)?;
-        let sha256 = hash(source)?;
-        let path = format!("{folder}/{sha256}.{extension}");
-        let file = Self { path, sha256, mime_type, size: source.size() };
+        let own = fingerprint(source)?;
+        let path = format!("{folder}/{}.{extension}", own.sha256);
+        let file = Self { path, sha256: own.sha256.clone(), mime_type, size: own.size };
+        let origin = origin.map_or_else(|| Ok(own.clone()), fingerprint)?;
+        session.uploads.note_document(origin, own, &file.path)?;
         if !file.is_whole(session)? {
-            session.write_file(&file.path, source)?;
+            let mut sink = session.folder.create(&file.path)?;
+            copy(source, 0..file.size, |bytes| sink.write(bytes))?;
+            sink.finish()?;
         }
         Ok(file)
     }
@@ -84,6 +94,10 @@ impl StoredFile {
 
 fn member(name: &str, value: Option<&str>) -> String {
     value.map(|value| format!(r#","{name}":{}"#, quote(value))).unwrap_or_default()
+}
+
+fn fingerprint(source: &dyn Source) -> Result<Fingerprint> {
+    Ok(Fingerprint { sha256: hash(source)?, size: source.size() })
 }
 
 pub(super) fn hash(source: &dyn Source) -> Result<String> {

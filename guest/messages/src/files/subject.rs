@@ -54,6 +54,8 @@ pub(crate) struct Subject {
     pub name: String,
     pub mime_type: String,
     pub size: u64,
+    /// Whether its Markdown names files whose text it does not hold.
+    pub links_to_members: bool,
 }
 
 /// A file's Markdown.
@@ -72,6 +74,8 @@ impl Subject {
         let mut upload = session.ready_upload(&address.key)?;
         // A history's subjects are all held at once.
         upload.extracted_content = None;
+        let has_members = upload.artifacts.iter().any(|artifact| artifact.role == role::MEMBER);
+        let links_to_members = has_members && !session.uploads.inlines_members(&address.key)?;
         upload.artifacts.retain(|artifact| {
             artifact.role == role::CONTENT || artifact.role == role::MODEL_IMAGE
         });
@@ -80,6 +84,7 @@ impl Subject {
             name: safe_name(&upload.filename),
             mime_type: upload.mime_type.clone(),
             size: upload.size,
+            links_to_members,
             origin: Origin::Upload(Box::new(upload)),
         })
     }
@@ -92,6 +97,7 @@ impl Subject {
             name: name.map_or_else(|| format!("{kind}.{extension}"), safe_name),
             mime_type: file.mime_type.into(),
             size: file.size,
+            links_to_members: false,
             origin: Origin::Stored(file),
         }
     }

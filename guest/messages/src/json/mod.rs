@@ -28,7 +28,7 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     /// `what` names the input in the error.
     pub fn parse(source: &'a dyn Source, what: &str) -> Result<Self> {
-        let cache = BlockCache::new(source);
+        let cache = BlockCache::small(source);
         let (root, ends) = Scanner::new(&cache, 0).document().map_err(|error| {
             if error.is_damage() {
                 Error::invalid_argument(format!("The {what} is not JSON: {error}."))

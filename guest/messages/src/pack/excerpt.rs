@@ -58,6 +58,11 @@ impl Excerpt {
             let key = &subject.address.key;
             trail += &format!("\n\nTo see figures or scans, use view_pages (upload \"{key}\").");
         }
+        if reader == Reader::Model && subject.links_to_members {
+            let key = &subject.address.key;
+            trail +=
+                &format!("\n\nTo read a file in it, use read_upload (upload \"{key}\", file).");
+        }
         measure(&lead).and(measure(&trail))?;
         Ok(Self { body, lead, trail, bytes, escaped_bytes })
     }

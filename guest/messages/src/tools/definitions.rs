@@ -43,8 +43,9 @@ pub fn definitions() -> Vec<Definition> {
         ),
         define(
             "search_upload",
-            "Find a word or phrase in an attached file. Answers with the page, the line and the \
-             words around each match. Use it before reading a long file.",
+            "Find a word or phrase in an attached file and in the files inside it. Answers with the \
+             file, the page, the line and the words around each match. Use it before reading a \
+             long file.",
             2,
             &[
                 UPLOAD,

@@ -1,9 +1,10 @@
 //! A tool's arguments, read as leniently as models write them.
 
+use super::members::members;
 use crate::Session;
 use crate::files::{Address, Origin, Subject, Text};
 use satchel_io::names::{CONTENT, check_path, safe_name};
-use satchel_io::{Code, Error, PageSet, Result, media, role};
+use satchel_io::{Artifact, Code, Error, PageSet, Result, media, role};
 use serde_json::{Map, Value};
 use std::collections::VecDeque;
 
@@ -88,15 +89,38 @@ impl<'a> Input<'a> {
         // The subject has shed its list of artifacts.
         let artifacts = self.session.upload(&upload.upload_id)?.artifacts;
         let as_member = format!("/{path}/{CONTENT}");
-        let markdown = artifacts.iter().find(|artifact| {
+        let named = members(&artifacts).into_iter().find(|member| member.name == path);
+        let ends_so = |artifact: &&Artifact| {
             artifact.role == role::MEMBER_CONTENT && artifact.path.ends_with(&as_member)
-        });
-        let artifact = markdown.or_else(|| artifacts.iter().find(|artifact| artifact.path == path));
+        };
+        let artifact = named
+            .map(|member| member.markdown)
+            .or_else(|| artifacts.iter().find(ends_so))
+            .or_else(|| artifacts.iter().find(|artifact| artifact.path == path));
         let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
         let artifact =
             artifact.filter(|found| media::is_text(&found.mime_type)).ok_or_else(missing)?;
-        let source = self.session.open_upload(&upload.upload_id, Some(&artifact.path))?;
-        Ok((path.into(), Text { source, is_paged: artifact.mime_type == media::MARKDOWN }))
+        Ok((path.into(), self.artifact_text(&upload.upload_id, artifact)?))
+    }
+
+    /// The members that the upload's own Markdown only links to, unless `file` chose one.
+    pub fn linked_members(&self) -> Result<impl Iterator<Item = (String, Result<Text>)>> {
+        let Subject { address, links_to_members, .. } = self.subject()?;
+        let mut files = Vec::new();
+        if links_to_members && self.text("file")?.is_none() {
+            let artifacts = self.session.upload(&address.key)?.artifacts;
+            files.extend(members(&artifacts).into_iter().map(|it| (it.name, it.markdown.clone())));
+        }
+        Ok(files.into_iter().map(move |(name, it)| (name, self.artifact_text(&address.key, &it))))
+    }
+
+    fn artifact_text(&self, upload_id: &str, artifact: &Artifact) -> Result<Text> {
+        // Asking the upload replays its log, which is too dear for each of a thousand members.
+        let source = match artifact.blob_ref {
+            None => self.session.folder.open(&format!("uploads/{upload_id}/{}", artifact.path))?,
+            Some(_) => self.session.open_upload(upload_id, Some(&artifact.path))?,
+        };
+        Ok(Text { source, is_paged: artifact.mime_type == media::MARKDOWN })
     }
 
     /// The newest upload of that name.

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod input;
+mod members;
 mod place;
 mod read;
 mod search;

@@ -2,7 +2,7 @@
 
 use super::{Input, Reply};
 use crate::files::{INBOX, Inbox, Subject, verify};
-use satchel_io::{Result, names::safe_name};
+use satchel_io::{Result, copy, names::safe_name};
 
 pub(super) fn run(input: &Input) -> Result<Reply> {
     let (session, address) = (input.session, input.address()?);
@@ -24,8 +24,8 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
     }
     let wanted = input.path(&wanted)?;
     let (folder, name) = wanted.rsplit_once('/').unwrap_or(("", &wanted));
-    let path = Inbox::open(session, folder)?.claim(name);
-    session.write_file(&path, &*source)?;
+    let (path, ()) = Inbox::open(session, folder)?
+        .land(name, |sink| copy(&*source, 0..source.size(), |bytes| sink.write(bytes)))?;
     let root = session.host.workspace.session_path(session.id);
     let slash = if root.is_empty() || root.ends_with('/') { "" } else { "/" };
     Ok(format!("The file is at {root}{slash}{path} ({} bytes).", source.size()).into())

@@ -2,6 +2,7 @@
 
 use super::{Input, Reply, max_answer_bytes};
 use crate::lines::{Lines, Piece};
+use crate::{files::Text, json::quote, session::is_fault};
 use satchel_io::{Error, Result};
 
 const MAX_QUERY_BYTES: usize = 500;
@@ -11,36 +12,84 @@ const CONTEXT_BYTES: usize = 100;
 
 pub(super) fn run(input: &Input) -> Result<Reply> {
     let (name, text) = input.readable()?;
-    let mut matcher = Matcher::new(&input.required("query")?)?;
-    let (cursor, max_bytes) = (input.cursor()?, max_answer_bytes(input.session));
-    let mut lines = Lines::new(&*text.source, text.is_paged);
-    let (mut hits, mut total, mut next) = (String::new(), 0, None);
-    while let Some(piece) = lines.next()? {
-        let Some(snippet) = matcher.find(&piece).filter(|_| piece.offset >= cursor) else {
-            continue;
-        };
-        total += 1;
-        if next.is_none() {
-            let page = piece.page.map(|page| format!("page {page}, ")).unwrap_or_default();
-            let hit = format!("\n- {page}line {}: {snippet}", piece.line);
-            if total > MAX_HITS || (total > 1 && hits.len() + hit.len() > max_bytes) {
-                next = Some(piece.offset);
-            } else {
-                hits += &hit;
-            }
+    let mut search = Search {
+        matcher: Matcher::new(&input.required("query")?)?,
+        cursor: input.cursor()?,
+        max_bytes: max_answer_bytes(input.session),
+        ..Search::default()
+    };
+    search.scan(&text, "")?;
+    let mut lost = 0;
+    for (file, text) in input.linked_members()? {
+        match text {
+            Ok(text) => search.scan(&text, &format!("file {}, ", quote(&file)))?,
+            Err(error) if is_fault(&error) => return Err(error),
+            Err(_) => lost += 1,
         }
     }
-    let more = next.map(|next| format!("\n[More follow. Call again with \"cursor\": {next}.]"));
-    let further = if cursor > 0 { " further" } else { "" };
-    Ok(match total {
-        0 => format!("No{further} line of {name} has that text. Try fewer words."),
-        1 => format!("1{further} line of {name} matches:{hits}"),
-        _ => format!("{total}{further} lines of {name} match:{hits}{}", more.unwrap_or_default()),
+    let caveat = format!("\n[{lost} of the files in it are gone, and were not searched.]");
+    Ok(search.answer(&name, if lost > 0 { &caveat } else { "" }).into())
+}
+
+/// Goes through texts in turn. Offsets count through all of them.
+#[derive(Default)]
+struct Search {
+    matcher: Matcher,
+    cursor: u64,
+    max_bytes: usize,
+    /// Where the text that comes next starts.
+    start: u64,
+    hits: String,
+    total: usize,
+    /// The first hit that found no room.
+    next: Option<u64>,
+}
+
+impl Search {
+    /// `place` stands before each hit.
+    fn scan(&mut self, text: &Text, place: &str) -> Result<()> {
+        let start = self.start;
+        self.start += text.source.size();
+        if self.start <= self.cursor {
+            return Ok(());
+        }
+        self.matcher.tail.clear();
+        let mut lines = Lines::new(&*text.source, text.is_paged);
+        while let Some(piece) = lines.next()? {
+            let offset = start + piece.offset;
+            if let Some(snippet) = self.matcher.find(&piece).filter(|_| offset >= self.cursor) {
+                let page = piece.page.map(|page| format!("page {page}, ")).unwrap_or_default();
+                self.add(offset, &format!("\n- {place}{page}line {}: {snippet}", piece.line));
+            }
+        }
+        Ok(())
     }
-    .into())
+
+    fn add(&mut self, offset: u64, hit: &str) {
+        self.total += 1;
+        let is_full = self.total > 1 && self.hits.len() + hit.len() > self.max_bytes;
+        match self.next {
+            Some(_) => {}
+            None if is_full || self.total > MAX_HITS => self.next = Some(offset),
+            None => self.hits += hit,
+        }
+    }
+
+    fn answer(&self, name: &str, caveat: &str) -> String {
+        let Self { hits, total, next, .. } = self;
+        let further = if self.cursor > 0 { " further" } else { "" };
+        let found = match total {
+            0 => format!("No{further} line of {name} has that text. Try fewer words."),
+            1 => format!("1{further} line of {name} matches:{hits}"),
+            _ => format!("{total}{further} lines of {name} match:{hits}"),
+        };
+        let more = next.map(|next| format!("\n[More follow. Call again with \"cursor\": {next}.]"));
+        format!("{found}{caveat}{}", more.unwrap_or_default())
+    }
 }
 
 /// Finds a phrase whatever its case, its emphasis and its line breaks.
+#[derive(Default)]
 struct Matcher {
     query: String,
     /// The end of the text so far, in which a match may start.

@@ -82,7 +82,7 @@ fn user_message(format: Format, text: &str, images: &[TurnImage]) -> String {
 struct Reader<'a> {
     session: &'a Session<'a>,
     /// Opened for the first file, so that a turn without one touches no store.
-    inbox: Option<Inbox>,
+    inbox: Option<Inbox<'a>>,
     /// The entry being read.
     field: String,
     dropped: Vec<Dropped>,
@@ -163,11 +163,9 @@ impl Reader<'_> {
             Some(inbox) => inbox,
             unopened => unopened.insert(Inbox::open(self.session, INBOX)?),
         };
-        let path = inbox.claim(&name);
-        let mut sink = self.session.folder.create(&path)?;
         let max_bytes = self.session.limits().uploads.max_file_bytes;
-        let size = payload.decode(max_bytes, |bytes| sink.write(bytes))?;
-        sink.finish()?;
+        let (path, size) =
+            inbox.land(&name, |sink| payload.decode(max_bytes, |bytes| sink.write(bytes)))?;
         Ok(TurnFile { name, mime_type, path: Some(path), size: Some(size), url: None })
     }
 

@@ -7,6 +7,7 @@ mod data_urls;
 mod documents;
 mod for_model;
 mod ingest;
+mod races;
 mod robustness;
 mod support;
 mod tools;

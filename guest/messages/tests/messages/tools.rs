@@ -1,6 +1,6 @@
 use crate::converter::{pdf, png};
 use crate::support::*;
-use satchel_io::{Artifact, Code, Insertion, media, role};
+use satchel_io::{Artifact, Code, Folder, media, role};
 use satchel_messages::tools;
 use satchel_uploads::testing::{answer, properties};
 use serde_json::{Value, json};
@@ -86,18 +86,83 @@ fn a_sheet_is_read_by_its_name() {
     assert_refused(&fixture, "read_upload", missing, "One; Q_2 (hidden); Notes; Three.");
 }
 
+/// A `.bin` holds `old/a.pdf` of one page, `a.pdf` of two and, at the top, an `in.bin`.
+fn with_archives() -> Fixture {
+    let fixture = Fixture::new();
+    fixture.host.preprocess(
+        "archive",
+        &["*/*"],
+        &[role::UPLOAD, role::MEMBER],
+        |_, _, context, folder| {
+            let mut outcome = answer(folder, "A listing of page counts\n")?;
+            let mut files = vec![
+                ("members/old/a.pdf", media::PDF, role::MEMBER, pdf(1, "", 0)),
+                ("members/a.pdf", media::PDF, role::MEMBER, pdf(2, "", 0)),
+            ];
+            if context.role == role::UPLOAD {
+                files.push(("members/in.bin", media::BINARY, role::MEMBER, vec![0, 1, 0xff]));
+            }
+            for (path, mime_type, role, bytes) in files {
+                folder.write_file(path, &bytes)?;
+                outcome.artifacts.push(Artifact::new(path, mime_type, role, 0));
+            }
+            Ok(outcome)
+        },
+    );
+    fixture
+}
+
+#[test]
+fn a_search_goes_through_members_and_names_them() {
+    let fixture = with_archives();
+    let id = fixture.upload("a.bin", &[0, 1, 0xff]);
+    let search = |query, options| {
+        all_answers(&fixture, "search_upload", json!({ "upload": id, "query": query }), options)
+    };
+    assert_eq!(
+        search("page 2", &[]),
+        ["2 lines of a.bin match:\n\
+          - file \"a.pdf\", page 2, line 7: Text of page 2.\n\
+          - file \"in.bin/a.pdf\", page 2, line 7: Text of page 2."]
+    );
+    let one_by_one = search("of page", &[("limits.maxToolAnswerBytes", "10")]);
+    assert_eq!((one_by_one.len(), one_by_one.concat().matches("\n- ").count()), (8, 8));
+    let in_one = json!({ "upload": id, "query": "text", "file": "in.bin/old/a.pdf" });
+    assert_has(&fixture.call("search_upload", in_one, &[]).text, "1 line of in.bin/old/a.pdf");
+    fixture.folder().remove(&format!("uploads/{id}/converted/members/a.pdf")).unwrap();
+    assert_has(&search("page 2", &[])[0], "[1 of the files in it are gone");
+}
+
+#[test]
+fn a_model_is_told_how_to_read_the_members_that_it_does_not_get() {
+    let fixture = with_archives();
+    let sent = || fixture.part(&fixture.upload_item("a.bin", &[0, 1, 0xff]), ANTHROPIC);
+    assert_has(text(&sent()), "To read a file in it, use read_upload");
+    fixture.host.set("inlineMembers", true);
+    assert!(!text(&sent()).contains("read_upload"));
+}
+
+#[test]
+fn an_upload_cannot_take_the_name_of_the_folder_for_its_copies() {
+    let fixture = Fixture::new();
+    let upload = fixture.queue(satchel_uploads::MODEL_COPIES, &pdf(1, "", 0));
+    assert_eq!(upload.original_name, ".model-2");
+}
+
+#[test]
+fn inlined_members_are_searched_once() {
+    let fixture = with_archives();
+    fixture.host.set("inlineMembers", true);
+    let input =
+        json!({ "upload": fixture.upload("a.bin", &[0, 1, 0xff]), "query": "text of page 2" });
+    assert_has(&fixture.call("search_upload", input, &[]).text, "2 lines of a.bin");
+}
+
 #[test]
 fn a_member_is_read_by_its_name_or_by_the_path_of_its_markdown() {
-    let fixture = Fixture::new();
-    fixture.host.preprocess("archive", &["*/*"], &[role::UPLOAD], |_, _, _, folder| {
-        let (mut outcome, member) = (answer(folder, "- a.pdf\n")?, pdf(2, "", 99));
-        folder.write_file("members/a.pdf", &member)?;
-        outcome.artifacts.push(Artifact::new("members/a.pdf", media::PDF, role::MEMBER, 99));
-        outcome.insertions.push(Insertion { offset: 7, placeholder: 0, artifact: 1 });
-        Ok(outcome)
-    });
+    let fixture = with_archives();
     let id = fixture.upload("a.bin", &[0, 1, 0xff]);
-    for file in ["a.pdf", "members/a.pdf", "converted/members/a.pdf/content.md"] {
+    for file in ["a.pdf", "in.bin/a.pdf", "members/a.pdf", "converted/members/a.pdf/content.md"] {
         let input = json!({ "upload": id, "file": file, "pages": 2 });
         assert!(fixture.call("read_upload", input, &[]).text.ends_with("Text of page 2.\n\n"));
     }

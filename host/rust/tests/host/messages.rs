@@ -120,15 +120,22 @@ fn the_log_holds_no_payload_and_a_text_only_model_gets_the_text() {
 }
 
 #[test]
-fn sixteen_mebibytes_of_documents_stream_through_eight_of_memory() {
+fn sixteen_mebibytes_of_documents_stream_through_six_of_memory() {
     let data = tempfile::tempdir().unwrap();
     let open = || Satchel::builder().data_folder(&data).unwrap();
     let history = {
         let session = open().build().unwrap().session("s1");
         let item = |text| store(&session, "a.pdf", pdf(&[text], (8 << 20) - 1000));
-        json!(["Oldest", "Older", "Newest"].map(|text| user(&[item(text)])))
+        let [oldest, older, newest] = ["Oldest", "Older", "Newest"].map(item);
+        let sent = session.for_model(&user(&[newest]), &anthropic()).unwrap().messages;
+        let base64 = &sent["content"][0]["source"]["data"];
+        let inline = json!({ "type": "document", "document": { "data": base64 } });
+        let history = json!([oldest, older, inline].map(|item| user(&[item])));
+        // Only the first sight of an inline file needs the converter.
+        session.documents().store_messages(&history, &Options::new()).unwrap();
+        history
     };
-    let session = open().max_memory((8 << 20) - 1).build().unwrap().session("s1");
+    let session = open().max_memory(6 << 20).build().unwrap().session("s1");
     let (history, output) =
         (UploadSource::from_bytes(history.to_string()), tempfile::tempfile().unwrap());
     let files =
