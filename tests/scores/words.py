@@ -5,6 +5,7 @@
 
 The command is run as `CMD convert FILE`. A word is a run of letters and digits, and counts as
 often as it occurs. pdftotext reads each page without its top margin, where running headers are.
+The default margin fits R-intro.pdf; fullrefman.pdf needs `--margin 90` to leave its headers out.
 """
 
 import argparse

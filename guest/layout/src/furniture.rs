@@ -82,7 +82,9 @@ impl Furniture {
                 };
                 let heads_table = side == 0
                     && lines.get(index + 1).is_some_and(|next| is_row(next) && is_content(next));
-                let Some(kept) = self.judge(leaf, line, body, heads_table) else { break };
+                let Some(kept) = self.judge(leaf, line, body, index == 0, heads_table) else {
+                    break;
+                };
                 shown[side].extend(kept);
                 removed[side] += line.spans.len();
             }
@@ -107,6 +109,7 @@ impl Furniture {
         leaf: Leaf,
         line: &Line,
         body: f32,
+        is_first: bool,
         heads_table: bool,
     ) -> Option<Vec<Span>> {
         let here = leaf.sight(line);
@@ -124,12 +127,20 @@ impl Furniture {
         }
         let is_outer =
             here.y.abs() < OUTER_MARGIN * leaf.frame.height() && line.size() < 1.1 * body;
-        // Large type may be the title that a few slides share.
-        let needed = if line.size() > 1.25 * body {
-            9 * self.pages.saturating_sub(1) / 10
-        } else {
-            self.pages / 4
+        // The more a line looks like text, the more pages must have it: a few slides may share
+        // their title, and a common heading may happen to open some pages.
+        let percent = match line.size() / body {
+            1.25.. => 90,
+            0.95.. if !is_outer => {
+                if is_first {
+                    40
+                } else {
+                    70
+                }
+            }
+            _ => 25,
         };
+        let needed = (percent * self.pages.saturating_sub(1)).div_ceil(100);
         if !(has_own_folio || repeats >= needed.max(1) || (folio.is_some() && line.size() < body)) {
             let was_shown = self
                 .recent
@@ -140,16 +151,16 @@ impl Furniture {
         }
         // Beside a page number, a line that keeps changing names the section, as a heading has.
         let names_section = has_own_folio && level >= 4 && 5 * repeats < level;
-        let mut key = leaf.sheet.plain(&rest);
+        let text = leaf.sheet.plain(&rest);
         // A long number that counts up in a short line is an invoice's rather than a page's.
         let is_page =
-            |folio: &String| folio.len() <= leaf.number.to_string().len() + 2 || key.len() > 40;
+            |folio: &String| folio.len() <= leaf.number.to_string().len() + 2 || text.len() > 40;
         // And in the area of the text, it is that of a heading such as "Question 3".
         let is_margin = is_outer || line.size() < 0.95 * body || here.y < 0.0;
-        if let Some(folio) = folio.filter(|folio| is_margin && is_page(folio)) {
-            key = without_number(&key, &folio);
-        }
-        Some(if !names_section && self.is_new(&key.replace(' ', "")) { rest } else { Vec::new() })
+        let folio = folio.filter(|folio| is_margin && is_page(folio));
+        let keys = keys(&text, folio.as_deref());
+        let is_new = keys.iter().filter(|key| self.is_new(key)).count() == keys.len();
+        Some(if is_new && !names_section { rest } else { Vec::new() })
     }
 
     fn evidence(&self, here: &Sighting) -> Evidence {
@@ -243,16 +254,20 @@ fn margin<'a>(
     lines
 }
 
-/// `text` without the first number in it that is `number`, leading zeros aside.
-fn without_number(text: &str, number: &str) -> String {
-    let mut pieces: Vec<&str> = text.split_inclusive(|c: char| !c.is_ascii_digit()).collect();
-    let is_it = |piece: &&mut &str| {
-        piece.trim_start_matches('0').trim_end_matches(|c: char| !c.is_ascii_digit()) == number
+/// What a running line is remembered by: its text without spaces, once without each number
+/// that may be the page's.
+fn keys(text: &str, folio: Option<&str>) -> Vec<String> {
+    let pieces: Vec<&str> = text.split_inclusive(|c: char| !c.is_ascii_digit()).collect();
+    let is_folio = |at: &usize| {
+        Some(pieces[*at].trim_start_matches('0').trim_end_matches(|c: char| !c.is_ascii_digit()))
+            == folio
     };
-    if let Some(piece) = pieces.iter_mut().find(is_it) {
-        *piece = piece.trim_start_matches(|c: char| c.is_ascii_digit());
-    }
-    pieces.concat()
+    let without = |at: usize| {
+        let behind = pieces[at].trim_start_matches(|c: char| c.is_ascii_digit());
+        [&pieces[..at].concat(), behind, &pieces[at + 1..].concat()].concat()
+    };
+    let masked = (0..pieces.len()).filter(is_folio).take(4).map(without);
+    masked.chain([text.into()]).map(|key| key.replace(' ', "")).collect()
 }
 
 fn hash(text: &str) -> u64 {

@@ -82,11 +82,11 @@ fn document(count: usize, draw: impl Fn(&mut Canvas, usize)) -> String {
 fn running_lines_appear_once_and_page_numbers_never() {
     let text = document(40, |canvas, number| {
         canvas.text(50.0, 40.0, "Annual report").text(500.0, 40.0, &(number + 100).to_string());
-        canvas.text(50.0, 770.0, &format!("Page {number} of 40 (2012)"));
+        canvas.text(50.0, 770.0, &format!("05/06/2012 Page {number} of 40"));
     });
     assert_eq!(
         text,
-        format!("Annual report\n\nBody.\n\nPage 1 of 40 (2012){}", "\n\nBody.".repeat(39))
+        format!("Annual report\n\nBody.\n\n05/06/2012 Page 1 of 40{}", "\n\nBody.".repeat(39))
     );
 }
 
@@ -184,4 +184,12 @@ fn a_date_in_the_header_is_no_page_number() {
         canvas.text(50.0, 40.0, "Printed 12/25/26");
     });
     assert_eq!(text.matches("Printed").count(), 1);
+}
+
+#[test]
+fn a_heading_that_happens_to_open_many_pages_is_kept() {
+    let text = document(12, |canvas, number| {
+        canvas.text(50.0, 40.0, "Manual").text(50.0, 90.0, ["Usage", ""][number % 2]);
+    });
+    assert_eq!((text.matches("Manual").count(), text.matches("Usage").count()), (1, 6));
 }
