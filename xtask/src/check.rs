@@ -82,7 +82,7 @@ fn js() -> Result<()> {
 pub fn bench(arguments: &[String]) -> Result<()> {
     build::cli()?;
     build::npm_package()?;
-    with_product(command("node bench/run.mjs")).args(arguments).run()
+    with_product(command("node bench/run.js")).args(arguments).run()
 }
 
 pub fn with_product(mut command: Command) -> Command {

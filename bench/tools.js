@@ -1,0 +1,101 @@
+// The converters. `run` gives `{ seconds, memory }` and what else is known, or `{ failure }`.
+
+import { spawnSync } from "node:child_process";
+import { extname, join } from "node:path";
+import { buildFloor, npm, pip, ROOT, VENV_PYTHON } from "./install.js";
+import { Worker } from "./worker.js";
+
+export const CLI = process.env.SATCHEL_CLI ?? join(ROOT, "target/release/satchel");
+
+const VERSIONS = { anydoc: "0.2.4", markitdown: "0.1.10", pymupdf4llm: "2.2" };
+export const OFFICE = "doc docx odp ods odt ppt pptx rtf xls xlsb xlsm xlsx".split(" ");
+const ANYDOC_TYPES = [...OFFICE, "csv", "epub", "pdf"];
+
+const workers = [];
+
+function worker(program, script) {
+  workers.push(new Worker(program, join(import.meta.dirname, "workers", script)));
+  return workers.at(-1);
+}
+
+/** Memory is only ever a high-water mark, so a file's own needs new processes. */
+export function stopWorkers() {
+  for (const one of workers) one.stop();
+}
+
+const programs = worker("python3", "native.py");
+export const node = worker(process.execPath, "wasm.js");
+
+export const typeOf = (path) => extname(path).slice(1).toLowerCase();
+
+function satchelSample({ capabilities, stats, seconds }) {
+  const { peakMemoryBytes: memory, bytesRead, hostCalls } = stats;
+  if (capabilities.truncated) return { failure: "partial" };
+  return { seconds, memory, bytesRead, hostCalls };
+}
+
+async function underWasmtime(path, ...flags) {
+  const answer = await programs.ask({ command: [CLI, "convert", path, "--json", ...flags] });
+  if (answer.failure) return answer;
+  return satchelSample({ ...JSON.parse(answer.output), seconds: answer.seconds });
+}
+
+async function underV8(path, mayWait) {
+  const answer = await node.ask({ name: "satchel", path, mayWait });
+  return answer.failure ? answer : satchelSample(answer);
+}
+
+function pythonLibrary(library, requirement, types) {
+  const own = worker(VENV_PYTHON, "native.py");
+  return {
+    name: library,
+    version: VERSIONS[library],
+    types,
+    isResident: true,
+    install: () => pip(`${requirement}==${VERSIONS[library]}`),
+    run: (path, limit) => own.ask({ library, path }, limit),
+  };
+}
+
+const popplerVersion = spawnSync("pdftotext", ["-v"], { encoding: "utf8" }).stderr?.match(/[\d.]+/);
+
+export const wasmtime = { name: "Satchel, wasmtime", run: (path) => underWasmtime(path) };
+export const v8 = { name: "Satchel, V8", isResident: true, run: (path) => underV8(path, false) };
+
+export const pdftotext = {
+  name: "pdftotext",
+  version: popplerVersion?.[0],
+  types: ["pdf"],
+  install: () => Boolean(popplerVersion),
+  run: (path, limit) => programs.ask({ command: ["pdftotext", path, "-"], limit }),
+};
+
+export const anydocWasm = {
+  name: "anydoc-wasm",
+  version: VERSIONS.anydoc,
+  types: ANYDOC_TYPES,
+  isResident: true,
+  install: () => npm(`@firecrawl/anydoc-wasm@${VERSIONS.anydoc}`),
+  run: (path, limit) => node.ask({ name: "anydoc", path }, limit),
+};
+
+export const NATIVE_PEERS = [
+  pdftotext,
+  pythonLibrary("anydoc", "firecrawl-anydoc", ANYDOC_TYPES),
+  pythonLibrary("markitdown", "markitdown[pdf,docx,xlsx,xls,pptx,outlook]"),
+  pythonLibrary("pymupdf4llm", "pymupdf4llm", ["pdf"]),
+];
+export const PEERS = [anydocWasm, ...NATIVE_PEERS];
+export const CONVERTERS = [wasmtime, v8, ...PEERS];
+
+// These take part only where a target names them.
+export const suspending = { name: "Satchel, V8, able to wait", run: (path) => underV8(path, true) };
+export const tenPages = {
+  name: "Satchel, ten pages",
+  run: (path) => underWasmtime(path, "--pages", "1201-1210"),
+};
+export const floor = {
+  name: "zip + quick-xml",
+  install: buildFloor,
+  run: (path) => node.ask({ name: "floor", path }),
+};
