@@ -41,6 +41,9 @@ async function transpile(component, name, options) {
     minify: true,
     ...options,
   });
+  // jco would look this up several times in each call, and Node's environment is slow to read.
+  const bindings = new TextDecoder().decode(files[`${name}.js`]);
+  files[`${name}.js`] = bindings.replace("globalThis?.process?.env?.JCO_DEBUG", "false");
   return files;
 }
 

@@ -14,7 +14,8 @@ import { toRangeSource, type UploadSource } from "./source.js";
  * includes these. The converter is loaded when the first file reaches it.
  */
 export function builtins(): Preprocessor[] {
-  return [{ ...structuredClone(manifest.builtins), process }];
+  const { name, mimeTypes, roles } = manifest.builtins;
+  return [{ name, mimeTypes: [...mimeTypes], roles: [...roles], process }];
 }
 
 export const isBuiltin = (preprocessor: Preprocessor) => preprocessor.process === process;

@@ -28,8 +28,10 @@ export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenera
   }
 }
 
+export const utf8Decoder = () => new TextDecoder("utf-8", { ignoreBOM: true });
+
 export async function textOf(stream: ReadableStream<Uint8Array>): Promise<string> {
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  const decoder = utf8Decoder();
   let text = "";
   for await (const chunk of chunksOf(stream)) text += decoder.decode(chunk, { stream: true });
   return text + decoder.decode();

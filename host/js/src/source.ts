@@ -1,5 +1,5 @@
 import { type Awaitable, after } from "./awaitable.js";
-import { chunksOf, MIB, Pieces, TRANSFER_BYTES, textOf } from "./bytes.js";
+import { chunksOf, MIB, Pieces, TRANSFER_BYTES, textOf, utf8Decoder } from "./bytes.js";
 import { SatchelError } from "./errors.js";
 
 /** The least that Satchel needs to read a file. */
@@ -99,8 +99,10 @@ export class UploadSource implements RangeSource {
   }
 
   /** The whole file, read as UTF-8. */
-  text(): Promise<string> {
-    return textOf(this.stream());
+  async text(): Promise<string> {
+    // Making a stream takes longer than decoding a small file.
+    if (this.size > TRANSFER_BYTES) return textOf(this.stream());
+    return utf8Decoder().decode(await this.bytes());
   }
 
   /** For a preprocessor that starts a program. Fails as `unsupported` without a `localPath`. */
