@@ -62,8 +62,20 @@ fn guest() -> Result<()> {
 fn lint() -> Result<()> {
     command("cargo fmt --all --check").run()?;
     command("cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    lint_fuzzer()?;
     tools::cargo_deny()?;
     command("cargo-deny check licenses sources --hide-inclusion-graph").run()
+}
+
+/// It lies outside the workspace. Naming a libFuzzer spares building one.
+fn lint_fuzzer() -> Result<()> {
+    command("cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?;
+    let mut clippy = command("cargo clippy --manifest-path fuzz/Cargo.toml --target-dir");
+    clippy
+        .arg(target())
+        .args(["--", "-D", "warnings"])
+        .env("CUSTOM_LIBFUZZER_PATH", "/dev/null")
+        .run()
 }
 
 /// In release, which shares its build of wasmtime with the command line.

@@ -53,7 +53,7 @@ fn conda(folder: &Path, packages: &str) -> Result<()> {
     create.arg(folder).args(packages.split(' ')).run_aside()
 }
 
-pub fn debian(packages: &str) -> Result<()> {
+fn debian(packages: &str) -> Result<()> {
     command("apt-get update -qq").run_aside()?;
     command(&format!("apt-get install -qq --yes --no-install-recommends {packages}")).run_aside()
 }
