@@ -61,6 +61,20 @@ test("twenty uploads to twenty objects of one isolate stay within its memory", a
   assert.ok(peakMemoryBytes < 64 << 20, `${peakMemoryBytes}`);
 });
 
+test("an upload that waits for another object's goes on in its own object", async (t) => {
+  // With this flag workerd always resumes code in the request that woke it, as a busy one may.
+  const compatibilityFlags = ["no_handle_cross_request_promise_resolution"];
+  const { url, close } = await startTestWorker({ compatibilityFlags });
+  t.after(close);
+  const text = longText(0.3);
+  const upload = async (_, index) => {
+    const response = await fetch(`${url}/sessions/s${index}/upload`, form(text, "a.txt"));
+    assert.equal(response.status, 201, await response.clone().text());
+    assert.equal((await response.json()).status, "ready");
+  };
+  await Promise.all(Array.from({ length: 16 }, upload));
+});
+
 test("a file in R2 is run by the alarm, served from there, and released with its session", async () => {
   const blobRef = "sessions/r2/report.pdf";
   await call(`/bucket/${blobRef}`, { method: "PUT", body: REPORT });

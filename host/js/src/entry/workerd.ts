@@ -7,6 +7,7 @@ declare const FixedLengthStream: new (length: number) => TransformStream<Uint8Ar
 installPlatform({
   loadModule: async (path) => modules[path] as WebAssembly.Module,
   defaults: ISOLATE,
+  bindsIoToRequests: true,
   withLength: (body, length) => body.pipeThrough(new FixedLengthStream(length)),
 });
 

@@ -1,12 +1,15 @@
+import { platform } from "./platform.js";
 import type { Stop } from "./stop.js";
 
 const HEARTBEAT_MS = 1000;
 /** A holder is given up when its heartbeat has been missed this often in a row. */
 const MISSED_BEATS = 5;
+/** How often a waiter that cannot be woken looks whether its turn has come. */
+const POLL_MS = 10;
 
 interface Ticket<Claim> {
   readonly claim: Claim;
-  readonly admit: () => void;
+  wake?: () => void;
   beats: number;
 }
 
@@ -36,11 +39,7 @@ export class Gate<Claim> {
   /** Waits for a turn, and returns the function that ends it. */
   async enter(claim: Claim, stop: Stop): Promise<() => void> {
     stop.check();
-    let admit = () => {};
-    const admitted = new Promise<void>((resolve) => {
-      admit = resolve;
-    });
-    const ticket = { claim, admit, beats: 0 };
+    const ticket: Ticket<Claim> = { claim, beats: 0 };
     const watched = new Map<Ticket<Claim>, { beats: number; missed: number }>();
     const heartbeat = setInterval(() => {
       ticket.beats++;
@@ -53,12 +52,26 @@ export class Gate<Claim> {
     this.#waiting.add(ticket);
     this.#advance();
     try {
-      await stop.race(admitted);
+      await this.#turnOf(ticket, stop);
     } catch (reason) {
       leave();
       throw reason;
     }
     return leave;
+  }
+
+  /**
+   * In a busy Worker, code that one request wakes may go on as a part of that request, where its
+   * own body and storage are out of reach. So there a waiter is woken only by its own timer.
+   */
+  async #turnOf(ticket: Ticket<Claim>, stop: Stop): Promise<void> {
+    while (this.#waiting.has(ticket)) {
+      const woken = new Promise<void>((resolve) => {
+        if (platform().bindsIoToRequests) setTimeout(resolve, POLL_MS);
+        else ticket.wake = resolve;
+      });
+      await stop.race(woken);
+    }
   }
 
   #remove(ticket: Ticket<Claim>): void {
@@ -76,7 +89,7 @@ export class Gate<Claim> {
       if (this.#policy.admits(ticket.claim, holders)) {
         this.#waiting.delete(ticket);
         this.#holders.add(ticket);
-        ticket.admit();
+        ticket.wake?.();
       } else {
         blocked.add(lane);
       }

@@ -44,6 +44,8 @@ export interface Platform {
   defaults: RuntimeOptions;
   /** @internal Bindings that cannot suspend, for runtimes that may lack JSPI. */
   blockingConverter?: typeof import("../../generated/converter/converter.js").instantiate;
+  /** Whether a stream or a store can be used only by the request or object that it came from. */
+  bindsIoToRequests?: boolean;
   /** Makes a response keep its `content-length`. */
   withLength?(body: ReadableStream<Uint8Array>, length: number): ReadableStream<Uint8Array>;
 }
