@@ -62,20 +62,17 @@ fn guest() -> Result<()> {
 fn lint() -> Result<()> {
     command("cargo fmt --all --check").run()?;
     command("cargo clippy --workspace --all-targets -- -D warnings").run()?;
-    lint_fuzzer()?;
+    ["fuzz", "bench/floor"].into_iter().try_for_each(lint_outside_workspace)?;
     tools::cargo_deny()?;
     command("cargo-deny check licenses sources --hide-inclusion-graph").run()
 }
 
-/// It lies outside the workspace. Naming a libFuzzer spares building one.
-fn lint_fuzzer() -> Result<()> {
-    command("cargo fmt --manifest-path fuzz/Cargo.toml --check").run()?;
-    let mut clippy = command("cargo clippy --manifest-path fuzz/Cargo.toml --target-dir");
-    clippy
-        .arg(target())
-        .args(["--", "-D", "warnings"])
-        .env("CUSTOM_LIBFUZZER_PATH", "/dev/null")
-        .run()
+fn lint_outside_workspace(folder: &str) -> Result<()> {
+    command(&format!("cargo fmt --manifest-path {folder}/Cargo.toml --check")).run()?;
+    let mut clippy = command(&format!("cargo clippy --manifest-path {folder}/Cargo.toml"));
+    clippy.arg("--target-dir").arg(target()).args(["--", "-D", "warnings"]);
+    // Naming a libFuzzer spares building one.
+    clippy.env("CUSTOM_LIBFUZZER_PATH", "/dev/null").run()
 }
 
 /// In release, which shares its build of wasmtime with the command line.
