@@ -3,13 +3,13 @@
 use crate::components::Result;
 use crate::shell::{Run, command, target};
 use crate::{build, compose, packages, tools};
+use std::path::PathBuf;
 use std::process::Command;
-use std::thread;
 use std::time::Instant;
+use std::{fs, panic, thread};
 
 type Part = (&'static str, fn() -> Result<()>);
 
-/// `guest` is first because it needs nothing built, and so runs while the rest is.
 const PARTS: [Part; 5] =
     [("guest", guest), ("lint", lint), ("host", host), ("js", js), ("package", packages::check)];
 /// Only when named: it builds everything a second time.
@@ -25,19 +25,36 @@ pub fn run(names: &[String]) -> Result<()> {
     } else {
         names.iter().map(named).collect::<Result<Vec<_>>>()?
     };
-    let (unbuilt, built): (Vec<Part>, Vec<Part>) =
-        parts.iter().partition(|(name, _)| *name == "guest");
-
-    let mut failed = thread::scope(|scope| {
-        let early = scope.spawn(|| failures(&unbuilt));
-        if !built.is_empty() {
-            build::cli()?;
-            compose::all()?;
-        }
-        Result::Ok(early.join().map_err(|_| "A check panicked.")?)
-    })?;
-    failed.extend(failures(&built));
+    // Two things at a time, since each often leaves a core idle. `guest` needs nothing built.
+    let is = |wanted| move |(name, _): &Part| *name == wanted;
+    let (guest, rest): (Vec<_>, Vec<_>) = parts.into_iter().partition(is("guest"));
+    let build = || if rest.is_empty() { Ok(()) } else { build_product() };
+    let (mut failed, built) = beside(&guest, build);
+    built?;
+    let (js, rust): (Vec<_>, Vec<_>) = rest.into_iter().partition(is("js"));
+    let (js, rust) = beside(&js, || failures(&rust));
+    failed.extend([js, rust].concat());
     if failed.is_empty() { Ok(()) } else { Err(format!("Failed: {}.", failed.join(", ")).into()) }
+}
+
+/// Runs `parts` while `work` is done.
+fn beside<T>(parts: &[Part], work: impl FnOnce() -> T) -> (Vec<&'static str>, T) {
+    thread::scope(|scope| {
+        let failed = scope.spawn(|| failures(parts));
+        let done = work();
+        (failed.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), done)
+    })
+}
+
+fn build_product() -> Result<()> {
+    build::cli()?;
+    fs::copy(build::cli_path(), tested_cli())?;
+    compose::all()
+}
+
+/// A copy, since cargo replaces its own while tests that run it are under way.
+fn tested_cli() -> PathBuf {
+    build::components_folder().join(build::cli_path().file_name().unwrap_or_default())
 }
 
 /// Runs every part, so that one run tells of all faults.
@@ -61,7 +78,9 @@ fn guest() -> Result<()> {
 
 fn lint() -> Result<()> {
     command("cargo fmt --all --check").run()?;
-    command("cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    command("cargo clippy --workspace --exclude satchel --all-targets -- -D warnings").run()?;
+    // In release, where its macros and build scripts have run already.
+    command("cargo clippy --release --package satchel --all-targets -- -D warnings").run()?;
     ["fuzz", "bench/floor"].into_iter().try_for_each(lint_outside_workspace)?;
     tools::cargo_deny()?;
     command("cargo-deny check licenses sources --hide-inclusion-graph").run()
@@ -89,13 +108,13 @@ fn js() -> Result<()> {
 }
 
 pub fn bench(arguments: &[String]) -> Result<()> {
-    build::cli()?;
+    build_product()?;
     build::npm_package()?;
     with_product(command("node bench/run.js")).args(arguments).run()
 }
 
 pub fn with_product(mut command: Command) -> Command {
-    command.env("SATCHEL_CLI", build::cli_path());
+    command.env("SATCHEL_CLI", tested_cli());
     command.env("SATCHEL_CACHE_DIR", target().join("compiled"));
     command
 }

@@ -35,6 +35,7 @@ pub fn check() -> Result<()> {
             ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "2"),
             ("CARGO_PROFILE_RELEASE_STRIP", "true"),
         ]);
+        install.args(["--config", "profile.release.package.satchel.opt-level=0"]);
         install.arg("--path").arg(folder.join(PACKAGE)).run()
     })
 }
