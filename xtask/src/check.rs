@@ -27,9 +27,12 @@ pub fn run(names: &[String]) -> Result<()> {
     };
     // Two things at a time, since each often leaves a core idle. `guest` needs nothing built.
     let is = |wanted| move |(name, _): &Part| *name == wanted;
-    let (guest, rest): (Vec<_>, Vec<_>) = parts.into_iter().partition(is("guest"));
+    let (mut early, rest): (Vec<_>, Vec<_>) = parts.into_iter().partition(is("guest"));
+    if rest.iter().any(is("js")) {
+        early.push(("install", || tools::node_modules().and_then(|()| tools::chromium())));
+    }
     let build = || if rest.is_empty() { Ok(()) } else { build_product() };
-    let (mut failed, built) = beside(&guest, build);
+    let (mut failed, built) = beside(&early, build);
     built?;
     let (js, rust): (Vec<_>, Vec<_>) = rest.into_iter().partition(is("js"));
     let (js, rust) = beside(&js, || failures(&rust));
@@ -102,7 +105,6 @@ fn host() -> Result<()> {
 
 fn js() -> Result<()> {
     build::npm_package()?;
-    tools::chromium()?;
     command("npm run check").run()?;
     with_product(command("npm test")).run()
 }

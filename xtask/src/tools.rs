@@ -23,7 +23,7 @@ pub fn node_modules() -> Result<()> {
     }
     let installed = root().join("node_modules/.package-lock.json");
     if is_stale(&installed, &[root().join("package-lock.json")]) {
-        command("npm ci --no-audit --no-fund").run_aside()?;
+        command("npm ci --no-audit --no-fund --loglevel=error").run_aside()?;
     }
     Ok(())
 }
