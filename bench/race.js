@@ -16,25 +16,29 @@ export function absence(tool, { without }) {
   return tool.isInstalled ? undefined : "missing";
 }
 
-function summary(samples) {
-  const failed = samples.find(({ failure }) => failure);
+const warm = (samples) => samples.filter(({ isCold }) => !isCold);
+
+function summary(all) {
+  const failed = all.find(({ failure }) => failure);
   if (failed) return failed;
+  const samples = warm(all).length > 0 ? warm(all) : all;
   const known = ["seconds", "memory", "bytesRead", "hostCalls"].filter((key) => key in samples[0]);
   const medians = known.map((key) => [key, median(samples.map((sample) => sample[key]))]);
   return { ...Object.fromEntries(medians), runs: samples.length };
 }
 
 /**
- * The medians of each tool that takes the file, by its name. A tool sits out the remaining
- * `rounds` once it has failed, or has spent `enough` seconds.
+ * The medians of each tool that takes the file, by its name. A tool is done after `rounds` warm
+ * runs, a failure, or `enough` seconds.
  */
 export async function race(path, tools, options) {
   const { rounds, enough, limit } = options;
   const runners = tools
     .filter((tool) => takes(tool, path))
     .map((tool) => ({ tool, samples: [], spent: 0 }));
-  for (let round = 0; round < rounds; round++) {
-    for (const runner of runners.filter(({ spent }) => spent < enough)) {
+  const goesOn = ({ samples, spent }) => warm(samples).length < rounds && spent < enough;
+  while (runners.some(goesOn)) {
+    for (const runner of runners.filter(goesOn)) {
       const failure = absence(runner.tool, options);
       const { output: _, ...sample } = failure ? { failure } : await runner.tool.run(path, limit);
       runner.samples.push(sample);

@@ -24,7 +24,8 @@ export function fileTable(files, limit) {
   const rows = Object.entries(files).map(([name, file]) => {
     const base = file[wasmtime.name];
     const cells = CONVERTERS.map((tool) => cell(file[tool.name], base, limit));
-    return [`\`${name}\``, ...cells, mebibytes(base.bytesRead), base.hostCalls ?? ""];
+    const traffic = base.failure ? ["", ""] : [mebibytes(base.bytesRead), base.hostCalls];
+    return [`\`${name}\``, ...cells, ...traffic];
   });
   return table(["File", ...CONVERTERS.map(({ name }) => name), "Read", "Host calls"], rows);
 }
@@ -32,8 +33,10 @@ export function fileTable(files, limit) {
 function folderTable(folder) {
   const rows = PEERS.map((peer) => {
     const cells = [["pdf"], OFFICE].map((types) => {
-      const { mean, count, wins } = meanRatio(ofTypes(folder, types), peer, v8);
-      return count ? `${times(mean)}; the peer is faster on ${wins} of ${count}` : "";
+      const files = ofTypes(folder, types);
+      const { mean, count, wins } = meanRatio(files, peer, v8);
+      if (count === 0) return files[0]?.[peer.name]?.failure ?? "";
+      return `${times(mean)}; the peer is faster on ${wins} of ${count}`;
     });
     return [peer.name, ...cells];
   });

@@ -16,7 +16,7 @@ const USAGE = `cargo xtask bench [FOLDER] [OPTIONS]
   --only LIST      Of ${Object.keys(SECTIONS).join(",")}; the last two run only when named
   --without LIST   Of ${PEERS.map(({ name }) => name).join(",")}
   --rounds N       Runs of each tool on a large file (3)
-  --limit SECONDS  CPU time that a peer may take for a file (20)
+  --limit SECONDS  CPU time that a peer may take for a file (15)
   --write          Put each section's latest results into docs/benchmarks.md`;
 const LATEST = join(WORK, "results.json");
 
@@ -29,7 +29,7 @@ function readOptions() {
       only: text(Object.keys(USUAL).join()),
       without: text(""),
       rounds: text("3"),
-      limit: text("20"),
+      limit: text("15"),
       write: { type: "boolean" },
     },
   });

@@ -16,12 +16,12 @@ import { cpuSeconds } from "./worker.js";
 const MANUALS = "/usr/share/R/doc/manual";
 const SCALED = ["text2000.pdf", "rows200k.xlsx"];
 const EXTRA_TOOLS = {
-  "fullrefman.pdf": [tools.tenPages],
+  "fullrefman.pdf": [tools.tenPages, tools.suspending],
   "rows200k.xlsx": [tools.floor],
   "long.docx": [tools.floor],
 };
 /** V8 optimises a function only once it has run for a while. */
-const WARMING_PASSES = 3;
+const WARMING_PASSES = 2;
 
 function filesIn(folder) {
   const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
@@ -40,12 +40,9 @@ async function eachInNewProcesses(paths, options) {
   return results;
 }
 
-async function manuals(options) {
+function manuals(options) {
   const paths = ["fullrefman.pdf", "R-intro.pdf"].map((name) => join(MANUALS, name));
-  if (!paths.every(existsSync)) return;
-  const results = await eachInNewProcesses(paths, options);
-  Object.assign(results["fullrefman.pdf"], await race(paths[0], [tools.suspending], options));
-  return results;
+  return paths.every(existsSync) && eachInNewProcesses(paths, options);
 }
 
 function large(options) {

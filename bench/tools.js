@@ -28,10 +28,10 @@ export const node = worker(process.execPath, "wasm.js");
 
 export const typeOf = (path) => extname(path).slice(1).toLowerCase();
 
-function satchelSample({ capabilities, stats, seconds }) {
+function satchelSample({ capabilities, stats, seconds, isCold }) {
   const { peakMemoryBytes: memory, bytesRead, hostCalls } = stats;
   if (capabilities.truncated) return { failure: "partial" };
-  return { seconds, memory, bytesRead, hostCalls };
+  return { seconds, memory, bytesRead, hostCalls, isCold };
 }
 
 async function underWasmtime(path, ...flags) {

@@ -75,11 +75,14 @@ const JOBS = {
 };
 
 const answers = createWriteStream("", { fd: 3 });
+const done = new Set();
 for await (const line of createInterface(process.stdin)) {
   const job = JSON.parse(line);
   const answer = await JOBS[job.name](job).catch((error) => ({
     failure: "fails",
     reason: error.message,
   }));
-  answers.write(`${JSON.stringify(answer)}\n`);
+  // The first time, much of the work is V8's own: it compiles what turns out to be hot.
+  answers.write(`${JSON.stringify({ ...answer, isCold: !done.has(line) })}\n`);
+  done.add(line);
 }
