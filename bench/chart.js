@@ -6,7 +6,7 @@ import { CONVERTERS, PEERS } from "./tools.js";
 const FILES = ["fullrefman.pdf", "images150.pdf", "rows200k.xlsx", "long.docx"];
 const COLUMNS = [
   { title: "CPU time", key: "seconds", text: time, x: 150 },
-  { title: "Peak memory", key: "memory", text: mebibytes, x: 480 },
+  { title: "Peak memory: wasm's linear, or resident", key: "memory", text: mebibytes, x: 480 },
 ];
 const [WIDTH, LONGEST_BAR, LINE] = [800, 240, 19];
 

@@ -1,6 +1,6 @@
 // What is measured. A section gives plain data, or nothing if its input is missing.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -139,7 +139,8 @@ function size() {
 
 function sessions() {
   const script = join(import.meta.dirname, "sessions.js");
-  return { table: execFileSync(process.execPath, [script], { encoding: "utf8" }) };
+  const options = { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] };
+  return { table: spawnSync(process.execPath, [script], options).stdout };
 }
 
 export const USUAL = { manuals, large, folder, scale, model, startup, size };
