@@ -35,8 +35,24 @@ interface Head {
 /** @internal */
 export async function handleRequest(
   engine: Engine,
+  options: RouteOptions,
+  request: Request,
+): Promise<Response> {
+  const body = new Body(request.body);
+  try {
+    return await answer(engine, options, request, body);
+  } finally {
+    // workerd resets a connection whose body is left unread, and the answer can be lost with it.
+    if (platform().bindsIoToRequests) await body.discard();
+    else body.close();
+  }
+}
+
+async function answer(
+  engine: Engine,
   { authorize, basePath = "" }: RouteOptions,
   request: Request,
+  body: Body,
 ): Promise<Response> {
   if (!authorize) {
     const message =
@@ -54,7 +70,7 @@ export async function handleRequest(
       if (verdict instanceof Response) return verdict;
       if (verdict !== true) return refusal(403, "forbidden", "This request is not allowed.");
     }
-    return await respond(engine, head, request.body, access !== undefined);
+    return await respond(engine, head, body, access !== undefined);
   } catch (error) {
     if (engine.host.closing.triggered)
       return refusal(503, "session_closing", "The server is shutting down.");
@@ -73,7 +89,7 @@ export function targetOf(request: Request, basePath: string): string | undefined
 async function respond(
   engine: Engine,
   head: Head,
-  body: Request["body"],
+  body: Body,
   isRoute: boolean,
 ): Promise<Response> {
   const lane = isRoute && ["POST", "PUT"].includes(head.method) ? "stream" : "quick";
@@ -83,7 +99,7 @@ async function respond(
     async ({ routes }, call) => {
       const { content, ...response } = await routes.handle(
         head,
-        new Reader(call, new Body(body)).lent(),
+        new Reader(call, body, () => {}).lent(),
       );
       if (content.tag === "bytes") return { ...response, content: content.val };
       return { ...response, content: { ...content.val, source: sourceOf(content.val.source) } };

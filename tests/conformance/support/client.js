@@ -45,9 +45,11 @@ export class Client {
 
   send(method, path, { headers, ...init } = {}) {
     const { url, token } = this.host;
+    // A server may close an idle connection just as it is used again.
+    const common = { connection: "close", ...(token && { authorization: `Bearer ${token}` }) };
     return fetch(`${url.replace(/\/$/, "")}/sessions/${this.id}${path}`, {
       method,
-      headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
+      headers: { ...common, ...headers },
       ...init,
     });
   }

@@ -118,8 +118,8 @@ export class Folder extends Resource<Scope> {
 }
 
 export class Reader extends Resource<Body> {
-  constructor(call: Call, body: Body) {
-    super(call, body, () => body.close());
+  constructor(call: Call, body: Body, release = () => body.close()) {
+    super(call, body, release);
   }
 
   next(max: number): Uint8Array {

@@ -7,6 +7,10 @@ import { runtimeOptions } from "./platform.js";
 /** Takes what an export writes to a sink that it was lent. */
 export type Output = Pick<Sink, "write">;
 
+const DISCARD_MS = 1000;
+/** Two parts of the usual size. */
+const DISCARD_BYTES = 16 << 20;
+
 /** A call holds an instance, so the other end of its stream must not keep it waiting for good. */
 function unlessSilent<T>(step: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
@@ -48,6 +52,23 @@ export class Body {
 
   close(): void {
     this.#reader?.cancel().catch(() => {});
+  }
+
+  /** Reads and drops what is left, for a moment at most, and closes. */
+  async discard(): Promise<void> {
+    const timer = setTimeout(() => this.close(), DISCARD_MS);
+    try {
+      for (let size = 0; size < DISCARD_BYTES; ) {
+        const chunk = await this.#read();
+        if (!chunk) break;
+        size += chunk.length;
+      }
+    } catch {
+      // The sender is gone, or someone else has read the stream.
+    } finally {
+      clearTimeout(timer);
+      this.close();
+    }
   }
 
   async #read(): Promise<Uint8Array | undefined> {
