@@ -35,8 +35,7 @@ async function onCommandLine(bytes, { filename, limits }) {
 /** Its peak memory is that of the isolate, over all cases so far. */
 function inWorkerd(body, { filename, limits }) {
   const options = JSON.stringify({ filename, limits, images: true });
-  // workerd closes an idle connection, perhaps just as it is used again.
-  const headers = { options, connection: "close" };
+  const headers = { options };
   return expect(200, fetch(`${hosts.workerd.url}/report`, { method: "POST", headers, body }));
 }
 

@@ -17,9 +17,7 @@ before(async () => {
 after(() => worker.close());
 
 async function call(path, init) {
-  // workerd closes an idle connection, perhaps just as it is used again.
-  const headers = { ...init?.headers, connection: "close" };
-  const response = await fetch(worker.url + path, { ...init, headers });
+  const response = await fetch(worker.url + path, init);
   const text = await response.text();
   assert.ok(response.ok, `${path}: ${response.status} ${text}`);
   return text && JSON.parse(text);

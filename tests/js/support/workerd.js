@@ -2,7 +2,11 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Miniflare } from "miniflare";
+import { Agent, setGlobalDispatcher } from "undici";
 import { ROOT, run, scratchFolder } from "./helpers.js";
+
+// workerd closes an idle connection, perhaps just as it is used again. So `fetch` keeps none.
+setGlobalDispatcher(new Agent({ pipelining: 0 }));
 
 /** Bundles the Worker in `project` with `wrangler deploy --dry-run`, and returns the output folder. */
 export async function bundle(project) {
