@@ -4,19 +4,20 @@ CREATE TABLE satchel_logs (
     session TEXT, name TEXT, version INTEGER NOT NULL, tag TEXT NOT NULL, due_at INTEGER,
     PRIMARY KEY (session, name)
   ) WITHOUT ROWID;
-INSERT INTO satchel_logs VALUES ('kept','.blob.c5172c00e35800e46b63652fb14e995f143cd64c11e0fce12623435a02fd00d5',1,'holders',null);
-INSERT INTO satchel_logs VALUES ('kept','.blob.ef4e5ef58a5cfbce2434a5cb0212838387e26aaacdae065cdcb3b614356ca92e',1,'holders',null);
+INSERT INTO satchel_logs VALUES ('kept','.blob.6ebe48959bf177d28ac2772286a7591bb949769373e2bb9dcb797648008cc443',1,'holders',null);
+INSERT INTO satchel_logs VALUES ('kept','.blob.e6b90093e117ad5fb20ec4cc1adbe6f3a8cb13f046af19fe48536d606e1636ab',1,'holders',null);
+INSERT INTO satchel_logs VALUES ('kept','.derived.564',1,'derived',null);
 INSERT INTO satchel_logs VALUES ('kept','.key.200651a8b2d5912f692db89468a7d47d86a3ed6844f48f1b15f2be1d9c9a7e5e',1,'holders',null);
 INSERT INTO satchel_logs VALUES ('kept','.session',1,'session',null);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-702b-7000-a21d-fba9eec2923e',4,'pending',null);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-728a-7000-9658-a03e84b508cf',4,'pending',null);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-7461-7000-820a-0f272e22f42d',4,'pending',null);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-7529-7000-a788-3c1f4a5ec3f0',5,'used',null);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-75d7-7000-9c81-bfb9780ac022',6,'pending',null);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-7804-7000-ae9c-3e9563145006',6,'hidden',null);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-7885-7000-8b5d-dd59473e0ea6',4,'pending',null);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-7b42-7000-861e-b233c2e4a0aa',3,'hidden',4951812582308);
-INSERT INTO satchel_logs VALUES ('kept','01a2add2-7bfc-7000-bc3b-5db902b4b0ed',2,'pending',1798212582398);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-43dd-7000-831a-1f5353c43ed3',4,'pending',null);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-4462-7000-a254-86c2abf9480a',4,'pending',null);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-44a0-7000-8395-49e1669cf199',4,'pending',null);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-44ca-7000-bfd7-b3c235ce1daf',5,'used',null);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c',6,'pending',null);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-4565-7000-b58b-a320a0a51f4d',6,'hidden',null);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-4585-7000-a269-455717a25126',4,'pending',null);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-462d-7000-bdb4-0cf353f0886b',3,'hidden',4951815452230);
+INSERT INTO satchel_logs VALUES ('kept','01a2adfe-466d-7000-a8b6-8ef90056cfe1',2,'pending',1798215452271);
 INSERT INTO satchel_logs VALUES ('kept','memo.7bf988bca9287ca9a2fbefd48e29ef5cbf2b26db',1,'memo',null);
 CREATE INDEX satchel_logs_by_tag ON satchel_logs (session, tag, name);
 CREATE INDEX satchel_logs_by_due_at ON satchel_logs (due_at) WHERE due_at IS NOT NULL;
@@ -24,84 +25,85 @@ CREATE TABLE satchel_events (
     id INTEGER PRIMARY KEY, session TEXT NOT NULL, name TEXT NOT NULL, event TEXT NOT NULL
   );
 INSERT INTO satchel_events VALUES (1,'kept','.session','{"v":1,"type":"open"}');
-INSERT INTO satchel_events VALUES (2,'kept','01a2add2-702b-7000-a21d-fba9eec2923e','{"v":1,"type":"opened","at":1798212579369,"expiresAt":4951812579369,"filename":"report.pdf","originalName":"report.pdf","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
-INSERT INTO satchel_events VALUES (3,'kept','01a2add2-702b-7000-a21d-fba9eec2923e','{"v":1,"type":"accepted","at":1798212579460,"size":564,"sha256":"cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486","mimeType":"application/pdf"}');
-INSERT INTO satchel_events VALUES (4,'kept','01a2add2-702b-7000-a21d-fba9eec2923e','{"v":1,"type":"started","attempt":1}');
-INSERT INTO satchel_events VALUES (5,'kept','01a2add2-702b-7000-a21d-fba9eec2923e','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":33,"role":"content"}]}');
-INSERT INTO satchel_events VALUES (6,'kept','01a2add2-702b-7000-a21d-fba9eec2923e','{"v":1,"type":"finished","at":1798212579701,"report":{"extractedContent":"<!-- page 1 -->\n\nStill readable.","capabilities":{"text":true,"pagesProcessed":1},"warnings":[],"pages":1}}');
-INSERT INTO satchel_events VALUES (7,'kept','01a2add2-728a-7000-9658-a03e84b508cf','{"v":1,"type":"opened","at":1798212579978,"expiresAt":4951812579978,"filename":"bundle.zip","originalName":"bundle.zip","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
-INSERT INTO satchel_events VALUES (8,'kept','01a2add2-728a-7000-9658-a03e84b508cf','{"v":1,"type":"accepted","at":1798212580016,"size":214,"sha256":"ae2c6a4adf0ac5e2b03cceebbd2bc14ae0976e9e62c59da696143c4b883401f6","mimeType":"application/zip"}');
-INSERT INTO satchel_events VALUES (9,'kept','01a2add2-728a-7000-9658-a03e84b508cf','{"v":1,"type":"started","attempt":1}');
-INSERT INTO satchel_events VALUES (10,'kept','01a2add2-728a-7000-9658-a03e84b508cf','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":149,"role":"content"},{"path":"members/a.csv","mimeType":"text/csv","size":8,"role":"member"},{"path":"members/b.pdf","mimeType":"application/pdf","size":8,"role":"member"},{"path":"converted/members/a.csv/content.md","mimeType":"text/markdown","size":34,"role":"member-content"}]}');
-INSERT INTO satchel_events VALUES (11,'kept','01a2add2-728a-7000-9658-a03e84b508cf','{"v":1,"type":"finished","at":1798212580334,"report":{"extractedContent":"- a.csv (8B): [converted](converted/members/a.csv/content.md)\n- b.pdf (8B): not converted (corrupt). The PDF is damaged: no page of it can be found.","capabilities":{"text":true,"truncated":true},"warnings":[{"code":"member-failed","message":"b.pdf: The PDF is damaged: no page of it can be found."}],"pages":null}}');
-INSERT INTO satchel_events VALUES (12,'kept','01a2add2-7461-7000-820a-0f272e22f42d','{"v":1,"type":"opened","at":1798212580449,"expiresAt":4951812580449,"filename":"cut.pdf","originalName":"cut.pdf","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
-INSERT INTO satchel_events VALUES (13,'kept','01a2add2-7461-7000-820a-0f272e22f42d','{"v":1,"type":"accepted","at":1798212580451,"size":9,"sha256":"0716f9264c9fe19f5d7455276107f3ddcc1d3497f63d60689a73558ae8a1bf5e","mimeType":"application/pdf"}');
-INSERT INTO satchel_events VALUES (14,'kept','01a2add2-7461-7000-820a-0f272e22f42d','{"v":1,"type":"started","attempt":1}');
-INSERT INTO satchel_events VALUES (15,'kept','01a2add2-7461-7000-820a-0f272e22f42d','{"v":1,"type":"failed","at":1798212580498,"error":{"code":"corrupt","message":"The PDF is damaged: no page of it can be found."}}');
-INSERT INTO satchel_events VALUES (16,'kept','01a2add2-7529-7000-a788-3c1f4a5ec3f0','{"v":1,"type":"opened","at":1798212580649,"expiresAt":4951812580649,"filename":"Přehled.txt","originalName":"Přehled.txt","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
-INSERT INTO satchel_events VALUES (17,'kept','01a2add2-7529-7000-a788-3c1f4a5ec3f0','{"v":1,"type":"accepted","at":1798212580650,"size":18,"sha256":"0d4fcb24a723ff68dcc98744212549cce04635ce52e44d0d1cc7b89eb5ef75c9","mimeType":"text/plain"}');
-INSERT INTO satchel_events VALUES (18,'kept','01a2add2-7529-7000-a788-3c1f4a5ec3f0','{"v":1,"type":"started","attempt":1}');
-INSERT INTO satchel_events VALUES (19,'kept','01a2add2-7529-7000-a788-3c1f4a5ec3f0','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":19,"role":"content"}]}');
-INSERT INTO satchel_events VALUES (20,'kept','01a2add2-7529-7000-a788-3c1f4a5ec3f0','{"v":1,"type":"finished","at":1798212580699,"report":{"extractedContent":"Used in a message.","capabilities":{"text":true},"warnings":[],"pages":null}}');
-INSERT INTO satchel_events VALUES (21,'kept','01a2add2-75d7-7000-9c81-bfb9780ac022','{"v":1,"type":"opened","at":1798212580822,"expiresAt":4951812580822,"filename":"stored.txt","originalName":"stored.txt","mimeType":null,"size":18,"sha256":null,"blobRef":"sessions/kept/0d946bba-8fda-4af2-84a0-ff118907049f","keyHash":null}');
-INSERT INTO satchel_events VALUES (22,'kept','01a2add2-75d7-7000-9c81-bfb9780ac022','{"v":1,"type":"held","refs":["sessions/kept/0d946bba-8fda-4af2-84a0-ff118907049f"]}');
-INSERT INTO satchel_events VALUES (23,'kept','.blob.c5172c00e35800e46b63652fb14e995f143cd64c11e0fce12623435a02fd00d5','{"v":1,"uploadId":"01a2add2-75d7-7000-9c81-bfb9780ac022"}');
-INSERT INTO satchel_events VALUES (24,'kept','01a2add2-75d7-7000-9c81-bfb9780ac022','{"v":1,"type":"partsBegun","token":"QDlXLb6SjtmQpxXX0mxYkA92ZrvzynYO18QlboWUtKQoR1T2ymi5ULGQSY5C4f3FeB4KGM4g9-Xj428fp4RF5vuRrRyLQwMtj1AChs0kQDh3RhQMSBhsOvWZYyZWX8lrKExp4AgCegPB-Y4Gg2L1Zw8caUhOq5GCzjBsT2QkrcY","partSize":8388608}');
-INSERT INTO satchel_events VALUES (25,'kept','01a2add2-75d7-7000-9c81-bfb9780ac022','{"v":1,"type":"partStored","number":1,"receipt":"M3HNYONbxjrDw7pnluu_T--46q68l3BiDofwAFLuX6Nst085A4FwxE3rD29t2dS-RPhMcSyWNI_6qtMB3MSo_DMpP73O3JxnNTq9HeKmAlIbI3EyoOLbcZO6uPaFJ-Si6SjXnDVzDCp1SaJ_8jsp6DzbZVutAJ49P-d4t_UrFEY","expiresAt":4951812581119}');
-INSERT INTO satchel_events VALUES (26,'kept','01a2add2-75d7-7000-9c81-bfb9780ac022','{"v":1,"type":"accepted","at":1798212581230,"size":18,"sha256":null,"mimeType":"text/plain"}');
-INSERT INTO satchel_events VALUES (27,'kept','01a2add2-75d7-7000-9c81-bfb9780ac022','{"v":1,"type":"started","attempt":1}');
-INSERT INTO satchel_events VALUES (28,'kept','01a2add2-75d7-7000-9c81-bfb9780ac022','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":19,"role":"content"}]}');
-INSERT INTO satchel_events VALUES (29,'kept','01a2add2-75d7-7000-9c81-bfb9780ac022','{"v":1,"type":"finished","at":1798212581297,"report":{"extractedContent":"In the blob store.","capabilities":{"text":true},"warnings":[],"pages":null}}');
-INSERT INTO satchel_events VALUES (35,'kept','01a2add2-7885-7000-8b5d-dd59473e0ea6','{"v":1,"type":"opened","at":1798212581509,"expiresAt":4951812581509,"filename":"keyed.txt","originalName":"keyed.txt","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":"200651a8b2d5912f692db89468a7d47d86a3ed6844f48f1b15f2be1d9c9a7e5e"}');
-INSERT INTO satchel_events VALUES (36,'kept','.key.200651a8b2d5912f692db89468a7d47d86a3ed6844f48f1b15f2be1d9c9a7e5e','{"v":1,"uploadId":"01a2add2-7885-7000-8b5d-dd59473e0ea6"}');
-INSERT INTO satchel_events VALUES (37,'kept','01a2add2-7885-7000-8b5d-dd59473e0ea6','{"v":1,"type":"accepted","at":1798212581536,"size":5,"sha256":"1ecc29d466f1a275dd97e59a99dd549a0b182b9e34274787beafca2a0cea76c0","mimeType":"text/plain"}');
-INSERT INTO satchel_events VALUES (38,'kept','01a2add2-7885-7000-8b5d-dd59473e0ea6','{"v":1,"type":"started","attempt":1}');
-INSERT INTO satchel_events VALUES (39,'kept','01a2add2-7885-7000-8b5d-dd59473e0ea6','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":6,"role":"content"}]}');
-INSERT INTO satchel_events VALUES (40,'kept','01a2add2-7885-7000-8b5d-dd59473e0ea6','{"v":1,"type":"finished","at":1798212581562,"report":{"extractedContent":"Once.","capabilities":{"text":true},"warnings":[],"pages":null}}');
-INSERT INTO satchel_events VALUES (41,'kept','01a2add2-7529-7000-a788-3c1f4a5ec3f0','{"v":1,"type":"used","messageId":"m1"}');
-INSERT INTO satchel_events VALUES (42,'kept','01a2add2-7804-7000-ae9c-3e9563145006','{"v":1,"type":"opened","at":1798212581380,"expiresAt":4951812581380,"filename":"deleted.txt","originalName":"deleted.txt","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
-INSERT INTO satchel_events VALUES (43,'kept','01a2add2-7804-7000-ae9c-3e9563145006','{"v":1,"type":"accepted","at":1798212581381,"size":5,"sha256":"b39d7edaab407c860193a9bccea37b41cc6d7f35256f6a3566ace522a9f2cacc","mimeType":"text/plain"}');
-INSERT INTO satchel_events VALUES (44,'kept','01a2add2-7804-7000-ae9c-3e9563145006','{"v":1,"type":"deleted"}');
-INSERT INTO satchel_events VALUES (45,'kept','01a2add2-7b42-7000-861e-b233c2e4a0aa','{"v":1,"type":"opened","at":1798212582210,"expiresAt":4951812582210,"filename":"half.bin","originalName":"half.bin","mimeType":null,"size":5242894,"sha256":null,"blobRef":"sessions/kept/8c3a85e3-10a7-4b7f-9fdd-4d30026eb23f","keyHash":null}');
-INSERT INTO satchel_events VALUES (46,'kept','01a2add2-7b42-7000-861e-b233c2e4a0aa','{"v":1,"type":"held","refs":["sessions/kept/8c3a85e3-10a7-4b7f-9fdd-4d30026eb23f"]}');
-INSERT INTO satchel_events VALUES (47,'kept','.blob.ef4e5ef58a5cfbce2434a5cb0212838387e26aaacdae065cdcb3b614356ca92e','{"v":1,"uploadId":"01a2add2-7b42-7000-861e-b233c2e4a0aa"}');
-INSERT INTO satchel_events VALUES (48,'kept','01a2add2-7b42-7000-861e-b233c2e4a0aa','{"v":1,"type":"partsBegun","token":"_QiRrKqyGBKhwNuRcKjgPB3ROXHiIB5_4-9wnP_bFGT9UfYUf0zf4Xsbw7bRmelsuIOpNO1u_SYNS-r7WonWdC8G62egTkGdmjwtpHbg2tpF4BuxES4rJxZTzpgm1PVqzdMt7HJIqM86RCDa4VYQrI_B-VfMbR-v_ONUgRH7OWw","partSize":5242880}');
-INSERT INTO satchel_events VALUES (49,'kept','01a2add2-7b42-7000-861e-b233c2e4a0aa','{"v":1,"type":"partStored","number":2,"receipt":"mGoyfPQS--FLAzfs076I9X5OLEjntCPYZycPuIsGUzwbY28Up7BRgFoiTAWmxW8YlskqqgZphIVLqLaKOss4MU1hZfvbBnSN9tk-oxuIcuY41BDcU-GVdgOFPVn5UEmjXdEJu3GSMbt2iXE6reBi63kcMv5x9Iehh8pnKdYeNdQ","expiresAt":4951812582308}');
-INSERT INTO satchel_events VALUES (50,'kept','memo.7bf988bca9287ca9a2fbefd48e29ef5cbf2b26db','{"location":"Original","sha256":"cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486","size":564,"facts":{"Pdf":{"pages":1}}}');
-INSERT INTO satchel_events VALUES (51,'kept','01a2add2-7bfc-7000-bc3b-5db902b4b0ed','{"v":1,"type":"opened","at":1798212582393,"expiresAt":4951812582396,"filename":"queued.txt","originalName":"queued.txt","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
-INSERT INTO satchel_events VALUES (52,'kept','01a2add2-7bfc-7000-bc3b-5db902b4b0ed','{"v":1,"type":"accepted","at":1798212582398,"size":16,"sha256":"f2d1745346b1631375342ddb95c1abf7aa4aba3fc2586d15836b77f23aec2dbe","mimeType":"text/plain"}');
+INSERT INTO satchel_events VALUES (2,'kept','01a2adfe-43dd-7000-831a-1f5353c43ed3','{"v":1,"type":"opened","at":1798215451612,"expiresAt":4951815451612,"filename":"report.pdf","originalName":"report.pdf","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
+INSERT INTO satchel_events VALUES (3,'kept','01a2adfe-43dd-7000-831a-1f5353c43ed3','{"v":1,"type":"accepted","at":1798215451632,"size":564,"sha256":"cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486","mimeType":"application/pdf"}');
+INSERT INTO satchel_events VALUES (4,'kept','01a2adfe-43dd-7000-831a-1f5353c43ed3','{"v":1,"type":"started","attempt":1}');
+INSERT INTO satchel_events VALUES (5,'kept','01a2adfe-43dd-7000-831a-1f5353c43ed3','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":33,"role":"content"}]}');
+INSERT INTO satchel_events VALUES (6,'kept','01a2adfe-43dd-7000-831a-1f5353c43ed3','{"v":1,"type":"finished","at":1798215451696,"report":{"extractedContent":"<!-- page 1 -->\n\nStill readable.","capabilities":{"text":true,"pagesProcessed":1},"warnings":[],"pages":1}}');
+INSERT INTO satchel_events VALUES (7,'kept','01a2adfe-4462-7000-a254-86c2abf9480a','{"v":1,"type":"opened","at":1798215451746,"expiresAt":4951815451746,"filename":"bundle.zip","originalName":"bundle.zip","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
+INSERT INTO satchel_events VALUES (8,'kept','01a2adfe-4462-7000-a254-86c2abf9480a','{"v":1,"type":"accepted","at":1798215451748,"size":214,"sha256":"ae2c6a4adf0ac5e2b03cceebbd2bc14ae0976e9e62c59da696143c4b883401f6","mimeType":"application/zip"}');
+INSERT INTO satchel_events VALUES (9,'kept','01a2adfe-4462-7000-a254-86c2abf9480a','{"v":1,"type":"started","attempt":1}');
+INSERT INTO satchel_events VALUES (10,'kept','01a2adfe-4462-7000-a254-86c2abf9480a','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":149,"role":"content"},{"path":"members/a.csv","mimeType":"text/csv","size":8,"role":"member"},{"path":"members/b.pdf","mimeType":"application/pdf","size":8,"role":"member"},{"path":"converted/members/a.csv/content.md","mimeType":"text/markdown","size":34,"role":"member-content"}]}');
+INSERT INTO satchel_events VALUES (11,'kept','01a2adfe-4462-7000-a254-86c2abf9480a','{"v":1,"type":"finished","at":1798215451779,"report":{"extractedContent":"- a.csv (8B): [converted](converted/members/a.csv/content.md)\n- b.pdf (8B): not converted (corrupt). The PDF is damaged: no page of it can be found.","capabilities":{"text":true,"truncated":true},"warnings":[{"code":"member-failed","message":"b.pdf: The PDF is damaged: no page of it can be found."}],"pages":null}}');
+INSERT INTO satchel_events VALUES (12,'kept','01a2adfe-44a0-7000-8395-49e1669cf199','{"v":1,"type":"opened","at":1798215451808,"expiresAt":4951815451808,"filename":"cut.pdf","originalName":"cut.pdf","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
+INSERT INTO satchel_events VALUES (13,'kept','01a2adfe-44a0-7000-8395-49e1669cf199','{"v":1,"type":"accepted","at":1798215451810,"size":9,"sha256":"0716f9264c9fe19f5d7455276107f3ddcc1d3497f63d60689a73558ae8a1bf5e","mimeType":"application/pdf"}');
+INSERT INTO satchel_events VALUES (14,'kept','01a2adfe-44a0-7000-8395-49e1669cf199','{"v":1,"type":"started","attempt":1}');
+INSERT INTO satchel_events VALUES (15,'kept','01a2adfe-44a0-7000-8395-49e1669cf199','{"v":1,"type":"failed","at":1798215451815,"error":{"code":"corrupt","message":"The PDF is damaged: no page of it can be found."}}');
+INSERT INTO satchel_events VALUES (16,'kept','01a2adfe-44ca-7000-bfd7-b3c235ce1daf','{"v":1,"type":"opened","at":1798215451850,"expiresAt":4951815451850,"filename":"Přehled.txt","originalName":"Přehled.txt","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
+INSERT INTO satchel_events VALUES (17,'kept','01a2adfe-44ca-7000-bfd7-b3c235ce1daf','{"v":1,"type":"accepted","at":1798215451852,"size":18,"sha256":"0d4fcb24a723ff68dcc98744212549cce04635ce52e44d0d1cc7b89eb5ef75c9","mimeType":"text/plain"}');
+INSERT INTO satchel_events VALUES (18,'kept','01a2adfe-44ca-7000-bfd7-b3c235ce1daf','{"v":1,"type":"started","attempt":1}');
+INSERT INTO satchel_events VALUES (19,'kept','01a2adfe-44ca-7000-bfd7-b3c235ce1daf','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":19,"role":"content"}]}');
+INSERT INTO satchel_events VALUES (20,'kept','01a2adfe-44ca-7000-bfd7-b3c235ce1daf','{"v":1,"type":"finished","at":1798215451857,"report":{"extractedContent":"Used in a message.","capabilities":{"text":true},"warnings":[],"pages":null}}');
+INSERT INTO satchel_events VALUES (21,'kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c','{"v":1,"type":"opened","at":1798215451888,"expiresAt":4951815451888,"filename":"stored.txt","originalName":"stored.txt","mimeType":null,"size":18,"sha256":null,"blobRef":"sessions/kept/e90bcffe-f86e-4857-b681-43cef60f6412","keyHash":null}');
+INSERT INTO satchel_events VALUES (22,'kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c','{"v":1,"type":"held","refs":["sessions/kept/e90bcffe-f86e-4857-b681-43cef60f6412"]}');
+INSERT INTO satchel_events VALUES (23,'kept','.blob.6ebe48959bf177d28ac2772286a7591bb949769373e2bb9dcb797648008cc443','{"v":1,"uploadId":"01a2adfe-44f0-7000-9c0d-069b3ae8a29c"}');
+INSERT INTO satchel_events VALUES (24,'kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c','{"v":1,"type":"partsBegun","token":"O2iL-tBMcyuJ5ly4Q5KEKad7AkeaI2oTa__DYcYfZI6A5zgUKT47qElkyInqWI5HKj-XrZab7uMuCS71EX5uy6c_Ju2f9MpVLy0nC5Vxf-LE_RGsPYM4r8lhUSvaUgqh79_p4AU7fDrNYgOX3eceHiG1idQCQaGeS1AVqdHiWZ0","partSize":8388608}');
+INSERT INTO satchel_events VALUES (25,'kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c','{"v":1,"type":"partStored","number":1,"receipt":"NLF3fyTSBzKXCIv9dUFV54SCR_rDl9mXAyCJuwB6x7ERUhukaI93lSuuWqrkKzlmLvn4PBuk-MRy-1U9mxT4Y0shdPPTfhQiH4r9M6La1PWlaPCmy3qu61eRarN3MxHEgTXWSPqoOUOL3L5OrsZbGivR5tGpvqCS4_dQOEK8PUk","expiresAt":4951815451954}');
+INSERT INTO satchel_events VALUES (26,'kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c','{"v":1,"type":"accepted","at":1798215451976,"size":18,"sha256":null,"mimeType":"text/plain"}');
+INSERT INTO satchel_events VALUES (27,'kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c','{"v":1,"type":"started","attempt":1}');
+INSERT INTO satchel_events VALUES (28,'kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":19,"role":"content"}]}');
+INSERT INTO satchel_events VALUES (29,'kept','01a2adfe-44f0-7000-9c0d-069b3ae8a29c','{"v":1,"type":"finished","at":1798215451990,"report":{"extractedContent":"In the blob store.","capabilities":{"text":true},"warnings":[],"pages":null}}');
+INSERT INTO satchel_events VALUES (35,'kept','01a2adfe-4585-7000-a269-455717a25126','{"v":1,"type":"opened","at":1798215452037,"expiresAt":4951815452037,"filename":"keyed.txt","originalName":"keyed.txt","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":"200651a8b2d5912f692db89468a7d47d86a3ed6844f48f1b15f2be1d9c9a7e5e"}');
+INSERT INTO satchel_events VALUES (36,'kept','.key.200651a8b2d5912f692db89468a7d47d86a3ed6844f48f1b15f2be1d9c9a7e5e','{"v":1,"uploadId":"01a2adfe-4585-7000-a269-455717a25126"}');
+INSERT INTO satchel_events VALUES (37,'kept','01a2adfe-4585-7000-a269-455717a25126','{"v":1,"type":"accepted","at":1798215452039,"size":5,"sha256":"1ecc29d466f1a275dd97e59a99dd549a0b182b9e34274787beafca2a0cea76c0","mimeType":"text/plain"}');
+INSERT INTO satchel_events VALUES (38,'kept','01a2adfe-4585-7000-a269-455717a25126','{"v":1,"type":"started","attempt":1}');
+INSERT INTO satchel_events VALUES (39,'kept','01a2adfe-4585-7000-a269-455717a25126','{"v":1,"type":"produced","artifacts":[{"path":"content.md","mimeType":"text/markdown","size":6,"role":"content"}]}');
+INSERT INTO satchel_events VALUES (40,'kept','01a2adfe-4585-7000-a269-455717a25126','{"v":1,"type":"finished","at":1798215452042,"report":{"extractedContent":"Once.","capabilities":{"text":true},"warnings":[],"pages":null}}');
+INSERT INTO satchel_events VALUES (41,'kept','01a2adfe-44ca-7000-bfd7-b3c235ce1daf','{"v":1,"type":"used","messageId":"m1"}');
+INSERT INTO satchel_events VALUES (42,'kept','01a2adfe-4565-7000-b58b-a320a0a51f4d','{"v":1,"type":"opened","at":1798215452005,"expiresAt":4951815452005,"filename":"deleted.txt","originalName":"deleted.txt","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
+INSERT INTO satchel_events VALUES (43,'kept','01a2adfe-4565-7000-b58b-a320a0a51f4d','{"v":1,"type":"accepted","at":1798215452006,"size":5,"sha256":"b39d7edaab407c860193a9bccea37b41cc6d7f35256f6a3566ace522a9f2cacc","mimeType":"text/plain"}');
+INSERT INTO satchel_events VALUES (44,'kept','01a2adfe-4565-7000-b58b-a320a0a51f4d','{"v":1,"type":"deleted"}');
+INSERT INTO satchel_events VALUES (45,'kept','01a2adfe-462d-7000-bdb4-0cf353f0886b','{"v":1,"type":"opened","at":1798215452205,"expiresAt":4951815452205,"filename":"half.bin","originalName":"half.bin","mimeType":null,"size":5242894,"sha256":null,"blobRef":"sessions/kept/44404532-7745-46dc-ac86-00201eb03e88","keyHash":null}');
+INSERT INTO satchel_events VALUES (46,'kept','01a2adfe-462d-7000-bdb4-0cf353f0886b','{"v":1,"type":"held","refs":["sessions/kept/44404532-7745-46dc-ac86-00201eb03e88"]}');
+INSERT INTO satchel_events VALUES (47,'kept','.blob.e6b90093e117ad5fb20ec4cc1adbe6f3a8cb13f046af19fe48536d606e1636ab','{"v":1,"uploadId":"01a2adfe-462d-7000-bdb4-0cf353f0886b"}');
+INSERT INTO satchel_events VALUES (48,'kept','01a2adfe-462d-7000-bdb4-0cf353f0886b','{"v":1,"type":"partsBegun","token":"eG9q8Zjl0wyVZOmmERWlOgN2J3iPo5OP_IT8e0QKfGgj7_s4vEY3suIxdUAMz0nDj5WrvZDRyXFgykeebakunrlSXel6YMnzOpAtU7znWjPNm-5tVfeOe-OC7yeWBefQaZDJu1zBd_uu34ynyU75jRdqsXF8gAbKM6BF89VDx1Y","partSize":5242880}');
+INSERT INTO satchel_events VALUES (49,'kept','01a2adfe-462d-7000-bdb4-0cf353f0886b','{"v":1,"type":"partStored","number":2,"receipt":"vm8k8ClsfotNaV4JiAnGLSvdqdxIV9kY8PA2YHXfNzd7JuxMpliZIDuZLAqODaTrqv7Ess45Kf3MAsjX3TzCH2-q5mEQXP3yXQmVtT_QXcQMvsFU6tG3dmRvsvdGh-tp9I1Fd_vtl_3JAGQ5l9hGt3QIJGZvnrXF-HB9wbtelEM","expiresAt":4951815452230}');
+INSERT INTO satchel_events VALUES (50,'kept','.derived.564','{"v":1,"from":{"sha256":"cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486","size":564},"to":{"sha256":"cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486","size":564},"path":".documents/cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486.pdf"}');
+INSERT INTO satchel_events VALUES (51,'kept','memo.7bf988bca9287ca9a2fbefd48e29ef5cbf2b26db','{"location":"Original","sha256":"cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486","size":564,"facts":{"Pdf":{"pages":1}}}');
+INSERT INTO satchel_events VALUES (52,'kept','01a2adfe-466d-7000-a8b6-8ef90056cfe1','{"v":1,"type":"opened","at":1798215452269,"expiresAt":4951815452269,"filename":"queued.txt","originalName":"queued.txt","mimeType":"application/octet-stream","size":null,"sha256":null,"blobRef":null,"keyHash":null}');
+INSERT INTO satchel_events VALUES (53,'kept','01a2adfe-466d-7000-a8b6-8ef90056cfe1','{"v":1,"type":"accepted","at":1798215452271,"size":16,"sha256":"f2d1745346b1631375342ddb95c1abf7aa4aba3fc2586d15836b77f23aec2dbe","mimeType":"text/plain"}');
 CREATE INDEX satchel_events_by_log ON satchel_events (session, name, id);
 CREATE TABLE satchel_files (
     session TEXT, path TEXT, content TEXT NOT NULL, size INTEGER NOT NULL,
     PRIMARY KEY (session, path)
   ) WITHOUT ROWID;
-INSERT INTO satchel_files VALUES ('kept','.documents/cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486.pdf','57a0a4d8-d2a6-4e97-bca8-99562bc15874',564);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-702b-7000-a21d-fba9eec2923e/content.md','67777783-4757-4c8b-b495-eec06e4304a6',33);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-702b-7000-a21d-fba9eec2923e/meta.json','16837a18-c218-4bee-bd71-44805a880e1e',704);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-702b-7000-a21d-fba9eec2923e/report.pdf','7ee06107-c4a7-4a6b-aae8-c4b85b61dad1',564);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-728a-7000-9658-a03e84b508cf/bundle.zip','42754a22-64cf-4512-9dfe-3104c5a06eb6',214);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-728a-7000-9658-a03e84b508cf/content.md','69e9e6be-5465-4376-b529-5aaae87b8458',149);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-728a-7000-9658-a03e84b508cf/converted/members/a.csv/content.md','5e8524a7-7d4b-4a46-80d5-c3bb0d9a2a0d',34);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-728a-7000-9658-a03e84b508cf/members/a.csv','69001fac-71a2-4cfc-99f8-ea5f468735cc',8);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-728a-7000-9658-a03e84b508cf/members/b.pdf','a226dd09-55ea-4305-a5fa-9064092a7cdf',8);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-728a-7000-9658-a03e84b508cf/meta.json','45ec4c99-e430-41d9-adbd-85fd3be0e146',1286);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7461-7000-820a-0f272e22f42d/cut.pdf','2c83dd30-9f87-470b-8ad0-b488599708b7',9);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7461-7000-820a-0f272e22f42d/meta.json','5cea2775-5254-46b3-8dff-b10cc4683bfa',451);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7529-7000-a788-3c1f4a5ec3f0/Přehled.txt','55075a4a-adf7-41e9-8996-d4d8ca9331a0',18);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7529-7000-a788-3c1f4a5ec3f0/content.md','bee7d6e8-47ac-487e-83a4-3f908647a7e5',19);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7529-7000-a788-3c1f4a5ec3f0/meta.json','a2aec40d-06a3-4b40-9c1b-5a289fa62518',688);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-75d7-7000-9c81-bfb9780ac022/content.md','33938dd4-9043-4d31-9d0b-f702ece56c29',19);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-75d7-7000-9c81-bfb9780ac022/meta.json','8a4ec67d-c2be-473e-8c08-e704240af375',715);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7804-7000-ae9c-3e9563145006/meta.json','55a72535-f3e8-4f34-b475-66cb2522f863',310);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7885-7000-8b5d-dd59473e0ea6/content.md','b3098e2e-5abb-40ce-b1bd-7a682a805e8c',6);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7885-7000-8b5d-dd59473e0ea6/keyed.txt','4e7730fe-0c97-45d8-9c15-54fc92b8108f',5);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7885-7000-8b5d-dd59473e0ea6/meta.json','ab7b1621-c7e6-4fd5-be45-e0ca2f07816f',640);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7bfc-7000-bc3b-5db902b4b0ed/meta.json','7ed291ed-5772-45b6-8e7c-6b0fce0c52db',312);
-INSERT INTO satchel_files VALUES ('kept','uploads/01a2add2-7bfc-7000-bc3b-5db902b4b0ed/queued.txt','d6b7c821-f07e-473b-b14e-294a1a3cf9dc',16);
+INSERT INTO satchel_files VALUES ('kept','.documents/cb839fc0a0fe3958768bf78a9d9353ba80e5feff8d321b6a1be6f7c019669486.pdf','2c94435d-0c74-4f5c-9f82-d6bd7e898b8f',564);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-43dd-7000-831a-1f5353c43ed3/content.md','175f5e8e-2b90-480e-a8dd-b90ec1299e9d',33);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-43dd-7000-831a-1f5353c43ed3/meta.json','58e37e91-0042-47bb-bcde-546555a9db68',704);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-43dd-7000-831a-1f5353c43ed3/report.pdf','c72b739b-be96-45ac-b3b9-726ecdea6512',564);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4462-7000-a254-86c2abf9480a/bundle.zip','49c618c4-1f88-4fbc-8201-dd83c418be2d',214);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4462-7000-a254-86c2abf9480a/content.md','3ba769fe-4848-412f-a45b-1880d6e6b68a',149);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4462-7000-a254-86c2abf9480a/converted/members/a.csv/content.md','3616977f-bdd1-4fcc-ad96-ce0ea1e2ed22',34);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4462-7000-a254-86c2abf9480a/members/a.csv','55062b0f-882a-4450-ae33-56496337958e',8);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4462-7000-a254-86c2abf9480a/members/b.pdf','5c53db9f-d085-48c1-a2d5-76a5d1e0098b',8);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4462-7000-a254-86c2abf9480a/meta.json','864dc0d2-4e51-46e5-acca-989949e6da8f',1286);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-44a0-7000-8395-49e1669cf199/cut.pdf','9eaad34a-96a4-4dc7-bfcf-99e9e0748aff',9);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-44a0-7000-8395-49e1669cf199/meta.json','987d078f-202f-432e-b7d1-fefee93922e3',451);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-44ca-7000-bfd7-b3c235ce1daf/Přehled.txt','7d79c50a-afb7-4971-a585-f922f289e4b5',18);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-44ca-7000-bfd7-b3c235ce1daf/content.md','4ecbf661-816b-4050-9f98-ff43d24bbe96',19);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-44ca-7000-bfd7-b3c235ce1daf/meta.json','024c6d6d-2140-4c61-adc7-914e06a95e6d',688);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-44f0-7000-9c0d-069b3ae8a29c/content.md','081fe50f-958b-4836-a6dd-fc58f9951464',19);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-44f0-7000-9c0d-069b3ae8a29c/meta.json','c594c5a3-043b-42a5-86a1-d061eef81b65',715);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4565-7000-b58b-a320a0a51f4d/meta.json','ba966f1a-7d99-4fef-ba04-b549c36082b7',310);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4585-7000-a269-455717a25126/content.md','2f75e423-adfb-4a76-9977-2e83e5be1006',6);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4585-7000-a269-455717a25126/keyed.txt','1d00485e-010d-4802-81cc-b4570ffb6b79',5);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-4585-7000-a269-455717a25126/meta.json','86efce5e-ea74-4014-acd0-127bd0c0366d',640);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-466d-7000-a8b6-8ef90056cfe1/meta.json','2e609bcd-14d6-4af6-b96e-95a7bfc28466',312);
+INSERT INTO satchel_files VALUES ('kept','uploads/01a2adfe-466d-7000-a8b6-8ef90056cfe1/queued.txt','7daff2ac-7829-460e-8aea-ec54f1128ca6',16);
 CREATE TABLE satchel_chunks (
     content TEXT, number INTEGER, bytes BLOB NOT NULL, PRIMARY KEY (content, number)
   );
-INSERT INTO satchel_chunks VALUES ('7ee06107-c4a7-4a6b-aae8-c4b85b61dad1',0,CAST('%PDF-1.7
+INSERT INTO satchel_chunks VALUES ('c72b739b-be96-45ac-b3b9-726ecdea6512',0,CAST('%PDF-1.7
 1 0 obj
 << /Type /Catalog /Pages 2 0 R >>
 endobj
@@ -130,17 +132,17 @@ startxref
 401
 %%EOF
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('67777783-4757-4c8b-b495-eec06e4304a6',0,CAST('<!-- page 1 -->
+INSERT INTO satchel_chunks VALUES ('175f5e8e-2b90-480e-a8dd-b90ec1299e9d',0,CAST('<!-- page 1 -->
 
 Still readable.
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('16837a18-c218-4bee-bd71-44805a880e1e',0,CAST('{
-  "uploadId": "01a2add2-702b-7000-a21d-fba9eec2923e",
+INSERT INTO satchel_chunks VALUES ('58e37e91-0042-47bb-bcde-546555a9db68',0,CAST('{
+  "uploadId": "01a2adfe-43dd-7000-831a-1f5353c43ed3",
   "sessionId": "kept",
   "filename": "report.pdf",
   "mimeType": "application/pdf",
   "size": 564,
-  "path": "uploads/01a2add2-702b-7000-a21d-fba9eec2923e/report.pdf",
+  "path": "uploads/01a2adfe-43dd-7000-831a-1f5353c43ed3/report.pdf",
   "status": "ready",
   "source": {
     "kind": "file"
@@ -162,29 +164,29 @@ INSERT INTO satchel_chunks VALUES ('16837a18-c218-4bee-bd71-44805a880e1e',0,CAST
     "text": true,
     "pagesProcessed": 1
   },
-  "createdAt": 1798212579369,
-  "completedAt": 1798212579701,
+  "createdAt": 1798215451612,
+  "completedAt": 1798215451696,
   "terminalEventPersisted": true
 }' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('42754a22-64cf-4512-9dfe-3104c5a06eb6',0,X'504b0304140000000800000000007b07970a0a0000000800000005000000612e6373764bd449e232d431e20200504b03041400000008000000000018eb50700a0000000800000005000000622e706466530d7071d335d4330700504b01021400140000000800000000007b07970a0a00000008000000050000000000000000000000000000000000612e637376504b010214001400000008000000000018eb50700a0000000800000005000000000000000000000000002d000000622e706466504b05060000000002000200660000005a0000000000');
-INSERT INTO satchel_chunks VALUES ('69001fac-71a2-4cfc-99f8-ea5f468735cc',0,CAST('a,b
+INSERT INTO satchel_chunks VALUES ('49c618c4-1f88-4fbc-8201-dd83c418be2d',0,X'504b0304140000000800000000007b07970a0a0000000800000005000000612e6373764bd449e232d431e20200504b03041400000008000000000018eb50700a0000000800000005000000622e706466530d7071d335d4330700504b01021400140000000800000000007b07970a0a00000008000000050000000000000000000000000000000000612e637376504b010214001400000008000000000018eb50700a0000000800000005000000000000000000000000002d000000622e706466504b05060000000002000200660000005a0000000000');
+INSERT INTO satchel_chunks VALUES ('55062b0f-882a-4450-ae33-56496337958e',0,CAST('a,b
 1,2
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('a226dd09-55ea-4305-a5fa-9064092a7cdf',0,CAST('%PDF-1.7' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('5e8524a7-7d4b-4a46-80d5-c3bb0d9a2a0d',0,CAST('| a | b |
+INSERT INTO satchel_chunks VALUES ('5c53db9f-d085-48c1-a2d5-76a5d1e0098b',0,CAST('%PDF-1.7' AS BLOB));
+INSERT INTO satchel_chunks VALUES ('3616977f-bdd1-4fcc-ad96-ce0ea1e2ed22',0,CAST('| a | b |
 | --- | --- |
 | 1 | 2 |
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('69e9e6be-5465-4376-b529-5aaae87b8458',0,CAST('- a.csv (8B): [converted](converted/members/a.csv/content.md)
+INSERT INTO satchel_chunks VALUES ('3ba769fe-4848-412f-a45b-1880d6e6b68a',0,CAST('- a.csv (8B): [converted](converted/members/a.csv/content.md)
 - b.pdf (8B): not converted (corrupt). The PDF is damaged: no page of it can be found.
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('45ec4c99-e430-41d9-adbd-85fd3be0e146',0,CAST('{
-  "uploadId": "01a2add2-728a-7000-9658-a03e84b508cf",
+INSERT INTO satchel_chunks VALUES ('864dc0d2-4e51-46e5-acca-989949e6da8f',0,CAST('{
+  "uploadId": "01a2adfe-4462-7000-a254-86c2abf9480a",
   "sessionId": "kept",
   "filename": "bundle.zip",
   "mimeType": "application/zip",
   "size": 214,
-  "path": "uploads/01a2add2-728a-7000-9658-a03e84b508cf/bundle.zip",
+  "path": "uploads/01a2adfe-4462-7000-a254-86c2abf9480a/bundle.zip",
   "status": "ready",
   "source": {
     "kind": "file"
@@ -227,45 +229,45 @@ INSERT INTO satchel_chunks VALUES ('45ec4c99-e430-41d9-adbd-85fd3be0e146',0,CAST
     "text": true,
     "truncated": true
   },
-  "createdAt": 1798212579978,
-  "completedAt": 1798212580334,
+  "createdAt": 1798215451746,
+  "completedAt": 1798215451779,
   "terminalEventPersisted": true
 }' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('2c83dd30-9f87-470b-8ad0-b488599708b7',0,CAST('%PDF-1.7
+INSERT INTO satchel_chunks VALUES ('9eaad34a-96a4-4dc7-bfcf-99e9e0748aff',0,CAST('%PDF-1.7
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('5cea2775-5254-46b3-8dff-b10cc4683bfa',0,CAST('{
-  "uploadId": "01a2add2-7461-7000-820a-0f272e22f42d",
+INSERT INTO satchel_chunks VALUES ('987d078f-202f-432e-b7d1-fefee93922e3',0,CAST('{
+  "uploadId": "01a2adfe-44a0-7000-8395-49e1669cf199",
   "sessionId": "kept",
   "filename": "cut.pdf",
   "mimeType": "application/pdf",
   "size": 9,
-  "path": "uploads/01a2add2-7461-7000-820a-0f272e22f42d/cut.pdf",
+  "path": "uploads/01a2adfe-44a0-7000-8395-49e1669cf199/cut.pdf",
   "status": "failed",
   "source": {
     "kind": "file"
   },
   "attempts": 1,
   "error": "The PDF is damaged: no page of it can be found.",
-  "createdAt": 1798212580449,
-  "completedAt": 1798212580498,
+  "createdAt": 1798215451808,
+  "completedAt": 1798215451815,
   "terminalEventPersisted": true
 }' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('55075a4a-adf7-41e9-8996-d4d8ca9331a0',0,CAST('Used in a message.' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('bee7d6e8-47ac-487e-83a4-3f908647a7e5',0,CAST('Used in a message.
+INSERT INTO satchel_chunks VALUES ('7d79c50a-afb7-4971-a585-f922f289e4b5',0,CAST('Used in a message.' AS BLOB));
+INSERT INTO satchel_chunks VALUES ('4ecbf661-816b-4050-9f98-ff43d24bbe96',0,CAST('Used in a message.
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('33938dd4-9043-4d31-9d0b-f702ece56c29',0,CAST('In the blob store.
+INSERT INTO satchel_chunks VALUES ('081fe50f-958b-4836-a6dd-fc58f9951464',0,CAST('In the blob store.
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('8a4ec67d-c2be-473e-8c08-e704240af375',0,CAST('{
-  "uploadId": "01a2add2-75d7-7000-9c81-bfb9780ac022",
+INSERT INTO satchel_chunks VALUES ('c594c5a3-043b-42a5-86a1-d061eef81b65',0,CAST('{
+  "uploadId": "01a2adfe-44f0-7000-9c0d-069b3ae8a29c",
   "sessionId": "kept",
   "filename": "stored.txt",
   "mimeType": "text/plain",
   "size": 18,
-  "path": "uploads/01a2add2-75d7-7000-9c81-bfb9780ac022",
+  "path": "uploads/01a2adfe-44f0-7000-9c0d-069b3ae8a29c",
   "status": "ready",
   "source": {
     "kind": "blob",
-    "blobRef": "sessions/kept/0d946bba-8fda-4af2-84a0-ff118907049f"
+    "blobRef": "sessions/kept/e90bcffe-f86e-4857-b681-43cef60f6412"
   },
   "attempts": 1,
   "extractedContent": "In the blob store.",
@@ -283,20 +285,20 @@ INSERT INTO satchel_chunks VALUES ('8a4ec67d-c2be-473e-8c08-e704240af375',0,CAST
   "capabilities": {
     "text": true
   },
-  "createdAt": 1798212580822,
-  "completedAt": 1798212581297,
+  "createdAt": 1798215451888,
+  "completedAt": 1798215451990,
   "terminalEventPersisted": true
 }' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('4e7730fe-0c97-45d8-9c15-54fc92b8108f',0,CAST('Once.' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('b3098e2e-5abb-40ce-b1bd-7a682a805e8c',0,CAST('Once.
+INSERT INTO satchel_chunks VALUES ('1d00485e-010d-4802-81cc-b4570ffb6b79',0,CAST('Once.' AS BLOB));
+INSERT INTO satchel_chunks VALUES ('2f75e423-adfb-4a76-9977-2e83e5be1006',0,CAST('Once.
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('ab7b1621-c7e6-4fd5-be45-e0ca2f07816f',0,CAST('{
-  "uploadId": "01a2add2-7885-7000-8b5d-dd59473e0ea6",
+INSERT INTO satchel_chunks VALUES ('86efce5e-ea74-4014-acd0-127bd0c0366d',0,CAST('{
+  "uploadId": "01a2adfe-4585-7000-a269-455717a25126",
   "sessionId": "kept",
   "filename": "keyed.txt",
   "mimeType": "text/plain",
   "size": 5,
-  "path": "uploads/01a2add2-7885-7000-8b5d-dd59473e0ea6/keyed.txt",
+  "path": "uploads/01a2adfe-4585-7000-a269-455717a25126/keyed.txt",
   "status": "ready",
   "source": {
     "kind": "file"
@@ -317,17 +319,17 @@ INSERT INTO satchel_chunks VALUES ('ab7b1621-c7e6-4fd5-be45-e0ca2f07816f',0,CAST
   "capabilities": {
     "text": true
   },
-  "createdAt": 1798212581509,
-  "completedAt": 1798212581562,
+  "createdAt": 1798215452037,
+  "completedAt": 1798215452042,
   "terminalEventPersisted": true
 }' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('a2aec40d-06a3-4b40-9c1b-5a289fa62518',0,CAST('{
-  "uploadId": "01a2add2-7529-7000-a788-3c1f4a5ec3f0",
+INSERT INTO satchel_chunks VALUES ('024c6d6d-2140-4c61-adc7-914e06a95e6d',0,CAST('{
+  "uploadId": "01a2adfe-44ca-7000-bfd7-b3c235ce1daf",
   "sessionId": "kept",
   "filename": "Přehled.txt",
   "mimeType": "text/plain",
   "size": 18,
-  "path": "uploads/01a2add2-7529-7000-a788-3c1f4a5ec3f0/Přehled.txt",
+  "path": "uploads/01a2adfe-44ca-7000-bfd7-b3c235ce1daf/Přehled.txt",
   "status": "ready",
   "source": {
     "kind": "file"
@@ -348,25 +350,25 @@ INSERT INTO satchel_chunks VALUES ('a2aec40d-06a3-4b40-9c1b-5a289fa62518',0,CAST
   "capabilities": {
     "text": true
   },
-  "createdAt": 1798212580649,
-  "completedAt": 1798212580699,
+  "createdAt": 1798215451850,
+  "completedAt": 1798215451857,
   "usedInMessageId": "m1",
   "terminalEventPersisted": true
 }' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('55a72535-f3e8-4f34-b475-66cb2522f863',0,CAST('{
-  "uploadId": "01a2add2-7804-7000-ae9c-3e9563145006",
+INSERT INTO satchel_chunks VALUES ('ba966f1a-7d99-4fef-ba04-b549c36082b7',0,CAST('{
+  "uploadId": "01a2adfe-4565-7000-b58b-a320a0a51f4d",
   "sessionId": "kept",
   "filename": "deleted.txt",
   "mimeType": "text/plain",
   "size": 5,
-  "path": "uploads/01a2add2-7804-7000-ae9c-3e9563145006/deleted.txt",
+  "path": "uploads/01a2adfe-4565-7000-b58b-a320a0a51f4d/deleted.txt",
   "status": "deleted",
   "source": {
     "kind": "file"
   },
-  "createdAt": 1798212581380
+  "createdAt": 1798215452005
 }' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('57a0a4d8-d2a6-4e97-bca8-99562bc15874',0,CAST('%PDF-1.7
+INSERT INTO satchel_chunks VALUES ('2c94435d-0c74-4f5c-9f82-d6bd7e898b8f',0,CAST('%PDF-1.7
 1 0 obj
 << /Type /Catalog /Pages 2 0 R >>
 endobj
@@ -395,18 +397,18 @@ startxref
 401
 %%EOF
 ' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('d6b7c821-f07e-473b-b14e-294a1a3cf9dc',0,CAST('Still to be run.' AS BLOB));
-INSERT INTO satchel_chunks VALUES ('7ed291ed-5772-45b6-8e7c-6b0fce0c52db',0,CAST('{
-  "uploadId": "01a2add2-7bfc-7000-bc3b-5db902b4b0ed",
+INSERT INTO satchel_chunks VALUES ('7daff2ac-7829-460e-8aea-ec54f1128ca6',0,CAST('Still to be run.' AS BLOB));
+INSERT INTO satchel_chunks VALUES ('2e609bcd-14d6-4af6-b96e-95a7bfc28466',0,CAST('{
+  "uploadId": "01a2adfe-466d-7000-a8b6-8ef90056cfe1",
   "sessionId": "kept",
   "filename": "queued.txt",
   "mimeType": "text/plain",
   "size": 16,
-  "path": "uploads/01a2add2-7bfc-7000-bc3b-5db902b4b0ed/queued.txt",
+  "path": "uploads/01a2adfe-466d-7000-a8b6-8ef90056cfe1/queued.txt",
   "status": "processing",
   "source": {
     "kind": "file"
   },
-  "createdAt": 1798212582393
+  "createdAt": 1798215452269
 }' AS BLOB));
 CREATE TABLE satchel_drafts (content TEXT PRIMARY KEY) WITHOUT ROWID;
