@@ -64,6 +64,31 @@ test("a describer serves the pictures of a PDF inside an archive", async () => {
   assert.deepEqual(markdown.match(/A chart.*/g), ["A chart on page 2 of report.pdf."]);
 });
 
+test("with OCR, a part-scanned PDF comes out whole and in order", async () => {
+  const file = pdf("Typed first.", { picture: "page" }, "Typed between.", { picture: "page" });
+  const unread = await convert(file);
+  assert.equal(unread.capabilities.needsOcr, true);
+  assert.match(unread.markdown, /Typed first\..*scan.*Typed between\..*scan/s);
+
+  const ocr = {
+    name: "ocr",
+    mimeTypes: ["image/*"],
+    process: async (_source, type, { role, page }) => ({
+      markdown: `Read ${role} ${page}, ${type}.`,
+    }),
+  };
+  const { markdown, capabilities } = await convert(file, { preprocessors: [ocr, ...builtins()] });
+  const pages = [
+    "Typed first.",
+    "Read scan 2, image/png.",
+    "Typed between.",
+    "Read scan 4, image/png.",
+  ];
+  const expected = pages.map((text, index) => `<!-- page ${index + 1} -->\n\n${text}\n`);
+  assert.equal(markdown, expected.join("\n"));
+  assert.deepEqual([capabilities.ocr, capabilities.needsOcr], [true, undefined]);
+});
+
 test("a preprocessor can wrap the built-ins", async () => {
   const [builtin] = builtins();
   const lastPage = {

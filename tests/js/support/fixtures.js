@@ -50,7 +50,7 @@ function bigEndian(value) {
   return bytes;
 }
 
-/** A page is a line of text, or `{ title, lines, picture }`. */
+/** A page is a line of text, or `{ title, lines, picture }`. The picture `"page"` fills it. */
 export function pdf(...pages) {
   const image = "/Subtype /Image /Width 320 /Height 200 /ColorSpace /DeviceRGB /BitsPerComponent 8";
   const objects = [
@@ -68,7 +68,9 @@ export function pdf(...pages) {
     const content = [
       title ? `BT /F 22 Tf 72 720 Td (${title}) Tj ET` : "",
       `BT /F 11 Tf 14 TL 72 690 Td ${lines.map((line) => `(${line}) '`).join(" ")} ET`,
-      picture ? "q 320 0 0 200 72 300 cm /I Do Q" : "",
+      picture
+        ? `q ${picture === "page" ? "612 0 0 792 0 0" : "320 0 0 200 72 300"} cm /I Do Q`
+        : "",
     ];
     objects.push(
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << ${resources} >> /Contents ${objects.length + 2} 0 R >>`,
