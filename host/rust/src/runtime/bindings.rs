@@ -18,8 +18,6 @@ wasmtime::component::bindgen!({
         world embedding {
             include satchel:files/files@0.1.0;
             include satchel:files/converter@0.1.0;
-            export satchel:files/uploads@0.1.0;
-            export satchel:files/routes@0.1.0;
         }
     ",
     world: "satchel:host/embedding",
