@@ -3,6 +3,7 @@
 use satchel_io::{Artifact, Code, Error, Properties, Warning};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use std::num::NonZeroU64;
 
 /// With bounded paths, refs and descriptions, so many of them keep an event under 1 MiB.
 const ITEMS_PER_EVENT: usize = 64;
@@ -15,7 +16,7 @@ pub enum Event {
     Opened(Opened),
     PartsBegun {
         token: String,
-        part_size: u64,
+        part_size: NonZeroU64,
     },
     PartStored {
         number: u32,
@@ -214,5 +215,19 @@ impl From<&StoredWarning> for Warning {
 impl From<&Failure> for Error {
     fn from(failure: &Failure) -> Self {
         Self::new(Code::parse(&failure.code), &*failure.message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Event;
+
+    #[test]
+    fn a_part_size_of_zero_is_unreadable() {
+        let read = |size: u64| {
+            let json = format!(r#"{{"type":"partsBegun","token":"t","partSize":{size}}}"#);
+            serde_json::from_str::<Event>(&json).is_ok()
+        };
+        assert_eq!([0, 1].map(read), [false, true]);
     }
 }

@@ -112,7 +112,8 @@ impl Record {
         match event {
             Event::Opened(file) => (self.next_at, self.file) = (file.expires_at, file),
             Event::PartsBegun { token, part_size } => {
-                self.assembly = Some(Assembly { token, part_size, receipts: BTreeMap::new() });
+                self.assembly =
+                    Some(Assembly { token, part_size: part_size.get(), receipts: BTreeMap::new() });
             }
             Event::PartStored { number, receipt, expires_at } => {
                 self.next_at = expires_at;

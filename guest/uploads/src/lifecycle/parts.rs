@@ -7,6 +7,7 @@ use crate::journal::{Assembly, Event, Holders, Opened, Phase, Record};
 use crate::session::{no_such_upload, unless};
 use crate::{Session, Upload};
 use satchel_io::{Code, Error, Result, TRANSFER_BYTES, property};
+use std::num::NonZeroU64;
 
 /// What R2 and S3 allow.
 const MAX_PARTS: u64 = 10_000;
@@ -37,7 +38,8 @@ impl Session<'_> {
         let size = file.required_size()?;
         let limits = &self.limits().uploads;
         let wanted = property(options, "partSize")?.unwrap_or(limits.part_bytes);
-        let part_size = wanted.max(limits.min_part_bytes).max(size.div_ceil(MAX_PARTS)).max(1);
+        let part_size = wanted.max(limits.min_part_bytes).max(size.div_ceil(MAX_PARTS));
+        let part_size = NonZeroU64::new(part_size).unwrap_or(NonZeroU64::MIN);
         let (opened, configured) = (self.describe(file, options)?, configure_new(options)?);
 
         let id = self.new_upload_id()?;
