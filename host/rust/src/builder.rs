@@ -1,6 +1,6 @@
 //! Makes a [`Satchel`].
 
-use crate::runtime::{Call, Converter, Files, Services};
+use crate::runtime::{Call, Converter, Files, Services, Watch};
 use crate::stores::{BlobStore, DataFolder, FolderBlobStore, Journal, MemoryFolder};
 use crate::stores::{SqliteJournal, Workspace};
 use crate::{Options, Preprocessor, Result, builtins, runs::Runs, worker::Alarm};
@@ -30,7 +30,11 @@ impl Satchel {
         options: &Options,
         work: impl FnOnce(&mut Call) -> wasmtime::Result<T>,
     ) -> Result<T> {
-        self.files.call(&self.services, options, work)
+        self.files.call(&self.services, self.watch(options), work)
+    }
+
+    pub(crate) fn watch(&self, options: &Options) -> Arc<Watch> {
+        Watch::new(self.services.max_memory, options.on_progress.clone())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Converts one file, with no session and no journal.
 
-use crate::runtime::{Counters, Watch};
+use crate::runtime::Counters;
 use crate::stores::{Folder, MemoryFolder};
 use crate::{Options, Outcome, Result, Satchel, Source, UploadSource};
 use std::path::Path;
@@ -79,8 +79,8 @@ impl Satchel {
         let started = Instant::now();
         let reads = Arc::new(Reads::default());
         let source = UploadSource::new(Counted { source, reads: Arc::clone(&reads) });
-        let watch = Watch::new(self.services.max_memory, options.on_progress.clone());
-        let answer = self.files.call_watched(&self.services, Arc::clone(&watch), |call| {
+        let watch = self.watch(options);
+        let answer = self.files.call(&self.services, Arc::clone(&watch), |call| {
             let source = call.lend(source)?;
             let folder = call.lend(Arc::new(folder) as Arc<dyn Folder>)?;
             let options = &options.properties;

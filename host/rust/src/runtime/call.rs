@@ -7,7 +7,7 @@ use super::sandbox::Sandbox;
 use super::stores::BodyHandle;
 use super::wit::{blob_store, body, control, journal, prepare, preprocessor, types};
 use super::{Watch, unloadable};
-use crate::options::{Options, Properties};
+use crate::options::Properties;
 use crate::stores::{BlobStore, Journal, Workspace};
 use crate::{Error, Result, runs::Runs, worker::Alarm};
 use std::io::Read;
@@ -92,16 +92,6 @@ impl Files {
 
     /// Runs `work` on a new instance, and turns a trap into an error.
     pub fn call<T>(
-        &self,
-        services: &Arc<Services>,
-        options: &Options,
-        work: impl FnOnce(&mut Call) -> wasmtime::Result<T>,
-    ) -> Result<T> {
-        let watch = Watch::new(services.max_memory, options.on_progress.clone());
-        self.call_watched(services, watch, work)
-    }
-
-    pub fn call_watched<T>(
         &self,
         services: &Arc<Services>,
         watch: Arc<Watch>,
