@@ -13,7 +13,7 @@ limits! {
         part_bytes "partBytes" = 8 * MIB,
         /// The smallest part that a caller can ask for. R2 and S3 take no smaller one.
         min_part_bytes "minPartBytes" = 5 * MIB,
-        /// Milliseconds after which a file that has stopped coming in is dropped.
+        /// Milliseconds after which a stalled upload, or what a trapped call left, is dropped.
         abandon_after_ms "abandonAfterMs" = 24 * 60 * 60 * 1000,
         /// A larger artifact moves to the blob store, unless it is Markdown for the agent.
         max_local_artifact_bytes "maxLocalArtifactBytes" = 32 * MIB,
