@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client, expect, expectError, form } from "../conformance/support/client.js";
 import { longText } from "../js/support/fixtures.js";
-import { filled, zip } from "./support/hostile.js";
 import { startFor } from "./support/hosts.js";
 import { BLOCK_BYTES, DISK_BYTES, smallDisk } from "./support/small-disk.js";
+import { filled, zip } from "./support/zip.js";
 
 const STORAGE_ERROR = "upload_storage_error";
 

@@ -2,12 +2,14 @@ import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { crc32, inflateRawSync } from "node:zlib";
 import { Client, expect, expectError, form } from "../conformance/support/client.js";
 import { noise, tar } from "../js/support/fixtures.js";
 import { run, scratchFolder } from "../js/support/helpers.js";
 import { CLI } from "../serve/support/server.js";
 import { CASES } from "./support/cases.js";
 import { limitFlags, start } from "./support/hosts.js";
+import { zipQuine } from "./support/quine.js";
 
 const MAX_MEMORY = 64 << 20;
 const UPLOAD_LIMITS = { maxFileBytes: 1 << 20, maxQueuedUploads: 2 };
@@ -57,6 +59,19 @@ for (const limit of CASES) {
       await t.test(convert.name, async () => assertHeld(await convert(bytes, limit), limit));
   });
 }
+
+test("itself.zip holds itself, byte for byte and with a true checksum", async () => {
+  const bytes = zipQuine("itself.zip");
+  const start = 30 + bytes.readUInt16LE(26);
+  assert.deepEqual(inflateRawSync(bytes.subarray(start, start + bytes.readUInt32LE(18))), bytes);
+  assert.equal(bytes.readUInt32LE(14), crc32(bytes));
+
+  const session = new Client(hosts.serve);
+  const { uploadId, artifacts } = await session.upload("itself.zip", bytes);
+  const members = artifacts.filter(({ role }) => role === "member");
+  assert.ok(members.length > 1);
+  for (const { path } of members) assert.deepEqual(await session.download(uploadId, path), bytes);
+});
 
 for (const name of ["serve", "workerd"]) {
   test(`${name} refuses a file past maxFileBytes, sent or announced`, async () => {

@@ -5,8 +5,9 @@
 import assert from "node:assert/strict";
 import { parseArgs } from "node:util";
 import { Client, expect } from "../conformance/support/client.js";
-import { docx, paragraph, zip } from "../hold/support/hostile.js";
+import { docx, paragraph } from "../hold/support/hostile.js";
 import { start } from "../hold/support/hosts.js";
+import { zip } from "../hold/support/zip.js";
 import { longText, noise, pdf, png } from "../js/support/fixtures.js";
 import { inParallel } from "../js/support/helpers.js";
 import { residentMib } from "./resident.js";

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client, expect } from "../../conformance/support/client.js";
-import { onePage, zip } from "../../hold/support/hostile.js";
+import { onePage } from "../../hold/support/hostile.js";
 import { start } from "../../hold/support/hosts.js";
+import { zip } from "../../hold/support/zip.js";
 import { HALF_SENT, halfSentBytes, hashesOf, LIMITS, SESSION, sendKeyed } from "./scene.js";
 import { DATA, STORES } from "./stores.js";
 

@@ -3,9 +3,11 @@
 import { gzipSync } from "node:zlib";
 import { longText, pdf, pngOf } from "../../js/support/fixtures.js";
 import * as hostile from "./hostile.js";
+import { zipQuine } from "./quine.js";
+import { filled, zip } from "./zip.js";
 
 const MIB = 1 << 20;
-const { docx, entities, filled, paragraph, zip } = hostile;
+const { docx, entities, paragraph } = hostile;
 const numbered = (length, make) => Array.from({ length }, (_, index) => make(index + 1));
 const ONCE = /^(?!(.*Still readable){2}).*Still readable/s;
 
@@ -16,6 +18,7 @@ export const CASES = [
     names: /maxPieceBytes/,
   },
   { filename: "nested.zip", make: () => hostile.nestedZip(40), names: /maxNesting/ },
+  { filename: "itself.zip", make: () => zipQuine("itself.zip"), names: /maxNesting/ },
   {
     filename: "nested.docx",
     make: () => docx(`${"<w:tbl><w:tr><w:tc>".repeat(50_000)}${paragraph("Deep")}`),
