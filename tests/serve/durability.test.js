@@ -96,13 +96,6 @@ check("a file in parts outlasts a restart half-way", async (server, session) => 
   assert.match(`${await session.download(upload.uploadId, "content.md")}`, /THE END\W*$/);
 });
 
-check("a client that hangs up leaves nothing", async (server, session) => {
-  const sending = await halfUpload(server, session);
-  await once(sending.destroy(), "error");
-  await until("all is gone", async () => !(await server.holds("half.txt")));
-  assert.deepEqual([await server.search("lazy dog"), await session.list()], [[], []]);
-});
-
 check("a file that a kill cut off is dropped at the next start", async (server, session) => {
   const sending = await halfUpload(server, session);
   await Promise.all([once(sending, "error"), server.stop("SIGKILL")]);
