@@ -119,6 +119,23 @@ test("inline files leave messages, as bytes or as data URLs", async () => {
   assert.equal((await session.uploads.process(uploadIds[0])).usedInMessageId, "m1");
 });
 
+test("bytes of any kind become base64 in any place, and a cycle is refused", async (t) => {
+  const { documents } = newSession();
+  const toJSON = t.mock.method(Buffer.prototype, "toJSON");
+  const kinds = [Buffer.from("abc"), Uint8Array.of(97, 98, 99), Uint8Array.of(97, 98, 99).buffer];
+  const extra = { kinds, nested: { bytes: kinds[0], at: new Date(0) } };
+  assert.deepEqual((await documents.storeMessages({ role: "user", content: "", extra })).extra, {
+    kinds: ["YWJj", "YWJj", "YWJj"],
+    nested: { bytes: "YWJj", at: "1970-01-01T00:00:00.000Z" },
+  });
+  assert.equal(toJSON.mock.callCount(), 0, "it would make a number of each byte");
+  extra.nested.self = extra.nested;
+  await assert.rejects(documents.storeMessages(extra), {
+    code: "invalid-argument",
+    message: /circular/,
+  });
+});
+
 test("tools read an upload and send a file as a link", async () => {
   const session = newSession();
   const { uploadId } = await session.uploads.add(new File([REPORT], "report.pdf"));

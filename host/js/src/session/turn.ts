@@ -2,7 +2,8 @@ import type * as wit from "../../generated/files/interfaces/exports/satchel-file
 import { quietly } from "../awaitable.js";
 import type { Engine } from "../engine.js";
 import { defined, toNumber } from "../outcome.js";
-import { JsonSink, jsonText, lendSink, stringify } from "./json.js";
+import { JsonSink, jsonText, lendSink } from "./json.js";
+import { stringify } from "./stringify.js";
 import { callTool, type ToolOptions, type ToolResult } from "./tools.js";
 
 /** An image of a turn, which goes to the model. */
