@@ -46,6 +46,7 @@ interface State extends Omit<Processed, "status" | "error"> {
   progress?: Progress;
 }
 
+const REFERENCE = /^satchel:([\w-]+)/;
 const PART_BYTES = 8 << 20;
 const FIRST_POLL_MS = 100;
 const LONGEST_POLL_MS = 1000;
@@ -116,8 +117,6 @@ export function downloadUrl(
     `uploads/${idOf(part)}/${encodeURIComponent(part.filename || "file")}?original`,
   );
 }
-
-const REFERENCE = /^satchel:([\w-]+)/;
 
 function idOf({ url }: Pick<FilePart, "url">): string {
   const id = REFERENCE.exec(url)?.[1];

@@ -88,6 +88,7 @@ export function pause(milliseconds: number, signal: AbortSignal | undefined): Pr
     };
     const timer = setTimeout(end, milliseconds);
     signal?.addEventListener("abort", end);
+    if (signal?.aborted) end();
   });
 }
 

@@ -8,6 +8,7 @@ import { r2Source } from "./r2-source.js";
 /** The least that R2 takes as a part. */
 const PART_BYTES = 5 * MIB;
 const KEYS_PER_DELETE = 1000;
+/** R2 tells its error codes only in the message. */
 const NO_SUCH_UPLOAD = "(10024)";
 
 /** A blob's ref is its key, and a session owns the keys under the prefix, its id and `/`. */

@@ -6,7 +6,10 @@ import type { Entry, Sink, Workspace } from "../stores/types.js";
 import { Blocks } from "./blocks.js";
 import type { Database } from "./database.js";
 
-/** Well under a row's 2 MB, and small enough for a short read to load little else. Stored files depend on it. */
+/**
+ * Well under a row's 2 MB, and small enough for a short read to load little else. Stored files
+ * depend on it.
+ */
 const CHUNK_BYTES = 256 << 10;
 
 type File = { path: string; content: string; size: number };

@@ -18,10 +18,11 @@ export interface DiskStores extends Required<Stores> {
  * and the logs in `journal/`. Fails as `conflict` while another process uses the folder.
  */
 export function diskStores(folder: string): DiskStores {
+  let close: (() => void) | undefined;
   try {
     mkdirSync(folder, { recursive: true });
     const root = realpathSync(folder);
-    const close = lock(join(root, "node.lock"));
+    close = lock(join(root, "node.lock"));
     const staging = join(root, "staging");
     rmSync(staging, { recursive: true, force: true });
     mkdirSync(staging);
@@ -32,6 +33,7 @@ export function diskStores(folder: string): DiskStores {
       close,
     };
   } catch (error) {
+    close?.();
     throw toSatchelError(error, "storage");
   }
 }

@@ -9,6 +9,9 @@ import { type FileInput, UploadSource } from "../source.js";
 import { count, optionalText, text } from "./arguments.js";
 import { type Parts, toParts, toUpload, type Upload } from "./upload.js";
 
+/** Uploads that one call of `list` fetches at a time. */
+const PAGE_LENGTH = 100;
+
 /** What the caller says of a file. The bytes decide its type; size and hash are checked. */
 export interface FileInfo {
   filename: string;
@@ -251,8 +254,6 @@ export class Uploads {
     return this.#quickly((uploads) => work(uploads, this.#sessionId, id));
   }
 }
-
-const PAGE_LENGTH = 100;
 
 const idOf = (upload: UploadRef) =>
   text(typeof upload === "object" ? upload?.uploadId : upload, "An upload's id");
