@@ -4,7 +4,7 @@ mod decode;
 mod encode;
 mod errors;
 mod header;
-mod scan;
+mod segments;
 mod shrink;
 
 use encode::Encoded;
