@@ -13,7 +13,12 @@ pub(crate) fn store(
     let mime_type = media::essence(mime_type).filter(|mime_type| media::is_image(mime_type));
     let Some(mime_type) = mime_type.filter(|_| draft.wants_image()) else { return Ok(None) };
     let budget = draft.budget;
-    match draft.add_image(&mime_type, None, |file| budget.expand(io::copy(bytes, file)?)) {
+    let stored = draft.add_image(&mime_type, None, |file| {
+        let copied = io::copy(bytes, file);
+        budget.expand(file.size())?;
+        Ok(copied.map(drop)?)
+    });
+    match stored {
         Err(error) if error.is_damage() => {
             draft.outcome.warn("image-skipped", "A damaged picture was left out.");
             Ok(None)

@@ -1,7 +1,6 @@
 //! Streaming decoders for the encodings that carry bytes inside text.
 
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use base64::read::DecoderReader;
+use base64::engine::{DecodePaddingMode, Engine, GeneralPurpose, GeneralPurposeConfig};
 use mail_parser::decoders::quoted_printable::quoted_printable_decode_char;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
@@ -16,12 +15,27 @@ static LENIENT: GeneralPurpose = GeneralPurpose::new(
         .with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-/// As MIME asks, whatever is not in the alphabet is passed over.
+/// As MIME asks, whatever is not in the alphabet is passed over. Padding may come anywhere: some
+/// programs encode line by line, and mailing lists add a footer.
 pub(crate) fn base64(text: impl BufRead) -> impl Read {
-    let keep_letters = |line: &[u8], out: &mut VecDeque<u8>| {
-        out.extend(line.iter().filter(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte)));
-    };
-    DecoderReader::new(ByLine::new(text, keep_letters), &LENIENT)
+    let (mut letters, mut bytes) = (Vec::new(), Vec::new());
+    ByLine::new(text, move |line, out| {
+        let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
+        let is_end = line.is_empty();
+        // The end of the text stands for padding that was left out.
+        let line = if is_end { b"=" } else { line };
+        for run in line.split_inclusive(|byte| *byte == b'=') {
+            letters.extend(run.iter().filter(is_letter));
+            // One letter makes no byte, so an `=` after it is no padding.
+            let is_padded = run.ends_with(b"=") && (is_end || letters.len() % 4 != 1);
+            let ready = if is_padded { letters.len() } else { letters.len() / 4 * 4 };
+            LENIENT.decode_vec(&letters[..ready], &mut bytes).map_err(io::Error::other)?;
+            letters.drain(..ready);
+            out.extend(&bytes);
+            bytes.clear();
+        }
+        Ok(())
+    })
 }
 
 pub(crate) fn quoted_printable(text: impl BufRead) -> impl Read {
@@ -35,35 +49,42 @@ pub(crate) fn quoted_printable(text: impl BufRead) -> impl Read {
             out.push_back(escaped.unwrap_or(*first));
             rest = &after[if escaped.is_some() { 2 } else { 0 }..];
         }
+        Ok(())
     })
 }
 
-struct ByLine<R> {
+/// Hands each line to `decode`, and an empty one at the end.
+struct ByLine<R, D> {
     text: R,
-    decode: fn(&[u8], &mut VecDeque<u8>),
+    decode: D,
     line: Vec<u8>,
     decoded: VecDeque<u8>,
 }
 
-impl<R> ByLine<R> {
-    fn new(text: R, decode: fn(&[u8], &mut VecDeque<u8>)) -> Self {
+impl<R, D: FnMut(&[u8], &mut VecDeque<u8>) -> io::Result<()>> ByLine<R, D> {
+    fn new(text: R, decode: D) -> Self {
         Self { text, decode, line: Vec::new(), decoded: VecDeque::new() }
     }
 }
 
-impl<R: BufRead> Read for ByLine<R> {
+impl<R: BufRead, D: FnMut(&[u8], &mut VecDeque<u8>) -> io::Result<()>> Read for ByLine<R, D> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.decoded.len() < buffer.len() {
             self.line.clear();
-            if self.text.by_ref().take(LINE_BYTES).read_until(b'\n', &mut self.line)? == 0 {
-                break;
-            }
+            self.text.by_ref().take(LINE_BYTES).read_until(b'\n', &mut self.line)?;
             // An escape must not be cut in two.
             if !self.line.ends_with(b"\n") && self.line.iter().rev().take(2).any(|it| *it == b'=') {
                 let missing = if self.line.ends_with(b"=") { 2 } else { 1 };
                 self.text.by_ref().take(missing).read_to_end(&mut self.line)?;
             }
-            (self.decode)(&self.line, &mut self.decoded);
+            match (self.decode)(&self.line, &mut self.decoded) {
+                // What came before the damage goes out first; the next read meets it again.
+                Err(_) if self.line.is_empty() && !self.decoded.is_empty() => break,
+                decoded => decoded?,
+            }
+            if self.line.is_empty() {
+                break;
+            }
         }
         self.decoded.read(buffer)
     }

@@ -1,6 +1,6 @@
 //! Gzip: a compressed tar file, or one compressed member.
 
-use super::tar;
+use super::{paid::Paid, tar};
 use flate2::bufread::GzDecoder;
 use satchel_io::memory::MemorySource;
 use satchel_io::names::{safe_name, split_extension};
@@ -14,7 +14,8 @@ const STREAM_WORK: u64 = 2000;
 
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let cache = BlockCache::new(source);
-    let mut inflated = Streams { decoder: GzDecoder::new(cache.reader(0)), budget: draft.budget };
+    let decoder = GzDecoder::new(Paid::new(cache.reader(0), draft.budget));
+    let mut inflated = Streams { decoder, budget: draft.budget };
     let mut head = Vec::new();
     inflated.by_ref().take(TAR_HEADER_BYTES).read_to_end(&mut head)?;
     let name = inner_name(draft.filename, inflated.decoder.header().and_then(|it| it.filename()));
@@ -36,7 +37,7 @@ fn inner_name(outer: &str, stored: Option<&[u8]>) -> String {
 
 /// Reads streams that follow each other as one, and like `gzip` ignores padding after the last.
 struct Streams<'a> {
-    decoder: GzDecoder<SourceReader<'a>>,
+    decoder: GzDecoder<Paid<'a, SourceReader<'a>>>,
     budget: &'a Budget<'a>,
 }
 

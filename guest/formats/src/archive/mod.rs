@@ -3,6 +3,7 @@
 mod descriptor;
 pub(crate) mod gzip;
 mod names;
+mod paid;
 pub(crate) mod tar;
 pub(crate) mod zip;
 

@@ -1,9 +1,10 @@
 //! Tar files, read once from front to back.
 
+use super::paid::Paid;
 use super::{add, link_refusal, note_if_empty};
 use crate::meter::Meter;
 use crate::text::charset;
-use satchel_io::{BlockCache, Budget, Result, Source};
+use satchel_io::{BlockCache, Result, Source};
 use satchel_markdown::Draft;
 use std::io::{self, Read};
 use tar::{Archive, EntryType};
@@ -14,7 +15,7 @@ pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
 
 pub(super) fn unpack(bytes: &mut dyn Read, draft: &mut Draft) -> Result<()> {
     let meter = Meter::for_pieces("A tar header", &draft.options.limits);
-    let mut archive = Archive::new(meter.watch(Paid { bytes, budget: draft.budget }));
+    let mut archive = Archive::new(meter.watch(Paid::new(bytes, draft.budget)));
     for entry in archive.entries()? {
         let mut entry = entry?;
         meter.lift();
@@ -29,24 +30,10 @@ pub(super) fn unpack(bytes: &mut dyn Read, draft: &mut Draft) -> Result<()> {
             _ => add(&name, Err(link_refusal()), draft)?,
         }
         // What was not unpacked is passed over here, or it would count as the next header.
-        io::copy(&mut Paid { bytes: &mut entry, budget: draft.budget }, &mut io::sink())?;
+        io::copy(&mut Paid::new(&mut entry, draft.budget), &mut io::sink())?;
         meter.reset();
     }
     note_if_empty(draft)
-}
-
-/// Spends work on every byte, since an entry that is skipped may be a bomb too.
-struct Paid<'a> {
-    bytes: &'a mut dyn Read,
-    budget: &'a Budget<'a>,
-}
-
-impl Read for Paid<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.bytes.read(buffer)?;
-        self.budget.spend(count as u64 / 2)?;
-        Ok(count)
-    }
 }
 
 /// Fails if an entry ends early, which the library takes for its end.

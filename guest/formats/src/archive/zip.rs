@@ -72,9 +72,7 @@ fn unpack(mut archive: ZipArchive<impl Read + Seek>, draft: &mut Draft) -> Resul
         let options = ZipReadOptions::new().password(password.filter(|_| entry.encrypted()));
         match archive.by_index_with_options(index, options).map_err(explain) {
             Ok(mut file) => add(&name, Ok(&mut file), draft)?,
-            Err(error) if error.is_damage() || error.code == Code::Encrypted => {
-                add(&name, Err(error), draft)?;
-            }
+            Err(error) if is_members_fault(&error) => add(&name, Err(error), draft)?,
             Err(error) => return Err(error),
         }
     }
@@ -107,7 +105,7 @@ fn salvage_member(cache: &BlockCache, offset: u64, draft: &mut Draft) -> Result<
     let mut file =
         match read_zipfile_from_stream_with_options(&mut reader, options).map_err(explain) {
             Ok(Some(file)) => file,
-            Err(error) if error.code == Code::Storage => return Err(error),
+            Err(error) if !is_members_fault(&error) => return Err(error),
             _ => return Ok(None),
         };
     let name = name_of(&file.entry(), names::encoding([file.name_raw()].into_iter()));
@@ -120,6 +118,10 @@ fn salvage_member(cache: &BlockCache, offset: u64, draft: &mut Draft) -> Result<
     // Dropping it moves the reader past what was not read.
     drop(file);
     Ok(end.or(Some(reader.position())))
+}
+
+fn is_members_fault(error: &Error) -> bool {
+    error.is_damage() || error.code == Code::Encrypted
 }
 
 fn name_of(entry: &ZipFileEntry, encoding: Option<&'static Encoding>) -> String {

@@ -1,20 +1,23 @@
 //! MIME mail, and web pages saved as MHTML.
 
 use super::mime::{Part, Use, Walker};
-use super::{mailbox, member_name, write_attachments_heading, write_headers, write_plain_body};
+use super::{
+    mailbox, member_name, resaved, write_attachments_heading, write_headers, write_plain_body,
+};
 use crate::meter::piece_too_long;
 use crate::text::{self, charset};
 use crate::{html, picture};
 use encoding_rs::Encoding;
 use mail_parser::decoders::charsets::map::charset_decoder;
-use mail_parser::{Address, Message, MessageParser};
+use mail_parser::{Address, HeaderName, HeaderValue, Message, MessageParser};
 use satchel_io::{BlockCache, Error, Result, Source, media};
 use satchel_markdown::Draft;
 use std::collections::HashMap;
 use std::io::Read;
 
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    write(&BlockCache::new(source), 0, draft)
+    let restored = resaved::restore(source, draft)?;
+    write(&BlockCache::new(restored.as_ref().map_or(source, |it| it)), 0, draft)
 }
 
 /// Writes the mail that runs from `start` to the end of the file.
@@ -28,7 +31,7 @@ pub(super) fn write(cache: &BlockCache, start: u64, draft: &mut Draft) -> Result
         Some(message) => write_envelope(&message, draft)?,
         None => return text::plain(cache.source(), draft),
     }
-    let parts = walker.parts(whole, 0)?;
+    let parts = walker.parts(whole)?;
     let mut mail = Mail::new(cache, &parts);
     let start = draft.out.offset();
     mail.write_bodies(Use::Body, draft)?;
@@ -44,18 +47,23 @@ fn is_mail(message: &Message) -> bool {
 }
 
 fn write_envelope(message: &Message, draft: &mut Draft) -> Result<()> {
-    let people = |list: Option<&Address>| {
-        let mailboxes = list.into_iter().flat_map(Address::iter);
-        mailboxes.map(|it| mailbox(it.name(), it.address())).collect::<Vec<_>>().join(", ")
+    let people = |name| {
+        let lists = message.header_values(name).filter_map(HeaderValue::as_address);
+        let mailboxes = lists.flat_map(Address::iter).map(|it| mailbox(it.name(), it.address()));
+        mailboxes.collect::<Vec<_>>().join(", ")
     };
-    let date = message.date().filter(|date| date.is_valid());
+    // A date in a form of its own stays as it was written.
+    let date = match message.date().filter(|date| date.is_valid()) {
+        Some(date) => date.to_rfc822(),
+        None => message.header_raw(HeaderName::Date).unwrap_or_default().trim().into(),
+    };
     let fields = [
-        ("From", people(message.from())),
-        ("Reply-To", people(message.reply_to())),
-        ("To", people(message.to())),
-        ("Cc", people(message.cc())),
-        ("Bcc", people(message.bcc())),
-        ("Date", date.map(|date| date.to_rfc822()).unwrap_or_default()),
+        ("From", people(HeaderName::From)),
+        ("Reply-To", people(HeaderName::ReplyTo)),
+        ("To", people(HeaderName::To)),
+        ("Cc", people(HeaderName::Cc)),
+        ("Bcc", people(HeaderName::Bcc)),
+        ("Date", date),
     ];
     write_headers(message.subject().unwrap_or_default(), &fields, draft)
 }
@@ -65,8 +73,8 @@ struct Mail<'a> {
     parts: &'a [Part],
     /// The part that each `src` of an image names.
     pictures: HashMap<String, usize>,
-    /// Where the pictures that the body shows were stored.
-    shown: HashMap<usize, String>,
+    /// The parts that the body refers to, each with its path if it could be stored as a picture.
+    shown: HashMap<usize, Option<String>>,
 }
 
 impl<'a> Mail<'a> {
@@ -115,19 +123,21 @@ impl<'a> Mail<'a> {
 
     fn show(&mut self, src: &str, draft: &mut Draft) -> Result<Option<String>> {
         let Some(&index) = self.pictures.get(src) else { return Ok(None) };
-        if !self.shown.contains_key(&index) {
-            let part = &self.parts[index];
-            let path = picture::store(&part.mime_type, &mut part.bytes(self.cache), draft)?;
-            self.shown.extend(path.map(|path| (index, path)));
+        if let Some(path) = self.shown.get(&index) {
+            return Ok(path.clone());
         }
-        Ok(self.shown.get(&index).cloned())
+        let part = &self.parts[index];
+        let path = picture::store(&part.mime_type, &mut part.bytes(self.cache), draft)?;
+        self.shown.insert(index, path.clone());
+        Ok(path)
     }
 
     fn write_attachments(&self, draft: &mut Draft) -> Result<()> {
         let files = self.parts.iter().enumerate().filter(|(index, part)| {
             // A saved page brings its style sheets and fonts along, known by their address alone.
             let is_resource = part.location.is_some() && part.name.is_none();
-            part.usage == Use::File && !is_resource && !self.shown.contains_key(index)
+            let is_shown = matches!(self.shown.get(index), Some(Some(_)));
+            part.usage == Use::File && !is_resource && !is_shown
         });
         for (number, (_, part)) in (1..).zip(files) {
             if number == 1 {

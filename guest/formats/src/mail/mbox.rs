@@ -1,5 +1,6 @@
 //! A mailbox: each message becomes a member, unless there is only one.
 
+use super::{eml, resaved};
 use memchr::memmem;
 use satchel_io::{BlockCache, Result, Source};
 use satchel_markdown::Draft;
@@ -11,7 +12,8 @@ const WINDOW_BYTES: usize = 32 << 10;
 const LINE_BYTES: usize = 200;
 
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let cache = BlockCache::new(source);
+    let restored = resaved::restore(source, draft)?;
+    let cache = BlockCache::new(restored.as_ref().map_or(source, |it| it));
     let (mut start, mut number) = (0, 1);
     while start < cache.size() {
         draft.budget.reach(start, cache.size());
@@ -21,7 +23,7 @@ pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
             message.skip_until(b'\n')?;
         }
         if start == 0 && end == cache.size() {
-            return super::eml::write(&cache, message.into_inner().position(), draft);
+            return eml::write(&cache, message.into_inner().position(), draft);
         }
         draft.add_member(&format!("message-{number}.eml"), &mut message)?;
         (start, number) = (end, number + 1);

@@ -1,11 +1,12 @@
 //! The structure of a MIME mail, found by range: no part's body is read until it is wanted.
 
+use super::header_block;
 use crate::text::charset;
 use crate::transfer;
 use mail_parser::{Message, MessageParser, MimeHeaders};
 use memchr::memmem;
 use satchel_io::{BlockCache, Budget, Error, Limits, Result, media};
-use std::io::{BufRead, Read};
+use std::io::Read;
 use std::ops::Range;
 
 /// Mail servers refuse headers well below this length.
@@ -68,37 +69,27 @@ impl<'a> Walker<'a> {
 
     /// The header block at the start of `range` as text, and where the body starts.
     pub fn headers(&self, range: &Range<u64>) -> Result<(String, u64)> {
-        let mut lines =
-            self.cache.reader(range.start).take(HEADER_BYTES.min(range.end - range.start));
-        let (mut block, mut first_stray) = (Vec::new(), None);
-        loop {
-            let start = block.len();
-            if lines.read_until(b'\n', &mut block)? == 0 {
-                // No empty line ends the headers, so the body starts with what is not one.
-                block.truncate(first_stray.unwrap_or(start));
-                break;
-            }
-            match &block[start..] {
-                b"\n" | b"\r\n" => break,
-                line if start > 0 && !is_header_line(line) => {
-                    first_stray = first_stray.or(Some(start))
-                }
-                _ => {}
-            }
-        }
-        self.budget.spend(PART_WORK + block.len() as u64 * 4)?;
+        let length = HEADER_BYTES.min(range.end - range.start);
+        let mut lines = self.cache.reader(range.start).take(length);
+        let block = header_block::read(&mut lines)?;
+        self.budget.spend(PART_WORK + (length - lines.limit()) * 4)?;
         if block.len() as u64 == HEADER_BYTES {
             return Err(Error::corrupt("The mail's headers do not end."));
         }
         Ok((charset::decode(&block, None) + "\n\n", range.start + block.len() as u64))
     }
 
-    /// The parts of the mail, or of the multipart, that lies in `range`.
-    pub fn parts(&mut self, range: Range<u64>, depth: usize) -> Result<Vec<Part>> {
+    /// The parts of the mail that lies in `range`.
+    pub fn parts(&mut self, range: Range<u64>) -> Result<Vec<Part>> {
+        self.walk(range, media::TEXT, 0)
+    }
+
+    /// `usual_type` is that of a part which declares none.
+    fn walk(&mut self, range: Range<u64>, usual_type: &str, depth: usize) -> Result<Vec<Part>> {
         let (headers, body_start) = self.headers(&range)?;
         let message =
             MessageParser::new().parse_headers(&headers).filter(|it| !it.parts.is_empty());
-        let mut part = describe(message.as_ref(), body_start..range.end);
+        let mut part = describe(message.as_ref(), usual_type, body_start..range.end);
         let boundary =
             message.as_ref().and_then(|it| kept(it.content_type()?.attribute("boundary")));
         drop(message);
@@ -108,9 +99,11 @@ impl<'a> Walker<'a> {
         if depth >= MAX_DEPTH {
             return Ok(vec![Part { mime_type: media::EML.into(), body: range, ..part }]);
         }
+        let usual_type =
+            if part.mime_type == "multipart/digest" { media::EML } else { media::TEXT };
         let mut children = Vec::new();
         for child in boundary.map_or(Ok(Vec::new()), |it| self.split(part.body.clone(), &it))? {
-            children.push(self.parts(child, depth + 1)?);
+            children.push(self.walk(child, usual_type, depth + 1)?);
         }
         if children.is_empty() && self.shortfall.is_none() {
             (part.usage, part.mime_type) = (Use::Body, media::TEXT.into());
@@ -167,15 +160,10 @@ impl<'a> Walker<'a> {
     }
 }
 
-fn is_header_line(line: &[u8]) -> bool {
-    let mut word = line.iter().take_while(|byte| byte.is_ascii_graphic());
-    matches!(line, [b' ' | b'\t', ..]) || word.any(|byte| *byte == b':')
-}
-
-fn describe(headers: Option<&Message>, body: Range<u64>) -> Part {
+fn describe(headers: Option<&Message>, usual_type: &str, body: Range<u64>) -> Part {
     let content_type = headers.and_then(MimeHeaders::content_type);
     let declared = content_type.and_then(|it| Some(format!("{}/{}", it.ctype(), it.subtype()?)));
-    let mime_type = declared.as_deref().and_then(media::essence).unwrap_or(media::TEXT.into());
+    let mime_type = declared.as_deref().and_then(media::essence).unwrap_or(usual_type.into());
     let name = kept(headers.and_then(MimeHeaders::attachment_name));
     let disposition = headers.and_then(MimeHeaders::content_disposition);
     let is_attached = name.is_some() || disposition.is_some_and(|it| it.is_attachment());

@@ -1,10 +1,12 @@
 //! Mail: the headers that a person sees, the best body, and the attachments as members.
 
 pub(crate) mod eml;
+mod header_block;
 pub(crate) mod mbox;
 mod mime;
 pub(crate) mod msg;
 mod properties;
+mod resaved;
 mod rtf;
 
 use satchel_io::Result;

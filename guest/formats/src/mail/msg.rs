@@ -38,6 +38,8 @@ const SECONDS_BEFORE_1970: i64 = 11_644_473_600;
 struct Attachment {
     storage: String,
     name: String,
+    /// Whether the body has referred to it. A damaged picture is tried only once.
+    is_tried: bool,
     /// Where the picture was stored, if the body shows it.
     shown_as: Option<String>,
 }
@@ -70,7 +72,7 @@ fn write_message(store: &mut Store, message: &str, depth: u64, draft: &mut Draft
         by_id.extend(store.string(&storage, CONTENT_ID)?.map(|id| (id, files.len())));
         let name =
             member_name(store.string(&storage, FILE_NAME)?.as_deref().unwrap_or("attachment"));
-        files.push(Attachment { storage, name, shown_as: None });
+        files.push(Attachment { storage, name, is_tried: false, shown_as: None });
     }
     let rtf_body = write_body(store, message, draft, &mut |store, src, draft| {
         let index = src.strip_prefix("cid:").and_then(|id| by_id.get(id));
@@ -158,7 +160,7 @@ fn write_body(
 }
 
 fn show(store: &mut Store, file: &mut Attachment, draft: &mut Draft) -> Result<Option<String>> {
-    if file.shown_as.is_none()
+    if !std::mem::replace(&mut file.is_tried, true)
         && let Some(mime_type) = media::from_name(&file.name)
         && let Some(mut bytes) = store.stream(&file.storage, FILE_DATA)
     {

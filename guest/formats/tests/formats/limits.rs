@@ -49,6 +49,7 @@ fn no_piece_is_held_past_its_limit() {
     assert_stopped("maxPieceBytes", 1000, "a.html", format!("<p>a</p><{long}>"));
     assert_stopped("maxPieceBytes", 1000, "a.ipynb", notebooks::NOTEBOOK.replace("plot", &long));
     assert_stopped("maxPieceBytes", 1000, "a.eml", format!("Subject: a\n\n{long}"));
+    assert_stopped("maxPieceBytes", 1000, "a.eml", format!("Subject: a\r\r{long}"));
     assert_stopped("maxPieceBytes", 1000, "a.tar", tar(&[(&long, b"x")]));
     assert_stopped("maxPieceBytes", 8, "a.msg", mail::msg());
 }
@@ -96,4 +97,30 @@ fn entities_are_never_expanded() {
         let markdown = convert(name, &xml).markdown;
         assert!(markdown.contains("&e9;") && markdown.len() < xml.len() + 20);
     }
+}
+
+#[test]
+fn gzip_that_unpacks_to_nothing_still_costs_work() {
+    let (empty, empty_blocks) = (gzip(b""), b"\0\0\0\xff\xff".repeat(100_000));
+    assert_stopped(
+        "maxWork",
+        100_000,
+        "a.gz",
+        [&empty[..10], &empty_blocks, &empty[10..]].concat(),
+    );
+}
+
+#[test]
+fn a_damaged_picture_is_read_once_however_often_a_mail_shows_it() {
+    let mail = |pictures| {
+        format!(
+            "Content-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n{}\n\
+            --b\nContent-Type: image/png\nContent-ID: <a>\nContent-Transfer-Encoding: base64\n\n\
+            {}A\n--b--",
+            "<img src=cid:a>".repeat(pictures),
+            "AAAA\n".repeat(1000),
+        )
+    };
+    let unpacked = |pictures| convert("a.eml", mail(pictures)).outcome.spent.expanded_bytes;
+    assert_eq!((unpacked(0), unpacked(1), unpacked(50)), (3000, 6000, 6000));
 }

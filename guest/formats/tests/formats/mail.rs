@@ -103,3 +103,70 @@ fn a_body_that_is_only_rtf_becomes_a_member() {
     let converted = convert("a.msg", outlook(&[("$10090102", stream.into())]));
     assert_eq!(converted.folder.text("members/body.rtf").unwrap(), r"{\rtf1 hi}");
 }
+
+#[test]
+fn a_mail_that_was_saved_anew_reads_the_same() {
+    let mailbox = format!("From a Tue Mar  3 10:00:00 2020\n{EML}");
+    for (name, mail) in [("a.eml", EML), ("a.mbox", &mailbox)] {
+        let (marked, returns) = (format!("\u{feff}{mail}"), mail.replace('\n', "\r"));
+        for bytes in [utf16(&marked), utf16(mail), utf16(&returns), returns.into()] {
+            assert_eq!(convert(name, bytes).markdown, convert("a.eml", EML).markdown);
+        }
+    }
+}
+
+#[test]
+fn a_body_with_no_gap_above_it_loses_no_line() {
+    let body = "Dear Bo,\nNote: one\n\ntwo\n";
+    assert_eq!(convert("a.eml", format!("Subject: a\n{body}")).markdown, format!("# a\n\n{body}"));
+    for headers in ["", "Content-Type: text/plain\n"] {
+        for body in [body, "one line\n"] {
+            let mail =
+                format!("Content-Type: multipart/mixed; boundary=b\n\n--b\n{headers}{body}--b--");
+            assert_eq!(convert("a.eml", mail).markdown, body);
+        }
+    }
+}
+
+#[test]
+fn a_broken_header_does_not_end_the_headers() {
+    let mail = "Saved by a program\nX-Long: one\ntwo three\nSubject: a\n\nbody";
+    assert_eq!(convert("a.eml", mail).markdown, "# a\n\nbody\n");
+    for rest in [";\nfilename=a", "; filename=\"a\nb\""] {
+        let mail = format!(
+            "Content-Transfer-Encoding: base64\nContent-Disposition: attachment{rest}\n\naGk="
+        );
+        let converted = convert("a.eml", mail);
+        assert_eq!(converted.folder.text(converted.paths(role::MEMBER)[0]).unwrap(), "hi");
+    }
+}
+
+#[test]
+fn repeated_recipients_and_unusual_dates_are_kept() {
+    let mail = "To: a@example.com\nTo: b@example.com\nDate: 2020-03-04 10:00\n\n";
+    let expected = "**To:** a@example.com, b@example.com  \n**Date:** 2020-03-04 10:00\n";
+    assert_eq!(convert("a.eml", mail).markdown, expected);
+}
+
+#[test]
+fn base64_may_be_padded_anywhere_and_a_cut_keeps_its_start() {
+    let read = |body| convert("a.eml", format!("Content-Transfer-Encoding: base64\n\n{body}"));
+    for body in ["SGVsbG8=\nIHlvdQ==\n", "SGVsbG8=IHlvdQ", "SGVsb\nG8geW\n91"] {
+        assert_eq!(read(body).markdown, "Hello you\n");
+    }
+    let cut = read("SGVsbG8ge");
+    assert!(cut.markdown.contains("Hello") && cut.outcome.has(flag::TRUNCATED));
+}
+
+#[test]
+fn the_parts_of_a_digest_are_mails() {
+    let digest = "Content-Type: multipart/digest; boundary=b\n\n--b\n\nSubject: a\n\nbody\n--b--";
+    assert_eq!(convert("a.eml", digest).paths(role::MEMBER), ["members/attachment-1.eml"]);
+}
+
+#[test]
+fn a_saved_page_is_read_under_the_name_of_a_document() {
+    let page = "MIME-Version: 1.0\nContent-Type: multipart/related; boundary=b\n\n\
+        --b\nContent-Type: text/html\n\n<h1>Page</h1>\n--b--";
+    assert_eq!(convert("a.doc", page).markdown, "# Page\n");
+}

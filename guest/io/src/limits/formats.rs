@@ -4,7 +4,8 @@ limits! {
     /// Limits on text, mail, archives and images.
     Formats {
         /// Bytes of one piece that is held whole: a CSV row, a picture inside HTML, a
-        /// notebook cell, a mail's body, a tar header.
+        /// notebook cell, a mail's body, a whole mail in UTF-16 or with CR line ends,
+        /// a tar header.
         max_piece_bytes "maxPieceBytes" = 8 * MIB,
         /// Bytes of a ZIP file's directory, which takes several times as much in memory. Past
         /// this, members are read from the front.

@@ -131,7 +131,9 @@ fn mail(text: &str) -> Option<&'static str> {
     let has = |wanted: &[&str]| names.iter().any(|name| wanted.contains(name));
     let is_mail = has(&["from", "return-path", "delivered-to"])
         && has(&["received", "message-id", "mime-version"]);
-    is_mail.then_some(if is_mailbox { MBOX } else { EML })
+    // Word, Excel and wikis save such pages under the endings `.doc` and `.xls`.
+    let is_saved_page = has(&["mime-version"]) && has(&["content-type"]);
+    (is_mail || is_saved_page).then_some(if is_mailbox { MBOX } else { EML })
 }
 
 /// CSV or TSV, if every line has the same number of one of `separators`.
