@@ -1,7 +1,7 @@
 //! Turns tags and text into blocks, and supplies the end tags that HTML lets authors leave out.
 
 use super::Pictures;
-use super::element::{Kind, Tag};
+use super::element::{Kind, Tag, ends_sibling};
 use super::flow::{Flow, Piece};
 use crate::{picture, transfer};
 use satchel_io::{Limits, Result};
@@ -79,8 +79,12 @@ impl<'a, 'd> Builder<'a, 'd> {
     pub fn open(&mut self, tag: &Tag) -> Result<()> {
         self.flow.draft.budget.spend(TAG_WORK + self.stack.len() as u64)?;
         let mut kind = Kind::of(&tag.name);
+        if self.stack.last().is_some_and(|open| ends_sibling(&tag.name, &open.name)) {
+            self.unwind(self.stack.len() - 1)?;
+        }
         match kind {
             Kind::Ignored => return Ok(()),
+            Kind::RowGroup => return self.end_row_group(),
             Kind::Void if self.format.is_hidden || tag.is_hidden() => return Ok(()),
             Kind::Void => return self.void(tag),
             Kind::Row | Kind::Cell if self.find(|it| it.kind == Kind::Table, &[]).is_none() => {
@@ -105,6 +109,7 @@ impl<'a, 'd> Builder<'a, 'd> {
         self.flow.draft.budget.spend(TAG_WORK + self.stack.len() as u64)?;
         let kind = Kind::of(name);
         let found = match kind {
+            Kind::RowGroup => return self.end_row_group(),
             Kind::Void | Kind::Ignored => None,
             Kind::Heading(_) => self.find(|it| matches!(it.kind, Kind::Heading(_)), &[Kind::Table]),
             _ => self.find(|it| *it.name == *shortened(name), &[Kind::Table]),
@@ -175,6 +180,14 @@ impl<'a, 'd> Builder<'a, 'd> {
             if let Some(index) = self.find(|open| open.kind == *ended, fences) {
                 self.unwind(index)?;
             }
+        }
+        Ok(())
+    }
+
+    fn end_row_group(&mut self) -> Result<()> {
+        self.end_implied(Kind::Row)?;
+        if !self.format.is_hidden {
+            self.flow.end_row_spans();
         }
         Ok(())
     }
@@ -285,7 +298,8 @@ impl<'a, 'd> Builder<'a, 'd> {
 
     fn image(&mut self, tag: &Tag) -> Result<()> {
         let description = tag.get("alt").unwrap_or_default();
-        let src = tag.get("data-src").or(tag.get("src")).unwrap_or_default();
+        let src =
+            tag.get("data-src").filter(|it| !it.is_empty()).or(tag.get("src")).unwrap_or_default();
         if tag.number("height").is_some_and(|height| height <= 1) {
             return Ok(());
         }

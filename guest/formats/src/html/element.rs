@@ -16,6 +16,8 @@ pub(super) enum Kind {
     List,
     Item,
     Table,
+    /// Its start and end only end the row spans above.
+    RowGroup,
     Row,
     Cell,
     Math,
@@ -47,6 +49,7 @@ impl Kind {
             b"ul" | b"ol" | b"menu" | b"dir" => Self::List,
             b"li" => Self::Item,
             b"table" => Self::Table,
+            b"thead" | b"tbody" | b"tfoot" => Self::RowGroup,
             b"tr" => Self::Row,
             b"td" | b"th" => Self::Cell,
             b"math" => Self::Math,
@@ -57,9 +60,7 @@ impl Kind {
             }
             b"br" | b"hr" | b"img" | b"input" | b"meta" | b"link" | b"area" | b"base" | b"col"
             | b"embed" | b"source" | b"track" | b"wbr" | b"param" | b"frame" => Self::Void,
-            b"html" | b"head" | b"body" | b"thead" | b"tbody" | b"tfoot" | b"colgroup" => {
-                Self::Ignored
-            }
+            b"html" | b"head" | b"body" | b"colgroup" => Self::Ignored,
             b"div" | b"section" | b"article" | b"main" | b"header" | b"footer" | b"nav"
             | b"aside" | b"address" | b"figure" | b"figcaption" | b"caption" | b"dl" | b"dt"
             | b"dd" | b"details" | b"summary" | b"form" | b"fieldset" | b"legend" | b"center"
@@ -73,6 +74,16 @@ impl Kind {
         use Kind::*;
         !matches!(self, Inline(_) | Link | Math | Spaced | Unseen | Void | Ignored)
     }
+}
+
+/// Whether the start of the element `next` ends `open`, a sibling whose end tag may be left out.
+pub(super) fn ends_sibling(next: &[u8], open: &[u8]) -> bool {
+    matches!(
+        (open, next),
+        (b"option", b"option" | b"optgroup")
+            | (b"dt" | b"dd", b"dt" | b"dd")
+            | (b"rb" | b"rt" | b"rp", b"rb" | b"rt" | b"rp")
+    )
 }
 
 const ATTRIBUTES: [&str; 16] = [

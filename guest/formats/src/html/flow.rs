@@ -129,6 +129,10 @@ impl<'a, 'd> Flow<'a, 'd> {
         self.tables.last_mut().into_iter().for_each(Table::end_cell);
     }
 
+    pub fn end_row_spans(&mut self) {
+        self.tables.last_mut().into_iter().for_each(Table::end_row_spans);
+    }
+
     pub fn end_table(&mut self) -> Result<()> {
         self.stream_rows()?;
         let pieces = self.tables.pop().map(Table::into_pieces).unwrap_or_default();

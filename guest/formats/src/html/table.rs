@@ -70,6 +70,10 @@ impl Table {
         self.has_header |= self.in_header && is_label;
     }
 
+    pub fn end_row_spans(&mut self) {
+        self.covered_until.clear();
+    }
+
     pub fn add(&mut self, piece: Piece) {
         let cell = self.open_cell.and_then(|column| self.rows.last_mut()?.get_mut(column));
         cell.unwrap_or(&mut self.above).push(piece);

@@ -71,3 +71,26 @@ fn a_page_that_is_cut_off_or_all_script_says_so() {
     assert!(convert("a.html", "<p>text</p><a hre").outcome.has(flag::TRUNCATED));
     assert!(convert("a.html", "<div id=app></div><script>run()</script>").warns("no text"));
 }
+
+#[test]
+fn an_unseen_element_without_its_end_tag_hides_no_sibling() {
+    assert_eq!(markdown("<select><option hidden>Pick<option>one</select>"), "one\n");
+    assert_eq!(markdown("<dl><dt hidden>a<dd>b</dl>"), "b\n");
+    assert_eq!(markdown("<ruby>漢<rt>kan<rb>字<rt>ji</ruby>"), "漢字\n");
+}
+
+#[test]
+fn a_row_span_ends_with_its_group_of_rows() {
+    for between in ["<tbody>", "</thead>"] {
+        let table =
+            format!("<table><thead><tr><th rowspan=2>a<th>b{between}<tr><td>1<td>2</table>");
+        assert_eq!(markdown(&table), "| a | b |\n| --- | --- |\n| 1 | 2 |\n");
+    }
+}
+
+#[test]
+fn a_lazy_picture_has_whichever_address_is_filled_in() {
+    for sources in ["data-src=//a/b src=blank.gif", "data-src='' src=//a/b"] {
+        assert_eq!(markdown(&format!("<img alt=c {sources}>")), "![c](//a/b)\n");
+    }
+}
