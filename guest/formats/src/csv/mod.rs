@@ -4,7 +4,7 @@ mod dialect;
 mod record;
 
 use crate::meter::piece_too_long;
-use crate::text::Decoded;
+use crate::text::{Decoded, terminal};
 use record::Record;
 use satchel_io::{Result, Source, media};
 use satchel_markdown::{Draft, Writer};
@@ -15,6 +15,7 @@ const SAMPLE_BYTES: usize = 128 << 10;
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let mut text = Decoded::new(source, draft.budget);
     let mut pending = text.next_piece()?.unwrap_or_default().to_owned();
+    terminal::strip_codes(&mut pending);
     let separator = match dialect::stated_separator(&pending) {
         Some((separator, rest)) => {
             pending = rest.into();
@@ -29,8 +30,10 @@ pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let (mut record, mut is_cut) = (Record::default(), false);
     loop {
         let is_last = text.next_piece()?.map(|piece| pending.push_str(piece)).is_none();
+        terminal::strip_codes(&mut pending);
         let mut done = 0;
-        while let Some(length) = record.read(&pending[done..], separator, is_last) {
+        while let Some(length) = next_row(&mut record, &pending[done..], separator, is_last, draft)?
+        {
             done += length;
             is_cut = record.is_cut;
             table.write(&record, &mut draft.out)?;
@@ -39,17 +42,35 @@ pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         if is_last {
             break;
         }
-        // Each field also takes a word of memory, however short it is.
-        let held = pending.len() + record.len() * size_of::<u32>();
-        if held as u64 > draft.options.limits.formats.max_piece_bytes {
-            return Err(piece_too_long("A row"));
-        }
     }
     text.report(&mut draft.outcome);
     if is_cut {
         draft.omit("corrupt", "The last row ends inside quotes; the file is cut off.")?;
     }
     Ok(())
+}
+
+/// As [`Record::read`], but never asks for more text than may be held.
+fn next_row(
+    record: &mut Record,
+    text: &str,
+    separator: u8,
+    is_last: bool,
+    draft: &mut Draft,
+) -> Result<Option<usize>> {
+    let length = record.read(text, separator, is_last);
+    // Each field also takes a word of memory, however short it is.
+    let held = text.len() + record.len() * size_of::<u32>();
+    if length.is_some() || held as u64 <= draft.options.limits.formats.max_piece_bytes {
+        return Ok(length);
+    }
+    // A quote that is still open so many lines later was a stray one.
+    draft.budget.spend(text.len() as u64)?;
+    let length = record.read(text, separator, true).filter(|length| *length < text.len());
+    let length = length.ok_or_else(|| piece_too_long("A row"))?;
+    let message = "A quote that does not close within maxPieceBytes was read as text.";
+    draft.outcome.warn("repaired", message);
+    Ok(Some(length))
 }
 
 fn sample(text: &str) -> &str {

@@ -3,7 +3,7 @@
 mod cell;
 
 use crate::meter::Meter;
-use crate::text::{Decoded, json};
+use crate::text::{Decoded, json, terminal};
 use crate::{html, picture, transfer};
 use cell::{Bundle, Cell, Output};
 use memchr::memmem;
@@ -20,13 +20,15 @@ const METADATA_BYTES: usize = 64 << 10;
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let language = language(source)?;
     let meter = Meter::for_pieces("A cell", &draft.options.limits);
-    let text = BufReader::new(meter.watch(Decoded::new(source, draft.budget)));
+    let mut text = Decoded::new(source, draft.budget);
+    let reader = BufReader::new(meter.watch(&mut text));
     let mut cells = Cells { draft, language: &language, meter: &meter, failure: None };
-    let read = (&mut cells).deserialize(&mut serde_json::Deserializer::from_reader(text));
+    let read = (&mut cells).deserialize(&mut serde_json::Deserializer::from_reader(reader));
     let read = read.map_err(|error| cells.failure.unwrap_or_else(|| io::Error::from(error).into()));
     if !draft.out.has_text() && read.as_ref().err().is_none_or(Error::is_damage) {
         return json::convert(source, draft);
     }
+    text.report(&mut draft.outcome);
     read
 }
 
@@ -153,10 +155,8 @@ fn write_markdown(markdown: &str, draft: &mut Draft) -> Result<()> {
 fn write_printed(printed: &str, draft: &mut Draft) -> Result<()> {
     let mut code = String::new();
     for line in printed.lines() {
-        let mut parts = line.rsplit('\r').find(|it| !it.is_empty()).unwrap_or("").split("\x1b[");
-        code.extend(parts.next());
-        code.extend(parts.filter_map(|part| Some(part.split_once(char::is_alphabetic)?.1)));
-        code.push('\n');
+        code.extend([line.rsplit('\r').find(|it| !it.is_empty()).unwrap_or(""), "\n"]);
     }
+    terminal::strip_codes(&mut code);
     draft.block(Block::Code { language: "output", code: &code })
 }

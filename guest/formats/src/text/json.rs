@@ -40,7 +40,8 @@ enum Inside {
     Structure,
     /// With the quote that ends it.
     String(u8),
-    Comment,
+    LineComment,
+    BlockComment,
 }
 
 #[derive(Default)]
@@ -61,6 +62,7 @@ impl Scanner {
             at += 1;
             self.column += 1;
             match (self.inside, byte) {
+                (Inside::BlockComment, b'\n' | b'\r') => self.column = 0,
                 (_, b'\n' | b'\r') => (self.inside, self.column) = (Inside::Structure, 0),
                 (Inside::String(_), b'\\') => match unescape(&text[at - 1..]) {
                     Some((letter, length)) => {
@@ -75,7 +77,13 @@ impl Scanner {
                 (Inside::String(quote), _) if byte == quote => self.inside = Inside::Structure,
                 (Inside::Structure, b'"' | b'\'') => self.inside = Inside::String(byte),
                 (Inside::Structure, b'/') if bytes.get(at) == Some(&b'/') => {
-                    self.inside = Inside::Comment;
+                    self.inside = Inside::LineComment;
+                }
+                (Inside::Structure, b'/') if bytes.get(at) == Some(&b'*') => {
+                    (self.inside, at) = (Inside::BlockComment, at + 1);
+                }
+                (Inside::BlockComment, b'*') if bytes.get(at) == Some(&b'/') => {
+                    (self.inside, at) = (Inside::Structure, at + 1);
                 }
                 (Inside::Structure, b'{' | b'[') => self.depth += 1,
                 (Inside::Structure, b'}' | b']') => self.depth = self.depth.saturating_sub(1),

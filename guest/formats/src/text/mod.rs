@@ -3,6 +3,7 @@
 pub(crate) mod charset;
 mod decode;
 pub(crate) mod json;
+pub(crate) mod terminal;
 
 pub(crate) use decode::Decoded;
 

@@ -1,4 +1,4 @@
-use crate::{convert, utf16};
+use crate::{convert, convert_with, limited, utf16};
 use satchel_io::flag;
 
 /// The rows of the Markdown, without the line under the header.
@@ -66,4 +66,17 @@ fn stray_quotes_are_text() {
 fn a_file_that_ends_inside_quotes_is_flagged() {
     let converted = convert("a.csv", "a,b\n1,\"half a sen");
     assert!(converted.outcome.has(flag::TRUNCATED) && converted.markdown.contains("half a sen"));
+}
+
+#[test]
+fn a_stray_quote_does_not_end_a_file_that_is_too_long_to_hold() {
+    let csv = format!("a,b\n\"open,x\n{}", "1111111111,2222222222\n".repeat(60_000));
+    let converted = convert_with("a.csv", csv.as_bytes(), limited("maxPieceBytes", 1000)).unwrap();
+    assert!(converted.markdown == convert("a.csv", csv).markdown && converted.warns("quote"));
+    assert_eq!(converted.markdown.lines().count(), 60_003);
+}
+
+#[test]
+fn a_terminals_colour_codes_are_left_out() {
+    assert_eq!(rows("a;b\n\x1b[1;32m\"x;y\"\x1b[0m;[1m\n"), ["a | b", "x;y | [1m"]);
 }

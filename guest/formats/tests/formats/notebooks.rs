@@ -31,3 +31,9 @@ fn a_cut_off_notebook_keeps_its_whole_cells() {
 fn json_without_cells_is_shown_as_it_is() {
     assert_eq!(convert("a.ipynb", r#"{"a": 1}"#).markdown, "```json\n{\"a\": 1}\n```\n");
 }
+
+#[test]
+fn a_guessed_encoding_is_reported() {
+    let converted = convert("a.ipynb", b"{\"cells\": [{\"source\": \"caf\xe9 noir\"}]}");
+    assert!(converted.markdown.contains("café noir") && converted.warns("was read as"));
+}

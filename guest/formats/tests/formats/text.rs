@@ -101,7 +101,9 @@ fn an_endless_json_line_is_broken_between_values() {
 #[test]
 fn cut_off_json_is_flagged_and_an_empty_file_fails() {
     assert!(convert("a.json", r#"{"a": [{"b": 1}"#).outcome.has(flag::TRUNCATED));
-    assert!(!convert("a.jsonc", "// it's {\n{}").outcome.has(flag::TRUNCATED));
+    for commented in ["// it's {\n{}", "/* {\n[ */{}", "{/*/ it's */}"] {
+        assert!(!convert("a.jsonc", commented).outcome.has(flag::TRUNCATED), "{commented}");
+    }
     for name in ["a.txt", "a.csv", "a.zip", "a.png", "a"] {
         assert_eq!(convert_with(name, b"", Options::default()).err().unwrap().code, Code::Corrupt);
     }
