@@ -5,6 +5,8 @@ use std::fmt::Write;
 
 /// The longest that the part of a mail address before its `@` can be.
 const MAX_ADDRESS_BYTES: usize = 65;
+/// Longer than the name of any entity, with its `;`.
+const MAX_ENTITY_BYTES: usize = 34;
 
 /// `text` as one line of Markdown that shows exactly that text.
 pub fn escape(text: &str) -> String {
@@ -26,38 +28,54 @@ pub fn link_target(target: &str) -> String {
     out
 }
 
-/// `512B`, `1.5KB` or `2.0MB`.
-pub fn size_label(bytes: u64) -> String {
-    let (unit, name) = match bytes {
-        0..1024 => return format!("{bytes}B"),
-        1024..0x10_0000 => (1 << 10, "KB"),
-        _ => (1 << 20, "MB"),
-    };
-    let tenths = (u128::from(bytes) * 10 + unit / 2) / unit;
-    format!("{}.{}{name}", tenths / 10, tenths % 10)
-}
-
 /// Whether a link would run code, or carry a payload into the text.
 pub(crate) fn is_unsafe_target(target: &str) -> bool {
-    let scheme: String = target.chars().filter(|c| *c > ' ').take(11).collect();
-    let scheme = scheme.to_ascii_lowercase();
-    ["javascript:", "vbscript:", "data:"].iter().any(|name| scheme.starts_with(name))
+    // Browsers overlook white space and controls in a scheme.
+    let shown = || target.bytes().filter(|byte| *byte > b' ').map(|byte| byte.to_ascii_lowercase());
+    let schemes = ["javascript:", "vbscript:", "data:"];
+    schemes.iter().any(|scheme| shown().take(scheme.len()).eq(scheme.bytes()))
 }
 
-/// Bytes that may be markup or white space; all others are copied without a second look.
+/// Bytes that may be markup, white space or controls; all others are copied without a second look.
 pub(crate) static NEEDS_A_LOOK: [bool; 256] = {
     let mut table = [false; 256];
-    let special = b"\\`*_[]<!&|~";
-    let mut index = 0;
-    while index <= b' ' as usize {
-        table[index] = true;
-        if index < special.len() {
-            table[special[index] as usize] = true;
-        }
-        index += 1;
+    let mut byte = 0;
+    while byte < 0x80 {
+        table[byte as usize] = byte == b' ' || is_special(byte);
+        byte += 1;
     }
     table
 };
+
+/// Without branches, so that many bytes are tested at once.
+const fn is_special(byte: u8) -> bool {
+    let is_among_brackets = (byte.wrapping_sub(b'[') <= b'`' - b'[') & (byte != b'^');
+    let is_sign = (byte == b'!') | (byte == b'&') | (byte == b'*') | (byte == b'<');
+    (byte < b' ') | is_sign | is_among_brackets | (byte == b'|') | (byte == b'~') | (byte == 0x7f)
+}
+
+/// How many bytes at the start can be copied as they are: words, and single spaces between them.
+#[inline]
+pub(crate) fn plain_length(text: &[u8]) -> usize {
+    const STEP: usize = 16;
+    let is_plain = |at: usize| text.get(at).is_some_and(|byte| !NEEDS_A_LOOK[usize::from(*byte)]);
+    if !is_plain(0) {
+        return 0;
+    }
+    let mut at = 0;
+    while let Some(bytes) = text[at..].first_chunk::<{ STEP + 1 }>() {
+        let stops =
+            |at: usize| is_special(bytes[at + 1]) | ((bytes[at] == b' ') & (bytes[at + 1] == b' '));
+        if (0..STEP).fold(false, |found, at| found | stops(at)) {
+            break;
+        }
+        at += STEP;
+    }
+    while is_plain(at) || (text.get(at) == Some(&b' ') && is_plain(at + 1)) {
+        at += 1;
+    }
+    at
+}
 
 /// Whether the byte at `at` could open or close inline markup.
 pub(crate) fn is_markup(text: &[u8], at: usize) -> bool {
@@ -81,7 +99,7 @@ pub(crate) fn is_markup(text: &[u8], at: usize) -> bool {
         // So that not even a plain search finds a page marker in a file's text.
         b'!' => before == Some(b'<'),
         b'&' => {
-            let name = text[at + 1..].iter().take(34);
+            let name = text[at + 1..].iter().take(MAX_ENTITY_BYTES);
             let mut rest = name.skip_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'#');
             after != Some(b';') && rest.next() == Some(&b';')
         }

@@ -2,8 +2,8 @@
 
 use crate::emphasis::{self, MARKS};
 use crate::escape::{
-    NEEDS_A_LOOK, block_opener, has_controls, is_markup, is_unsafe_target, link_target,
-    longest_backticks, without_controls,
+    block_opener, has_controls, is_markup, is_unsafe_target, link_target, longest_backticks,
+    plain_length, without_controls,
 };
 use crate::text::{Kind, Style, Text};
 use std::ops::Range;
@@ -79,10 +79,9 @@ impl<'a> Inline<'a> {
                 Kind::Math => self.literal(&string[range].replace('<', "< "), "$"),
                 Kind::Note(label) => {
                     self.pay_gap();
+                    let opens_line = self.out.len() == self.line_start;
                     self.out.push_str(&note_reference(label));
                     // Or the reference would read as a link, or as the note itself.
-                    let opens_line =
-                        self.out.len() - self.line_start == note_reference(label).len();
                     let next = string.as_bytes().get(range.end);
                     if next == Some(&b'(') || (opens_line && next == Some(&b':')) {
                         self.gap = Gap::Space;
@@ -192,16 +191,10 @@ impl<'a> Inline<'a> {
     /// Writes `range` of `text`. The bytes around it count in deciding what is markup.
     fn words(&mut self, text: &str, range: Range<usize>) {
         let bytes = text.as_bytes();
-        let is_plain = |at: usize| !NEEDS_A_LOOK[usize::from(bytes[at])];
         let mut at = range.start;
         while at < range.end {
             let start = at;
-            while at < range.end
-                && (is_plain(at)
-                    || (bytes[at] == b' ' && at > start && at + 1 < range.end && is_plain(at + 1)))
-            {
-                at += 1;
-            }
+            at += plain_length(&bytes[at..range.end]);
             if at > start {
                 self.pay_gap();
                 self.out.push_str(&text[start..at]);

@@ -10,12 +10,14 @@ mod escape;
 mod inline;
 #[cfg(feature = "seeds")]
 mod seeds;
+mod size;
 mod text;
 mod verbatim;
 mod writer;
 
 pub use block::{Block, Marker};
 pub use draft::{Convert, Draft, convert, convert_bytes};
-pub use escape::{escape, link_target, size_label};
+pub use escape::{escape, link_target};
+pub use size::size_label;
 pub use text::{Style, Text};
 pub use writer::Writer;

@@ -2,6 +2,7 @@
 
 use std::ops::{BitOr, Range};
 
+/// A set of marks on a run of text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Style(u8);
 
@@ -14,6 +15,7 @@ impl Style {
     pub const SUPERSCRIPT: Self = Self(16);
     pub const SUBSCRIPT: Self = Self(32);
 
+    /// Whether any mark of `other` is on.
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
@@ -70,16 +72,19 @@ impl Text {
         Self::default()
     }
 
+    /// A text of one run.
     pub fn styled(text: &str, style: Style) -> Self {
         let mut new = Self::new();
         new.push(text, style);
         new
     }
 
+    /// Adds a run.
     pub fn push(&mut self, text: &str, style: Style) {
         self.push_linked(text, style, None);
     }
 
+    /// Adds a run that links to `url`, if there is one.
     pub fn push_linked(&mut self, text: &str, style: Style, url: Option<&str>) {
         if text.is_empty() {
             return;
@@ -101,6 +106,7 @@ impl Text {
         self.push_run(description, Kind::Image(target.into()));
     }
 
+    /// An equation in the line.
     pub fn push_math(&mut self, latex: &str) {
         self.push_run(latex, Kind::Math);
     }
@@ -110,6 +116,7 @@ impl Text {
         self.push_run("", Kind::Note(label.into()));
     }
 
+    /// Adds all runs of `other`.
     pub fn append(&mut self, other: &Self) {
         other.runs().for_each(|(range, kind)| self.push_like(&other.string[range], kind));
     }

@@ -1,6 +1,6 @@
 //! The streaming Markdown writer.
 
-use crate::escape::{escape, longest_backticks};
+use crate::escape::{escape, longest_backticks, plain_length};
 use crate::inline::{Inline, Place, note_reference};
 use crate::verbatim::{Kind, Verbatim};
 use crate::{Block, Marker, Text};
@@ -41,6 +41,7 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// A writer that is held to the limits on output and on cells.
     pub fn new(sink: Box<dyn Sink>, limits: &Limits) -> Self {
         Self {
             sink,
@@ -64,6 +65,7 @@ impl Writer {
         self.has_text
     }
 
+    /// Writes a block whole.
     pub fn block(&mut self, block: Block) -> Result<()> {
         let had_text = self.has_text;
         match block {
@@ -95,10 +97,12 @@ impl Writer {
         self.settle()
     }
 
+    /// Writes a heading without styles.
     pub fn heading(&mut self, level: u8, text: &str) -> Result<()> {
         self.block(Block::Heading { level, text: &text.into() })
     }
 
+    /// Writes a paragraph without styles.
     pub fn paragraph(&mut self, text: &str) -> Result<()> {
         self.block(Block::Paragraph(&text.into()))
     }
@@ -110,14 +114,20 @@ impl Writer {
         self.open = Open::Table(Table { columns, cells_in_row: 0, has_header: false });
     }
 
+    /// Adds a cell to the open table's row.
     pub fn cell(&mut self, text: &Text) {
-        self.cell_with(|inline| inline.text(text));
+        self.cell_with(|out| Inline::new(out, Place::Cell).text(text));
     }
 
+    /// As [`cell`](Self::cell), for text without styles.
     pub fn plain_cell(&mut self, text: &str) {
-        self.cell_with(|inline| inline.plain(text));
+        self.cell_with(|out| match plain_length(text.as_bytes()) == text.len() {
+            true => out.push_str(text),
+            false => Inline::new(out, Place::Cell).plain(text),
+        });
     }
 
+    /// Ends the row, and holds the table to the limits.
     pub fn end_row(&mut self) -> Result<()> {
         self.finish_row();
         if self.cells > self.max_cells {
@@ -273,12 +283,12 @@ impl Writer {
     }
 
     #[inline]
-    fn cell_with(&mut self, write: impl FnOnce(Inline)) {
+    fn cell_with(&mut self, write: impl FnOnce(&mut String)) {
         if let Open::Table(table) = &mut self.open {
             table.cells_in_row += 1;
             self.buffer.push_str("| ");
             let start = self.buffer.len();
-            write(Inline::new(&mut self.buffer, Place::Cell));
+            write(&mut self.buffer);
             if self.buffer.len() > start {
                 self.buffer.push(' ');
             }
