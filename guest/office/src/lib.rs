@@ -1,9 +1,9 @@
 //! Office and OpenDocument files, RTF and EPUB. Each format reads a source by range and writes
 //! blocks to a draft as it goes.
 //!
-//! Libraries unpack the containers and tokenize the XML. The formats themselves are read here,
-//! because the crates that do so load a file whole, or cannot be held to a work budget, or lose
-//! what a reader needs: number formats, comments, and where each slide starts.
+//! Libraries unpack the containers. The formats themselves are read here, because the crates that
+//! do so load a file whole, or cannot be held to a work budget, or lose what a reader needs:
+//! number formats, comments, and where each slide starts.
 
 mod container;
 mod doc;

@@ -88,8 +88,7 @@ impl Reader<'_, '_, '_> {
         let (cell, start, mut link) = (xml.depth(), row.text.len(), None);
         let is_number = xml.attribute("value-type").is_some_and(|kind| kind != "string");
         // Some libraries write the value alone, without its text.
-        let value = xml.raw_attributes().find(|(name, _)| name.ends_with("value"));
-        row.text.push_str(&value.map(|(_, value)| value).unwrap_or_default());
+        row.text.push_str(&xml.attribute_where(|name| name.ends_with("value")).unwrap_or_default());
         let mut paragraphs = 0;
         while xml.child(cell)? {
             if xml.name() != "p" {

@@ -70,7 +70,7 @@ impl Reader<'_> {
     fn cell(&mut self, xml: &mut Xml, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
         let (mut at, mut style, mut kind) = (self.next, 0, Kind::Number);
         for (name, value) in xml.raw_attributes() {
-            match (name, &*value) {
+            match (name, value) {
                 ("r", reference) => at = Position::parse(reference).unwrap_or(at),
                 ("s", index) => style = index.parse().unwrap_or(0),
                 ("t", "s") => kind = Kind::Shared,
