@@ -8,12 +8,17 @@ const MAX_IDS_PER_MILLISECOND: u32 = 0xfff;
 
 /// Refuses an id that does not match `[A-Za-z0-9_-]{1,64}`. `what` is `session` or `upload`.
 pub fn check_id(what: &str, id: &str) -> Result<()> {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    if !(1..=64).contains(&id.len()) || !id.bytes().all(is_allowed) {
+    if !is_id(id) {
         let message = format!("The {what} id must be 1 to 64 letters, digits, - or _.");
         return Err(Error::invalid_argument(message));
     }
     Ok(())
+}
+
+/// Also tells an upload's log from all others, whose names have a dot.
+pub(crate) fn is_id(text: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    (1..=64).contains(&text.len()) && text.bytes().all(is_allowed)
 }
 
 /// `text` as one segment of a URL's path, or as an RFC 8187 value.

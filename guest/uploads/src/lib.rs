@@ -17,7 +17,7 @@ mod view;
 pub use host::Host;
 pub use ids::{check_id, percent_encode};
 pub use lifecycle::{
-    FileInfo, Fingerprint, Parts, SESSION_CLOSING, START_FAILED, UploadPage, recover, run_due,
+    FileInfo, Fingerprint, Lease, Parts, SESSION_CLOSING, START_FAILED, UploadPage, recover, run_due,
 };
 pub use session::{MODEL_COPIES, Session};
 pub use view::{Status, Upload};

@@ -1,6 +1,7 @@
 //! A handle on one session, and the ways to read and change its uploads' logs.
 
 use crate::host::{LogId, Owner};
+use crate::ids::is_id;
 use crate::journal::{Event, Record, TypedLog};
 use crate::{Host, check_id};
 use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result};
@@ -12,6 +13,7 @@ pub(crate) const DOCUMENT_FOLDERS: [&str; 2] = [".documents", ".images"];
 /// The folder of the cut and shrunk copies for a model: an upload's in its own folder, and those
 /// of all stored documents in the session's. Each is made again when it is missed.
 pub const MODEL_COPIES: &str = ".model";
+const NAMES_PER_CALL: u32 = 256;
 
 /// The uploads of one session. `wit/uploads.wit` states each operation's contract and options.
 pub struct Session<'a> {
@@ -76,6 +78,31 @@ impl<'a> Session<'a> {
         }
         self.state()?;
         self.load(upload_id)?.ok_or_else(|| no_such_upload(upload_id))
+    }
+
+    /// Visits the session's logs that carry `tag`, or all, by name.
+    pub(crate) fn for_each_log(
+        &self,
+        tag: Option<&str>,
+        mut visit: impl FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        let mut after = String::new();
+        loop {
+            let mut names = self.host.journal.names(&self.id, tag, &after, NAMES_PER_CALL)?;
+            names.iter().try_for_each(|name| visit(name))?;
+            match names.pop() {
+                Some(last) if names.len() + 1 == NAMES_PER_CALL as usize => after = last,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Visits the session's uploads, in whatever phase.
+    pub(crate) fn for_each_upload(&self, visit: impl Fn(&Record) -> Result<()>) -> Result<()> {
+        self.for_each_log(None, |name| match is_id(name) {
+            true => self.load(name)?.iter().try_for_each(&visit),
+            false => Ok(()),
+        })
     }
 
     /// Starts an upload's log. Answers none if it has one.

@@ -3,6 +3,7 @@
 mod ag_ui;
 mod budgets;
 mod converter;
+mod crashes;
 mod data_urls;
 mod documents;
 mod for_model;

@@ -65,6 +65,6 @@ fn neither_of_two_calls_overwrites_the_other() {
         let landed =
             ["files/a.txt", "files/a-2.txt"].map(|path| fixture.folder().text(path).unwrap());
         assert_eq!(landed, expected);
-        assert_eq!(journal.names("s1", Some("claim"), "", 9).unwrap(), [""; 0]);
+        assert_eq!(journal.names("s1", Some("lease"), "", 9).unwrap(), [""; 0]);
     }
 }

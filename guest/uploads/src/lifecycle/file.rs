@@ -74,7 +74,7 @@ impl Session<'_> {
         Ok(Options::from_properties(&self.over_settings(options))?.limits.uploads.max_file_bytes)
     }
 
-    /// When a file that stops coming in now is dropped.
+    /// When what a call leaves unfinished now is dropped.
     pub(super) fn expiry(&self) -> u64 {
         self.now().saturating_add(self.limits().uploads.abandon_after_ms)
     }

@@ -1,9 +1,10 @@
 //! A session's own state: whether it takes work, and its closing and deletion.
 
 use super::schedule::{PARKED, RETRY_MS};
-use crate::journal::{Record, TypedLog};
+use crate::host::DueLog;
+use crate::journal::TypedLog;
 use crate::session::unless;
-use crate::{Session, check_id};
+use crate::{Session, ids::is_id};
 use satchel_io::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,6 @@ use serde::{Deserialize, Serialize};
 pub const SESSION_CLOSING: &str = "The session is closing.";
 /// The name of the session's log, which no upload's id can be.
 pub(super) const SESSION_LOG: &str = ".session";
-const NAMES_PER_CALL: u32 = 256;
 
 /// The one event of the session's log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,16 +37,11 @@ impl Session<'_> {
         self.state()?;
         self.shift(|state| (state == Some(State::Closed)).then_some(State::Open))?;
         self.admit()?;
-        let mut is_waiting = false;
-        for log in self.host.journal.due(u32::MAX)? {
-            if log.id.session_id == self.id && log.id.name != SESSION_LOG {
-                is_waiting = true;
-                if log.due_at == PARKED {
-                    self.unpark(&log.id.name)?;
-                }
-            }
+        let waiting = self.unfinished_uploads()?;
+        for log in waiting.iter().filter(|log| log.due_at == PARKED) {
+            self.unpark(&log.id.name)?;
         }
-        if is_waiting { self.host.control.wake(&self.id, self.now()) } else { Ok(()) }
+        if waiting.is_empty() { Ok(()) } else { self.host.control.wake(&self.id, self.now()) }
     }
 
     /// Erases the session's uploads, blobs, folder and logs, and returns once they are gone.
@@ -101,31 +96,6 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Visits the session's logs that carry `tag`, or all, by name.
-    pub(super) fn for_each_log(
-        &self,
-        tag: Option<&str>,
-        mut visit: impl FnMut(&str) -> Result<()>,
-    ) -> Result<()> {
-        let mut after = String::new();
-        loop {
-            let mut names = self.host.journal.names(&self.id, tag, &after, NAMES_PER_CALL)?;
-            names.iter().try_for_each(|name| visit(name))?;
-            match names.pop() {
-                Some(last) if names.len() + 1 == NAMES_PER_CALL as usize => after = last,
-                _ => return Ok(()),
-            }
-        }
-    }
-
-    /// Visits the session's uploads, in whatever phase.
-    pub(super) fn for_each_upload(&self, visit: impl Fn(&Record) -> Result<()>) -> Result<()> {
-        self.for_each_log(None, |name| match check_id("upload", name) {
-            Ok(()) => self.load(name)?.iter().try_for_each(&visit),
-            Err(_) => Ok(()),
-        })
-    }
-
     fn begin(&self) -> Result<Option<State>> {
         self.shift(|state| state.is_none().then_some(State::Open))
     }
@@ -150,11 +120,15 @@ impl Session<'_> {
         }
     }
 
+    fn unfinished_uploads(&self) -> Result<Vec<DueLog>> {
+        let mut due = self.host.journal.due(u32::MAX)?;
+        due.retain(|log| log.id.session_id == self.id && is_id(&log.id.name));
+        Ok(due)
+    }
+
     fn stop_runs(&self) -> Result<()> {
-        for log in self.host.journal.due(u32::MAX)? {
-            if log.id.session_id == self.id && log.id.name != SESSION_LOG {
-                self.host.control.stop_run(&self.owner(&log.id.name));
-            }
+        for log in self.unfinished_uploads()? {
+            self.host.control.stop_run(&self.owner(&log.id.name));
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use crate::journal::{Event, Failure, Holders, Opened, Report, StoredArtifact};
 use crate::pipeline::remark;
 use crate::session::{UPLOADS, unless};
 use crate::view::{Meta, MetaSource, Status, abridge};
-use crate::{Session, check_id};
+use crate::{Session, ids::is_id};
 use satchel_io::memory::MemorySource;
 use satchel_io::{Code, Folder, Result, media, names, read_all, role};
 
@@ -17,7 +17,7 @@ impl Session<'_> {
     pub(super) fn take_in_roj_uploads(&self) -> Result<bool> {
         let mut found = false;
         for entry in unless(&UNREADABLE, self.folder()?.list(UPLOADS))?.unwrap_or_default() {
-            if entry.is_folder && check_id("upload", &entry.name).is_ok() {
+            if entry.is_folder && is_id(&entry.name) {
                 found |= unless(&UNREADABLE, self.take_in(&entry.name))? == Some(true);
             }
         }

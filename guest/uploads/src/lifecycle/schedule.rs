@@ -1,10 +1,11 @@
 //! The work that no request waits for, across all sessions.
 
 use super::gate::SESSION_LOG;
+use super::lease::is_lease;
 use super::run::Turn;
 use crate::host::{DueLog, Owner};
 use crate::journal::{Phase, Record};
-use crate::{Host, Session};
+use crate::{Host, Session, ids::is_id};
 use satchel_io::{Error, Result};
 
 /// The due time of an upload whose session is closed: later than any clock gets.
@@ -39,8 +40,8 @@ pub fn run_due(host: Host) -> Result<Option<u64>> {
     first_error.map_or_else(|| next_call(host), Err)
 }
 
-/// For a host that starts: drops the files that were cut off while they came in, and finishes
-/// what was being erased. Returns when to call [`run_due`].
+/// For a host that starts: drops the files that were cut off while they came in, ends all
+/// leases, and finishes what was being erased. Returns when to call [`run_due`].
 pub fn recover(host: Host) -> Result<Option<u64>> {
     for log in host.journal.due(u32::MAX)?.iter().filter(|log| log.due_at != PARKED) {
         // One log that fails must not keep the host from starting. It stays due.
@@ -63,7 +64,7 @@ fn next_call(host: Host) -> Result<Option<u64>> {
 
 fn is_running(host: Host, DueLog { id, .. }: &DueLog) -> bool {
     let owner = Owner { session_id: id.session_id.clone(), upload_id: id.name.clone() };
-    id.name != SESSION_LOG && host.control.run_progress(&owner).is_some()
+    is_id(&id.name) && host.control.run_progress(&owner).is_some()
 }
 
 impl Session<'_> {
@@ -80,6 +81,9 @@ impl Session<'_> {
         if name == SESSION_LOG {
             return self.finish_winding_down().map(|()| Turn::Over);
         }
+        if is_lease(name) {
+            return self.end_lease(name).map(|()| Turn::Over);
+        }
         let Some(record) = self.load(name)? else { return Ok(Turn::Taken) };
         match record.phase {
             Phase::Processing if self.is_open()? => return self.run(&record),
@@ -94,6 +98,9 @@ impl Session<'_> {
     fn tidy(&self, name: &str) -> Result<()> {
         if name == SESSION_LOG {
             return self.finish_winding_down();
+        }
+        if is_lease(name) {
+            return self.end_lease(name);
         }
         match self.load(name)? {
             Some(Record { phase: Phase::Incoming, assembly: None, .. }) => self.discard(name),
@@ -111,7 +118,7 @@ impl Session<'_> {
     }
 
     fn postpone(&self, name: &str) -> Result<()> {
-        if name != SESSION_LOG
+        if is_id(name)
             && let Some(record) = self.load(name)?
         {
             self.reschedule(&record, record.due_at().map(|_| self.now() + POSTPONE_MS))?;
