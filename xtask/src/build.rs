@@ -2,7 +2,7 @@
 
 use crate::components::{NAMES, Result};
 use crate::shell::{Run, command, root, target};
-use crate::tools;
+use crate::{compose, tools};
 use std::env;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -16,7 +16,7 @@ pub fn component(name: &str) -> PathBuf {
 }
 
 /// In a folder apart from the host's, so that the two builds do not wait for each other.
-pub fn components() -> Result<()> {
+fn components() -> Result<()> {
     // The example and the tests' preprocessor too: built alone, they would rebuild the macros.
     let packages = [&NAMES[..], &["subtitles", "unruly"]].concat();
     tools::wasm_toolchain()?.build(root(), &target().join("guest"), &components_folder(), &packages)
@@ -26,9 +26,15 @@ pub fn cli_path() -> PathBuf {
     target().join(format!("release/satchel{}", env::consts::EXE_SUFFIX))
 }
 
-pub fn cli() -> Result<()> {
+fn cli() -> Result<()> {
     components()?;
     command("cargo build --release --package satchel").run()
+}
+
+/// The command line, the components and their compositions.
+pub fn product() -> Result<()> {
+    cli()?;
+    compose::all()
 }
 
 pub fn run(arguments: &[String]) -> Result<ExitCode> {

@@ -2,7 +2,7 @@
 
 use crate::components::Result;
 use crate::shell::{Run, command, target};
-use crate::{build, compose, packages, tools};
+use crate::{build, packages, tools};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
@@ -31,7 +31,7 @@ pub fn run(names: &[String]) -> Result<()> {
     if rest.iter().any(is("js")) {
         early.push(("install", || tools::node_modules().and_then(|()| tools::chromium())));
     }
-    let build = || if rest.is_empty() { Ok(()) } else { build_product() };
+    let build = || if rest.is_empty() { Ok(()) } else { build_for_tests() };
     let (mut failed, built) = beside(&early, build);
     built?;
     let (js, rust): (Vec<_>, Vec<_>) = rest.into_iter().partition(is("js"));
@@ -49,10 +49,10 @@ fn beside<T>(parts: &[Part], work: impl FnOnce() -> T) -> (Vec<&'static str>, T)
     })
 }
 
-fn build_product() -> Result<()> {
-    build::cli()?;
+fn build_for_tests() -> Result<()> {
+    build::product()?;
     fs::copy(build::cli_path(), tested_cli())?;
-    compose::all()
+    Ok(())
 }
 
 /// A copy, since cargo replaces its own while tests that run it are under way.
@@ -110,7 +110,7 @@ fn js() -> Result<()> {
 }
 
 pub fn bench(arguments: &[String]) -> Result<()> {
-    build_product()?;
+    build_for_tests()?;
     build::npm_package()?;
     with_product(command("node bench/run.js")).args(arguments).run()
 }

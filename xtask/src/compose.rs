@@ -1,18 +1,44 @@
-//! Plugs built components together, as the `wac` command line would.
+//! Plugs built components together, with the libraries behind the `wac` command line.
 
 use crate::build::component;
 use crate::components::Result;
+use crate::shell::root;
 use std::fs;
-use wac_graph::{CompositionGraph, EncodeOptions, PackageId, types::Package};
+use wac_graph::types::{BorrowedPackageKey, Package};
+use wac_graph::{CompositionGraph, EncodeOptions, PackageId};
+use wac_parser::Document;
 
-const PREPROCESSOR: &str = "satchel:files/preprocessor@0.1.0";
-const PREPARE: &str = "satchel:files/prepare@0.1.0";
+/// The `--dep` flags of `docs/preprocessors.md`: a package's name, and its component.
+const PACKAGES: [(&str, &str); 3] = [
+    ("satchel:converter", "converter"),
+    ("satchel:files-component", "files"),
+    ("example:subtitles", "subtitles"),
+];
 
-/// `satchel.wasm`, and the same with the example preprocessor in front of the built-in ones.
+/// `satchel.wasm`, and the two compositions of the example preprocessor.
 pub fn all() -> Result<()> {
     plug("converter", "files", "satchel")?;
-    put_in_front("subtitles", "converter-subtitles")?;
-    plug("converter-subtitles", "files", "satchel-subtitles")
+    compose("examples/preprocessor/compose.wac", "satchel-subtitles")?;
+    compose("examples/preprocessor/converter.wac", "converter-subtitles")
+}
+
+/// `wac plug`: `socket`, with its imports served by `plug`'s exports.
+fn plug(plug: &str, socket: &str, name: &str) -> Result<()> {
+    let mut graph = CompositionGraph::new();
+    let (plug, socket) = (register(&mut graph, plug)?, register(&mut graph, socket)?);
+    wac_graph::plug(&mut graph, vec![plug], socket)?;
+    write(&graph, name)
+}
+
+/// `wac compose`.
+fn compose(recipe: &str, name: &str) -> Result<()> {
+    let source = fs::read_to_string(root().join(recipe))?;
+    let document = Document::parse(&source)?;
+    let read = |(name, built)| {
+        Ok((BorrowedPackageKey { name, version: None }, fs::read(component(built))?))
+    };
+    let packages = PACKAGES.into_iter().map(read).collect::<Result<_>>()?;
+    write(document.resolve(packages)?.graph(), name)
 }
 
 fn register(graph: &mut CompositionGraph, name: &str) -> Result<PackageId> {
@@ -24,28 +50,6 @@ fn write(graph: &CompositionGraph, name: &str) -> Result<()> {
     // The tests load each, which validates it in a fraction of the time.
     let options = EncodeOptions { validate: false, ..EncodeOptions::default() };
     Ok(fs::write(component(name), graph.encode(options)?)?)
-}
-
-/// `socket`, with its imports served by `plug`'s exports.
-fn plug(plug: &str, socket: &str, name: &str) -> Result<()> {
-    let mut graph = CompositionGraph::new();
-    let (plug, socket) = (register(&mut graph, plug)?, register(&mut graph, socket)?);
-    wac_graph::plug(&mut graph, vec![plug], socket)?;
-    write(&graph, name)
-}
-
-/// A converter whose preprocessors are those of `plugin`, which is given the built-in ones.
-fn put_in_front(plugin: &str, name: &str) -> Result<()> {
-    let mut graph = CompositionGraph::new();
-    let (converter, plugin) = (register(&mut graph, "converter")?, register(&mut graph, plugin)?);
-    let (converter, plugin) = (graph.instantiate(converter), graph.instantiate(plugin));
-    let builtins = graph.alias_instance_export(converter, PREPROCESSOR)?;
-    graph.set_instantiation_argument(plugin, PREPROCESSOR, builtins)?;
-    for (instance, interface) in [(plugin, PREPROCESSOR), (converter, PREPARE)] {
-        let export = graph.alias_instance_export(instance, interface)?;
-        graph.export(export, interface)?;
-    }
-    write(&graph, name)
 }
 
 #[cfg(test)]
@@ -68,6 +72,17 @@ mod tests {
             assert!(imports.contains(&"satchel:files/upload-source@0.1.0".into()), "{imports:?}");
             assert!(imports.iter().all(|name| name.starts_with("satchel:files/")), "{imports:?}");
         }
+    }
+
+    #[test]
+    fn the_manual_names_the_packages_that_are_composed() {
+        let page = include_str!("../../docs/preprocessors.md");
+        let flags = page.lines().filter_map(|line| line.trim().strip_prefix("--dep "));
+        let named = flags.filter_map(|flag| {
+            let (name, path) = flag.split_once('=')?;
+            Some((name, path.split_once(".wasm")?.0.rsplit('/').next()?))
+        });
+        assert_eq!(named.collect::<Vec<_>>(), PACKAGES);
     }
 
     #[test]

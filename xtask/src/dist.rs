@@ -2,12 +2,11 @@
 
 use crate::components::Result;
 use crate::shell::{Run, command, fresh_folder, root};
-use crate::{build, compose, notices, packages};
+use crate::{build, notices, packages};
 use std::{env, fs};
 
 pub fn write() -> Result<()> {
-    build::cli()?;
-    compose::all()?;
+    build::product()?;
     let dist = fresh_folder(root().join("dist"))?;
     fs::copy(build::cli_path(), dist.join(format!("satchel{}", env::consts::EXE_SUFFIX)))?;
     for name in ["converter", "files", "satchel"] {

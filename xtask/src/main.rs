@@ -19,7 +19,7 @@ cargo xtask TASK
 
   run ARGS...      Build what is needed, and run the command line
   build            Build the components and the command line
-  test [PART...]   Run every check, or these: guest, lint, host, js, package
+  test [PART...]   Run every check, or these: guest, lint, host, js, package, git-install
   dist             Write the command line, the components and the packages to dist/
   bench [ARGS...]  Measure Satchel beside other converters
   sample           Write samples/report.pdf anew";
@@ -29,7 +29,7 @@ fn main() -> ExitCode {
     let (task, rest) = arguments.split_first().map_or(("", &[][..]), |(task, rest)| (task, rest));
     let done = match task {
         "run" => return build::run(rest).unwrap_or_else(fail),
-        "build" => build::cli().and_then(|()| compose::all()),
+        "build" => build::product(),
         "test" => check::run(rest),
         "dist" => dist::write(),
         "bench" => check::bench(rest),

@@ -15,6 +15,11 @@ fn assert_reads_the_sample(satchel: &Satchel) {
     assert!(markdown.contains("| Second | 468 | 44,900 | 6.1 h |"), "{markdown}");
 }
 
+fn assert_reads_subtitles(satchel: &Satchel) {
+    let (_, markdown) = convert(satchel, "film.srt", SUBTITLES, Options::new()).unwrap();
+    assert_eq!(markdown, "- **00:00:01** Hello\n");
+}
+
 #[test]
 fn the_two_components_work_as_one() {
     assert_reads_the_sample(&composed("satchel"));
@@ -23,8 +28,15 @@ fn the_two_components_work_as_one() {
 #[test]
 fn a_composed_preprocessor_comes_before_the_built_in_ones() {
     let satchel = composed("satchel-subtitles");
-    let (_, markdown) = convert(&satchel, "film.srt", SUBTITLES, Options::new()).unwrap();
-    assert_eq!(markdown, "- **00:00:01** Hello\n");
+    assert_reads_subtitles(&satchel);
+    assert_reads_the_sample(&satchel);
+}
+
+#[test]
+fn a_preprocessor_composed_with_the_converter_alone_loads_as_a_list() {
+    let list = load_preprocessors(&component("converter-subtitles")).unwrap();
+    let satchel = Satchel::builder().preprocessors(list).build().unwrap();
+    assert_reads_subtitles(&satchel);
     assert_reads_the_sample(&satchel);
 }
 
