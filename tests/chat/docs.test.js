@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ROOT } from "../js/support/helpers.js";
+import { samplesOf } from "../js/support/samples.js";
 
 const SOURCES = {
   "docs/ai-sdk.md": [
@@ -27,9 +28,9 @@ const bare = (code) => code.replace(/\/\/\/\s+# .*|\/\/\/|\s/g, "");
 
 for (const [page, sources] of Object.entries(SOURCES)) {
   test(`the samples of ${page} are taken from their sources`, () => {
-    const samples = [...read(page).matchAll(/^```(?:js|ts|rust|wac)\n(.*?)^```/gms)];
+    const samples = samplesOf(page, "js", "ts", "rust", "wac");
     assert.equal(samples.length, sources.length);
-    for (const [index, [, sample]] of samples.entries()) {
+    for (const [index, sample] of samples.entries()) {
       assert.ok(
         bare(read(sources[index])).includes(bare(sample)),
         `${sources[index]} lacks\n${sample}`,

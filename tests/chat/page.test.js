@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
+import { launchBrowser, newPage } from "../js/support/browser.js";
 import { noise, pdf } from "../js/support/fixtures.js";
-import { findProgram, ROOT, until } from "../js/support/helpers.js";
+import { ROOT, until } from "../js/support/helpers.js";
 import { bundle } from "../js/support/workerd.js";
 import { startAgents } from "./support/agents.js";
 import { photo } from "./support/fixtures.js";
@@ -25,12 +25,9 @@ test("files attached on the example's page are still files after a reload", asyn
     classes: ["Chat"],
     assets,
   });
-  const browser = await chromium.launch({
-    executablePath: findProgram("chromium", "chromium-browser", "google-chrome"),
-  });
+  const browser = await launchBrowser();
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 760, height: 600 } });
-  page.setDefaultTimeout(120_000);
+  const page = await newPage(browser);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
 

@@ -1,12 +1,13 @@
 // What a user gets: the packed tarball, installed in a folder outside the checkout.
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
 import { build, preview } from "vite";
+import { launchBrowser, newPage } from "./support/browser.js";
 import { pdf } from "./support/fixtures.js";
-import { findProgram, ROOT, run, scratchFolder } from "./support/helpers.js";
+import { form, ROOT, run, scratchFolder } from "./support/helpers.js";
+import { samplesOf } from "./support/samples.js";
 import { bundle, startWorkerd } from "./support/workerd.js";
 
 const REPORT = pdf({
@@ -31,9 +32,7 @@ before(async () => {
     cwd: project,
   });
   writeFileSync(join(project, "report.pdf"), REPORT);
-  browser = await chromium.launch({
-    executablePath: findProgram("chromium", "chromium-browser", "google-chrome"),
-  });
+  browser = await launchBrowser();
 });
 after(() => browser?.close());
 
@@ -43,15 +42,9 @@ function copyExample(name) {
   return join(project, name);
 }
 
-/** The `js` samples of a page, which each stand alone or go on from the one before. */
-function samplesOf(page) {
-  const blocks = readFileSync(join(ROOT, page), "utf8").matchAll(/^```js\n(.*?)^```/gms);
-  return [...blocks].map(([, code]) => code).join("\n");
-}
-
 for (const page of ["host/js/README.md", "docs/javascript.md"]) {
   test(`the samples of ${page} run on Node, and check against the types`, async () => {
-    writeFileSync(join(project, "samples.js"), samplesOf(page));
+    writeFileSync(join(project, "samples.js"), samplesOf(page, "js").join("\n"));
     assert.match(
       await run(process.execPath, ["samples.js"], { cwd: project }),
       /# Quarterly report/,
@@ -65,17 +58,44 @@ for (const page of ["host/js/README.md", "docs/javascript.md"]) {
 }
 
 test("the samples of docs/cloudflare.md check against the types", async () => {
-  const blocks = readFileSync(join(ROOT, "docs/cloudflare.md"), "utf8").matchAll(
-    /^```ts\n(.*?)^```/gms,
-  );
   const types = join(ROOT, "node_modules/@cloudflare/workers-types/index.d.ts");
-  const names = [...blocks].map(([, code], index) => {
+  const names = samplesOf("docs/cloudflare.md", "ts").map((code, index) => {
     writeFileSync(join(project, `sample${index}.ts`), code);
     return `sample${index}.ts`;
   });
-  assert.ok(names.length > 0);
   const strictly = ["--strict", "--noEmit", "--module", "preserve", "--lib", "es2023"];
   await run(join(ROOT, "node_modules/.bin/tsc"), [...strictly, types, ...names], { cwd: project });
+});
+
+/** Runs `code` as a Worker of its own with the settings `config`, until the test `t` ends. */
+async function startSample(t, name, code, config = {}) {
+  const folder = join(project, name);
+  const settings = { name, main: "index.ts", compatibility_date: "2026-04-01", ...config };
+  mkdirSync(folder);
+  writeFileSync(join(folder, "index.ts"), code);
+  writeFileSync(join(folder, "wrangler.json"), JSON.stringify(settings));
+  const bindings = config.durable_objects?.bindings ?? [];
+  const objects = Object.fromEntries(bindings.map((it) => [it.name, it.class_name]));
+  const worker = await startWorkerd(await bundle(folder), { objects });
+  t.after(worker.close);
+  return worker.url;
+}
+
+test("the README's Worker converts a form's file, with no setting at all", async (t) => {
+  const url = await startSample(t, "readme", samplesOf("README.md", "js")[0]);
+  const { markdown, capabilities } = await (await fetch(url, form(REPORT, "report.pdf"))).json();
+  assert.match(markdown, /# Quarterly report/);
+  assert.deepEqual(capabilities, { embeddedImages: true });
+});
+
+test("the sessions of docs/cloudflare.md take uploads under that page's settings", async (t) => {
+  const [, sessions] = samplesOf("docs/cloudflare.md", "ts");
+  const config = JSON.parse(samplesOf("docs/cloudflare.md", "jsonc")[0]);
+  const code = `${sessions}\nglobalThis.mayUse = async (_, id) => id === "own";`;
+  const url = await startSample(t, "sessions", code, config);
+  const upload = (id) => fetch(`${url}/sessions/${id}/upload`, form(REPORT, "report.pdf"));
+  assert.match((await (await upload("own")).json()).extractedContent, /# Quarterly report/);
+  assert.equal((await upload("other")).status, 403);
 });
 
 test("wrangler bundles the Worker example, and a file dropped on its page is shown", async (t) => {
@@ -86,8 +106,7 @@ test("wrangler bundles the Worker example, and a file dropped on its page is sho
     assets,
   });
   t.after(worker.close);
-  const page = await browser.newPage({ viewport: { width: 760, height: 600 } });
-  page.setDefaultTimeout(120_000);
+  const page = await newPage(browser);
   await page.goto(worker.url, { waitUntil: "networkidle" });
   const dataTransfer = await page.evaluateHandle(
     (bytes) => {
@@ -133,8 +152,7 @@ test("Vite builds the browser example unconfigured, and it converts in a Web Wor
   await build(config);
   const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
   t.after(() => server.close());
-  const page = await browser.newPage();
-  page.setDefaultTimeout(120_000);
+  const page = await newPage(browser);
   await page.goto(server.resolvedUrls.local[0]);
   await page.setInputFiles("input", join(project, "report.pdf"));
   assert.match(

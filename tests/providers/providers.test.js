@@ -10,11 +10,11 @@ import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { modelMessageSchema } from "ai";
 import { createSatchel, memoryStores } from "satchel-wasm";
 import { pdf, png } from "../js/support/fixtures.js";
-import { ROOT, run, scratchFolder } from "../js/support/helpers.js";
+import { run, scratchFolder } from "../js/support/helpers.js";
+import { CLI } from "../serve/support/server.js";
 import { sourceFolder } from "./sources.js";
 import { TARGETS } from "./targets.js";
 
-const CLI = resolve(process.env.SATCHEL_CLI ?? join(ROOT, "target/release/satchel"));
 const FILES = {
   "Q3 report.pdf": pdf("First page", "Second page"),
   "chart.png": png(),
@@ -34,7 +34,7 @@ for (const [name, bytes] of Object.entries(FILES)) writeFileSync(join(folder, na
 async function userMessage(options) {
   const flags = Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
   const args = ["message", ...flags, "--text", "Compare them.", ...Object.keys(FILES)];
-  return JSON.parse(await run(CLI, args, { cwd: folder }));
+  return JSON.parse(await run(resolve(CLI), args, { cwd: folder }));
 }
 
 async function toolResults({ options, toolResult }) {

@@ -1,42 +1,8 @@
-import { crc32 } from "node:zlib";
 import sharp from "sharp";
+import { zip } from "../../hold/support/zip.js";
 import { dataUrl, noise } from "../../js/support/fixtures.js";
 
 export const DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
-
-/** A ZIP of `{ name: text }`, without compression. */
-function zip(members) {
-  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
-  const [entries, directory] = [[], []];
-  for (const [name, text] of Object.entries(members)) {
-    const [path, data] = [Buffer.from(name), Buffer.from(text)];
-    const head = Buffer.concat([
-      Buffer.of(20, 0),
-      words(0, 0, crc32(data), data.length, data.length, path.length),
-    ]);
-    const offset = Buffer.concat(entries).length;
-    entries.push(words(0x04034b50), head, path, data);
-    directory.push(
-      words(0x02014b50),
-      Buffer.of(20, 0),
-      head,
-      Buffer.alloc(10),
-      words(offset),
-      path,
-    );
-  }
-  const [body, list, count] = [
-    Buffer.concat(entries),
-    Buffer.concat(directory),
-    Object.keys(members).length,
-  ];
-  return Buffer.concat([
-    body,
-    list,
-    words(0x06054b50, 0, count * 0x10001, list.length, body.length),
-    Buffer.alloc(2),
-  ]);
-}
 
 export function docx(text) {
   const schemas = "http://schemas.openxmlformats.org";

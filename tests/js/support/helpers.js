@@ -54,6 +54,7 @@ export async function run(program, args, { env, ...options } = {}) {
   }
 }
 
+/** The path of the first of these programs that is on the `PATH`, if any is. */
 export function findProgram(...names) {
   for (const folder of process.env.PATH.split(delimiter)) {
     for (const name of names) {
@@ -63,7 +64,6 @@ export function findProgram(...names) {
       } catch {}
     }
   }
-  throw new Error(`${names.join(" or ")} is not on PATH.`);
 }
 
 /** Polls until `check` gives something, and returns that. */

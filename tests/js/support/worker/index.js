@@ -35,7 +35,6 @@ export class Files extends SessionObject {
     const preprocessors = [...(STALL ? [stalling(BLOBS)] : []), ...builtins()];
     return {
       bucket: counted(BLOBS),
-
       namespace,
       preprocessors,
       authorize: () => true,
