@@ -20,6 +20,14 @@ static LENIENT: GeneralPurpose = GeneralPurpose::new(
 pub(crate) fn base64(text: impl BufRead) -> impl Read {
     let (mut letters, mut bytes) = (Vec::new(), Vec::new());
     ByLine::new(text, move |line, out| {
+        // Most lines are whole groups and nothing else, and need no sifting.
+        let groups = line.trim_ascii_end();
+        let is_aligned = letters.is_empty() && groups.len() % 4 == 0;
+        bytes.clear();
+        if is_aligned && LENIENT.decode_vec(groups, &mut bytes).is_ok() {
+            out.extend(&bytes);
+            return Ok(());
+        }
         let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
         let is_end = line.is_empty();
         // The end of the text stands for padding that was left out.
@@ -29,10 +37,10 @@ pub(crate) fn base64(text: impl BufRead) -> impl Read {
             // One letter makes no byte, so an `=` after it is no padding.
             let is_padded = run.ends_with(b"=") && (is_end || letters.len() % 4 != 1);
             let ready = if is_padded { letters.len() } else { letters.len() / 4 * 4 };
+            bytes.clear();
             LENIENT.decode_vec(&letters[..ready], &mut bytes).map_err(io::Error::other)?;
             letters.drain(..ready);
             out.extend(&bytes);
-            bytes.clear();
         }
         Ok(())
     })
