@@ -35,15 +35,12 @@ export function checkPreprocessors(preprocessors: Preprocessor[]): Preprocessor[
   throw new SatchelError("invalid-argument", message);
 }
 
-type Exported = ReturnType<Converter["preprocessor"]["preprocessors"]>[number];
+const addresses = new WeakMap<Converter, number>();
 
-const exported = new WeakMap<Converter, Exported>();
-
-function builtinsOf(converter: Converter): Exported {
-  const preprocessor =
-    exported.get(converter) ?? (converter.preprocessor.preprocessors()[0] as Exported);
-  exported.set(converter, preprocessor);
-  return preprocessor;
+function addressOfBuiltins(converter: Converter): number {
+  const address = addresses.get(converter) ?? (converter.preprocessor.preprocessors()[0] as number);
+  addresses.set(converter, address);
+  return address;
 }
 
 async function process(
@@ -79,11 +76,12 @@ async function process(
   const outcome = await runConverter(
     call,
     (converter) =>
-      builtinsOf(converter).process(
-        new Source(call, input).lent(),
+      converter.preprocessor.process(
+        addressOfBuiltins(converter),
+        new Source(call, input),
         mimeType,
         properties,
-        new Folder(call, scope).lent(),
+        new Folder(call, scope),
       ),
     outer.host.mayBlock,
   );

@@ -82,8 +82,8 @@ export async function convert(
     onlyBuiltins ? "convert" : "preprocess",
     options,
     async ({ pipeline }, call) => {
-      const source = new Source(call, counted(input, reading)).lent();
-      const folder = new Folder(call, new Scope(workspace, SCRATCH)).lent();
+      const source = new Source(call, counted(input, reading));
+      const folder = new Folder(call, new Scope(workspace, SCRATCH));
       const { mimeType, outcome } = await pipeline.convert(
         source,
         String(filename),

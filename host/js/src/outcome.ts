@@ -49,7 +49,9 @@ export interface Warning {
 
 /** Leaves out the fields that have no value, as JSON would. */
 export function defined<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+  const kept = {} as T;
+  for (const name in fields) if (fields[name] !== undefined) kept[name] = fields[name];
+  return kept;
 }
 
 export const toNumber = (value?: bigint) => (value === undefined ? undefined : Number(value));

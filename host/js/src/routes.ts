@@ -97,10 +97,7 @@ async function respond(
     lane,
     {},
     async ({ routes }, call) => {
-      const { content, ...response } = await routes.handle(
-        head,
-        new Reader(call, body, () => {}).lent(),
-      );
+      const { content, ...response } = await routes.handle(head, new Reader(call, body, () => {}));
       if (content.tag === "bytes") return { ...response, content: content.val };
       return { ...response, content: { ...content.val, source: sourceOf(content.val.source) } };
     },

@@ -1,5 +1,4 @@
 // Pages and Web Workers: the modules are fetched from beside the package, or the bundle.
-import { instantiate } from "../../generated/converter/converter.blocking.js";
 import urls from "../../generated/urls.js";
 import { installPlatform, PROCESS } from "../runtime/platform.js";
 
@@ -13,6 +12,6 @@ async function loadModule(path: string): Promise<WebAssembly.Module> {
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-installPlatform({ loadModule, defaults: PROCESS, blockingConverter: instantiate });
+installPlatform({ loadModule, defaults: PROCESS });
 
 export * from "../index.js";

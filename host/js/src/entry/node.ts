@@ -1,13 +1,11 @@
 // Node, Deno and Bun: the modules are files beside the package.
 import { readFile } from "node:fs/promises";
-import { instantiate } from "../../generated/converter/converter.blocking.js";
 import urls from "../../generated/urls.js";
 import { installPlatform, PROCESS } from "../runtime/platform.js";
 
 installPlatform({
   loadModule: async (path) => WebAssembly.compile(await readFile(urls[path]?.() as URL)),
   defaults: PROCESS,
-  blockingConverter: instantiate,
 });
 
 export * from "../index.js";

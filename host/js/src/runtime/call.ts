@@ -56,15 +56,13 @@ export class Call {
     totals.hostCalls++;
     const refuse = (thrown: unknown): never => {
       const error = toSatchelError(thrown, code);
-      throw {
-        payload: { code: String(error.code), message: error.message, status: error.status ?? 0 },
-      };
+      throw { code: String(error.code), message: error.message, status: error.status ?? 0 };
     };
     try {
       const value = work();
       if (!isPromise(value)) return value;
       if (this.suspends) return Promise.resolve(value).catch(refuse) as T;
-      // Bindings that cannot suspend would read a promise as an empty list.
+      // Without a suspension, the guest would go on before the answer is there.
       quietly(() => value);
       throw new SatchelError(
         "invalid-argument",

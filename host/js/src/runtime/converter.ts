@@ -1,40 +1,37 @@
-import { instantiate, type Root } from "../../generated/converter/converter.js";
+import type { Root } from "../../generated/converter/converter.js";
+import type * as wit from "../../generated/converter/interfaces/exports/satchel-files-preprocessor.js";
+import world from "../../generated/converter/world.js";
 import type { Call } from "./call.js";
 import type { Component } from "./instance.js";
-import { platform, runtimeOptions } from "./platform.js";
+import { runtimeOptions } from "./platform.js";
 import { Pool } from "./pool.js";
-import { Folder, monitor, Sink, Source } from "./resources.js";
+import { monitor } from "./resources.js";
 import { hasJspi } from "./stats.js";
 
-export type Converter = Root;
+type Process = wit.Preprocessor["process"];
 
-/** The converter gets no function that would open a session: only what it is handed. */
-function imports(current: () => Call) {
-  return {
-    "satchel:files/monitor": monitor(current),
-    "satchel:files/upload-source": { Source },
-    "satchel:files/workspace": { Folder, Sink },
+/** The converter's exports. A preprocessor of its own is known by its address. */
+export interface Converter {
+  prepare: Root["prepare"];
+  preprocessor: {
+    preprocessors(): number[];
+    process(address: number, ...values: Parameters<Process>): ReturnType<Process>;
   };
 }
 
-type Imports = ReturnType<typeof imports>;
-type ConverterComponent = Component<Root, Imports, Call>;
-
-function poolOf(suspends: boolean, bindings: () => typeof instantiate | undefined) {
-  const component: ConverterComponent = {
-    name: "converter",
-    suspends,
-    imports,
-    // jco's types put versions in the names of the imports, and its code does not.
-    instantiate: (...values) =>
-      (bindings() as unknown as ConverterComponent["instantiate"])(...values),
-  };
+function poolOf(suspends: boolean) {
+  // The converter gets no function that would open a session: only what it is handed.
+  const imports = (current: () => Call) => ({ monitor: monitor(current) });
+  const component: Component<Call> = { name: "converter", world, suspends, imports };
   const seats = () => (suspends ? runtimeOptions().maxConverters : 1);
-  return new Pool(component, (_, holders) => holders.length < seats());
+  return new Pool<Converter, Call, "converter">(
+    component,
+    (_, holders) => holders.length < seats(),
+  );
 }
 
-const suspending = poolOf(true, () => instantiate);
-const blocking = poolOf(false, () => platform().blockingConverter);
+const suspending = poolOf(true);
+const blocking = poolOf(false);
 
 /**
  * Runs one export of the converter. Asyncify slows all code down, so a call that `mayBlock`

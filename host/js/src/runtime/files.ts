@@ -1,9 +1,9 @@
-import { instantiate, type Root } from "../../generated/files/files.js";
+import type { Root } from "../../generated/files/files.js";
+import world from "../../generated/files/world.js";
 import { MIB } from "../bytes.js";
 import type { CallOptions } from "../options.js";
 import { FilesCall, type Host } from "./host.js";
 import { imports } from "./imports.js";
-import type { Component } from "./instance.js";
 import { runtimeOptions } from "./platform.js";
 import { Pool, type Seat } from "./pool.js";
 import { Stop } from "./stop.js";
@@ -39,16 +39,8 @@ function admits({ lane }: Seat<Lane>, holders: Seat<Lane>[]): boolean {
   return sizes.reduce((sum, size) => sum + size, USUAL_BYTES) <= callMemoryBytes;
 }
 
-type FilesComponent = Component<Files, ReturnType<typeof imports>, FilesCall>;
-
-const pool = new Pool(
-  {
-    name: "files",
-    suspends: true,
-    imports,
-    // jco's types put versions in the names of the imports, and its code does not.
-    instantiate: instantiate as unknown as FilesComponent["instantiate"],
-  },
+const pool = new Pool<Files, FilesCall, Lane>(
+  { name: "files", world, suspends: true, imports },
   admits,
 );
 

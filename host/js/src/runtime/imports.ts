@@ -12,7 +12,7 @@ import { Call } from "./call.js";
 import { type Converter, runConverter } from "./converter.js";
 import type { FilesCall } from "./host.js";
 import { Preprocessor } from "./preprocess.js";
-import { abort, Folder, monitor, Part, Reader, Resource, Sink, Source } from "./resources.js";
+import { abort, Folder, monitor, Part, Resource, Sink, Source } from "./resources.js";
 import type { Run as HeldRun } from "./runs.js";
 
 type Current = () => FilesCall;
@@ -24,23 +24,19 @@ export function imports(current: Current) {
   const preprocessors = () =>
     current().host.preprocessors.map((one) => new Preprocessor(current(), one));
   return {
-    "satchel:files/blob-store": blobStore(current),
-    "satchel:files/body": { Reader },
-    "satchel:files/control": control(current),
-    "satchel:files/journal": journal(current),
-    "satchel:files/monitor": monitor(current),
-    "satchel:files/prepare": prepare(current),
-    "satchel:files/preprocessor": { Preprocessor, preprocessors },
-    "satchel:files/upload-source": { Source },
-    "satchel:files/workspace": workspace(current),
+    blobStore: blobStore(current),
+    control: control(current),
+    journal: journal(current),
+    monitor: monitor(current),
+    prepare: prepare(current),
+    preprocessor: { preprocessors },
+    workspace: workspace(current),
   };
 }
 
 function workspace(current: Current) {
   const store = () => current().host.stores.workspace;
   return {
-    Folder,
-    Sink,
     sessionFolder: (sessionId: string) =>
       current().answer(() => new Folder(current(), new Scope(store(), sessionId))),
     sessionPath: (sessionId: string) => store().sessionPath?.(sessionId) ?? "",
@@ -86,7 +82,6 @@ function blobStore(current: Current) {
     });
   };
   return {
-    Part,
     newRef: (owner: Owner) => ask(owner, (blobs) => blobs.newRef(owner)),
     open: (owner: Owner, ref: string) =>
       ask(owner, (blobs, call) =>
@@ -127,7 +122,6 @@ class Run extends Resource<HeldRun> {
 
 function control(current: Current) {
   return {
-    Run,
     now: () => BigInt(Date.now()),
     random(length: number): Uint8Array {
       const bytes = new Uint8Array(length);
@@ -163,8 +157,8 @@ function prepare(current: Current) {
     const call = new Call(outer.stop, (progress) => outer.notify(progress), outer);
     return outer.answer(() => runConverter(call, ({ prepare }) => work(prepare, call)), "crashed");
   };
-  const source = (call: Call, { value }: Source) => new Source(call, value).lent();
-  const sink = (call: Call, { value }: Sink) => new Sink(call, value).lent();
+  const source = (call: Call, { value }: Source) => new Source(call, value);
+  const sink = (call: Call, { value }: Sink) => new Sink(call, value);
   return {
     inspectPdf: (input: Source, options: Properties) =>
       forward((prepare, call) => prepare.inspectPdf(source(call, input), options)),

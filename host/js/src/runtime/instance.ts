@@ -1,8 +1,9 @@
 import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
 import manifest from "../../generated/manifest.js";
+import { link, type World } from "../abi/link.js";
+import { Asyncify, jspi } from "../abi/suspension.js";
 import { SatchelError } from "../errors.js";
 import { toError } from "../outcome.js";
-import { Asyncify } from "./asyncify.js";
 import type { Call } from "./call.js";
 import { platform, runtimeOptions } from "./platform.js";
 import { countMemory, hasJspi, totals } from "./stats.js";
@@ -10,20 +11,12 @@ import { countMemory, hasJspi, totals } from "./stats.js";
 const PAGE_BYTES = 1 << 16;
 
 /** A component, and how to give it its imports. They act for the call that `current` returns. */
-export interface Component<Exports, Imports, C extends Call> {
+export interface Component<C extends Call> {
   name: "converter" | "files";
+  world: World;
   /** Whether its imports may return promises. */
   suspends: boolean;
-  imports(current: () => C): Imports;
-  instantiate(
-    getModule: (path: string) => Promise<WebAssembly.Module>,
-    imports: Imports,
-    instantiateCore: (
-      module: WebAssembly.Module,
-      imports: WebAssembly.Imports,
-    ) => Promise<WebAssembly.Instance>,
-    options: { shim?: { globals: { WebAssembly: typeof WebAssembly } } },
-  ): Exports | Promise<Exports>;
+  imports(current: () => C): object;
 }
 
 const modules = new Map<string, WebAssembly.Module>();
@@ -49,25 +42,13 @@ export class Instance<Exports, C extends Call> {
     this.#memory = new WebAssembly.Memory({ initial, maximum: Math.max(initial, maximum) });
   }
 
-  static async create<Exports, Imports, C extends Call>(component: Component<Exports, Imports, C>) {
-    const { name } = component;
+  static async create<Exports, C extends Call>({ name, world, suspends, imports }: Component<C>) {
     const instance = new Instance<Exports, C>(manifest.initialPages[name]);
-    const asyncify = component.suspends && !hasJspi ? new Asyncify() : undefined;
-    const main = await load(`${name}/${name}.${asyncify ? "asyncify" : "core"}.wasm`);
-    instance.#exports = await component.instantiate(
-      async (path) => (path === `${name}.core.wasm` ? main : load(`${name}/${path}`)),
-      component.imports(() => instance.#call as C),
-      async (module, imports) => {
-        if (module !== main) return WebAssembly.instantiate(module, imports);
-        const core = await WebAssembly.instantiate(main, {
-          ...imports,
-          host: { memory: instance.#memory },
-        });
-        asyncify?.attach(core.exports);
-        return core;
-      },
-      { shim: asyncify && { globals: { WebAssembly: asyncify.namespace } } },
-    );
+    const asyncify = suspends && !hasJspi ? new Asyncify() : undefined;
+    const module = await load(`${name}/${name}.${asyncify ? "asyncify" : "core"}.wasm`);
+    const host = imports(() => instance.#call as C);
+    const suspension = suspends ? (asyncify ?? jspi) : undefined;
+    instance.#exports = (await link(module, world, host, instance.#memory, suspension)) as Exports;
     totals[`${name}Instances`]++;
     return instance;
   }

@@ -42,8 +42,6 @@ export interface Platform {
   /** `path` is relative to `generated/`. */
   loadModule(path: string): Promise<WebAssembly.Module>;
   defaults: RuntimeOptions;
-  /** @internal Bindings that cannot suspend, for runtimes that may lack JSPI. */
-  blockingConverter?: typeof import("../../generated/converter/converter.js").instantiate;
   /** Whether a stream or a store can be used only by the request or object that it came from. */
   bindsIoToRequests?: boolean;
   /** Makes a response keep its `content-length`. */

@@ -13,12 +13,12 @@ export interface Seat<Lane> {
  * Instances of one component. They are kept for good, since a dropped instance holds its memory
  * until a collection that nobody can force.
  */
-export class Pool<Exports, Imports, C extends Call, Lane> {
-  readonly #component: Component<Exports, Imports, C>;
+export class Pool<Exports, C extends Call, Lane> {
+  readonly #component: Component<C>;
   readonly #gate: Gate<Seat<Lane>>;
   readonly #idle: Instance<Exports, C>[] = [];
 
-  constructor(component: Component<Exports, Imports, C>, admits: Policy<Seat<Lane>>["admits"]) {
+  constructor(component: Component<C>, admits: Policy<Seat<Lane>>["admits"]) {
     this.#component = component;
     this.#gate = new Gate({ admits, laneOf: ({ lane }) => lane });
   }
@@ -38,7 +38,7 @@ export class Pool<Exports, Imports, C extends Call, Lane> {
   }
 
   #create(): Promise<Instance<Exports, C>> {
-    return Instance.create(this.#component).catch((error) =>
+    return Instance.create<Exports, C>(this.#component).catch((error) =>
       Promise.reject(toSatchelError(error, "unavailable")),
     );
   }

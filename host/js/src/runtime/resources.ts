@@ -1,4 +1,4 @@
-// The resources of the WIT, as jco's bindings call them.
+// The resources of the WIT, with the methods that the guest calls.
 import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
 import { after } from "../awaitable.js";
 import { SatchelError } from "../errors.js";
@@ -10,21 +10,17 @@ import type { Call } from "./call.js";
 import { totals } from "./stats.js";
 import type { Body } from "./streams.js";
 
-const DISPOSE = Symbol.dispose ?? Symbol.for("dispose");
-const REPRESENTATION = Symbol.for("cabiRep");
-const LENT = 2 ** 30 - 1;
-
 /** Holds a value for the guest until it drops the handle or the call ends. */
 export class Resource<T> {
+  readonly drop: () => void;
   #held: { call: Call; value: T } | undefined;
 
   constructor(call: Call, value: T, onDrop?: (value: T) => unknown) {
     this.#held = { call, value };
-    const drop = call.defer(() => {
+    this.drop = call.defer(() => {
       this.#held = undefined;
       return onDrop?.(value);
     });
-    Object.assign(this, { [DISPOSE]: drop });
   }
 
   get value(): T {
@@ -33,14 +29,6 @@ export class Resource<T> {
 
   protected get call(): Call {
     return this.#live().call;
-  }
-
-  /**
-   * Marks the handle as an argument. jco never forgets one, so all take the same place in its
-   * table; no export borrows two resources of one type.
-   */
-  lent(): this {
-    return Object.assign(this, { [REPRESENTATION]: LENT });
   }
 
   #live() {

@@ -61,7 +61,7 @@ function streamRestorer(engine: Engine, originals: string) {
     outputStream(undefined, (output, signal) => {
       const body = new Body(events, { live: true });
       return engine.call("events", { signal }, ({ agUi }, call) =>
-        agUi.restoreStream(originals, new Reader(call, body).lent(), lendSink(call, output)),
+        agUi.restoreStream(originals, new Reader(call, body), lendSink(call, output)),
       );
     });
 }

@@ -11,12 +11,12 @@ export const jsonText = (value: unknown) => (typeof value === "string" ? value :
 
 export const jsonSource = (value: unknown): RangeSource => toRangeSource(encode(jsonText(value)));
 
-export const lendSource = (call: Call, source: RangeSource) => new Source(call, source).lent();
+export const lendSource = (call: Call, source: RangeSource) => new Source(call, source);
 
 /** A write that waits for a reader ends with the call. */
 export function lendSink(call: Call, sink: Output): Sink {
   const write = (bytes: Uint8Array) => call.stop.race(sink.write(bytes));
-  return new Sink(call, { write, finish() {}, abort() {} }).lent();
+  return new Sink(call, { write, finish() {}, abort() {} });
 }
 
 /** Collects what an export writes. */

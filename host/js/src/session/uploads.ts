@@ -79,7 +79,7 @@ export class Uploads {
     const info = toFileInfo({ filename, mimeType, size, sha256 });
     const body = new Body(streamOf(source ?? file));
     const added = await this.#engine.call("stream", rest, ({ uploads }, call) =>
-      uploads.add(this.#sessionId, info, new Reader(call, body).lent(), toProperties(rest)),
+      uploads.add(this.#sessionId, info, new Reader(call, body), toProperties(rest)),
     );
     try {
       return await this.#settle(toUpload(added), options);
@@ -215,7 +215,7 @@ export class Uploads {
       new Body(streamOf(part)),
     ];
     await this.#engine.call("stream", options, ({ uploads }, call) =>
-      uploads.putPart(this.#sessionId, id, checked, new Reader(call, body).lent()),
+      uploads.putPart(this.#sessionId, id, checked, new Reader(call, body)),
     );
   }
 

@@ -1,10 +1,31 @@
+// The two ways in which a core module can wait for a promise.
+import { isPromise } from "../awaitable.js";
+import type { CoreFunction } from "./guest.js";
+
 /** Room for the locals of every frame that is unwound. Pages that stay untouched cost nothing. */
 const STACK_BYTES = 512 << 10;
 const HEADER_BYTES = 8;
 const UNWINDING = 1;
 const REWINDING = 2;
 
-type CoreFunction = (...values: unknown[]) => unknown;
+export interface Suspension {
+  /** Makes an import that may return a promise. */
+  suspending(call: CoreFunction): unknown;
+  /** Makes an export that returns one. */
+  promising(call: CoreFunction): CoreFunction;
+  attach?(core: WebAssembly.Exports): void;
+}
+
+interface Jspi {
+  Suspending: new (call: CoreFunction) => unknown;
+  promising(call: CoreFunction): CoreFunction;
+}
+
+/** For runtimes that have JavaScript Promise Integration. */
+export const jspi: Suspension = {
+  suspending: (call) => new (WebAssembly as unknown as Jspi).Suspending(call),
+  promising: (call) => (WebAssembly as unknown as Jspi).promising(call),
+};
 
 interface Instrumented {
   memory: WebAssembly.Memory;
@@ -16,44 +37,32 @@ interface Instrumented {
   asyncify_stop_rewind(): void;
 }
 
-/** JSPI's two functions, for one instance of a module that wasm-opt's Asyncify has rewritten. */
-export class Asyncify {
+/** For the others, and one instance of a module that wasm-opt's Asyncify has rewritten. */
+export class Asyncify implements Suspension {
   #core!: Instrumented;
   #data = 0;
   /** An import's promise while the stack is unwound, then its value. */
   #answer: unknown;
 
-  /** Stands in for the global `WebAssembly` in jco's bindings. */
-  readonly namespace: typeof WebAssembly;
-
-  constructor() {
-    const suspending = (call: CoreFunction) => this.#suspending(call);
-    this.namespace = Object.assign(Object.create(WebAssembly), {
-      // Called with `new`, which an arrow function cannot be.
-      Suspending: function Suspending(call: CoreFunction) {
-        return suspending(call);
-      },
-      promising: (call: CoreFunction) => this.#promising(call),
-    });
+  attach(core: WebAssembly.Exports): void {
+    this.#core = core as unknown as Instrumented;
   }
 
-  attach(exports: WebAssembly.Exports): void {
-    this.#core = exports as unknown as Instrumented;
-  }
-
-  #suspending(call: CoreFunction): CoreFunction {
+  suspending(call: CoreFunction): CoreFunction {
     return (...values) => {
       if (this.#core.asyncify_get_state() === REWINDING) {
         this.#core.asyncify_stop_rewind();
         return this.#answer;
       }
-      this.#answer = call(...values);
+      const answer = call(...values);
+      if (!isPromise(answer)) return answer;
+      this.#answer = answer;
       this.#core.asyncify_start_unwind(this.#data);
       return 0;
     };
   }
 
-  #promising(call: CoreFunction): CoreFunction {
+  promising(call: CoreFunction): CoreFunction {
     return async (...values) => {
       this.#data ||= this.#allocateStack();
       let result = call(...values);
