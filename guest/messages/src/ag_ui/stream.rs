@@ -1,10 +1,11 @@
 //! Restores the snapshots in a `text/event-stream`, and passes all else byte for byte.
 
+use super::fields::{Data, other_fields};
 use super::restore::{Originals, SNAPSHOT};
 use crate::{json::Document, output::Output};
-use satchel_io::{Error, Limits, Result, Sink, Source, TRANSFER_BYTES};
+use satchel_io::{Error, Limits, Result, Sink, TRANSFER_BYTES};
 use satchel_uploads::host::Body;
-use std::{mem, ops::Range, rc::Rc};
+use std::{mem, rc::Rc};
 
 const READ_BYTES: u32 = 64 << 10;
 
@@ -93,59 +94,12 @@ fn write_restored(
     let mut data = OneLine(Vec::new());
     originals.restore(document, &mut data)?;
     let mut output = Output::new(sink);
-    for line in lines(event).filter(|line| data_value(event, line).is_none()) {
-        output.bytes(&event[line]).and(output.json("\n"))?;
+    for line in other_fields(event) {
+        output.bytes(line)?;
+        output.json("\n")?;
     }
     [b"data: ", &data.0[..], b"\n\n"].into_iter().try_for_each(|bytes| output.bytes(bytes))?;
     output.flush()
-}
-
-/// The lines that are not blank, without their breaks.
-fn lines(event: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut start = if event.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-    let ends = memchr::memchr2_iter(b'\n', b'\r', event).chain([event.len()]);
-    ends.map(move |end| mem::replace(&mut start, end + 1)..end).filter(|line| !line.is_empty())
-}
-
-/// The value of a `data` field. Its line break is kept: to JSON any is white space.
-fn data_value(event: &[u8], line: &Range<usize>) -> Option<Range<usize>> {
-    let value = event[line.clone()].strip_prefix(b"data:")?;
-    let value = value.strip_prefix(b" ").unwrap_or(value);
-    Some(line.end - value.len()..event.len().min(line.end + 1))
-}
-
-/// An event's `data` fields, joined without a copy.
-struct Data {
-    event: Rc<Vec<u8>>,
-    size: u64,
-}
-
-impl Data {
-    fn of(event: Rc<Vec<u8>>) -> Self {
-        let mut data = Self { event, size: 0 };
-        data.size = data.values().map(|value| value.len() as u64).sum();
-        data
-    }
-
-    fn values(&self) -> impl Iterator<Item = &[u8]> {
-        lines(&self.event).filter_map(|line| Some(&self.event[data_value(&self.event, &line)?]))
-    }
-}
-
-impl Source for Data {
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
-        let (mut bytes, mut skip) = (Vec::new(), offset as usize);
-        for value in self.values() {
-            let rest = value.get(skip..).unwrap_or_default();
-            skip = skip.saturating_sub(value.len());
-            bytes.extend_from_slice(&rest[..rest.len().min(length - bytes.len())]);
-        }
-        Ok(bytes)
-    }
 }
 
 /// Collects JSON without its line breaks.

@@ -192,6 +192,20 @@ fn a_stream_is_restored_whatever_its_line_ends_and_chunks() {
 }
 
 #[test]
+fn a_large_snapshot_is_restored_from_long_and_short_lines() {
+    let long = json!({ "id": "2", "content": "x".repeat(700_000) });
+    let others: Vec<_> = (3..20_000).map(|id| json!({ "id": id.to_string() })).collect();
+    let snapshot = |first: Value| {
+        let messages = [&[long.clone(), first], &others[..]].concat();
+        json!({ "type": "MESSAGES_SNAPSHOT", "messages": messages })
+    };
+    let echoed = format!("{:#}", snapshot(json!({ "id": "1" }))).replace('\n', "\r\ndata: ");
+    let original = json!({ "id": "1", "content": "kept" });
+    let output = restore_stream(&format!("[{original}]"), &format!("data: {echoed}\n\n"), 9999);
+    assert!(parse(output.text().strip_prefix("data: ").unwrap()) == snapshot(original));
+}
+
+#[test]
 fn each_event_is_written_once_it_is_whole_and_none_grows_without_end() {
     assert_eq!(
         restore_stream("[]", "data: 1\n\ndata: 2\n\n", 100).0,
