@@ -7,6 +7,7 @@ use crate::view::{Meta, MetaSource, Status, abridge};
 use crate::{Session, ids::is_id};
 use satchel_io::memory::MemorySource;
 use satchel_io::{Code, Folder, Result, media, names, read_all, role};
+use std::collections::HashSet;
 
 /// It is parsed whole, and it holds the extracted content.
 const MAX_META_BYTES: u64 = 16 << 20;
@@ -83,8 +84,9 @@ impl Session<'_> {
 fn artifacts_of(meta: &Meta, folder: &dyn Folder) -> Result<Vec<StoredArtifact>> {
     let mut artifacts = meta.artifacts.clone().unwrap_or_default();
     artifacts.retain(|artifact| names::check_path(&artifact.path).is_ok());
+    let mut listed: HashSet<_> = artifacts.iter().map(|artifact| artifact.path.clone()).collect();
     for path in meta.derived_paths.iter().flatten() {
-        if artifacts.iter().all(|artifact| artifact.path != *path)
+        if listed.insert(path.clone())
             && let Some(file) = unless(&UNREADABLE, folder.open(path))?
         {
             let mime_type = media::from_name(path).unwrap_or(media::BINARY).into();
