@@ -1,6 +1,7 @@
 //! Reads Markdown line by line in bounded pieces, and knows the page that each is on.
 
 use satchel_io::{Result, Source, TRANSFER_BYTES};
+use satchel_uploads::landmarks::marker;
 
 /// A longer line comes in several pieces.
 const PIECE_BYTES: usize = 2 << 10;
@@ -11,6 +12,8 @@ pub(crate) struct Piece {
     /// With the line break, if it ends in one. Bytes that are not UTF-8 are replaced.
     pub text: String,
     pub offset: u64,
+    /// Where the next piece starts. The text may be longer than the bytes that it stands for.
+    pub end: u64,
     /// From 1.
     pub line: u64,
     pub starts_line: bool,
@@ -46,14 +49,14 @@ impl<'a> Lines<'a> {
         let bytes = &rest[..piece_length(rest)];
         let text = String::from_utf8_lossy(bytes).into_owned();
         let (offset, starts_line) = (self.offset, self.starts_line);
-        let marker = (self.is_paged && starts_line).then(|| marker(&text)).flatten();
+        let marker = (self.is_paged && starts_line).then(|| Some(marker(&text)?.1)).flatten();
         self.consumed += bytes.len();
         self.offset += bytes.len() as u64;
         self.line += u64::from(starts_line);
         self.starts_line = text.ends_with('\n');
         self.page = marker.or(self.page);
         let (line, page, is_marker) = (self.line, self.page, marker.is_some());
-        Ok(Some(Piece { text, offset, line, starts_line, page, is_marker }))
+        Ok(Some(Piece { text, offset, end: self.offset, line, starts_line, page, is_marker }))
     }
 
     fn fill(&mut self) -> Result<()> {
@@ -78,9 +81,4 @@ fn piece_length(bytes: &[u8]) -> usize {
             (PIECE_BYTES - 3..=PIECE_BYTES).rfind(is_start).unwrap_or(PIECE_BYTES)
         }
     }
-}
-
-fn marker(line: &str) -> Option<u32> {
-    let inner = line.strip_prefix("<!-- ")?.trim_end().strip_suffix(" -->")?;
-    inner.strip_prefix("page ").or_else(|| inner.strip_prefix("slide "))?.parse().ok()
 }

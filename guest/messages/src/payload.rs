@@ -5,6 +5,7 @@ use crate::json::{Node, StringReader};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 use satchel_io::{Error, Result, media};
+use satchel_uploads::check_file_size;
 use std::mem;
 
 const CHUNK_BYTES: usize = 256 << 10;
@@ -64,10 +65,7 @@ impl<'a> Payload<'a> {
         let (mut decoder, mut size) = (self.open()?, 0);
         while let Some(bytes) = decoder.next()? {
             size += bytes.len() as u64;
-            if size > max_bytes {
-                let message = format!("The file has more than {max_bytes} bytes (maxFileBytes).");
-                return Err(Error::too_large(message));
-            }
+            check_file_size(size, max_bytes)?;
             write(&bytes)?;
         }
         Ok(size)

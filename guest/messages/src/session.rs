@@ -1,7 +1,7 @@
 //! One call's view of a session.
 
 use crate::{Prepare, settings::Settings};
-use satchel_io::{Code, Error, Folder, Limits, Result, Source};
+use satchel_io::{Code, Error, Folder, Limits, Result};
 use satchel_uploads::{Host, Status, Upload};
 use std::cell::Cell;
 
@@ -63,10 +63,6 @@ impl<'a> Session<'a> {
                 _ => return Ok(upload),
             }
         }
-    }
-
-    pub(crate) fn open_upload(&self, id: &str, path: Option<&str>) -> Result<Box<dyn Source>> {
-        self.uploads.open(id, path)
     }
 
     /// Sleeps a little, unless the call's wait is spent. It counts its sleeps, since a Worker's

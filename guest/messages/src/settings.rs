@@ -11,7 +11,7 @@ pub(crate) struct Settings {
     pub conversion: Options,
     pub provider: Provider,
     /// Whether a provider or a format was named.
-    pub is_chosen: bool,
+    is_chosen: bool,
     pub token_budget: Option<u64>,
 }
 

@@ -3,7 +3,7 @@
 use crate::Request;
 use crate::multipart::{Multipart, PartHead};
 use satchel_io::{Error, Properties, Result, TRANSFER_BYTES};
-use satchel_uploads::{FileInfo, Session, Upload, host::Body};
+use satchel_uploads::{FileInfo, Session, Upload, check_file_size, host::Body};
 use std::cell::RefCell;
 
 const FILE_FIELD: &str = "file";
@@ -13,7 +13,7 @@ pub fn add(session: &Session, request: &Request, body: &dyn Body) -> Result<Uplo
     let limits = &session.limits().uploads;
     let length = request.header("content-length").and_then(|text| text.parse::<u64>().ok());
     if let Some(length) = length {
-        session.check_size(length.saturating_sub(limits.max_request_bytes))?;
+        check_file_size(length.saturating_sub(limits.max_request_bytes), limits.max_file_bytes)?;
     }
     let parser = Multipart::new(request.header("content-type").unwrap_or_default(), body)?;
     let form = Form { parser: RefCell::new(parser), max_bytes: limits.max_request_bytes };
@@ -26,10 +26,6 @@ pub fn add(session: &Session, request: &Request, body: &dyn Body) -> Result<Uplo
         (later, None) => Ok(request.options(&[fields.clone(), later].concat())),
         (_, Some(_)) => Err(Error::invalid_argument("A request takes one file.")),
     })
-}
-
-pub fn too_long() -> Error {
-    Error::too_large("The request holds too much besides a file (maxRequestBytes).")
 }
 
 struct Form<'a> {

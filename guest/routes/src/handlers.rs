@@ -1,11 +1,12 @@
 //! What each route does.
 
-use crate::request::malformed;
+use crate::json_body::JsonBody;
+use crate::request::required;
 use crate::route::{Route, Target};
 use crate::{Request, Response, download, form};
-use satchel_io::{Error, Properties, Result, TRANSFER_BYTES, property};
-use satchel_uploads::{FileInfo, Parts, Session, Upload, host::Body};
-use serde_json::{Map, Value, json};
+use satchel_io::{Error, Properties, Result, property};
+use satchel_uploads::{Parts, Session, Upload, host::Body};
+use serde_json::json;
 
 /// What a list leaves to the route for one upload, since each can be long.
 const DETAILS: [&str; 3] = ["extractedContent", "derivedPaths", "artifacts"];
@@ -73,11 +74,7 @@ impl Call<'_> {
 
     fn mark_used(&self) -> Result<()> {
         let json = self.json()?;
-        let texts = |list: &Value| {
-            list.as_array()?.iter().map(|id| id.as_str().map(String::from)).collect()
-        };
-        let ids: Vec<_> = required("uploadIds", json.field("uploadIds", "a list of ids", texts)?)?;
-        self.session.mark_used(&ids, &json.text("messageId")?)
+        self.session.mark_used(&json.ids("uploadIds")?, &json.text("messageId")?)
     }
 
     fn list(&self) -> Result<Response> {
@@ -98,62 +95,12 @@ impl Call<'_> {
     }
 
     fn options(&self, json: &JsonBody) -> Properties {
-        let as_text = |(name, value): (&String, &Value)| match value {
-            Value::Null => None,
-            Value::String(text) => Some((name.clone(), text.clone())),
-            other => Some((name.clone(), other.to_string())),
-        };
-        self.request.options(&json.0.iter().filter_map(as_text).collect::<Vec<_>>())
+        self.request.options(&json.properties())
     }
 
-    /// An empty body counts as an empty object.
     fn json(&self) -> Result<JsonBody> {
-        let max = self.session.limits().uploads.max_request_bytes;
-        let mut bytes = Vec::new();
-        loop {
-            match self.body.next(TRANSFER_BYTES as u32)? {
-                chunk if chunk.is_empty() => break,
-                chunk if (bytes.len() + chunk.len()) as u64 > max => return Err(form::too_long()),
-                chunk => bytes.extend(chunk),
-            }
-        }
-        if bytes.is_empty() {
-            return Ok(JsonBody(Map::new()));
-        }
-        let object = serde_json::from_slice(&bytes);
-        object.map(JsonBody).map_err(|_| malformed("The body is not a JSON object."))
+        JsonBody::read(self.body, self.session.limits().uploads.max_request_bytes)
     }
-}
-
-struct JsonBody(Map<String, Value>);
-
-impl JsonBody {
-    fn file(&self) -> Result<FileInfo> {
-        Ok(FileInfo {
-            filename: self.text("filename")?,
-            mime_type: self.optional_text("mimeType")?,
-            size: self.field("size", "a whole number of bytes", Value::as_u64)?,
-            sha256: self.optional_text("sha256")?,
-        })
-    }
-
-    fn text(&self, name: &str) -> Result<String> {
-        required(name, self.optional_text(name)?)
-    }
-
-    fn optional_text(&self, name: &str) -> Result<Option<String>> {
-        self.field(name, "a string", |value| value.as_str().map(String::from))
-    }
-
-    fn field<T>(&self, name: &str, kind: &str, read: fn(&Value) -> Option<T>) -> Result<Option<T>> {
-        let wrong = || Error::invalid_argument(format!("{name} must be {kind}."));
-        let value = self.0.get(name).filter(|value| !value.is_null());
-        value.map(|value| read(value).ok_or_else(wrong)).transpose()
-    }
-}
-
-fn required<T>(name: &str, value: Option<T>) -> Result<T> {
-    value.ok_or_else(|| Error::invalid_argument(format!("{name} is required.")))
 }
 
 fn queued(upload: Upload) -> Response {

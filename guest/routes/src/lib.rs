@@ -3,6 +3,7 @@
 mod download;
 mod form;
 mod handlers;
+mod json_body;
 mod multipart;
 mod request;
 mod response;

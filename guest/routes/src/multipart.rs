@@ -1,7 +1,6 @@
 //! A pull parser for `multipart/form-data` that holds one chunk of the body at a time.
 
-use crate::form::too_long;
-use crate::request::{decode, malformed};
+use crate::request::{decode, malformed, too_long};
 use memchr::memmem::{self, Finder};
 use satchel_io::{Result, TRANSFER_BYTES};
 use satchel_uploads::host::Body;

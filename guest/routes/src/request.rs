@@ -1,7 +1,7 @@
-//! A request's head, and the options that a client may set.
+//! A request's head, the options that a client may set, and the errors for one that is unfit.
 
 use percent_encoding::percent_decode_str;
-use satchel_io::{Code, Error, Properties};
+use satchel_io::{Code, Error, Properties, Result};
 
 /// Limits and time limits are the host's to set, so they are not among these.
 const CLIENT_OPTIONS: [&str; 7] =
@@ -54,4 +54,12 @@ pub fn decode(text: &str) -> String {
 
 pub fn malformed(message: impl Into<String>) -> Error {
     Error { status: 400, ..Error::new(Code::parse(MALFORMED), message) }
+}
+
+pub fn too_long() -> Error {
+    Error::too_large("The request holds too much besides a file (maxRequestBytes).")
+}
+
+pub fn required<T>(name: &str, value: Option<T>) -> Result<T> {
+    value.ok_or_else(|| Error::invalid_argument(format!("{name} is required.")))
 }

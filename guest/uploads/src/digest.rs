@@ -1,7 +1,27 @@
 //! SHA-256, as lower-case hex.
 
 use satchel_io::{Result, Source, copy};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+/// What a file's bytes are known by. A stored format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    pub sha256: String,
+    pub size: u64,
+}
+
+impl Fingerprint {
+    /// Reads the whole source.
+    pub fn of(source: &dyn Source) -> Result<Self> {
+        Ok(Self { sha256: of_source(source, |_| Ok(()))?, size: source.size() })
+    }
+}
+
+/// Whether `text` has the form of a hash.
+pub fn is_hash(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
 
 /// Two digits for each byte.
 pub fn hex(bytes: &[u8]) -> String {

@@ -7,6 +7,7 @@ pub mod digest;
 pub mod host;
 mod ids;
 mod journal;
+pub mod landmarks;
 mod lifecycle;
 pub mod pipeline;
 mod session;
@@ -17,7 +18,7 @@ mod view;
 pub use host::Host;
 pub use ids::{check_id, percent_encode};
 pub use lifecycle::{
-    FileInfo, Fingerprint, Lease, Parts, SESSION_CLOSING, START_FAILED, UploadPage, recover, run_due,
+    FileInfo, Lease, Memo, Parts, SESSION_CLOSING, START_FAILED, UploadPage, check_file_size, recover, run_due,
 };
-pub use session::{MODEL_COPIES, Session};
+pub use session::{DOCUMENTS, IMAGES, MODEL_COPIES, Session, UPLOADS};
 pub use view::{Status, Upload};

@@ -7,9 +7,11 @@ use crate::{Host, check_id};
 use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result};
 
 /// The folder, in a session's, that holds one folder for each upload.
-pub(crate) const UPLOADS: &str = "uploads";
-/// Where a session's stored documents are, each under its hash.
-pub(crate) const DOCUMENT_FOLDERS: [&str; 2] = [".documents", ".images"];
+pub const UPLOADS: &str = "uploads";
+/// The folder of a session's stored PDFs and texts, each under its hash.
+pub const DOCUMENTS: &str = ".documents";
+/// The same for images.
+pub const IMAGES: &str = ".images";
 /// The folder of the cut and shrunk copies for a model: an upload's in its own folder, and those
 /// of all stored documents in the session's. Each is made again when it is missed.
 pub const MODEL_COPIES: &str = ".model";
@@ -41,6 +43,14 @@ impl<'a> Session<'a> {
     /// The session's root in the workspace.
     pub fn folder(&self) -> Result<Box<dyn Folder>> {
         self.host.workspace.session_folder(&self.id)
+    }
+
+    /// A path below that root, as the agent sees it.
+    pub fn agent_path(&self, path: &str) -> String {
+        match &*self.host.workspace.session_path(&self.id) {
+            "" => path.into(),
+            root => format!("{}/{path}", root.trim_end_matches('/')),
+        }
     }
 
     pub(crate) fn upload_folder(&self, upload_id: &str) -> Result<Box<dyn Folder>> {
@@ -95,6 +105,10 @@ impl<'a> Session<'a> {
                 _ => return Ok(()),
             }
         }
+    }
+
+    pub(crate) fn remove_logs(&self, tag: &str) -> Result<()> {
+        self.for_each_log(Some(tag), |name| self.log::<()>(name).remove())
     }
 
     /// Visits the session's uploads, in whatever phase.

@@ -23,15 +23,15 @@ impl<'a> Inbox<'a> {
         Ok(Self { session, prefix, names })
     }
 
-    /// Has `write` fill a file called `name`, or nearly so, and returns its path.
+    /// Has `write` fill a file called `name`, or nearly so. It is told the path, which is returned.
     pub fn land<T>(
         &mut self,
         name: &str,
-        write: impl FnOnce(&mut dyn Sink) -> Result<T>,
+        write: impl FnOnce(&str, &mut dyn Sink) -> Result<T>,
     ) -> Result<(String, T)> {
         let (path, _lease) = self.claim(name)?;
         let mut sink = self.session.folder.create(&path)?;
-        let answer = write(&mut *sink)?;
+        let answer = write(&path, &mut *sink)?;
         sink.finish()?;
         Ok((path, answer))
     }

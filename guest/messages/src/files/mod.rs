@@ -1,7 +1,6 @@
 //! Files in a session: how they are stored, found again, checked and made fit for a model.
 
 mod inbox;
-mod memo;
 mod rendition;
 mod scratch;
 mod store;
@@ -9,7 +8,6 @@ mod stored;
 mod subject;
 
 pub(crate) use inbox::{INBOX, Inbox};
-pub(crate) use memo::Memo;
 pub(crate) use rendition::{Facts, Rendition};
 pub(crate) use store::{fingerprint, store, store_payload};
 pub(crate) use stored::{StoredFile, verify};

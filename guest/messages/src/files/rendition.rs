@@ -1,10 +1,10 @@
 //! A PDF or an image in the form in which a provider takes it. It is made once and remembered,
 //! so the same history gives the same bytes, and a file that does not fit is never read.
 
-use super::{Origin, StoredFile, Subject, memo::Memo, stored::hash, verify};
+use super::{Origin, StoredFile, Subject, verify};
 use crate::{Session, session::is_fault};
-use satchel_io::{ImageInfo, ImageTarget, Result, Sink, Source, media, role};
-use satchel_uploads::{MODEL_COPIES, digest};
+use satchel_io::{Code, ImageInfo, ImageTarget, Result, Sink, Source, media, role};
+use satchel_uploads::{MODEL_COPIES, Memo, UPLOADS, digest};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -111,14 +111,20 @@ impl Maker<'_> {
     }
 
     fn memo(&self) -> Memo<'_> {
-        Memo::new(self.session, &self.key())
+        let about = match &self.subject.origin {
+            Origin::Upload(upload) => &upload.upload_id,
+            Origin::Stored(file) => &file.sha256,
+        };
+        self.session.uploads.memo(about, &self.key())
     }
 
     /// An upload's copies lie in its folder, so that they are erased with it.
     fn copy_path(&self) -> String {
         let name = &digest::of_text(&self.key())[..32];
         match &self.subject.origin {
-            Origin::Upload(upload) => format!("uploads/{}/{MODEL_COPIES}/{name}", upload.upload_id),
+            Origin::Upload(upload) => {
+                format!("{UPLOADS}/{}/{MODEL_COPIES}/{name}", upload.upload_id)
+            }
             Origin::Stored(_) => format!("{MODEL_COPIES}/{name}"),
         }
     }
@@ -128,7 +134,7 @@ impl Maker<'_> {
         match location {
             Location::Original => subject.unchecked_original(session),
             Location::ModelImage => {
-                session.open_upload(&subject.address.key, subject.artifact(role::MODEL_IMAGE))
+                session.uploads.open(&subject.address.key, subject.artifact(role::MODEL_IMAGE))
             }
             Location::Copy => session.folder.open(&self.copy_path()),
         }
@@ -139,7 +145,7 @@ impl Maker<'_> {
         let source = self.open(&location)?;
         let sha256 = match (&location, self.subject.sha256()) {
             (Location::Original, Some(known)) => known.into(),
-            _ => hash(&*source)?,
+            _ => digest::Fingerprint::of(&*source)?.sha256,
         };
         let record = Record { location, sha256, size: source.size(), facts };
         self.memo().note(&record)?;
@@ -186,6 +192,12 @@ impl Maker<'_> {
         let mut sink = self.session.folder.create(&self.copy_path())?;
         let answer = write(&mut *sink)?;
         sink.finish()?;
-        Ok(answer)
+        // The file may have been erased while the converter worked, and the copy must not stay.
+        match Subject::find(self.session, &self.subject.address, None) {
+            Err(gone) if gone.code == Code::NotFound => {
+                self.session.folder.remove(&self.copy_path()).and(Err(gone))
+            }
+            found => found.map(|_| answer),
+        }
     }
 }

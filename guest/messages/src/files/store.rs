@@ -1,9 +1,10 @@
 //! Stores a file in a form that no provider would refuse.
 
-use super::{Rendition, StoredFile, memo::Memo, scratch::Scratch};
+use super::{Rendition, StoredFile, scratch::Scratch};
 use crate::{Session, payload::Payload, session::is_fault};
 use satchel_io::{Error, ImageTarget, Options, PageSet, Result, Source, flag, media, role};
-use satchel_uploads::{digest, pipeline};
+use satchel_uploads::digest::{self, Fingerprint};
+use satchel_uploads::{check_file_size, pipeline};
 use sha2::{Digest, Sha256};
 
 /// An image that must be re-encoded anyway keeps as much as any provider looks at.
@@ -15,11 +16,7 @@ pub(crate) fn store(
     name: &str,
     declared: Option<&str>,
 ) -> Result<StoredFile> {
-    let max_bytes = session.limits().uploads.max_file_bytes;
-    if source.size() > max_bytes {
-        let message = format!("The file has more than {max_bytes} bytes (maxFileBytes).");
-        return Err(Error::too_large(message));
-    }
+    check_file_size(source.size(), session.limits().uploads.max_file_bytes)?;
     let mime_type = media::sniff(source, name, declared)?;
     let pages = session.settings.conversion.pages.as_ref();
     if media::is_decodable_image(&mime_type) {
@@ -41,9 +38,10 @@ pub(crate) fn store_payload(
     name: &str,
     declared: Option<&str>,
 ) -> Result<StoredFile> {
-    let (sha256, _) = fingerprint(session, payload)?;
+    let sha256 = fingerprint(session, payload)?.sha256;
     let pages = session.settings.conversion.pages.as_ref().map(PageSet::to_string);
-    let memo = Memo::new(session, &format!("inline {sha256} {}", pages.unwrap_or_default()));
+    let memo =
+        session.uploads.memo(&sha256, &format!("inline {sha256} {}", pages.unwrap_or_default()));
     if let Some(path) = memo.recall::<String>()?
         && let Ok(file) = StoredFile::find(session, &path, None)
         && file.is_whole(session)?
@@ -58,14 +56,14 @@ pub(crate) fn store_payload(
     Ok(file)
 }
 
-/// The hash and the size of a file in a JSON string.
-pub(crate) fn fingerprint(session: &Session, payload: Payload) -> Result<(String, u64)> {
+/// Of a file in a JSON string.
+pub(crate) fn fingerprint(session: &Session, payload: Payload) -> Result<Fingerprint> {
     let mut hasher = Sha256::new();
     let size = payload.decode(session.limits().uploads.max_file_bytes, |bytes| {
         hasher.update(bytes);
         Ok(())
     })?;
-    Ok((digest::hex(&hasher.finalize()), size))
+    Ok(Fingerprint { sha256: digest::hex(&hasher.finalize()), size })
 }
 
 fn store_pdf(

@@ -2,15 +2,16 @@
 
 use crate::{Session, json::quote, session::is_fault};
 use satchel_io::{Error, Result, Source, copy, media};
-use satchel_uploads::{Fingerprint, digest};
+use satchel_uploads::digest::{Fingerprint, is_hash};
+use satchel_uploads::{DOCUMENTS, IMAGES};
 
 const KINDS: [(&str, &str, &str); 6] = [
-    (media::PDF, ".documents", "pdf"),
-    (media::MARKDOWN, ".documents", "md"),
-    (media::PNG, ".images", "png"),
-    (media::JPEG, ".images", "jpg"),
-    (media::GIF, ".images", "gif"),
-    (media::WEBP, ".images", "webp"),
+    (media::PDF, DOCUMENTS, "pdf"),
+    (media::MARKDOWN, DOCUMENTS, "md"),
+    (media::PNG, IMAGES, "png"),
+    (media::JPEG, IMAGES, "jpg"),
+    (media::GIF, IMAGES, "gif"),
+    (media::WEBP, IMAGES, "webp"),
 ];
 
 #[derive(Clone, Debug)]
@@ -37,10 +38,10 @@ impl StoredFile {
         let kind = KINDS.into_iter().find(|(known, ..)| *known == mime_type);
         let unknown = || Error::unsupported(format!("A {mime_type} file cannot be stored."));
         let (mime_type, folder, extension) = kind.ok_or_else(unknown)?;
-        let own = fingerprint(source)?;
+        let own = Fingerprint::of(source)?;
         let path = format!("{folder}/{}.{extension}", own.sha256);
         let file = Self { path, sha256: own.sha256.clone(), mime_type, size: own.size };
-        let origin = origin.map_or_else(|| Ok(own.clone()), fingerprint)?;
+        let origin = origin.map_or_else(|| Ok(own.clone()), Fingerprint::of)?;
         session.uploads.note_document(origin, own, &file.path)?;
         if !file.is_whole(session)? {
             let mut sink = session.folder.create(&file.path)?;
@@ -55,8 +56,7 @@ impl StoredFile {
         let parsed = KINDS.into_iter().find_map(|(mime_type, folder, extension)| {
             let name = path.strip_prefix(folder)?.strip_prefix('/')?;
             let sha256 = name.strip_suffix(extension)?.strip_suffix('.')?;
-            let is_hex = sha256.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-            (sha256.len() == 64 && is_hex).then_some((mime_type, sha256))
+            is_hash(sha256).then_some((mime_type, sha256))
         });
         let foreign = || Error::forbidden("The path is not that of a stored file.");
         let (mime_type, sha256) = parsed.ok_or_else(foreign)?;
@@ -96,18 +96,10 @@ fn member(name: &str, value: Option<&str>) -> String {
     value.map(|value| format!(r#","{name}":{}"#, quote(value))).unwrap_or_default()
 }
 
-fn fingerprint(source: &dyn Source) -> Result<Fingerprint> {
-    Ok(Fingerprint { sha256: hash(source)?, size: source.size() })
-}
-
-pub(super) fn hash(source: &dyn Source) -> Result<String> {
-    digest::of_source(source, |_| Ok(()))
-}
-
 /// Passes a source on if it has the hash. The agent can write wherever such a file lies.
 pub(crate) fn verify(source: Box<dyn Source>, sha256: Option<&str>) -> Result<Box<dyn Source>> {
     match sha256 {
-        Some(expected) if hash(&*source)? != expected => Err(changed()),
+        Some(expected) if Fingerprint::of(&*source)?.sha256 != expected => Err(changed()),
         _ => Ok(source),
     }
 }

@@ -1,7 +1,7 @@
 //! The file behind a reference, be it an upload or a stored file.
 
 use super::store::{store_converted, unreadable};
-use super::{StoredFile, memo::Memo, verify};
+use super::{StoredFile, verify};
 use crate::Session;
 use satchel_io::{PageSet, Result, Source, flag, media, names::safe_name, role};
 use satchel_uploads::Upload;
@@ -131,7 +131,7 @@ impl Subject {
     pub fn unchecked_original(&self, session: &Session) -> Result<Box<dyn Source>> {
         match &self.origin {
             Origin::Stored(file) => session.folder.open(&file.path),
-            Origin::Upload(upload) => session.open_upload(&upload.upload_id, None),
+            Origin::Upload(upload) => session.uploads.open(&upload.upload_id, None),
         }
     }
 
@@ -147,7 +147,7 @@ impl Subject {
             Origin::Upload(upload) => {
                 let path = self.artifact(role::CONTENT).filter(|_| !self.has(flag::ASSET_ONLY));
                 let path = path.ok_or_else(|| unreadable(&self.mime_type))?;
-                let source = session.open_upload(&upload.upload_id, Some(path))?;
+                let source = session.uploads.open(&upload.upload_id, Some(path))?;
                 Ok(Text { source, is_paged: upload.pages.is_some() })
             }
             Origin::Stored(_) if self.is_image() => Err(unreadable(&self.mime_type)),
@@ -160,7 +160,7 @@ impl Subject {
 
     fn stored_pdf_text(&self, session: &Session, pdf: &StoredFile) -> Result<Box<dyn Source>> {
         let original = self.original(session)?;
-        let memo = Memo::new(session, &format!("text {}", pdf.sha256));
+        let memo = session.uploads.memo(&pdf.sha256, &format!("text {}", pdf.sha256));
         let known = memo.recall::<String>()?;
         let text = match known.and_then(|path| StoredFile::find(session, &path, None).ok()) {
             Some(text) if text.is_whole(session)? => text,

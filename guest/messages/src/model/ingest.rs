@@ -1,7 +1,7 @@
 //! Takes the files out of the AI SDK's UI messages, so that the stored history holds no bytes.
 
 use super::notes;
-use crate::files::{Address, Memo, fingerprint};
+use crate::files::{Address, fingerprint};
 use crate::history::check_count;
 use crate::json::{Document, Kind, Node, Splicer, quote};
 use crate::{Session, body::Chunks, payload::Payload, provider::Format};
@@ -84,9 +84,9 @@ fn refer(upload: &Upload, url: Node, name: Node, splicer: &mut Splicer) -> Resul
 
 /// A client sends its whole history with every turn, so name and content are the key.
 fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -> Result<Upload> {
-    let (sha256, size) = fingerprint(session, payload)?;
+    let digest::Fingerprint { sha256, size } = fingerprint(session, payload)?;
     let key = digest::of_text(&format!("ingest {sha256} {}", file.filename));
-    let memo = Memo::new(session, &key);
+    let memo = session.uploads.memo(&sha256, &key);
     if let Some(upload) = memo.recall::<String>()?.and_then(|id| session.upload(&id).ok()) {
         return Ok(upload);
     }

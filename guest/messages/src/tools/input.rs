@@ -1,15 +1,8 @@
 //! A tool's arguments, read as leniently as models write them.
 
-use super::members::members;
 use crate::Session;
-use crate::files::{Address, Origin, Subject, Text};
-use satchel_io::names::{CONTENT, check_path, safe_name};
-use satchel_io::{Artifact, Code, Error, PageSet, Result, media, role};
+use satchel_io::{Error, PageSet, Result, names::check_path};
 use serde_json::{Map, Value};
-use std::collections::VecDeque;
-
-/// So many uploads are named to a model that asked for one that does not exist.
-const LISTED_UPLOADS: usize = 20;
 
 pub(super) struct Input<'a> {
     pub session: &'a Session<'a>,
@@ -58,99 +51,4 @@ impl<'a> Input<'a> {
         check_path(path)?;
         Ok(path.into())
     }
-
-    /// What `upload` names: by its id, its `satchel:` URL, a path in its folder or its name.
-    pub fn address(&self) -> Result<Address> {
-        let given = self.required("upload")?;
-        let key = Address::parse(&given).map_or_else(|| given.clone(), |address| address.key);
-        let key = upload_in(&key).unwrap_or(&key);
-        if key.starts_with(".documents/") || key.starts_with(".images/") {
-            return Ok(Address::whole(key));
-        }
-        match self.session.upload(key) {
-            Ok(_) => Ok(Address::whole(key)),
-            Err(error) if error.code == Code::NotFound => self.address_by_name(&given),
-            Err(error) => Err(error),
-        }
-    }
-
-    pub fn subject(&self) -> Result<Subject> {
-        Subject::find(self.session, &self.address()?, None)
-    }
-
-    /// The text to read or search, and what to call it.
-    pub fn readable(&self) -> Result<(String, Text)> {
-        let subject = self.subject()?;
-        let (Some(file), Origin::Upload(upload)) = (self.text("file")?, &subject.origin) else {
-            return Ok((subject.name.clone(), subject.text(self.session)?));
-        };
-        let in_folder = format!("uploads/{}/", upload.upload_id);
-        let path = file.split_once(&in_folder).map_or(&*file, |(_, path)| path);
-        // The subject has shed its list of artifacts.
-        let artifacts = self.session.upload(&upload.upload_id)?.artifacts;
-        let as_member = format!("/{path}/{CONTENT}");
-        let named = members(&artifacts).into_iter().find(|member| member.name == path);
-        let ends_so = |artifact: &&Artifact| {
-            artifact.role == role::MEMBER_CONTENT && artifact.path.ends_with(&as_member)
-        };
-        let artifact = named
-            .map(|member| member.markdown)
-            .or_else(|| artifacts.iter().find(ends_so))
-            .or_else(|| artifacts.iter().find(|artifact| artifact.path == path));
-        let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
-        let artifact =
-            artifact.filter(|found| media::is_text(&found.mime_type)).ok_or_else(missing)?;
-        Ok((path.into(), self.artifact_text(&upload.upload_id, artifact)?))
-    }
-
-    /// The members that the upload's own Markdown only links to, unless `file` chose one.
-    pub fn linked_members(&self) -> Result<impl Iterator<Item = (String, Result<Text>)>> {
-        let Subject { address, links_to_members, .. } = self.subject()?;
-        let mut files = Vec::new();
-        if links_to_members && self.text("file")?.is_none() {
-            let artifacts = self.session.upload(&address.key)?.artifacts;
-            files.extend(members(&artifacts).into_iter().map(|it| (it.name, it.markdown.clone())));
-        }
-        Ok(files.into_iter().map(move |(name, it)| (name, self.artifact_text(&address.key, &it))))
-    }
-
-    fn artifact_text(&self, upload_id: &str, artifact: &Artifact) -> Result<Text> {
-        // Asking the upload replays its log, which is too dear for each of a thousand members.
-        let source = match artifact.blob_ref {
-            None => self.session.folder.open(&format!("uploads/{upload_id}/{}", artifact.path))?,
-            Some(_) => self.session.open_upload(upload_id, Some(&artifact.path))?,
-        };
-        Ok(Text { source, is_paged: artifact.mime_type == media::MARKDOWN })
-    }
-
-    /// The newest upload of that name.
-    fn address_by_name(&self, given: &str) -> Result<Address> {
-        let wanted = safe_name(given).to_lowercase();
-        let (mut found, mut newest, mut options) = (None, VecDeque::new(), Vec::new());
-        loop {
-            let page = self.session.uploads.list(&options)?;
-            for upload in page.uploads {
-                let name = safe_name(&upload.filename);
-                newest.push_front(format!("\n- {} ({name})", upload.upload_id));
-                newest.truncate(LISTED_UPLOADS);
-                if name.to_lowercase() == wanted {
-                    found = Some(Address::whole(upload.upload_id));
-                }
-            }
-            let Some(after) = page.next else { break };
-            options = vec![("after".into(), after)];
-        }
-        found.ok_or_else(|| {
-            let known = if newest.is_empty() { "Nothing is attached." } else { "The newest are:" };
-            let list: String = newest.into_iter().collect();
-            Error::not_found(format!("There is no upload \"{}\". {known}{list}", safe_name(given)))
-        })
-    }
-}
-
-/// The id in a path that leads into an upload's folder.
-pub(super) fn upload_in(path: &str) -> Option<&str> {
-    let mut segments = path.split('/');
-    segments.find(|segment| *segment == "uploads")?;
-    segments.next()
 }

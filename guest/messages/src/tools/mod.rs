@@ -2,6 +2,7 @@
 
 mod definitions;
 mod input;
+mod lookup;
 mod members;
 mod place;
 mod read;

@@ -1,32 +1,56 @@
 //! `place_upload`.
 
 use super::{Input, Reply};
-use crate::files::{INBOX, Inbox, Subject, verify};
-use satchel_io::{Result, copy, names::safe_name};
+use crate::Session;
+use crate::files::{Address, INBOX, Inbox, Subject, verify};
+use satchel_io::{Result, Source, copy, names::safe_name};
+use satchel_uploads::digest::Fingerprint;
 
 pub(super) fn run(input: &Input) -> Result<Reply> {
-    let (session, address) = (input.session, input.address()?);
-    // An upload that failed is the one that the agent most needs its own tools for.
-    let (name, source) = if address.is_stored() {
-        let subject = Subject::find(session, &address, None)?;
-        (subject.name.clone(), subject.original(session)?)
-    } else {
-        let upload = session.upload(&address.key)?;
-        let source = session.open_upload(&address.key, None)?;
-        (upload.filename, verify(source, upload.sha256.as_deref())?)
+    let session = input.session;
+    let Original { name, source, sha256 } = Original::at(session, &input.address()?)?;
+    let size = source.size();
+    let bytes = match sha256 {
+        Some(sha256) => Fingerprint { sha256, size },
+        None => Fingerprint::of(&*source)?,
     };
+    let wanted = destination(input, &name)?;
+    let (folder, name) = wanted.rsplit_once('/').unwrap_or(("", &wanted));
+    let (path, ()) = Inbox::open(session, folder)?.land(name, |path, sink| {
+        session.uploads.note_placed(bytes, path)?;
+        copy(&*source, 0..size, |bytes| sink.write(bytes))
+    })?;
+    Ok(format!("The file is at {} ({size} bytes).", session.uploads.agent_path(&path)).into())
+}
+
+/// A file as it came, checked against its hash if that is known.
+struct Original {
+    name: String,
+    source: Box<dyn Source>,
+    sha256: Option<String>,
+}
+
+impl Original {
+    fn at(session: &Session, address: &Address) -> Result<Self> {
+        if address.is_stored() {
+            let subject = Subject::find(session, address, None)?;
+            let (source, sha256) = (subject.original(session)?, subject.sha256().map(Into::into));
+            return Ok(Self { name: subject.name, source, sha256 });
+        }
+        // An upload that failed is the one that the agent most needs its own tools for.
+        let upload = session.upload(&address.key)?;
+        let source = verify(session.uploads.open(&address.key, None)?, upload.sha256.as_deref())?;
+        Ok(Self { name: upload.filename, source, sha256: upload.sha256 })
+    }
+}
+
+fn destination(input: &Input, name: &str) -> Result<String> {
     let mut wanted = input.text("path")?.unwrap_or_else(|| format!("{INBOX}/"));
     if wanted == "." {
         wanted.push('/');
     }
     if wanted.ends_with('/') {
-        wanted += &safe_name(&name);
+        wanted += &safe_name(name);
     }
-    let wanted = input.path(&wanted)?;
-    let (folder, name) = wanted.rsplit_once('/').unwrap_or(("", &wanted));
-    let (path, ()) = Inbox::open(session, folder)?
-        .land(name, |sink| copy(&*source, 0..source.size(), |bytes| sink.write(bytes)))?;
-    let root = session.host.workspace.session_path(session.id);
-    let slash = if root.is_empty() || root.ends_with('/') { "" } else { "/" };
-    Ok(format!("The file is at {root}{slash}{path} ({} bytes).", source.size()).into())
+    input.path(&wanted)
 }

@@ -3,6 +3,7 @@
 use super::{Input, Reply, max_answer_bytes};
 use crate::lines::{Lines, Piece};
 use satchel_io::{Error, PageSet, Result};
+use satchel_uploads::landmarks::Headings;
 
 /// So many headings are named to a model that asked for a sheet that does not exist.
 const LISTED_HEADINGS: usize = 40;
@@ -19,7 +20,7 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
     let (mut excerpt, mut extent) = (Excerpt::default(), (0, None));
     while let Some(piece) = lines.next()? {
         extent = (piece.line, piece.page);
-        if !selection.holds(&piece) || piece.offset + piece.text.len() as u64 <= cursor {
+        if !selection.holds(&piece) || piece.end <= cursor {
             continue;
         }
         if !excerpt.text.is_empty() && excerpt.text.len() + piece.text.len() > max_bytes {
@@ -92,8 +93,7 @@ struct Section {
     wanted: String,
     /// The level of the wanted heading, while under it.
     level: Option<usize>,
-    /// The length of the open code fence, inside which `#` starts no heading.
-    fence: usize,
+    reader: Headings,
     headings: Vec<String>,
 }
 
@@ -103,7 +103,10 @@ impl Section {
     }
 
     fn holds(&mut self, piece: &Piece) -> bool {
-        if let Some((level, title)) = self.heading(piece) {
+        if piece.starts_line
+            && let Some((level, title)) = self.reader.read(&piece.text)
+        {
+            let title = title.replace('\\', "");
             self.level = self.level.filter(|open| *open < level);
             let lower = title.to_lowercase();
             if [&*lower, lower.trim_end_matches(" (hidden)")].contains(&&*self.wanted) {
@@ -114,15 +117,5 @@ impl Section {
             }
         }
         self.level.is_some()
-    }
-
-    fn heading(&mut self, piece: &Piece) -> Option<(usize, String)> {
-        let line = piece.starts_line.then_some(&piece.text)?;
-        let run = |mark| line.bytes().take_while(|byte| *byte == mark).count();
-        if run(b'`') >= self.fence.max(3) {
-            self.fence = if self.fence == 0 { run(b'`') } else { 0 };
-        }
-        let level = Some(run(b'#')).filter(|level| *level > 0 && self.fence == 0)?;
-        Some((level, line[level..].strip_prefix(' ')?.trim().replace('\\', "")))
     }
 }

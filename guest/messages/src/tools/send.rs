@@ -1,6 +1,6 @@
 //! `send_file`.
 
-use super::{Input, Reply, input::upload_in};
+use super::{Input, Reply, lookup::upload_in};
 use crate::{Session, body::Chunks, files::Address, transfer::directive::Listed};
 use satchel_io::{Code, Error, Result, Source, TRANSFER_BYTES, names::safe_name};
 use satchel_uploads::{FileInfo, Upload};
@@ -43,8 +43,8 @@ pub(super) fn run(input: &Input, delivery: Delivery) -> Result<Reply> {
     if delivery == Delivery::Directive {
         listed.check_room(session, source.size())?;
     }
-    let name = safe_name(&input.text("name")?.unwrap_or(path));
-    let upload = snapshot(session, &*source, &name)?;
+    let name = safe_name(&input.text("name")?.unwrap_or_else(|| path.clone()));
+    let upload = snapshot(session, &*source, &name, upload_in(&path))?;
     let base_url: String = session.settings.get("baseUrl")?.unwrap_or_default();
     let url = format!("{}{}", base_url.trim_end_matches('/'), upload.download_path());
     let Upload { upload_id, mime_type, size, .. } = upload;
@@ -65,21 +65,23 @@ fn open(session: &Session, path: &str) -> Result<Box<dyn Source>> {
         let upload = upload_in(path).and_then(|id| session.upload(id).ok());
         match upload.filter(|upload| path.ends_with(&format!("/{}", upload.original_name))) {
             Some(upload) if error.code == Code::NotFound => {
-                session.open_upload(&upload.upload_id, None)
+                session.uploads.open(&upload.upload_id, None)
             }
             _ => Err(error),
         }
     })
 }
 
-fn snapshot(session: &Session, source: &dyn Source, name: &str) -> Result<Upload> {
+fn snapshot(
+    session: &Session,
+    source: &dyn Source,
+    name: &str,
+    origin: Option<&str>,
+) -> Result<Upload> {
     let file = FileInfo { filename: name.into(), size: Some(source.size()), ..FileInfo::default() };
-    let mut options = session.settings.options.clone();
-    // Used from the start, so that it never comes back to the agent as a new attachment.
-    options.extend([("convert".into(), "false".into()), ("messageId".into(), "send_file".into())]);
     let mut offset = 0;
     let body = Chunks::new(|| {
         source.read(offset, TRANSFER_BYTES).inspect(|bytes| offset += bytes.len() as u64)
     });
-    session.uploads.add(&file, &body, &options)
+    session.uploads.add_snapshot(&file, &body, &session.settings.options, origin)
 }

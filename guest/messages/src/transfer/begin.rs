@@ -165,7 +165,7 @@ impl Reader<'_> {
         };
         let max_bytes = self.session.limits().uploads.max_file_bytes;
         let (path, size) =
-            inbox.land(&name, |sink| payload.decode(max_bytes, |bytes| sink.write(bytes)))?;
+            inbox.land(&name, |_, sink| payload.decode(max_bytes, |bytes| sink.write(bytes)))?;
         Ok(TurnFile { name, mime_type, path: Some(path), size: Some(size), url: None })
     }
 

@@ -125,6 +125,6 @@ fn write_directive(
 /// A sent file's bytes and type.
 fn snapshot(session: &Session, address: &Address) -> Result<(Box<dyn Source>, String)> {
     let upload = session.upload(&address.key)?;
-    let source = verify(session.open_upload(&address.key, None)?, upload.sha256.as_deref())?;
+    let source = verify(session.uploads.open(&address.key, None)?, upload.sha256.as_deref())?;
     Ok((source, upload.mime_type))
 }

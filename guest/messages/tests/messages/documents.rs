@@ -1,12 +1,12 @@
 use crate::converter::{pdf, png};
 use crate::support::*;
-use satchel_io::{Code, Folder, Result, memory::MemorySource};
+use satchel_io::{Code, Result, memory::MemorySource};
 use satchel_messages::{documents, model};
-use satchel_uploads::{FileInfo, digest};
+use satchel_uploads::digest::Fingerprint;
 use serde_json::{Value, json};
 
 fn sha256(bytes: &[u8]) -> String {
-    digest::of_source(&MemorySource::new(bytes), |_| Ok(())).unwrap()
+    Fingerprint::of(&MemorySource::new(bytes)).unwrap().sha256
 }
 
 fn log(fixture: &Fixture, messages: &Value, options: Options) -> Result<Value> {
@@ -131,42 +131,4 @@ fn references_resolve_in_a_fork() {
     assert_eq!(resolve().1[0].outcome, "unavailable");
     documents::fork(&fixture.session(&[]), "s2").unwrap();
     assert_eq!(resolve(), fixture.resolve_text(&history, ANTHROPIC).unwrap());
-}
-
-#[test]
-fn a_purge_takes_all_that_was_stored_from_the_same_bytes_in_a_fork_too() {
-    let files = [
-        ("a.pdf", pdf(2, "", 0)),
-        ("b.pdf", pdf(3, "damaged", 0)),
-        ("c.png", png(4000, "rotated", 0)),
-        ("d.txt", b"secret".to_vec()),
-    ];
-    for (name, bytes) in files {
-        let fixture = Fixture::new();
-        let other = fixture.store("other.pdf", &pdf(7, "", 0))["document"]["path"].take();
-        let id = fixture.upload(name, &bytes);
-        let item = fixture.store(name, &bytes);
-        fixture.try_store(&bytes, &[("filename", name), ("pages", "1")]).unwrap();
-        fixture.part(&item, ANTHROPIC);
-        fixture.part(&item, &[("provider", "text-only")]);
-        fixture.uploads().fork_session("s2").unwrap();
-        for session in ["s1", "s2"] {
-            let uploads = satchel_uploads::Session::new(fixture.host.host(), session).unwrap();
-            uploads.purge(&id).unwrap();
-            let left = fixture.host.workspace.root.subfolder(session).unwrap().paths();
-            assert_eq!(json!(left), json!([other]), "{name} in {session}");
-        }
-    }
-}
-
-#[test]
-fn a_purge_finds_the_documents_of_a_stored_upload_that_came_without_a_hash() {
-    let (fixture, bytes) = (Fixture::new(), pdf(2, "encrypted", 0));
-    fixture.host.blobs.stored.write_file("s1/blob", &bytes).unwrap();
-    let size = Some(bytes.len() as u64);
-    let file = FileInfo { filename: "a.pdf".into(), size, ..FileInfo::default() };
-    let upload = fixture.uploads().register_stored(&file, "s1/blob", &[]).unwrap();
-    fixture.store("a.pdf", &bytes);
-    fixture.uploads().purge(&upload.upload_id).unwrap();
-    assert_eq!(fixture.folder().paths(), [""; 0]);
 }

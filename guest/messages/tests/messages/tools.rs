@@ -317,3 +317,24 @@ fn no_path_leaves_the_session() {
         tools::call(&other, "read_upload", &json!({ "upload": id }).to_string()).unwrap().is_error
     );
 }
+
+#[test]
+fn a_file_that_was_sent_back_does_not_hide_the_upload_of_its_name() {
+    let fixture = Fixture::new();
+    fixture.upload("a.txt", b"theirs");
+    for name in ["a.txt", "b.txt"] {
+        fixture.overwrite(name, b"mine");
+        fixture.call("send_file", json!({ "path": name }), &[]);
+    }
+    assert_has(&fixture.call("read_upload", json!({ "upload": "a.txt" }), &[]).text, "theirs");
+    assert!(!fixture.call("place_upload", json!({ "upload": "b.txt" }), &[]).is_error);
+}
+
+#[test]
+fn a_cursor_moves_on_through_text_that_is_not_utf8() {
+    let fixture = Fixture::new();
+    let id = fixture.upload("a.txt", b"x");
+    fixture.overwrite(&format!("uploads/{id}/content.md"), b"\xff\xff\nlast\n");
+    let answer = fixture.call("read_upload", json!({ "upload": id, "cursor": 3 }), &[]);
+    assert_eq!(answer.text, "[a.txt, lines 2-2]\nlast\n");
+}

@@ -91,7 +91,7 @@ impl Ledger for RunLedger<'_> {
 
 impl Session<'_> {
     pub(super) fn forget_answers(&self, upload_id: &str) -> Result<()> {
-        self.for_each_log(Some(&tag(upload_id)), |name| self.log::<Kept>(name).remove())
+        self.remove_logs(&tag(upload_id))
     }
 }
 

@@ -5,8 +5,8 @@ use crate::journal::{Event, Holders, Record};
 use crate::session::unless;
 use satchel_io::{Code, Error, Result, Source, copy};
 
-/// Answers that leave nothing to release, however often it is tried.
-const NOT_OURS: [Code; 3] = [Code::NotFound, Code::Forbidden, Code::Unsupported];
+/// Answers that leave nothing to read or release, however often it is tried.
+pub(super) const NOT_OURS: [Code; 3] = [Code::NotFound, Code::Forbidden, Code::Unsupported];
 
 /// A missing blob store is the host's fault, not the caller's.
 pub(super) fn store_fault(error: Error) -> Error {

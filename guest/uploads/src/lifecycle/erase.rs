@@ -36,6 +36,19 @@ impl Session<'_> {
         }
     }
 
+    /// Part of another upload's purge, which sees to all else that has these bytes.
+    pub(super) fn purge_snapshot(&self, id: &str) -> Result<()> {
+        let erasing = Event::Erasing { retry_at: self.now() + RETRY_MS, purge: true };
+        let Some(record) =
+            unless(&[Code::NotFound], self.update(id, |_| Ok(vec![erasing.clone()])))?
+        else {
+            return Ok(());
+        };
+        self.host.control.stop_run(&self.owner(id));
+        self.remove_own(&record)?;
+        self.log::<Event>(id).remove()
+    }
+
     /// `decide` says whether to begin, and if so whether to purge.
     fn erase(&self, id: &str, decide: impl Fn(&Record) -> Result<Option<bool>>) -> Result<()> {
         let retry_at = self.now() + RETRY_MS;
@@ -58,15 +71,9 @@ impl Session<'_> {
         let Phase::Erasing { purge } = record.phase else { return Ok(()) };
         if purge {
             // First, since the original may have to be read for its hash.
-            self.remove_documents(&record)?;
+            self.remove_derived(&record)?;
         }
-        self.remove_from_workspace(&format!("{UPLOADS}/{id}"))?;
-        self.forget_answers(id)?;
-        self.drop_parts(&record)?;
-        self.release_all(&record)?;
-        if let Some(key_hash) = &record.file.key_hash {
-            Holders::of_key(self, key_hash).leave(id)?;
-        }
+        self.remove_own(&record)?;
         if purge {
             return self.log::<Event>(id).remove();
         }
@@ -74,6 +81,20 @@ impl Session<'_> {
             Ok((now.phase == record.phase).then_some(Event::Deleted).into_iter().collect())
         });
         unless(&[Code::NotFound], deleted).map(drop)
+    }
+
+    /// Removes all that is the upload's alone, but for its log.
+    fn remove_own(&self, record: &Record) -> Result<()> {
+        let id = &record.id;
+        self.remove_from_workspace(&format!("{UPLOADS}/{id}"))?;
+        self.forget_answers(id)?;
+        self.forget_memos(id)?;
+        self.drop_parts(record)?;
+        self.release_all(record)?;
+        if let Some(key_hash) = &record.file.key_hash {
+            Holders::of_key(self, key_hash).leave(id)?;
+        }
+        Ok(())
     }
 
     /// Empties an upload's folder but for `meta.json` and the file called `kept`.

@@ -42,13 +42,10 @@ impl Session<'_> {
     /// Checks what can be checked before a byte is read, and makes the first event's content.
     pub(super) fn describe(&self, file: &FileInfo, options: &[(String, String)]) -> Result<Opened> {
         check_value("file name", &file.filename)?;
-        let is_hash = |hash: &String| {
-            hash.len() == 64 && hash.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
-        };
-        if !file.sha256.as_ref().is_none_or(is_hash) {
+        if !file.sha256.as_deref().is_none_or(digest::is_hash) {
             return Err(Error::invalid_argument("sha256 must be 64 lower-case hex digits."));
         }
-        check_size(file.size.unwrap_or_default(), self.max_file_bytes(options)?)?;
+        check_file_size(file.size.unwrap_or_default(), self.max_file_bytes(options)?)?;
         let mut names = Names::default();
         TAKEN_NAMES.iter().for_each(|name| names.reserve(name));
         let key = property::<String>(options, "idempotencyKey")?.filter(|key| !key.is_empty());
@@ -63,11 +60,6 @@ impl Session<'_> {
             blob_ref: None,
             key_hash: key.map(|key| digest::of_text(&key)),
         })
-    }
-
-    /// Refuses a file of this size, so that a caller who knows it need not read the file.
-    pub fn check_size(&self, size: u64) -> Result<()> {
-        check_size(size, self.limits().uploads.max_file_bytes)
     }
 
     pub(super) fn max_file_bytes(&self, options: &[(String, String)]) -> Result<u64> {
@@ -130,7 +122,8 @@ pub(super) fn check_value(what: &str, value: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn check_size(size: u64, max: u64) -> Result<()> {
+/// Refuses a file of more than `max` bytes, which is the limit `maxFileBytes`.
+pub fn check_file_size(size: u64, max: u64) -> Result<()> {
     if size > max {
         return Err(Error::too_large(format!(
             "The file has more than {max} bytes (maxFileBytes)."

@@ -2,7 +2,7 @@
 
 use crate::Session;
 use crate::journal::{Event, Holders, Opened, Phase, Record};
-use crate::session::{DOCUMENT_FOLDERS, unless};
+use crate::session::{DOCUMENTS, IMAGES, unless};
 use satchel_io::{Code, Error, Folder, Result, copy, names};
 
 /// Deeper than nested archives get. The agent can make a tree of any depth.
@@ -24,9 +24,9 @@ impl Session<'_> {
     /// Copies only the stored documents.
     pub fn fork_documents(&self, new_session_id: &str) -> Result<()> {
         let target = self.other(new_session_id)?;
-        self.copy_document_notes(&target)?;
+        self.copy_derivations(&target)?;
         let (from, to) = (self.folder()?, target.folder()?);
-        DOCUMENT_FOLDERS.iter().try_for_each(|name| copy_tree(&*from, &*to, name))
+        [DOCUMENTS, IMAGES].iter().try_for_each(|name| copy_tree(&*from, &*to, name))
     }
 
     fn other(&self, id: &str) -> Result<Self> {

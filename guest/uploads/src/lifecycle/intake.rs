@@ -1,10 +1,11 @@
 //! Takes a file in, up to the moment at which its upload is durable.
 
-use super::file::{FileInfo, check_size, check_value, configure_new};
+use super::file::{FileInfo, check_file_size, check_value, configure_new};
+use crate::digest::{self, Fingerprint};
 use crate::host::Body;
 use crate::journal::{Event, Holders, Opened, Phase, Record, Report};
 use crate::session::unless;
-use crate::{Session, Upload, digest};
+use crate::{Session, Upload};
 use satchel_io::{Code, Error, Properties, Result, SinkWriter, TRANSFER_BYTES, property};
 use sha2::{Digest, Sha256};
 
@@ -33,14 +34,26 @@ impl Session<'_> {
         options: &[(String, String)],
         trailer: impl FnOnce() -> Result<Properties>,
     ) -> Result<Upload> {
+        self.take_in_stream(file, body, options, |_, _| trailer())
+    }
+
+    /// `received` hears the upload's id and its file before the upload is accepted.
+    pub(super) fn take_in_stream(
+        &self,
+        file: &FileInfo,
+        body: &dyn Body,
+        options: &[(String, String)],
+        received: impl FnOnce(&str, &Fingerprint) -> Result<Properties>,
+    ) -> Result<Upload> {
         let mut opened = self.describe(file, options)?;
         configure_new(options)?;
         let id = self.open_upload(self.new_upload_id()?, vec![Event::Opened(opened.clone())])?;
         let accepted = self.or_discard(&id, || {
             let folder = self.upload_folder(&id)?;
             let file = SinkWriter::new(folder.create(&opened.original_name)?);
-            receive(body, file, &mut opened, self.max_file_bytes(options)?)?;
-            let options = [options, &trailer()?].concat();
+            let found = receive(body, file, &opened, self.max_file_bytes(options)?)?;
+            let options = [options, &received(&id, &found)?].concat();
+            (opened.size, opened.sha256) = (Some(found.size), Some(found.sha256));
             let mime_type = self.allowed_type(&*folder.open(&opened.original_name)?, &opened)?;
             let mut events = configure_new(&options)?;
             events.push(self.acceptance(&opened, mime_type));
@@ -166,22 +179,21 @@ impl Session<'_> {
     }
 }
 
-/// Stores the body, holds it to what was declared, and notes its size and hash.
-fn receive(body: &dyn Body, mut out: SinkWriter, file: &mut Opened, max: u64) -> Result<()> {
+/// Stores the body, and holds it to what was declared.
+fn receive(body: &dyn Body, mut out: SinkWriter, file: &Opened, max: u64) -> Result<Fingerprint> {
     let mut hasher = Sha256::new();
     loop {
         let chunk = body.next(TRANSFER_BYTES as u32)?;
         if chunk.is_empty() {
             break;
         }
-        check_size(out.size() + chunk.len() as u64, max)?;
+        check_file_size(out.size() + chunk.len() as u64, max)?;
         hasher.update(&chunk);
         out.put(&chunk)?;
     }
     let (size, sha256) = (out.size(), digest::hex(&hasher.finalize()));
     check_declared(file, size, Some(&sha256))?;
-    (file.size, file.sha256) = (Some(out.finish()?), Some(sha256));
-    Ok(())
+    Ok(Fingerprint { sha256, size: out.finish()? })
 }
 
 /// Refuses bytes whose size or hash is not the declared one.

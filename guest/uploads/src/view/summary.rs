@@ -1,5 +1,6 @@
 //! Content that fits before a model: all of it, or its start, an outline and where the rest is.
 
+use crate::landmarks::{Headings, marker};
 use satchel_io::{Limits, Result, Source, copy};
 use satchel_markdown::size_label;
 
@@ -47,13 +48,11 @@ fn preview(start: &[u8]) -> String {
     let end = memchr::memrchr(b'\n', start).filter(|end| *end > start.len() / 2);
     let text = String::from_utf8_lossy(&start[..end.unwrap_or(start.len())]);
     let text = text.trim_end_matches(char::REPLACEMENT_CHARACTER).trim_end();
-    let mut outline = Outline::new(0);
-    outline.feed(text.as_bytes());
-    outline.end_line();
-    match outline.fence {
-        0 => text.into(),
-        length => format!("{text}\n{}", "`".repeat(length)),
+    let mut reader = Headings::default();
+    for line in text.lines() {
+        reader.read(line);
     }
+    reader.open_fence().map_or_else(|| text.into(), |fence| format!("{text}\n{fence}"))
 }
 
 struct Heading {
@@ -73,8 +72,7 @@ struct Outline {
     /// The start of the line that is being read.
     head: Vec<u8>,
     lines: u64,
-    /// The length of the open code fence, or 0.
-    fence: usize,
+    reader: Headings,
     /// Such as `page 7`.
     place: Option<String>,
     pages: u32,
@@ -98,27 +96,19 @@ impl Outline {
 
     fn end_line(&mut self) {
         self.lines += 1;
-        if matches!(self.head.first(), Some(b'`' | b'#' | b'<')) {
+        if matches!(self.head.first(), Some(b'`' | b'~' | b'#' | b'<')) {
             let head = String::from_utf8_lossy(&self.head).into_owned();
-            self.read_line(head.trim_end_matches(char::REPLACEMENT_CHARACTER).trim_end());
+            self.read_line(head.trim_end_matches(char::REPLACEMENT_CHARACTER));
         }
         self.head.clear();
     }
 
     fn read_line(&mut self, line: &str) {
-        let run = |mark: char| line.len() - line.trim_start_matches(mark).len();
-        let (ticks, level) = (run('`'), run('#'));
-        if self.fence > 0 {
-            if ticks >= self.fence && ticks == line.len() {
-                self.fence = 0;
-            }
-        } else if ticks >= 3 && !line[ticks..].contains('`') {
-            self.fence = ticks;
-        } else if let Some(place) = marker(line) {
-            self.place = Some(place.into());
-            self.pages += 1;
-        } else if let (1..=6, Some(title)) = (level, line[level..].strip_prefix(' ')) {
+        if let Some((level, title)) = self.reader.read(line) {
             self.add_heading(level, title);
+        } else if let (Some((unit, number)), None) = (marker(line), self.reader.open_fence()) {
+            self.place = Some(format!("{unit} {number}"));
+            self.pages += 1;
         }
     }
 
@@ -152,11 +142,4 @@ impl Outline {
         }
         text
     }
-}
-
-/// `page 7` out of `<!-- page 7 -->`, and the same for a slide.
-fn marker(line: &str) -> Option<&str> {
-    let place = line.strip_prefix("<!-- ")?.strip_suffix(" -->")?;
-    let (unit, number) = place.split_once(' ')?;
-    (matches!(unit, "page" | "slide") && number.parse::<u32>().is_ok()).then_some(place)
 }

@@ -108,9 +108,6 @@ impl Session<'_> {
 
     /// The upload's folder, as the agent sees it.
     pub(crate) fn base_path(&self, upload_id: &str) -> String {
-        match &*self.host.workspace.session_path(&self.id) {
-            "" => format!("{UPLOADS}/{upload_id}"),
-            root => format!("{}/{UPLOADS}/{upload_id}", root.trim_end_matches('/')),
-        }
+        self.agent_path(&format!("{UPLOADS}/{upload_id}"))
     }
 }
