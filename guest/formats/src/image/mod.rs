@@ -27,7 +27,7 @@ pub fn inspect(source: &dyn Source, options: &Options, budget: &Budget) -> Resul
     Ok(header.info())
 }
 
-/// Decodes at the smallest scale. A picture too large even for that gets the benefit of the doubt.
+/// Decodes at the smallest scale. A picture too large even for that is judged by its header alone.
 fn is_damaged(
     cache: &BlockCache,
     header: &Header,
@@ -36,7 +36,7 @@ fn is_damaged(
 ) -> Result<bool> {
     match decode::shrunk(cache, header, 1, limits, budget) {
         Ok(_) => Ok(false),
-        Err(error) if matches!(error.code, Code::LimitExceeded | Code::Unsupported) => Ok(false),
+        Err(error) if error.code == Code::LimitExceeded => Ok(false),
         Err(error) if error.is_damage() => Ok(true),
         Err(error) => Err(error),
     }

@@ -33,6 +33,9 @@ impl Header {
                 }
             }
         }
+        // A scan must follow, with at least one bit for each block of 8 by 8 pixels.
+        self.needs_cleaning |=
+            cache.read(at, 2)? != b"\xff\xda" || cache.size() - at < self.pixels() / (8 * 8 * 8);
         self.expect_ending(cache, b"\xff\xd9")
     }
 

@@ -124,6 +124,23 @@ fn a_picture_that_is_damaged_in_the_middle_is_not_plain() {
 }
 
 #[test]
+fn a_picture_that_is_not_decoded_is_held_to_its_header_and_size() {
+    let is_plain = |bytes: &[u8], options: &Options| {
+        let budget = Budget::unwatched(&options.limits);
+        inspect(&MemorySource::new(bytes), options, &budget).unwrap().plain
+    };
+    let (jpeg, too_large) = (halves(64, 64, ImageFormat::Jpeg), limited("maxImageMemory", 1));
+    let find = |marker: &[u8]| memchr::memmem::find(&jpeg, marker).unwrap();
+    let (frame, scan) = (find(b"\xff\xc0"), find(b"\xff\xda"));
+    let with = |at: usize, bytes: &[u8]| [&jpeg[..at], bytes, &jpeg[at + bytes.len()..]].concat();
+    assert!(is_plain(&jpeg, &too_large));
+    assert!(!is_plain(&[&jpeg[..scan], b"\xff\xd9"].concat(), &too_large), "no scan");
+    assert!(!is_plain(&with(frame + 5, b"\x0b\xb8\x0b\xb8"), &too_large), "3,000 pixels a side");
+    let thirds = [0x31, 0, 2, 0x21];
+    assert!(!is_plain(&with(frame + 11, &thirds), &Options::default()), "unsupported sampling");
+}
+
+#[test]
 fn a_scan_is_read_strip_by_strip() {
     let scan = halves(1000, 700, ImageFormat::Tiff);
     let (_, picture) = fitted(&scan, 100, 1 << 20, &limited("maxImageMemory", 1_500_000));
