@@ -13,7 +13,7 @@ pub fn pdf(pages: u32, words: &str, size: usize) -> Vec<u8> {
     toy(b"%PDF-1.7\n", &format!("pages={pages} {words}"), size)
 }
 
-/// `words` may hold `rotated`.
+/// `words` may hold `rotated`, or `vast` (it is too large to decode).
 pub fn png(edge: u32, words: &str, size: usize) -> Vec<u8> {
     toy(PNG, &format!("edge={edge} {words}"), size)
 }
@@ -92,6 +92,9 @@ impl Prepare for Converter {
         options: &[(String, String)],
         sink: &mut dyn Sink,
     ) -> Result<ImageInfo> {
+        if words(source)?.contains("vast") {
+            return Err(Error::limit_exceeded("Decoding takes too much memory."));
+        }
         let edge = self.inspect_image(source, options)?.width.min(target.max_edge);
         sink.write(&png(edge, "fitted", 0))?;
         Ok(ImageInfo { mime_type: media::PNG.into(), width: edge, height: edge, plain: true })

@@ -167,6 +167,17 @@ fn images_are_fitted_to_the_provider() {
 }
 
 #[test]
+fn an_image_too_large_to_decode_goes_only_within_the_providers_limits() {
+    let fixture = Fixture::new();
+    let sent =
+        |edge, size| fixture.part(&fixture.store("a.png", &png(edge, "vast", size)), ANTHROPIC);
+    assert_eq!(sent(2000, 3_750_000)["type"], "image");
+    for part in [sent(2001, 0), sent(2000, 3_750_001)] {
+        assert_has(text(&part), "[Image unavailable: image.png - Decoding takes too much memory]");
+    }
+}
+
+#[test]
 fn a_linked_image_passes_where_the_format_has_a_part_for_it() {
     let (fixture, url) = (Fixture::new(), "https://example.com/a.png");
     let item = json!({ "type": "image_url", "imageUrl": { "url": url } });
