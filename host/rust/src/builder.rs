@@ -1,42 +1,14 @@
 //! Makes a [`Satchel`].
 
-use crate::runtime::{Call, Converter, Files, Services, Watch};
+use crate::runtime::{Converter, Files, Services};
 use crate::stores::{BlobStore, DataFolder, FolderBlobStore, Journal, MemoryFolder};
 use crate::stores::{SqliteJournal, Workspace};
-use crate::{Options, Preprocessor, Result, builtins, runs::Runs, worker::Alarm};
+use crate::{Options, Preprocessor, Result, Satchel, builtins, runs::Runs, worker::Alarm};
 use std::{fs::File, num::NonZero, path::Path, sync::Arc, thread};
 
 const DEFAULT_MAX_MEMORY: u64 = 256 << 20;
 /// More runs than this seldom help, and each may take the whole memory cap.
 const MAX_DEFAULT_CONCURRENCY: usize = 8;
-
-/// The product, over one set of stores. Clones share them, and calls may come from any thread.
-#[derive(Clone)]
-pub struct Satchel {
-    pub(crate) files: Files,
-    pub(crate) services: Arc<Services>,
-    _lock: Option<Arc<File>>,
-}
-
-impl Satchel {
-    /// Starts from stores in memory and the built-in preprocessors.
-    pub fn builder() -> Builder {
-        Builder::default()
-    }
-
-    /// Runs `work` on a new instance of the `files` component.
-    pub(crate) fn call<T>(
-        &self,
-        options: &Options,
-        work: impl FnOnce(&mut Call) -> wasmtime::Result<T>,
-    ) -> Result<T> {
-        self.files.call(&self.services, self.watch(options), work)
-    }
-
-    pub(crate) fn watch(&self, options: &Options) -> Arc<Watch> {
-        Watch::new(self.services.max_memory, options.on_progress.clone())
-    }
-}
 
 /// Configures a [`Satchel`].
 #[derive(Default)]
@@ -124,7 +96,7 @@ impl Builder {
             },
             blobs: self.blobs.unwrap_or_else(|| Arc::new(FolderBlobStore::default())),
             preprocessors: self.preprocessors.unwrap_or_else(builtins),
-            settings: self.settings.properties,
+            settings: self.settings,
             max_memory: self.max_memory.unwrap_or(DEFAULT_MAX_MEMORY),
             runs: Runs::new(concurrency),
             alarm: Alarm::default(),

@@ -38,6 +38,7 @@
 #![deny(missing_docs)]
 
 mod builder;
+mod clock;
 mod convert;
 mod error;
 mod messages;
@@ -48,6 +49,7 @@ mod preprocessor;
 mod routes;
 mod runs;
 mod runtime;
+mod satchel;
 mod session;
 mod source;
 pub mod stores;
@@ -55,7 +57,7 @@ mod upload;
 mod uploads;
 mod worker;
 
-pub use builder::{Builder, Satchel};
+pub use builder::Builder;
 pub use convert::{Conversion, Converted, Stats, convert};
 pub use error::{Error, Result};
 pub use messages::{Documents, FileReport, Ingested, InlinedRun, Resolved};
@@ -69,6 +71,7 @@ pub use runtime::exports::tools::SentFile;
 pub use runtime::exports::transfer::{Dropped, TurnFile, TurnImage};
 pub use runtime::exports::uploads::Parts;
 pub use runtime::wit::types::{Insertion, Progress, Warning};
+pub use satchel::Satchel;
 pub use session::Session;
 pub use source::{Source, UploadSource};
 pub use upload::{FileInfo, Upload, UploadPage};

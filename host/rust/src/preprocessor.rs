@@ -3,7 +3,7 @@
 use crate::options::{Properties, property};
 use crate::runtime::{Converter, Watch};
 use crate::stores::Folder;
-use crate::{Artifact, Outcome, Progress, Result, Role, UploadSource};
+use crate::{Artifact, Outcome, Progress, Result, Role, UploadSource, clock};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -108,7 +108,7 @@ impl Job {
 
     /// Until the deadline.
     pub fn time_left(&self) -> Duration {
-        Duration::from_millis(self.deadline.saturating_sub(crate::runtime::now()))
+        Duration::from_millis(self.deadline.saturating_sub(clock::now()))
     }
 
     /// Tells how far the work has come. An error means: stop.

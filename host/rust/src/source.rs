@@ -1,13 +1,12 @@
 //! Bytes that are read by range.
 
 use crate::{Code, Error, Result};
+use parking_lot::Mutex;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use parking_lot::Mutex;
 
 /// The most that one read or write moves.
 pub(crate) const TRANSFER_BYTES: usize = 1 << 20;

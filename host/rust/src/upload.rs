@@ -1,7 +1,7 @@
 //! What is known of an upload.
 
 use crate::runtime::exports::uploads as wit;
-use crate::{Artifact, Capability, Error, Progress, Status, Warning, worker::system_time};
+use crate::{Artifact, Capability, Error, Progress, Status, Warning, clock::system_time};
 use std::time::SystemTime;
 
 /// What the caller says of a file. The bytes decide its type; size and hash are checked.

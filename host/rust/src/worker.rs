@@ -1,10 +1,12 @@
 //! Processes uploads in the background.
 
-use crate::{Code, Error, Options, Result, Satchel, runtime::now};
+use crate::clock::{now, system_time};
+use crate::{Code, Error, Options, Result, Satchel};
 use parking_lot::{Condvar, Mutex};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime};
 
+/// After a fault of a store, due work is tried again this much later.
 const RETRY_MS: u64 = 1_000;
 /// A thread looks at least this often, in case the clock was set or a run's holder trapped.
 const LONGEST_SLEEP_MS: u64 = 30_000;
@@ -100,10 +102,6 @@ impl Satchel {
             }
         }
     }
-}
-
-pub(crate) fn system_time(epoch_ms: u64) -> SystemTime {
-    UNIX_EPOCH + Duration::from_millis(epoch_ms)
 }
 
 impl Worker {

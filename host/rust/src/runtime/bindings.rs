@@ -6,8 +6,8 @@
 pub use super::{
     control::HeldRun,
     preprocessors::Listed,
-    sandbox::{FolderHandle, SinkHandle},
     stores::{BodyHandle, PartHandle},
+    workspace::{FolderHandle, SinkHandle},
 };
 
 wasmtime::component::bindgen!({

@@ -7,9 +7,8 @@ use super::sandbox::Sandbox;
 use super::stores::BodyHandle;
 use super::wit::{blob_store, body, control, journal, prepare, preprocessor, types};
 use super::{Watch, unloadable};
-use crate::options::Properties;
 use crate::stores::{BlobStore, Journal, Workspace};
-use crate::{Error, Result, runs::Runs, worker::Alarm};
+use crate::{Error, Options, Result, runs::Runs, worker::Alarm};
 use std::io::Read;
 use std::sync::{Arc, LazyLock};
 use wasmtime::Store;
@@ -23,7 +22,7 @@ pub struct Services {
     pub journal: Arc<dyn Journal>,
     pub blobs: Arc<dyn BlobStore>,
     pub preprocessors: Vec<Listed>,
-    pub settings: Properties,
+    pub settings: Options,
     pub max_memory: u64,
     pub runs: Arc<Runs>,
     pub alarm: Alarm,

@@ -1,7 +1,7 @@
 //! The import `control`.
 
 use super::{Watch, call::State, wit::control};
-use crate::{Progress, Result, options::Properties, runs::Run, stores::Owner};
+use crate::{Progress, Result, clock, options::Properties, runs::Run, stores::Owner};
 use std::{sync::Arc, thread, time::Duration};
 use wasmtime::component::Resource;
 
@@ -19,7 +19,7 @@ impl Drop for HeldRun {
 
 impl control::Host for State {
     fn now(&mut self) -> wasmtime::Result<u64> {
-        Ok(super::now())
+        Ok(clock::now())
     }
 
     fn random(&mut self, length: u32) -> wasmtime::Result<Vec<u8>> {
@@ -29,7 +29,7 @@ impl control::Host for State {
     }
 
     fn settings(&mut self) -> wasmtime::Result<Properties> {
-        Ok(self.services.settings.clone())
+        Ok(self.services.settings.properties.clone())
     }
 
     /// Durable without more ado: a worker asks the journal what is due when it starts.

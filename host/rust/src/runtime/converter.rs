@@ -4,7 +4,7 @@
 use super::code::{self, Wasm};
 use super::exports::{prepare, preprocessor};
 use super::{Watch, sandbox::Sandbox, unloadable};
-use crate::{Description, Job, Outcome, Result};
+use crate::{Description, Job, Outcome, Result, clock};
 use std::sync::{Arc, LazyLock};
 use wasmtime::Store;
 use wasmtime::component::{Instance, InstancePre, Linker};
@@ -37,7 +37,7 @@ impl Converter {
     pub fn describe(&self) -> Result<Vec<Description>> {
         let exports = preprocessor::GuestIndices::new(&self.0).map_err(unloadable)?;
         let watch = Watch::new(DESCRIBE_MEMORY, None);
-        self.run(&watch, super::now() + DESCRIBE_MS, |store, instance| {
+        self.run(&watch, clock::now() + DESCRIBE_MS, |store, instance| {
             let guest = exports.load(&mut *store, instance)?;
             let all = guest.call_preprocessors(&mut *store)?;
             let describe = |each| {

@@ -10,12 +10,13 @@ mod preprocessors;
 mod sandbox;
 mod stores;
 mod watch;
+mod workspace;
 
 pub use bindings::{exports::satchel::files as exports, satchel::files as wit};
 pub use call::{Call, Files, Services};
 pub use converter::Converter;
-pub use sandbox::SinkHandle;
 pub use watch::{Counters, Watch};
+pub use workspace::SinkHandle;
 
 use crate::{Code, Error};
 
@@ -29,9 +30,4 @@ impl From<wasmtime::component::ResourceTableError> for Error {
 /// For a component that does not compile or does not fit the WIT.
 fn unloadable(error: wasmtime::Error) -> Error {
     Error::new(Code::InvalidArgument, format!("The component cannot be loaded: {error:#}."))
-}
-
-/// Epoch milliseconds.
-pub fn now() -> u64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
 }

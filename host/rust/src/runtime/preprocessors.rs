@@ -1,10 +1,10 @@
 //! The imports `preprocessor` and `prepare`: all that looks inside a person's file.
 
-use super::sandbox::{FolderHandle, Sandbox, SinkHandle};
 use super::wit::{prepare, preprocessor, types};
-use super::{Converter, call::State, exports, lease::Lease, watch::Patience};
+use super::workspace::{FolderHandle, SinkHandle};
+use super::{Converter, call::State, exports, lease::Lease, sandbox::Sandbox, watch::Patience};
 use crate::options::{Properties, TIMEOUT, property};
-use crate::{Code, Error, Job, Outcome, Preprocessor, Result, UploadSource};
+use crate::{Code, Error, Job, Outcome, Preprocessor, Result, UploadSource, clock};
 use std::sync::{Arc, mpsc};
 use std::{thread, time::Duration};
 use wasmtime::{Store, component::Resource};
@@ -15,14 +15,16 @@ pub type Listed = Arc<dyn Preprocessor>;
 const FALLBACK_TIMEOUT_MS: u64 = 600_000;
 /// How soon a cancelled call notices.
 const POLL: Duration = Duration::from_millis(50);
+/// As much as a main thread has, which is what native libraries are tested on.
 const STACK_BYTES: usize = 8 << 20;
 
 impl State {
     fn deadline(&self, properties: &Properties) -> u64 {
         let number = |properties, name| property(properties, name)?.parse::<u64>().ok();
         number(properties, "deadline").unwrap_or_else(|| {
-            let timeout = number(properties, TIMEOUT).or(number(&self.services.settings, TIMEOUT));
-            super::now().saturating_add(timeout.unwrap_or(FALLBACK_TIMEOUT_MS))
+            let settings = &self.services.settings.properties;
+            let timeout = number(properties, TIMEOUT).or(number(settings, TIMEOUT));
+            clock::now().saturating_add(timeout.unwrap_or(FALLBACK_TIMEOUT_MS))
         })
     }
 

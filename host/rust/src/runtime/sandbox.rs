@@ -2,38 +2,15 @@
 
 use super::watch::{Patience, Watch};
 use super::wit::{monitor, types, upload_source, workspace};
-use crate::source::TRANSFER_BYTES;
-use crate::stores::{Entry, Folder, Sink, Workspace};
-use crate::{Code, Error, Progress, Result, UploadSource};
-use parking_lot::Mutex;
+use crate::{Code, Error, Progress, Result, stores::Workspace};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
-use wasmtime::component::{HasSelf, Linker, Resource, ResourceTable};
+use wasmtime::component::{HasSelf, Linker, ResourceTable};
 use wasmtime::{Engine, ResourceLimiter, Store, Trap, UpdateDeadline};
 
 /// Far more functions than a component has, and little of the host's memory.
 const MAX_TABLE_ELEMENTS: usize = 1 << 20;
 /// Each may be an open file.
 const MAX_HANDLES: usize = 1 << 14;
-
-pub type FolderHandle = Arc<dyn Folder>;
-
-/// Shared, so that one instance can lend it to another. Empty once it is finished.
-#[derive(Clone)]
-pub struct SinkHandle(Arc<Mutex<Option<Box<dyn Sink>>>>);
-
-impl SinkHandle {
-    pub fn new(sink: Box<dyn Sink>) -> Self {
-        Self(Arc::new(Mutex::new(Some(sink))))
-    }
-
-    pub fn finish(&self) -> Result<()> {
-        self.0.lock().take().ok_or_else(finished)?.finish()
-    }
-}
-
-pub fn finished() -> Error {
-    Error::new(Code::Conflict, "The file is already finished.")
-}
 
 pub struct Sandbox {
     pub table: ResourceTable,
@@ -57,15 +34,14 @@ impl Sandbox {
     pub fn new(watch: Arc<Watch>) -> Self {
         let mut table = ResourceTable::new();
         table.set_max_capacity(MAX_HANDLES);
-        let (memory, was_refused_memory, last_words) = (0, false, None);
         Self {
             table,
             watch,
             deadline: None,
             workspace: None,
-            memory,
-            was_refused_memory,
-            last_words,
+            memory: 0,
+            was_refused_memory: false,
+            last_words: None,
         }
     }
 
@@ -161,87 +137,5 @@ impl monitor::Host for Sandbox {
     fn last_words(&mut self, code: String, message: String) -> wasmtime::Result<()> {
         self.last_words = Some(Error::new(code.as_str().into(), message));
         Ok(())
-    }
-}
-
-impl upload_source::Host for Sandbox {}
-
-impl upload_source::HostSource for Sandbox {
-    fn size(&mut self, source: Resource<UploadSource>) -> wasmtime::Result<u64> {
-        Ok(self.table.get(&source)?.size())
-    }
-
-    fn read(&mut self, source: Resource<UploadSource>, at: u64, length: u32) -> Result<Vec<u8>> {
-        if length as usize > TRANSFER_BYTES {
-            return Err(Error::new(Code::InvalidArgument, "A read may ask for 1 MiB at most."));
-        }
-        self.table.get(&source)?.range(at..at.saturating_add(length.into()))
-    }
-
-    fn local_path(&mut self, source: Resource<UploadSource>) -> wasmtime::Result<Option<String>> {
-        Ok(self.table.get(&source)?.local_path().and_then(|path| path.to_str()).map(Into::into))
-    }
-
-    fn drop(&mut self, source: Resource<UploadSource>) -> wasmtime::Result<()> {
-        Ok(self.table.delete(source).map(drop)?)
-    }
-}
-
-impl workspace::Host for Sandbox {
-    fn session_folder(&mut self, session_id: String) -> Result<Resource<FolderHandle>> {
-        let refusal = || Error::new(Code::Forbidden, "A preprocessor may not open a session.");
-        let folder = self.workspace.as_ref().ok_or_else(refusal)?.session_folder(&session_id)?;
-        Ok(self.table.push(folder)?)
-    }
-
-    fn session_path(&mut self, session_id: String) -> wasmtime::Result<String> {
-        Ok(self.workspace.as_ref().map(|all| all.session_path(&session_id)).unwrap_or_default())
-    }
-}
-
-impl workspace::HostFolder for Sandbox {
-    fn open(&mut self, of: Resource<FolderHandle>, path: String) -> Result<Resource<UploadSource>> {
-        let source = self.table.get(&of)?.open(&path)?;
-        Ok(self.table.push(source)?)
-    }
-
-    fn create(&mut self, of: Resource<FolderHandle>, path: String) -> Result<Resource<SinkHandle>> {
-        let sink = self.table.get(&of)?.create(&path)?;
-        Ok(self.table.push(SinkHandle::new(sink))?)
-    }
-
-    fn list(&mut self, of: Resource<FolderHandle>, path: String) -> Result<Vec<Entry>> {
-        self.table.get(&of)?.list(&path)
-    }
-
-    fn remove(&mut self, of: Resource<FolderHandle>, path: String) -> Result<()> {
-        self.table.get(&of)?.remove(&path)
-    }
-
-    fn subfolder(
-        &mut self,
-        of: Resource<FolderHandle>,
-        path: String,
-    ) -> Result<Resource<FolderHandle>> {
-        let folder = self.table.get(&of)?.subfolder(&path)?;
-        Ok(self.table.push(folder)?)
-    }
-
-    fn drop(&mut self, folder: Resource<FolderHandle>) -> wasmtime::Result<()> {
-        Ok(self.table.delete(folder).map(drop)?)
-    }
-}
-
-impl workspace::HostSink for Sandbox {
-    fn write(&mut self, sink: Resource<SinkHandle>, bytes: Vec<u8>) -> Result<()> {
-        self.table.get(&sink)?.0.lock().as_mut().ok_or_else(finished)?.write(&bytes)
-    }
-
-    fn finish(&mut self, sink: Resource<SinkHandle>) -> Result<()> {
-        self.table.get(&sink)?.finish()
-    }
-
-    fn drop(&mut self, sink: Resource<SinkHandle>) -> wasmtime::Result<()> {
-        Ok(self.table.delete(sink).map(drop)?)
     }
 }

@@ -1,13 +1,15 @@
 //! The imports `journal`, `blob-store` and `body`.
 
 use super::call::State;
-use super::sandbox::{SinkHandle, finished};
 use super::wit::{blob_store, body, journal};
-use crate::source::TRANSFER_BYTES;
+use super::workspace::{SinkHandle, finished};
 use crate::stores::{Change, DueLog, Log, LogId, Owner, Part, PartedBlob};
 use crate::{Result, UploadSource};
 use std::io::{ErrorKind, Read};
 use wasmtime::component::Resource;
+
+/// Each read zeroes a buffer of this size, and a socket seldom has more at once.
+const BODY_READ_BYTES: usize = 256 << 10;
 
 pub type BodyHandle = Box<dyn Read + Send>;
 /// Empty once it is finished.
@@ -112,7 +114,7 @@ impl body::Host for State {}
 impl body::HostReader for State {
     fn next(&mut self, body: Resource<BodyHandle>, max: u32) -> Result<Vec<u8>> {
         let body = self.sandbox.table.get_mut(&body)?;
-        let mut bytes = vec![0; (max as usize).min(TRANSFER_BYTES / 4)];
+        let mut bytes = vec![0; (max as usize).min(BODY_READ_BYTES)];
         loop {
             match body.read(&mut bytes) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}

@@ -1,6 +1,6 @@
 //! What the instances of one call share: a memory cap, a listener, and the order to stop.
 
-use crate::{Code, Error, Progress, Result, options::OnProgress, runs::RunState};
+use crate::{Code, Error, Progress, Result, clock, options::OnProgress, runs::RunState};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -60,7 +60,7 @@ impl Watch {
         if is_stopped || self.is_cancelled.load(Relaxed) {
             return Err(Error::new(Code::Cancelled, "The work was cancelled."));
         }
-        if deadline.is_some_and(|deadline| super::now() >= deadline) {
+        if deadline.is_some_and(|deadline| clock::now() >= deadline) {
             return Err(Error::new(Code::Timeout, "The time for processing ran out."));
         }
         Ok(())
@@ -79,7 +79,7 @@ pub struct Patience {
 impl Patience {
     pub fn check(&mut self, watch: &Watch, deadline: Option<u64>) -> Result<()> {
         let Err(reason) = watch.check(deadline) else { return Ok(()) };
-        let now = super::now();
+        let now = clock::now();
         if now >= *self.told_at.get_or_insert(now) + GRACE_MS { Err(reason) } else { Ok(()) }
     }
 }

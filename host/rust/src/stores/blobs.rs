@@ -1,7 +1,7 @@
 //! Blobs as files in a folder.
 
+use super::paths::{join_file, random_name};
 use super::{BlobStore, DiskFolder, Folder, MemoryFolder, Owner, Part, PartedBlob, Sink};
-use super::{join_file, random_name};
 use crate::{Code, Error, Result, UploadSource, source::TRANSFER_BYTES};
 use sha2::{Digest, Sha256};
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! The three stores in one folder, which one process owns.
 
-use super::{DiskFolder, FolderBlobStore, SqliteJournal};
+use super::{DiskFolder, FolderBlobStore, SqliteJournal, paths::unusable_folder};
 use crate::{Code, Error, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::Path;
@@ -27,9 +27,7 @@ impl DataFolder {
 }
 
 fn lock(path: &Path) -> Result<File> {
-    let unusable = |error| {
-        Error::new(Code::Storage, format!("Cannot use the folder {}: {error}.", path.display()))
-    };
+    let unusable = |error| unusable_folder(path, error);
     fs::create_dir_all(path).map_err(unusable)?;
     let file = File::create(path.join("satchel.lock")).map_err(unusable)?;
     match file.try_lock() {

@@ -1,7 +1,7 @@
 //! A folder on disk. The agent may write there, so no symbolic link is ever followed.
 
+use super::paths::{join, join_file, leaves_folder, no_such_file, random_name, unusable_folder};
 use super::{Entry, Folder, Sink, Workspace};
-use super::{join, join_file, leaves_folder, no_such_file, random_name};
 use crate::{Code, Error, Result, UploadSource};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, OpenOptions};
@@ -63,9 +63,7 @@ impl DiskFolder {
             let path = std::path::absolute(path)?;
             io::Result::Ok(Root { dir, path, staging, is_durable, structure: RwLock::default() })
         };
-        let root = open().map_err(|error| {
-            Error::new(Code::Storage, format!("Cannot use the folder {}: {error}.", path.display()))
-        })?;
+        let root = open().map_err(|error| unusable_folder(path, error))?;
         Ok(Self { root: Arc::new(root), prefix: String::new(), drops_empty_folders: false })
     }
 
@@ -164,6 +162,7 @@ impl Folder for DiskFolder {
 
     fn create(&self, path: &str) -> Result<Box<dyn Sink>> {
         let path = join_file(&self.prefix, path)?;
+        // A link on the way is refused now, and not only after all is written.
         self.root.find(split(&path).0)?;
         let staged = format!(".{}.tmp", random_name()?);
         let file = self

@@ -1,7 +1,8 @@
 //! A folder that is gone with the process.
 
+use super::paths::{join, join_file, no_such_file};
 use super::scratch::{Scratch, ScratchFile};
-use super::{Entry, Folder, Sink, Workspace, join, join_file, no_such_file};
+use super::{Entry, Folder, Sink, Workspace};
 use crate::{Result, UploadSource};
 use parking_lot::Mutex;
 use std::{collections::BTreeMap, sync::Arc};

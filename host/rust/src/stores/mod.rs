@@ -10,6 +10,7 @@ mod blobs;
 mod data_folder;
 mod disk;
 mod memory;
+mod paths;
 mod scratch;
 mod sqlite;
 
@@ -21,7 +22,7 @@ pub use disk::DiskFolder;
 pub use memory::MemoryFolder;
 pub use sqlite::SqliteJournal;
 
-use crate::{Code, Error, Result, UploadSource};
+use crate::{Result, UploadSource};
 use std::sync::Arc;
 
 /// A file being written. Dropped before `finish`, it must leave nothing behind.
@@ -34,9 +35,9 @@ pub trait Sink: Send {
 }
 
 /// A tree of files. Paths are relative and use `/`. The folder must refuse, as
-/// [`Code::Forbidden`], one that leaves it, by `..` or by a symbolic link.
+/// [`Code::Forbidden`](crate::Code), one that leaves it, by `..` or by a symbolic link.
 pub trait Folder: Send + Sync {
-    /// Fails as [`Code::NotFound`] unless the path names a regular file.
+    /// Fails as [`Code::NotFound`](crate::Code) unless the path names a regular file.
     fn open(&self, path: &str) -> Result<UploadSource>;
 
     /// Makes missing parents. An existing file stays readable until `finish` replaces it.
@@ -113,12 +114,12 @@ pub struct PartedBlob<'a> {
 }
 
 /// Bytes kept outside the workspace. A ref may come from a client, so the store must refuse, as
-/// [`Code::Forbidden`], one that the owner's session does not own.
+/// [`Code::Forbidden`](crate::Code), one that the owner's session does not own.
 pub trait BlobStore: Send + Sync {
     /// A ref that names nothing yet. It must store nothing, so that it can be journaled first.
     fn new_ref(&self, owner: &Owner) -> Result<String>;
 
-    /// Fails as [`Code::NotFound`] if there is no such blob.
+    /// Fails as [`Code::NotFound`](crate::Code) if there is no such blob.
     fn open(&self, owner: &Owner, blob_ref: &str) -> Result<UploadSource>;
 
     /// Starts to write a blob, whose length may be unknown.
@@ -138,36 +139,4 @@ pub trait BlobStore: Send + Sync {
 
     /// Removes the parts. An unknown token is no error.
     fn abort_parts(&self, blob: PartedBlob) -> Result<()>;
-}
-
-/// `path` below `prefix`, where either may be empty.
-fn join(prefix: &str, path: &str) -> Result<String> {
-    // A colon would name a drive or a stream on Windows.
-    let is_odd = |c| matches!(c, '\0' | '\\') || (cfg!(windows) && c == ':');
-    if path.is_empty() {
-        return Ok(prefix.into());
-    }
-    if path.contains(is_odd) || path.split('/').any(|part| matches!(part, "" | "." | "..")) {
-        return Err(leaves_folder(path));
-    }
-    Ok(if prefix.is_empty() { path.into() } else { format!("{prefix}/{path}") })
-}
-
-/// As [`join`], for a path that must name a file.
-fn join_file(prefix: &str, path: &str) -> Result<String> {
-    if path.is_empty() { Err(leaves_folder(path)) } else { join(prefix, path) }
-}
-
-fn leaves_folder(path: &str) -> Error {
-    Error::new(Code::Forbidden, format!("The path {path:?} does not stay in its folder."))
-}
-
-fn no_such_file(path: &str) -> Error {
-    Error::new(Code::NotFound, format!("There is no file {path}."))
-}
-
-fn random_name() -> Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|error| Error::new(Code::Storage, error.to_string()))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

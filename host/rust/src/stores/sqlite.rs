@@ -37,35 +37,42 @@ const SCHEMA: &str = "
 ";
 
 /// A journal in a SQLite database of its own. Replaced events are overwritten on disk.
-pub struct SqliteJournal(Mutex<Connection>);
+pub struct SqliteJournal(Mutex<Option<Connection>>);
 
 impl SqliteJournal {
     /// Opens the database, or makes it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::prepare(Connection::open(path).map_err(failed)?)
+        Ok(Self(Mutex::new(Some(prepare(Connection::open(path))?))))
     }
 
-    /// A journal that is gone with the process.
+    /// A journal that is gone with the process. Its database is made at the first use, so a mere
+    /// conversion does not pay for one.
     pub fn in_memory() -> Result<Self> {
-        Self::prepare(Connection::open_in_memory().map_err(failed)?)
-    }
-
-    fn prepare(db: Connection) -> Result<Self> {
-        db.execute_batch(SETTINGS).map_err(failed)?;
-        match db.query_row("PRAGMA user_version", [], |row| row.get(0)).map_err(failed)? {
-            0 => db.execute_batch(SCHEMA).map_err(failed)?,
-            FORMAT_VERSION => {}
-            newer => {
-                let message = format!("The journal has format {newer}; it needs a newer Satchel.");
-                return Err(Error::new(Code::Unsupported, message));
-            }
-        }
-        Ok(Self(Mutex::new(db)))
+        Ok(Self(Mutex::new(None)))
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
-        work(&mut self.0.lock()).map_err(failed)
+        let mut slot = self.0.lock();
+        let db = match &mut *slot {
+            Some(db) => db,
+            None => slot.insert(prepare(Connection::open_in_memory())?),
+        };
+        work(db).map_err(failed)
     }
+}
+
+fn prepare(opened: rusqlite::Result<Connection>) -> Result<Connection> {
+    let db = opened.map_err(failed)?;
+    db.execute_batch(SETTINGS).map_err(failed)?;
+    match db.query_row("PRAGMA user_version", [], |row| row.get(0)).map_err(failed)? {
+        0 => db.execute_batch(SCHEMA).map_err(failed)?,
+        FORMAT_VERSION => {}
+        newer => {
+            let message = format!("The journal has format {newer}; it needs a newer Satchel.");
+            return Err(Error::new(Code::Unsupported, message));
+        }
+    }
+    Ok(db)
 }
 
 fn failed(error: rusqlite::Error) -> Error {

@@ -89,6 +89,16 @@ fn a_file_that_fails_exits_with_1_and_is_reported() {
 }
 
 #[test]
+fn a_reader_who_has_left_does_not_change_the_exit_code() {
+    for (file, code) in [(sample(), 0), ("no-such-file".into(), 1)] {
+        let (_, pipe) = std::io::pipe().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_satchel"));
+        command.arg("convert").arg(file).stdout(pipe.try_clone().unwrap()).stderr(pipe);
+        assert_eq!(command.status().unwrap().code(), Some(code));
+    }
+}
+
+#[test]
 fn a_wrong_call_exits_with_2() {
     let calls =
         [["--pages", "0"], ["--timeout", "soon"], ["--set", "limits.nothing=1"], ["--x", "y"]];

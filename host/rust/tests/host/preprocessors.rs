@@ -105,6 +105,17 @@ fn a_preprocessor_that_needs_a_local_file_is_told_when_there_is_none() {
 }
 
 #[test]
+fn the_listener_of_the_settings_hears_calls_that_bring_none() {
+    let settings = Options::new().on_progress(|_| ControlFlow::Break(()));
+    let list = in_front("text/plain", |job| job.report(1, 2).and_then(|()| job.answer("Done.")));
+    let satchel = Satchel::builder().preprocessors(list).settings(settings).build().unwrap();
+    let error = convert(&satchel, "a.txt", "text", Options::new()).unwrap_err();
+    assert_eq!(error.code, Code::Cancelled);
+    let own = Options::new().on_progress(|_| ControlFlow::Continue(()));
+    assert_eq!(convert(&satchel, "a.txt", "text", own).unwrap().1, "Done.");
+}
+
+#[test]
 fn the_listener_can_cancel() {
     let satchel = Satchel::builder().build().unwrap();
     let options = Options::new().on_progress(|_| ControlFlow::Break(()));

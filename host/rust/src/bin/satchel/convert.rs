@@ -1,10 +1,10 @@
 //! `satchel convert`.
 
-use crate::report::{printable, report};
-use crate::{input, limits::Limits, progress};
+use crate::input::{self, Reading};
+use crate::terminal::{print, warn};
+use crate::{limits::Limits, progress, report::report};
 use satchel::stores::{DiskFolder, Folder, MemoryFolder};
-use satchel::{Conversion, Options, Outcome, Result, Stats};
-use std::io::{self, Write};
+use satchel::{Conversion, Result, Stats};
 use std::path::PathBuf;
 
 /// Turn a file into Markdown
@@ -21,13 +21,8 @@ pub struct Convert {
     #[arg(long)]
     json: bool,
 
-    /// Only these pages or slides, such as 1-5,9
-    #[arg(long, value_name = "LIST")]
-    pages: Option<String>,
-
-    /// The password of a PDF
-    #[arg(long, env = "SATCHEL_PASSWORD", hide_env_values = true)]
-    password: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
 
     /// The declared type; the bytes decide, and this only breaks ties
     #[arg(long = "type", value_name = "MIME")]
@@ -53,12 +48,12 @@ impl Convert {
             print(format!("{report:#}\n").as_bytes())?;
             return outcome.map(drop);
         }
-        let outcome: Outcome = outcome?;
+        let outcome = outcome?;
         if let (Some(scratch), Some(content)) = (scratch, outcome.content()) {
             print(scratch.open(&content.path)?.stream())?;
         }
         for warning in &outcome.warnings {
-            eprintln!("satchel: warning: {}", printable(&warning.message));
+            warn(&warning.message);
         }
         Ok(())
     }
@@ -68,7 +63,8 @@ impl Convert {
         let (source, name) = input::open(&self.file)?;
         let bar = progress::bar();
         let satchel = self.limits.builder().build()?;
-        let options = progress::shown_on(&bar, self.options());
+        let options = self.reading.options(&[("mimeType", &self.mime_type)]);
+        let options = progress::shown_on(&bar, options);
         Ok(match &self.out {
             Some(out) => (satchel.convert(source, &name, &options, DiskFolder::output(out)?), None),
             None => {
@@ -77,21 +73,5 @@ impl Convert {
                 (satchel.convert(source, &name, &options, scratch.clone()), Some(scratch))
             }
         })
-    }
-
-    fn options(&self) -> Options {
-        let given =
-            [("pages", &self.pages), ("password", &self.password), ("mimeType", &self.mime_type)];
-        let given = given.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
-        given.fold(Options::new(), |options, (name, value)| options.set(name, value))
-    }
-}
-
-/// A reader that has seen enough, such as `head`, is no failure.
-pub fn print(mut bytes: impl io::Read) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match io::copy(&mut bytes, &mut stdout).and_then(|_| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }

@@ -1,21 +1,13 @@
 //! Carries requests to the routes and their answers back, once the sender has been let in.
 
-use axum::body::{Body, BodyDataStream, Bytes};
+use crate::body::{BodyReader, download};
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use futures_util::{StreamExt, stream};
-use satchel::{Code, Content, Error, Satchel, UploadSource};
-use std::io::{self, Read};
-use std::{net::IpAddr, ops::Range, sync::Arc, time::Duration, time::Instant};
+use satchel::{Content, Satchel};
+use std::{net::IpAddr, sync::Arc, time::Instant};
 use subtle::ConstantTimeEq;
-use tokio::{runtime::Handle, task::spawn_blocking, time::timeout};
-
-/// A sender who is silent for this long has hung up.
-const IDLE: Duration = Duration::from_secs(60);
-/// How long a refused body is read and dropped, so that its sender gets to see the answer.
-const DISCARD: Duration = Duration::from_secs(2);
-const DOWNLOAD_CHUNK: u64 = 256 << 10;
+use tokio::task::spawn_blocking;
 
 pub struct Server {
     pub satchel: Satchel,
@@ -88,11 +80,7 @@ async fn forward(
             .map(|(name, value)| (name.to_string(), text(value.as_bytes())))
             .collect(),
     };
-    let body = BodyReader {
-        stream: Some(body.into_data_stream()),
-        chunk: Bytes::new(),
-        is_flowing: !head.headers.contains_key(header::EXPECT),
-    };
+    let body = BodyReader::new(body, &head.headers);
     let answer = spawn_blocking(move || server.satchel.handle(&request, body)).await??;
     if let Some(cause) = answer.cause {
         tracing::error!(status = answer.status, "{cause}");
@@ -105,56 +93,4 @@ async fn forward(
         Content::Bytes(bytes) => bytes.into(),
         Content::Range(source, range) => download(source, range),
     })?)
-}
-
-fn download(source: UploadSource, range: Range<u64>) -> Body {
-    let end = range.end;
-    Body::from_stream(stream::iter(range.step_by(DOWNLOAD_CHUNK as usize)).then(move |start| {
-        let source = source.clone();
-        async move {
-            let chunk =
-                spawn_blocking(move || source.range(start..end.min(start + DOWNLOAD_CHUNK)));
-            io::Result::Ok(chunk.await??)
-        }
-    }))
-}
-
-/// A request's body, for a blocking thread to read.
-struct BodyReader {
-    /// None after its end.
-    stream: Option<BodyDataStream>,
-    chunk: Bytes,
-    /// False while the sender still waits for "100 Continue".
-    is_flowing: bool,
-}
-
-impl Read for BodyReader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.is_flowing = true;
-        while self.chunk.is_empty() {
-            let Some(stream) = &mut self.stream else { return Ok(0) };
-            match Handle::current().block_on(async { timeout(IDLE, stream.next()).await }) {
-                Ok(Some(Ok(chunk))) => self.chunk = chunk,
-                Ok(None) => self.stream = None,
-                Ok(Some(Err(_))) | Err(_) => {
-                    let message = "The sender hung up before the end of the body.";
-                    return Err(Error::new(Code::InvalidArgument, message).into());
-                }
-            }
-        }
-        let bytes = self.chunk.split_to(buffer.len().min(self.chunk.len()));
-        buffer[..bytes.len()].copy_from_slice(&bytes);
-        Ok(bytes.len())
-    }
-}
-
-impl Drop for BodyReader {
-    fn drop(&mut self) {
-        if let Some(mut rest) = self.stream.take().filter(|_| self.is_flowing) {
-            tokio::spawn(timeout(
-                DISCARD,
-                async move { while let Some(Ok(_)) = rest.next().await {} },
-            ));
-        }
-    }
 }

@@ -10,9 +10,9 @@ pub struct Limits {
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     max_memory: Option<u32>,
 
-    /// Time for one file, with all that is inside it [default: 600]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
+    /// Time for one file, with all that is inside it
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    timeout: Duration,
 
     /// Any other setting or limit, such as limits.maxPages=100 (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
@@ -21,10 +21,7 @@ pub struct Limits {
 
 impl Limits {
     pub fn builder(&self) -> Builder {
-        let mut settings = Options::new();
-        if let Some(timeout) = self.timeout {
-            settings = settings.timeout(timeout);
-        }
+        let settings = Options::new().timeout(self.timeout);
         let settings = self.set.iter().fold(settings, |all, (name, value)| all.set(name, value));
         let builder = Satchel::builder().settings(settings);
         match self.max_memory {

@@ -1,5 +1,6 @@
 //! The command line. Exits with 0 on success, 1 when a file fails, and 2 for a wrong call.
 
+mod body;
 mod convert;
 mod http;
 mod input;
@@ -8,6 +9,7 @@ mod message;
 mod progress;
 mod report;
 mod serve;
+mod terminal;
 
 use clap::Parser;
 use satchel::Code;
@@ -30,7 +32,7 @@ fn main() -> ExitCode {
     };
     done.map_or_else(
         |error| {
-            eprintln!("satchel: {}: {}", error.code, report::printable(&error.message));
+            terminal::fail(&error);
             ExitCode::from(if error.code == Code::InvalidArgument { 2 } else { 1 })
         },
         |()| ExitCode::SUCCESS,

@@ -1,6 +1,8 @@
 //! `satchel message`.
 
-use crate::{convert::print, input, limits::Limits, report::printable};
+use crate::input::{self, Reading};
+use crate::limits::Limits;
+use crate::terminal::{print, warn};
 use satchel::stores::MemoryFolder;
 use satchel::{FileInfo, Options, Result, Session};
 use serde_json::Value;
@@ -25,13 +27,8 @@ pub struct Message {
     #[arg(long, allow_hyphen_values = true)]
     text: Option<String>,
 
-    /// Only these pages or slides of each file, such as 1-5,9
-    #[arg(long, value_name = "LIST")]
-    pages: Option<String>,
-
-    /// The password of a PDF
-    #[arg(long, env = "SATCHEL_PASSWORD", hide_env_values = true)]
-    password: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
 
     #[command(flatten)]
     limits: Limits,
@@ -41,7 +38,9 @@ impl Message {
     /// A file that cannot be sent is no failure: the message says so, and so does a warning.
     pub fn run(self) -> Result<()> {
         let satchel = self.limits.builder().workspace(MemoryFolder::scratch()?).build()?;
-        let (session, options) = (satchel.session("message"), self.options());
+        let session = satchel.session("message");
+        let options =
+            self.reading.options(&[("provider", &self.provider), ("format", &self.format)]);
         // A wrong provider should be refused before any file is converted.
         session.for_model(&Value::Array(Vec::new()), &options)?;
         let references = self.files.iter().map(|path| self.attach(&session, path, &options));
@@ -51,8 +50,7 @@ impl Message {
         print(format!("{}\n", resolved.messages).as_bytes())?;
         for file in resolved.files {
             let Some(reason) = file.reason else { continue };
-            let warning = format!("{} ({}): {reason}", file.filename, file.outcome);
-            eprintln!("satchel: warning: {}", printable(&warning));
+            warn(&format!("{} ({}): {reason}", file.filename, file.outcome));
         }
         Ok(())
     }
@@ -62,20 +60,9 @@ impl Message {
         let options = options.clone().images(false).inline_members(true);
         let upload = session.uploads().add(FileInfo::new(&name), source.stream(), &options)?;
         let mut reference = session.uploads().process(&upload.id)?.reference();
-        if let Some(pages) = &self.pages {
+        if let Some(pages) = &self.reading.pages {
             reference["pages"] = pages.as_str().into();
         }
         Ok(reference)
-    }
-
-    fn options(&self) -> Options {
-        let given = [
-            ("provider", &self.provider),
-            ("format", &self.format),
-            ("pages", &self.pages),
-            ("password", &self.password),
-        ];
-        let given = given.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
-        given.fold(Options::new(), |options, (name, value)| options.set(name, value))
     }
 }

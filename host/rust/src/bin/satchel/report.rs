@@ -45,8 +45,3 @@ fn without_nulls(mut object: Value) -> Value {
     }
     object
 }
-
-/// A message may quote a file's names, which must not steer the terminal.
-pub fn printable(message: &str) -> String {
-    message.replace(char::is_control, " ")
-}
