@@ -11,11 +11,13 @@ pub struct Meter<'a> {
     pub budget: &'a Budget<'a>,
     pub limits: &'a Limits,
     indexed: Cell<u64>,
+    repeated: Cell<u64>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(draft: &Draft<'a>) -> Self {
-        Self { budget: draft.budget, limits: &draft.options.limits, indexed: Cell::new(0) }
+        let (indexed, repeated) = Default::default();
+        Self { budget: draft.budget, limits: &draft.options.limits, indexed, repeated }
     }
 
     /// Counts an entry of a lookup table that holds `bytes` of its own.
@@ -31,6 +33,19 @@ impl<'a> Meter<'a> {
     /// Gives back what a dropped entry was counted as.
     pub fn release(&self, bytes: usize) {
         self.indexed.set(self.indexed.get().saturating_sub(bytes as u64 + ENTRY_BYTES));
+    }
+
+    /// Counts, before they are made, all but the first of `count` copies that each write `bytes`.
+    /// Copies that are refused do not count.
+    pub fn repeat(&self, count: u32, bytes: u64) -> Result<()> {
+        let added = u64::from(count.saturating_sub(1)).saturating_mul(bytes);
+        let total = self.repeated.get().saturating_add(added);
+        if total > self.limits.office.max_repeated_bytes {
+            let message = "Rows or cells are repeated more often than allowed (maxRepeatedBytes).";
+            return Err(Error::limit_exceeded(message));
+        }
+        self.repeated.set(total);
+        Ok(())
     }
 
     /// Refuses to load a stream or record of this size.

@@ -31,6 +31,9 @@ use pictures::Pictures;
 use satchel_io::{Error, Result};
 use satchel_markdown::{Block, Draft, Style, Text};
 
+/// Ends a chain of styles that is a cycle.
+pub const MAX_ANCESTORS: usize = 16;
+
 /// What a run of text, and a block or a cell, cost in memory beyond their characters.
 const RUN_BYTES: usize = 48;
 const BLOCK_BYTES: usize = 128;

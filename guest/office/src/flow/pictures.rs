@@ -1,6 +1,6 @@
 //! Stores pictures as artifacts and shows them in place.
 
-use super::Flow;
+use super::{Flow, Role};
 use crate::container::Package;
 use satchel_io::memory::MemorySource;
 use satchel_io::{Code, Result, media};
@@ -21,6 +21,17 @@ impl Flow<'_, '_> {
             (None, description) => text.push(&format!(" [Image: {description}] "), Style::PLAIN),
         }
         Ok(())
+    }
+
+    /// Stores the picture that `load` gives, and shows it in a paragraph of its own.
+    pub fn write_picture(
+        &mut self,
+        key: &str,
+        load: impl FnOnce() -> Result<Option<Picture>>,
+    ) -> Result<()> {
+        let (path, mut text) = (self.store_bytes(key, load)?, Text::new());
+        self.show(&mut text, "", path.as_deref())?;
+        self.paragraph(Role::Body, &text)
     }
 
     /// Stores the picture in a part of a package, and returns its artifact's path.

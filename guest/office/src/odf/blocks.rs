@@ -1,10 +1,10 @@
-//! Paragraphs, lists and tables.
+//! Paragraphs and lists.
 
 use super::Reader;
 use super::inlines::Line;
 use super::styles::OUTLINE;
 use crate::container::Xml;
-use crate::flow::{Label, Piece, Role, Table};
+use crate::flow::{Label, Role};
 use satchel_io::Result;
 
 /// The list item that a paragraph stands in.
@@ -89,39 +89,5 @@ impl Reader<'_, '_, '_> {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn table(&mut self, xml: &mut Xml) -> Result<()> {
-        let (element, mut table) = (xml.depth(), Table::default());
-        while xml.find(element, "table-row")? {
-            self.table_row(xml, &mut table)?;
-        }
-        table.finish(self.flow)
-    }
-
-    /// An embedded sheet repeats an empty cell up to its last column, which is not shown.
-    fn table_row(&mut self, xml: &mut Xml, table: &mut Table) -> Result<()> {
-        let (row, mut empty_cells) = (xml.depth(), 0usize);
-        while xml.child(row)? {
-            let repeats = xml.number("number-columns-repeated").unwrap_or(1);
-            self.flow.begin_capture();
-            if xml.name() == "table-cell" {
-                self.blocks(xml)?;
-            }
-            let pieces = self.flow.end_capture();
-            if pieces.is_empty() && repeats > 1 {
-                empty_cells = empty_cells.saturating_add(repeats);
-                continue;
-            }
-            table.skip(self.flow, std::mem::take(&mut empty_cells))?;
-            let bytes =
-                pieces.iter().map(Piece::held_bytes).sum::<usize>() + size_of_val(&pieces[..]);
-            for _ in 1..repeats {
-                self.flow.hold(bytes)?;
-                table.cell(self.flow, pieces.clone(), 1)?;
-            }
-            table.cell(self.flow, pieces, 1)?;
-        }
-        table.end_row(self.flow)
     }
 }

@@ -3,6 +3,7 @@
 use super::Reader;
 use crate::container::Xml;
 use crate::flow::{Emphasis, Flow, Piece, Role};
+use crate::meter::check_block;
 use satchel_io::Result;
 use satchel_markdown::Text;
 
@@ -94,7 +95,7 @@ pub fn next_inline(xml: &mut Xml, parent: usize, words: &mut String) -> Result<b
             _ => return Ok(true),
         };
         words.extend(std::iter::repeat_n(space, count));
-        crate::meter::check_block(xml.meter.limits, words.len())?;
+        check_block(xml.meter.limits, words.len())?;
     }
 }
 

@@ -4,9 +4,11 @@ mod blocks;
 mod frames;
 mod inlines;
 mod mathml;
+mod repeats;
 mod sheets;
 mod slides;
 mod styles;
+mod tables;
 
 use crate::container::{Package, Xml, password_error};
 use crate::flow::{Counters, Flow, Margins, Notes};

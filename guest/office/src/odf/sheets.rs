@@ -2,8 +2,10 @@
 
 use super::Reader;
 use super::inlines::{is_shape, next_inline, url};
+use super::repeats::{self, CELL_BYTES};
 use crate::container::Xml;
 use crate::flow::{Piece, flatten};
+use crate::meter::check_block;
 use crate::sheet::{self, Position, Sheet, Value};
 use satchel_io::Result;
 use std::ops::Range;
@@ -22,6 +24,16 @@ struct Row {
     number: u32,
     runs: Vec<Run>,
     text: String,
+    /// The columns of the widest row so far, to which the others are padded.
+    width: u32,
+}
+
+impl Row {
+    /// About what the row writes.
+    fn bytes(&self) -> u64 {
+        let texts = self.runs.iter().map(|run| run.columns.len() as u64 * run.text.len() as u64);
+        texts.sum::<u64>() + u64::from(self.width) * CELL_BYTES
+    }
 }
 
 impl Reader<'_, '_, '_> {
@@ -48,14 +60,15 @@ impl Reader<'_, '_, '_> {
         while xml.descendant(table)? {
             match xml.name() {
                 "table-row" => {
-                    let end =
-                        row.number.saturating_add(xml.number("number-rows-repeated").unwrap_or(1));
+                    let count = repeats::rows(xml);
                     self.row(xml, &mut row, extras)?;
                     if !row.runs.is_empty() {
-                        (row.number..end)
-                            .try_for_each(|number| self.write_row(&row, number, sheet))?;
+                        let allowed = self.allowed_rows(count, row.bytes(), extras)?;
+                        let end =
+                            row.number.checked_add(allowed).ok_or_else(sheet::outside_error)?;
+                        (row.number..end).try_for_each(|at| self.write_row(&row, at, sheet))?;
                     }
-                    row.number = end;
+                    row.number = row.number.saturating_add(count);
                 }
                 "shapes" => self.extra(xml, Position::default(), extras)?,
                 _ => {}
@@ -69,7 +82,7 @@ impl Reader<'_, '_, '_> {
         row.runs.clear();
         row.text.clear();
         while xml.child(element)? {
-            let end = column.saturating_add(xml.number("number-columns-repeated").unwrap_or(1));
+            let end = column.saturating_add(repeats::columns(xml));
             if xml.name() == "table-cell" {
                 self.cell(xml, column..end, row, extras)?;
             }
@@ -104,9 +117,12 @@ impl Reader<'_, '_, '_> {
             paragraphs += 1;
         }
         if !row.text[start..].trim_start().is_empty() && !columns.is_empty() {
+            let bytes = (row.text.len() - start) as u64 + CELL_BYTES;
+            xml.meter.repeat(columns.end - columns.start, bytes)?;
+            row.width = row.width.max(columns.end);
             row.runs.push(Run { columns, text: start..row.text.len(), is_number, link });
         }
-        crate::meter::check_block(xml.meter.limits, row.text.len() + size_of_val(&row.runs[..]))
+        check_block(xml.meter.limits, row.text.len() + size_of_val(&row.runs[..]))
     }
 
     fn write_row(&mut self, row: &Row, number: u32, sheet: &mut Sheet) -> Result<()> {
@@ -117,11 +133,8 @@ impl Reader<'_, '_, '_> {
                 sheet.cell(self.flow.draft, Position { row: number, column }, value)?;
             }
             if let Some(url) = &run.link {
-                sheet.link(
-                    Position { row: number, column: run.columns.start },
-                    url,
-                    &self.package.meter,
-                )?;
+                let first = Position { row: number, column: run.columns.start };
+                sheet.link(first, url, &self.package.meter)?;
             }
         }
         Ok(())

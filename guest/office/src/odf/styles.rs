@@ -1,13 +1,11 @@
 //! The styles of an OpenDocument file, as far as they carry meaning.
 
 use crate::container::Xml;
-use crate::flow::{Emphasis, Level, Levels, MAX_LEVELS, Numeral, Role};
+use crate::flow::{Emphasis, Level, Levels, MAX_ANCESTORS, MAX_LEVELS, Numeral, Role};
 use satchel_io::Result;
 use satchel_markdown::Style;
 use std::collections::HashMap;
 
-/// Ends a chain of styles that is a cycle.
-const MAX_ANCESTORS: usize = 16;
 /// The name under which the numbering of headings is kept; no style can have it.
 pub const OUTLINE: &str = " outline";
 

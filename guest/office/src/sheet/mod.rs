@@ -15,7 +15,7 @@ pub use styles::CellStyles;
 pub use writer::{Sheet, Value};
 
 use crate::flow::{Flow, Role};
-use satchel_io::Result;
+use satchel_io::{Error, Result};
 use satchel_markdown::{Style, Text};
 
 /// Writes a sheet's heading. Agents find a sheet by it.
@@ -32,4 +32,8 @@ pub fn comment(flow: &mut Flow, cell: Position, author: &str, body: &str) -> Res
     let mut text = Text::from(format!("Comment on {cell}{by}{author}: ").as_str());
     flow.push(&mut text, unsigned.unwrap_or(body).trim(), Style::PLAIN, None)?;
     flow.paragraph(Role::BULLET, &text)
+}
+
+pub fn outside_error() -> Error {
+    Error::corrupt("A cell lies outside the sheet.")
 }

@@ -6,7 +6,7 @@ use super::grid::{Cell, Grid, Position};
 use super::number::{Epoch, NumberFormat};
 use super::sections::{self, FAR_CELLS, Section};
 use crate::meter::{Meter, check_block};
-use satchel_io::{Error, Result};
+use satchel_io::Result;
 use satchel_markdown::{Block, Draft, Style, Text};
 use std::collections::BTreeMap;
 
@@ -73,12 +73,12 @@ impl<'a> Sheet<'a> {
         }
         let end = text.len();
         draft.budget.spend(8 + (end - start) as u64 / 2)?;
-        if text[start..].trim_start().is_empty() {
+        if text[start..].chars().all(char::is_whitespace) {
             text.truncate(start);
             return Ok(());
         }
         if at.column >= MAX_COLUMNS {
-            return Err(Error::corrupt("A cell lies outside the sheet."));
+            return Err(super::outside_error());
         }
         self.grid.cells.push(Cell { at, is_number: !matches!(value, Value::Text(_)), start, end });
         check_block(&draft.options.limits, self.grid.bytes().saturating_sub(HELD_BYTES))

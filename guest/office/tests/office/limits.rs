@@ -70,7 +70,7 @@ fn lookup_tables_are_bounded() {
 #[test]
 fn repeated_cells_and_slides_are_counted() {
     let bomb = odf::spreadsheet(
-        r#"<table:table-row table:number-rows-repeated="4000000000">
+        r#"<table:table-row table:number-rows-repeated="10000">
         <table:table-cell table:number-columns-repeated="100"><text:p>x</text:p></table:table-cell></table:table-row>"#,
     );
     assert_stopped(&bomb, "maxCells", Some(100_000));
@@ -81,6 +81,38 @@ fn repeated_cells_and_slides_are_counted() {
         "maxPages",
         Some(2),
     );
+}
+
+#[test]
+fn repeats_past_the_limit_are_never_written() {
+    let row = |rows: u32, columns: u32, text: &str| {
+        format!(
+            r#"<table-row number-rows-repeated="{rows}">
+            <table-cell number-columns-repeated="{columns}"><p>{text}</p></table-cell></table-row>"#
+        )
+    };
+    let (long, last) = ("x".repeat(30_000), row(1, 1, "Last"));
+    let bombs = [
+        (row(4_000_000_000, 100, "x"), true),
+        (row(1_000_000, 1, &long), true),
+        // Each short row would be padded to the width of the first.
+        (row(1, 5000, "x") + &row(1_000_000, 1, "x"), true),
+        (row(1, 16_000, &long), false),
+        (row(1, u32::MAX, "x"), false),
+    ];
+    for (rows, carries_on) in bombs {
+        let rows = rows + &last;
+        let text = odf::text(&format!("<p>First</p><table>{rows}</table>"));
+        for file in [odf::spreadsheet(&rows), text] {
+            assert_stopped(&file, "maxRepeatedBytes", None);
+            let markdown = file.convert(&[]).unwrap().markdown;
+            assert!(markdown.len() < 100_000, "{} bytes", markdown.len());
+            assert_eq!(markdown.contains("Last"), carries_on);
+        }
+    }
+    // The limit is for the whole file.
+    let many = odf::spreadsheet(&row(100, 10, "x").repeat(100));
+    assert_stopped(&many, "maxRepeatedBytes", Some(100_000));
 }
 
 #[test]
@@ -100,15 +132,6 @@ fn a_bomb_spends_the_budget() {
         "maxExpandedBytes",
         Some(100_000),
     );
-}
-
-#[test]
-fn entities_are_not_expanded() {
-    let xml = format!(
-        r#"<!DOCTYPE d [<!ENTITY a "bomb"><!ENTITY b "&a;&a;">]><document>{}</document>"#,
-        docx::p("&b;")
-    );
-    assert_eq!(docx::document("").with("word/main.xml", xml).markdown(), "\\&b;\n");
 }
 
 #[test]

@@ -16,6 +16,10 @@ fn document(mime_type: &'static str, kind: &str, body: &str) -> File {
     File::new(mime_type, Container::Zip).with("content.xml", content).with("Pictures/1.png", PNG)
 }
 
+pub fn text(body: &str) -> File {
+    document(media::ODT, "text", body)
+}
+
 pub fn spreadsheet(rows: &str) -> File {
     let sheet =
         format!(r#"<table:table table:name="Data" table:style-name="hidden">{rows}</table:table>"#);
@@ -38,9 +42,7 @@ pub fn text_sample() -> File {
           <draw:frame><draw:object xlink:href="./Object 1"/><draw:image xlink:href="Pictures/1.png"/></draw:frame></text:p>"#;
     let formula = "<math><mfrac><mi>π</mi><msup><mi>x</mi><mn>2</mn></msup></mfrac><annotation>pi</annotation></math>";
     let styles = "<styles><style:master-page><style:footer><text:p>Secret</text:p></style:footer></style:master-page></styles>";
-    document(media::ODT, "text", body)
-        .with("Object 1/content.xml", formula)
-        .with("styles.xml", styles)
+    text(body).with("Object 1/content.xml", formula).with("styles.xml", styles)
 }
 
 pub fn sheet_sample() -> File {
@@ -98,11 +100,12 @@ fn a_text_keeps_its_structure() {
 }
 
 #[test]
-fn a_table_repeats_its_cells_but_not_its_empty_end() {
-    let table = r#"<table><table-row><table-cell number-columns-repeated="2"/>
+fn a_table_repeats_its_rows_and_cells_but_not_its_empty_end() {
+    let table = r#"<table><table-row number-rows-repeated="2"><table-cell number-columns-repeated="2"/>
         <table-cell number-columns-repeated="2"><p>7</p></table-cell>
         <table-cell number-columns-repeated="1020"/></table-row></table>"#;
-    assert!(document(media::ODT, "text", table).markdown().starts_with("| | | 7 | 7 |\n"));
+    let row = "| | | 7 | 7 |";
+    assert_lines(&text(table).markdown(), &[row, "| --- | --- | --- | --- |", row]);
 }
 
 #[test]
@@ -118,6 +121,19 @@ fn a_sheet_repeats_only_cells_that_hold_something() {
             "- Comment on A2 by Ann: Check",
         ],
     );
+}
+
+#[test]
+fn a_row_past_the_last_is_reported() {
+    let rows = r#"<table-row number-rows-repeated="4294967295"/>
+        <table-row><table-cell><p>Lost</p></table-cell></table-row>"#;
+    assert!(spreadsheet(rows).convert(&[]).unwrap().markdown.contains("outside the sheet"));
+}
+
+#[test]
+fn a_value_without_text_is_unescaped() {
+    let row = r#"<table-row><table-cell office:string-value="R&amp;D"/></table-row>"#;
+    assert_lines(&spreadsheet(row).markdown(), &["## Data (hidden)", "R&D"]);
 }
 
 #[test]
