@@ -1,31 +1,38 @@
 //! The tokens of an RTF file.
 
 use satchel_io::{Budget, Result, SourceReader};
-use std::io::BufRead;
+use std::io::Read;
 
+/// The most letters, and the most digits, in a control word.
 const MAX_WORD_BYTES: usize = 32;
-const MAX_TEXT_BYTES: usize = 16 << 10;
+/// A window with this much left holds the next control word whole.
+const LOOKAHEAD_BYTES: usize = 4 * MAX_WORD_BYTES;
+const WINDOW_BYTES: usize = 16 << 10;
 
 pub enum Token<'a> {
     Open,
     Close,
     /// A control word or symbol, and its number.
     Word(&'a str, Option<i32>),
-    /// Text in the font's encoding, or hexadecimal data.
+    /// Text in the font's encoding, or hexadecimal data. It may end anywhere.
     Text(&'a [u8]),
+    /// One byte of text, given by its code.
+    Escaped(u8),
     Binary(&'a [u8]),
 }
 
 pub struct Lexer<'a> {
     reader: SourceReader<'a>,
     budget: &'a Budget<'a>,
-    buffer: Vec<u8>,
+    window: Vec<u8>,
+    /// Where in the window the next token starts.
+    at: usize,
     binary_left: usize,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(reader: SourceReader<'a>, budget: &'a Budget<'a>) -> Self {
-        Self { reader, budget, buffer: Vec::new(), binary_left: 0 }
+        Self { reader, budget, window: Vec::new(), at: 0, binary_left: 0 }
     }
 
     pub fn position(&self) -> u64 {
@@ -33,70 +40,71 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn next(&mut self) -> Result<Option<Token<'_>>> {
-        self.buffer.clear();
-        self.budget.spend(4)?;
-        if self.binary_left > 0 {
-            self.binary_left -= self.take(self.binary_left.min(MAX_TEXT_BYTES), |_| true)?;
-            return Ok((!self.buffer.is_empty()).then_some(Token::Binary(&self.buffer)));
+        if self.window.len() - self.at < LOOKAHEAD_BYTES {
+            self.refill()?;
         }
-        if self.take(MAX_TEXT_BYTES, |byte| !matches!(byte, b'{' | b'}' | b'\\'))? > 0 {
-            self.buffer.retain(|byte| !matches!(byte, b'\r' | b'\n'));
-            return Ok(Some(Token::Text(&self.buffer)));
-        }
-        self.take(1, |_| true)?;
-        Ok(match self.buffer.pop() {
-            Some(b'{') => Some(Token::Open),
-            Some(b'}') => Some(Token::Close),
-            Some(_) => Some(self.control()?),
-            None => None,
-        })
-    }
-
-    fn control(&mut self) -> Result<Token<'_>> {
-        let length = self.take(MAX_WORD_BYTES, |byte| byte.is_ascii_alphabetic())?;
-        if length == 0 {
-            return self.symbol();
-        }
-        self.take(1, |byte| byte == b'-')?;
-        self.take(MAX_WORD_BYTES, |byte| byte.is_ascii_digit())?;
-        let number =
-            str::from_utf8(&self.buffer[length..]).ok().and_then(|digits| digits.parse().ok());
-        self.take(1, |byte| byte == b' ')?;
-        let word = str::from_utf8(&self.buffer[..length]).unwrap_or_default();
-        if word == "bin" {
-            self.binary_left = number.and_then(|count| usize::try_from(count).ok()).unwrap_or(0);
-        }
-        Ok(Token::Word(word, number))
-    }
-
-    fn symbol(&mut self) -> Result<Token<'_>> {
-        self.take(1, |_| true)?;
-        Ok(match self.buffer[..] {
-            [b'\''] => {
-                self.take(2, |byte| byte.is_ascii_hexdigit())?;
-                let digits = str::from_utf8(&self.buffer[1..]).unwrap_or_default();
-                self.buffer[0] = u8::from_str_radix(digits, 16).unwrap_or(b'?');
-                Token::Text(&self.buffer[..1])
+        let rest = &self.window[self.at..];
+        let (token, length) = match rest {
+            [] => return Ok(None),
+            _ if self.binary_left > 0 => {
+                let length = self.binary_left.min(rest.len());
+                self.binary_left -= length;
+                (Token::Binary(&rest[..length]), length)
             }
-            [b'\\' | b'{' | b'}'] => Token::Text(&self.buffer),
-            [b'\r' | b'\n'] => Token::Word("par", None),
-            _ => Token::Word(str::from_utf8(&self.buffer).unwrap_or_default(), None),
-        })
+            [b'{', ..] => (Token::Open, 1),
+            [b'}', ..] => (Token::Close, 1),
+            [b'\\', letter, ..] if letter.is_ascii_alphabetic() => word(rest),
+            [b'\\', after @ ..] => symbol(after),
+            _ => text(rest),
+        };
+        if let Token::Word("bin", Some(count)) = token {
+            self.binary_left = usize::try_from(count).unwrap_or(0);
+        }
+        self.at += length;
+        self.budget.spend(4 + length as u64 / 2)?;
+        Ok(Some(token))
     }
 
-    /// Moves up to `max` bytes that fit to the buffer, and returns how many.
-    fn take(&mut self, max: usize, fits: impl Fn(u8) -> bool) -> Result<usize> {
-        let mut taken = 0;
-        loop {
-            let bytes = self.reader.fill_buf()?;
-            let count = bytes.iter().take(max - taken).take_while(|byte| fits(**byte)).count();
-            let is_done = count == 0 || count < bytes.len();
-            self.buffer.extend_from_slice(&bytes[..count]);
-            self.reader.consume(count);
-            taken += count;
-            if is_done {
-                return self.budget.spend(taken as u64 / 2).map(|()| taken);
-            }
-        }
+    fn refill(&mut self) -> Result<()> {
+        self.window.drain(..std::mem::take(&mut self.at));
+        self.reader.by_ref().take(WINDOW_BYTES as u64).read_to_end(&mut self.window)?;
+        Ok(())
     }
+}
+
+/// A line of text, without the line ends after it, which mean nothing.
+fn text(bytes: &[u8]) -> (Token<'_>, usize) {
+    let is_line_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
+    let is_text = |byte: &u8| !matches!(byte, b'{' | b'}' | b'\\') && !is_line_end(byte);
+    let end = run_end(bytes, 0, WINDOW_BYTES, is_text);
+    (Token::Text(&bytes[..end]), run_end(bytes, end, WINDOW_BYTES, is_line_end))
+}
+
+/// `bytes` start with the word's backslash.
+fn word(bytes: &[u8]) -> (Token<'_>, usize) {
+    let name_end = run_end(bytes, 1, MAX_WORD_BYTES, u8::is_ascii_alphabetic);
+    let digits = run_end(bytes, name_end, 1, |byte| *byte == b'-');
+    let end = run_end(bytes, digits, MAX_WORD_BYTES, u8::is_ascii_digit);
+    let (name, number) = str::from_utf8(&bytes[1..end]).unwrap_or_default().split_at(name_end - 1);
+    (Token::Word(name, number.parse().ok()), run_end(bytes, end, 1, |byte| *byte == b' '))
+}
+
+/// `after` follows a backslash, which counts in the length.
+fn symbol(after: &[u8]) -> (Token<'_>, usize) {
+    match after {
+        [] => (Token::Word("", None), 1),
+        [b'\'', ..] => {
+            let end = run_end(after, 1, 2, u8::is_ascii_hexdigit);
+            let digits = str::from_utf8(&after[1..end]).unwrap_or_default();
+            (Token::Escaped(u8::from_str_radix(digits, 16).unwrap_or(b'?')), 1 + end)
+        }
+        [b'\\' | b'{' | b'}', ..] => (Token::Text(&after[..1]), 2),
+        [b'\r' | b'\n', ..] => (Token::Word("par", None), 2),
+        _ => (Token::Word(str::from_utf8(&after[..1]).unwrap_or_default(), None), 2),
+    }
+}
+
+/// The end of the run of up to `max` bytes from `start` that fit.
+fn run_end(bytes: &[u8], start: usize, max: usize, fits: impl Fn(&u8) -> bool) -> usize {
+    start + bytes[start..].iter().take(max).take_while(|byte| fits(byte)).count()
 }

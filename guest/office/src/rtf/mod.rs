@@ -102,6 +102,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
             }
             (Token::Binary(_), _) | (_, Destination::Shape) => Ok(()),
             (Token::Text(bytes), _) => self.bytes(bytes),
+            (Token::Escaped(byte), _) => self.token(Token::Text(&[byte])),
         }
     }
 
@@ -132,7 +133,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
         while !self.outer_states.is_empty() {
             self.close()?;
         }
-        self.end_story()?;
+        self.end_paragraph(0)?;
         self.flow.replay(std::mem::take(&mut self.footers))?;
         self.notes.write(self.flow)
     }

@@ -24,16 +24,15 @@ impl PictureData {
         if !self.is_wanted {
             return;
         }
-        let mut bytes = Vec::with_capacity(digits.len() / 2 + 1);
         for digit in digits.iter().filter_map(|digit| char::from(*digit).to_digit(16)) {
             match self.high_digit.take() {
-                Some(high) => bytes.push(high << 4 | digit as u8),
+                Some(high) => self.add(&[high << 4 | digit as u8], meter),
                 None => self.high_digit = Some(digit as u8),
             }
         }
-        self.add(&bytes, meter);
     }
 
+    #[inline]
     pub fn add(&mut self, bytes: &[u8], meter: &Meter) {
         self.size += bytes.len() as u64;
         if self.is_wanted && self.size <= meter.limits.office.max_legacy_bytes {

@@ -31,10 +31,6 @@ impl Reader<'_, '_, '_> {
         self.flow.replay(take(&mut self.story.anchored))
     }
 
-    pub(super) fn end_story(&mut self) -> Result<()> {
-        self.end_paragraph(0)
-    }
-
     pub(super) fn begin_destination(
         &mut self,
         word: &str,
@@ -84,7 +80,7 @@ impl Reader<'_, '_, '_> {
     }
 
     fn end_inner_story(&mut self, closing: Closing) -> Result<()> {
-        self.end_story()?;
+        self.end_paragraph(0)?;
         self.story = self.outer_stories.pop().unwrap_or_default();
         match closing {
             Closing::Header => self.margins.end_capture(self.flow)?,

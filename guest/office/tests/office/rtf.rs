@@ -54,6 +54,13 @@ fn text_follows_its_font_and_unicode_escapes() {
 }
 
 #[test]
+fn no_token_is_torn_where_a_read_ends() {
+    let piece = "{\\b a}\\'e8\\u1078?b\r\ncd{\\*\\x\\bin2 }{}\\par ";
+    // Its length is odd, so reads end at ever different places in it.
+    assert_lines(&document(&piece.repeat(20_000)).markdown(), &["**a**čжbcd"; 20_000]);
+}
+
+#[test]
 fn a_cut_off_file_keeps_its_text_and_says_so() {
     let converted = document("").with("", r"{\rtf1 Kept{\b too").convert(&[]).unwrap();
     assert!(
