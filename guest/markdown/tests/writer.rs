@@ -27,6 +27,30 @@ fn ordinary_text_gets_no_backslashes() {
 }
 
 #[test]
+fn markup_and_spaces_are_found_anywhere_in_a_long_line() {
+    let format: Convert = |_, draft| {
+        draft.out.begin_table(1);
+        for at in 1..40 {
+            for middle in ["  ", " \t", "`", "|", "\x7f"] {
+                draft.out.plain_cell(&format!(
+                    "{}{middle}{} ",
+                    "a".repeat(at),
+                    "b".repeat(40 - at)
+                ));
+                draft.out.end_row()?;
+            }
+        }
+        Ok(())
+    };
+    let expected = (1..40).flat_map(|at| {
+        [" ", " ", "\\`", "\\|", ""]
+            .map(|middle| format!("| {}{middle}{} |", "a".repeat(at), "b".repeat(40 - at)))
+    });
+    let written = markdown(format);
+    assert!(written.lines().filter(|line| *line != "| --- |").eq(expected), "{written}");
+}
+
+#[test]
 fn a_page_marker_in_text_is_not_found_by_a_search() {
     let written = markdown(|_, draft| {
         draft.block(Block::Page(1))?;

@@ -4,6 +4,8 @@ use crate::meter::Meter;
 use satchel_io::{BlockCache, Error, Result, SourceReader};
 use std::io::{Read, Seek, SeekFrom};
 
+const SECTOR_BYTES: u64 = 512;
+
 pub struct Ole<'a> {
     file: cfb::CompoundFile<SourceReader<'a>>,
     meter: &'a Meter<'a>,
@@ -36,15 +38,21 @@ impl OleStream<'_> {
     /// Up to `length` bytes from `offset`.
     pub fn read(&mut self, offset: usize, length: usize) -> Result<Vec<u8>> {
         let length = self.reader.len().saturating_sub(offset as u64).min(length as u64);
-        // A jump may walk the stream's whole chain of sectors.
-        self.meter.budget.spend(self.reader.len() / 512 + length / 4)?;
+        self.meter.budget.spend(1 + length / 4)?;
         self.meter.check_size(length)?;
         let mut bytes = vec![0; length as usize];
         if length > 0 {
-            self.reader.seek(SeekFrom::Start(offset as u64))?;
+            self.seek(offset as u64)?;
             self.reader.read_exact(&mut bytes)?;
         }
         Ok(bytes)
+    }
+
+    /// A jump may walk the stream's whole chain of sectors, and is charged for that.
+    pub fn seek(&mut self, offset: u64) -> Result<()> {
+        self.meter.budget.spend(self.reader.len() / SECTOR_BYTES)?;
+        self.reader.seek(SeekFrom::Start(offset))?;
+        Ok(())
     }
 }
 

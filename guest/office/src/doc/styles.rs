@@ -3,14 +3,12 @@
 use super::file::{File, Structure};
 use super::properties::Paragraph;
 use crate::container::{Bytes, Cursor};
-use crate::flow::Role;
+use crate::flow::{MAX_ANCESTORS, Role};
 
 const PARAGRAPH_STYLE: u16 = 1;
 const TITLE: u16 = 62;
 /// A style refers to another in twelve bits.
 const MAX_STYLES: u16 = 0xfff;
-/// Ends a chain of styles that is a cycle.
-const MAX_ANCESTORS: usize = 16;
 /// More than the changes of any real style.
 const MAX_CHANGE_BYTES: usize = 1024;
 

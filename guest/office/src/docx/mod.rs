@@ -8,7 +8,6 @@ mod styles;
 use crate::container::Package;
 use crate::flow::{Flow, Margins, Notes, Numbering};
 use crate::ooxml::{Relationships, main_part};
-
 use satchel_io::{Error, Result, Source};
 use satchel_markdown::Draft;
 use std::collections::HashMap;

@@ -1,13 +1,10 @@
 //! The properties of paragraphs and runs, set directly or through styles.
 
 use crate::container::Xml;
-use crate::flow::{Emphasis, Role};
+use crate::flow::{Emphasis, MAX_ANCESTORS, Role};
 use satchel_io::Result;
 use satchel_markdown::Style;
 use std::collections::HashMap;
-
-/// Ends a chain of styles that is a cycle.
-const MAX_ANCESTORS: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct Properties {

@@ -9,9 +9,27 @@ mod relationships;
 pub use relationships::{Relationships, main_part};
 
 use crate::container::Xml;
-use crate::flow::Flow;
+use crate::flow::{Flow, Role};
 use satchel_io::Result;
 use satchel_markdown::Text;
+use std::collections::HashMap;
+
+/// The names of those who commented, by id.
+pub type People = HashMap<String, String>;
+
+/// Reads the people in the parts of these kinds, which give each name in `attribute`.
+pub fn people(links: &Relationships, kinds: &[&'static str], attribute: &str) -> Result<People> {
+    let mut people = People::new();
+    for path in kinds.iter().filter_map(|kind| links.first(kind)) {
+        let mut xml = links.package.xml(path)?;
+        while xml.child(1)? {
+            let (id, name) = (xml.string("id"), xml.string(attribute));
+            xml.meter.index(id.len() + name.len())?;
+            people.insert(id, name);
+        }
+    }
+    Ok(people)
+}
 
 /// Shows the picture that the current `blip` or `imagedata` element refers to.
 pub fn picture(
@@ -31,6 +49,18 @@ pub fn picture(
         None => links.url(&id).filter(|url| url.starts_with("http")).map(String::from),
     };
     flow.show(text, description, target.as_deref())
+}
+
+/// As [`picture`], in a paragraph of its own.
+pub fn write_picture(
+    xml: &Xml,
+    links: &Relationships,
+    flow: &mut Flow,
+    description: &str,
+) -> Result<()> {
+    let mut text = Text::new();
+    picture(xml, links, flow, description, &mut text)?;
+    flow.paragraph(Role::Body, &text)
 }
 
 /// The alternative text on the current `docPr` or `cNvPr` element.

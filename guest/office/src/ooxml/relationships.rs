@@ -1,7 +1,7 @@
 //! How the parts of an OOXML package refer to one another and to URLs.
 
 use crate::container::{Package, resolve};
-use satchel_io::Result;
+use satchel_io::{Error, Result};
 use std::collections::HashMap;
 
 struct Relationship {
@@ -43,6 +43,11 @@ impl<'a> Relationships<'a> {
 
     pub fn part(&self, id: &str) -> Option<&str> {
         self.target(id, false)
+    }
+
+    /// The part of a sheet or a slide, which must be there.
+    pub fn require(&self, id: &str) -> Result<&str> {
+        self.part(id).ok_or_else(|| Error::corrupt("Its part is missing."))
     }
 
     /// None for a place in the file itself.

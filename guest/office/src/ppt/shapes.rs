@@ -2,12 +2,11 @@
 
 use super::text::{Block, gather};
 use crate::container::{Bytes, OleStream};
-use crate::flow::{Flow, Role, Table};
+use crate::flow::{Flow, Table};
 use crate::meter::{Meter, check_depth};
 use crate::office_art::{self, DRAWING, GROUP, Record, SHAPE};
 use crate::slides::{Frame, Shape, in_reading_order};
 use satchel_io::Result;
-use satchel_markdown::Text;
 
 const SLIDE_DRAWING: u16 = 1036;
 const PLACEHOLDER: u16 = 3011;
@@ -82,10 +81,7 @@ impl Shapes<'_, '_> {
             Some(stream) => office_art::load(stream, offset),
             None => Ok(Vec::new()),
         };
-        let path = flow.store_bytes(&index.to_string(), || entry.picture(self.meter, fetch))?;
-        let mut text = Text::new();
-        flow.show(&mut text, "", path.as_deref())?;
-        flow.paragraph(Role::Body, &text)
+        flow.write_picture(&index.to_string(), || entry.picture(self.meter, fetch))
     }
 }
 

@@ -1,16 +1,16 @@
 //! PowerPoint presentations (PPTX), one slide at a time.
 
+mod comments;
 mod shapes;
 mod template;
 
 use crate::container::{Package, Xml};
-use crate::flow::{Flow, Role};
-use crate::ooxml::{Relationships, drawing_text::plain_text, main_part};
+use crate::flow::Flow;
+use crate::ooxml::{Relationships, main_part, people};
 use crate::slides::{self, Slide};
 use satchel_io::{Error, Result, Source};
-use satchel_markdown::{Draft, Style, Text};
+use satchel_markdown::Draft;
 use shapes::Shapes;
-use std::collections::HashMap;
 use template::{Template, Templates};
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
@@ -18,15 +18,16 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let main = main_part(&package, "ppt/presentation.xml")?;
     let links = Relationships::of(&package, &main)?;
     let ids = slide_ids(&mut package.xml(&main)?)?;
-    let (mut templates, authors) = (Templates::default(), authors(&links)?);
+    let authors = people(&links, &["commentAuthors", "authors"], "name")?;
+    let mut templates = Templates::default();
     Flow::run(draft, |flow| {
         flow.draft.outcome.pages = Some(ids.len() as u32);
         for (number, id) in (1..).zip(&ids) {
             slides::write(flow, number, |flow| {
-                let path = links.part(id).ok_or_else(|| Error::corrupt("Its part is missing."))?;
+                let path = links.require(id)?;
                 let links = Relationships::of(&package, path)?;
                 write_slide(&mut package.xml(path)?, &links, templates.of(&links)?, flow)?;
-                write_comments(&links, &authors, flow)
+                comments::write(&links, &authors, flow)
             })?;
         }
         slides::finish(flow, ids.len() as u32)
@@ -69,53 +70,4 @@ fn write_slide(
         Ok(())
     });
     slide.write(flow).and(read)
-}
-
-/// The names of those who commented, by id.
-fn authors(links: &Relationships) -> Result<HashMap<String, String>> {
-    let mut authors = HashMap::new();
-    for path in links.first("commentAuthors").into_iter().chain(links.first("authors")) {
-        let mut xml = links.package.xml(path)?;
-        while xml.child(1)? {
-            let (id, name) = (xml.string("id"), xml.string("name"));
-            xml.meter.index(id.len() + name.len())?;
-            authors.insert(id, name);
-        }
-    }
-    Ok(authors)
-}
-
-fn write_comments(
-    links: &Relationships,
-    authors: &HashMap<String, String>,
-    flow: &mut Flow,
-) -> Result<()> {
-    for path in links.parts("comments") {
-        let mut xml = links.package.xml(path)?;
-        while xml.find(1, "cm")? {
-            write_thread(&mut xml, authors, flow)?;
-        }
-    }
-    Ok(())
-}
-
-/// A comment's replies stand before its own text in the file.
-fn write_thread(xml: &mut Xml, authors: &HashMap<String, String>, flow: &mut Flow) -> Result<()> {
-    let opening = match authors.get(&xml.string("authorId")) {
-        Some(name) => format!("Comment by {name}: "),
-        None => "Comment: ".into(),
-    };
-    let (comment, mut text) = (xml.depth(), Text::from(opening.as_str()));
-    flow.begin_capture();
-    while xml.descendant(comment)? {
-        match xml.name() {
-            "reply" => write_thread(xml, authors, flow)?,
-            "text" => flow.push(&mut text, &xml.text()?, Style::PLAIN, None)?,
-            "txBody" => flow.push(&mut text, &plain_text(xml)?, Style::PLAIN, None)?,
-            _ => {}
-        }
-    }
-    let replies = flow.end_capture();
-    flow.paragraph(Role::BULLET, &text)?;
-    flow.replay(replies)
 }

@@ -2,11 +2,10 @@
 
 use super::template::{Placeholder, Template, read_frame};
 use crate::container::Xml;
-use crate::flow::{Flow, Role};
+use crate::flow::Flow;
 use crate::ooxml::{self, Relationships, drawing_text};
 use crate::slides::{Frame, Shape, in_reading_order};
 use satchel_io::Result;
-use satchel_markdown::Text;
 
 pub struct Shapes<'a> {
     pub links: &'a Relationships<'a>,
@@ -63,11 +62,7 @@ impl Shapes<'_> {
                 "txBody" => drawing_text::write_body(xml, self.links, flow, own.bullets)?,
                 "tbl" => drawing_text::write_table(xml, self.links, flow)?,
                 "chart" | "relIds" => ooxml::graphic(xml, self.links, flow)?,
-                "blip" => {
-                    let mut text = Text::new();
-                    ooxml::picture(xml, self.links, flow, &description, &mut text)?;
-                    flow.paragraph(Role::Body, &text)?;
-                }
+                "blip" => ooxml::write_picture(xml, self.links, flow, &description)?,
                 _ => {}
             }
         }

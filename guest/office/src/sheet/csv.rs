@@ -26,10 +26,7 @@ impl Csv {
             self.commas(cell.at.column - column);
             column = cell.at.column;
             let text = grid.text(cell);
-            if text
-                .bytes()
-                .fold(false, |met, byte| met | matches!(byte, b',' | b'"' | b'\n' | b'\r'))
-            {
+            if needs_quotes(text) {
                 self.quoted(text);
             } else {
                 self.line.push_str(text);
@@ -58,4 +55,10 @@ impl Csv {
         }
         self.line.push('"');
     }
+}
+
+/// Without branches, so that many bytes are tested at once.
+fn needs_quotes(text: &str) -> bool {
+    let is_special = |byte| (byte == b',') | (byte == b'"') | (byte == b'\n') | (byte == b'\r');
+    text.bytes().fold(false, |found, byte| found | is_special(byte))
 }

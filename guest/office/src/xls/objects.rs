@@ -8,7 +8,6 @@ use crate::meter::Meter;
 use crate::office_art::{DRAWING, GROUP, HEADER_BYTES, Record, SHAPE};
 use crate::sheet::{self, Position};
 use satchel_io::Result;
-use satchel_markdown::Text;
 use std::collections::BTreeMap;
 
 const NOTE: u16 = 0x1c;
@@ -77,10 +76,7 @@ impl Objects {
         }
         for index in self.pictures {
             let entry = entries.get(index).copied().unwrap_or_default();
-            let load = || entry.picture(meter, |_| Ok(Vec::new()));
-            let (path, mut text) = (flow.store_bytes(&index.to_string(), load)?, Text::new());
-            flow.show(&mut text, "", path.as_deref())?;
-            flow.paragraph(Role::Body, &text)?;
+            flow.write_picture(&index.to_string(), || entry.picture(meter, |_| Ok(Vec::new())))?;
         }
         Ok(())
     }

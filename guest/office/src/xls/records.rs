@@ -5,7 +5,7 @@ use crate::meter::Meter;
 use crate::office_art::HEADER_BYTES;
 use encoding_rs::Encoding;
 use satchel_io::Result;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 
 pub const BEGIN: u16 = 0x809;
 pub const END: u16 = 0x0a;
@@ -36,9 +36,7 @@ impl<'a> Records<'a> {
 
     pub fn seek(&mut self, offset: u32) -> Result<()> {
         self.next_header = None;
-        self.meter.budget.spend(self.stream.reader.len() / 512)?;
-        self.stream.reader.seek(SeekFrom::Start(offset.into()))?;
-        Ok(())
+        self.stream.seek(offset.into())
     }
 
     /// Reads a record and returns its kind.

@@ -2,28 +2,10 @@
 
 use super::{binary, is_binary, tables::rich_text};
 use crate::container::Xml;
-use crate::flow::{Flow, Role};
-use crate::ooxml::{self, Relationships, chart, drawing_text};
+use crate::flow::Flow;
+use crate::ooxml::{self, People, Relationships, chart, drawing_text};
 use crate::sheet::{self, Position};
 use satchel_io::Result;
-use satchel_markdown::Text;
-use std::collections::HashMap;
-
-/// The authors of threaded comments, by id.
-pub type People = HashMap<String, String>;
-
-pub fn people(workbook_links: &Relationships) -> Result<People> {
-    let mut people = People::new();
-    if let Some(path) = workbook_links.first("person") {
-        let mut xml = workbook_links.package.xml(path)?;
-        while xml.child(1)? {
-            let (id, name) = (xml.string("id"), xml.string("displayName"));
-            xml.meter.index(id.len() + name.len())?;
-            people.insert(id, name);
-        }
-    }
-    Ok(people)
-}
 
 pub fn write(links: &Relationships, people: &People, flow: &mut Flow) -> Result<()> {
     let (package, threads) = (links.package, links.first("threadedComment"));
@@ -74,11 +56,7 @@ fn write_drawing(xml: &mut Xml, links: &Relationships, flow: &mut Flow) -> Resul
     while xml.descendant(1)? {
         match xml.name() {
             "cNvPr" => description = ooxml::description(xml),
-            "blip" => {
-                let mut text = Text::new();
-                ooxml::picture(xml, links, flow, &description, &mut text)?;
-                flow.paragraph(Role::Body, &text)?;
-            }
+            "blip" => ooxml::write_picture(xml, links, flow, &description)?,
             "txBody" => drawing_text::write_body(xml, links, flow, Default::default())?,
             "relIds" => ooxml::graphic(xml, links, flow)?,
             "chart" => {

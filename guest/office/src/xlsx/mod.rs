@@ -7,7 +7,7 @@ mod tables;
 
 use crate::container::Package;
 use crate::flow::Flow;
-use crate::ooxml::{Relationships, main_part};
+use crate::ooxml::{People, Relationships, main_part, people};
 use crate::sheet::{self, CellStyles, SharedStrings, Sheet};
 use satchel_io::{Error, Result, Source};
 use satchel_markdown::Draft;
@@ -32,25 +32,12 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let main = main_part(&package, "xl/workbook.xml")?;
     let links = Relationships::of(&package, &main)?;
     let workbook = Workbook::read(&main, &links)?;
-    let people = extras::people(&links)?;
+    let people = people(&links, &["person"], "displayName")?;
     Flow::run(draft, |flow| {
         workbook.sheets.iter().try_for_each(|entry| {
             sheet::heading(flow, &entry.name, entry.is_hidden)?;
-            flow.attempt(&format!("The sheet {}", entry.name), |flow| {
-                let path = links
-                    .part(&entry.relationship_id)
-                    .ok_or_else(|| Error::corrupt("Its part is missing."))?;
-                let links = Relationships::of(&package, path)?;
-                let (mut sheet, draft) = (Sheet::new(&entry.name), &mut *flow.draft);
-                let read = match is_binary(path) {
-                    true => binary::read_cells(path, &links, &workbook, &mut sheet, draft),
-                    false => {
-                        cells::read(&mut package.xml(path)?, &links, &workbook, &mut sheet, draft)
-                    }
-                };
-                read.and(sheet.finish(draft))?;
-                extras::write(&links, &people, flow)
-            })
+            let what = format!("The sheet {}", entry.name);
+            flow.attempt(&what, |flow| workbook.write_sheet(entry, &links, &people, flow))
         })
     })?;
     if workbook.has_unsolved_formulas.get() {
@@ -82,6 +69,25 @@ impl Workbook {
             return Err(Error::corrupt("The workbook has no sheets."));
         }
         Ok(workbook)
+    }
+
+    fn write_sheet(
+        &self,
+        entry: &SheetEntry,
+        links: &Relationships,
+        people: &People,
+        flow: &mut Flow,
+    ) -> Result<()> {
+        let package = links.package;
+        let path = links.require(&entry.relationship_id)?;
+        let links = Relationships::of(package, path)?;
+        let (mut sheet, draft) = (Sheet::new(&entry.name), &mut *flow.draft);
+        let read = match is_binary(path) {
+            true => binary::read_cells(path, &links, self, &mut sheet, draft),
+            false => cells::read(&mut package.xml(path)?, &links, self, &mut sheet, draft),
+        };
+        read.and(sheet.finish(draft))?;
+        extras::write(&links, people, flow)
     }
 }
 

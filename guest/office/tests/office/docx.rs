@@ -1,4 +1,4 @@
-use crate::file::{Container, File, PNG, assert_lines, utf16};
+use crate::file::{Container, File, PNG, assert_lines};
 use satchel_io::{Code, flag, media, role};
 
 pub fn document(body: &str) -> File {
@@ -260,14 +260,6 @@ fn equations_become_latex() {
             r"\begin{matrix} 1 & 5\% \end{matrix}$$"
         )],
     );
-}
-
-#[test]
-fn other_prefixes_and_utf_16_read_alike() {
-    let xml = "\u{feff}<ns0:document><body><x:p><r><t>Grüße &#x1F600;</t></r></x:p></body></ns0:document>";
-    for bytes in [xml.into(), utf16(xml)] {
-        assert_lines(&document("").with("word/main.xml", bytes).markdown(), &["Grüße 😀"]);
-    }
 }
 
 #[test]

@@ -14,3 +14,4 @@ mod rtf;
 mod xls;
 mod xlsb;
 mod xlsx;
+mod xml;

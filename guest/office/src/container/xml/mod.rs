@@ -9,6 +9,7 @@
 //! while xml.child(row)? { /* what is not read of a child is skipped */ }
 //! ```
 
+mod attributes;
 mod references;
 mod search;
 mod token;
@@ -16,6 +17,7 @@ mod window;
 
 use super::Part;
 use crate::meter::{Meter, check_block, check_depth};
+use attributes::Attributes;
 use satchel_io::{Error, Result};
 use std::{borrow::Cow, ops::Range, str::FromStr};
 use token::Token;
@@ -118,7 +120,7 @@ impl<'a> Xml<'a> {
     /// Each attribute's name, with its prefix, and its value, still escaped.
     #[inline]
     pub fn raw_attributes(&self) -> impl Iterator<Item = (&str, &str)> {
-        token::attributes(&self.window.text, self.name.end..self.tag_end)
+        Attributes::new(&self.window.text, self.name.end..self.tag_end)
     }
 
     pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {

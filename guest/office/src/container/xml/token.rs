@@ -111,21 +111,3 @@ fn special(xml: &str, at: usize) -> Option<(Token, usize)> {
     // The declarations between a document type's brackets then come as tokens of their own.
     Some((Token::Ignored, unquoted(xml.as_bytes(), at, b">[")? + 1))
 }
-
-/// The names and raw values of the attributes in a range of `xml`, up to any that is malformed.
-#[inline(always)]
-pub fn attributes(xml: &str, range: Range<usize>) -> impl Iterator<Item = (&str, &str)> {
-    // Whole words are quicker to read, so the search may look a little past the tag.
-    let bytes = &xml.as_bytes()[..xml.len().min(range.end + size_of::<Word>())];
-    let Range { start: mut at, end } = range;
-    std::iter::from_fn(move || {
-        let equals = find(bytes, at, |word| word.equal(b'=') | word.equal(b'>'))?;
-        let after = bytes.get(equals + 1..end)?;
-        let open = equals + 1 + after.iter().position(|byte| *byte > b' ')?;
-        let quote = Some(bytes[open]).filter(|quote| matches!(quote, b'"' | b'\''))?;
-        let close = find(bytes, open + 1, |word| word.equal(quote)).filter(|close| *close < end)?;
-        let name = xml[at..equals].trim_ascii();
-        at = close + 1;
-        Some((name, &xml[open + 1..close]))
-    })
-}

@@ -72,7 +72,8 @@ pub(super) fn fraction(section: &Section, number: f64, is_negative: bool, out: &
 fn nearest_fraction(number: f64, below: &[Token]) -> (u64, u64) {
     let below = &below[..below.len().min(7)];
     if let Some(Token::Literal(_)) = below.first() {
-        let digit = |token: &Token| if let Token::Literal(c) = token { *c as u64 - 48 } else { 0 };
+        let digit =
+            |token: &Token| if let Token::Literal(c) = token { *c as u64 - '0' as u64 } else { 0 };
         let denominator = below.iter().fold(0, |sum, token| sum * 10 + digit(token)).max(1);
         return ((number * denominator as f64).round() as u64, denominator);
     }

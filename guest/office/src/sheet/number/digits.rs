@@ -60,7 +60,8 @@ impl Digits {
     #[inline]
     pub fn at(&self, place: i32) -> char {
         let digit = usize::try_from(place - self.exponent).ok().and_then(|at| self.digits.get(at));
-        char::from(b'0' + digit.unwrap_or(&0))
+        // The mask tells the compiler that the character takes one byte.
+        char::from(b'0' | digit.unwrap_or(&0) & 0xf)
     }
 }
 
@@ -77,6 +78,10 @@ pub fn significant(number: f64) -> (u64, i32) {
 
 /// Writes a whole number with at least `width` digits.
 pub fn padded(number: u64, width: u8, out: &mut String) {
+    // Most are the fields of dates.
+    if let (Ok(small @ ..100), 2) = (u8::try_from(number), width) {
+        return out.extend([char::from(b'0' + small / 10), char::from(b'0' + small % 10)]);
+    }
     let digits = Digits::new(number, 0);
     (0..digits.count.max(width.into())).rev().for_each(|place| out.push(digits.at(place)));
 }
