@@ -144,13 +144,21 @@ impl<'a, 'd> Builder<'a, 'd> {
             return Ok(());
         }
         let keeps_lines = self.format.keeps_lines || self.format.in_code;
-        let shown = text.chars().filter_map(|c| match c {
-            '\u{ad}' | '\u{200b}' | '\u{feff}' => None,
-            '\n' if keeps_lines => Some(c),
-            '\n' | '\r' | '\u{c}' | '\u{a0}' => Some(' '),
-            _ => Some(c),
-        });
-        self.push(&shown.collect::<String>());
+        let (mut shown, mut rest) = (String::with_capacity(text.len()), text);
+        // The first bytes of the characters below: what lies between them is copied at once.
+        let may_change = |byte| matches!(byte, b'\n' | b'\r' | 0x0c | 0xc2 | 0xe2 | 0xef);
+        while let Some(at) = rest.bytes().position(may_change) {
+            shown.push_str(&rest[..at]);
+            let mut characters = rest[at..].chars();
+            shown.extend(characters.next().and_then(|c| match c {
+                '\u{ad}' | '\u{200b}' | '\u{feff}' => None,
+                '\n' if keeps_lines => Some(c),
+                '\n' | '\r' | '\u{c}' | '\u{a0}' => Some(' '),
+                _ => Some(c),
+            }));
+            rest = characters.as_str();
+        }
+        self.push(&(shown + rest));
         self.end_long_block()
     }
 

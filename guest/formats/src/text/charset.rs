@@ -25,6 +25,9 @@ pub(crate) fn declared(head: &[u8]) -> Option<&'static Encoding> {
 
 /// Whether `sample` is UTF-8, but for a few stray bytes or a last character that was cut.
 pub(crate) fn is_utf8(sample: &[u8], is_whole: bool) -> bool {
+    if Encoding::utf8_valid_up_to(sample) == sample.len() {
+        return true;
+    }
     let (mut sound, mut broken) = (0, 0);
     let mut chunks = sample.utf8_chunks().peekable();
     while let Some(chunk) = chunks.next() {

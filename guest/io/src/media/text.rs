@@ -39,7 +39,7 @@ pub fn wide_text(head: &[u8]) -> Option<WideText> {
     let ascii_units = |form: &WideText| form.units(head).filter(|unit| *unit < 0x80).count();
     let best = |pair: &[WideText]| pair.iter().copied().rev().max_by_key(ascii_units);
     let unmarked = || forms.chunks(2).filter_map(best).find(explains_zeros);
-    forms.into_iter().find(is_marked).or_else(|| unmarked().filter(|_| zeros > 0))
+    forms.into_iter().find(is_marked).or_else(|| (zeros > 0).then(unmarked).flatten())
 }
 
 /// The type of a file that starts with `head`, if it is text.
