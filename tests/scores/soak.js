@@ -4,20 +4,22 @@
 //   SATCHEL_CLI=dist/satchel node tests/scores/soak.js [--uploads 1000] [--host serve|workerd]
 import assert from "node:assert/strict";
 import { parseArgs } from "node:util";
-import { Client, expect } from "../conformance/support/client.js";
+import { Client } from "../conformance/support/client.js";
 import { docx, paragraph } from "../hold/support/hostile.js";
 import { start } from "../hold/support/hosts.js";
 import { zip } from "../hold/support/zip.js";
 import { longText, noise, pdf, png } from "../js/support/fixtures.js";
 import { inParallel } from "../js/support/helpers.js";
-import { residentMib } from "./resident.js";
+import { isolateMib, residentMib } from "./memory.js";
 
 const AT_ONCE = 32;
 const SESSIONS = 8;
 const STRETCHES = 5;
-/** The last stretch's peak over the largest of the first three, during which pools fill. */
+/** The last stretch's figure over the largest of the first three, during which pools fill. */
 const MAX_GROWTH = 1.15;
 const PROGRAMS = { serve: "satchel", workerd: "workerd" };
+/** Which figures must stay flat. */
+const JUDGED = { serve: ["resident"], workerd: ["heap", "linear"] };
 
 const { values } = parseArgs({
   options: {
@@ -59,39 +61,49 @@ async function assertWhole(session, uploadId, { name, bytes, mark, status, hasTe
   assert.ok(bytes.equals(await session.download(uploadId, name)), "its original has changed");
 }
 
-async function soak(name, host) {
-  const sessions = Array.from({ length: SESSIONS }, () => new Client(host));
-  const [taken, peaks] = [[], Array(STRETCHES).fill(0)];
-  let [done, whole] = [0, 0];
-  const orSay = (number, work) =>
-    work.catch((error) => console.log(`Upload ${number}: ${error.message}`, error.cause ?? ""));
+const orSay = (number, work) =>
+  work.catch((error) => console.log(`Upload ${number}: ${error.message}`, error.cause ?? ""));
 
-  async function send(number) {
+/** Sends the uploads of one stretch, adds them to `taken`, and returns its figures in MiB. */
+async function sendStretch(name, host, sessions, stretch, taken) {
+  const numbers = [...Array(total).keys()].filter(
+    (number) => Math.floor((number * STRETCHES) / total) === stretch,
+  );
+  let resident = 0;
+  await inParallel(AT_ONCE, numbers, async (number) => {
     const [session, file] = [sessions[number % SESSIONS], fileOf(number)];
     const upload = await orSay(number, WAYS[number % WAYS.length](session, file.name, file.bytes));
     if (upload) taken.push({ number, session, uploadId: upload.uploadId });
-    const stretch = Math.floor((done++ * STRETCHES) / total);
-    peaks[stretch] = Math.max(peaks[stretch], residentMib(PROGRAMS[name]));
+    resident = Math.max(resident, residentMib(PROGRAMS[name]));
+  });
+  return { resident, ...(name === "workerd" && (await isolateMib(host))) };
+}
+
+async function soak(name, host) {
+  const sessions = Array.from({ length: SESSIONS }, () => new Client(host));
+  const [taken, stretches] = [[], []];
+  for (let stretch = 0; stretch < STRETCHES; stretch++) {
+    stretches.push(await sendStretch(name, host, sessions, stretch, taken));
   }
-  const check = ({ number, session, uploadId }) =>
+  let whole = 0;
+  await inParallel(SESSIONS, taken, ({ number, session, uploadId }) =>
     orSay(
       number,
       assertWhole(session, uploadId, fileOf(number)).then(() => whole++),
-    );
+    ),
+  );
 
-  const started = Date.now();
-  await inParallel(AT_ONCE, Array(total).keys(), send);
-  const seconds = Math.round((Date.now() - started) / 1000);
-  await inParallel(SESSIONS, taken, check);
-
-  const holds = whole === total && peaks.at(-1) <= MAX_GROWTH * Math.max(...peaks.slice(0, 3));
-  const figures = `${whole} of ${total} whole, in ${seconds} s; peak resident MiB in each fifth`;
-  console.log(holds ? "ok  " : "MISS", `${name}: ${figures}: ${peaks.join(", ")}`);
-  if (name === "workerd") console.log("    ", await expect(200, fetch(`${host.url}/stats`)));
+  const series = (figure) => stretches.map((figures) => figures[figure]);
+  const isFlat = (values) => values.at(-1) <= MAX_GROWTH * Math.max(...values.slice(0, 3));
+  const holds = whole === total && JUDGED[name].map(series).every(isFlat);
+  console.log(holds ? "ok  " : "MISS", `${name}: ${whole} of ${total} whole; MiB in each fifth:`);
+  for (const figure of Object.keys(stretches[0])) {
+    console.log(`       ${figure}: ${series(figure).join(", ")}`);
+  }
   if (!holds) process.exitCode = 1;
 }
 
 for (const name of values.host) {
-  const host = await start[name]();
+  const host = await start[name]({ inspectorPort: 0 });
   await soak(name, host).finally(() => host.stop());
 }

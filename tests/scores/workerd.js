@@ -6,7 +6,7 @@ import { openAsBlob } from "node:fs";
 import { join } from "node:path";
 import { json, until } from "../js/support/helpers.js";
 import { startTestWorker } from "../js/support/workerd.js";
-import { residentMib } from "./resident.js";
+import { residentMib } from "./memory.js";
 
 const MIB = 1 << 20;
 const [folder, stored = "images150.pdf", repeated = "long.docx"] = process.argv.slice(2);

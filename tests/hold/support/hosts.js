@@ -19,17 +19,18 @@ const processHost =
 
 let bundled;
 
-async function workerd({ limits = {} } = {}) {
+async function workerd({ limits = {}, ...options } = {}) {
   bundled ??= bundle(join(import.meta.dirname, "worker"));
   const objects = { SESSIONS: "OpenFiles" };
-  const { url, close } = await startWorkerd(await bundled, {
+  const { url, inspectorUrl, close } = await startWorkerd(await bundled, {
     objects,
     bindings: { LIMITS: limits },
+    ...options,
   });
   const call = (name, ...values) => expect(200, fetch(`${url}/call/${name}`, json(values)));
   const blobKeys = () => expect(200, fetch(`${url}/bucket/`));
   const holds = async (text, { id }) => (await call("object", id, "dump")).includes(text);
-  return { url, stop: close, call, blobKeys, holds };
+  return { url, inspectorUrl, stop: close, call, blobKeys, holds };
 }
 
 export const start = {

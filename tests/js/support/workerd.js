@@ -48,7 +48,8 @@ export async function startWorkerd(bundled, { objects, state = scratchFolder(), 
     ...options,
   });
   const { origin } = await miniflare.ready;
-  return { url: origin, state, close: () => miniflare.dispose() };
+  const inspectorUrl = () => miniflare.getInspectorURL();
+  return { url: origin, state, inspectorUrl, close: () => miniflare.dispose() };
 }
 
 let testBundle;
