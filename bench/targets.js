@@ -56,10 +56,12 @@ function folderRows({ folder }) {
 
 function floorRows({ large }) {
   return ["rows200k.xlsx", "long.docx"].map((name) => {
-    const [cost, peak] = [ratio(large?.[name], v8, floor), memory(large?.[name])];
+    const file = large?.[name];
+    const [underV8, underWasmtime] = [v8, wasmtime].map((tool) => ratio(file, tool, floor));
     const target = "2.5× a bare zip + quick-xml scan, in 32 MiB";
-    const figure = `${times(cost)}, ${mebibytes(peak)}`;
-    return row(`\`${name}\``, target, figure, [cost, 2.5], [peak, 32 * MIB]);
+    const figure = `${times(underV8)} (${times(underWasmtime)} under wasmtime), ${mebibytes(memory(file))}`;
+    const checks = [underV8, underWasmtime].map((cost) => [cost, 2.5]);
+    return row(`\`${name}\``, target, figure, ...checks, [memory(file), 32 * MIB]);
   });
 }
 
