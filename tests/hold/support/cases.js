@@ -90,10 +90,11 @@ export const CASES = [
     names: /maxPages/,
     keeps: /sheet III\./,
   },
+  { filename: "repeats.ods", make: hostile.repeatedCells, names: /maxRepeatedBytes/ },
   {
     filename: "cells.ods",
     make: hostile.repeatedCells,
-    limits: { maxCells: 200_000 },
+    limits: { maxCells: 200_000, maxRepeatedBytes: 2 ** 40 },
     names: /maxCells/,
   },
   {
