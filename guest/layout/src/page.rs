@@ -18,7 +18,7 @@ pub enum Direction {
     Up,
     /// Upright glyphs from top to bottom. The origin is the middle of the glyph's top edge.
     Vertical,
-    /// More than about ten degrees off the others, as a watermark is.
+    /// A watermark: more than about ten degrees off the others, or tiled over an area.
     Slanted,
 }
 

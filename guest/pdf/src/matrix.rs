@@ -37,6 +37,13 @@ impl Matrix {
         (x * self.0[0] + y * self.0[2], x * self.0[1] + y * self.0[3])
     }
 
+    /// The vector that is mapped to this one. It is not finite if the map is flat.
+    pub fn inverse_vector(&self, x: f32, y: f32) -> Point {
+        let [a, b, c, d, ..] = self.0;
+        let determinant = a * d - b * c;
+        ((x * d - y * c) / determinant, (y * a - x * b) / determinant)
+    }
+
     #[inline]
     pub fn point(&self, x: f32, y: f32) -> Point {
         let (x, y) = self.vector(x, y);

@@ -1,57 +1,16 @@
 //! Marked content: hidden layers, structure tags and replacement text.
 
 use super::Interpreter;
-use crate::file::Document;
 use crate::matrix::Point;
 use crate::structure::description;
-use crate::syntax::{Id, Object, Token, decode_text};
+use crate::syntax::{Object, Token, decode_text};
 use satchel_layout::{Direction, Glyph};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// Deeper marks are counted but not kept.
 const MAX_DEPTH: usize = 256;
 /// Replacement text stands for a few glyphs, or at most a paragraph.
 const MAX_REPLACEMENT_BYTES: usize = 4096;
-
-/// The optional content that is off when the file is opened.
-pub struct Layers(BTreeSet<Id>);
-
-impl Layers {
-    pub fn new(document: &Document) -> Self {
-        let properties = document.dict(&document.catalog(), "OCProperties");
-        let start = document.dict(&properties, "D");
-        let ids =
-            |dict, key| document.get(dict, key).array().iter().filter_map(Object::id).collect();
-        let mut off: BTreeSet<Id> = ids(&start, "OFF");
-        if document.get(&start, "BaseState").is("OFF") {
-            off = &ids(&properties, "OCGs") - &ids(&start, "ON");
-        }
-        Self(off)
-    }
-
-    /// `entry` refers to a group, or to a dictionary of the groups that content belongs to.
-    pub fn hides(&self, document: &Document, entry: &Object) -> bool {
-        if self.0.is_empty() {
-            return false;
-        }
-        let is_off = |group: &Object| group.id().is_some_and(|id| self.0.contains(&id));
-        let membership = document.resolve(entry).dict();
-        let (listed, policy) = (document.get(&membership, "OCGs"), document.get(&membership, "P"));
-        let groups = match listed.array() {
-            [] if membership.has("OCGs") => std::slice::from_ref(membership.raw("OCGs")),
-            [] => return is_off(entry),
-            groups => groups,
-        };
-        document.spend(groups.len());
-        match policy.bytes() {
-            b"AllOn" => groups.iter().any(is_off),
-            b"AnyOff" => !groups.iter().any(is_off),
-            b"AllOff" => !groups.iter().all(is_off),
-            _ => groups.iter().all(is_off),
-        }
-    }
-}
 
 /// What holds for the content inside a mark.
 #[derive(Clone, Default)]

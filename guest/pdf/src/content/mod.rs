@@ -1,9 +1,11 @@
 //! Runs a page's drawing instructions, and notes the glyphs, shapes and images that they paint.
 
+mod layers;
 mod marked;
 mod objects;
 mod operations;
 mod path;
+mod pattern;
 mod text;
 
 use crate::cache::Cache;
@@ -13,9 +15,12 @@ use crate::matrix::Matrix;
 use crate::sheet::Sheet;
 use crate::structure::{PageTags, Structure};
 use crate::syntax::{Dict, Id, Object, Token, unescape_name};
-use marked::{Layers, Marks};
+use layers::Layers;
+use marked::Marks;
 use path::Path;
+use pattern::Pattern;
 use satchel_layout::Rect;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use text::TextState;
 
@@ -48,6 +53,8 @@ struct State {
     grey: f32,
     /// Whether fill colours are amounts of ink.
     is_tint: bool,
+    /// What fills in place of a colour.
+    pattern: Option<Rc<Pattern>>,
     text: TextState,
 }
 
@@ -70,6 +77,8 @@ pub struct Interpreter<'a> {
     pub sheet: &'a mut Sheet,
     /// From the page's own space to the reader's.
     pub page_matrix: Matrix,
+    /// The same from the space of the innermost form, in which patterns are anchored.
+    base_matrix: Matrix,
     resources: Resources,
     state: State,
     saved: Vec<State>,
@@ -81,6 +90,8 @@ pub struct Interpreter<'a> {
     tags: PageTags<'a>,
     /// The forms being drawn, each by the one before.
     forms: Vec<Id>,
+    /// The patterns that this page has drawn.
+    patterns: BTreeSet<Id>,
     bytes_left: u64,
     /// The instructions being run, of the page and of those forms.
     held_bytes: usize,
@@ -102,8 +113,16 @@ impl<'a> Interpreter<'a> {
             shared,
             sheet,
             page_matrix: matrix,
+            base_matrix: matrix,
             resources: Resources::new(document, document.dict(page, "Resources")),
-            state: State { matrix, visible, grey: 0., is_tint: false, text: TextState::default() },
+            state: State {
+                matrix,
+                visible,
+                grey: 0.,
+                is_tint: false,
+                pattern: None,
+                text: TextState::default(),
+            },
             saved: Vec::new(),
             unsaved: 0,
             text_matrix: Matrix::IDENTITY,
@@ -112,6 +131,7 @@ impl<'a> Interpreter<'a> {
             marks: Marks::default(),
             tags: shared.structure.for_page(document, page),
             forms: Vec::new(),
+            patterns: BTreeSet::new(),
             bytes_left: document.limits.pdf.max_page_bytes,
             held_bytes: 0,
             scratch: Vec::new(),
@@ -182,14 +202,21 @@ impl<'a> Interpreter<'a> {
         };
         // A pattern has no one colour.
         self.state.grey = grey.unwrap_or(0.5);
+        self.state.pattern = if grey.is_none() { self.pattern(operands) } else { None };
     }
 
     fn paint(&mut self, operator: u8) {
-        if !self.marks.is_hidden() {
-            let grey = (self.state.grey * 255.).round() as u8;
-            self.path.paint(operator, grey, self.sheet);
+        if self.marks.is_hidden() {
+            return self.path.clear();
         }
+        let grey = (self.state.grey * 255.).round() as u8;
+        self.path.paint(operator, grey, self.sheet);
+        let pattern = self.state.pattern.clone().filter(|_| path::fills(operator));
+        let filling = pattern.map(|pattern| (pattern, self.path.bounds()));
         self.path.clear();
+        if let Some((pattern, filled)) = filling {
+            self.draw_pattern(&pattern, filled);
+        }
     }
 }
 

@@ -47,7 +47,7 @@ impl Interpreter<'_> {
         }
         match self.document.get(&stream.dict, "Subtype").bytes() {
             b"Image" => self.place_image(stream.dict.clone(), Pixels::Stream(Rc::clone(stream))),
-            b"Form" => self.draw_form(stream, self.state.matrix),
+            b"Form" => self.draw_form(stream, self.form_matrix(stream).then(&self.state.matrix)),
             _ => {}
         }
     }
@@ -60,7 +60,7 @@ impl Interpreter<'_> {
             let x = (to.right - to.left) / (from.right - from.left);
             let y = (to.bottom - to.top) / (from.bottom - from.top);
             let fit = Matrix([x, 0., 0., y, to.left - from.left * x, to.top - from.top * y]);
-            self.draw_form(form, fit.then(&self.page_matrix));
+            self.draw_form(form, self.form_matrix(form).then(&fit.then(&self.page_matrix)));
         }
     }
 
@@ -69,11 +69,12 @@ impl Interpreter<'_> {
         self.shared.layers.hides(self.document, annotation.raw("OC"))
     }
 
-    fn form_matrix(&self, form: &Stream) -> Matrix {
+    pub(super) fn form_matrix(&self, form: &Stream) -> Matrix {
         self.document.numbers(&form.dict, "Matrix").map_or(Matrix::IDENTITY, Matrix)
     }
 
-    fn draw_form(&mut self, form: &Rc<Stream>, outer: Matrix) {
+    /// Draws a form or a pattern's cell. `matrix` leads from its space to the reader's page.
+    pub(super) fn draw_form(&mut self, form: &Rc<Stream>, matrix: Matrix) {
         let document = self.document;
         if self.forms.len() >= MAX_FORM_DEPTH || self.forms.contains(&form.id) {
             return document.note_loss();
@@ -90,8 +91,8 @@ impl Interpreter<'_> {
         }
         let saved = (std::mem::take(&mut self.saved), std::mem::take(&mut self.unsaved));
         let (state, marks) = (self.state.clone(), self.marks.depth());
-        let text_matrices = (self.text_matrix, self.line_matrix);
-        self.state.matrix = self.form_matrix(form).then(&outer);
+        let matrices = (self.text_matrix, self.line_matrix, self.base_matrix);
+        (self.state.matrix, self.base_matrix) = (matrix, matrix);
         let frame = document.numbers(&form.dict, "BBox").map(|it| self.state.matrix.bounds(it));
         if let Some(frame) = frame.filter(|frame| area(frame) > 0.) {
             self.state.visible = intersection(&frame, &self.state.visible);
@@ -104,7 +105,7 @@ impl Interpreter<'_> {
         self.forms.pop();
         self.close_marks(marks);
         (self.resources, self.state, (self.saved, self.unsaved)) = (resources, state, saved);
-        (self.text_matrix, self.line_matrix) = text_matrices;
+        (self.text_matrix, self.line_matrix, self.base_matrix) = matrices;
     }
 
     fn small_form(&self, form: &Stream) -> Option<Rc<[u8]>> {

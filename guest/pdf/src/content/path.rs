@@ -33,6 +33,10 @@ impl Path {
         self.points.clear();
     }
 
+    pub fn bounds(&self) -> Rect {
+        bounds(self.points.iter().map(|(point, _)| *point))
+    }
+
     /// Runs the operator that starts with this letter.
     pub fn build(&mut self, operator: u8, operands: &[Token], matrix: &Matrix) {
         let end = numbers(operands).map(|[x, y]| matrix.point(x, y));
@@ -73,7 +77,7 @@ impl Path {
             self.close();
         }
         let strokes = matches!(operator, b'S' | b's' | b'B' | b'b');
-        let fills = matches!(operator, b'f' | b'F' | b'B' | b'b');
+        let fills = fills(operator);
         let shapes = &mut sheet.page.shapes;
         let mut drawing: Option<Rect> = None;
         for part in self.points.chunk_by(|_, next| next.1 != Arrival::Move) {
@@ -103,6 +107,11 @@ impl Path {
         }
         shapes.extend(drawing.map(Shape::Drawing));
     }
+}
+
+/// Whether the painting operator that starts with this letter fills its path.
+pub fn fills(operator: u8) -> bool {
+    matches!(operator, b'f' | b'F' | b'B' | b'b')
 }
 
 /// The segment between two points, if it is straight, and level or upright.

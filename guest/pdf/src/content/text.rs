@@ -24,6 +24,8 @@ pub struct TextState {
     leading: f32,
     rise: f32,
     mode: u8,
+    /// Whether the text is repeated all over an area, and so belongs to no line.
+    pub is_watermark: bool,
 }
 
 impl Default for TextState {
@@ -37,6 +39,7 @@ impl Default for TextState {
             leading: 0.,
             rise: 0.,
             mode: 0,
+            is_watermark: false,
         }
     }
 }
@@ -186,6 +189,7 @@ impl TextState {
         let (x, y) = matrix.point(0., self.rise);
         let sign = if font.is_vertical == (self.size < 0.) { 1. } else { -1. };
         let direction = match direction((step.0 * sign, step.1 * sign)) {
+            _ if self.is_watermark => Direction::Slanted,
             Direction::Down if font.is_vertical => Direction::Vertical,
             other => other,
         };

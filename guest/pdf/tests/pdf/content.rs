@@ -141,3 +141,45 @@ fn the_outline_makes_headings_also_for_chosen_pages_of_a_long_file() {
     let markdown = convert(&pdf.bytes(), options(&[("pages", "105-106")])).unwrap().markdown;
     assert!(markdown.contains("# Topic ea\n") && markdown.contains("# Topic eb\n"), "{markdown}");
 }
+
+/// A page with the pattern `P`, whose cell of 100 by 20 points says "Top secret", and the form
+/// `X`, which fills with it.
+pub fn patterned(entries: &str, content: &str) -> Pdf {
+    let mut pdf = Pdf::default();
+    let cell = pdf.stream(
+        &format!("/PatternType 1/BBox[0 0 100 20]/XStep 100/YStep 20{entries}"),
+        "0 0 100 20 re B BT /F1 12 Tf 5 5 Td (Top secret) Tj ET",
+    );
+    let form = pdf.stream("/Subtype/Form", "/P scn 0 0 100 20 re f");
+    let resources = format!("/Pattern<</P {cell} 0 R>>/XObject<</X {form} 0 R>>");
+    let around = "BT /F1 12 Tf 72 600 Td (Above) Tj 0 -400 Td (Below) Tj ET";
+    pdf.page(&format!("{around} /Pattern cs {content}"), &resources, "");
+    pdf
+}
+
+#[test]
+fn text_in_a_pattern_stands_where_it_is_painted() {
+    for (entries, content) in [
+        ("", "/P scn 100 400 100 20 re f"),
+        ("/Matrix[2 0 0 2 -900 0]", "1 0 0 /P scn 100 400 200 40 re B"),
+        ("", "1 0 0 1 72 410 cm /X Do"),
+    ] {
+        assert_eq!(
+            patterned(entries, content).convert().text().replace("# ", ""),
+            "Above Top secret Below"
+        );
+    }
+}
+
+#[test]
+fn text_that_a_pattern_repeats_is_read_once_and_outside_the_lines() {
+    let pdf = patterned("", "/P scn 0 0 612 792 re f 0 500 300 200 re f");
+    assert_eq!(pdf.convert().text(), "Above Below Top secret");
+}
+
+#[test]
+fn a_pattern_that_paints_nothing_is_not_read() {
+    for unused in ["/P scn 0 0 99 99 re n", "/P scn 0 g 0 0 99 99 re f", "/P scn 900 0 9 9 re f"] {
+        assert_eq!(patterned("", unused).convert().text(), "Above Below");
+    }
+}

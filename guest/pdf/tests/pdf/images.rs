@@ -127,6 +127,18 @@ fn strips_are_joined_and_masks_applied() {
 }
 
 #[test]
+fn an_image_in_a_pattern_is_a_scan_unless_it_is_a_texture() {
+    for (side, scans) in [(600, 1), (250, 0)] {
+        let mut pdf = Pdf::default();
+        pdf.stream("/Subtype/Image/Width 16/Height 16/BitsPerComponent 8", [0; 256]);
+        let cell = format!("/BBox[0 0 1 1]/XStep 1/YStep 1/Matrix[{side} 0 0 {side} 0 0]");
+        pdf.stream(&cell, "/I Do");
+        pdf.page("/P scn 0 0 600 600 re f", "/XObject<</I 3 0 R>>/Pattern<</P 4 0 R>>", "");
+        assert_eq!(pdf.convert().outcome.with_role(role::SCAN).count(), scans);
+    }
+}
+
+#[test]
 fn a_stamp_does_not_hide_a_scan_and_a_text_layer_does() {
     let with = |text: &str| {
         page("", &[0; 256], &format!("q {FULL_PAGE} Q BT /F1 9 Tf {text} Tj ET")).convert()

@@ -1,7 +1,7 @@
 //! Cut and changed files give a result or a typed error, and never a panic.
 
 use crate::build::*;
-use crate::{annotations, encryption, fonts, images};
+use crate::{annotations, content, encryption, fonts, images};
 use satchel_io::{Code, Result};
 
 /// Values at the edges of what numbers and structure can be.
@@ -31,6 +31,7 @@ fn fixtures() -> Vec<Vec<u8>> {
         fonts::page(&program("FontFile3"), &fonts::compact(), "<0102>"),
         fonts::page(&mapped, fonts::TO_UNICODE, "<00010004>"),
         annotations::annotated("/Subtype/Widget/FT/Sig/AP<</N 3 0 R>>"),
+        content::patterned("/Matrix[1 0 0 1 9 9]", "/X Do"),
     ];
     pdfs.extend(
         images::encodings().iter().map(|(entries, bytes)| images::page(entries, bytes, drawn)),
