@@ -6,7 +6,7 @@ use crate::syntax::{Dict, Object, decode_text};
 use satchel_layout::{Comment, Field, Link, Page, Rect, Value};
 
 const HIDDEN_FLAGS: u32 = 1 << 1 | 1 << 5;
-const PASSWORD_FLAG: u32 = 1 << 13;
+pub const PASSWORD_FLAG: u32 = 1 << 13;
 const PUSH_BUTTON_FLAG: u32 = 1 << 16;
 const MAX_FIELD_DEPTH: usize = 16;
 /// Annotations can share one long string, so the text taken from those of a page is bounded.
@@ -100,13 +100,19 @@ fn comment_text(document: &Document, annotation: &Dict) -> String {
     entities.iter().fold(text, |text, (entity, c)| text.replace(entity, c)).trim().into()
 }
 
+/// A widget and the fields above it, from which it inherits.
+pub fn lineage(document: &Document, widget: &Dict) -> impl Iterator<Item = Dict> {
+    let parent = |field: &Dict| Some(document.dict(field, "Parent")).filter(|it| !it.is_empty());
+    std::iter::successors(Some(widget.clone()), parent).take(MAX_FIELD_DEPTH)
+}
+
 /// `None` if only the widget's appearance can tell what it shows.
 fn field_value(document: &Document, widget: &Dict) -> Option<Value> {
     let inherited = |key: &str| {
-        let parent =
-            |field: &Dict| Some(document.dict(field, "Parent")).filter(|it| !it.is_empty());
-        let mut fields = std::iter::successors(Some(widget.clone()), parent).take(MAX_FIELD_DEPTH);
-        fields.find(|it| it.has(key)).map(|field| document.get(&field, key)).unwrap_or_default()
+        lineage(document, widget)
+            .find(|it| it.has(key))
+            .map(|field| document.get(&field, key))
+            .unwrap_or_default()
     };
     let (value, flags) = (inherited("V"), inherited("Ff").int().unwrap_or(0u32));
     match inherited("FT").bytes() {

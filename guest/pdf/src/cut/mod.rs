@@ -5,6 +5,7 @@
 mod resources;
 mod writer;
 
+use crate::annotations::{PASSWORD_FLAG, lineage};
 use crate::file::{Document, PageEntry, Pages};
 use crate::syntax::{Dict, Id, Object};
 use satchel_io::{Budget, Error, Options, PageSet, Result, SinkWriter, Source};
@@ -141,13 +142,17 @@ impl Cutter<'_> {
 
     /// Makes a widget a field of its own, under a name that no other has.
     fn as_field(&self, widget: &Dict, kept: Dict, number: Id) -> Dict {
-        let parent = |field: &Dict| Some(self.document.dict(field, "Parent"));
-        let parents = std::iter::successors(parent(widget), parent).take(16);
-        let field = parents
-            .take_while(|it| !it.is_empty())
+        let field = lineage(self.document, widget)
+            .skip(1)
             .fold(kept, |kept, it| kept.or(&it.filtered(|key| is_among(FIELD_KEYS, key))));
-        let is_signature = self.document.get(&field, "FT").is("Sig");
-        let field = field.filtered(|key| !(is_signature && is_among("V Lock SV", key)));
+        let flags = self.document.get(&field, "Ff").int().unwrap_or(0u32);
+        let field = match self.document.get(&field, "FT").bytes() {
+            b"Sig" => field.filtered(|key| !is_among("V Lock SV", key)),
+            b"Tx" if flags & PASSWORD_FLAG != 0 => {
+                field.filtered(|key| !is_among("V DV RV AP", key))
+            }
+            _ => field,
+        };
         let label =
             self.document.get(&field, "T").text().replace(|c: char| !c.is_ascii() || c == '.', "");
         field.with("T", Object::String(format!("{label} {number}").as_bytes().into()))

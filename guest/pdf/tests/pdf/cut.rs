@@ -43,6 +43,15 @@ fn keeps_filled_fields_and_drops_scripts() {
 }
 
 #[test]
+fn leaves_out_what_a_password_field_holds() {
+    let holds_value = |flags: u32| {
+        let pdf = annotated(&format!("/Subtype/Widget/Parent<</FT/Tx/Ff {flags}/V(Ada)>>"));
+        position(&cut(&pdf.bytes(), Options::default()).unwrap(), "<416461>").is_some()
+    };
+    assert!(holds_value(0) && !holds_value(1 << 13));
+}
+
+#[test]
 fn refuses_to_pass_off_a_part_as_the_whole() {
     let mut lacks_content = Pdf::with_texts(&["One"]);
     lacks_content.page_of("[99 0 R]", "", "");
