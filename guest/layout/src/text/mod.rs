@@ -5,6 +5,7 @@ mod inline;
 mod lines;
 mod marks;
 pub(crate) mod script;
+mod spacing;
 mod spans;
 mod vocabulary;
 mod words;
