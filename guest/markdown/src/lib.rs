@@ -11,6 +11,7 @@ mod inline;
 #[cfg(feature = "seeds")]
 mod seeds;
 mod size;
+mod terminal;
 mod text;
 mod verbatim;
 mod writer;
@@ -19,5 +20,6 @@ pub use block::{Block, Marker};
 pub use draft::{Convert, Draft, convert, convert_bytes};
 pub use escape::{escape, link_target};
 pub use size::size_label;
+pub use terminal::strip_terminal_codes;
 pub use text::{Style, Text};
 pub use writer::Writer;

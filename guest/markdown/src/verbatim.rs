@@ -1,6 +1,7 @@
 //! Text that keeps its lines and its spacing, and arrives in pieces of any size.
 
 use crate::escape::{NEEDS_A_LOOK, block_opener, is_markup};
+use crate::strip_terminal_codes;
 
 /// A longer line is written in parts.
 const PART_BYTES: usize = 64 << 10;
@@ -67,13 +68,10 @@ impl Verbatim {
         if !text.bytes().any(is_dropped) {
             return self.line.push_str(text);
         }
-        for (index, part) in text.split('\x1b').enumerate() {
-            let code = part.strip_prefix('[').filter(|_| index > 0);
-            let rest = code.map(|code| code.trim_start_matches(|c| matches!(c, '0'..='9' | ';')));
-            let part = rest.and_then(|rest| rest.strip_prefix(['m', 'K'])).unwrap_or(part);
-            let spaced = part.chars().map(|c| if matches!(c, '\x0b' | '\x0c') { ' ' } else { c });
-            self.line.extend(spaced.filter(|c| !u8::try_from(*c).is_ok_and(is_dropped)));
-        }
+        let mut text = text.to_owned();
+        strip_terminal_codes(&mut text);
+        let spaced = text.chars().map(|c| if matches!(c, '\x0b' | '\x0c') { ' ' } else { c });
+        self.line.extend(spaced.filter(|c| !u8::try_from(*c).is_ok_and(is_dropped)));
     }
 
     fn end_line(&mut self, out: &mut String) {

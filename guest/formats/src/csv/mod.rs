@@ -4,10 +4,10 @@ mod dialect;
 mod record;
 
 use crate::meter::piece_too_long;
-use crate::text::{Decoded, terminal};
+use crate::text::Decoded;
 use record::Record;
 use satchel_io::{Result, Source, media};
-use satchel_markdown::{Draft, Writer};
+use satchel_markdown::{Draft, Writer, strip_terminal_codes};
 
 /// The separator and the header are found in this much of the file's start.
 const SAMPLE_BYTES: usize = 128 << 10;
@@ -15,7 +15,7 @@ const SAMPLE_BYTES: usize = 128 << 10;
 pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let mut text = Decoded::new(source, draft.budget);
     let mut pending = text.next_piece()?.unwrap_or_default().to_owned();
-    terminal::strip_codes(&mut pending);
+    strip_terminal_codes(&mut pending);
     let separator = match dialect::stated_separator(&pending) {
         Some((separator, rest)) => {
             pending = rest.into();
@@ -30,7 +30,7 @@ pub(crate) fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let (mut record, mut is_cut) = (Record::default(), false);
     loop {
         let is_last = text.next_piece()?.map(|piece| pending.push_str(piece)).is_none();
-        terminal::strip_codes(&mut pending);
+        strip_terminal_codes(&mut pending);
         let mut done = 0;
         while let Some(length) = next_row(&mut record, &pending[done..], separator, is_last, draft)?
         {

@@ -3,12 +3,12 @@
 mod cell;
 
 use crate::meter::Meter;
-use crate::text::{Decoded, json, terminal};
+use crate::text::{Decoded, json};
 use crate::{html, picture, transfer};
 use cell::{Bundle, Cell, Output};
 use memchr::memmem;
 use satchel_io::{Error, Result, Source, media};
-use satchel_markdown::{Block, Draft, Text};
+use satchel_markdown::{Block, Draft, Text, strip_terminal_codes};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;
@@ -157,6 +157,6 @@ fn write_printed(printed: &str, draft: &mut Draft) -> Result<()> {
     for line in printed.lines() {
         code.extend([line.rsplit('\r').find(|it| !it.is_empty()).unwrap_or(""), "\n"]);
     }
-    terminal::strip_codes(&mut code);
+    strip_terminal_codes(&mut code);
     draft.block(Block::Code { language: "output", code: &code })
 }

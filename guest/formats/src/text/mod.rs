@@ -3,7 +3,6 @@
 pub(crate) mod charset;
 mod decode;
 pub(crate) mod json;
-pub(crate) mod terminal;
 
 pub(crate) use decode::Decoded;
 

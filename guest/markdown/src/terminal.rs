@@ -3,8 +3,8 @@
 const INTRODUCER: &str = "\x1b[";
 
 /// Removes each whole code. One that is cut off stays, so that the next piece can complete it.
-pub(crate) fn strip_codes(text: &mut String) {
-    if memchr::memchr(0x1b, text.as_bytes()).is_none() {
+pub fn strip_terminal_codes(text: &mut String) {
+    if !text.contains('\x1b') {
         return;
     }
     let mut parts = text.split(INTRODUCER);
