@@ -109,9 +109,9 @@ impl<'a> Flow<'a> {
         let mut text = Text::new();
         let opening_spans = opening.as_ref().map_or(first.spans, |opening| &opening.rest);
         self.write(opening_spans, &mut text);
-        for (line, join) in lines[1..].iter().zip(joins) {
+        for ((above, line), join) in lines.iter().zip(&lines[1..]).zip(joins) {
             if join == Join::Wrap {
-                self.scene.write_wrapped(line.spans, Style::PLAIN, &mut text);
+                self.scene.write_wrapped(above.spans, line.spans, Style::PLAIN, &mut text);
             } else {
                 text.push("\n", Style::PLAIN);
                 self.write(line.spans, &mut text);
@@ -138,9 +138,10 @@ impl<'a> Flow<'a> {
     }
 
     fn heading(&self, level: u8, lines: &[Line]) -> Content {
-        let mut text = Text::new();
+        let (mut text, mut above) = (Text::new(), &[][..]);
         for line in lines {
-            self.scene.write_wrapped(line.spans, Style::BOLD | Style::ITALIC, &mut text);
+            self.scene.write_wrapped(above, line.spans, Style::BOLD | Style::ITALIC, &mut text);
+            above = line.spans;
         }
         Content::Heading { level, text }
     }

@@ -11,7 +11,7 @@ pub(crate) mod unruled;
 
 use crate::geometry::{Rect, share};
 use crate::scene::Scene;
-use crate::text::{Span, lines, script};
+use crate::text::{Line, Span, lines, script};
 use grid::Grid;
 use satchel_io::Result;
 use satchel_markdown::{Style, Text};
@@ -130,9 +130,9 @@ impl Table {
 /// The lines of a cell, wrapped unless the next word would have fitted in the `room`.
 fn cell_text(scene: &Scene, spans: &mut [Span], muted: Style, room: f32) -> Text {
     let mut text = Text::new();
-    let mut above = None;
+    let mut above: Option<Line> = None;
     for line in lines(spans) {
-        let is_apart = above.replace(line).is_some_and(|above| {
+        let is_apart = above.is_some_and(|above| {
             let word =
                 scene.sheet.words(line.first()).first().map_or(0.0, |word| word.right - word.left);
             let is_short = above.rect.width() + word + 2.0 * line.size() < room
@@ -146,8 +146,14 @@ fn cell_text(scene: &Scene, spans: &mut [Span], muted: Style, room: f32) -> Text
             text.push("\n", Style::PLAIN);
             scene.write_line(line.spans, muted, &mut text);
         } else {
-            scene.write_wrapped(line.spans, muted, &mut text);
+            scene.write_wrapped(
+                above.map_or(&[], |above| above.spans),
+                line.spans,
+                muted,
+                &mut text,
+            );
         }
+        above = Some(line);
     }
     text
 }

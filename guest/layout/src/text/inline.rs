@@ -28,16 +28,26 @@ impl Scene<'_> {
         }
     }
 
-    /// Appends a line that the one before it runs on into.
-    pub fn write_wrapped(&self, spans: &[Span], muted: Style, out: &mut Text) {
+    /// Appends a line that the one `above` it runs on into.
+    pub fn write_wrapped(&self, above: &[Span], spans: &[Span], muted: Style, out: &mut Text) {
         let Some(word) = spans.first().and_then(|span| self.sheet.words(span).first()) else {
             return;
         };
+        let before = above.last().and_then(|span| self.sheet.words(span).last());
+        let code_before = before.filter(|before| {
+            word.style.has(Style::CODE) && (before.style, before.link) == (word.style, word.link)
+        });
+        // Long names and paths in code are broken behind these signs.
+        let is_one_name = code_before.is_some_and(|before| {
+            let head = self.sheet.text(before).strip_suffix(['_', '/']);
+            head.is_some_and(|head| head.ends_with(char::is_alphanumeric))
+        });
         let is_one_word = out.as_str().ends_with(script::is_hangul)
             && self.sheet.ends_lines_spaced
             && !word.is_spaced;
-        if !is_one_word && self.vocabulary.close_line(out, self.sheet.text(word)) {
-            let style = word.style.with(Style::CODE | Style::SUPERSCRIPT, false);
+        if !is_one_name && !is_one_word && self.vocabulary.close_line(out, self.sheet.text(word)) {
+            let style = word.style.with(Style::SUPERSCRIPT, false);
+            let style = style.with(Style::CODE, code_before.is_some());
             self.write(" ", &Word { style, ..*word }, muted, out);
         }
         self.write_line(spans, muted, out);

@@ -136,3 +136,16 @@ fn a_link_that_is_spelled_out_is_not_written_twice() {
     canvas.page.links.push(Link { rect, target: "https://www.example.com/".into() });
     assert_eq!(canvas.markdown(), "See www.example.com.");
 }
+
+#[test]
+fn code_that_wraps_within_a_sentence_stays_one_piece() {
+    for (head, tail, whole) in [("sum(a,", "b)", "sum(a, b)"), ("sum_", "all", "sum_all")] {
+        let mut canvas = Canvas::new();
+        canvas.text(50.0, 300.0, "The sum of all the counts is given by ").font(10.0, MONO);
+        canvas.more(head).text(50.0, 312.0, tail).font(10.0, PLAIN).more(" in the usual way.");
+        assert_eq!(
+            canvas.markdown(),
+            format!("The sum of all the counts is given by `{whole}` in the usual way.")
+        );
+    }
+}
