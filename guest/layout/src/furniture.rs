@@ -12,6 +12,8 @@ const MARGIN: f32 = 0.18;
 const OUTER_MARGIN: f32 = 0.085;
 /// The most lines that a header or a footer has.
 const MAX_LINES: usize = 4;
+/// A header may stand on every other page, and give way once to a plate.
+const RECENT_PAGES: u32 = 4;
 
 /// A line in the margin of a page.
 struct Sighting {
@@ -52,7 +54,7 @@ pub(crate) struct Leaf<'a> {
 pub(crate) struct Furniture {
     sampled: Vec<Sighting>,
     pages: usize,
-    /// The outer lines of the last two pages: a header may change with each chapter.
+    /// The lines of the last few pages that may run: a header may change with each chapter.
     recent: Vec<Sighting>,
     shown: BTreeSet<u64>,
 }
@@ -68,7 +70,8 @@ impl Furniture {
     /// Takes the running lines out of `spans`, and gives what is to be shown of the header and
     /// of the footer.
     pub fn remove(&mut self, leaf: Leaf, spans: &mut Vec<Span>, body: f32) -> [Vec<Span>; 2] {
-        self.recent.retain(|line| (1..=2).contains(&leaf.number.wrapping_sub(line.page)));
+        self.recent
+            .retain(|line| (1..=RECENT_PAGES).contains(&leaf.number.wrapping_sub(line.page)));
         let lines = lines(spans);
         let (mut shown, mut removed) = ([Vec::new(), Vec::new()], [0, 0]);
         for (side, margin) in leaf.margins(&lines).iter().enumerate() {
@@ -125,32 +128,16 @@ impl Furniture {
         if folio.is_none() && (heads_table || line.spans.len() > 3) {
             return None;
         }
-        let is_outer =
-            here.y.abs() < OUTER_MARGIN * leaf.frame.height() && line.size() < 1.1 * body;
-        // The more a line looks like text, the more pages must have it: a few slides may share
-        // their title, and a common heading may happen to open some pages.
-        let percent = match line.size() / body {
-            1.25.. => 90,
-            0.95.. if !is_outer => {
-                if is_first {
-                    40
-                } else {
-                    70
-                }
-            }
-            _ => 25,
-        };
-        let needed = (percent * self.pages.saturating_sub(1)).div_ceil(100);
-        if !(has_own_folio || repeats >= needed.max(1) || (folio.is_some() && line.size() < body)) {
-            let was_shown = self
-                .recent
-                .iter()
-                .any(|other| other.text == here.text && other.is_level_with(&here));
-            self.recent.extend(is_outer.then_some(here));
-            return (is_outer && was_shown).then(Vec::new);
+        let is_small = line.size() < 1.1 * body;
+        let is_outer = here.y.abs() < OUTER_MARGIN * leaf.frame.height() && is_small;
+        let is_running = has_own_folio
+            || repeats >= self.repeats_needed(line.size() / body, is_outer, is_first)
+            || (folio.is_some() && line.size() < body);
+        // Where most pages have a line, one that the sample has missed may be a chapter's header.
+        let may_run = is_outer || (is_first && is_small && 3 * level >= 2 * self.pages);
+        if !is_running && !may_run {
+            return None;
         }
-        // Beside a page number, a line that keeps changing names the section, as a heading has.
-        let names_section = has_own_folio && level >= 4 && 5 * repeats < level;
         let text = leaf.sheet.plain(&rest);
         // A long number that counts up in a short line is an invoice's rather than a page's.
         let is_page =
@@ -160,7 +147,29 @@ impl Furniture {
         let folio = folio.filter(|folio| is_margin && is_page(folio));
         let keys = keys(&text, folio.as_deref());
         let is_new = keys.iter().filter(|key| self.is_new(key)).count() == keys.len();
+        let is_like =
+            |other: &Sighting| other.pattern == here.pattern && other.is_level_with(&here);
+        let is_recent = self.recent.iter().any(is_like);
+        self.recent.push(here);
+        if !is_running {
+            return (is_recent && !is_new).then(Vec::new);
+        }
+        // Beside a page number, a line that keeps changing names the section, as a heading has.
+        let names_section = has_own_folio && level >= 4 && 5 * repeats < level;
         Some(if is_new && !names_section { rest } else { Vec::new() })
+    }
+
+    /// How many other sampled pages must have a line of this `scale` to the body's type. The more
+    /// it looks like text, the more: a few slides may share their title, and a common heading may
+    /// happen to open some pages.
+    fn repeats_needed(&self, scale: f32, is_outer: bool, is_first: bool) -> usize {
+        let percent = match scale {
+            1.25.. => 90,
+            0.95.. if !is_outer && is_first => 40,
+            0.95.. if !is_outer => 70,
+            _ => 25,
+        };
+        (percent * self.pages.saturating_sub(1)).div_ceil(100).max(1)
     }
 
     fn evidence(&self, here: &Sighting) -> Evidence {
@@ -191,8 +200,8 @@ impl Leaf<'_> {
         let gaps = lines.windows(2).map(|pair| pair[1].rect.top - pair[0].rect.bottom);
         let usual_gap = quantile(gaps, 0.3).filter(|_| lines.len() > 2 * MAX_LINES).unwrap_or(0.0);
         [
-            margin(lines.iter().copied(), |y| y / height, usual_gap),
-            margin(lines.iter().rev().copied(), |y| 1.0 - y / height, usual_gap),
+            margin(self.sheet, lines.iter().copied(), |y| y / height, usual_gap),
+            margin(self.sheet, lines.iter().rev().copied(), |y| 1.0 - y / height, usual_gap),
         ]
     }
 
@@ -228,9 +237,10 @@ impl Leaf<'_> {
     }
 }
 
-/// The first few lines that are in the margin, up to a gap that parts them from the rest.
-/// `depth` tells how far into the page a height is.
+/// The first few lines that are in the margin, up to a gap or a typed rule that parts them from
+/// the rest. `depth` tells how far into the page a height is.
 fn margin<'a>(
+    sheet: &Sheet,
     lines: impl Iterator<Item = Line<'a>>,
     depth: impl Fn(f32) -> f32,
     usual_gap: f32,
@@ -249,7 +259,9 @@ fn margin<'a>(
             }
         })
     };
-    let count = (0..inside).rfind(is_apart).map_or(0, |last| last + 1);
+    // Under several spans, such a rule closes the head of a table.
+    let is_rule = |at: &usize| *at == 1 && lines[0].spans.len() == 1 && sheet.is_divider(&lines[1]);
+    let count = (0..inside).rfind(|at| is_apart(at) || is_rule(at)).map_or(0, |last| last + 1);
     lines.truncate(count);
     lines
 }

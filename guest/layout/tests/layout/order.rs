@@ -137,10 +137,29 @@ fn the_values_of_a_form_stand_beside_their_labels() {
 #[test]
 fn a_header_that_changes_with_the_chapter_appears_once_for_each() {
     let chapters = ["Ports", "Ships", "Crews", "Cargo", "Tides", "Winds", "Reefs", "Maps"];
-    let text = document(64, |canvas, number| {
-        canvas.text(50.0, 40.0, chapters[(number - 1) / 8]);
+    let headers: [fn(&mut Canvas, &str, usize); 5] = [
+        |canvas, name, _| _ = canvas.text(50.0, 40.0, name),
+        |canvas, name, _| _ = canvas.text(50.0, 100.0, name),
+        |canvas, name, _| _ = canvas.text(50.0, 700.0, name),
+        |canvas, name, number| _ = canvas.text(50.0, 40.0, &format!("{name}, page {number}")),
+        |canvas, name, number| {
+            canvas.text(50.0, 100.0, [name, "The sea", "", "The sea", name, "The sea"][number % 6]);
+        },
+    ];
+    for (index, header) in headers.iter().enumerate() {
+        let text =
+            document(96, |canvas, number| header(canvas, chapters[(number - 1) / 12], number));
+        assert_eq!(chapters.map(|name| text.matches(name).count()), [1; 8], "header {index}");
+    }
+}
+
+#[test]
+fn a_typed_rule_parts_a_header_from_the_text_right_below_it() {
+    let text = document(6, |canvas, number| {
+        let (header, rule) = (["The sea", "Ports"][number % 2], "_".repeat(40));
+        canvas.text(50.0, 40.0, &format!("{header}\n{rule}\n{}", "Word ".repeat(number)));
     });
-    assert_eq!(chapters.map(|name| text.matches(name).count()), [1; 8]);
+    assert_eq!(["The sea", "Ports", "Word"].map(|it| text.matches(it).count()), [1, 1, 21]);
 }
 
 #[test]
