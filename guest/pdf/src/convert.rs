@@ -117,6 +117,7 @@ impl Converter<'_> {
         layout.write(&sheet.page, draft, &mut |draft, id| {
             pictures.store(document, sheet, id, draft)
         })?;
+        Gaps::images(sheet, draft);
         if is_scan {
             gaps.scan(document, sheet, draft)?;
         } else {

@@ -25,7 +25,8 @@ impl Gaps {
     pub fn scan(&mut self, document: &Document, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
         let number = sheet.page.number;
         let notice = format!("Page {number} is a scan and needs OCR.");
-        if draft.options.scans {
+        // Text read from a part of the page would pass for the whole.
+        if draft.options.scans && sheet.dropped_area == 0. {
             let stored = File::of(document, scan_parts(sheet)).and_then(|file| {
                 draft.add_scan(file.mime_type(), number, &notice, |out| file.write(document, out))
             });
@@ -38,6 +39,14 @@ impl Gaps {
         }
         self.scans.push(number);
         draft.block(Block::Notice(&notice))
+    }
+
+    /// Says so if images are wanted, and a page has more than can be held.
+    pub fn images(sheet: &Sheet, draft: &mut Draft) {
+        if sheet.dropped_area > 0. && (draft.options.images || draft.options.scans) {
+            let message = format!("Page {}: It has too many images to hold.", sheet.page.number);
+            draft.outcome.warn("image-skipped", message);
+        }
     }
 
     /// Says so if a page has text that could not be decoded.

@@ -28,8 +28,8 @@ const MAX_COMPARED_BYTES: u64 = 256 << 10;
 
 /// The share of the page that its images cover, counting overlaps twice.
 fn cover(sheet: &Sheet) -> f32 {
-    sheet.images.iter().map(|image| area(&image.rect)).sum::<f32>()
-        / (sheet.page.width * sheet.page.height)
+    let held: f32 = sheet.images.iter().map(|image| area(&image.rect)).sum();
+    (held + sheet.dropped_area) / (sheet.page.width * sheet.page.height)
 }
 
 /// Whether the page's content is in its images.

@@ -1,9 +1,13 @@
 //! All that was found on one page: what the layout is given, and what decides how to treat it.
 
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, area};
 use crate::syntax::{Dict, Stream};
 use satchel_layout::{Page, Rect};
 use std::rc::Rc;
+
+/// A page with more images than this is a mosaic of them.
+const MAX_IMAGES: usize = 4096;
+const MAX_INLINE_BYTES: usize = 8 << 20;
 
 pub enum Pixels {
     Stream(Rc<Stream>),
@@ -26,7 +30,9 @@ pub struct Image {
 pub struct Sheet {
     pub page: Page,
     pub images: Vec<Image>,
-    pub inline_bytes: usize,
+    inline_bytes: usize,
+    /// The area of the images that there was no room for.
+    pub dropped_area: f32,
     /// The file specifications of attachments pinned to the page.
     pub attachments: Vec<Dict>,
     /// Glyphs whose font does not tell their text.
@@ -41,6 +47,19 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    pub fn add_image(&mut self, image: Image) {
+        let held = match &image.pixels {
+            Pixels::Inline(bytes) => self.inline_bytes + bytes.len(),
+            Pixels::Stream(_) => self.inline_bytes,
+        };
+        if self.images.len() < MAX_IMAGES && held <= MAX_INLINE_BYTES {
+            self.inline_bytes = held;
+            self.images.push(image);
+        } else {
+            self.dropped_area += area(&image.rect);
+        }
+    }
+
     /// About how much memory the sheet holds.
     pub fn weight(&self) -> usize {
         let Page { shapes, links, fields, comments, tags, .. } = &self.page;

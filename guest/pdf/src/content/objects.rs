@@ -14,9 +14,6 @@ const MAX_FORM_DEPTH: usize = 28;
 const SMALL_FORM: u64 = 2048;
 /// What drawing a form costs, in bytes of instructions.
 const FORM_COST: usize = 128;
-/// A page with more images than this is a mosaic of them.
-const MAX_IMAGES: usize = 4096;
-const MAX_INLINE_BYTES: usize = 8 << 20;
 
 /// The short keys of an inline image.
 const INLINE_KEYS: [(&str, &str); 8] = [
@@ -135,8 +132,7 @@ impl Interpreter<'_> {
         let data = bytes.get(start..)?;
         let length = inline_length(data, unfiltered_length(&dict).unwrap_or(0), is_last)?;
         self.document.spend(256);
-        if !self.marks.is_hidden() && self.sheet.inline_bytes + length <= MAX_INLINE_BYTES {
-            self.sheet.inline_bytes += length;
+        if !self.marks.is_hidden() {
             self.place_image(dict, Pixels::Inline(data[..length].into()));
         }
         Some(start + length + 2)
@@ -158,8 +154,8 @@ impl Interpreter<'_> {
     fn place_image(&mut self, dict: Dict, pixels: Pixels) {
         let matrix = self.state.matrix;
         let rect = intersection(&matrix.bounds([0., 0., 1., 1.]), &self.state.visible);
-        if area(&rect) > 0. && self.sheet.images.len() < MAX_IMAGES {
-            self.sheet.images.push(Image { dict, pixels, matrix, rect, alt: self.marks.alt() });
+        if area(&rect) > 0. {
+            self.sheet.add_image(Image { dict, pixels, matrix, rect, alt: self.marks.alt() });
         }
     }
 }

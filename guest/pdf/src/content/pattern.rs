@@ -35,16 +35,17 @@ impl Interpreter<'_> {
         let is_picture = !is_repeated && area(&tile) < SAME_SIZE * area(&filled);
 
         let Self { sheet, state, .. } = self;
-        let before = (sheet.page.shapes.len(), sheet.images.len(), sheet.outlines);
+        let lengths = (sheet.page.shapes.len(), sheet.images.len());
+        let sums = (sheet.outlines, sheet.dropped_area);
         let was_watermark = state.text.is_watermark;
         state.text.is_watermark |= is_repeated;
         self.draw_form(&pattern.cell, self.nearest_tile(pattern, &tile, &filled));
         self.state.text.is_watermark = was_watermark;
         // Hatching is no table, and a texture no picture.
         if !is_picture {
-            self.sheet.page.shapes.truncate(before.0);
-            self.sheet.images.truncate(before.1);
-            self.sheet.outlines = before.2;
+            self.sheet.page.shapes.truncate(lengths.0);
+            self.sheet.images.truncate(lengths.1);
+            (self.sheet.outlines, self.sheet.dropped_area) = sums;
         }
     }
 

@@ -77,6 +77,21 @@ fn an_image_past_a_limit_is_skipped_and_its_page_flagged() {
 }
 
 #[test]
+fn a_scan_in_more_tiles_than_a_page_holds_is_not_offered_in_part() {
+    let tile = |at| format!("q 2 0 0 2 {} {} cm /I Do Q ", at % 300 * 2, at / 300 * 2);
+    let strip = |at| {
+        let image = format!("BI /W 2000/H 1000/BPC 8/CS/G ID {} EI", "x".repeat(2_000_000));
+        format!("q 600 0 0 100 0 {} cm {image} Q ", at * 100)
+    };
+    for content in [(0..90_000).map(tile).collect::<String>(), (0..6).map(strip).collect()] {
+        let converted = images::page("", &[0; 256], &content).convert();
+        assert!(converted.outcome.has(flag::NEEDS_OCR));
+        assert!(converted.outcome.warnings.iter().any(|it| it.code == "image-skipped"));
+        assert!(converted.folder.bytes("scans/page-1.png").is_none());
+    }
+}
+
+#[test]
 fn cycles_end() {
     let mut pdf = Pdf::default();
     pdf.stream("/Subtype/Form", "/X Do");
