@@ -1,7 +1,7 @@
 //! Types that their first bytes give away.
 
-use super::sniff::find;
 use super::types::*;
+use memchr::memmem::find;
 
 /// Signatures with which no text starts.
 const CERTAIN: &[(&[u8], &str)] = &[

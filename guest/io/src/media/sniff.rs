@@ -2,6 +2,7 @@
 
 use super::{BINARY, PDF, TEXT, essence, from_name, is_text, ole, signature, text, zip};
 use crate::{Result, Source};
+use memchr::memmem::find;
 
 /// How much of a file's start is looked at.
 const HEAD_BYTES: usize = 8 << 10;
@@ -48,10 +49,6 @@ fn is_pdf(head: &[u8], claim: &str) -> bool {
     let is_first = head[..start].iter().all(|byte| !byte.is_ascii_graphic());
     let has_object = find(&head[start..], b" obj").is_some();
     claim == PDF || (start <= PDF_JUNK_BYTES && (is_first || (has_object && !is_text(claim))))
-}
-
-pub(super) fn find(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
-    bytes.windows(wanted.len()).position(|window| window == wanted)
 }
 
 /// The little-endian number of `length` bytes at `offset`.

@@ -3,6 +3,7 @@
 use super::sniff::number;
 use super::types::*;
 use crate::{Result, Source};
+use memchr::memmem::{find_iter, rfind};
 
 const ENTRY: &[u8] = b"PK\x03\x04";
 const DIRECTORY_ENTRY: &[u8] = b"PK\x01\x02";
@@ -59,7 +60,7 @@ fn stated_type(head: &[u8]) -> Option<&'static str> {
 /// directory of a member, which does not lie where it says.
 fn directory(tail: &[u8], tail_start: u64) -> Option<&[u8]> {
     const ZIP64_RECORDS_BYTES: usize = 76;
-    let end = tail.windows(4).rposition(|window| window == DIRECTORY_END)?;
+    let end = rfind(tail, DIRECTORY_END)?;
     let start = end.checked_sub(number(tail, end + 12, 4)? as usize)?;
     let starts = [start, start.saturating_sub(ZIP64_RECORDS_BYTES)];
     let start = starts.into_iter().find(|at| tail[*at..end].starts_with(DIRECTORY_ENTRY))?;
@@ -69,7 +70,7 @@ fn directory(tail: &[u8], tail_start: u64) -> Option<&[u8]> {
 
 /// Where the first entry that is itself a ZIP file, stored as it is, starts its bytes.
 fn inner_zip(head: &[u8]) -> Option<usize> {
-    (0..head.len()).filter(|at| head[*at..].starts_with(ENTRY)).find_map(|at| {
+    find_iter(head, ENTRY).find_map(|at| {
         let field = |offset, length| number(head, at + offset, length);
         let start = at + 30 + (field(26, 2)? + field(28, 2)?) as usize;
         let is_empty = field(6, 2)? & LENGTH_FOLLOWS == 0 && field(18, 4)? == 0;
@@ -84,8 +85,8 @@ fn names<'a>(
     length_at: usize,
     name_at: usize,
 ) -> impl Iterator<Item = &'a [u8]> {
-    let records = (0..bytes.len()).map(|at| &bytes[at..]);
-    records.filter(move |record| record.starts_with(signature)).filter_map(move |record| {
+    find_iter(bytes, signature).filter_map(move |at| {
+        let record = &bytes[at..];
         record.get(name_at..)?.get(..number(record, length_at, 2)? as usize)
     })
 }
