@@ -1,12 +1,9 @@
 import manifest from "../generated/manifest.js";
 import { SatchelError } from "./errors.js";
-import { type Progress, toProperties } from "./options.js";
+import { toProperties } from "./options.js";
 import { toArtifact, toCapabilities } from "./outcome.js";
 import type { Preprocessor, PreprocessorContext, PreprocessorResult } from "./preprocessor.js";
-import { Call } from "./runtime/call.js";
-import { type Converter, runConverter } from "./runtime/converter.js";
-import { INTERNALS, type Internals } from "./runtime/preprocess.js";
-import { Folder, Source } from "./runtime/resources.js";
+import { INTERNALS, type Internals, runBuiltins } from "./runtime/run-builtins.js";
 import { toRangeSource, type UploadSource } from "./source.js";
 
 /**
@@ -35,14 +32,6 @@ export function checkPreprocessors(preprocessors: Preprocessor[]): Preprocessor[
   throw new SatchelError("invalid-argument", message);
 }
 
-const addresses = new WeakMap<Converter, number>();
-
-function addressOfBuiltins(converter: Converter): number {
-  const address = addresses.get(converter) ?? (converter.preprocessor.preprocessors()[0] as number);
-  addresses.set(converter, address);
-  return address;
-}
-
 async function process(
   source: UploadSource,
   mimeType: string,
@@ -55,39 +44,14 @@ async function process(
       "The built-ins need the context that Satchel made. Use convert instead.",
     );
   }
-  const { call: outer, stop, scope } = internals;
   const { filename, pages, password, images, scans, limits } = context;
-  const properties = toProperties({
-    ...internals.properties,
-    filename,
-    pages,
-    password,
-    images,
-    scans,
-    limits,
-  });
-  const input = toRangeSource(source);
-  let total = 0;
-  const notify = (progress: Progress) => {
-    total = progress.total;
-    outer.notify(progress);
-  };
-  const call = new Call(stop, notify, outer);
-  const outcome = await runConverter(
-    call,
-    (converter) =>
-      converter.preprocessor.process(
-        addressOfBuiltins(converter),
-        new Source(call, input),
-        mimeType,
-        properties,
-        new Folder(call, scope),
-      ),
-    outer.host.mayBlock,
+  const chosen = { ...internals.properties, filename, pages, password, images, scans, limits };
+  const outcome = await runBuiltins(
+    internals,
+    toRangeSource(source),
+    mimeType,
+    toProperties(chosen),
   );
-  // The converter reports only now and then, and for a small file never.
-  if (context.role === "upload")
-    notify({ stage: "converting", done: total || 1, total: total || 1 });
   return {
     ...outcome,
     artifacts: outcome.artifacts.map(toArtifact),

@@ -1,5 +1,6 @@
 // Runs a host's preprocessor, or the built-ins, for the pipeline.
 import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
+import { isBuiltin } from "../builtins.js";
 import { SatchelError } from "../errors.js";
 import { folderOf } from "../folder.js";
 import type { Properties } from "../options.js";
@@ -9,10 +10,10 @@ import type {
   PreprocessorContext,
   PreprocessorResult,
 } from "../preprocessor.js";
-import type { Scope } from "../scope.js";
-import { UploadSource } from "../source.js";
+import { type RangeSource, UploadSource } from "../source.js";
 import type { FilesCall } from "./host.js";
 import { type Folder, Resource, type Source } from "./resources.js";
+import { INTERNALS, type Internals, runBuiltins } from "./run-builtins.js";
 import { Stop } from "./stop.js";
 
 const CONTENT = { path: "content.md", mimeType: "text/markdown", role: "content" };
@@ -27,16 +28,6 @@ const RESULT_FIELDS = [
 ];
 const LIMIT_PREFIX = "limits.";
 
-/** What the built-ins need beyond the context. As a symbol key, it survives a spread. */
-export const INTERNALS = Symbol("internals");
-
-export interface Internals {
-  call: FilesCall;
-  stop: Stop;
-  scope: Scope;
-  properties: Record<string, string>;
-}
-
 export class Preprocessor extends Resource<HostPreprocessor> {
   describe() {
     const { name, mimeTypes, roles = [] } = this.value;
@@ -49,22 +40,35 @@ export class Preprocessor extends Resource<HostPreprocessor> {
       const properties = Object.fromEntries(context);
       const stop = new Stop().follow(call.stop).until(numberOf(properties.deadline));
       const scope = folder.value.subfolder("");
-      const controller = new AbortController();
+      const internals = { call, stop, scope, properties };
       try {
         stop.check();
-        const context = contextOf({ call, stop, scope, properties }, controller.signal);
-        const result = await stop.race(
-          this.value.process(UploadSource.from(source.value), mimeType, context),
-        );
-        return await toOutcome(result, context);
-      } catch (error) {
-        controller.abort(error);
-        throw error;
+        // Making a context and checking the result would be a tenth of a small file's time.
+        return await (isBuiltin(this.value)
+          ? stop.race(runBuiltins(internals, source.value, mimeType, context))
+          : runForeign(this.value, internals, source.value, mimeType));
       } finally {
         scope.revoke();
         stop.unlink();
       }
     }, "crashed");
+  }
+}
+
+async function runForeign(
+  preprocessor: HostPreprocessor,
+  internals: Internals,
+  source: RangeSource,
+  mimeType: string,
+): Promise<wit.Outcome> {
+  const controller = new AbortController();
+  try {
+    const context = contextOf(internals, controller.signal);
+    const running = preprocessor.process(UploadSource.from(source), mimeType, context);
+    return await toOutcome(await internals.stop.race(running), context);
+  } catch (error) {
+    controller.abort(error);
+    throw error;
   }
 }
 
