@@ -142,6 +142,10 @@ impl InParts {
     fn of(record: Record) -> Result<Self> {
         let is_there = record.is_live() || record.phase == Phase::Incoming;
         match (record.assembly.clone(), record.file.blob_ref.clone()) {
+            // The count sizes a list, and `begin_parts` never writes such a one.
+            (Some(assembly), _) if record.size().div_ceil(assembly.part_size) > MAX_PARTS => {
+                Err(Error::storage(format!("The log {} is damaged.", record.id)))
+            }
             (Some(assembly), Some(blob_ref)) if is_there => Ok(Self { record, assembly, blob_ref }),
             _ => Err(no_such_upload(&record.id)),
         }

@@ -71,7 +71,7 @@ impl Session<'_> {
             self.fail(&record, &record.failure.as_ref().map_or_else(by_restart, Error::from))?;
             return Ok(Turn::Over);
         }
-        let started = vec![Event::Started { attempt: record.attempts + 1 }];
+        let started = vec![Event::Started { attempt: record.attempts.saturating_add(1) }];
         let Some(record) = self.advance(&record, started)? else { return Ok(Turn::Over) };
         match self.attempt(&record) {
             Ok(events) => self.conclude(&record, events)?,

@@ -1,6 +1,6 @@
 use crate::fixtures::{self, drain, restart, session, sized};
 use satchel_io::{Code, Result};
-use satchel_uploads::host::Body;
+use satchel_uploads::host::{Body, Change, Journal, LogId};
 use satchel_uploads::testing::{ChunkedBody, MemoryHost, properties};
 
 /// Begins `abcdefghij` in parts of four bytes.
@@ -95,4 +95,23 @@ fn parts_need_a_size_within_the_limit_and_a_blob_store() {
     assert_eq!(begin(fixtures::named("a")).unwrap_err().code, Code::InvalidArgument);
     host.blobs.is_missing.set(true);
     assert_eq!(begin(sized("a", 1)).unwrap_err().status, 500);
+}
+
+#[test]
+fn a_log_that_states_too_many_parts_is_damaged() {
+    for size in [40_001, 4 << 32, u64::MAX] {
+        let (host, id) = begin();
+        let log = LogId { session_id: "s".into(), name: id.clone() };
+        let accepted =
+            format!(r#"{{"v":1,"type":"accepted","at":1,"size":{size},"mimeType":"a/b"}}"#);
+        let change = Change { events: vec![accepted], ..Change::default() };
+        assert!(
+            host.journal.append(&log, host.journal.read(&log).unwrap().version, &change).unwrap()
+        );
+        let error = session(&host, "s").get_parts(&id).unwrap_err();
+        assert_eq!(
+            (error.code, error.message),
+            (Code::Storage, format!("The log {id} is damaged."))
+        );
+    }
 }
