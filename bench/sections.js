@@ -86,7 +86,9 @@ async function scale(options) {
     run: (file) => tools.wasmtime.run(join(folder, file)),
   }));
   const results = { sharedStrings: sharedStringBytes(join(folders.tenfold, SCALED[1])) };
-  for (const file of SCALED) results[file] = await race(file, sides, options);
+  // However long they take: a single run would carry the machine's noise into the ratio.
+  const everyRound = { ...options, enough: Number.POSITIVE_INFINITY };
+  for (const file of SCALED) results[file] = await race(file, sides, everyRound);
   return results;
 }
 
