@@ -2,7 +2,7 @@
 
 use crate::file::Document;
 use crate::image::{File, is_skippable};
-use crate::pictures::scan_parts;
+use crate::pictures::{scan_parts, warn_skipped};
 use crate::sheet::Sheet;
 use satchel_io::{Code, Outcome, PageSet, Result, flag};
 use satchel_markdown::{Block, Draft};
@@ -32,7 +32,7 @@ impl Gaps {
             });
             match stored {
                 Err(error) if is_skippable(&error) => {
-                    draft.outcome.warn("image-skipped", format!("Page {number}: {error}"));
+                    warn_skipped(draft, number, error);
                 }
                 other => return other,
             }
@@ -44,8 +44,7 @@ impl Gaps {
     /// Says so if images are wanted, and a page has more than can be held.
     pub fn images(sheet: &Sheet, draft: &mut Draft) {
         if sheet.dropped_area > 0. && (draft.options.images || draft.options.scans) {
-            let message = format!("Page {}: It has too many images to hold.", sheet.page.number);
-            draft.outcome.warn("image-skipped", message);
+            warn_skipped(draft, sheet.page.number, "It has too many images to hold.");
         }
     }
 

@@ -9,6 +9,7 @@ use satchel_io::Result;
 use satchel_layout::{Direction, Picture, Rect};
 use satchel_markdown::Draft;
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::ops::Range;
 
 /// An image with a shorter side, in points or in pixels, is a bullet, an icon or a rule.
@@ -25,6 +26,10 @@ const STAMP_SIZE: f32 = 16.;
 const STAMP_MARGIN: f32 = 0.1;
 /// Logos, which some writers store anew for each page, are smaller than this.
 const MAX_COMPARED_BYTES: u64 = 256 << 10;
+
+pub fn warn_skipped(draft: &mut Draft, page: u32, cause: impl Display) {
+    draft.outcome.warn("image-skipped", format!("Page {page}: {cause}"));
+}
 
 /// The share of the page that its images cover, counting overlaps twice.
 fn cover(sheet: &Sheet) -> f32 {
@@ -117,7 +122,7 @@ impl Pictures {
         });
         match stored {
             Err(error) if is_skippable(&error) => {
-                draft.outcome.warn("image-skipped", format!("Page {page}: {error}"));
+                warn_skipped(draft, page, error);
                 Ok(None)
             }
             other => other.map(Some),
