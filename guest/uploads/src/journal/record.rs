@@ -34,6 +34,13 @@ pub struct Assembly {
     pub receipts: BTreeMap<u32, String>,
 }
 
+impl Assembly {
+    /// An empty file has one part too.
+    pub fn part_count(&self, size: u64) -> u64 {
+        size.div_ceil(self.part_size).max(1)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub id: String,

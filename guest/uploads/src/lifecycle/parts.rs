@@ -143,7 +143,7 @@ impl InParts {
         let is_there = record.is_live() || record.phase == Phase::Incoming;
         match (record.assembly.clone(), record.file.blob_ref.clone()) {
             // The count sizes a list, and `begin_parts` never writes such a one.
-            (Some(assembly), _) if record.size().div_ceil(assembly.part_size) > MAX_PARTS => {
+            (Some(assembly), _) if assembly.part_count(record.size()) > MAX_PARTS => {
                 Err(Error::storage(format!("The log {} is damaged.", record.id)))
             }
             (Some(assembly), Some(blob_ref)) if is_there => Ok(Self { record, assembly, blob_ref }),
@@ -152,7 +152,7 @@ impl InParts {
     }
 
     fn part_count(&self) -> u32 {
-        self.record.size().div_ceil(self.assembly.part_size).max(1) as u32
+        self.assembly.part_count(self.record.size()) as u32
     }
 
     fn part_length(&self, number: u32) -> Result<u64> {
