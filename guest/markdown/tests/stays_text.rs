@@ -186,3 +186,17 @@ proptest! {
         prop_assert!(!markdown.contains("\n<!-- page"), "{:?}", markdown);
     }
 }
+
+#[test]
+fn a_target_is_read_as_it_was_given_whatever_references_it_spells() {
+    let spelt =
+        ["&#106;avascript:a", "&#x6A;avascript:a", "javascript&colon;a", "java&Tab;script:a"];
+    for target in spelt.into_iter().chain(["&#106avascript:a", "/?a=1&b=2&amp;c", "R&D;.png"]) {
+        let mut text = Text::new();
+        text.push_linked("link", Style::PLAIN, Some(target));
+        text.push_image("picture", target);
+        let markdown = write(|writer| writer.block(Block::Paragraph(&text)));
+        assert_eq!(read(&markdown).targets, [target; 2], "{markdown}");
+        assert!(!markdown.contains("(&#"), "{markdown}");
+    }
+}
