@@ -26,9 +26,12 @@ impl Csv {
             self.commas(cell.at.column - column);
             column = cell.at.column;
             let text = grid.text(cell);
+            // A leading apostrophe is how spreadsheets mark text.
+            let mark = if would_run(text, cell.is_number) { "'" } else { "" };
             if needs_quotes(text) {
-                self.quoted(text);
+                self.quoted(mark, text);
             } else {
+                self.line.push_str(mark);
                 self.line.push_str(text);
             }
         }
@@ -48,12 +51,25 @@ impl Csv {
         (0..count).for_each(|_| self.line.push(','));
     }
 
-    fn quoted(&mut self, text: &str) {
-        self.line.push('"');
+    fn quoted(&mut self, mark: &str, text: &str) {
+        self.line.extend(["\"", mark]);
         for piece in text.split_inclusive('"') {
             self.line.extend([piece, if piece.ends_with('"') { "\"" } else { "" }]);
         }
         self.line.push('"');
+    }
+}
+
+/// Whether a spreadsheet that opens the CSV would take the field for a formula. A number is shown
+/// as its file says, so it too can be made to call a function or another program.
+fn would_run(text: &str, is_number: bool) -> bool {
+    let is_figure = |byte: &u8| byte.is_ascii_digit() || b".,".contains(byte);
+    match text.trim_ascii_start().as_bytes() {
+        [b'=' | b'@', ..] => true,
+        [b'+' | b'-', rest @ ..] if is_number => rest.iter().any(|byte| b"(|!".contains(byte)),
+        [b'-', rest @ ..] => !rest.iter().all(is_figure),
+        [b'+', ..] => true,
+        _ => false,
     }
 }
 

@@ -179,3 +179,25 @@ fn a_damaged_sheet_leaves_the_others_whole() {
     assert_lines(&converted.markdown, &["## Cut", "1", notice, "## Whole", "kept"]);
     assert!(converted.outcome.has(flag::TRUNCATED));
 }
+
+#[test]
+fn no_cell_becomes_a_formula_in_the_csv() {
+    let cases = [
+        ("=1+1", "'=1+1"),
+        (" =1+1", "' =1+1"),
+        ("@SUM(1)", "'@SUM(1)"),
+        ("+1+1", "'+1+1"),
+        ("-1+A1", "'-1+A1"),
+        ("=A(1,2)", "\"'=A(1,2)\""),
+        ("-", "-"),
+        ("-1.5", "-1.5"),
+        ("a=1", "a=1"),
+    ];
+    let text = |text| format!(r#"<row><c t="inlineStr"><is><t>{text}</t></is></c></row>"#);
+    let mut sheet: String = cases.iter().map(|(cell, _)| text(cell)).collect();
+    sheet += r#"<row><c><f>SUM(B1)</f></c></row>"#;
+    sheet += &r#"<row><c s="2"><v>-5</v></c></row>"#.repeat(1000);
+    let csv = workbook(&sheet).convert(&[]).unwrap().folder.text("sheets/Data.csv").unwrap();
+    let expected = cases.iter().map(|(_, field)| *field).chain(["'=SUM(B1)", "-$5.00"]);
+    assert_eq!(csv.lines().take(cases.len() + 2).collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+}
