@@ -39,6 +39,11 @@ pub fn check_path(path: &str) -> Result<()> {
     Ok(())
 }
 
+/// As [`check_path`], where the empty path names the folder itself.
+pub fn check_path_or_root(path: &str) -> Result<()> {
+    if path.is_empty() { Ok(()) } else { check_path(path) }
+}
+
 /// The stem, and the extension with its dot.
 pub fn split_extension(name: &str) -> (&str, &str) {
     match name.rfind('.') {

@@ -1,6 +1,6 @@
 //! Bytes at hand, as the stream from which an upload is read.
 
-use satchel_io::Result;
+use satchel_io::{Result, TRANSFER_BYTES};
 use satchel_uploads::host::Body;
 use std::{cell::RefCell, collections::VecDeque};
 
@@ -21,5 +21,9 @@ impl<F: FnMut() -> Result<Vec<u8>>> Body for Chunks<F> {
         }
         let rest = held.split_off(held.len().min(max as usize));
         Ok(std::mem::replace(held, rest).into())
+    }
+
+    fn chunk_bytes(&self) -> u32 {
+        TRANSFER_BYTES as u32
     }
 }

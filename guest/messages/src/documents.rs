@@ -12,7 +12,10 @@ pub fn store_file(session: &Session, file: &dyn Source) -> Result<String> {
     let filename: Option<String> = session.settings.get("filename")?;
     let declared: Option<String> = session.settings.get("mimeType")?;
     let name = filename.as_deref();
-    let stored = files::store(session, file, name.unwrap_or_default(), declared.as_deref())?;
+    let stored = session.uploads.atomically(|| {
+        session.uploads.enter()?;
+        files::store(session, file, name.unwrap_or_default(), declared.as_deref())
+    })?;
     Ok(stored.reference(name, None))
 }
 
@@ -30,24 +33,33 @@ pub fn store_messages(
     if history.sites.iter().any(is_refused) {
         return Err(Error::invalid_argument("A preamble message cannot carry a document."));
     }
+    let store_all = || history.sites.iter().map(|site| replacement(session, site)).collect();
+    let items: Vec<_> = session.uploads.atomically(store_all)?;
     let mut splicer = Splicer::new(&document, output);
-    for site in &history.sites {
-        let item = match logged_form(session, site) {
-            Ok(None) => continue,
-            Ok(Some(item)) => item,
-            Err(error) if is_fault(&error) => return Err(error),
-            // A text may not stand there; a reference to nothing becomes one at inference.
-            Err(_) if site.slot == Slot::ToolFiles => r#"{"type":"document","document":{}}"#.into(),
-            Err(error) => {
-                let reference = &site.reference;
-                let note =
-                    notes::unavailable(reference.is_image, &reference.label(session), &error);
-                session.settings.format().text(site.slot == Slot::Assistant).holding_text(&note)
-            }
-        };
-        splicer.replace(site.place.span.clone())?.json(&item)?;
+    for (site, item) in history.sites.iter().zip(items) {
+        if let Some(item) = item {
+            splicer.replace(site.place.span.clone())?.json(&item)?;
+        }
     }
     splicer.finish()
+}
+
+/// The logged form of an item, or a line that says why it has none.
+fn replacement(session: &Session, site: &Site) -> Result<Option<String>> {
+    match logged_form(session, site) {
+        Err(error) if is_fault(&error) => Err(error),
+        // A text may not stand there; a reference to nothing becomes one at inference.
+        Err(_) if site.slot == Slot::ToolFiles => {
+            Ok(Some(r#"{"type":"document","document":{}}"#.into()))
+        }
+        Err(error) => {
+            let reference = &site.reference;
+            let note = notes::unavailable(reference.is_image, &reference.label(session), &error);
+            let text = session.settings.format().text(site.slot == Slot::Assistant);
+            Ok(Some(text.holding_text(&note)))
+        }
+        logged => logged,
+    }
 }
 
 /// Copies the stored files to another session, so that references resolve there too.

@@ -38,9 +38,9 @@ impl<'a> Session<'a> {
         self.settings.limits()
     }
 
-    /// An upload that is not deleted.
+    /// An upload that is not deleted. Of many artifacts it has only the first of each role.
     pub(crate) fn upload(&self, id: &str) -> Result<Upload> {
-        match self.uploads.get(id) {
+        match self.uploads.get_brief(id) {
             Ok(upload) if upload.status != Status::Deleted => Ok(upload),
             Err(error) if is_fault(&error) => Err(error),
             _ => Err(Error::not_found("There is no such upload, or it was deleted.")),

@@ -1,7 +1,7 @@
 //! Serves an original or an artifact, so that nothing in it can run in the host's origin.
 
 use crate::{Content, Request, Response};
-use satchel_io::{Error, Result, media, property, role};
+use satchel_io::{Error, Result, Source, media, property, role};
 use satchel_uploads::{Session, Upload, percent_encode};
 use std::ops::Range;
 
@@ -9,17 +9,28 @@ use std::ops::Range;
 const ACTIVE_TYPES: [&str; 8] =
     ["html", "xml", "xsl", "javascript", "ecmascript", "css", "wasm", "related"];
 
+/// So much of a text shows its encoding.
+const SAMPLE_BYTES: usize = 64 << 10;
+
 /// `name` is the original's or an artifact's path.
 pub fn serve(session: &Session, id: &str, name: &str, request: &Request) -> Result<Response> {
-    let upload = session.get(id)?;
+    let upload = session.get_brief(id)?;
     let is_set = |flag| property(&request.query(), flag).map(|value| value == Some(true));
-    let file =
-        if is_set("original")? { File::original(&upload) } else { File::named(&upload, name) };
+    let file = if is_set("original")? {
+        File::original(&upload)
+    } else {
+        File::named(session, &upload, name)?
+    };
     let source = session.open(id, file.path)?;
     let size = source.size();
     let etag = format!("\"{id}-{}-{size}\"", file.written_at);
-    let is_cached =
-        |tags: &str| tags.split(',').any(|it| it.trim().trim_start_matches("W/") == etag);
+    let lists = |tags: &str, tag: &str| tags == "*" || tags.split(',').any(|it| it.trim() == tag);
+    if request.header("if-match").is_some_and(|tags| !lists(tags, &etag)) {
+        let error = Error::conflict("The file is not the one that If-Match names.");
+        return Ok(Response::failure(412, "precondition_failed", &error));
+    }
+    // Here a weak tag matches too.
+    let is_cached = |tags: &str| lists(tags, &etag) || lists(tags, &format!("W/{etag}"));
     if request.header("if-none-match").is_some_and(is_cached) {
         return Ok(Response::bare(304).with("etag", etag));
     }
@@ -35,11 +46,11 @@ pub fn serve(session: &Session, id: &str, name: &str, request: &Request) -> Resu
     let is_active = ACTIVE_TYPES.iter().any(|ending| file.mime_type.ends_with(ending));
     // An SVG keeps its type, so that it shows in an `img`, where its scripts do not run.
     let is_masked = is_active && file.mime_type != media::SVG;
-    let content_type = if is_masked { media::BINARY } else { &file.mime_type };
+    let content_type = if is_masked { media::BINARY.into() } else { file.content_type(&*source)? };
     let is_saved = is_active || is_set("download")?;
     let Range { start, end } = range.clone().unwrap_or(0..size);
     let content = Content::Range { source, offset: start, length: end - start };
-    let response = Response::new(if range.is_some() { 206 } else { 200 }, content_type, content)
+    let response = Response::new(if range.is_some() { 206 } else { 200 }, &content_type, content)
         .with("content-disposition", disposition(is_saved, file.filename))
         .with("content-security-policy", "default-src 'none'; sandbox")
         .with("cache-control", "private, no-cache")
@@ -57,29 +68,58 @@ struct File<'a> {
     filename: &'a str,
     mime_type: String,
     written_at: u64,
+    /// Whether a conversion wrote it, and so as UTF-8.
+    is_markdown: bool,
 }
 
 impl<'a> File<'a> {
     fn original(upload: &'a Upload) -> Self {
         let (filename, mime_type) = (&upload.filename, upload.mime_type.clone());
-        Self { path: None, filename, mime_type, written_at: upload.created_at }
+        Self { path: None, filename, mime_type, written_at: upload.created_at, is_markdown: false }
     }
 
     /// The original also answers to the name that it was sent under, unless an artifact has it.
-    fn named(upload: &'a Upload, name: &'a str) -> Self {
-        let artifact = upload.artifacts.iter().find(|artifact| artifact.path == name);
+    fn named(session: &Session, upload: &'a Upload, name: &'a str) -> Result<Self> {
+        // No artifact has the name under which the original is kept.
+        let is_original = name == upload.original_name && upload.blob_ref.is_none();
+        let artifact =
+            if is_original { None } else { session.artifact(&upload.upload_id, name)? };
         if artifact.is_none() && (name == upload.original_name || name == upload.filename) {
-            return Self::original(upload);
+            return Ok(Self::original(upload));
         }
-        let mime_type = match artifact {
-            Some(text) if matches!(&*text.role, role::CONTENT | role::MEMBER_CONTENT) => {
-                format!("{}; charset=utf-8", media::MARKDOWN)
-            }
-            other => other.map(|artifact| artifact.mime_type.clone()).unwrap_or_default(),
-        };
+        let artifact = artifact.unwrap_or_default();
+        let is_markdown = matches!(&*artifact.role, role::CONTENT | role::MEMBER_CONTENT);
+        let mime_type = if is_markdown { media::MARKDOWN.into() } else { artifact.mime_type };
         let filename = name.rsplit('/').next().unwrap_or(name);
         let written_at = upload.completed_at.unwrap_or_default();
-        Self { path: Some(name), filename, mime_type, written_at }
+        Ok(Self { path: Some(name), filename, mime_type, written_at, is_markdown })
+    }
+
+    /// Without a charset a browser takes UTF-8 for its local code page. A text that really is in
+    /// one gets none, which leaves the browser to guess.
+    fn content_type(&self, source: &dyn Source) -> Result<String> {
+        let charset = if self.is_markdown {
+            Some("utf-8")
+        } else if media::is_text(&self.mime_type) {
+            charset_of(&source.read(0, SAMPLE_BYTES)?, source.size() <= SAMPLE_BYTES as u64)
+        } else {
+            None
+        };
+        let parameter = charset.map(|charset| format!("; charset={charset}")).unwrap_or_default();
+        Ok(format!("{}{parameter}", self.mime_type))
+    }
+}
+
+fn charset_of(start: &[u8], is_whole: bool) -> Option<&'static str> {
+    match (start, std::str::from_utf8(start)) {
+        ([0xff, 0xfe, 0, 0, ..], _) => None,
+        ([0xff, 0xfe, ..], _) => Some("utf-16le"),
+        ([0xfe, 0xff, ..], _) => Some("utf-16be"),
+        // UTF-16 without a mark passes for UTF-8 with many a NUL.
+        _ if start.contains(&0) => None,
+        (_, Ok(_)) => Some("utf-8"),
+        // The sample may end inside a character.
+        (_, Err(error)) => (error.error_len().is_none() && !is_whole).then_some("utf-8"),
     }
 }
 

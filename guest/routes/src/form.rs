@@ -3,7 +3,7 @@
 use crate::Request;
 use crate::multipart::{Multipart, PartHead};
 use satchel_io::{Error, Properties, Result, TRANSFER_BYTES};
-use satchel_uploads::{FileInfo, Session, Upload, check_file_size, host::Body};
+use satchel_uploads::{FileInfo, LEAST_SIZE, Session, Upload, check_file_size, host::Body};
 use std::cell::RefCell;
 
 const FILE_FIELD: &str = "file";
@@ -12,9 +12,8 @@ const FILE_FIELD: &str = "file";
 pub fn add(session: &Session, request: &Request, body: &dyn Body) -> Result<Upload> {
     let limits = &session.limits().uploads;
     let length = request.header("content-length").and_then(|text| text.parse::<u64>().ok());
-    if let Some(length) = length {
-        check_file_size(length.saturating_sub(limits.max_request_bytes), limits.max_file_bytes)?;
-    }
+    let least_size = length.unwrap_or_default().saturating_sub(limits.max_request_bytes);
+    check_file_size(least_size, limits.max_file_bytes)?;
     let parser = Multipart::new(request.header("content-type").unwrap_or_default(), body)?;
     let form = Form { parser: RefCell::new(parser), max_bytes: limits.max_request_bytes };
     let (fields, head) = form.fields()?;
@@ -22,7 +21,9 @@ pub fn add(session: &Session, request: &Request, body: &dyn Body) -> Result<Uplo
         return Err(Error::invalid_argument("The form has no file in a field called file."));
     };
     let file = FileInfo { filename, mime_type, ..FileInfo::default() };
-    session.add_with_trailer(&file, &form, &request.options(&fields), || match form.fields()? {
+    let mut options = request.options(&fields);
+    options.push((LEAST_SIZE.into(), least_size.to_string()));
+    session.add_with_trailer(&file, &form, &options, || match form.fields()? {
         (later, None) => Ok(request.options(&[fields.clone(), later].concat())),
         (_, Some(_)) => Err(Error::invalid_argument("A request takes one file.")),
     })

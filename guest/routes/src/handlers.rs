@@ -6,10 +6,7 @@ use crate::route::{Route, Target};
 use crate::{Request, Response, download, form};
 use satchel_io::{Error, Properties, Result, property};
 use satchel_uploads::{Parts, Session, Upload, host::Body};
-use serde_json::json;
-
-/// What a list leaves to the route for one upload, since each can be long.
-const DETAILS: [&str; 3] = ["extractedContent", "derivedPaths", "artifacts"];
+use serde_json::{Map, json};
 
 pub struct Call<'a> {
     pub session: Session<'a>,
@@ -27,19 +24,22 @@ impl Call<'_> {
             Route::DeleteSession => session.delete_session().map(done),
             Route::CloseSession => session.close_session().map(done),
             Route::OpenSession => session.open_session().map(done),
+            Route::Limits => Ok(self.limits()),
             Route::Upload => self.upload(),
             Route::UploadAsync => form::add(session, request, *body).map(queued),
             Route::RegisterStored => self.register_stored().map(queued),
             Route::MarkUsed => self.mark_used().map(done),
             Route::List => self.list(),
             Route::Attachments => self.attachments(),
-            Route::Get => Ok(Response::json(200, session.get(id)?.to_json().into())),
+            Route::Get => Response::serialized(200, &session.get(id)?.into_json()),
             Route::Delete => match property(&request.query(), "purge")? {
                 Some(true) => session.purge(id).map(done),
                 _ => session.delete(id).map(done),
             },
             Route::Reprocess => session.reprocess(id, &self.options(&self.json()?)).map(queued),
-            Route::Download => download::serve(session, id, &target.rest, request),
+            Route::Download => {
+                session.atomically(|| download::serve(session, id, &target.rest, request))
+            }
             Route::BeginParts => {
                 let json = self.json()?;
                 Ok(parts(201, &session.begin_parts(&json.file()?, &self.options(&json))?))
@@ -78,14 +78,19 @@ impl Call<'_> {
     }
 
     fn list(&self) -> Result<Response> {
-        let page = self.session.list(&self.request.query())?;
-        let brief = |upload: &Upload| {
-            let mut fields = upload.to_json();
-            fields.retain(|name, _| !DETAILS.contains(&name.as_str()));
-            fields
-        };
-        let uploads: Vec<_> = page.uploads.iter().map(brief).collect();
+        let options = [self.request.query(), vec![("brief".into(), "true".into())]].concat();
+        let page = self.session.list(&options)?;
+        let uploads: Vec<_> = page.uploads.into_iter().map(Upload::into_json).collect();
         Ok(Response::json(200, json!({ "uploads": uploads, "next": page.next })))
+    }
+
+    fn limits(&self) -> Response {
+        let values = self.session.limits().values().into_iter();
+        let limits: Map<_, _> = values.map(|(name, value)| (name.into(), value.into())).collect();
+        Response::json(
+            200,
+            json!({ "limits": limits, "allowedTypes": self.session.allowed_types() }),
+        )
     }
 
     fn attachments(&self) -> Result<Response> {

@@ -1,7 +1,7 @@
 //! A request's body that is one JSON object.
 
 use crate::request::{malformed, required, too_long};
-use satchel_io::{Error, Properties, Result, TRANSFER_BYTES};
+use satchel_io::{Error, Properties, Result};
 use satchel_uploads::{FileInfo, host::Body};
 use serde_json::{Map, Value};
 
@@ -12,7 +12,7 @@ impl JsonBody {
     pub fn read(body: &dyn Body, max_bytes: u64) -> Result<Self> {
         let mut bytes = Vec::new();
         loop {
-            match body.next(TRANSFER_BYTES as u32)? {
+            match body.next(body.chunk_bytes())? {
                 chunk if chunk.is_empty() => break,
                 chunk if (bytes.len() + chunk.len()) as u64 > max_bytes => return Err(too_long()),
                 chunk => bytes.extend(chunk),

@@ -1,5 +1,6 @@
 //! The HTTP routes, which `docs/routes.md` lists. A host only moves bytes.
 
+pub mod cors;
 mod download;
 mod form;
 mod handlers;
@@ -36,11 +37,16 @@ pub fn inspect(request: &Request) -> Option<Access> {
 
 /// Every failure is a response. A refused request's body may be left unread.
 pub fn handle(host: Host, request: &Request, body: &dyn Body) -> Response {
-    let response = match Target::of(request) {
+    let settings = host.control.settings();
+    if let Some(answer) = cors::preflight(&settings, request) {
+        return answer;
+    }
+    let mut response = match Target::of(request) {
         Ok(target) => Session::new(host, &target.session_id)
             .and_then(|session| handlers::Call { session, target, request, body }.answer())
             .unwrap_or_else(Response::from),
         Err(miss) => miss.into(),
     };
+    response.headers.extend(cors::headers(&settings, request));
     if request.method == "HEAD" { response.without_content() } else { response }
 }

@@ -99,7 +99,7 @@ impl<'a> Multipart<'a> {
     }
 
     fn fill(&mut self) -> Result<()> {
-        let chunk = self.body.next(TRANSFER_BYTES as u32)?;
+        let chunk = self.body.next(self.body.chunk_bytes())?;
         if chunk.is_empty() {
             return Err(malformed("The form ends before its last boundary."));
         }

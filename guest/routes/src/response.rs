@@ -1,8 +1,9 @@
 //! Responses, and which one each error gets.
 
 use crate::request::MALFORMED;
-use satchel_io::{Code, Error, Properties, Source};
+use satchel_io::{Code, Error, Properties, Result, Source};
 use satchel_uploads::{SESSION_CLOSING, START_FAILED};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 /// `wit/routes.wit` describes the fields.
@@ -52,6 +53,12 @@ impl Response {
             fields.retain(|_, value| !value.is_null());
         }
         Self::text(status, "application/json", value.to_string())
+    }
+
+    pub(crate) fn serialized(status: u16, value: &impl Serialize) -> Result<Self> {
+        let text =
+            serde_json::to_string(value).map_err(|error| Error::crashed(error.to_string()))?;
+        Ok(Self::text(status, "application/json", text))
     }
 
     pub(crate) fn failure(status: u16, kind: &str, error: &Error) -> Self {

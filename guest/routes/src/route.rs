@@ -9,6 +9,7 @@ pub enum Route {
     DeleteSession,
     CloseSession,
     OpenSession,
+    Limits,
     Upload,
     UploadAsync,
     RegisterStored,
@@ -27,10 +28,11 @@ pub enum Route {
 }
 
 /// Below `/sessions/:id`. `:upload` takes one segment and `*` the rest. The first match counts.
-const ROUTES: [(&str, &str, Route); 18] = [
+const ROUTES: [(&str, &str, Route); 19] = [
     ("DELETE", "", Route::DeleteSession),
     ("POST", "close", Route::CloseSession),
     ("POST", "open", Route::OpenSession),
+    ("GET", "limits", Route::Limits),
     ("POST", "upload", Route::Upload),
     ("POST", "upload-async", Route::UploadAsync),
     ("POST", "uploads/stored", Route::RegisterStored),

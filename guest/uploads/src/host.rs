@@ -128,6 +128,12 @@ pub trait Monitor {
 pub trait Body {
     /// Between 1 and `max` bytes, or none at the end.
     fn next(&self, max: u32) -> Result<Vec<u8>>;
+
+    /// How much to ask for at a time. A call holds a few such chunks while it waits for a sender,
+    /// and many may wait at once.
+    fn chunk_bytes(&self) -> u32 {
+        32 << 10
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -3,8 +3,10 @@
 use crate::host::{LogId, Owner};
 use crate::ids::is_id;
 use crate::journal::{Event, Record, TypedLog};
+use crate::lifecycle::Footprint;
 use crate::{Host, check_id};
-use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result};
+use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result, Source};
+use std::cell::RefCell;
 
 /// The folder, in a session's, that holds one folder for each upload.
 pub const UPLOADS: &str = "uploads";
@@ -15,6 +17,8 @@ pub const IMAGES: &str = ".images";
 /// The folder of the cut and shrunk copies for a model: an upload's in its own folder, and those
 /// of all stored documents in the session's. Each is made again when it is missed.
 pub const MODEL_COPIES: &str = ".model";
+/// Where files land that are meant for the agent's own tools.
+pub const INBOX: &str = "files";
 const NAMES_PER_CALL: u32 = 256;
 
 /// The uploads of one session. `wit/uploads.wit` states each operation's contract and options.
@@ -23,16 +27,23 @@ pub struct Session<'a> {
     pub(crate) id: String,
     pub(crate) settings: Properties,
     limits: Limits,
+    pub(crate) footprint: RefCell<Footprint>,
 }
 
 impl<'a> Session<'a> {
-    /// Checks the id and the host's settings. It reads no store.
+    /// For a caller's call. It reads no store, unless the host lets uploads or sessions expire.
     pub fn new(host: Host<'a>, id: &str) -> Result<Self> {
+        let session = Self::in_background(host, id)?;
+        session.note_activity()?;
+        Ok(session)
+    }
+
+    /// For work that nobody asked for, and that keeps no session from expiring.
+    pub(crate) fn in_background(host: Host<'a>, id: &str) -> Result<Self> {
         check_id("session", id)?;
         let settings = host.control.settings();
-        let options = Options::from_properties(&settings);
-        let limits = options.map_err(|error| Error { status: 500, ..error })?.limits;
-        Ok(Self { host, id: id.into(), settings, limits })
+        let limits = limits_of(&settings)?;
+        Ok(Self { host, id: id.into(), settings, limits, footprint: RefCell::default() })
     }
 
     /// The limits as the host has set them.
@@ -55,6 +66,10 @@ impl<'a> Session<'a> {
 
     pub(crate) fn upload_folder(&self, upload_id: &str) -> Result<Box<dyn Folder>> {
         self.folder()?.folder(&format!("{UPLOADS}/{upload_id}"))
+    }
+
+    pub(crate) fn open_if_there(&self, path: &str) -> Result<Option<Box<dyn Source>>> {
+        unless(&[Code::NotFound, Code::Forbidden], self.folder()?.open(path))
     }
 
     pub(crate) fn now(&self) -> u64 {
@@ -112,10 +127,25 @@ impl<'a> Session<'a> {
     }
 
     /// Visits the session's uploads, in whatever phase.
-    pub(crate) fn for_each_upload(&self, visit: impl Fn(&Record) -> Result<()>) -> Result<()> {
+    pub(crate) fn for_each_upload(
+        &self,
+        mut visit: impl FnMut(&Record) -> Result<()>,
+    ) -> Result<()> {
         self.for_each_log(None, |name| match is_id(name) {
-            true => self.load(name)?.iter().try_for_each(&visit),
+            true => self.load(name)?.iter().try_for_each(&mut visit),
             false => Ok(()),
+        })
+    }
+
+    /// The same for work that one damaged log must not stop.
+    pub(crate) fn for_each_sound_upload(
+        &self,
+        mut visit: impl FnMut(&Record) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_log(None, |name| {
+            let log = if is_id(name) { self.log(name).read_if_sound()? } else { None };
+            let record = log.and_then(|(version, events)| Record::replay(name, version, events));
+            record.iter().try_for_each(&mut visit)
         })
     }
 
@@ -165,6 +195,11 @@ impl<'a> Session<'a> {
     pub(crate) fn reschedule(&self, record: &Record, due_at: Option<u64>) -> Result<bool> {
         self.log::<Event>(&record.id).append(record.version, &[], record.tag(), due_at)
     }
+}
+
+/// A wrong setting is the host's fault, not the caller's.
+pub(crate) fn limits_of(settings: &[(String, String)]) -> Result<Limits> {
+    Ok(Options::from_properties(settings).map_err(|error| Error { status: 500, ..error })?.limits)
 }
 
 pub(crate) fn no_such_upload(upload_id: &str) -> Error {

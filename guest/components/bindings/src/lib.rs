@@ -1,6 +1,8 @@
 //! What the two components share: the imports that both use, adapted to the traits of
-//! `satchel-io`, and the last words before a trap.
+//! `satchel-io`, the heap, and the last words before a trap.
 
+#[cfg(target_arch = "wasm32")]
+mod heap;
 mod last_words;
 mod storage;
 mod values;

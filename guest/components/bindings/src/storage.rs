@@ -1,6 +1,7 @@
 //! The host's sources, sinks and folders behind the storage traits, and the way back.
 
 use crate::{upload_source, workspace};
+use satchel_io::names::{check_path, check_path_or_root};
 use satchel_io::{Entry, Error, Folder, Result, Sink, Source, TRANSFER_BYTES};
 use std::{any::Any, mem::ManuallyDrop};
 
@@ -55,25 +56,31 @@ pub fn lent_sink(sink: &workspace::Sink) -> Box<dyn Sink> {
     Box::new(LentSink(ManuallyDrop::new(unsafe { workspace::Sink::from_handle(sink.handle()) })))
 }
 
+/// Every path is checked here, so that it makes no difference which ones a host would take.
 impl Folder for workspace::Folder {
     fn open(&self, path: &str) -> Result<Box<dyn Source>> {
+        check_path(path)?;
         Ok(Box::new(self.open(path)?))
     }
 
     fn create(&self, path: &str) -> Result<Box<dyn Sink>> {
+        check_path(path)?;
         Ok(Box::new(self.create(path)?))
     }
 
     fn list(&self, path: &str) -> Result<Vec<Entry>> {
+        check_path_or_root(path)?;
         let entry = |workspace::Entry { name, is_folder, size }| Entry { name, is_folder, size };
         Ok(self.list(path)?.into_iter().map(entry).collect())
     }
 
     fn remove(&self, path: &str) -> Result<()> {
+        check_path_or_root(path)?;
         Ok(self.remove(path)?)
     }
 
     fn folder(&self, path: &str) -> Result<Box<dyn Folder>> {
+        check_path_or_root(path)?;
         Ok(Box::new(self.subfolder(path)?))
     }
 }

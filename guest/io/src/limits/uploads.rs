@@ -1,14 +1,30 @@
-use super::{KIB, MIB};
+use super::{GIB, KIB, MIB};
 
 limits! {
     /// Limits on uploads.
     Uploads {
         /// Size of one upload.
         max_file_bytes "maxFileBytes" = 1024 * MIB,
-        /// Uploads that wait for a run, in all sessions. Beyond it a client is told to try later.
+        /// Bytes that one session keeps: originals, artifacts, stored documents and placed copies.
+        /// A Durable Object holds 10 GB.
+        max_session_bytes "maxSessionBytes" = 8 * GIB,
+        /// Uploads of one session whose parts are still coming. Each holds room in the blob store.
+        max_open_part_uploads "maxOpenPartUploads" = 100,
+        /// Uploads that wait for a run, in all sessions. Beyond it, a session that has several
+        /// waiting is told to try later; at twice as many, every session is.
         max_queued_uploads "maxQueuedUploads" = 2_000,
-        /// Runs of an upload that is interrupted each time. Ends a file that kills its host.
+        /// Runs of an upload that a crash or a close cuts off. Ends a file that kills its host.
         max_runs "maxRuns" = 3,
+        /// Times in a row that a run is tried again after a store has failed. The pauses double
+        /// from a second to a minute, so this bridges about an hour.
+        max_retries "maxRetries" = 60,
+        /// Milliseconds of work after which a run hands its further members, scans and pictures
+        /// over to the next wake. Well under a Worker's 30 s of CPU.
+        slice_ms "sliceMs" = 5_000,
+        /// Milliseconds after which an upload that no message uses is deleted. With 0, never.
+        expire_unused_after_ms "expireUnusedAfterMs" = 0,
+        /// Milliseconds without a call after which a session is deleted. With 0, never.
+        expire_idle_after_ms "expireIdleAfterMs" = 0,
         /// Size of a part unless the caller asks for another. A failed part is sent again whole.
         part_bytes "partBytes" = 8 * MIB,
         /// The smallest part that a caller can ask for. R2 and S3 take no smaller one.

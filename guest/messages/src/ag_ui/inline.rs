@@ -46,13 +46,15 @@ pub fn inline_run(
     let document = Document::parse(input, "run input")?;
     let carriers = find_carriers(session, document.root().get("messages"))?;
     let originals = originals(&carriers, session.limits().messages.max_held_bytes)?;
-    let attachments = pack(session, &carriers, document.size())?;
-    let mut splicer = Splicer::new(&document, output);
-    for attachment in &attachments {
-        attachment.write(splicer.replace(attachment.part.node.span())?)?;
-    }
-    splicer.finish()?;
-    Ok(InlinedRun { originals, files: attachments.iter().map(Attachment::report).collect() })
+    let send = |attachments: Vec<Attachment>| {
+        let mut splicer = Splicer::new(&document, output);
+        for attachment in &attachments {
+            attachment.write(splicer.replace(attachment.part.node.span())?)?;
+        }
+        splicer.finish()?;
+        Ok(InlinedRun { originals, files: attachments.iter().map(Attachment::report).collect() })
+    };
+    session.uploads.find_and_send(|| pack(session, &carriers, document.size()), send)
 }
 
 fn find_carriers<'a>(session: &Session, messages: Node<'a>) -> Result<Vec<Carrier<'a>>> {

@@ -4,9 +4,6 @@ use crate::Session;
 use satchel_io::{Code, Result, Sink, names::Names};
 use satchel_uploads::Lease;
 
-/// Where files land that are meant for the agent's own tools.
-pub(crate) const INBOX: &str = "files";
-
 /// Hands out free, safe paths in one folder.
 pub(crate) struct Inbox<'a> {
     session: &'a Session<'a>,
@@ -30,6 +27,7 @@ impl<'a> Inbox<'a> {
         write: impl FnOnce(&str, &mut dyn Sink) -> Result<T>,
     ) -> Result<(String, T)> {
         let (path, _lease) = self.claim(name)?;
+        self.session.uploads.will_write_file(&path)?;
         let mut sink = self.session.folder.create(&path)?;
         let answer = write(&path, &mut *sink)?;
         sink.finish()?;

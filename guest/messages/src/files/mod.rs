@@ -7,7 +7,7 @@ mod store;
 mod stored;
 mod subject;
 
-pub(crate) use inbox::{INBOX, Inbox};
+pub(crate) use inbox::Inbox;
 pub(crate) use rendition::{Facts, Rendition};
 pub(crate) use store::{fingerprint, store, store_payload};
 pub(crate) use stored::{StoredFile, verify};

@@ -3,7 +3,7 @@
 
 use super::{Origin, StoredFile, Subject, verify};
 use crate::{Session, session::is_fault};
-use satchel_io::{Code, ImageInfo, ImageTarget, Result, Sink, Source, media, role};
+use satchel_io::{ImageInfo, ImageTarget, Result, Sink, Source, media, role};
 use satchel_uploads::{MODEL_COPIES, Memo, UPLOADS, digest};
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +51,7 @@ pub(crate) struct Rendition<'a> {
 impl<'a> Rendition<'a> {
     /// With `keep_original`, an image that fits is not swapped for its model-sized copy.
     pub fn of(session: &'a Session, subject: &'a Subject, keep_original: bool) -> Result<Self> {
-        let maker = Maker { session, subject, keep_original };
+        let maker = Maker { session, subject, keep_original, is_lost: false };
         let record = match maker.memo().recall()? {
             Some(record) => record,
             None => maker.make()?,
@@ -63,7 +63,7 @@ impl<'a> Rendition<'a> {
     pub(super) fn note_sound(session: &Session, pdf: &StoredFile, pages: u32) -> Result<()> {
         let (sha256, size, facts) = (pdf.sha256.clone(), pdf.size, Facts::Pdf { pages });
         let subject = Subject::stored(pdf.clone(), None, None);
-        let maker = Maker { session, subject: &subject, keep_original: false };
+        let maker = Maker { session, subject: &subject, keep_original: false, is_lost: false };
         maker.memo().note(&Record { location: Location::Original, sha256, size, facts })
     }
 
@@ -81,7 +81,7 @@ impl<'a> Rendition<'a> {
         let open = || verify(self.maker.open(location)?, Some(sha256));
         match open() {
             Err(error) if matches!(location, Location::Copy) && !is_fault(&error) => {
-                self.maker.make().and_then(|_| open())
+                Maker { is_lost: true, ..self.maker }.make().and_then(|_| open())
             }
             opened => opened,
         }
@@ -92,6 +92,8 @@ struct Maker<'a> {
     session: &'a Session<'a>,
     subject: &'a Subject,
     keep_original: bool,
+    /// Whether the copy that is there has failed its hash.
+    is_lost: bool,
 }
 
 impl Maker<'_> {
@@ -189,15 +191,16 @@ impl Maker<'_> {
     }
 
     fn write_copy<T>(&self, write: impl FnOnce(&mut dyn Sink) -> Result<T>) -> Result<T> {
-        let mut sink = self.session.folder.create(&self.copy_path())?;
+        let Session { uploads, folder, .. } = self.session;
+        let path = self.copy_path();
+        uploads.will_write_file(&path)?;
+        let mut sink = folder.create(&path)?;
         let answer = write(&mut *sink)?;
-        sink.finish()?;
-        // The file may have been erased while the converter worked, and the copy must not stay.
-        match Subject::find(self.session, &self.subject.address, None) {
-            Err(gone) if gone.code == Code::NotFound => {
-                self.session.folder.remove(&self.copy_path()).and(Err(gone))
-            }
-            found => found.map(|_| answer),
+        // Another call may have made the same copy meanwhile, and be reading it.
+        let _turn = uploads.take_turn(&path)?;
+        if self.is_lost || folder.open(&path).is_err() {
+            sink.finish()?;
         }
+        Ok(answer)
     }
 }

@@ -13,6 +13,7 @@ pub(super) struct Scratch<'a> {
 
 impl<'a> Scratch<'a> {
     pub fn new(session: &'a Session) -> Result<Self> {
+        session.uploads.enter()?;
         let (folder, _lease) = session.uploads.lease_folder()?;
         Ok(Self { folder, _lease })
     }

@@ -22,11 +22,10 @@ pub(crate) fn store(
     if media::is_decodable_image(&mime_type) {
         return store_image(session, source, None);
     }
-    if mime_type == media::PDF {
-        match store_pdf(session, source, pages) {
-            Err(error) if !is_fault(&error) => {}
-            stored => return stored,
-        }
+    if mime_type == media::PDF
+        && let Some(stored) = store_pdf(session, source, pages)?
+    {
+        return Ok(stored);
     }
     store_converted(session, source, name, &mime_type, pages)
 }
@@ -66,23 +65,27 @@ pub(crate) fn fingerprint(session: &Session, payload: Payload) -> Result<Fingerp
     Ok(Fingerprint { sha256: digest::hex(&hasher.finalize()), size })
 }
 
+/// None for a PDF that cannot be made sound.
 fn store_pdf(
     session: &Session,
     source: &dyn Source,
     pages: Option<&PageSet>,
-) -> Result<StoredFile> {
+) -> Result<Option<StoredFile>> {
     let keep = |sound: &dyn Source, count, origin| {
         let file = StoredFile::keep(session, sound, media::PDF, origin)?;
-        Rendition::note_sound(session, &file, count).map(|()| file)
+        Rendition::note_sound(session, &file, count).map(|()| Some(file))
     };
-    if pages.is_none()
-        && let Some(count) = session.sound_pages(source)?
-    {
-        return keep(source, count, None);
+    let unless_fault = |error| if is_fault(&error) { Err(error) } else { Ok(None) };
+    match if pages.is_none() { session.sound_pages(source) } else { Ok(None) } {
+        Ok(Some(count)) => return keep(source, count, None),
+        Ok(None) => {}
+        Err(error) => return unless_fault(error),
     }
     let scratch = Scratch::new(session)?;
-    let (sound, count) = scratch.fill(|sink| session.cut_pdf(source, pages, sink))?;
-    keep(&*sound, count, Some(source))
+    match scratch.fill(|sink| session.cut_pdf(source, pages, sink)) {
+        Ok((sound, count)) => keep(&*sound, count, Some(source)),
+        Err(error) => unless_fault(error),
+    }
 }
 
 fn store_image(

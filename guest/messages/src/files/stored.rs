@@ -42,13 +42,26 @@ impl StoredFile {
         let path = format!("{folder}/{}.{extension}", own.sha256);
         let file = Self { path, sha256: own.sha256.clone(), mime_type, size: own.size };
         let origin = origin.map_or_else(|| Ok(own.clone()), Fingerprint::of)?;
-        session.uploads.note_document(origin, own, &file.path)?;
+        let note = || session.uploads.note_document(origin.clone(), own.clone(), &file.path);
+        note()?;
         if !file.is_whole(session)? {
-            let mut sink = session.folder.create(&file.path)?;
-            copy(source, 0..file.size, |bytes| sink.write(bytes))?;
-            sink.finish()?;
+            file.write(session, source)?;
         }
-        Ok(file)
+        session.uploads.rely_on_file(&file.path);
+        note().map(|()| file)
+    }
+
+    /// Another call may be storing the same file, and would then lose the one that it reads.
+    fn write(&self, session: &Session, source: &dyn Source) -> Result<()> {
+        let _turn = session.uploads.take_turn(&self.path)?;
+        if self.is_whole(session)? {
+            return Ok(());
+        }
+        session.uploads.charge(self.size)?;
+        session.uploads.will_write_file(&self.path)?;
+        let mut sink = session.folder.create(&self.path)?;
+        copy(source, 0..self.size, |bytes| sink.write(bytes))?;
+        sink.finish()
     }
 
     /// The file at a path of the exact form, if it has the size that a reference claims.
@@ -61,6 +74,7 @@ impl StoredFile {
         let foreign = || Error::forbidden("The path is not that of a stored file.");
         let (mime_type, sha256) = parsed.ok_or_else(foreign)?;
         let size = session.folder.open(path)?.size();
+        session.uploads.rely_on_file(path);
         if claimed_size.is_some_and(|claimed| claimed != size) {
             return Err(changed());
         }

@@ -55,10 +55,11 @@ fn ingest_part(
         extension.map_or("file".into(), |extension| format!("file.{extension}"))
     });
     let file = FileInfo { filename: safe_name(&filename), mime_type, ..FileInfo::default() };
-    match add(session, payload, &file, message_id) {
+    match session.uploads.atomically(|| add(session, payload, &file, message_id)) {
         Ok(upload) => refer(&upload, url, name, splicer).map(|()| Some(upload.upload_id)),
-        // In a closed session the file is not at fault, and a line would lose it for good.
-        Err(error) if error.status >= 500 || error.code == Code::Conflict => Err(error),
+        // In a closed or a full session the file is not at fault, and a line would lose it for good.
+        Err(error) if error.status >= 500 => Err(error),
+        Err(error) if matches!(error.code, Code::Conflict | Code::LimitExceeded) => Err(error),
         Err(error) => {
             let is_image = file.mime_type.as_deref().is_some_and(media::is_image);
             let note = notes::unavailable(is_image, &file.filename, &error);

@@ -43,11 +43,13 @@ pub fn for_model(
     session.settings.require_provider()?;
     let document = Document::parse(history, "history")?;
     let history = History::read(document.root(), session.limits())?;
-    let items = pack(session, &history, document.size())?;
-    let mut splicer = Splicer::new(&document, output);
-    layout::write(&session.settings.provider, document.root(), &history, &items, &mut splicer)?;
-    splicer.finish()?;
-    Ok(items.iter().map(Item::report).collect())
+    let send = |items: Vec<Item>| {
+        let mut splicer = Splicer::new(&document, output);
+        layout::write(&session.settings.provider, document.root(), &history, &items, &mut splicer)?;
+        splicer.finish()?;
+        Ok(items.iter().map(Item::report).collect())
+    };
+    session.uploads.find_and_send(|| pack(session, &history, document.size()), send)
 }
 
 /// A user message that holds the references and then the text. `settings` are the host's.

@@ -38,8 +38,7 @@ impl Input<'_> {
         };
         let in_folder = format!("{UPLOADS}/{}/", upload.upload_id);
         let path = file.split_once(&in_folder).map_or(&*file, |(_, path)| path);
-        // The subject has shed its list of artifacts.
-        let artifacts = self.session.upload(&upload.upload_id)?.artifacts;
+        let artifacts = self.session.uploads.get(&upload.upload_id)?.artifacts;
         let as_member = format!("/{path}/{CONTENT}");
         let named = members(&artifacts).into_iter().find(|member| member.name == path);
         let ends_so = |artifact: &&Artifact| {
@@ -60,7 +59,7 @@ impl Input<'_> {
         let Subject { address, links_to_members, .. } = self.subject()?;
         let mut files = Vec::new();
         if links_to_members && self.text("file")?.is_none() {
-            let artifacts = self.session.upload(&address.key)?.artifacts;
+            let artifacts = self.session.uploads.get(&address.key)?.artifacts;
             files.extend(members(&artifacts).into_iter().map(|it| (it.name, it.markdown.clone())));
         }
         Ok(files.into_iter().map(move |(name, it)| (name, self.artifact_text(&address.key, &it))))
@@ -81,8 +80,9 @@ impl Input<'_> {
     fn address_by_name(&self, given: &str) -> Result<Address> {
         let wanted = safe_name(given).to_lowercase();
         let (mut found, mut sent) = (None, None);
-        let (mut newest, mut options) = (VecDeque::new(), Vec::new());
+        let (mut newest, mut after) = (VecDeque::new(), String::new());
         loop {
+            let options = [("brief".into(), "true".into()), ("after".into(), after)];
             let page = self.session.uploads.list(&options)?;
             for upload in page.uploads {
                 let name = safe_name(&upload.filename);
@@ -93,8 +93,8 @@ impl Input<'_> {
                     *slot = Some(Address::whole(upload.upload_id));
                 }
             }
-            let Some(after) = page.next else { break };
-            options = vec![("after".into(), after)];
+            let Some(next) = page.next else { break };
+            after = next;
         }
         found.or(sent).ok_or_else(|| {
             let known = if newest.is_empty() { "Nothing is attached." } else { "The newest are:" };

@@ -49,13 +49,15 @@ impl From<String> for Reply {
 /// Runs a tool on `input`, a JSON object. Only a fault of the host is an error.
 pub fn call(session: &Session, name: &str, input: &str) -> Result<Answer> {
     let delivery = send::Delivery::of(session)?;
-    let replied = Input::parse(session, input).and_then(|input| match name {
-        "read_upload" => read::run(&input),
-        "search_upload" => search::run(&input),
-        "view_pages" => view::run(&input),
-        "place_upload" => place::run(&input),
-        "send_file" => send::run(&input, delivery),
-        _ => Err(Error::not_found(format!("There is no tool {name:?}."))),
+    let replied = Input::parse(session, input).and_then(|input| {
+        session.uploads.atomically(|| match name {
+            "read_upload" => read::run(&input),
+            "search_upload" => search::run(&input),
+            "view_pages" => view::run(&input),
+            "place_upload" => place::run(&input),
+            "send_file" => send::run(&input, delivery),
+            _ => Err(Error::not_found(format!("There is no tool {name:?}."))),
+        })
     });
     let is_error = replied.is_err();
     let Reply { text, reference, directive, sent } = match replied {

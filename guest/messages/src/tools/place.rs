@@ -2,13 +2,14 @@
 
 use super::{Input, Reply};
 use crate::Session;
-use crate::files::{Address, INBOX, Inbox, Subject, verify};
+use crate::files::{Address, Inbox, Subject, verify};
 use satchel_io::{Result, Source, copy, names::safe_name};
-use satchel_uploads::digest::Fingerprint;
+use satchel_uploads::{INBOX, digest::Fingerprint};
 
 pub(super) fn run(input: &Input) -> Result<Reply> {
     let session = input.session;
-    let Original { name, source, sha256 } = Original::at(session, &input.address()?)?;
+    let address = input.address()?;
+    let Original { name, source, sha256 } = Original::at(session, &address)?;
     let size = source.size();
     let bytes = match sha256 {
         Some(sha256) => Fingerprint { sha256, size },
@@ -17,7 +18,12 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
     let wanted = destination(input, &name)?;
     let (folder, name) = wanted.rsplit_once('/').unwrap_or(("", &wanted));
     let (path, ()) = Inbox::open(session, folder)?.land(name, |path, sink| {
-        session.uploads.note_placed(bytes, path)?;
+        session.uploads.charge(size)?;
+        session.uploads.note_placed(
+            bytes,
+            path,
+            (!address.is_stored()).then_some(&*address.key),
+        )?;
         copy(&*source, 0..size, |bytes| sink.write(bytes))
     })?;
     Ok(format!("The file is at {} ({size} bytes).", session.uploads.agent_path(&path)).into())

@@ -1,9 +1,9 @@
 //! `send_file`.
 
 use super::{Input, Reply, lookup::upload_in};
-use crate::{Session, body::Chunks, files::Address, transfer::directive::Listed};
-use satchel_io::{Code, Error, Result, Source, TRANSFER_BYTES, names::safe_name};
-use satchel_uploads::{FileInfo, Upload};
+use crate::{Session, files::Address, transfer::directive::Listed};
+use satchel_io::{Code, Error, Result, Source, names::safe_name};
+use satchel_uploads::Upload;
 
 /// A snapshot that `send_file` took. It is an upload, and never pending.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,13 +38,15 @@ impl Delivery {
 
 pub(super) fn run(input: &Input, delivery: Delivery) -> Result<Reply> {
     let (session, path) = (input.session, input.path(&input.required("path")?)?);
+    session.uploads.enter()?;
     let source = open(session, &path)?;
     let listed = Listed::in_slot(session.settings.get::<String>("directive")?.as_deref());
     if delivery == Delivery::Directive {
         listed.check_room(session, source.size())?;
     }
     let name = safe_name(&input.text("name")?.unwrap_or_else(|| path.clone()));
-    let upload = snapshot(session, &*source, &name, upload_in(&path))?;
+    let options = &session.settings.options;
+    let upload = session.uploads.add_snapshot(&*source, &path, &name, upload_in(&path), options)?;
     let base_url: String = session.settings.get("baseUrl")?.unwrap_or_default();
     let url = format!("{}{}", base_url.trim_end_matches('/'), upload.download_path());
     let Upload { upload_id, mime_type, size, .. } = upload;
@@ -61,8 +63,10 @@ pub(super) fn run(input: &Input, delivery: Delivery) -> Result<Reply> {
 
 /// The original of a stored upload has a path, but is no file in the workspace.
 fn open(session: &Session, path: &str) -> Result<Box<dyn Source>> {
-    session.folder.open(path).or_else(|error| {
-        let upload = upload_in(path).and_then(|id| session.upload(id).ok());
+    // First, so that the call relies on the upload before it looks into its folder.
+    let upload = upload_in(path).map(|id| session.upload(id));
+    session.folder.open(path).inspect(|_| session.uploads.rely_on_file(path)).or_else(|error| {
+        let upload = upload.and_then(Result::ok);
         match upload.filter(|upload| path.ends_with(&format!("/{}", upload.original_name))) {
             Some(upload) if error.code == Code::NotFound => {
                 session.uploads.open(&upload.upload_id, None)
@@ -70,18 +74,4 @@ fn open(session: &Session, path: &str) -> Result<Box<dyn Source>> {
             _ => Err(error),
         }
     })
-}
-
-fn snapshot(
-    session: &Session,
-    source: &dyn Source,
-    name: &str,
-    origin: Option<&str>,
-) -> Result<Upload> {
-    let file = FileInfo { filename: name.into(), size: Some(source.size()), ..FileInfo::default() };
-    let mut offset = 0;
-    let body = Chunks::new(|| {
-        source.read(offset, TRANSFER_BYTES).inspect(|bytes| offset += bytes.len() as u64)
-    });
-    session.uploads.add_snapshot(&file, &body, &session.settings.options, origin)
 }

@@ -1,11 +1,12 @@
 //! Reads a `send_message` frame. A malformed entry is dropped alone, and reported.
 
 use super::Dropped;
-use crate::files::{INBOX, Inbox, StoredFile, store_payload};
+use crate::files::{Inbox, StoredFile, store_payload};
 use crate::json::{Document, Kind, Node, quote};
 use crate::payload::{Payload, scheme};
 use crate::{Session, provider::Format, session::is_fault};
 use satchel_io::{Error, Result, Source, media, memory::MemorySource, names::safe_name};
+use satchel_uploads::INBOX;
 
 const DETAILS: [&str; 3] = ["low", "high", "auto"];
 
@@ -61,12 +62,14 @@ pub fn begin_turn(session: &Session, frame: &dyn Source) -> Result<Turn> {
     let text = message.text_within(max_bytes).filter(|text| !text.trim().is_empty());
     document.check()?;
     let text = text.ok_or_else(|| Error::invalid_argument("The frame has no message."))?;
-    let mut reader = Reader { session, inbox: None, field: String::new(), dropped: Vec::new() };
-    let images = reader.entries("images", images, Reader::image)?;
-    let files = reader.entries("files", files, Reader::file)?;
-    document.check()?;
-    let message = user_message(session.settings.format(), &text, &images);
-    Ok(Turn { text, message, images, files, dropped: reader.dropped })
+    session.uploads.atomically(|| {
+        let mut reader = Reader { session, inbox: None, field: String::new(), dropped: Vec::new() };
+        let images = reader.entries("images", images, Reader::image)?;
+        let files = reader.entries("files", files, Reader::file)?;
+        document.check()?;
+        let message = user_message(session.settings.format(), &text, &images);
+        Ok(Turn { text: text.clone(), message, images, files, dropped: reader.dropped })
+    })
 }
 
 fn user_message(format: Format, text: &str, images: &[TurnImage]) -> String {
@@ -164,8 +167,10 @@ impl Reader<'_> {
             unopened => unopened.insert(Inbox::open(self.session, INBOX)?),
         };
         let max_bytes = self.session.limits().uploads.max_file_bytes;
-        let (path, size) =
-            inbox.land(&name, |_, sink| payload.decode(max_bytes, |bytes| sink.write(bytes)))?;
+        let (path, size) = inbox.land(&name, |_, sink| {
+            let size = payload.decode(max_bytes, |bytes| sink.write(bytes))?;
+            self.session.uploads.charge(size).map(|()| size)
+        })?;
         Ok(TurnFile { name, mime_type, path: Some(path), size: Some(size), url: None })
     }
 

@@ -65,7 +65,8 @@ pub fn finish_turn(
     let mut dropped = Vec::new();
     if slot.root().is_set() {
         let output = open_member(response.root().get("data").get("data"), &mut splicer)?;
-        write_directive(session, &slot, output, &mut dropped)?;
+        let send = |files| write_directive(&slot, files, output, &mut dropped);
+        session.uploads.find_and_send(|| sent_files(session, slot.root()), send)?;
     }
     splicer.finish()?;
     Ok(dropped)
@@ -86,24 +87,39 @@ fn open_member<'a, 'b>(data: Node, splicer: &'b mut Splicer<'a>) -> Result<&'b m
     Ok(output)
 }
 
+/// A sent file's bytes and type; none for an entry that is not ours.
+type Sent = Result<Option<(Box<dyn Source>, String)>>;
+
+/// Opens each file that a `send_file` directive lists. None for any other directive.
+fn sent_files(session: &Session, directive: Node) -> Result<Option<Vec<Sent>>> {
+    let [kind, files] = directive.pick(["type", "files"]);
+    if kind.text().as_deref() != Some(SEND_FILE) || files.kind != Kind::Array {
+        return Ok(None);
+    }
+    let open = |file: Node| {
+        let address = file.get("url").text().as_deref().and_then(Address::parse);
+        match address.map(|address| snapshot(session, &address)).transpose() {
+            Err(error) if is_fault(&error) => Err(error),
+            sent => Ok(sent),
+        }
+    };
+    files.elements().map(open).collect::<Result<_>>().map(Some)
+}
+
 fn write_directive(
-    session: &Session,
     slot: &Document,
+    sent: Option<Vec<Sent>>,
     output: &mut Output,
     dropped: &mut Vec<Dropped>,
 ) -> Result<()> {
     let directive = slot.root();
-    let [kind, files] = directive.pick(["type", "files"]);
-    if kind.text().as_deref() != Some(SEND_FILE) || files.kind != Kind::Array {
-        return slot.copy(directive.span(), output);
-    }
+    let Some(sent) = sent else { return slot.copy(directive.span(), output) };
+    let files = directive.get("files");
     slot.copy(directive.start..files.start + 1, output)?;
     let mut comma = "";
-    for (index, file) in files.elements().enumerate() {
+    for (index, (file, sent)) in files.elements().zip(sent).enumerate() {
         let url = file.get("url");
-        let address = url.text().as_deref().and_then(Address::parse);
-        match address.map(|address| snapshot(session, &address)).transpose() {
-            Err(error) if is_fault(&error) => return Err(error),
+        match sent {
             Err(error) => {
                 dropped.push(Dropped { field: format!("files[{index}]"), reason: error.message });
                 continue;
@@ -122,7 +138,6 @@ fn write_directive(
     slot.copy(files.end - 1..directive.end, output)
 }
 
-/// A sent file's bytes and type.
 fn snapshot(session: &Session, address: &Address) -> Result<(Box<dyn Source>, String)> {
     let upload = session.upload(&address.key)?;
     let source = verify(session.uploads.open(&address.key, None)?, upload.sha256.as_deref())?;

@@ -47,8 +47,6 @@ pub fn count_pages(source: &dyn Source) -> Result<u32> {
 #[derive(Default)]
 pub struct Converter {
     pub calls: Cell<u32>,
-    /// Stands for another call, which runs while a PDF is being cut.
-    pub meanwhile: Cell<Option<Box<dyn FnOnce()>>>,
 }
 
 impl Prepare for Converter {
@@ -67,7 +65,6 @@ impl Prepare for Converter {
         sink: &mut dyn Sink,
     ) -> Result<u32> {
         let count = self.inspect_pdf(source, options)?.pages;
-        self.meanwhile.take().into_iter().for_each(|other_call| other_call());
         if words(source)?.contains("hopeless") {
             return Err(Error::corrupt("The PDF cannot be repaired."));
         }

@@ -8,6 +8,7 @@ mod data_urls;
 mod documents;
 mod for_model;
 mod ingest;
+mod interleaving;
 mod purge;
 mod races;
 mod robustness;

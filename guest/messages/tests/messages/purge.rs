@@ -8,8 +8,6 @@ use satchel_uploads::testing::Fault;
 use satchel_uploads::{FileInfo, digest::Fingerprint, recover};
 use serde_json::json;
 
-const EMPTY_JOURNAL: &str = "s1/.session {\"v\":1,\"type\":\"open\"}\n";
-
 fn place(fixture: &Fixture, upload: &str, path: &str) {
     assert!(!fixture.call("place_upload", json!({ "upload": upload, "path": path }), &[]).is_error);
 }
@@ -94,7 +92,8 @@ fn a_purge_takes_the_copies_that_the_tools_made_and_leaves_no_hash() {
     let (fixture, id) = much_copied();
     fixture.uploads().purge(&id).unwrap();
     assert_eq!(fixture.folder().paths(), [""; 0]);
-    assert_eq!(fixture.host.journal.dump(), EMPTY_JOURNAL);
+    let logs: Vec<_> = fixture.host.journal.ids().into_iter().map(|log| log.name).collect();
+    assert_eq!(logs, [".session", ".usage"]);
 }
 
 #[test]
@@ -105,9 +104,11 @@ fn a_purge_leaves_the_agents_work_and_the_persons_other_uploads() {
     fixture.overwrite("edited.txt", b"public");
     fixture.overwrite("own-copy.txt", b"secret");
     let work = send(&fixture, "edited.txt");
-    send(&fixture, "own-copy.txt");
+    let same_bytes = send(&fixture, "own-copy.txt");
     fixture.uploads().purge(&id).unwrap();
-    assert_eq!(live_uploads(&fixture), [twin, work]);
+    assert_eq!(live_uploads(&fixture), [&*twin, &work, &same_bytes]);
+    fixture.uploads().purge(&twin).unwrap();
+    assert_eq!(live_uploads(&fixture), [work]);
     assert_eq!(fixture.folder().text("edited.txt").unwrap(), "public");
     assert_eq!(fixture.folder().text("own-copy.txt").unwrap(), "secret");
 }
@@ -126,4 +127,82 @@ fn a_purge_that_is_cut_off_anywhere_still_takes_every_copy() {
         assert_eq!(fixture.folder().paths(), [""; 0], "call {call}");
         assert_eq!(live_uploads(&fixture), [""; 0], "call {call}");
     }
+}
+
+#[test]
+fn erasing_one_upload_of_a_file_leaves_what_was_made_from_the_other() {
+    let (fixture, first) = much_copied();
+    let before = (fixture.folder().paths(), live_uploads(&fixture));
+    let second = fixture.upload("a.pdf", &pdf(2, "damaged", 0));
+    place(&fixture, &second, "second.pdf");
+    send(&fixture, "second.pdf");
+    fixture.uploads().purge(&second).unwrap();
+    assert_eq!((fixture.folder().paths(), live_uploads(&fixture)), before);
+    fixture.uploads().purge(&first).unwrap();
+    assert_eq!(fixture.folder().paths(), [""; 0]);
+}
+
+#[test]
+fn cancelling_an_upload_leaves_a_document_of_the_same_bytes() {
+    let (fixture, bytes) = (Fixture::new(), pdf(2, "", 0));
+    let path = fixture.store("a.pdf", &bytes)["document"]["path"].take();
+    fixture.uploads().cancel(&fixture.upload("a.pdf", &bytes)).unwrap();
+    assert_eq!(json!(fixture.folder().paths()), json!([path]));
+}
+
+#[test]
+fn a_document_that_two_files_gave_goes_with_the_second() {
+    let fixture = Fixture::new();
+    let files = [pdf(2, "damaged", 0), pdf(2, "damaged", 9)];
+    let ids = files.each_ref().map(|bytes| fixture.upload("a.pdf", bytes));
+    let [one, other] = files.map(|bytes| fixture.store("a.pdf", &bytes));
+    assert_eq!(one, other);
+    let is_stored = || fixture.folder().open(one["document"]["path"].as_str().unwrap()).is_ok();
+    let left = ids.map(|id| fixture.uploads().purge(&id).map(|()| is_stored()).unwrap());
+    assert_eq!(left, [true, false]);
+}
+
+#[test]
+fn a_purge_after_a_delete_still_finds_the_copies_of_a_file_without_a_hash() {
+    let (fixture, bytes) = (Fixture::new(), pdf(2, "damaged", 0));
+    fixture.host.blobs.stored.write_file("s1/blob", &bytes).unwrap();
+    let size = Some(bytes.len() as u64);
+    let file = FileInfo { filename: "a.pdf".into(), size, ..FileInfo::default() };
+    let id = fixture.uploads().register_stored(&file, "s1/blob", &[]).unwrap().upload_id;
+    fixture.store("a.pdf", &bytes);
+    place(&fixture, &id, "copy.pdf");
+    send(&fixture, &format!("uploads/{id}/a.pdf"));
+    fixture.uploads().delete(&id).unwrap();
+    send(&fixture, "copy.pdf");
+    fixture.uploads().purge(&id).unwrap();
+    assert_eq!(fixture.folder().paths(), [""; 0]);
+}
+
+#[test]
+fn a_file_that_is_sent_again_is_kept_once_and_mended_if_need_be() {
+    let fixture = Fixture::new();
+    fixture.overwrite("a.txt", b"one");
+    let first = send(&fixture, "a.txt");
+    let kept = format!("uploads/{first}/a.txt");
+    fixture.overwrite(&kept, b"two");
+    assert_eq!(send(&fixture, "a.txt"), first);
+    assert_eq!(fixture.folder().text(&kept).unwrap(), "one");
+    fixture.overwrite("a.txt", b"new");
+    let changed = send(&fixture, "a.txt");
+    assert_eq!(live_uploads(&fixture), [first, changed]);
+}
+
+#[test]
+fn copies_and_documents_count_towards_the_quota() {
+    let fixture = Fixture::new();
+    let id = fixture.queue("a.bin", &[0; 400]).upload_id;
+    fixture.host.set("limits.maxSessionBytes", 1000);
+    place(&fixture, &id, "deep/one.bin");
+    let refusal = fixture.call("place_upload", json!({ "upload": id }), &[]);
+    assert!(refusal.is_error);
+    assert_has(&refusal.text, "keeps 800 bytes, and 400 more would pass the 1000");
+    let document = pdf(1, "", 300);
+    assert_has(&fixture.try_store(&document, &[]).unwrap_err().message, "maxSessionBytes");
+    fixture.folder().remove("deep").unwrap();
+    fixture.try_store(&document, &[]).unwrap();
 }

@@ -1,13 +1,12 @@
 //! Two calls at the same time.
 
-use crate::converter::pdf;
 use crate::support::*;
 use satchel_io::{Result, memory::MemorySource};
 use satchel_messages::{Session, tools, transfer};
 use satchel_uploads::Host;
 use satchel_uploads::host::{Change, DueLog, Journal, Log, LogId};
 use serde_json::json;
-use std::{cell::Cell, rc::Rc};
+use std::cell::Cell;
 
 /// Lets another call run whole, just before or just after this one's first write.
 struct Interrupted<'a> {
@@ -68,15 +67,4 @@ fn neither_of_two_calls_overwrites_the_other() {
         assert_eq!(landed, expected);
         assert_eq!(journal.names("s1", Some("lease"), "", 9).unwrap(), [""; 0]);
     }
-}
-
-#[test]
-fn a_copy_that_is_finished_after_a_purge_does_not_stay() {
-    let fixture = Rc::new(Fixture::new());
-    let id = fixture.upload("a.pdf", &pdf(2, "", 0));
-    let item = json!({ "type": "upload", "uploadId": id, "pages": "1" });
-    let other = Rc::clone(&fixture);
-    fixture.converter.meanwhile.set(Some(Box::new(move || other.uploads().purge(&id).unwrap())));
-    assert_has(text(&fixture.part(&item, ANTHROPIC)), "[Document unavailable");
-    assert_eq!(fixture.folder().paths(), [""; 0]);
 }

@@ -1,12 +1,13 @@
 //! The events of an upload's log. This is a stored format: fields may only be added, as optional.
 
+use crate::pipeline::remark;
 use satchel_io::{Artifact, Code, Error, Properties, Warning};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use std::num::NonZeroU64;
+use std::num::{NonZeroU32, NonZeroU64};
 
 /// With bounded paths, refs and descriptions, so many of them keep an event under 1 MiB.
-const ITEMS_PER_EVENT: usize = 64;
+pub const ITEMS_PER_EVENT: usize = 64;
 
 /// Times are epoch milliseconds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,12 +38,26 @@ pub enum Event {
         sha256: Option<String>,
         mime_type: String,
     },
+    /// The hash of a stored file that came without one, found before its bytes are deleted.
+    Hashed {
+        sha256: String,
+    },
+    /// `round` counts the times that the upload was queued anew.
     Requeued {
         at: u64,
+        #[serde(default)]
+        round: u32,
     },
+    /// A run that nothing below ends was cut off by a crash.
     Started {
         attempt: u32,
     },
+    /// The run has left the rest of its work to the next wake.
+    Paused {
+        at: u64,
+    },
+    /// The session or the host was closed during the run.
+    Stopped,
     /// A passing fault ended the run.
     Interrupted {
         retry_at: u64,
@@ -61,6 +76,8 @@ pub enum Event {
     Produced {
         artifacts: Vec<StoredArtifact>,
     },
+    /// The artifacts are too many for this log, whose `Produced` events have only a few of them.
+    Indexed(ArtifactIndex),
     Finished {
         at: u64,
         report: Report,
@@ -72,10 +89,15 @@ pub enum Event {
     Used {
         message_id: String,
     },
+    /// Takes back a `Used` of a call that then failed.
+    Unused,
     /// `retry_at` is when another call finishes the work if this one could not.
     Erasing {
         retry_at: u64,
         purge: bool,
+        /// Whether a purge leaves what only has the same bytes.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        spares_twins: bool,
     },
     Deleted,
 }
@@ -93,6 +115,16 @@ pub struct Opened {
     pub sha256: Option<String>,
     pub blob_ref: Option<String>,
     pub key_hash: Option<String>,
+}
+
+/// Where a long list of artifacts is: in so many logs of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ArtifactIndex {
+    pub logs: NonZeroU32,
+    pub count: u32,
+    /// The sum of their sizes.
+    pub bytes: u64,
 }
 
 /// What a run found, but for the artifacts.
@@ -153,7 +185,7 @@ impl Event {
 
     /// Whether `meta.json` reads differently after it.
     pub fn changes_meta(&self) -> bool {
-        use Event::{Accepted, Deleted, Failed, Finished, Requeued, Started, Used};
+        use Event::{Accepted, Deleted, Failed, Finished, Requeued, Started, Unused, Used};
         matches!(
             self,
             Accepted { .. }
@@ -162,13 +194,15 @@ impl Event {
                 | Finished { .. }
                 | Failed { .. }
                 | Used { .. }
+                | Unused
                 | Deleted
         )
     }
 
     /// Whether an earlier event leaves the log with this one's coming.
     pub fn erases(&self, earlier: &Self) -> bool {
-        let is_identity = matches!(earlier, Self::Opened(_) | Self::Accepted { .. });
+        let is_identity =
+            matches!(earlier, Self::Opened(_) | Self::Accepted { .. } | Self::Hashed { .. });
         let is_ownership = matches!(
             earlier,
             Self::Held { .. } | Self::Releasing { .. } | Self::Released { .. } | Self::Used { .. }
@@ -178,24 +212,30 @@ impl Event {
             Self::Requeued { .. } => {
                 !(is_identity || is_ownership || matches!(earlier, Self::PartsBegun { .. }))
             }
+            Self::Unused => matches!(earlier, Self::Used { .. }),
             Self::Deleted => !is_identity,
             _ => false,
         }
     }
 }
 
-impl From<&Artifact> for StoredArtifact {
-    fn from(artifact: &Artifact) -> Self {
-        let Artifact { path, mime_type, role, size, page, blob_ref, description } =
-            artifact.clone();
+impl StoredArtifact {
+    pub fn total_size(all: &[Self]) -> u64 {
+        all.iter().fold(0, |sum, artifact| sum.saturating_add(artifact.size))
+    }
+}
+
+impl From<Artifact> for StoredArtifact {
+    fn from(artifact: Artifact) -> Self {
+        let Artifact { path, mime_type, role, size, page, blob_ref, description } = artifact;
         Self { path, mime_type, size, blob_ref, description, role, page, is_bare: false }
     }
 }
 
-impl From<&StoredArtifact> for Artifact {
-    fn from(stored: &StoredArtifact) -> Self {
+impl From<StoredArtifact> for Artifact {
+    fn from(stored: StoredArtifact) -> Self {
         let StoredArtifact { path, mime_type, role, size, page, blob_ref, description, .. } =
-            stored.clone();
+            stored;
         Self { path, mime_type, role, size, page, blob_ref, description }
     }
 }
@@ -209,6 +249,14 @@ impl From<&Warning> for StoredWarning {
 impl From<&StoredWarning> for Warning {
     fn from(StoredWarning { code, message }: &StoredWarning) -> Self {
         Self { code: code.clone(), message: message.clone() }
+    }
+}
+
+/// An error as clients may see it: never in a store's own words.
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
+        let message = if error.code == Code::Storage { "A store failed." } else { &error.message };
+        Self { code: remark(error.code.as_str()), message: remark(message) }
     }
 }
 

@@ -47,15 +47,23 @@ impl<'a, E> TypedLog<'a, E> {
 impl<E: Serialize + DeserializeOwned> TypedLog<'_, E> {
     /// The log's version and its events.
     pub fn read(&self) -> Result<(u64, Vec<E>)> {
+        self.read_if_sound()?.ok_or_else(|| {
+            let name = &self.id.name;
+            Error::storage(format!(
+                "The log {name} is damaged, or a later release of Satchel wrote it."
+            ))
+        })
+    }
+
+    /// None for a log that this release cannot read.
+    pub fn read_if_sound(&self) -> Result<Option<(u64, Vec<E>)>> {
         let log = self.journal.read(&self.id)?;
-        let decode = |text: &String| match serde_json::from_str(text) {
-            Ok(Versioned { v: FORMAT, event }) => Ok(event),
-            _ => Err(Error::storage(format!(
-                "The log {} is damaged, or a later release of Satchel wrote it.",
-                self.id.name
-            ))),
+        let decode = |text: String| match serde_json::from_str(&text) {
+            Ok(Versioned { v: FORMAT, event }) => Some(event),
+            _ => None,
         };
-        Ok((log.version, log.events.iter().map(decode).collect::<Result<_>>()?))
+        let events: Option<_> = log.events.into_iter().map(decode).collect();
+        Ok(events.map(|events| (log.version, events)))
     }
 
     pub fn append(&self, version: u64, events: &[E], tag: &str, due: Option<u64>) -> Result<bool> {

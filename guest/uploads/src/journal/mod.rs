@@ -1,11 +1,13 @@
 //! What the journal holds. `docs/uploads.md` describes the stored formats.
 
+mod artifacts;
 mod event;
 mod holders;
 mod log;
 mod record;
 
-pub use event::{Event, Failure, Opened, Report, StoredArtifact, StoredWarning};
+pub use event::{ArtifactIndex, Event, Failure, ITEMS_PER_EVENT, Opened, Report};
+pub use event::{StoredArtifact, StoredWarning};
 pub use holders::Holders;
 pub use log::TypedLog;
-pub use record::{Assembly, Phase, Record, tag};
+pub use record::{Assembly, LastRun, Phase, Record, tag};

@@ -1,6 +1,6 @@
 //! An upload's state, as its events add up to.
 
-use super::{Event, Failure, Opened, Report, StoredArtifact};
+use super::{ArtifactIndex, Event, Failure, Opened, Report, StoredArtifact};
 use satchel_io::Properties;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 pub mod tag {
     pub const PENDING: &str = "pending";
     pub const USED: &str = "used";
-    /// Not yet accepted, or deleted.
+    /// Its parts are still coming.
+    pub const IN_PARTS: &str = "in-parts";
+    /// Otherwise not yet accepted, or deleted.
     pub const HIDDEN: &str = "hidden";
 }
 
@@ -24,6 +26,17 @@ pub enum Phase {
         purge: bool,
     },
     Deleted,
+}
+
+/// What became of the last run of an upload that is still being processed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LastRun {
+    /// There was none, or it can be carried on: it paused, or a store failed.
+    #[default]
+    Resumable,
+    /// It is under way, or else a crash cut it off.
+    Unended,
+    Stopped,
 }
 
 /// The parts of an upload that comes in parts.
@@ -49,19 +62,30 @@ pub struct Record {
     pub phase: Phase,
     /// Once the upload is accepted, with the size, hash and type that were found.
     pub file: Opened,
-    pub is_accepted: bool,
+    pub accepted_at: Option<u64>,
     pub assembly: Option<Assembly>,
     pub options: Properties,
+    /// How often it was queued anew. Each time, the earlier artifacts go.
+    pub round: u32,
     pub attempts: u32,
+    pub last_run: LastRun,
+    /// Whether a run before the last was cut off by a crash.
+    pub was_in_crash: bool,
+    /// Runs in a row that a store's fault has ended.
+    pub faults: u32,
     pub held: BTreeSet<String>,
     /// Held blobs that may be gone already.
     pub releasing: BTreeSet<String>,
+    /// With an index, only the first of each role and those that have a blob.
     pub artifacts: Vec<StoredArtifact>,
+    pub index: Option<ArtifactIndex>,
     pub report: Report,
     /// Why it failed, or why its last run was interrupted.
     pub failure: Option<Failure>,
     pub completed_at: Option<u64>,
     pub used_in: Option<String>,
+    /// Whether its purge leaves what only has the same bytes.
+    pub spares_twins: bool,
     /// When the next step is to be taken, in the phases that have one.
     pub next_at: u64,
 }
@@ -71,16 +95,26 @@ impl Record {
         (!events.is_empty()).then(|| Self::fold(id, version, events))
     }
 
-    /// The state after further events, without the earlier ones that they erase.
+    /// The state after further events, without those that a later one erases.
     pub fn with(&self, events: &[Event]) -> Self {
-        let is_kept = |earlier: &&Event| !events.iter().any(|event| event.erases(earlier));
-        let all = self.events.iter().filter(is_kept).chain(events).cloned().collect();
+        let mut all = self.events.clone();
+        for event in events {
+            all.retain(|earlier| !event.erases(earlier));
+            all.push(event.clone());
+        }
         Self::fold(&self.id, self.version + 1, all)
     }
 
     /// Whether callers can use the upload: it is accepted, and not deleted.
     pub fn is_live(&self) -> bool {
         matches!(self.phase, Phase::Processing | Phase::Ready | Phase::Failed)
+    }
+
+    /// Whether a run has paused, and none has gone on yet.
+    pub fn is_between_slices(&self) -> bool {
+        let is_of_run =
+            |event: &&Event| matches!(event, Event::Started { .. } | Event::Paused { .. });
+        matches!(self.events.iter().rfind(is_of_run), Some(Event::Paused { .. }))
     }
 
     /// The original's name in the upload's folder, unless the blob store has it.
@@ -92,12 +126,18 @@ impl Record {
         self.file.size.unwrap_or_default()
     }
 
+    /// The sum of the artifacts' sizes.
+    pub fn artifact_bytes(&self) -> u64 {
+        self.index.map_or_else(|| StoredArtifact::total_size(&self.artifacts), |index| index.bytes)
+    }
+
     pub fn mime_type(&self) -> &str {
         self.file.mime_type.as_deref().unwrap_or_default()
     }
 
     pub fn tag(&self) -> &'static str {
         match self.used_in {
+            _ if self.phase == Phase::Incoming && self.assembly.is_some() => tag::IN_PARTS,
             _ if !self.is_live() => tag::HIDDEN,
             Some(_) => tag::USED,
             None => tag::PENDING,
@@ -131,14 +171,25 @@ impl Record {
             Event::Configured { options } => self.options.extend(options),
             Event::Unlocked { password } => self.options.push(("password".into(), password)),
             Event::Accepted { at, size, sha256, mime_type } => {
-                (self.phase, self.next_at, self.is_accepted) = (Phase::Processing, at, true);
+                (self.phase, self.next_at, self.accepted_at) = (Phase::Processing, at, Some(at));
                 (self.file.size, self.file.sha256) = (Some(size), sha256);
                 self.file.mime_type = Some(mime_type);
             }
-            Event::Requeued { at } => (self.phase, self.next_at) = (Phase::Processing, at),
-            Event::Started { attempt } => (self.attempts, self.failure) = (attempt, None),
+            Event::Hashed { sha256 } => self.file.sha256 = Some(sha256),
+            Event::Requeued { at, round } => {
+                (self.phase, self.next_at, self.round) = (Phase::Processing, at, round);
+            }
+            Event::Started { attempt } => {
+                self.was_in_crash |= self.last_run == LastRun::Unended;
+                (self.attempts, self.last_run, self.failure) = (attempt, LastRun::Unended, None);
+            }
+            Event::Paused { at } => {
+                (self.next_at, self.last_run, self.faults) = (at, LastRun::Resumable, 0);
+            }
+            Event::Stopped => self.last_run = LastRun::Stopped,
             Event::Interrupted { retry_at, error } => {
                 (self.next_at, self.failure) = (retry_at, Some(error));
+                (self.last_run, self.faults) = (LastRun::Resumable, self.faults + 1);
             }
             Event::Held { refs } => {
                 self.releasing.retain(|blob_ref| !refs.contains(blob_ref));
@@ -150,6 +201,7 @@ impl Record {
                 self.releasing.remove(blob_ref);
             }),
             Event::Produced { artifacts } => self.artifacts.extend(artifacts),
+            Event::Indexed(index) => self.index = Some(index),
             Event::Finished { at, report } => {
                 (self.phase, self.completed_at, self.report) = (Phase::Ready, Some(at), report);
             }
@@ -158,8 +210,10 @@ impl Record {
                 self.failure = Some(error);
             }
             Event::Used { message_id } => self.used_in = Some(message_id),
-            Event::Erasing { retry_at, purge } => {
+            Event::Unused => {}
+            Event::Erasing { retry_at, purge, spares_twins } => {
                 (self.phase, self.next_at) = (Phase::Erasing { purge }, retry_at);
+                self.spares_twins = spares_twins;
             }
             Event::Deleted => self.phase = Phase::Deleted,
         }

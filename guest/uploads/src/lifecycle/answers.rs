@@ -50,7 +50,7 @@ impl Ledger for RunLedger<'_> {
                     answer.insertions.push(Insertion { offset, placeholder, artifact });
                 }
                 Kept::File { artifact } => {
-                    answer.artifacts.push((&artifact).into());
+                    answer.artifacts.push(artifact.into());
                     files.push(Vec::new());
                 }
                 Kept::Chunk { base64 } => {
@@ -80,12 +80,16 @@ impl Ledger for RunLedger<'_> {
             events.push(Kept::Insertion { offset, placeholder, artifact });
         }
         for artifact in &answer.artifacts {
-            events.push(Kept::File { artifact: artifact.into() });
+            events.push(Kept::File { artifact: artifact.clone().into() });
             let bytes = read_all(&*folder.open(&artifact.path)?, max, "answer")?;
             let encode = |chunk| Kept::Chunk { base64: STANDARD.encode(chunk) };
             events.extend(bytes.chunks(CHUNK_BYTES).map(encode));
         }
         self.log(key).append(0, &events, &tag(self.upload_id), None).map(drop)
+    }
+
+    fn forget_checkpoint(&self) -> Result<()> {
+        self.session.forget_checkpoint(self.upload_id)
     }
 }
 

@@ -1,7 +1,8 @@
 //! An upload's blobs. Each is in the journal before its bytes are written and until they are gone.
 
+use super::atomic::Written;
 use crate::Session;
-use crate::journal::{Event, Holders, Record};
+use crate::journal::{Event, Holders, Phase, Record};
 use crate::session::unless;
 use satchel_io::{Code, Error, Result, Source, copy};
 
@@ -27,9 +28,10 @@ impl Session<'_> {
 
     /// Makes blobs the upload's to release.
     pub(super) fn hold(&self, upload_id: &str, blob_refs: &[String]) -> Result<()> {
-        // A preprocessor's blobs exist already, and only this call knows of them: try twice.
-        let record = || self.update(upload_id, |_| Ok(Event::held(blob_refs)));
-        record().or_else(|_| record()).map(drop)
+        // A preprocessor's blobs exist already, and only this call knows of them.
+        let record = self.patiently(|| self.update(upload_id, |_| Ok(Event::held(blob_refs))))?;
+        self.will_write(Written::Contents(record.into()))?;
+        blob_refs.iter().try_for_each(|it| Holders::of_blob(self, it).join(upload_id).map(drop))
     }
 
     /// Copies `source` to a blob that the upload already holds.
@@ -55,36 +57,25 @@ impl Session<'_> {
         for blob_ref in artifacts.chain([&record.file.blob_ref]).flatten() {
             strays.remove(blob_ref);
         }
-        let strays: Vec<_> = strays.into_iter().collect();
-        drop(self.announce_release(record, &strays).and_then(|()| self.release(record, &strays)));
+        drop(self.release(record, strays.into_iter().collect()));
     }
 
-    /// Releases all that the upload holds, but for an original that another upload has too.
+    /// Releases all that the upload holds.
     pub(super) fn release_all(&self, record: &Record) -> Result<()> {
-        let mut blob_refs: Vec<_> = record.held.iter().cloned().collect();
-        self.announce_release(record, &blob_refs)?;
-        if let Some(original) = &record.file.blob_ref
-            && !Holders::of_blob(self, original).leave(&record.id)?.is_empty()
-        {
-            blob_refs.retain(|blob_ref| blob_ref != original);
-        }
-        self.release(record, &blob_refs)
+        self.release(record, record.held.iter().cloned().collect())
     }
 
-    fn announce_release(&self, record: &Record, blob_refs: &[String]) -> Result<()> {
-        let is_new = |blob_ref: &&String| !record.releasing.contains(*blob_ref);
-        let new: Vec<_> = blob_refs.iter().filter(is_new).cloned().collect();
-        self.note(record, Event::listing(&new, |refs| Event::Releasing { refs }))
-    }
-
-    /// `record` is the state before the release was announced.
-    fn release(&self, record: &Record, blob_refs: &[String]) -> Result<()> {
+    /// Gives up blobs, and removes those that no other upload holds.
+    pub(super) fn let_go(&self, record: &Record, blob_refs: &[String]) -> Result<()> {
         let (blobs, owner) = (self.host.blobs, self.owner(&record.id));
         let mut present = Vec::new();
         for blob_ref in blob_refs {
+            let is_last = Holders::of_blob(self, blob_ref).leave_unless_last(&record.id)?;
             // An earlier try may have come as far as the release.
             let is_doubtful = record.releasing.contains(blob_ref);
-            if !is_doubtful || unless(&NOT_OURS, blobs.open(&owner, blob_ref))?.is_some() {
+            if is_last
+                && (!is_doubtful || unless(&NOT_OURS, blobs.open(&owner, blob_ref))?.is_some())
+            {
                 present.push(blob_ref.clone());
             }
         }
@@ -94,12 +85,24 @@ impl Session<'_> {
                 unless(&NOT_OURS, blobs.release(&owner, blob_ref))?;
             }
         }
-        self.note(record, Event::listing(blob_refs, |refs| Event::Released { refs }))
+        blob_refs.iter().try_for_each(|it| Holders::of_blob(self, it).leave(&record.id))
+    }
+
+    fn release(&self, record: &Record, blob_refs: Vec<String>) -> Result<()> {
+        let is_new = |blob_ref: &&String| !record.releasing.contains(*blob_ref);
+        let new: Vec<_> = blob_refs.iter().filter(is_new).cloned().collect();
+        self.note(record, Event::listing(&new, |refs| Event::Releasing { refs }))?;
+        self.let_go(record, &blob_refs)?;
+        self.note(record, Event::listing(&blob_refs, |refs| Event::Released { refs }))
     }
 
     fn note(&self, record: &Record, events: Vec<Event>) -> Result<()> {
         if !events.is_empty() {
-            unless(&[Code::NotFound], self.update(&record.id, |_| Ok(events.clone())))?;
+            let unless_deleted = |now: &Record| match now.phase {
+                Phase::Deleted => Ok(Vec::new()),
+                _ => Ok(events.clone()),
+            };
+            unless(&[Code::NotFound], self.update(&record.id, unless_deleted))?;
         }
         Ok(())
     }

@@ -1,23 +1,31 @@
-//! What was made from which bytes outside an upload's folder, so that a purge finds it all.
+//! What was made from which upload outside that upload's folder, so that a purge finds it all.
+//!
+//! A tool knows the upload that it copies, and its copy goes with that upload. Of a stored document
+//! only the bytes that it came from are known, so it goes with the last upload that has them.
 
+use super::atomic::Written;
 use super::blobs::NOT_OURS;
-use crate::journal::{Record, TypedLog};
+use crate::journal::{Event, Record, TypedLog};
 use crate::session::unless;
-use crate::{DOCUMENTS, IMAGES, MODEL_COPIES, Session, digest::Fingerprint, ids::is_id};
-use satchel_io::{Code, Result, Source, media};
+use crate::{DOCUMENTS, IMAGES, MODEL_COPIES, Session, digest::Fingerprint};
+use satchel_io::{Code, Result, media};
 use serde::{Deserialize, Serialize};
 
 const TAG: &str = "derived";
 
 /// A stored format: fields may only be added, as optional.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Derivation {
+pub(crate) struct Derivation {
+    /// With `upload`, only the size counts.
     from: Fingerprint,
     to: Fingerprint,
     /// For a snapshot, its upload's id.
     path: String,
     #[serde(default)]
     kind: Kind,
+    /// The upload that it was made from, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    upload: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -30,73 +38,190 @@ enum Kind {
     Snapshot,
 }
 
+impl Derivation {
+    fn new(kind: Kind, from: Fingerprint, to: Fingerprint, path: &str) -> Self {
+        Self { from, to, path: path.into(), kind, upload: None }
+    }
+}
+
 impl<'a> Session<'a> {
     /// Notes that the document at `path` holds the bytes `to`, made from `from`. Call it before
-    /// writing the document, so that a crash leaves none that a purge would miss.
+    /// writing the document, so that a crash leaves none that a purge would miss, and again after
+    /// that, in case a purge has taken the note meanwhile.
     pub fn note_document(&self, from: Fingerprint, to: Fingerprint, path: &str) -> Result<()> {
-        self.add_derivation(Derivation { from, to, path: path.into(), kind: Kind::Document })
+        self.add_derivation(Derivation::new(Kind::Document, from, to, path))
     }
 
-    /// The same for a plain copy among the agent's files.
-    pub fn note_placed(&self, file: Fingerprint, path: &str) -> Result<()> {
-        let (from, path) = (file.clone(), path.into());
-        self.add_derivation(Derivation { from, to: file, path, kind: Kind::Placed })
+    /// Notes a plain copy among the agent's files, before it is written.
+    pub fn note_placed(&self, file: Fingerprint, path: &str, upload: Option<&str>) -> Result<()> {
+        let note = Derivation::new(Kind::Placed, file.clone(), file, path);
+        self.add_derivation(Derivation { upload: upload.map(Into::into), ..note })
     }
 
-    /// The same for an upload that is a snapshot, perhaps of a file in the folder of `origin`.
+    /// The same for an upload that is a snapshot.
     pub(super) fn note_snapshot(
         &self,
         id: &str,
         file: &Fingerprint,
-        origin: Option<&str>,
+        origin: Option<&Record>,
     ) -> Result<()> {
-        let origin = origin.filter(|id| is_id(id)).map(|id| self.load(id)).transpose()?.flatten();
-        let origin = origin.map(|origin| self.fingerprint(&origin)).transpose()?.flatten();
-        origin.into_iter().chain([file.clone()]).try_for_each(|from| {
-            let (to, path) = (file.clone(), id.into());
-            self.add_derivation(Derivation { from, to, path, kind: Kind::Snapshot })
+        let from = origin.map_or_else(
+            || file.clone(),
+            |origin| Fingerprint { sha256: String::new(), size: origin.size() },
+        );
+        let note = Derivation::new(Kind::Snapshot, from, file.clone(), id);
+        self.add_derivation(Derivation { upload: origin.map(|origin| origin.id.clone()), ..note })
+    }
+
+    /// The upload that `place_upload` copied to this path, if the file is still that copy.
+    pub(super) fn placed_from(&self, path: &str, file: &Fingerprint) -> Result<Option<String>> {
+        let is_it =
+            |note: &Derivation| note.kind == Kind::Placed && note.path == path && note.to == *file;
+        Ok(self.notes(file.size, is_it)?.pop().and_then(|note| note.upload))
+    }
+
+    pub(super) fn placed_paths(&self) -> Result<Vec<String>> {
+        let placed = self.all_notes(|note| note.kind == Kind::Placed)?;
+        Ok(placed.into_iter().map(|note| note.path).collect())
+    }
+
+    /// Removes what was made from an upload, and from its documents in turn.
+    pub(super) fn remove_derived(&self, record: &Record) -> Result<()> {
+        let own = self.notes(record.size(), |note| note.upload.as_ref() == Some(&record.id))?;
+        self.remove_copies(&own)?;
+        // A snapshot is itself noted under its bytes.
+        let is_own = |note: &Derivation| note.kind == Kind::Snapshot && note.path == record.id;
+        self.forget_derivations(&self.notes(record.size(), is_own)?)?;
+        if record.spares_twins { Ok(()) } else { self.remove_same_bytes(record) }
+    }
+
+    /// Once an upload is deleted, only its hash can lead a purge to the documents of its bytes.
+    pub(super) fn keep_hash_for_purge(&self, record: &Record) -> Result<()> {
+        if record.file.sha256.is_none()
+            && self.has_notes_by_bytes(record.size())?
+            && let Some(Fingerprint { sha256, .. }) = self.fingerprint(record)?
+        {
+            let hashed = |_: &Record| Ok(vec![Event::Hashed { sha256: sha256.clone() }]);
+            unless(&[Code::NotFound], self.update(&record.id, hashed))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn copy_derivations(&self, target: &Session) -> Result<()> {
+        self.all_notes(|_| true)?.into_iter().try_for_each(|note| target.add_derivation(note))
+    }
+
+    pub(super) fn forget_derivations(&self, gone: &[Derivation]) -> Result<()> {
+        let mut sizes: Vec<_> = gone.iter().map(|note| note.from.size).collect();
+        sizes.dedup();
+        sizes.into_iter().map(|size| self.derivations(size)).try_for_each(|log| {
+            loop {
+                let (version, mut notes) = log.read()?;
+                let count = notes.len();
+                notes.retain(|note| !gone.contains(note));
+                if notes.len() == count || log.replace(version, &notes, TAG, None)? {
+                    return Ok(());
+                }
+            }
         })
     }
 
-    /// Removes what was made from an upload's bytes, and from its documents in turn.
-    pub(super) fn remove_derived(&self, record: &Record) -> Result<()> {
+    fn remove_same_bytes(&self, record: &Record) -> Result<()> {
         // A stored upload without a hash is read only if something could match.
-        if record.file.sha256.is_none() && self.derivations(record.size()).read()?.1.is_empty() {
+        let has_notes = self.has_notes_by_bytes(record.size())?;
+        if record.file.sha256.is_none() && !has_notes {
             return Ok(());
         }
         let Some(original) = self.fingerprint(record)? else { return Ok(()) };
         // A document that roj stored has no note.
         let extension = media::extension(record.mime_type()).unwrap_or_default();
+        let mut unnoted = Vec::new();
         for folder in [DOCUMENTS, IMAGES] {
-            self.remove_document(&format!("{folder}/{}.{extension}", original.sha256))?;
+            let path = format!("{folder}/{}.{extension}", original.sha256);
+            unnoted.extend(self.open_if_there(&path)?.map(|_| path));
         }
-        let (mut family, mut visited) = (vec![original], 0);
-        while let Some(parent) = family.get(visited).cloned() {
-            let (_, notes) = self.derivations(parent.size).read()?;
-            for note in notes.into_iter().filter(|note| note.from == parent) {
-                match note.kind {
-                    Kind::Document => self.remove_document(&note.path)?,
-                    Kind::Placed => self.remove_if_unchanged(&note.path, &note.to)?,
-                    Kind::Snapshot if note.path == record.id => {}
-                    Kind::Snapshot => self.remove_snapshot(&note)?,
-                }
-                if note.kind == Kind::Document && !family.contains(&note.to) {
-                    family.push(note.to);
-                }
-            }
-            self.forget_memos(&parent.sha256)?;
-            visited += 1;
+        if (has_notes || !unnoted.is_empty()) && self.has_twin(&original)? {
+            return Ok(());
         }
-        // Children first, so that a purge that is cut off finds the rest again.
-        family.iter().rev().try_for_each(|parent| {
-            self.forget_derivations(parent.size, |note| note.from == *parent)
-        })
+        unnoted.iter().try_for_each(|path| self.remove_document(path))?;
+        self.remove_made_from(&mut vec![original])
     }
 
-    pub(super) fn copy_derivations(&self, target: &Session) -> Result<()> {
+    /// Removes what was made from the last of `ancestors`, each of which came from the one before.
+    fn remove_made_from(&self, ancestors: &mut Vec<Fingerprint>) -> Result<()> {
+        let Some(parent) = ancestors.last().cloned() else { return Ok(()) };
+        // Until a document is gone, another call may make more of it.
+        loop {
+            let notes = self.notes(parent.size, |it| it.upload.is_none() && it.from == parent)?;
+            if notes.is_empty() {
+                return self.forget_memos(&parent.sha256);
+            }
+            let mut copies = Vec::new();
+            for note in notes {
+                if note.kind != Kind::Document || ancestors.contains(&note.to) {
+                    copies.push(note);
+                } else if self.has_other_source(&note, ancestors)? {
+                    self.forget_derivations(&[note])?;
+                } else {
+                    // Children before the note, so that a purge that is cut off finds them again.
+                    self.remove_document(&note.path)?;
+                    ancestors.push(note.to.clone());
+                    self.remove_made_from(ancestors)?;
+                    ancestors.pop();
+                    copies.push(note);
+                }
+            }
+            self.remove_copies(&copies)?;
+        }
+    }
+
+    /// A copy that is being written may land between its removal and that of its note.
+    fn remove_copies(&self, notes: &[Derivation]) -> Result<()> {
+        let remove = |note: &Derivation| match note.kind {
+            Kind::Document => self.remove_document(&note.path),
+            Kind::Placed => self.remove_if_unchanged(&note.path, &note.to),
+            Kind::Snapshot => self.cancel_if_there(&note.path),
+        };
+        notes.iter().try_for_each(remove)?;
+        self.forget_derivations(notes)?;
+        notes.iter().filter(|note| note.kind == Kind::Document).try_for_each(remove)
+    }
+
+    /// Whether the person has another upload of these bytes.
+    fn has_twin(&self, file: &Fingerprint) -> Result<bool> {
+        let mut found = false;
+        self.for_each_sound_upload(|other| {
+            if !found && other.is_live() && !other.is_snapshot() && other.size() == file.size {
+                found = self.fingerprint(other)?.as_ref() == Some(file);
+            }
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    /// Whether the same document also came of a file that is not being erased.
+    fn has_other_source(&self, document: &Derivation, erased: &[Fingerprint]) -> Result<bool> {
+        let is_other = |note: &Derivation| {
+            note.path == document.path && note.from != note.to && !erased.contains(&note.from)
+        };
+        Ok(!self.all_notes(is_other)?.is_empty())
+    }
+
+    fn has_notes_by_bytes(&self, size: u64) -> Result<bool> {
+        Ok(!self.notes(size, |note| note.upload.is_none())?.is_empty())
+    }
+
+    fn notes(&self, size: u64, is_wanted: impl Fn(&Derivation) -> bool) -> Result<Vec<Derivation>> {
+        Ok(self.derivations(size).read()?.1.into_iter().filter(is_wanted).collect())
+    }
+
+    fn all_notes(&self, is_wanted: impl Fn(&Derivation) -> bool) -> Result<Vec<Derivation>> {
+        let mut notes = Vec::new();
         self.for_each_log(Some(TAG), |name| {
-            self.log(name).read()?.1.into_iter().try_for_each(|note| target.add_derivation(note))
-        })
+            notes.extend(self.log(name).read()?.1.into_iter().filter(&is_wanted));
+            Ok(())
+        })?;
+        Ok(notes)
     }
 
     /// Logs go by size, which is known of every upload, as its hash is not.
@@ -105,13 +230,16 @@ impl<'a> Session<'a> {
     }
 
     fn fingerprint(&self, record: &Record) -> Result<Option<Fingerprint>> {
-        match record.file.sha256.clone() {
-            _ if !record.is_accepted => Ok(None),
-            Some(sha256) => Ok(Some(Fingerprint { sha256, size: record.size() })),
-            None => {
-                let original = unless(&NOT_OURS, self.open_original(record))?;
-                original.map(|source| Fingerprint::of(&*source)).transpose()
-            }
+        let stated = |record: &Record| {
+            record.file.sha256.clone().map(|sha256| Fingerprint { sha256, size: record.size() })
+        };
+        if record.accepted_at.is_none() || record.file.sha256.is_some() {
+            return Ok(record.accepted_at.and_then(|_| stated(record)));
+        }
+        match unless(&NOT_OURS, self.open_original(record))? {
+            Some(original) => Fingerprint::of(&*original).map(Some),
+            // A deletion beside this call has kept the hash before it took the bytes.
+            None => Ok(self.load(&record.id)?.as_ref().and_then(stated)),
         }
     }
 
@@ -119,30 +247,23 @@ impl<'a> Session<'a> {
         let log = self.derivations(note.from.size);
         loop {
             let (version, notes) = log.read()?;
-            if notes.contains(&note)
-                || log.append(version, std::slice::from_ref(&note), TAG, None)?
-            {
+            if notes.contains(&note) {
+                return Ok(());
+            }
+            self.will_write(Written::Note(note.clone()))?;
+            if log.append(version, std::slice::from_ref(&note), TAG, None)? {
                 return Ok(());
             }
         }
     }
 
-    fn forget_derivations(&self, size: u64, is_gone: impl Fn(&Derivation) -> bool) -> Result<()> {
-        let log = self.derivations(size);
-        loop {
-            let (version, mut notes) = log.read()?;
-            let count = notes.len();
-            notes.retain(|note| !is_gone(note));
-            if notes.len() == count || log.replace(version, &notes, TAG, None)? {
-                return Ok(());
-            }
-        }
-    }
-
+    /// The copies for a model go before it, for a purge that is cut off, and after it, for a call
+    /// that was still making one.
     fn remove_document(&self, path: &str) -> Result<()> {
         if self.open_if_there(path)?.is_some() {
-            self.remove_from_workspace(MODEL_COPIES)?;
-            self.remove_from_workspace(path)?;
+            [MODEL_COPIES, path, MODEL_COPIES]
+                .iter()
+                .try_for_each(|it| self.remove_from_workspace(it))?;
         }
         Ok(())
     }
@@ -155,15 +276,5 @@ impl<'a> Session<'a> {
             self.remove_from_workspace(path)?;
         }
         Ok(())
-    }
-
-    fn remove_snapshot(&self, note: &Derivation) -> Result<()> {
-        self.purge_snapshot(&note.path)?;
-        // It was also noted under its own bytes, which may be no upload's.
-        self.forget_derivations(note.to.size, |it| it.kind == note.kind && it.path == note.path)
-    }
-
-    fn open_if_there(&self, path: &str) -> Result<Option<Box<dyn Source>>> {
-        unless(&[Code::NotFound, Code::Forbidden], self.folder()?.open(path))
     }
 }

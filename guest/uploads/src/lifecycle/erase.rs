@@ -1,65 +1,91 @@
 //! Erases uploads. The intent is journaled first, and each later step can be repeated.
 
 use super::schedule::RETRY_MS;
-use crate::Session;
 use crate::journal::{Event, Holders, Phase, Record};
 use crate::session::{UPLOADS, no_such_upload, unless};
+use crate::{Session, check_id};
 use satchel_io::{Code, Error, Result, names};
+
+/// How much goes with an upload.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// Its files and blobs. A record stays.
+    Delete,
+    /// Also the record, and the copies that were made from this very upload.
+    Cancel,
+    /// Also the copies that only have the same bytes.
+    Purge,
+}
 
 impl Session<'_> {
     /// Removes an unused upload's files and blobs, and leaves a record.
     pub fn delete(&self, upload_id: &str) -> Result<()> {
-        self.find(upload_id)?;
-        self.erase(upload_id, |record| match record.phase {
+        self.erase_named(upload_id, |record| match record.phase {
             Phase::Incoming | Phase::Erasing { purge: true } => Err(no_such_upload(upload_id)),
             Phase::Erasing { .. } | Phase::Deleted => Ok(None),
             _ if record.used_in.is_some() => {
                 Err(Error::conflict("A message uses the upload, so it can only be purged."))
             }
-            _ => Ok(Some(false)),
+            _ => Ok(Some(Reach::Delete)),
         })
     }
 
     /// Erases an upload, used or not, with all that was made from it, and its record.
     pub fn purge(&self, upload_id: &str) -> Result<()> {
-        self.find(upload_id)?;
-        self.erase(upload_id, |_| Ok(Some(true)))
+        self.erase_named(upload_id, |_| Ok(Some(Reach::Purge)))
+    }
+
+    /// Erases an upload as if it had never come. What merely has the same bytes stays.
+    pub fn cancel(&self, upload_id: &str) -> Result<()> {
+        self.erase_named(upload_id, cancelled)
+    }
+
+    /// Drops an upload whose parts are still coming.
+    pub(super) fn cancel_incoming(
+        &self,
+        id: &str,
+        check: impl Fn(&Record) -> Result<()>,
+    ) -> Result<()> {
+        self.erase_named(id, |record| check(record).map(|()| Some(Reach::Cancel)))
+    }
+
+    pub(super) fn cancel_if_there(&self, upload_id: &str) -> Result<()> {
+        unless(&[Code::NotFound], self.erase(upload_id, cancelled)).map(drop)
     }
 
     /// Erases an upload unless it has been accepted.
     pub(super) fn discard(&self, upload_id: &str) -> Result<()> {
-        let erased = self.erase(upload_id, |it| Ok((it.phase == Phase::Incoming).then_some(true)));
-        match unless(&[Code::NotFound], erased)? {
+        let incoming = |it: &Record| Ok((it.phase == Phase::Incoming).then_some(Reach::Cancel));
+        match unless(&[Code::NotFound], self.erase(upload_id, incoming))? {
             Some(()) => Ok(()),
             // It was erased while its file came in, and the file may have landed since.
             None => self.restore_meta(upload_id),
         }
     }
 
-    /// Part of another upload's purge, which sees to all else that has these bytes.
-    pub(super) fn purge_snapshot(&self, id: &str) -> Result<()> {
-        let erasing = Event::Erasing { retry_at: self.now() + RETRY_MS, purge: true };
-        let Some(record) =
-            unless(&[Code::NotFound], self.update(id, |_| Ok(vec![erasing.clone()])))?
-        else {
-            return Ok(());
-        };
-        self.host.control.stop_run(&self.owner(id));
-        self.remove_own(&record)?;
-        self.log::<Event>(id).remove()
+    /// For an id that a caller gave.
+    fn erase_named(
+        &self,
+        id: &str,
+        decide: impl Fn(&Record) -> Result<Option<Reach>>,
+    ) -> Result<()> {
+        check_id("upload", id)?;
+        self.state()?;
+        self.erase(id, decide)
     }
 
-    /// `decide` says whether to begin, and if so whether to purge.
-    fn erase(&self, id: &str, decide: impl Fn(&Record) -> Result<Option<bool>>) -> Result<()> {
+    /// `decide` says whether to begin.
+    fn erase(&self, id: &str, decide: impl Fn(&Record) -> Result<Option<Reach>>) -> Result<()> {
         let retry_at = self.now() + RETRY_MS;
-        let begun = self.update(id, |record| {
-            Ok(decide(record)?
-                .map(|purge| Event::Erasing { retry_at, purge })
-                .into_iter()
-                .collect())
-        });
+        let intent = |reach| Event::Erasing {
+            retry_at,
+            purge: reach != Reach::Delete,
+            spares_twins: reach == Reach::Cancel,
+        };
+        let begun = self.update(id, |record| Ok(decide(record)?.map(intent).into_iter().collect()));
         let finish = |record: Record| match record.phase {
-            Phase::Erasing { .. } => self.finish_erasing(id),
+            // Another call that erases it may take a file away under this one's hands: try twice.
+            Phase::Erasing { .. } => self.finish_erasing(id).or_else(|_| self.finish_erasing(id)),
             _ => Ok(()),
         };
         begun.and_then(finish).inspect_err(|error| self.retry_after(error, retry_at))
@@ -69,32 +95,58 @@ impl Session<'_> {
         self.host.control.stop_run(&self.owner(id));
         let Some(record) = self.load(id)? else { return Ok(()) };
         let Phase::Erasing { purge } = record.phase else { return Ok(()) };
-        if purge {
-            // First, since the original may have to be read for its hash.
-            self.remove_derived(&record)?;
-        }
-        self.remove_own(&record)?;
+        // First, since the original may have to be read for its hash.
+        if purge { self.remove_derived(&record) } else { self.keep_hash_for_purge(&record) }?;
+        self.remove_contents(&record)?;
+        self.release_all(&record)?;
+        self.leave_holders(&record)?;
         if purge {
             return self.log::<Event>(id).remove();
         }
         let deleted = self.update(id, |now| {
             Ok((now.phase == record.phase).then_some(Event::Deleted).into_iter().collect())
         });
-        unless(&[Code::NotFound], deleted).map(drop)
+        unless(&[Code::NotFound], deleted)?;
+        // Another call may have finished first, and this one removed the `meta.json` of that.
+        if self.open_if_there(&format!("{UPLOADS}/{id}/{}", names::META))?.is_none() {
+            self.restore_meta(id)?;
+        }
+        Ok(())
     }
 
-    /// Removes all that is the upload's alone, but for its log.
-    fn remove_own(&self, record: &Record) -> Result<()> {
+    /// Removes what a call wrote for an upload after that was erased. `record` is from before.
+    pub(super) fn remove_late_contents(&self, mut record: Record) -> Result<()> {
+        if self.load(&record.id)?.is_some_and(|now| now.is_live() || now.phase == Phase::Incoming) {
+            return Ok(());
+        }
+        self.remove_contents(&record)?;
+        // The erasing has released whichever of them were there by then.
+        record.releasing.clone_from(&record.held);
+        self.let_go(&record, &record.held.iter().cloned().collect::<Vec<_>>())?;
+        self.leave_holders(&record)?;
+        self.restore_meta(&record.id)
+    }
+
+    /// Removes all that is the upload's alone, but for its log and its blobs.
+    fn remove_contents(&self, record: &Record) -> Result<()> {
         let id = &record.id;
         self.remove_from_workspace(&format!("{UPLOADS}/{id}"))?;
         self.forget_answers(id)?;
+        self.forget_artifacts(id)?;
+        self.forget_checkpoint(id)?;
         self.forget_memos(id)?;
-        self.drop_parts(record)?;
-        self.release_all(record)?;
-        if let Some(key_hash) = &record.file.key_hash {
-            Holders::of_key(self, key_hash).leave(id)?;
+        self.drop_parts(record)
+    }
+
+    /// An upload that was refused is listed for a blob that it never came to hold.
+    fn leave_holders(&self, record: &Record) -> Result<()> {
+        if let Some(blob_ref) = &record.file.blob_ref
+            && !Holders::of_blob(self, blob_ref).leave_unless_heir(&record.id)?
+        {
+            self.let_go(record, std::slice::from_ref(blob_ref))?;
         }
-        Ok(())
+        let of_key = record.file.key_hash.as_ref().map(|key| Holders::of_key(self, key));
+        of_key.map_or(Ok(()), |holders| holders.leave(&record.id))
     }
 
     /// Empties an upload's folder but for `meta.json` and the file called `kept`.
@@ -113,4 +165,9 @@ impl Session<'_> {
         let remove = || unless(&[Code::Forbidden], self.folder()?.remove(path));
         remove().or_else(|_| remove()).map(drop)
     }
+}
+
+/// A purge that is under way keeps its reach.
+fn cancelled(record: &Record) -> Result<Option<Reach>> {
+    Ok((record.phase != Phase::Erasing { purge: true }).then_some(Reach::Cancel))
 }

@@ -19,8 +19,10 @@ const TAKEN_NAMES: [&str; 9] = [
     "data",
     "sheets",
 ];
-/// Of an option, a message id or a blob ref. They all go into the journal.
+/// Of an option or a message id. They all go into the journal.
 const MAX_VALUE_BYTES: usize = 2048;
+/// The longest key that R2 and S3 take.
+const MAX_BLOB_REF_BYTES: usize = 1024;
 
 /// What the caller says of a file. The bytes decide its type; size and hash are checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -71,11 +73,16 @@ impl Session<'_> {
         self.now().saturating_add(self.limits().uploads.abandon_after_ms)
     }
 
+    /// The host's `allowedTypes`; none if it takes all.
+    pub fn allowed_types(&self) -> Option<Vec<String>> {
+        let list = property::<String>(&self.settings, "allowedTypes").ok()??;
+        Some(list.split(',').map(|pattern| pattern.trim().into()).collect())
+    }
+
     /// The type of the bytes, unless the host's `allowedTypes` refuse it.
     pub(super) fn allowed_type(&self, source: &dyn Source, file: &Opened) -> Result<String> {
         let mime_type = media::sniff(source, &file.filename, file.mime_type.as_deref())?;
-        let allowed = property::<String>(&self.settings, "allowedTypes")?;
-        if allowed.is_some_and(|all| !all.split(',').any(|one| accepts(one.trim(), &mime_type))) {
+        if self.allowed_types().is_some_and(|all| !all.iter().any(|one| accepts(one, &mime_type))) {
             return Err(Error::unsupported(format!("Files of type {mime_type} are not accepted.")));
         }
         Ok(mime_type)
@@ -120,6 +127,18 @@ pub(super) fn check_value(what: &str, value: &str) -> Result<()> {
         return Err(Error::invalid_argument(message));
     }
     Ok(())
+}
+
+/// A ref is a path, perhaps after a scheme or a root. A store might read `a/./b` as `a/b`, and
+/// then two uploads would hold one blob without knowing it.
+pub(super) fn check_blob_ref(blob_ref: &str) -> Result<()> {
+    if blob_ref.is_empty() || blob_ref.len() > MAX_BLOB_REF_BYTES {
+        let message = format!("The blob ref must have 1 to {MAX_BLOB_REF_BYTES} bytes.");
+        return Err(Error::invalid_argument(message));
+    }
+    let scheme = blob_ref.split_once("://").filter(|(scheme, _)| !scheme.contains('/'));
+    let path = scheme.map_or(blob_ref, |(_, path)| path);
+    names::check_path(path.strip_prefix('/').unwrap_or(path))
 }
 
 /// Refuses a file of more than `max` bytes, which is the limit `maxFileBytes`.

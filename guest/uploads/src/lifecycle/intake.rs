@@ -1,16 +1,19 @@
 //! Takes a file in, up to the moment at which its upload is durable.
 
-use super::file::{FileInfo, check_file_size, check_value, configure_new};
+use super::atomic::Written;
+use super::file::{FileInfo, check_blob_ref, check_file_size, configure_new};
 use crate::digest::{self, Fingerprint};
 use crate::host::Body;
 use crate::journal::{Event, Holders, Opened, Phase, Record, Report};
 use crate::session::unless;
 use crate::{Session, Upload};
-use satchel_io::{Code, Error, Properties, Result, SinkWriter, TRANSFER_BYTES, property};
+use satchel_io::{Code, Error, Properties, Result, Sink, property};
 use sha2::{Digest, Sha256};
 
 /// The code of the error for an upload that is recorded, but whose run the host did not promise.
 pub const START_FAILED: &str = "start-failed";
+/// An option: the file has at least so many bytes, where its size is not declared.
+pub const LEAST_SIZE: &str = "leastSize";
 /// The waits for a call with the same idempotency key, which has only a few writes left to do.
 const RIVAL_PAUSES_MS: [u32; 7] = [10, 30, 100, 300, 1000, 2000, 4000];
 
@@ -34,35 +37,41 @@ impl Session<'_> {
         options: &[(String, String)],
         trailer: impl FnOnce() -> Result<Properties>,
     ) -> Result<Upload> {
-        self.take_in_stream(file, body, options, |_, _| trailer())
+        self.take_in_stream(file, body, options, trailer, |_| Ok(()))
     }
 
-    /// `received` hears the upload's id and its file before the upload is accepted.
+    /// `accepting` hears the upload's id just before the upload is accepted.
     pub(super) fn take_in_stream(
         &self,
         file: &FileInfo,
         body: &dyn Body,
         options: &[(String, String)],
-        received: impl FnOnce(&str, &Fingerprint) -> Result<Properties>,
+        trailer: impl FnOnce() -> Result<Properties>,
+        accepting: impl FnOnce(&str) -> Result<()>,
     ) -> Result<Upload> {
         let mut opened = self.describe(file, options)?;
         configure_new(options)?;
-        let id = self.open_upload(self.new_upload_id()?, vec![Event::Opened(opened.clone())])?;
-        let accepted = self.or_discard(&id, || {
-            let folder = self.upload_folder(&id)?;
-            let file = SinkWriter::new(folder.create(&opened.original_name)?);
-            let found = receive(body, file, &opened, self.max_file_bytes(options)?)?;
-            let options = [options, &received(&id, &found)?].concat();
-            (opened.size, opened.sha256) = (Some(found.size), Some(found.sha256));
-            let mime_type = self.allowed_type(&*folder.open(&opened.original_name)?, &opened)?;
-            let mut events = configure_new(&options)?;
-            events.push(self.acceptance(&opened, mime_type));
-            if property(&options, "convert")? == Some(false) {
-                events.push(Event::Finished { at: self.now(), report: Report::asset_only() });
-            }
-            self.accept_once(&id, &opened, events)
-        })?;
-        self.acknowledge(&accepted)
+        self.atomically_once(|| {
+            self.admit_file(&opened, opened.size.or(property(options, LEAST_SIZE)?))?;
+            let id =
+                self.open_upload(self.new_upload_id()?, vec![Event::Opened(opened.clone())])?;
+            let accepted = self.or_discard(&id, || {
+                let folder = self.upload_folder(&id)?;
+                let file = folder.create(&opened.original_name)?;
+                let found = receive(body, file, &opened, self.max_file_bytes(options)?)?;
+                let options = [options, &trailer()?].concat();
+                (opened.size, opened.sha256) = (Some(found.size), Some(found.sha256));
+                let original = self.unless_erased(&id, folder.open(&opened.original_name))?;
+                let mime_type = self.allowed_type(&*original, &opened)?;
+                let mut events = configure_new(&options)?;
+                events.push(self.acceptance(&opened, mime_type));
+                if property(&options, "convert")? == Some(false) {
+                    events.push(Event::Finished { at: self.now(), report: Report::asset_only() });
+                }
+                self.accept_once(&id, &opened, || accepting(&id).map(|()| events))
+            })?;
+            self.acknowledge(&accepted)
+        })
     }
 
     /// Queues a file that the blob store holds. Its size and hash are checked in the run.
@@ -72,28 +81,53 @@ impl Session<'_> {
         blob_ref: &str,
         options: &[(String, String)],
     ) -> Result<Upload> {
-        file.required_size()?;
-        check_value("blob ref", blob_ref)?;
+        let size = file.required_size()?;
+        check_blob_ref(blob_ref)?;
         let opened = Opened { blob_ref: Some(blob_ref.into()), ..self.describe(file, options)? };
         let mut events = configure_new(options)?;
-        let id = self.open_upload(self.new_upload_id()?, vec![Event::Opened(opened.clone())])?;
-        let accepted = self.or_discard(&id, || {
-            Holders::of_blob(self, blob_ref).join(&id)?;
-            let mime_type = self.allowed_type(&*self.open_blob(&id, blob_ref)?, &opened)?;
-            // Only now is the blob the upload's: a refused request leaves it to the caller.
-            events.push(Event::Held { refs: vec![blob_ref.into()] });
-            events.push(self.acceptance(&opened, mime_type));
-            self.accept_once(&id, &opened, events)
-        })?;
-        self.acknowledge(&accepted)
+        self.atomically_once(|| {
+            self.admit_file(&opened, Some(size))?;
+            let id =
+                self.open_upload(self.new_upload_id()?, vec![Event::Opened(opened.clone())])?;
+            let accepted = self.or_discard(&id, || {
+                // First, so that no other holder takes the blob along meanwhile.
+                Holders::of_blob(self, blob_ref).join(&id)?;
+                let mime_type = self.allowed_type(&*self.open_blob(&id, blob_ref)?, &opened)?;
+                // Only now is the blob the upload's: a refused request leaves it to the caller.
+                events.push(Event::Held { refs: vec![blob_ref.into()] });
+                events.push(self.acceptance(&opened, mime_type));
+                self.accept_once(&id, &opened, || Ok(events))
+            })?;
+            self.acknowledge(&accepted)
+        })
     }
 
-    /// Starts the log of a new upload, if the session and the queue can take one.
-    pub(super) fn open_upload(&self, id: String, events: Vec<Event>) -> Result<String> {
+    /// Refuses a file that the session or the queue cannot take, before a byte of it is read.
+    pub(super) fn admit_file(&self, file: &Opened, size: Option<u64>) -> Result<()> {
         self.admit()?;
+        // A repeated request takes no more room, and is answered even by a full session.
+        let holders = file.key_hash.as_ref().map(|key| Holders::of_key(self, key).all());
+        if holders.transpose()?.is_some_and(|holders| !holders.is_empty()) {
+            return Ok(());
+        }
         self.check_queue()?;
+        self.check_room(size.unwrap_or_default())
+    }
+
+    /// Starts the log of a new upload.
+    pub(super) fn open_upload(&self, id: String, events: Vec<Event>) -> Result<String> {
         let created = self.or_discard(&id, || self.create(&id, events))?;
-        created.map(|_| id).ok_or_else(|| Error::storage("A new upload's id is taken."))
+        let record = created.ok_or_else(|| Error::storage("A new upload's id is taken."))?;
+        self.will_write(Written::Upload(record.into()))?;
+        Ok(id)
+    }
+
+    /// Blames a failed step on the erasing of the upload, if there was one.
+    fn unless_erased<T>(&self, id: &str, step: Result<T>) -> Result<T> {
+        step.or_else(|error| match self.load(id)? {
+            Some(record) if record.phase == Phase::Incoming => Err(error),
+            _ => Err(self.give_way()),
+        })
     }
 
     /// Takes a step of an intake. If it fails, nothing of the upload stays.
@@ -108,30 +142,33 @@ impl Session<'_> {
     }
 
     pub(super) fn accept(&self, id: &str, events: Vec<Event>) -> Result<Record> {
-        self.admit()?;
         let accepted = self.update(id, |record| match record.phase {
             Phase::Incoming => Ok(events.clone()),
             _ => Ok(Vec::new()),
         });
         let accepted = unless(&[Code::NotFound], accepted)?.filter(Record::is_live);
-        accepted.ok_or_else(|| Error::conflict("The upload was erased while it came in."))
+        accepted.ok_or_else(|| self.give_way())
     }
 
     /// Makes sure that the upload will run, before the caller hears of it.
     pub(super) fn acknowledge(&self, record: &Record) -> Result<Upload> {
+        self.schedule(record)?;
+        self.view_whole(record)
+    }
+
+    pub(super) fn schedule(&self, record: &Record) -> Result<()> {
         if let Some(due_at) = record.due_at() {
             let woken = self.host.control.wake(&self.id, due_at);
             woken.map_err(|error| Error::new(Code::parse(START_FAILED), error.message))?;
         }
-        Ok(self.view(record))
+        self.note_activity()
     }
 
     /// The upload that has the same idempotency key and came first. This one is then discarded.
     pub(super) fn yield_to_earlier(&self, id: &str, file: &Opened) -> Result<Option<Record>> {
         let Some(key_hash) = &file.key_hash else { return Ok(None) };
-        let holders = Holders::of_key(self, key_hash).join(id)?;
-        for holder in holders.iter().take_while(|holder| *holder != id) {
-            let Some(earlier) = self.standing(holder)? else { continue };
+        for holder in Holders::of_key(self, key_hash).join(id)? {
+            let Some(earlier) = self.standing(&holder)? else { continue };
             if !is_same_file(&earlier.file, file) {
                 return Err(Error::conflict("The idempotency key was used for another file."));
             }
@@ -159,41 +196,46 @@ impl Session<'_> {
         Ok(record.filter(|it| it.is_live() || it.phase == Phase::Incoming))
     }
 
-    fn accept_once(&self, id: &str, file: &Opened, events: Vec<Event>) -> Result<Record> {
+    fn accept_once(
+        &self,
+        id: &str,
+        file: &Opened,
+        events: impl FnOnce() -> Result<Vec<Event>>,
+    ) -> Result<Record> {
         match self.yield_to_earlier(id, file)? {
             Some(earlier) if earlier.is_live() => Ok(earlier),
             Some(_) => Err(Error::conflict("The idempotency key belongs to an upload in parts.")),
-            None => self.accept(id, events),
+            None => {
+                self.admit()?;
+                self.charge_for(Some(id), file.size.unwrap_or_default())?;
+                self.accept(id, events()?)
+            }
         }
-    }
-
-    pub(super) fn check_queue(&self) -> Result<()> {
-        let max = self.limits().uploads.max_queued_uploads;
-        let due = self.host.journal.due(max.try_into().unwrap_or(u32::MAX))?;
-        let now = self.now();
-        if due.iter().filter(|log| log.due_at <= now).count() as u64 >= max {
-            let message = "Too many uploads are waiting (maxQueuedUploads). Try again later.";
-            return Err(Error::unavailable(message));
-        }
-        Ok(())
     }
 }
 
 /// Stores the body, and holds it to what was declared.
-fn receive(body: &dyn Body, mut out: SinkWriter, file: &Opened, max: u64) -> Result<Fingerprint> {
-    let mut hasher = Sha256::new();
+fn receive(
+    body: &dyn Body,
+    mut out: Box<dyn Sink>,
+    file: &Opened,
+    max: u64,
+) -> Result<Fingerprint> {
+    let (mut hasher, mut size) = (Sha256::new(), 0);
     loop {
-        let chunk = body.next(TRANSFER_BYTES as u32)?;
+        let chunk = body.next(body.chunk_bytes())?;
         if chunk.is_empty() {
             break;
         }
-        check_file_size(out.size() + chunk.len() as u64, max)?;
+        size += chunk.len() as u64;
+        check_file_size(size, max)?;
         hasher.update(&chunk);
-        out.put(&chunk)?;
+        out.write(&chunk)?;
     }
-    let (size, sha256) = (out.size(), digest::hex(&hasher.finalize()));
+    let sha256 = digest::hex(&hasher.finalize());
     check_declared(file, size, Some(&sha256))?;
-    Ok(Fingerprint { sha256, size: out.finish()? })
+    out.finish()?;
+    Ok(Fingerprint { sha256, size })
 }
 
 /// Refuses bytes whose size or hash is not the declared one.

@@ -1,7 +1,8 @@
 //! What was found out about a file, kept so that the next turn need not do it again. Memos lie in
 //! the journal, because the agent could forge one in the workspace. Losing one costs only time.
 
-use crate::host::{Change, Journal, LogId};
+use super::atomic::Written;
+use crate::host::{Change, LogId};
 use crate::{Session, digest};
 use satchel_io::Result;
 use serde::{Serialize, de::DeserializeOwned};
@@ -11,17 +12,17 @@ const VERSION: u32 = 1;
 
 /// A place for one value.
 pub struct Memo<'a> {
-    journal: &'a dyn Journal,
+    session: &'a Session<'a>,
     id: LogId,
     tag: String,
 }
 
-impl<'a> Session<'a> {
+impl Session<'_> {
     /// The memo under `key`. It is erased with what it is `about`: an upload's id or a file's hash.
-    pub fn memo(&self, about: &str, key: &str) -> Memo<'a> {
+    pub fn memo(&self, about: &str, key: &str) -> Memo<'_> {
         let name = format!("memo.{}", &digest::of_text(&format!("{VERSION} {key}"))[..40]);
         let id = LogId { session_id: self.id.clone(), name };
-        Memo { journal: self.host.journal, id, tag: tag(about) }
+        Memo { session: self, id, tag: tag(about) }
     }
 
     pub(super) fn forget_memos(&self, about: &str) -> Result<()> {
@@ -32,7 +33,7 @@ impl<'a> Session<'a> {
 impl Memo<'_> {
     /// None if nothing was noted, or not in this shape.
     pub fn recall<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        let log = self.journal.read(&self.id)?;
+        let log = self.session.host.journal.read(&self.id)?;
         Ok(log.events.last().and_then(|event| serde_json::from_str(event).ok()))
     }
 
@@ -40,7 +41,9 @@ impl Memo<'_> {
     pub fn note(&self, value: &impl Serialize) -> Result<()> {
         let events = serde_json::to_string(value).into_iter().collect();
         let change = Change { events, replace: true, tag: self.tag.clone(), due_at: None };
-        self.journal.append(&self.id, self.journal.read(&self.id)?.version, &change).map(drop)
+        self.session.will_write(Written::Log(self.id.name.clone()))?;
+        let journal = self.session.host.journal;
+        journal.append(&self.id, journal.read(&self.id)?.version, &change).map(drop)
     }
 }
 

@@ -1,12 +1,13 @@
 //! Uploads that come in parts, straight into the blob store.
 
+use super::atomic::Written;
 use super::blobs::store_fault;
 use super::file::{FileInfo, configure_new};
 use crate::host::{Body, Part};
 use crate::journal::{Assembly, Event, Holders, Opened, Phase, Record};
 use crate::session::{no_such_upload, unless};
 use crate::{Session, Upload};
-use satchel_io::{Code, Error, Result, TRANSFER_BYTES, property};
+use satchel_io::{Code, Error, Result, property};
 use std::num::NonZeroU64;
 
 /// What R2 and S3 allow.
@@ -42,28 +43,39 @@ impl Session<'_> {
         let part_size = NonZeroU64::new(part_size).unwrap_or(NonZeroU64::MIN);
         let (opened, configured) = (self.describe(file, options)?, configure_new(options)?);
 
-        let id = self.new_upload_id()?;
-        let blob_ref = self.host.blobs.new_ref(&self.owner(&id)).map_err(store_fault)?;
-        let opened = Opened { blob_ref: Some(blob_ref.clone()), ..opened };
-        let held = Event::Held { refs: vec![blob_ref.clone()] };
-        let id =
-            self.open_upload(id, [vec![Event::Opened(opened.clone()), held], configured].concat())?;
-        self.or_discard(&id, || {
-            if let Some(earlier) = self.yield_to_earlier(&id, &opened)? {
-                let other_route =
-                    |_| Error::conflict("The idempotency key belongs to a whole upload.");
-                return Ok(InParts::of(earlier).map_err(other_route)?.parts());
-            }
-            self.host.control.wake(&self.id, opened.expires_at)?;
-            Holders::of_blob(self, &blob_ref).join(&id)?;
-            let token = self.host.blobs.begin_parts(&self.owner(&id), &blob_ref)?;
-            let begun = Event::PartsBegun { token: token.clone(), part_size };
-            let record = self.update(&id, |_| Ok(vec![begun.clone()])).inspect_err(|_| {
-                // The journal lacks the token, so nothing else would ever abort it.
-                drop(self.host.blobs.abort_parts(&self.owner(&id), &blob_ref, &token));
-            })?;
-            Ok(InParts::of(record)?.parts())
+        self.atomically_once(|| {
+            self.admit_file(&opened, Some(size))?;
+            let id = self.new_upload_id()?;
+            let blob_ref = self.host.blobs.new_ref(&self.owner(&id)).map_err(store_fault)?;
+            let opened = Opened { blob_ref: Some(blob_ref.clone()), ..opened };
+            let held = Event::Held { refs: vec![blob_ref.clone()] };
+            let events = [vec![Event::Opened(opened.clone()), held], configured].concat();
+            let id = self.open_upload(id, events)?;
+            self.or_discard(&id, || {
+                if let Some(earlier) = self.yield_to_earlier(&id, &opened)? {
+                    let other_route =
+                        |_| Error::conflict("The idempotency key belongs to a whole upload.");
+                    return Ok(InParts::of(earlier).map_err(other_route)?.parts());
+                }
+                self.charge_for(Some(&id), size)?;
+                self.host.control.wake(&self.id, opened.expires_at)?;
+                let record = self.open_assembly(&id, &blob_ref, part_size)?;
+                self.check_open_parts()?;
+                Ok(InParts::of(record)?.parts())
+            })
         })
+    }
+
+    fn open_assembly(&self, id: &str, blob_ref: &str, part_size: NonZeroU64) -> Result<Record> {
+        Holders::of_blob(self, blob_ref).join(id)?;
+        let token = self.host.blobs.begin_parts(&self.owner(id), blob_ref)?;
+        let begun = Event::PartsBegun { token: token.clone(), part_size };
+        self.update(id, |record| check_incoming(record).map(|()| vec![begun.clone()])).inspect_err(
+            |_| {
+                // The journal lacks the token, so nothing else would ever abort it.
+                drop(self.host.blobs.abort_parts(&self.owner(id), blob_ref, &token));
+            },
+        )
     }
 
     /// Tells which parts have come, so that a client can resume.
@@ -73,60 +85,89 @@ impl Session<'_> {
 
     /// Stores one part. Parts may come in any order, at once, and again.
     pub fn put_part(&self, upload_id: &str, number: u32, body: &dyn Body) -> Result<()> {
-        let upload = InParts::of(self.find(upload_id)?)?;
-        check_incoming(&upload.record)?;
-        self.admit()?;
-        let (blobs, owner) = (self.host.blobs, self.owner(upload_id));
-        let (blob_ref, token) = (&upload.blob_ref, &upload.assembly.token);
-        let length = upload.part_length(number)?;
-        let part = blobs.create_part(&owner, blob_ref, token, number, length)?;
-        let receipt = fill(part, body, length)?;
-        let stored = Event::PartStored { number, receipt, expires_at: self.expiry() };
-        match self.update(upload_id, |record| check_incoming(record).map(|()| vec![stored.clone()]))
-        {
-            // The upload was aborted or completed meanwhile, perhaps before this part landed.
-            Err(error) if matches!(error.code, Code::NotFound | Code::Conflict) => {
-                blobs.abort_parts(&owner, blob_ref, token).and(Err(error))
+        let stored = self.try_once(|| {
+            let upload = self.work_on_parts(upload_id)?;
+            check_incoming(&upload.record)?;
+            self.admit()?;
+            let (blobs, owner) = (self.host.blobs, self.owner(upload_id));
+            let (blob_ref, token) = (&upload.blob_ref, &upload.assembly.token);
+            let length = upload.part_length(number)?;
+            let mut part = blobs.create_part(&owner, blob_ref, token, number, length)?;
+            fill(&mut *part, body, length)?;
+
+            // The part replaces an earlier one only now, and never while they are being joined.
+            let _turn = self.take_turn(&upload.turn())?;
+            check_incoming(&self.find(upload_id)?)?;
+            let stored =
+                Event::PartStored { number, receipt: part.finish()?, expires_at: self.expiry() };
+            match self.update(upload_id, |it| check_incoming(it).map(|()| vec![stored.clone()])) {
+                // This call took so long that its turn was taken from it.
+                Err(error) if error.code == Code::Conflict => {
+                    blobs.abort_parts(&owner, blob_ref, token).and(Err(error))
+                }
+                other => other.map(drop),
             }
-            other => other.map(drop),
-        }
+        });
+        stored?.ok_or_else(|| no_such_upload(upload_id))
     }
 
     /// Queues the file as a stored upload. It is safe to repeat.
     pub fn complete_parts(&self, upload_id: &str) -> Result<Upload> {
-        let upload = InParts::of(self.find(upload_id)?)?;
-        if upload.record.is_live() {
-            return self.acknowledge(&upload.record);
-        }
-        self.admit()?;
-        let Parts { part_count, received, .. } = upload.parts();
-        if let Some(missing) = (1..=part_count).find(|n| received.binary_search(n).is_err()) {
-            return Err(Error::conflict(format!("Part {missing} of {part_count} is missing.")));
-        }
-        let InParts { record, assembly, blob_ref } = upload;
-        let receipts: Vec<_> = assembly.receipts.into_values().collect();
-        let owner = self.owner(upload_id);
-        let joined = self.host.blobs.complete_parts(&owner, &blob_ref, &assembly.token, &receipts);
-        // An earlier call may have joined the parts and got no further.
-        let blob = self.open_blob(upload_id, &blob_ref).or_else(|error| joined.and(Err(error)))?;
-        let mime_type = match self.allowed_type(&*blob, &record.file) {
-            Err(refusal) if refusal.code == Code::Unsupported => {
-                return self.discard(upload_id).and(Err(refusal));
+        self.atomically(|| {
+            let upload = self.work_on_parts(upload_id)?;
+            if upload.record.is_live() {
+                return self.acknowledge(&upload.record);
             }
-            other => other?,
-        };
-        self.acknowledge(&self.accept(upload_id, vec![self.acceptance(&record.file, mime_type)])?)
+            self.admit()?;
+            let turn = self.take_turn(&upload.turn())?;
+            let upload = InParts::of(self.find(upload_id)?)?;
+            let accepted =
+                if upload.record.is_live() { upload.record } else { self.join_parts(upload)? };
+            drop(turn);
+            self.acknowledge(&accepted)
+        })
     }
 
     /// Drops an upload whose parts are still coming.
     pub fn abort_parts(&self, upload_id: &str) -> Result<()> {
-        check_incoming(&InParts::of(self.find(upload_id)?)?.record)?;
-        self.discard(upload_id)
+        self.cancel_incoming(upload_id, |record| {
+            check_incoming(&InParts::of(record.clone())?.record)
+        })
+    }
+
+    /// Finds an upload whose parts or blob the call is going to write.
+    fn work_on_parts(&self, upload_id: &str) -> Result<InParts> {
+        let upload = InParts::of(self.find(upload_id)?)?;
+        self.rely_on(&upload.record);
+        if !upload.record.is_live() {
+            self.will_write(Written::Contents(upload.record.clone().into()))?;
+        }
+        Ok(upload)
+    }
+
+    fn join_parts(&self, upload: InParts) -> Result<Record> {
+        let Parts { part_count, received, .. } = upload.parts();
+        if let Some(missing) = (1..=part_count).find(|n| received.binary_search(n).is_err()) {
+            return Err(Error::conflict(format!("Part {missing} of {part_count} is missing.")));
+        }
+        let InParts { record: Record { id, file, .. }, assembly, blob_ref } = upload;
+        let receipts: Vec<_> = assembly.receipts.into_values().collect();
+        let owner = self.owner(&id);
+        let joined = self.host.blobs.complete_parts(&owner, &blob_ref, &assembly.token, &receipts);
+        // An earlier call may have joined the parts and got no further.
+        let blob = self.open_blob(&id, &blob_ref).or_else(|error| joined.and(Err(error)))?;
+        match self.allowed_type(&*blob, &file) {
+            Err(refusal) if refusal.code == Code::Unsupported => {
+                self.stop_relying_on(&id);
+                self.discard(&id).and(Err(refusal))
+            }
+            mime_type => self.accept(&id, vec![self.acceptance(&file, mime_type?)]),
+        }
     }
 
     /// Removes the parts of an upload that was never completed.
     pub(super) fn drop_parts(&self, record: &Record) -> Result<()> {
-        let assembly = record.assembly.as_ref().filter(|_| !record.is_accepted);
+        let assembly = record.assembly.as_ref().filter(|_| record.accepted_at.is_none());
         if let (Some(assembly), Some(blob_ref)) = (assembly, &record.file.blob_ref) {
             let owner = self.owner(&record.id);
             unless(
@@ -151,6 +192,10 @@ impl InParts {
         }
     }
 
+    fn turn(&self) -> String {
+        format!("parts of {}", self.record.id)
+    }
+
     fn part_count(&self) -> u32 {
         self.assembly.part_count(self.record.size()) as u32
     }
@@ -165,7 +210,7 @@ impl InParts {
 
     fn parts(&self) -> Parts {
         let (record, part_count) = (&self.record, self.part_count());
-        let (received, expires_at) = if record.is_accepted {
+        let (received, expires_at) = if record.accepted_at.is_some() {
             ((1..=part_count).collect(), record.file.expires_at)
         } else {
             (self.assembly.receipts.keys().copied().collect(), record.next_at)
@@ -183,14 +228,14 @@ fn check_incoming(record: &Record) -> Result<()> {
     }
 }
 
-/// Writes a body of exactly `length` bytes, and returns the receipt.
-fn fill(mut part: Box<dyn Part>, body: &dyn Body, length: u64) -> Result<String> {
+/// Writes a body of exactly `length` bytes.
+fn fill(part: &mut dyn Part, body: &dyn Body, length: u64) -> Result<()> {
     let wrong_length = || Error::invalid_argument(format!("This part must have {length} bytes."));
     let mut left = length;
     loop {
-        let chunk = body.next(TRANSFER_BYTES as u32)?;
+        let chunk = body.next(body.chunk_bytes())?;
         if chunk.is_empty() {
-            return if left == 0 { part.finish() } else { Err(wrong_length()) };
+            return if left == 0 { Ok(()) } else { Err(wrong_length()) };
         }
         left = left.checked_sub(chunk.len() as u64).ok_or_else(wrong_length)?;
         part.write(&chunk)?;

@@ -3,12 +3,17 @@
 use super::file::check_value;
 use crate::journal::{Event, Phase, Record, tag};
 use crate::session::{no_such_upload, unless};
-use crate::{Session, Upload, view};
-use satchel_io::{Code, Error, Result, Source, names, property};
+use crate::{Session, Status, Upload, view};
+use satchel_io::{Artifact, Code, Error, Result, Source, names, property};
 
+/// The turn of a call that marks several uploads, so that no other call sees only some marked.
+pub(super) const MARKING: &str = "marking";
 const DEFAULT_PAGE: u32 = 100;
-/// Each upload of a page is held whole, with its artifacts.
 const MAX_PAGE: u32 = 1000;
+/// A page ends early once its uploads' texts and artifacts take about this much memory.
+const MAX_PAGE_BYTES: usize = 3 << 20;
+/// About what one artifact takes.
+const ARTIFACT_BYTES: usize = 300;
 
 /// Uploads, oldest first.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,13 +26,19 @@ pub struct UploadPage {
 impl Session<'_> {
     /// Also answers for a deleted upload, until it is purged.
     pub fn get(&self, upload_id: &str) -> Result<Upload> {
-        self.show(&self.find(upload_id)?)
+        self.atomically(|| self.view_whole(&self.find_shown(upload_id)?))
     }
 
-    /// Uploads that are not deleted. `options` may hold `after`, `limit` and `pending`.
+    /// As [`Self::get`], but of many artifacts it has only the first of each role.
+    pub fn get_brief(&self, upload_id: &str) -> Result<Upload> {
+        Ok(self.view(&self.find_shown(upload_id)?))
+    }
+
+    /// Uploads that are not deleted. `options` may hold `after`, `limit`, `pending` and `brief`.
     pub fn list(&self, options: &[(String, String)]) -> Result<UploadPage> {
         let after = property::<String>(options, "after")?.unwrap_or_default();
         let limit = property(options, "limit")?.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
+        let is_brief = property(options, "brief")?.unwrap_or(false);
         let tags: &[_] = match property(options, "pending")? {
             Some(true) => &[tag::PENDING],
             _ => &[tag::PENDING, tag::USED],
@@ -39,28 +50,39 @@ impl Session<'_> {
         }
         ids.sort();
         ids.dedup();
-        let has_more = ids.len() > limit as usize;
-        ids.truncate(limit as usize);
-        let mut uploads = Vec::new();
-        for id in &ids {
-            uploads.extend(self.load(id)?.filter(Record::is_live).map(|it| self.view(&it)));
+        let (mut uploads, mut bytes) = (Vec::new(), 0);
+        for (done, id) in ids.iter().enumerate() {
+            if done == limit as usize || bytes > MAX_PAGE_BYTES {
+                return Ok(UploadPage { uploads, next: Some(ids[done - 1].clone()) });
+            }
+            let Some(upload) = self.listed(id, is_brief)? else { continue };
+            bytes += upload.extracted_content.as_ref().map_or(0, String::len);
+            bytes += upload.artifacts.len() * ARTIFACT_BYTES;
+            uploads.push(upload);
         }
-        Ok(UploadPage { uploads, next: ids.pop().filter(|_| has_more) })
+        Ok(UploadPage { uploads, next: None })
+    }
+
+    /// The upload's artifact at `path`, if it has one there.
+    pub fn artifact(&self, upload_id: &str, path: &str) -> Result<Option<Artifact>> {
+        self.atomically(|| Ok(self.artifact_at(&self.find_live(upload_id)?, path)?.map(Into::into)))
     }
 
     /// Opens the artifact at `path`, or with none the original.
     pub fn open(&self, upload_id: &str, path: Option<&str>) -> Result<Box<dyn Source>> {
-        let record = self.find_live(upload_id)?;
-        let Some(path) = path else { return self.open_original(&record) };
-        names::check_path(path)?;
-        let missing = || Error::not_found(format!("The upload has no file {path:?}."));
-        let artifact = record.artifacts.iter().find(|it| it.path == path).ok_or_else(missing)?;
-        let local = unless(&[Code::NotFound], self.upload_folder(upload_id)?.open(path))?;
-        match (local, &artifact.blob_ref) {
-            (Some(file), _) => Ok(file),
-            (None, Some(blob_ref)) => self.open_blob(upload_id, blob_ref),
-            (None, None) => Err(missing()),
-        }
+        self.atomically(|| {
+            let record = self.find_live(upload_id)?;
+            let Some(path) = path else { return self.open_original(&record) };
+            names::check_path(path)?;
+            let missing = || Error::not_found(format!("The upload has no file {path:?}."));
+            let artifact = self.artifact_at(&record, path)?.ok_or_else(missing)?;
+            let local = unless(&[Code::NotFound], self.upload_folder(upload_id)?.open(path))?;
+            match (local, &artifact.blob_ref) {
+                (Some(file), _) => Ok(file),
+                (None, Some(blob_ref)) => self.open_blob(upload_id, blob_ref),
+                (None, None) => Err(missing()),
+            }
+        })
     }
 
     /// Whether an upload's content holds its members' Markdown, and does not just link to it.
@@ -72,35 +94,66 @@ impl Session<'_> {
     /// The text that tells a model of these uploads, one block each.
     pub fn attachment_block(&self, upload_ids: &[String]) -> Result<String> {
         let block = |id: &String| {
-            let record = self.find_live(id)?;
+            let mut record = self.find_live(id)?;
+            record.artifacts = self.artifacts(&record)?;
             Ok(view::attachment_block(&record, &self.base_path(id), self.limits()))
         };
-        Ok(upload_ids.iter().map(block).collect::<Result<Vec<_>>>()?.join("\n"))
+        self.atomically(|| Ok(upload_ids.iter().map(block).collect::<Result<Vec<_>>>()?.join("\n")))
     }
 
     /// Changes nothing unless every upload exists. An upload keeps its first message.
     pub fn mark_used(&self, upload_ids: &[String], message_id: &str) -> Result<()> {
         check_value("message id", message_id)?;
-        upload_ids.iter().try_for_each(|id| self.find_live(id).map(drop))?;
-        upload_ids.iter().try_for_each(|id| {
+        let mut unused = Vec::new();
+        for id in upload_ids {
+            unused.extend(self.find_live(id)?.used_in.is_none().then_some(id));
+        }
+        let _turn = (unused.len() > 1).then(|| self.take_turn(MARKING)).transpose()?;
+        let marked = unused.iter().try_for_each(|id| {
             let decide = |record: &Record| match record.used_in {
                 _ if !record.is_live() => Err(no_such_upload(id)),
                 Some(_) => Ok(Vec::new()),
                 None => Ok(vec![Event::Used { message_id: message_id.into() }]),
             };
             self.update(id, decide).map(drop)
-        })
+        });
+        // One of them was erased meanwhile.
+        if marked.as_ref().is_err_and(|error| error.code == Code::NotFound) {
+            let unmark = |record: &Record| {
+                let is_ours = record.is_live() && record.used_in.as_deref() == Some(message_id);
+                Ok(is_ours.then_some(Event::Unused).into_iter().collect())
+            };
+            for id in unused {
+                unless(&[Code::NotFound], self.update(id, unmark))?;
+            }
+        }
+        marked
     }
 
-    /// The upload as callers see it, if they can.
-    pub(super) fn show(&self, record: &Record) -> Result<Upload> {
-        match record.phase {
-            Phase::Incoming | Phase::Erasing { purge: true } => Err(no_such_upload(&record.id)),
-            _ => Ok(self.view(record)),
+    fn listed(&self, id: &str, is_brief: bool) -> Result<Option<Upload>> {
+        let Some(record) = self.load(id)?.filter(Record::is_live) else { return Ok(None) };
+        let upload = self.view(&record);
+        if is_brief {
+            return Ok(Some(Upload { extracted_content: None, artifacts: Vec::new(), ..upload }));
         }
+        if record.index.is_none() {
+            return Ok(Some(upload));
+        }
+        Ok(unless(&[Code::NotFound], self.get(id))?.filter(|it| it.status != Status::Deleted))
+    }
+
+    /// The upload, if callers can see it.
+    fn find_shown(&self, upload_id: &str) -> Result<Record> {
+        let record = self.find(upload_id)?;
+        if matches!(record.phase, Phase::Incoming | Phase::Erasing { purge: true }) {
+            return Err(no_such_upload(upload_id));
+        }
+        self.rely_on(&record);
+        Ok(record)
     }
 
     fn find_live(&self, upload_id: &str) -> Result<Record> {
-        Some(self.find(upload_id)?).filter(Record::is_live).ok_or_else(|| no_such_upload(upload_id))
+        let record = Some(self.find_shown(upload_id)?).filter(Record::is_live);
+        record.ok_or_else(|| no_such_upload(upload_id))
     }
 }

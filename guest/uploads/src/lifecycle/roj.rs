@@ -31,13 +31,12 @@ impl Session<'_> {
         let Ok(meta) = serde_json::from_slice::<Meta>(&bytes) else { return Ok(false) };
         names::check_path(&meta.filename)?;
         let events = self.events_of(meta, &*folder)?;
-        if let [Event::Opened(Opened { blob_ref: Some(blob_ref), .. }), .., last] = &events[..]
-            && *last != Event::Deleted
-        {
-            Holders::of_blob(self, blob_ref).join(id)?;
+        for event in &events {
+            let Event::Held { refs } = event else { continue };
+            refs.iter().try_for_each(|it| Holders::of_blob(self, it).join(id).map(drop))?;
         }
         if let Some(record) = self.create(id, events)?.or(self.load(id)?) {
-            self.acknowledge(&record)?;
+            self.schedule(&record)?;
         }
         Ok(true)
     }

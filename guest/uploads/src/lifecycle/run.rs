@@ -1,58 +1,44 @@
-//! One run of an upload through the pipeline.
+//! One run of an upload through the pipeline, and what its end costs the upload.
 
 use super::answers::RunLedger;
 use super::file::configure;
 use super::intake::check_declared;
+use super::retry::{backoff_ms, retries_after};
 use crate::host::Progress;
-use crate::journal::{Event, Failure, Phase, Record, Report, StoredArtifact};
-use crate::pipeline::{Job, remark};
+use crate::journal::{Event, LastRun, Phase, Record, Report, StoredArtifact};
+use crate::pipeline::{Job, Slice};
 use crate::session::{no_such_upload, unless};
 use crate::{Session, Upload, digest};
 use satchel_io::{Code, Error, Folder, Outcome, Result, Source, names, property, role};
 
 /// Long enough for a host's OCR of a long scan, and within the 15 minutes of a Worker's alarm.
 const DEFAULT_TIMEOUT_MS: &str = "600000";
-/// The wait, for each run so far, before a run that met a passing fault is repeated.
-const BACKOFF_MS: u64 = 1000;
-const LONGEST_POLL_MS: u32 = 200;
+/// The status of a `cancelled` that says: the caller has left, and nothing was closed.
+const CALLER_LEFT: u16 = 499;
 
 /// What came of asking for an upload's run.
 pub(super) enum Turn {
     /// Another call has the run.
     Taken,
-    /// The run has ended, or none was needed.
+    /// The run has ended or paused, or none was needed.
     Over,
     /// A passing fault ended the run, and another is due.
     Interrupted(Error),
 }
 
 impl Session<'_> {
-    /// Runs a queued upload, or waits for the call that does. A file that fails is no error.
-    pub fn process(&self, upload_id: &str) -> Result<Upload> {
-        let mut pause = 2;
-        loop {
-            let record = self.find(upload_id)?;
-            if record.phase != Phase::Processing {
-                return self.show(&record);
-            }
-            self.admit()?;
-            match self.run(&record)? {
-                Turn::Over => {}
-                Turn::Taken => self.host.control.sleep(pause),
-                Turn::Interrupted(_) => self.host.control.sleep(BACKOFF_MS as u32),
-            }
-            pause = (pause * 2).min(LONGEST_POLL_MS);
-        }
-    }
-
     /// Queues a ready or failed upload anew. `options` take the place of the earlier ones.
     pub fn reprocess(&self, upload_id: &str, options: &[(String, String)]) -> Result<Upload> {
-        let events = [vec![Event::Requeued { at: self.now() }], configure(options)?].concat();
+        let configured = configure(options)?;
         self.find(upload_id)?;
-        self.admit()?;
+        self.check_open()?;
         self.check_queue()?;
         self.acknowledge(&self.update(upload_id, |record| match record.phase {
-            Phase::Ready | Phase::Failed => Ok(events.clone()),
+            Phase::Ready | Phase::Failed => {
+                let requeued =
+                    Event::Requeued { at: self.now(), round: record.round.wrapping_add(1) };
+                Ok([vec![requeued], configured.clone()].concat())
+            }
             Phase::Processing => Err(Error::conflict("The upload is still being processed.")),
             _ => Err(no_such_upload(upload_id)),
         })?)
@@ -60,48 +46,66 @@ impl Session<'_> {
 
     pub(super) fn run(&self, queued: &Record) -> Result<Turn> {
         // A file that has been in a crash runs alone, so that it cannot use up others' runs.
-        let turn = self.host.control.begin_run(&self.owner(&queued.id), queued.attempts > 0);
+        let is_alone = queued.was_in_crash || queued.last_run == LastRun::Unended;
+        let turn = self.host.control.begin_run(&self.owner(&queued.id), is_alone);
         let Some(_run) = unless(&[Code::Cancelled], turn)?.flatten() else {
             return Ok(Turn::Taken);
         };
         let record = self.load(&queued.id)?.filter(|record| record.phase == Phase::Processing);
-        let (Some(record), true) = (record, self.is_open()?) else { return Ok(Turn::Over) };
-        if u64::from(record.attempts) >= self.limits().uploads.max_runs {
-            let by_restart = || Error::crashed("Processing interrupted by restart");
-            self.fail(&record, &record.failure.as_ref().map_or_else(by_restart, Error::from))?;
-            return Ok(Turn::Over);
+        let (Some(before), true) = (record, self.is_open()?) else { return Ok(Turn::Over) };
+        // Only a crash or a close uses up a run.
+        let attempt = match before.last_run {
+            LastRun::Resumable => before.attempts.max(1),
+            LastRun::Unended | LastRun::Stopped => before.attempts.saturating_add(1),
+        };
+        if u64::from(attempt) > self.limits().uploads.max_runs {
+            let error = Error::crashed("Processing interrupted by restart");
+            return self.fail(&before, &error).map(|()| Turn::Over);
         }
-        let started = vec![Event::Started { attempt: record.attempts.saturating_add(1) }];
-        let Some(record) = self.advance(&record, started)? else { return Ok(Turn::Over) };
-        match self.attempt(&record) {
-            Ok(events) => self.conclude(&record, events)?,
-            Err(error) if error.code == Code::Cancelled => {}
-            Err(error) if matches!(error.code, Code::Storage | Code::Unavailable) => {
-                let retry_at = self.now() + BACKOFF_MS * u64::from(record.attempts);
-                self.advance(
-                    &record,
-                    vec![Event::Interrupted { retry_at, error: failure(&error) }],
-                )?;
-                return Ok(Turn::Interrupted(error));
-            }
-            Err(error) => self.fail(&record, &error)?,
-        }
-        Ok(Turn::Over)
-    }
-
-    /// Records a step of the run. Answers none, and records nothing, if the run has been ended.
-    fn advance(&self, run: &Record, events: Vec<Event>) -> Result<Option<Record>> {
-        let updated = self.update(&run.id, |now| {
-            if now.phase != Phase::Processing || now.attempts != run.attempts {
-                return Err(no_such_upload(&run.id));
-            }
-            Ok(events.clone())
+        let started = self.update(&before.id, |now| match now.phase {
+            Phase::Processing => Ok(vec![Event::Started { attempt }]),
+            _ => Err(no_such_upload(&before.id)),
         });
-        unless(&[Code::NotFound], updated)
+        match unless(&[Code::NotFound], started) {
+            Ok(Some(run)) => self.end_run(&run, self.attempt(&run, before.is_between_slices())),
+            Ok(None) => Ok(Turn::Over),
+            // The write may have taken effect all the same.
+            Err(error) => self.end_run(&before.with(&[Event::Started { attempt }]), Err(error)),
+        }
     }
 
+    /// Records the end of a run. One whose end is not recorded passes for a crash, so this waits
+    /// out a journal that is down.
+    fn end_run(&self, run: &Record, outcome: Result<Vec<Event>>) -> Result<Turn> {
+        let max_retries = self.limits().uploads.max_retries;
+        let (events, turn) = match outcome {
+            Ok(events) => (events, Turn::Over),
+            Err(Error { code: Code::Cancelled, status: CALLER_LEFT, .. }) => {
+                (vec![Event::Paused { at: self.now() }], Turn::Over)
+            }
+            Err(Error { code: Code::Cancelled, .. }) => (vec![Event::Stopped], Turn::Over),
+            Err(error) if u64::from(run.faults) < retries_after(&error, max_retries) => {
+                let retry_at = self.now() + backoff_ms(run.faults);
+                let interrupted = Event::Interrupted { retry_at, error: (&error).into() };
+                (vec![interrupted], Turn::Interrupted(error))
+            }
+            Err(error) => return self.fail(run, &error).map(|()| Turn::Over),
+        };
+        self.conclude(run, events).map(|()| turn)
+    }
+
+    /// Records nothing if the run has been ended, by this call or another.
     fn conclude(&self, run: &Record, events: Vec<Event>) -> Result<()> {
-        match self.advance(run, events)? {
+        let is_this_run = |now: &Record| {
+            (now.phase, now.round, now.attempts, now.last_run)
+                == (Phase::Processing, run.round, run.attempts, run.last_run)
+        };
+        let decide = |now: &Record| Ok(if is_this_run(now) { events.clone() } else { Vec::new() });
+        let ended = self.patiently(|| unless(&[Code::NotFound], self.update(&run.id, decide)))?;
+        match ended.filter(Record::is_live) {
+            Some(record) if record.phase == Phase::Processing => {
+                self.host.control.wake(&self.id, record.next_at)?;
+            }
             Some(record) => self.release_strays(&record),
             None => self.restore_meta(&run.id)?,
         }
@@ -109,19 +113,31 @@ impl Session<'_> {
     }
 
     fn fail(&self, run: &Record, error: &Error) -> Result<()> {
-        unless(&[Code::Forbidden], self.clear_folder(&run.id, run.local_original()))?;
-        self.conclude(run, vec![Event::Failed { at: self.now(), error: failure(error) }])
+        // A store that stays down must not keep the upload from failing. Erasing takes the rest.
+        drop(self.patiently(|| self.clear(run)));
+        self.conclude(run, vec![Event::Failed { at: self.now(), error: error.into() }])
     }
 
-    /// Converts the file, and returns the events that make it ready.
-    fn attempt(&self, record: &Record) -> Result<Vec<Event>> {
-        self.clear_folder(&record.id, record.local_original())?;
-        self.release_strays(record);
+    /// Removes what earlier runs have made.
+    fn clear(&self, record: &Record) -> Result<()> {
+        self.forget_checkpoint(&record.id)?;
+        self.forget_artifacts(&record.id)?;
+        unless(&[Code::Forbidden], self.clear_folder(&record.id, record.local_original())).map(drop)
+    }
+
+    /// Converts the file or a slice of it, and returns the events that say so. `follows_pause`
+    /// tells that nothing has been written since the checkpoint.
+    fn attempt(&self, record: &Record, follows_pause: bool) -> Result<Vec<Event>> {
         let default = [("processingTimeoutMs".into(), DEFAULT_TIMEOUT_MS.into())];
         let options = [&default[..], &self.over_settings(&record.options)].concat();
         let mut job = Job::new(self.host, &record.file.filename, &options)?;
         let source = self.open_original(record)?;
-        self.verify(record, &*source)?;
+        let checkpoint = self.checkpoint(record)?;
+        if checkpoint.is_none() {
+            self.clear(record)?;
+            self.release_strays(record);
+            self.verify(record, &*source)?;
+        }
         if property(&record.options, "convert")? == Some(false) {
             return Ok(vec![Event::Finished { at: self.now(), report: Report::asset_only() }]);
         }
@@ -130,18 +146,26 @@ impl Session<'_> {
         let ledger = RunLedger { session: self, upload_id: &record.id, limits: &limits };
         job.ledger = Some(&ledger);
         job.reserved = record.local_original().into_iter().chain([names::META]).collect();
+        job.has_leftovers = checkpoint.is_some() && !follows_pause;
         job.context.session_id = Some(self.id.clone());
         job.context.upload_id = Some(record.id.clone());
         job.context.attempt = record.attempts;
         let folder = self.upload_folder(&record.id)?;
-        let mut outcome = job.run(&*source, record.mime_type(), &*folder)?;
+        let mut outcome = match job.run_slice(&*source, record.mime_type(), &*folder, checkpoint)? {
+            Slice::Last(outcome) => outcome,
+            Slice::Paused(checkpoint) => {
+                self.keep_checkpoint(record, checkpoint)?;
+                return Ok(vec![Event::Paused { at: self.now() }]);
+            }
+        };
         self.offload(&record.id, &mut outcome, &*folder, limits.uploads.max_local_artifact_bytes)?;
 
         let report = Report::of(&outcome, &*folder, &limits)?;
-        let artifacts: Vec<_> = outcome.artifacts.iter().map(StoredArtifact::from).collect();
-        Ok(Event::produced(&artifacts)
-            .chain([Event::Finished { at: self.now(), report }])
-            .collect())
+        let artifacts: Vec<_> = outcome.artifacts.into_iter().map(StoredArtifact::from).collect();
+        self.charge(StoredArtifact::total_size(&artifacts))?;
+        let mut events = self.list_artifacts(&record.id, artifacts)?;
+        events.push(Event::Finished { at: self.now(), report });
+        Ok(events)
     }
 
     /// A local original was hashed as it came in; a stored one has not been read yet.
@@ -177,10 +201,4 @@ impl Session<'_> {
         }
         Ok(())
     }
-}
-
-/// An error as clients may see it: never in a store's own words.
-fn failure(error: &Error) -> Failure {
-    let message = if error.code == Code::Storage { "A store failed." } else { &error.message };
-    Failure { code: remark(error.code.as_str()), message: remark(message) }
 }

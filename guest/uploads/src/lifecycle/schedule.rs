@@ -1,9 +1,9 @@
 //! The work that no request waits for, across all sessions.
 
-use super::gate::SESSION_LOG;
 use super::lease::is_lease;
+use super::life::SESSION_LOG;
+use super::queue::{Queue, Step};
 use super::run::Turn;
-use crate::host::{DueLog, Owner};
 use crate::journal::{Phase, Record};
 use crate::{Host, Session, ids::is_id};
 use satchel_io::{Error, Result};
@@ -14,57 +14,49 @@ pub(super) const PARKED: u64 = (1 << 48) - 1;
 pub(super) const RETRY_MS: u64 = 30_000;
 /// The wait after a step failed, which lets the logs behind it have their turn.
 const POSTPONE_MS: u64 = 2_000;
-/// How often a run that another call holds is looked at, in case that call traps.
-const WATCH_MS: u64 = 2_000;
-const LOGS_PER_CALL: u32 = 256;
 
 /// Does work that is due, with one run at most, and returns when to call again.
 pub fn run_due(host: Host) -> Result<Option<u64>> {
-    let now = host.control.now();
     let mut first_error = None;
-    for log in host.journal.due(LOGS_PER_CALL)?.iter().filter(|log| log.due_at <= now) {
-        if is_running(host, log) {
-            continue;
+    let mut steps = Queue::read(host)?.steps.into_iter().peekable();
+    'sessions: while let Some(Step { log, then }) = steps.next() {
+        let session = Session::in_background(host, &log.id.session_id)?;
+        let others_wait = steps.peek().is_some();
+        // Neither is needed for the work to get done, only for it to be shared out.
+        if let Some(next) = then.first().filter(|_| others_wait) {
+            drop(session.postpone(next, 0));
         }
-        let session = Session::new(host, &log.id.session_id)?;
-        match session.step(&log.id.name) {
-            Ok(Turn::Taken) => {}
-            Ok(Turn::Over) => break,
-            Ok(Turn::Interrupted(error)) => return Err(error),
-            Err(error) => {
-                drop(session.postpone(&log.id.name));
-                first_error.get_or_insert(error);
+        if others_wait || !then.is_empty() {
+            drop(host.control.wake(&session.id, session.now()));
+        }
+        // An upload whose step fails must not hold up the rest of its session.
+        for name in [log.id.name].into_iter().chain(then) {
+            match session.step(&name) {
+                Ok(Turn::Taken) => break,
+                Ok(Turn::Over) => break 'sessions,
+                Ok(Turn::Interrupted(error)) => return Err(error),
+                Err(error) => {
+                    drop(session.postpone(&name, POSTPONE_MS));
+                    first_error.get_or_insert(error);
+                }
             }
         }
     }
-    first_error.map_or_else(|| next_call(host), Err)
+    first_error.map_or_else(|| Ok(Queue::read(host)?.next_call()), Err)
 }
 
 /// For a host that starts: drops the files that were cut off while they came in, ends all
 /// leases, and finishes what was being erased. Returns when to call [`run_due`].
 pub fn recover(host: Host) -> Result<Option<u64>> {
-    for log in host.journal.due(u32::MAX)?.iter().filter(|log| log.due_at != PARKED) {
-        // One log that fails must not keep the host from starting. It stays due.
-        drop(Session::new(host, &log.id.session_id)?.tidy(&log.id.name));
-    }
-    next_call(host)
-}
-
-fn next_call(host: Host) -> Result<Option<u64>> {
-    let now = host.control.now();
-    let mut watch_at = None;
-    for log in host.journal.due(LOGS_PER_CALL)?.iter().filter(|log| log.due_at != PARKED) {
-        if !is_running(host, log) {
-            return Ok(Some(log.due_at.max(now).min(watch_at.unwrap_or(u64::MAX))));
+    let soon = host.control.now() + RETRY_MS;
+    for log in host.journal.due(u32::MAX)? {
+        let only_expires = log.id.name == SESSION_LOG && log.due_at > soon;
+        if log.due_at != PARKED && !only_expires {
+            // One log that fails must not keep the host from starting. It stays due.
+            drop(Session::in_background(host, &log.id.session_id)?.tidy(&log.id.name));
         }
-        watch_at = Some(now + WATCH_MS);
     }
-    Ok(watch_at)
-}
-
-fn is_running(host: Host, DueLog { id, .. }: &DueLog) -> bool {
-    let owner = Owner { session_id: id.session_id.clone(), upload_id: id.name.clone() };
-    is_id(&id.name) && host.control.run_progress(&owner).is_some()
+    Ok(Queue::read(host)?.next_call())
 }
 
 impl Session<'_> {
@@ -79,7 +71,8 @@ impl Session<'_> {
     /// Takes the step that a due log waits for.
     fn step(&self, name: &str) -> Result<Turn> {
         if name == SESSION_LOG {
-            return self.finish_winding_down().map(|()| Turn::Over);
+            self.finish_winding_down()?;
+            return self.expire().map(|()| Turn::Over);
         }
         if is_lease(name) {
             return self.end_lease(name).map(|()| Turn::Over);
@@ -117,11 +110,12 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn postpone(&self, name: &str) -> Result<()> {
+    fn postpone(&self, name: &str, milliseconds: u64) -> Result<()> {
         if is_id(name)
             && let Some(record) = self.load(name)?
         {
-            self.reschedule(&record, record.due_at().map(|_| self.now() + POSTPONE_MS))?;
+            let due_at = record.due_at().map(|at| at.max(self.now() + milliseconds));
+            self.reschedule(&record, due_at)?;
         }
         Ok(())
     }

@@ -1,62 +1,63 @@
 //! The one budget that an upload shares with all that is inside it.
 
 use satchel_io::{Error, Limits, Outcome, Result, Spent, role};
+use serde::{Deserialize, Serialize};
 
 /// A unit of work is about 10 ns.
-const WORK_PER_MILLISECOND: u64 = 100_000;
+pub const WORK_PER_MILLISECOND: u64 = 100_000;
 
-/// What is left of the limits.
-pub struct Allowance {
-    left: Limits,
-    spent: Spent,
+/// How much of it is gone.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Used {
+    members: u64,
+    images: u64,
+    output_bytes: u64,
+    work: u64,
+    expanded_bytes: u64,
 }
 
-impl Allowance {
-    pub fn new(limits: &Limits) -> Self {
-        Self { left: limits.clone(), spent: Spent::default() }
-    }
-
-    pub fn left(&self) -> &Limits {
-        &self.left
+impl Used {
+    /// What is left of the limits.
+    pub fn left_of(&self, limits: &Limits) -> Limits {
+        let mut limits = limits.clone();
+        let left = &mut limits.convert;
+        left.max_members = left.max_members.saturating_sub(self.members);
+        left.max_images = left.max_images.saturating_sub(self.images);
+        left.max_output_bytes = left.max_output_bytes.saturating_sub(self.output_bytes);
+        left.max_work = left.max_work.saturating_sub(self.work);
+        left.max_expanded_bytes = left.max_expanded_bytes.saturating_sub(self.expanded_bytes);
+        limits
     }
 
     pub fn spent(&self) -> Spent {
-        self.spent
+        Spent { work: self.work, expanded_bytes: self.expanded_bytes }
     }
 
     pub fn charge(&mut self, outcome: &Outcome) {
         let count = |role| outcome.with_role(role).count() as u64;
-        let left = &mut self.left.convert;
-        take(&mut left.max_members, count(role::MEMBER));
-        take(&mut left.max_images, count(role::IMAGE));
-        take(&mut left.max_output_bytes, outcome.content().map_or(0, |content| content.size));
-        self.spend(outcome.spent);
+        add(&mut self.members, count(role::MEMBER));
+        add(&mut self.images, count(role::IMAGE));
+        add(&mut self.output_bytes, outcome.content().map_or(0, |content| content.size));
+        add(&mut self.work, outcome.spent.work);
+        add(&mut self.expanded_bytes, outcome.spent.expanded_bytes);
     }
 
     /// A conversion that fails does not say what it spent, so its time stands in.
     pub fn charge_failure(&mut self, milliseconds: u64) {
-        let work = milliseconds.saturating_mul(WORK_PER_MILLISECOND);
-        self.spend(Spent { work, expanded_bytes: 0 });
+        add(&mut self.work, milliseconds.saturating_mul(WORK_PER_MILLISECOND));
     }
 
     /// Fails once no further file could be converted.
-    pub fn check(&self) -> Result<()> {
-        let limit = match &self.left.convert {
-            left if left.max_work == 0 => "maxWork",
-            left if left.max_output_bytes == 0 => "maxOutputBytes",
+    pub fn check(&self, limits: &Limits) -> Result<()> {
+        let limit = match &limits.convert {
+            max if self.work >= max.max_work => "maxWork",
+            max if self.output_bytes >= max.max_output_bytes => "maxOutputBytes",
             _ => return Ok(()),
         };
         Err(Error::limit_exceeded(format!("The upload has used up its budget ({limit}).")))
     }
-
-    fn spend(&mut self, Spent { work, expanded_bytes }: Spent) {
-        take(&mut self.left.convert.max_work, work);
-        take(&mut self.left.convert.max_expanded_bytes, expanded_bytes);
-        self.spent.work = self.spent.work.saturating_add(work);
-        self.spent.expanded_bytes = self.spent.expanded_bytes.saturating_add(expanded_bytes);
-    }
 }
 
-fn take(left: &mut u64, amount: u64) {
-    *left = left.saturating_sub(amount);
+fn add(sum: &mut u64, amount: u64) {
+    *sum = sum.saturating_add(amount);
 }

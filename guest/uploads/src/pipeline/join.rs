@@ -2,18 +2,22 @@
 
 use super::check::remark;
 use super::links::{Relinker, link_to};
+use crate::journal::Failure;
 use satchel_io::names::CONTENT;
 use satchel_io::{Artifact, Error, Folder, Limits, Outcome, Result, SinkWriter, Source};
 use satchel_io::{copy, media, role};
 use satchel_markdown::escape;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// An artifact that the pipeline has visited.
+#[derive(Serialize, Deserialize)]
 pub struct Child {
     pub label: String,
     pub fate: Fate,
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Fate {
     /// Its Markdown is at `path`.
     Text {
@@ -24,7 +28,7 @@ pub enum Fate {
     Blank,
     /// No preprocessor took it, or the one that did kept it as an asset.
     Unread,
-    Failed(Error),
+    Failed(Failure),
 }
 
 pub struct Join<'a> {
@@ -135,8 +139,8 @@ impl Join<'_> {
             Fate::Blank | Fate::Unread => {
                 format!("no text, [kept]({}) ({})", link_to(&member.path), member.mime_type)
             }
-            Fate::Failed(error) => {
-                escape(&remark(&format!("not converted ({}). {error}", error.code.as_str())))
+            Fate::Failed(Failure { code, message }) => {
+                escape(&remark(&format!("not converted ({code}). {message}")))
             }
         }
     }

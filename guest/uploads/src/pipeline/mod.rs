@@ -5,12 +5,15 @@ mod check;
 mod join;
 mod links;
 mod offer;
+mod slice;
 mod walk;
 
 use crate::Host;
 pub(crate) use check::remark;
+pub(crate) use join::Child;
 pub(crate) use offer::accepts;
 use satchel_io::{Context, Folder, Options, Outcome, Result, Source, media, names, property};
+pub(crate) use slice::{Checkpoint, Frame, Slice, Tally};
 
 /// The folder that holds, under each artifact's path, what was made of that artifact.
 pub const CONVERTED: &str = "converted";
@@ -36,7 +39,8 @@ pub fn convert(
         .and_then(|declared| media::sniff(source, filename, declared.as_deref()));
     let mime_type = sniffed.clone().unwrap_or_else(|_| media::BINARY.into());
     let outcome = sniffed.and_then(|mime_type| {
-        Job::new(host, &names::safe_name(filename), &options)?.run(source, &mime_type, folder)
+        let job = Job::new(host, &names::safe_name(filename), &options)?;
+        walk::Walk::new(&job, None).upload(source, &mime_type, folder)
     });
     Conversion { mime_type, outcome }
 }
@@ -51,6 +55,9 @@ pub(crate) trait Ledger {
 
     /// Keeps an answer, whose files are in `folder`.
     fn keep(&self, key: &str, answer: &Outcome, folder: &dyn Folder) -> Result<()>;
+
+    /// The folder is about to change, so that no run could go on from the checkpoint.
+    fn forget_checkpoint(&self) -> Result<()>;
 }
 
 /// One run of the pipeline.
@@ -61,6 +68,8 @@ pub(crate) struct Job<'a> {
     pub ledger: Option<&'a dyn Ledger>,
     /// Files in the folder that no artifact may claim to be.
     pub reserved: Vec<&'a str>,
+    /// Whether a slice that was cut off may have written files since the checkpoint.
+    pub has_leftovers: bool,
 }
 
 impl<'a> Job<'a> {
@@ -70,15 +79,31 @@ impl<'a> Job<'a> {
         let timeout = property::<u64>(options, "processingTimeoutMs")?;
         context.deadline = timeout.map(|timeout| host.control.now().saturating_add(timeout));
         let inline_members = property(options, "inlineMembers")?.unwrap_or(false);
-        Ok(Self { host, inline_members, context, ledger: None, reserved: Vec::new() })
+        Ok(Self {
+            host,
+            inline_members,
+            context,
+            ledger: None,
+            reserved: Vec::new(),
+            has_leftovers: false,
+        })
     }
 
-    pub fn run(
-        &self,
+    /// Goes on from `checkpoint`, until all is done or the slice's work is.
+    pub fn run_slice(
+        mut self,
         source: &dyn Source,
         mime_type: &str,
         folder: &dyn Folder,
-    ) -> Result<Outcome> {
-        walk::Walk::new(self).upload(source, mime_type, folder)
+        checkpoint: Option<Checkpoint>,
+    ) -> Result<Slice> {
+        let earlier_ms = checkpoint.as_ref().map_or(0, |it| it.tally.elapsed_ms);
+        self.context.deadline = self.context.deadline.map(|at| at.saturating_sub(earlier_ms));
+        let started = self.host.control.now();
+        let walk = walk::Walk::new(&self, checkpoint);
+        let outcome = walk.upload(source, mime_type, folder);
+        let Some(mut checkpoint) = walk.into_checkpoint() else { return outcome.map(Slice::Last) };
+        checkpoint.tally.elapsed_ms += self.host.control.now().saturating_sub(started);
+        Ok(Slice::Paused(checkpoint))
     }
 }

@@ -1,12 +1,14 @@
 //! The descent from an upload through its members, scans and images.
 
-use super::allowance::Allowance;
 use super::check::remark;
 use super::join::{Child, Fate, Join, read_text};
 use super::offer::{Candidate, Offer};
+use super::slice::{Checkpoint, Frame, Tally, cost_ms};
 use super::{CONVERTED, Job};
 use crate::host::Progress;
-use satchel_io::{Artifact, Code, Context, Error, Folder, Outcome, PageSet, Result, Source};
+use satchel_io::{
+    Artifact, Code, Context, Error, Folder, Limits, Outcome, PageSet, Result, Source,
+};
 use satchel_io::{flag, media, role};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -14,24 +16,36 @@ use std::collections::BTreeMap;
 pub struct Walk<'a> {
     job: &'a Job<'a>,
     candidates: Vec<Candidate>,
-    allowance: RefCell<Allowance>,
-    /// Artifacts visited, and artifacts found so far.
-    done: Cell<u64>,
-    total: Cell<u64>,
+    tally: RefCell<Tally>,
+    /// What this slice has cost so far.
+    cost_ms: Cell<u64>,
+    /// The frames of the checkpoint that the descent has not come to yet, innermost first.
+    to_resume: RefCell<Vec<Frame>>,
+    /// The frames of the next checkpoint. A pause ends the descent as a cancellation does, and
+    /// each file adds its frame on the way up.
+    paused: RefCell<Vec<Frame>>,
     /// Why no further artifact is converted.
     halt: RefCell<Option<Error>>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(job: &'a Job<'a>) -> Self {
+    pub fn new(job: &'a Job<'a>, checkpoint: Option<Checkpoint>) -> Self {
+        let (tally, frames) = checkpoint.map(|it| (it.tally, it.frames)).unwrap_or_default();
         Self {
             job,
             candidates: Candidate::all(job.host.preprocessors),
-            allowance: RefCell::new(Allowance::new(&job.context.options.limits)),
-            done: Cell::new(0),
-            total: Cell::new(0),
+            tally: RefCell::new(tally),
+            cost_ms: Cell::new(0),
+            to_resume: RefCell::new(frames),
+            paused: RefCell::default(),
             halt: RefCell::new(None),
         }
+    }
+
+    /// Where to go on, if the walk has paused.
+    pub fn into_checkpoint(self) -> Option<Checkpoint> {
+        let (tally, frames) = (self.tally.into_inner(), self.paused.into_inner());
+        (!frames.is_empty()).then_some(Checkpoint { tally, frames })
     }
 
     pub fn upload(
@@ -52,7 +66,7 @@ impl<'a> Walk<'a> {
             let message = format!("Not all members, scans and images were converted. {halt}");
             outcome.warn(halt.code.as_str(), message);
         }
-        Ok(Outcome { spent: self.allowance.borrow().spent(), ..outcome })
+        Ok(Outcome { spent: self.tally.borrow().used.spent(), ..outcome })
     }
 
     fn find(&self, mime_type: &str, role: &str) -> Option<&Candidate> {
@@ -61,18 +75,35 @@ impl<'a> Walk<'a> {
 
     /// Converts a file and what is inside it, and leaves its `content.md`.
     fn convert(&self, candidate: &Candidate, offer: &Offer, depth: u64) -> Result<Outcome> {
-        let mut outcome = self.ask(candidate, offer)?;
+        let resumed = self.to_resume.borrow_mut().pop_if(|frame| frame.label == offer.label);
+        let is_resumed = resumed.is_some();
+        let mut frame = resumed.map_or_else(|| self.ask(candidate, offer), Ok)?;
         // What comes of a picture is not offered again: a describer could get its own output.
         let is_container = matches!(offer.context.role.as_str(), role::UPLOAD | role::MEMBER);
-        let wanted: Vec<usize> = (0..outcome.artifacts.len())
-            .filter(|&index| is_container && self.is_wanted(&outcome.artifacts[index]))
+        let wanted: Vec<usize> = (0..frame.own)
+            .filter(|index| !frame.children.contains_key(index))
+            .filter(|&index| is_container && self.is_wanted(&frame.outcome.artifacts[index]))
             .collect();
-        self.total.set(self.total.get() + wanted.len() as u64);
-        let mut children = BTreeMap::new();
-        for index in wanted {
-            children.insert(index, self.visit(&mut outcome, index, offer, depth + 1)?);
-            self.done.set(self.done.get() + 1);
+        if !is_resumed {
+            self.tally.borrow_mut().total += wanted.len() as u64;
         }
+        for index in wanted {
+            if self.is_slice_over() {
+                self.paused.borrow_mut().push(frame);
+                return Err(Error::cancelled("The slice is over."));
+            }
+            let child = self.visit(&mut frame.outcome, index, offer, depth + 1);
+            if !self.paused.borrow().is_empty() {
+                self.paused.borrow_mut().push(frame);
+                return child.map(|_| Outcome::default());
+            }
+            frame.children.insert(index, child?);
+            self.tally.borrow_mut().done += 1;
+        }
+        if let Some(ledger) = self.job.ledger.filter(|_| is_resumed) {
+            ledger.forget_checkpoint()?;
+        }
+        let Frame { mut outcome, children, .. } = frame;
         let limits = &offer.context.options.limits;
         let inline_members = self.job.inline_members;
         Join { folder: offer.folder, children: &children, inline_members, limits }
@@ -81,19 +112,35 @@ impl<'a> Walk<'a> {
         Ok(outcome)
     }
 
-    fn ask(&self, candidate: &Candidate, offer: &Offer) -> Result<Outcome> {
+    fn ask(&self, candidate: &Candidate, offer: &Offer) -> Result<Frame> {
+        if self.job.has_leftovers && offer.context.role != role::UPLOAD {
+            offer.folder.remove("")?;
+        }
         let control = self.job.host.control;
         let start = control.now();
         let answer = candidate.answer(self.job, offer);
-        let mut allowance = self.allowance.borrow_mut();
+        let elapsed_ms = control.now().saturating_sub(start);
+        let used = &mut self.tally.borrow_mut().used;
+        let work_before = used.spent().work;
         match &answer {
-            Ok(outcome) => allowance.charge(outcome),
-            Err(_) if candidate.is_builtin() => {
-                allowance.charge_failure(control.now().saturating_sub(start));
-            }
+            Ok(outcome) => used.charge(outcome),
+            Err(_) if candidate.is_builtin() => used.charge_failure(elapsed_ms),
             Err(_) => {}
         }
-        answer
+        let cost = cost_ms(candidate.is_builtin(), used.spent().work - work_before, elapsed_ms);
+        self.cost_ms.set(self.cost_ms.get().saturating_add(cost));
+        let (outcome, label) = (answer?, offer.label.into());
+        Ok(Frame { label, own: outcome.artifacts.len(), outcome, children: BTreeMap::new() })
+    }
+
+    /// Only an upload has somewhere to keep a checkpoint. Each slice does some work.
+    fn is_slice_over(&self) -> bool {
+        let is_spent = self.cost_ms.get() > self.limits().uploads.slice_ms;
+        is_spent && self.job.ledger.is_some() && self.halt.borrow().is_none()
+    }
+
+    fn limits(&self) -> &Limits {
+        &self.job.context.options.limits
     }
 
     fn is_wanted(&self, artifact: &Artifact) -> bool {
@@ -117,9 +164,11 @@ impl<'a> Walk<'a> {
         let label = format!("{}/{name}", offer.label).trim_start_matches('/').to_owned();
         let home = format!("{CONVERTED}/{}", artifact.path);
         let kind = artifact.role.clone();
-        let fate = if let Some(halt) = self.halted()? {
+        // What an earlier slice has begun is finished, as far as it has come.
+        let is_begun = self.to_resume.borrow().last().is_some_and(|frame| frame.label == label);
+        let fate = if let Some(halt) = self.halted()?.filter(|_| !is_begun) {
             parent.raise(flag::TRUNCATED);
-            Fate::Failed(halt)
+            Fate::Failed((&halt).into())
         } else {
             match self.convert_artifact(artifact, offer, &label, &home, depth) {
                 Ok(Some(outcome)) => self.adopt(parent, index, outcome, offer, &label, &home)?,
@@ -133,7 +182,7 @@ impl<'a> Walk<'a> {
                     if kind == role::MEMBER || error.code == Code::Timeout {
                         parent.raise(flag::TRUNCATED);
                     }
-                    Fate::Failed(error)
+                    Fate::Failed((&error).into())
                 }
             }
         };
@@ -145,7 +194,10 @@ impl<'a> Walk<'a> {
     fn halted(&self) -> Result<Option<Error>> {
         let mut halt = self.halt.borrow_mut();
         if halt.is_none() {
-            *halt = match self.check_time().and_then(|()| self.allowance.borrow().check()) {
+            *halt = match self
+                .check_time()
+                .and_then(|()| self.tally.borrow().used.check(self.limits()))
+            {
                 Ok(()) => None,
                 Err(error) if matches!(error.code, Code::Timeout | Code::LimitExceeded) => {
                     Some(error)
@@ -157,7 +209,7 @@ impl<'a> Walk<'a> {
     }
 
     fn check_time(&self) -> Result<()> {
-        let (host, done, total) = (self.job.host, self.done.get(), self.total.get());
+        let (host, Tally { done, total, .. }) = (self.job.host, *self.tally.borrow());
         host.monitor.report(&Progress { stage: "artifacts".into(), done, total })?;
         if self.job.context.deadline.is_some_and(|deadline| host.control.now() >= deadline) {
             return Err(Error::timeout("The time ran out (processingTimeoutMs)."));
@@ -204,7 +256,7 @@ impl<'a> Walk<'a> {
         context.page = artifact.page;
         context.parent = Some(parent.filename.clone());
         context.options.pages = None;
-        context.options.limits = self.allowance.borrow().left().clone();
+        context.options.limits = self.tally.borrow().used.left_of(self.limits());
         context
     }
 

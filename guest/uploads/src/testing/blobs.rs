@@ -1,6 +1,7 @@
 //! The blob store, in memory. A ref starts with its session's id.
 
-use super::{Faults, workspace::Fallible};
+use super::Faults;
+use super::workspace::{Fallible, Vanishing};
 use crate::host::{BlobStore, Owner, Part};
 use satchel_io::memory::MemoryFolder;
 use satchel_io::{Error, Folder, Result, Sink, Source};
@@ -18,7 +19,7 @@ pub struct MemoryBlobs {
     pub released_twice: RefCell<Vec<String>>,
     /// Whether the host acts as one without a blob store.
     pub is_missing: Cell<bool>,
-    refs_made: Cell<u64>,
+    pub(super) refs_made: Cell<u64>,
 }
 
 impl MemoryBlobs {
@@ -53,7 +54,7 @@ impl BlobStore for MemoryBlobs {
     }
 
     fn open(&self, owner: &Owner, blob_ref: &str) -> Result<Box<dyn Source>> {
-        let source = self.call(owner, blob_ref, || self.stored.open(blob_ref))?;
+        let source = self.call(owner, blob_ref, || Vanishing::open(&self.stored, blob_ref))?;
         Ok(Box::new(Fallible(self.faults.clone(), source)))
     }
 

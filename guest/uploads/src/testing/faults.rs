@@ -1,7 +1,8 @@
-//! Makes a chosen host call go wrong.
+//! Makes a chosen host call go wrong, and lets other calls run between two host calls.
 
 use satchel_io::{Error, Result};
-use std::{cell::Cell, rc::Rc};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -13,8 +14,21 @@ pub enum Fault {
     Kill,
 }
 
+/// Why a call gives others a chance to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    BeforeHostCall,
+    /// It cannot go on until another call has.
+    Waiting,
+}
+
+type Scheduler = Rc<dyn Fn(Gap)>;
+
 #[derive(Default)]
 struct State {
+    scheduler: RefCell<Option<Scheduler>>,
+    /// Whether each call fails, as in an outage.
+    is_down: Cell<bool>,
     calls: Cell<u64>,
     planned: Cell<Option<(u64, Fault)>>,
     is_dead: Cell<bool>,
@@ -44,11 +58,27 @@ impl Faults {
         self.0.is_dead.set(false);
     }
 
+    pub fn set_down(&self, is_down: bool) {
+        self.0.is_down.set(is_down);
+    }
+
+    /// Has `scheduler` called at every gap.
+    pub fn schedule(&self, scheduler: Option<Scheduler>) {
+        self.0.scheduler.replace(scheduler);
+    }
+
+    /// Tells whether anything else could run.
+    pub(super) fn gap(&self, gap: Gap) -> bool {
+        let scheduler = self.0.scheduler.borrow().clone();
+        scheduler.map(|scheduler| scheduler(gap)).is_some()
+    }
+
     pub(super) fn call<T>(&self, effect: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.gap(Gap::BeforeHostCall);
         let number = self.0.calls.replace(self.calls() + 1);
         let fault = self.0.planned.get().filter(|(at, _)| *at == number).map(|(_, fault)| fault);
         match fault {
-            _ if self.is_dead() => {}
+            _ if self.is_dead() || self.0.is_down.get() => {}
             None => return effect(),
             Some(Fault::Refuse) => {}
             Some(Fault::LoseAnswer) => drop(effect()),

@@ -3,9 +3,9 @@
 use super::Faults;
 use crate::host::{Change, DueLog, Journal, Log, LogId};
 use satchel_io::Result;
-use std::{cell::RefCell, collections::BTreeMap};
+use std::{cell::Cell, cell::RefCell, collections::BTreeMap};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stored {
     log: Log,
     tag: String,
@@ -15,11 +15,22 @@ struct Stored {
 pub struct MemoryJournal {
     faults: Faults,
     logs: RefCell<BTreeMap<LogId, Stored>>,
+    /// Of all events that were ever read.
+    pub bytes_read: Cell<usize>,
 }
 
 impl MemoryJournal {
     pub(super) fn new(faults: &Faults) -> Self {
-        Self { faults: faults.clone(), logs: RefCell::default() }
+        Self { faults: faults.clone(), logs: RefCell::default(), bytes_read: Cell::new(0) }
+    }
+
+    pub(super) fn restore(&self, other: &Self) {
+        self.logs.replace(other.logs.borrow().clone());
+    }
+
+    /// The session and the name of every log.
+    pub fn ids(&self) -> Vec<LogId> {
+        self.logs.borrow().keys().cloned().collect()
     }
 
     /// Every log's name and events, a line each.
@@ -34,7 +45,9 @@ impl MemoryJournal {
 impl Journal for MemoryJournal {
     fn read(&self, id: &LogId) -> Result<Log> {
         let read = || self.logs.borrow().get(id).map(|stored| stored.log.clone());
-        self.faults.call(|| Ok(read().unwrap_or_default()))
+        let log = self.faults.call(|| Ok(read().unwrap_or_default()))?;
+        self.bytes_read.update(|sum| sum + log.events.iter().map(String::len).sum::<usize>());
+        Ok(log)
     }
 
     fn append(&self, id: &LogId, version: u64, change: &Change) -> Result<bool> {
@@ -67,19 +80,22 @@ impl Journal for MemoryJournal {
                 && *id.name > *after
                 && tag.is_none_or(|tag| tag == stored.tag)
         };
-        let logs = self.logs.borrow();
-        let names = logs.iter().filter(fits).map(|(id, _)| id.name.clone());
-        self.faults.call(|| Ok(names.take(limit as usize).collect()))
+        self.faults.call(|| {
+            let logs = self.logs.borrow();
+            let names = logs.iter().filter(fits).map(|(id, _)| id.name.clone());
+            Ok(names.take(limit as usize).collect())
+        })
     }
 
     fn due(&self, limit: u32) -> Result<Vec<DueLog>> {
-        let logs = self.logs.borrow();
         let as_due = |(id, stored): (&LogId, &Stored)| {
             stored.due_at.map(|due_at| DueLog { id: id.clone(), due_at })
         };
-        let mut due: Vec<_> = logs.iter().filter_map(as_due).collect();
-        due.sort_by_key(|log| log.due_at);
-        due.truncate(limit as usize);
-        self.faults.call(|| Ok(due))
+        self.faults.call(|| {
+            let mut due: Vec<_> = self.logs.borrow().iter().filter_map(as_due).collect();
+            due.sort_by_key(|log| log.due_at);
+            due.truncate(limit as usize);
+            Ok(due)
+        })
     }
 }

@@ -9,7 +9,7 @@ use crate::Host;
 use crate::host::{Body, Control, Description, Monitor, Owner, Preprocessor, Preprocessors};
 use crate::host::{Progress, Run};
 pub use blobs::MemoryBlobs;
-pub use faults::{Fault, Faults};
+pub use faults::{Fault, Faults, Gap};
 pub use journal::MemoryJournal;
 use satchel_io::{Artifact, Context, Error, Folder, Outcome, Properties, Result, Source};
 use satchel_io::{media, names, role};
@@ -64,6 +64,23 @@ impl MemoryHost {
             monitor: self,
             preprocessors: self,
         }
+    }
+
+    /// Makes the stores hold what those of `other` do.
+    pub fn restore(&self, other: &Self) {
+        let folders = |host: &Self| {
+            [&host.workspace.root, &host.blobs.stored, &host.blobs.parts].map(Clone::clone)
+        };
+        for (own, other) in folders(self).iter().zip(folders(other)) {
+            own.remove("").unwrap();
+            for path in other.paths() {
+                own.write_file(&path, &other.bytes(&path).unwrap()).unwrap();
+            }
+        }
+        self.journal.restore(&other.journal);
+        self.blobs.refs_made.set(other.blobs.refs_made.get());
+        self.clock.set(other.clock.get());
+        self.seed.set(other.seed.get());
     }
 
     /// Sets one of the host's settings.
@@ -163,9 +180,11 @@ impl Control for MemoryHost {
         })
     }
 
-    /// There is one thread, so this cannot wait: the run goes on until it next reports.
+    /// Without a scheduler this cannot wait: the run goes on until it next reports.
     fn stop_run(&self, owner: &Owner) {
         self.runs.borrow_mut().entry(owner.clone()).and_modify(|stopped| *stopped = true);
+        let is_stopping = || self.runs.borrow().get(owner) == Some(&true);
+        while is_stopping() && self.faults.gap(Gap::Waiting) {}
     }
 
     fn run_progress(&self, owner: &Owner) -> Option<Progress> {
@@ -174,12 +193,14 @@ impl Control for MemoryHost {
 
     fn sleep(&self, milliseconds: u32) {
         self.clock.set(self.clock.get() + u64::from(milliseconds));
+        self.faults.gap(Gap::Waiting);
     }
 }
 
 impl Monitor for MemoryHost {
-    fn report(&self, _progress: &Progress) -> Result<()> {
-        if self.runs.borrow().values().any(|stopped| *stopped) {
+    fn report(&self, progress: &Progress) -> Result<()> {
+        // Only a caller that waits for another's run reports this stage.
+        if progress.stage != "queued" && self.runs.borrow().values().any(|stopped| *stopped) {
             return Err(Error::cancelled("The run was stopped."));
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::Faults;
 use crate::host::Workspace;
 use satchel_io::memory::MemoryFolder;
-use satchel_io::{Entry, Folder, Result, Sink, Source};
+use satchel_io::{Entry, Error, Folder, Result, Sink, Source};
 
 pub struct MemoryWorkspace {
     faults: Faults,
@@ -28,6 +28,31 @@ impl Workspace for MemoryWorkspace {
     }
 }
 
+/// A file that cannot be read once it is removed, as in most real stores.
+pub(super) struct Vanishing {
+    folder: Box<dyn Folder>,
+    path: String,
+    source: Box<dyn Source>,
+}
+
+impl Vanishing {
+    pub fn open(folder: &dyn Folder, path: &str) -> Result<Box<dyn Source>> {
+        let (source, folder) = (folder.open(path)?, folder.folder("")?);
+        Ok(Box::new(Self { folder, path: path.into(), source }))
+    }
+}
+
+impl Source for Vanishing {
+    fn size(&self) -> u64 {
+        self.source.size()
+    }
+
+    fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
+        self.folder.open(&self.path).map_err(|_| Error::storage("The file was removed."))?;
+        self.source.read(offset, length)
+    }
+}
+
 /// A folder, sink or source whose calls go through the plan.
 pub(super) struct Fallible<T: ?Sized>(pub Faults, pub Box<T>);
 
@@ -39,7 +64,7 @@ impl<T: ?Sized> Fallible<T> {
 
 impl Folder for Fallible<dyn Folder> {
     fn open(&self, path: &str) -> Result<Box<dyn Source>> {
-        Ok(self.wrap(|| self.1.open(path))?)
+        Ok(self.wrap(|| Vanishing::open(&*self.1, path))?)
     }
 
     fn create(&self, path: &str) -> Result<Box<dyn Sink>> {

@@ -3,7 +3,7 @@
 use crate::journal::{Phase, Record, StoredArtifact};
 use crate::session::UPLOADS;
 use crate::{Session, Status, Upload};
-use satchel_io::{Error, Result, names};
+use satchel_io::{Error, Result, SinkWriter, names};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -20,16 +20,26 @@ pub struct Meta {
     #[serde(default)]
     pub path: String,
     pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<MetaSource>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub attempts: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub extracted_content: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub derived_paths: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub artifacts: Option<Vec<StoredArtifact>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub capabilities: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     pub created_at: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub completed_at: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub used_in_message_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub terminal_event_persisted: Option<bool>,
 }
 
@@ -44,13 +54,22 @@ pub enum MetaSource {
     },
 }
 
+/// The fields of `meta.json`, and then those that only Satchel has.
+#[derive(Serialize)]
+struct Described {
+    #[serde(flatten)]
+    meta: Meta,
+    #[serde(flatten)]
+    more: Map<String, Value>,
+}
+
 impl Upload {
-    /// The fields of `meta.json`, and then those that only Satchel has.
-    pub fn to_json(&self) -> Map<String, Value> {
+    /// The upload as the routes give it. It is no tree of values, which would take many times the
+    /// memory for a long list of artifacts.
+    pub fn into_json(self) -> impl Serialize {
         let warning = |it: &satchel_io::Warning| json!({ "code": it.code, "message": it.message });
         let progress = self.progress.as_ref();
-        let mut fields = fields(json!(self.meta()));
-        fields.extend(self::fields(json!({
+        let more = fields(json!({
             "sha256": self.sha256,
             "basePath": self.base_path,
             "downloadUrl": (self.status != Status::Deleted).then(|| self.download_path()),
@@ -58,38 +77,36 @@ impl Upload {
             "warnings": self.warnings.iter().map(warning).collect::<Vec<_>>(),
             "errorCode": self.error.as_ref().map(|error| error.code.as_str()),
             "progress": progress.map(|it| json!({ "stage": it.stage, "done": it.done, "total": it.total })),
-        })));
-        fields
+        }));
+        Described { meta: self.into_meta(), more }
     }
 
-    fn meta(&self) -> Meta {
+    fn into_meta(self) -> Meta {
         let is_ready = self.status == Status::Ready;
         let has_files = !self.artifacts.is_empty();
-        let (source, path) = match self.blob_ref.clone() {
-            Some(blob_ref) => {
-                (MetaSource::Blob { blob_ref, sha256: self.sha256.clone() }, self.base_path.clone())
-            }
+        let (source, path) = match self.blob_ref {
+            Some(blob_ref) => (MetaSource::Blob { blob_ref, sha256: self.sha256 }, self.base_path),
             None => (MetaSource::File, format!("{}/{}", self.base_path, self.original_name)),
         };
         Meta {
-            upload_id: self.upload_id.clone(),
-            session_id: self.session_id.clone(),
-            filename: self.filename.clone(),
-            mime_type: self.mime_type.clone(),
+            upload_id: self.upload_id,
+            session_id: self.session_id,
+            filename: self.filename,
+            mime_type: self.mime_type,
             size: self.size,
             path,
             status: self.status,
             source: Some(source),
             attempts: Some(self.attempts).filter(|attempts| *attempts > 0),
-            extracted_content: self.extracted_content.clone(),
+            extracted_content: self.extracted_content,
             derived_paths: has_files
                 .then(|| self.artifacts.iter().map(|it| it.path.clone()).collect()),
-            artifacts: has_files.then(|| self.artifacts.iter().map(Into::into).collect()),
-            capabilities: is_ready.then(|| self.roj_capabilities.clone()),
+            artifacts: has_files.then(|| self.artifacts.into_iter().map(Into::into).collect()),
+            capabilities: is_ready.then_some(self.roj_capabilities),
             error: self.error.as_ref().map(Error::to_string),
             created_at: self.created_at,
             completed_at: self.completed_at,
-            used_in_message_id: self.used_in_message_id.clone(),
+            used_in_message_id: self.used_in_message_id,
             terminal_event_persisted: (is_ready || self.status == Status::Failed).then_some(true),
         }
     }
@@ -105,22 +122,26 @@ fn fields(object: Value) -> Map<String, Value> {
 impl Session<'_> {
     /// Cannot fail: the agent can make the file unwritable, and that must not stop an upload.
     pub(crate) fn write_meta(&self, record: &Record) {
-        let text = format!("{:#}", Value::Object(fields(json!(self.view(record).meta()))));
-        let folder = || self.upload_folder(&record.id);
-        if folder().and_then(|folder| folder.write_file(names::META, text.as_bytes())).is_err() {
+        let write = || {
+            let meta = self.view_whole(record)?.into_meta();
+            let mut file = SinkWriter::new(self.upload_folder(&record.id)?.create(names::META)?);
+            serde_json::to_writer_pretty(&mut file, &meta).map_err(std::io::Error::from)?;
+            file.finish()
+        };
+        if write().is_err() {
             // The agent may have put a folder or a link in its place.
-            drop(folder().and_then(|folder| {
-                folder.remove(names::META)?;
-                folder.write_file(names::META, text.as_bytes())
-            }));
+            let folder = self.upload_folder(&record.id);
+            drop(folder.and_then(|folder| folder.remove(names::META)).and_then(|()| write()));
         }
     }
 
     /// Brings the folder back in line with the journal, after a write that the journal refused.
     pub(crate) fn restore_meta(&self, upload_id: &str) -> Result<()> {
-        let record = self.load(upload_id)?;
+        let mut record = self.load(upload_id)?;
         if !record.as_ref().is_some_and(|it| it.is_live() || it.phase == Phase::Incoming) {
             self.remove_from_workspace(&format!("{UPLOADS}/{upload_id}"))?;
+            // Its deletion may have ended meanwhile.
+            record = self.load(upload_id)?;
         }
         if let Some(record) = record.filter(|it| it.is_live() || it.phase == Phase::Deleted) {
             self.write_meta(&record);

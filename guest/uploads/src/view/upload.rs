@@ -4,7 +4,7 @@ use crate::host::Progress;
 use crate::journal::{Phase, Record, Report};
 use crate::session::UPLOADS;
 use crate::{Session, percent_encode};
-use satchel_io::{Artifact, Error, Warning};
+use satchel_io::{Artifact, Error, Result, Warning};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -56,7 +56,7 @@ pub struct Upload {
     pub error: Option<Error>,
     pub progress: Option<Progress>,
     /// The capabilities as roj has them, with counts and lowered flags.
-    pub(super) roj_capabilities: Map<String, Value>,
+    pub(crate) roj_capabilities: Map<String, Value>,
 }
 
 impl Upload {
@@ -68,6 +68,16 @@ impl Upload {
 }
 
 impl Session<'_> {
+    /// The upload with all its artifacts.
+    pub(crate) fn view_whole(&self, record: &Record) -> Result<Upload> {
+        let mut upload = self.view(record);
+        if record.index.is_some() && upload.status == Status::Ready {
+            upload.artifacts = self.artifacts(record)?.into_iter().map(Into::into).collect();
+        }
+        Ok(upload)
+    }
+
+    /// The upload with the artifacts that its own log lists.
     pub(crate) fn view(&self, record: &Record) -> Upload {
         let status = match record.phase {
             Phase::Incoming | Phase::Processing => Status::Processing,
@@ -95,7 +105,7 @@ impl Session<'_> {
             completed_at: record.completed_at,
             attempts: record.attempts,
             used_in_message_id: record.used_in.clone(),
-            artifacts: artifacts.iter().map(Into::into).collect(),
+            artifacts: artifacts.iter().cloned().map(Into::into).collect(),
             capabilities: report.flags().map(Into::into).collect(),
             warnings: report.warnings.iter().map(Into::into).collect(),
             pages: report.pages,

@@ -65,10 +65,11 @@ fn a_file_that_kills_its_host_fails_after_three_runs_whatever_meta_json_says() {
 fn a_failure_of_the_file_is_final_and_one_of_a_store_is_tried_again() {
     assert_eq!(upload(&fixtures::host(), "a.txt", b"TRAP").attempts, 1);
     let host = MemoryHost::default();
-    host.set("limits.maxRuns", 2);
+    host.set("limits.maxRetries", 2);
     host.preprocess("full", &["*/*"], &[], |_, _, _, _| Err(Error::storage("/secret is full")));
-    let upload = upload(&host, "a.txt", b"a");
-    assert_eq!((upload.attempts, upload.error), (2, Some(Error::storage("A store failed."))));
+    let (start, upload) = (host.clock.get(), upload(&host, "a.txt", b"a"));
+    assert_eq!((upload.attempts, upload.error), (1, Some(Error::storage("A store failed."))));
+    assert!(host.clock.get() >= start + 1000 + 2000);
 }
 
 #[test]
@@ -169,10 +170,11 @@ fn a_result_that_comes_after_a_purge_changes_nothing() {
 #[test]
 fn a_log_from_a_later_release_is_left_alone_and_blocks_no_other() {
     let host = fixtures::host();
-    let id = LogId { session_id: "s".into(), name: "future".into() };
+    // It sorts before the session's other uploads.
+    let id = LogId { session_id: "s".into(), name: "0-future".into() };
     let events = vec![r#"{"v":2,"type":"deleted"}"#.into()];
     host.journal.append(&id, 0, &Change { events, due_at: Some(0), ..Change::default() }).unwrap();
-    assert_eq!(session(&host, "s").get("future").unwrap_err().code, Code::Storage);
+    assert_eq!(session(&host, "s").get("0-future").unwrap_err().code, Code::Storage);
     let queued = add(&host, "a.txt", b"a", &[]).unwrap();
     assert!(satchel_uploads::run_due(host.host()).is_err());
     assert_eq!(session(&host, "s").get(&queued.upload_id).unwrap().status, Status::Ready);

@@ -1,6 +1,8 @@
-use crate::fixtures::{self, add, files, meta, session, upload, upload_stored};
+use crate::fixtures::{self, add, archive, files, meta, session, sized, upload, upload_stored};
 use satchel_io::{Code, Folder};
-use satchel_uploads::{Status, testing::answer};
+use satchel_uploads::host::{Change, Journal, LogId};
+use satchel_uploads::testing::{MemoryHost, answer};
+use satchel_uploads::{Status, digest};
 
 #[test]
 fn deleting_leaves_only_a_record() {
@@ -28,7 +30,8 @@ fn a_used_upload_can_only_be_purged_and_then_no_trace_is_left() {
     session.purge(&id).unwrap();
     assert_eq!(session.get(&id).unwrap_err().code, Code::NotFound);
     assert_eq!(host.workspace.root.paths(), [""; 0]);
-    assert_eq!(host.journal.dump(), "s/.session {\"v\":1,\"type\":\"open\"}\n");
+    let logs: Vec<_> = host.journal.ids().into_iter().map(|log| log.name).collect();
+    assert_eq!(logs, [".session", ".usage"]);
 }
 
 #[test]
@@ -51,4 +54,68 @@ fn a_blob_that_is_registered_twice_goes_with_the_last_upload() {
     assert_eq!(host.blobs.stored.paths(), ["s/b"]);
     session(&host, "s").delete(&uploads[1].upload_id).unwrap();
     assert_eq!(*host.blobs.released.borrow(), ["s/b"]);
+}
+
+/// An archive whose member lies in the blob store, and that blob registered as an upload.
+fn sharing_a_blob(host: &MemoryHost) -> [String; 2] {
+    host.set("limits.maxLocalArtifactBytes", 4);
+    let outer = upload(host, "a.txt", &archive(&[("big.txt", b"12345")]));
+    let blob_ref = outer.artifacts.iter().find_map(|it| it.blob_ref.clone()).unwrap();
+    let inner = session(host, "s").register_stored(&sized("b.txt", 5), &blob_ref, &[]).unwrap();
+    [outer.upload_id, inner.upload_id]
+}
+
+#[test]
+fn an_artifact_s_blob_that_is_registered_goes_with_the_last_of_the_two() {
+    for [first, second] in [[0, 1], [1, 0]] {
+        let host = fixtures::host();
+        let (session, ids) = (session(&host, "s"), sharing_a_blob(&host));
+        session.delete(&ids[first]).unwrap();
+        assert_eq!(host.blobs.stored.paths().len(), 1);
+        session.delete(&ids[second]).unwrap();
+        assert_eq!(host.blobs.stored.paths(), [""; 0]);
+    }
+    let host = fixtures::host();
+    let (session, [outer, inner]) = (session(&host, "s"), sharing_a_blob(&host));
+    session.reprocess(&outer, &[]).and_then(|_| session.process(&outer)).unwrap();
+    assert_eq!(session.open(&inner, None).unwrap().size(), 5);
+}
+
+#[test]
+fn no_password_outlasts_its_use_even_if_nothing_is_converted() {
+    let host = fixtures::host();
+    add(&host, "a.txt", b"a", &[("password", "sesame"), ("convert", "false")]).unwrap();
+    assert!(!host.journal.dump().contains("sesame"));
+    add(&host, "a.txt", b"LOCKED", &[("password", "sesame")]).unwrap();
+    session(&host, "s").fork_session("t").unwrap();
+    fixtures::drain(&host);
+    assert_eq!(session(&host, "t").list(&[]).unwrap().uploads[1].status, Status::Ready);
+    assert!(!host.journal.dump().contains("sesame"));
+}
+
+#[test]
+fn a_session_of_format_1_loses_its_passwords_and_keeps_its_shared_blobs() {
+    let host = fixtures::host();
+    host.blobs.stored.write_file("s/b", b"abc").unwrap();
+    let opened = r#"{"v":1,"type":"opened","at":1,"expiresAt":2,"filename":"a","originalName":"a""#;
+    let accepted = r#"{"v":1,"type":"accepted","at":3,"size":3,"mimeType":"text/plain"}"#;
+    let held = r#"{"v":1,"type":"held","refs":["s/b"]}"#;
+    let finished = r#"{"v":1,"type":"finished","at":4,"report":{}}"#;
+    let password = r#"{"v":1,"type":"unlocked","password":"sesame"}"#;
+    let holders = format!(".blob.{}", digest::of_text("s/b"));
+    for (name, events) in [
+        (".session", vec![r#"{"v":1,"type":"open"}"#]),
+        ("outer", vec![&format!("{opened}}}"), password, accepted, held, finished]),
+        ("inner", vec![&format!(r#"{opened},"blobRef":"s/b"}}"#), held, accepted, finished]),
+        (&holders, vec![r#"{"v":1,"uploadId":"inner"}"#]),
+    ] {
+        let events = events.into_iter().map(String::from).collect();
+        let id = LogId { session_id: "s".into(), name: name.into() };
+        host.journal.append(&id, 0, &Change { events, ..Change::default() }).unwrap();
+    }
+    session(&host, "s").delete("inner").unwrap();
+    assert_eq!(host.blobs.stored.paths(), ["s/b"]);
+    assert!(!host.journal.dump().contains("sesame"));
+    session(&host, "s").delete("outer").unwrap();
+    assert_eq!(host.blobs.stored.paths(), [""; 0]);
 }

@@ -41,7 +41,18 @@ pub fn add(
     bytes: &[u8],
     options: &[(&str, &str)],
 ) -> Result<Upload> {
-    session(host, "s").add(&named(name), &ChunkedBody::new(bytes, 4096), &properties(options))
+    add_to(host, "s", name, bytes, options)
+}
+
+pub fn add_to(
+    host: &MemoryHost,
+    session_id: &str,
+    name: &str,
+    bytes: &[u8],
+    options: &[(&str, &str)],
+) -> Result<Upload> {
+    let body = ChunkedBody::new(bytes, 4096);
+    session(host, session_id).add(&named(name), &body, &properties(options))
 }
 
 /// Adds a file to the session `s`, and processes it.

@@ -125,6 +125,9 @@ fn a_blob_that_cannot_be_opened_is_refused_and_left_alone() {
         session(&host, "s").register_stored(&sized("a", 3), blob_ref, &[]).unwrap_err().status
     };
     assert_eq!((status("t/b"), status("s/none")), (403, 404));
+    assert_eq!(["s/./b", "s//b", "s/a/../b", "s\\b", "s/b/"].map(status), [403; 5]);
+    let overlong = format!("s/{}", "b".repeat(1023));
+    assert_eq!(status(&overlong), 400);
     host.blobs.is_missing.set(true);
     assert_eq!(status("s/b"), 500);
     assert_eq!(*host.blobs.released.borrow(), [""; 0]);

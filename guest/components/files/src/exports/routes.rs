@@ -1,7 +1,7 @@
-use crate::wit::exports::satchel::files::routes as wit;
+use crate::wit::exports::satchel::files::{cors, routes as wit};
 use crate::wit::satchel::files::body::Reader;
 use crate::{Files, imports::host};
-use satchel_bindings::into_host_source;
+use satchel_bindings::{into_host_source, types::Properties};
 use satchel_routes::{Access, Content, Request, Response};
 
 impl wit::Guest for Files {
@@ -12,6 +12,12 @@ impl wit::Guest for Files {
 
     fn handle(request: wit::Request, body: &Reader) -> wit::Response {
         lower(satchel_routes::handle(host(), &lift(request), body))
+    }
+}
+
+impl cors::Guest for Files {
+    fn headers(request: wit::Request) -> Properties {
+        satchel_routes::cors::headers(&host().control.settings(), &lift(request))
     }
 }
 

@@ -1,3 +1,4 @@
+use crate::wit::exports::satchel::files::cancellation;
 use crate::wit::exports::satchel::files::uploads::{FileInfo, Guest, Parts, Upload, UploadPage};
 use crate::wit::satchel::files::body::Reader;
 use crate::{Files, imports::host};
@@ -104,6 +105,12 @@ impl Guest for Files {
 
     fn recover() -> Result<Option<u64>> {
         Ok(satchel_uploads::recover(host())?)
+    }
+}
+
+impl cancellation::Guest for Files {
+    fn cancel_upload(id: String, upload_id: String) -> Result<()> {
+        Ok(session(&id)?.cancel(&upload_id)?)
     }
 }
 

@@ -1,0 +1,113 @@
+//! The allocator. It is the standard library's, but takes the memory that is there before it asks
+//! for more. So a host can give a used memory to a new call or to another component, and a
+//! memory, which can never shrink, is no larger than its largest tenant.
+
+use crate::monitor;
+use core::arch::wasm32::{memory_grow, memory_size};
+use dlmalloc::{Allocator, Dlmalloc};
+use satchel_io::Code;
+use std::alloc::{GlobalAlloc, Layout};
+use std::cell::UnsafeCell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+const PAGE_BYTES: usize = 1 << 16;
+
+unsafe extern "C" {
+    /// The linker puts it after the stack and the statics.
+    static __heap_base: u8;
+}
+
+static HEAP_BYTES: AtomicUsize = AtomicUsize::new(0);
+
+#[global_allocator]
+static HEAP: Heap = Heap(UnsafeCell::new(Dlmalloc::new_with_allocator(Pages)));
+
+/// No byte from this address on is in use. For a host that sets a waiting call's memory aside.
+#[unsafe(no_mangle)]
+extern "C" fn satchel_heap_end() -> usize {
+    (&raw const __heap_base) as usize + HEAP_BYTES.load(Relaxed)
+}
+
+/// Nor is any byte below this one, since the stack comes first and grows downwards.
+#[unsafe(no_mangle)]
+extern "C" fn satchel_stack_end() -> usize {
+    let local = 0_u8;
+    std::hint::black_box(&raw const local) as usize
+}
+
+struct Pages;
+
+// SAFETY: each range that is handed out lies in the memory, and after all earlier ones.
+unsafe impl Allocator for Pages {
+    fn alloc(&self, size: usize) -> (*mut u8, usize, u32) {
+        let start = satchel_heap_end();
+        let fits = start.checked_add(size).is_some_and(|end| {
+            let missing = end.div_ceil(PAGE_BYTES).saturating_sub(memory_size(0));
+            missing == 0 || memory_grow(0, missing) != usize::MAX
+        });
+        if !fits {
+            return (std::ptr::null_mut(), 0, 0);
+        }
+        HEAP_BYTES.fetch_add(size, Relaxed);
+        (start as *mut u8, size, 0)
+    }
+
+    fn remap(&self, _: *mut u8, _: usize, _: usize, _: bool) -> *mut u8 {
+        std::ptr::null_mut()
+    }
+
+    fn free_part(&self, _: *mut u8, _: usize, _: usize) -> bool {
+        false
+    }
+
+    fn free(&self, _: *mut u8, _: usize) -> bool {
+        false
+    }
+
+    fn can_release_part(&self, _: u32) -> bool {
+        false
+    }
+
+    fn allocates_zeros(&self) -> bool {
+        false
+    }
+
+    fn page_size(&self) -> usize {
+        PAGE_BYTES
+    }
+}
+
+struct Heap(UnsafeCell<Dlmalloc<Pages>>);
+
+// SAFETY: a component has one thread.
+unsafe impl Sync for Heap {}
+
+/// A failed allocation skips the panic hook, so it says its own last words.
+#[inline]
+fn checked(memory: *mut u8) -> *mut u8 {
+    if memory.is_null() {
+        let message = "The file needs more memory than allowed.";
+        monitor::last_words(Code::LimitExceeded.as_str(), message);
+    }
+    memory
+}
+
+// SAFETY: each call goes to dlmalloc unchanged, which is never entered twice: reporting allocates
+// nothing.
+unsafe impl GlobalAlloc for Heap {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        checked(unsafe { (*self.0.get()).malloc(layout.size(), layout.align()) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        checked(unsafe { (*self.0.get()).calloc(layout.size(), layout.align()) })
+    }
+
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        checked(unsafe { (*self.0.get()).realloc(memory, layout.size(), layout.align(), size) })
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        unsafe { (*self.0.get()).free(memory, layout.size(), layout.align()) }
+    }
+}

@@ -1,0 +1,189 @@
+//! The one rule for calls at the same time.
+//!
+//! No call locks another out, so a slow one holds nobody up. Instead:
+//!
+//! - A call that takes something away says so in the journal first, and removes it afterwards.
+//! - Any other call notes what it relies on and what it writes. At its end it looks whether all
+//!   that it relied on still stands. If not, it takes back what it wrote and starts again.
+//!
+//! Of two such calls, either the writer sees the eraser's mark, or the eraser comes later and finds
+//! what was written. So they end as if one had run after the other.
+
+use super::derived::Derivation;
+use crate::Session;
+use crate::journal::{Phase, Record};
+use satchel_io::{Code, Error, Result};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The code of the error for a call that others overtook, and that could not start again.
+pub const OVERTAKEN: &str = "overtaken";
+/// Each further try takes another erasing or reprocessing of this very call's files.
+const MAX_TRIES: u32 = 8;
+
+/// What one try of a call has relied on and written.
+#[derive(Default)]
+pub(crate) struct Footprint {
+    pub(super) is_under_way: bool,
+    /// Which life of the session, if the call writes.
+    pub(super) epoch: Option<String>,
+    uploads: BTreeMap<String, Standing>,
+    files: BTreeSet<String>,
+    is_overtaken: bool,
+    written: Vec<Written>,
+}
+
+/// As much of an upload's state as decides which of its files are there.
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Kept { round: u32 },
+    Deleted,
+    Purged,
+}
+
+impl Standing {
+    fn of(record: Option<&Record>) -> Self {
+        match record.map(|record| (record.phase, record.round)) {
+            None | Some((Phase::Erasing { purge: true }, _)) => Self::Purged,
+            Some((Phase::Erasing { .. } | Phase::Deleted, _)) => Self::Deleted,
+            Some((_, round)) => Self::Kept { round },
+        }
+    }
+}
+
+/// Something that a call is about to write.
+pub(crate) enum Written {
+    File(String),
+    Log(String),
+    Note(Derivation),
+    /// An upload that the call starts, with its contents.
+    Upload(Box<Record>),
+    /// Any file, part or blob that this record names. They stay for as long as the upload does.
+    Contents(Box<Record>),
+}
+
+impl Session<'_> {
+    /// Runs `work` as if no other call ran beside it. It may be run several times. Inside another
+    /// such call, it is a part of that one.
+    pub fn atomically<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
+        for _ in 0..MAX_TRIES {
+            if let Some(answer) = self.try_once(&mut work)? {
+                return Ok(answer);
+            }
+        }
+        Err(overtaken())
+    }
+
+    /// For a call that sends what it has found, and so can start again only until then.
+    pub fn find_and_send<F, T>(
+        &self,
+        find: impl FnMut() -> Result<F>,
+        send: impl FnOnce(F) -> Result<T>,
+    ) -> Result<T> {
+        let found = self.atomically(find)?;
+        send(found).map_err(|error| if self.stands() == Ok(false) { overtaken() } else { error })
+    }
+
+    /// For a call that uses up a stream, and so cannot start again.
+    pub(crate) fn atomically_once<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.try_once(work)?.ok_or_else(erased_on_its_way)
+    }
+
+    /// Notes that the call needs this file of the workspace to stay.
+    pub fn rely_on_file(&self, path: &str) {
+        self.footprint.borrow_mut().files.insert(path.into());
+    }
+
+    /// Notes that the call is about to write a file that is not there yet.
+    pub fn will_write_file(&self, path: &str) -> Result<()> {
+        self.will_write(Written::File(path.into()))
+    }
+
+    /// Notes that the call needs the upload's files to stay as they are.
+    pub(crate) fn rely_on(&self, record: &Record) {
+        let uploads = &mut self.footprint.borrow_mut().uploads;
+        uploads.entry(record.id.clone()).or_insert(Standing::of(Some(record)));
+    }
+
+    /// For a call that is about to erase the upload itself.
+    pub(super) fn stop_relying_on(&self, upload_id: &str) {
+        self.footprint.borrow_mut().uploads.remove(upload_id);
+    }
+
+    /// For a call that sees for itself that it was overtaken.
+    pub(super) fn give_way(&self) -> Error {
+        self.footprint.borrow_mut().is_overtaken = true;
+        erased_on_its_way()
+    }
+
+    /// A run needs no note: whoever erases waits for it to end.
+    pub(crate) fn will_write(&self, written: Written) -> Result<()> {
+        if self.footprint.borrow().is_under_way {
+            self.enter()?;
+            self.footprint.borrow_mut().written.push(written);
+        }
+        Ok(())
+    }
+
+    /// Whether the uploads and files that the call has relied on are as they were.
+    pub(super) fn stands(&self) -> Result<bool> {
+        let Footprint { uploads, files, is_overtaken, .. } = &*self.footprint.borrow();
+        for (id, standing) in uploads {
+            if Standing::of(self.load(id)?.as_ref()) != *standing {
+                return Ok(false);
+            }
+        }
+        for path in files {
+            if self.open_if_there(path)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(!is_overtaken)
+    }
+
+    /// Removes all that the call has written so far, newest first.
+    pub(super) fn take_back(&self) -> Result<()> {
+        let written = std::mem::take(&mut self.footprint.borrow_mut().written);
+        written.into_iter().rev().try_for_each(|written| match written {
+            Written::File(path) => self.remove_from_workspace(&path),
+            Written::Log(name) => self.log::<()>(&name).remove(),
+            Written::Note(note) => self.forget_derivations(&[note]),
+            Written::Upload(record) => {
+                self.cancel_if_there(&record.id)?;
+                self.remove_late_contents(*record)
+            }
+            Written::Contents(record) => self.remove_late_contents(*record),
+        })
+    }
+
+    /// None if the call was overtaken. A call whose session was deleted must not begin it anew,
+    /// so that one fails.
+    pub(super) fn try_once<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        if self.footprint.borrow().is_under_way {
+            return work().map(Some);
+        }
+        self.footprint.replace(Footprint { is_under_way: true, ..Footprint::default() });
+        let answer = work();
+        self.footprint.borrow_mut().is_under_way = false;
+        // An error too may be the work of another call.
+        let (is_deleted, stands) = (self.was_deleted()?, self.stands()?);
+        self.footprint.borrow_mut().epoch = None;
+        if stands && !is_deleted {
+            return answer.map(Some);
+        }
+        self.take_back()?;
+        if is_deleted { Err(session_deleted()) } else { Ok(None) }
+    }
+}
+
+pub(super) fn session_deleted() -> Error {
+    Error::conflict("The session was deleted during the call.")
+}
+
+fn erased_on_its_way() -> Error {
+    Error::conflict("The upload was erased while it came in.")
+}
+
+fn overtaken() -> Error {
+    let message = "A file was erased or processed anew while it was being read. Call again.";
+    Error { status: 503, ..Error::new(Code::parse(OVERTAKEN), message) }
+}

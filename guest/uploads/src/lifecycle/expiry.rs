@@ -1,0 +1,82 @@
+//! Unused uploads and idle sessions expire, if the host says so. The session's log is the timer
+//! for both.
+
+use super::life::{Life, State};
+use crate::Session;
+use crate::journal::tag;
+use crate::session::unless;
+use satchel_io::{Code, Result};
+
+/// A session may outlive its time by one part in so many, so that few calls have to write.
+const IDLE_SLACK_PARTS: u64 = 16;
+
+impl Session<'_> {
+    /// Puts off the session's expiry, and sees to it that new uploads are looked at in time.
+    pub(crate) fn note_activity(&self) -> Result<()> {
+        if self.idle_ms().is_some() || self.unused_ms().is_some() {
+            let active = |life: &Life| Some(self.after_activity(life)).filter(|next| next != life);
+            self.change_life(|life| {
+                life.filter(|it| it.state != State::Deleting).and_then(active)
+            })?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn after_activity(&self, life: &Life) -> Life {
+        let now = self.now();
+        let idle_at = self.idle_ms().map(|idle| {
+            let earliest = now.saturating_add(idle);
+            let latest = earliest.saturating_add(idle / IDLE_SLACK_PARTS);
+            life.idle_at.filter(|at| (earliest..=latest).contains(at)).unwrap_or(latest)
+        });
+        let sweep_at = self.unused_ms().map(|unused| {
+            let latest = now.saturating_add(unused);
+            match life.sweep_at {
+                // A sweep may be under way, and must see that the log has changed.
+                Some(at) if at <= now => at.saturating_sub(1),
+                at => at.map_or(latest, |at| at.min(latest)),
+            }
+        });
+        Life { idle_at, sweep_at, ..life.clone() }
+    }
+
+    /// Deletes what has expired. If a call comes between, the log stays due and is looked at again.
+    pub(super) fn expire(&self) -> Result<()> {
+        let (version, Some(life)) = self.stored_life()? else { return Ok(()) };
+        if !matches!(life.state, State::Open | State::Closed) {
+            return Ok(());
+        }
+        let idle_at = life.idle_at.filter(|_| self.idle_ms().is_some());
+        if idle_at.is_some_and(|at| at <= self.now()) {
+            self.store_life(version, &Life { state: State::Deleting, ..life })?;
+            return self.finish_winding_down();
+        }
+        let sweep_at = self.delete_unused()?;
+        self.store_life(version, &Life { idle_at, sweep_at, ..life }).map(drop)
+    }
+
+    /// Returns when the next unused upload expires.
+    fn delete_unused(&self) -> Result<Option<u64>> {
+        let Some(unused) = self.unused_ms() else { return Ok(None) };
+        let mut next = None;
+        self.for_each_log(Some(tag::PENDING), |id| {
+            let accepted_at = self.load(id)?.and_then(|record| record.accepted_at);
+            match accepted_at.map(|at| at.saturating_add(unused)) {
+                Some(at) if at <= self.now() => {
+                    unless(&[Code::NotFound, Code::Conflict], self.delete(id))?;
+                }
+                at => next = next.into_iter().chain(at).min(),
+            }
+            Ok(())
+        })?;
+        Ok(next)
+    }
+
+    fn idle_ms(&self) -> Option<u64> {
+        Some(self.limits().uploads.expire_idle_after_ms).filter(|ms| *ms > 0)
+    }
+
+    fn unused_ms(&self) -> Option<u64> {
+        Some(self.limits().uploads.expire_unused_after_ms).filter(|ms| *ms > 0)
+    }
+}

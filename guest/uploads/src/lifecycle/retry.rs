@@ -1,0 +1,51 @@
+//! Pauses that grow, for as long as a store is down.
+
+use crate::Session;
+use satchel_io::{Code, Error, Result};
+
+const FIRST_BACKOFF_MS: u64 = 1_000;
+const LONGEST_BACKOFF_MS: u64 = 60_000;
+const FIRST_PAUSE_MS: u32 = 50;
+const LONGEST_PAUSE_MS: u32 = 4_000;
+/// How long a call stays with a store that is down. What is left then goes on in the background.
+pub(super) const PATIENCE_MS: u64 = 60_000;
+
+/// The status by which a host says that a store has no room left.
+const FULL: u16 = 507;
+/// Enough for another upload's failure to make room. An upload that does not fit fills it anew each time.
+const RETRIES_WHEN_FULL: u64 = 2;
+
+/// How often a run that ended in `error` is tried again.
+pub(super) fn retries_after(error: &Error, max_retries: u64) -> u64 {
+    match error.code {
+        Code::Storage if error.status == FULL => max_retries.min(RETRIES_WHEN_FULL),
+        Code::Storage | Code::Unavailable => max_retries,
+        _ => 0,
+    }
+}
+
+fn is_outage(error: &Error) -> bool {
+    error.code == Code::Storage && error.status != FULL
+}
+
+/// The wait before the next run, when stores have ended so many runs before this one.
+pub(super) fn backoff_ms(earlier_faults: u32) -> u64 {
+    FIRST_BACKOFF_MS.saturating_mul(2_u64.saturating_pow(earlier_faults)).min(LONGEST_BACKOFF_MS)
+}
+
+impl Session<'_> {
+    /// Repeats a step while a store fails. It counts its pauses, since a Worker's clock cannot be
+    /// relied on.
+    pub(super) fn patiently<T>(&self, step: impl Fn() -> Result<T>) -> Result<T> {
+        let (mut pause, mut waited) = (FIRST_PAUSE_MS, 0);
+        loop {
+            match step() {
+                Err(error) if is_outage(&error) && waited < PATIENCE_MS => {}
+                answer => return answer,
+            }
+            self.host.control.sleep(pause);
+            waited += u64::from(pause);
+            pause = (pause * 2).min(LONGEST_PAUSE_MS);
+        }
+    }
+}
