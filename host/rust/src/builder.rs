@@ -65,7 +65,8 @@ impl Builder {
         Self { max_memory: Some(bytes), ..self }
     }
 
-    /// How many uploads are processed at once: unless set, one for each core, from 2 to 8.
+    /// How many uploads are processed at once: unless set, one for each core, from 2 to 8. One that
+    /// waits for a preprocessor of yours counts only against its own session.
     pub fn concurrency(self, runs: NonZero<usize>) -> Self {
         Self { concurrency: Some(runs), ..self }
     }

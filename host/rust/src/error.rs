@@ -24,6 +24,11 @@ impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), status: None }
     }
+
+    /// A store's fault. Its status tells a store without room from one that is down.
+    pub(crate) fn of_store(message: String, is_full: bool) -> Self {
+        Self { code: Code::Storage, message, status: is_full.then_some(507) }
+    }
 }
 
 impl fmt::Display for Error {
@@ -37,9 +42,11 @@ impl std::error::Error for Error {}
 /// Recovers an [`Error`] that travelled through `Read` or `Write`; any other is a store's fault.
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        error
-            .downcast()
-            .unwrap_or_else(|other| Self::new(Code::Storage, format!("Storage failed: {other}.")))
+        error.downcast().unwrap_or_else(|other| {
+            let is_full =
+                matches!(other.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
+            Self::of_store(format!("Storage failed: {other}."), is_full)
+        })
     }
 }
 

@@ -65,6 +65,8 @@ named! {
         Conflict "conflict",
         /// The session is closing or the queue is full; try again later.
         Unavailable "unavailable",
+        /// A file was erased or processed anew while it was being streamed out; call again.
+        Overtaken "overtaken",
         /// The deadline passed.
         Timeout "timeout",
         /// The host asked the work to stop.

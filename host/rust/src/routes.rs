@@ -34,6 +34,12 @@ impl Satchel {
         self.call(&Options::new(), |call| call.routes()?.call_inspect(&mut *call.store, request))
     }
 
+    /// The headers for a refusal of your own, if the setting `cors` lists origins. With
+    /// `access-control-allow-origin` among them, it lists the request's.
+    pub fn cors_headers(&self, request: &Request) -> Result<Vec<(String, String)>> {
+        self.call(&Options::new(), |call| call.cors()?.call_headers(&mut *call.store, request))
+    }
+
     /// Answers a request, whoever sent it. A refusal is a response; only a trap is an error.
     pub fn handle(&self, request: &Request, body: impl Read + Send + 'static) -> Result<Response> {
         self.call(&Options::new(), |call| {

@@ -1,41 +1,57 @@
 //! Processes uploads in the background.
 
 use crate::clock::{now, system_time};
-use crate::{Code, Error, Options, Result, Satchel};
+use crate::{Code, Error, Options, Result, Satchel, runs::Runs, runtime::Services};
 use parking_lot::{Condvar, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
 /// After a fault of a store, due work is tried again this much later.
 const RETRY_MS: u64 = 1_000;
-/// A thread looks at least this often, in case the clock was set or a run's holder trapped.
+/// The worker looks at least this often, in case the clock was set or a run's holder trapped.
 const LONGEST_SLEEP_MS: u64 = 30_000;
+/// While work is due and every seat is taken, how soon a run that steps aside is noticed.
+const BUSY_POLL_MS: u64 = 50;
 
-/// When each of the worker's threads is to look for work next, in epoch milliseconds. Empty while
-/// there is no worker.
+#[derive(Default)]
+struct Schedule {
+    /// When to look for work next, in epoch milliseconds. None while there is no worker.
+    next: Option<u64>,
+    /// Calls for due work that are under way.
+    calls: usize,
+}
+
+/// When the worker is to call for due work.
 #[derive(Default)]
 pub struct Alarm {
-    times: Mutex<Vec<u64>>,
+    schedule: Mutex<Schedule>,
     changed: Condvar,
 }
 
 impl Alarm {
-    /// Has every thread look by `at`, since any of them may be busy then.
     pub fn set(&self, at: u64) {
-        self.times.lock().iter_mut().for_each(|time| *time = at.min(*time));
+        self.change(|schedule| schedule.next = schedule.next.map(|next| next.min(at)));
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Schedule)) {
+        change(&mut self.schedule.lock());
         self.changed.notify_all();
     }
 
-    /// False once the worker is to stop.
-    fn wait(&self, thread: usize) -> bool {
-        let mut times = self.times.lock();
-        while let Some(time) = times.get_mut(thread) {
-            let left = time.saturating_sub(now());
-            if left == 0 || left > LONGEST_SLEEP_MS {
-                *time = now() + LONGEST_SLEEP_MS;
-                return true;
-            }
-            self.changed.wait_for(&mut times, Duration::from_millis(left));
+    /// Waits until a further call is due and could get a seat. False once the worker is to stop.
+    fn begin_call(&self, runs: &Runs) -> bool {
+        let mut schedule = self.schedule.lock();
+        while let Some(next) = schedule.next {
+            let left = match next.saturating_sub(now()) {
+                left @ 1..=LONGEST_SLEEP_MS => left,
+                _ if schedule.calls >= runs.concurrency + runs.idle_count() => BUSY_POLL_MS,
+                _ => {
+                    schedule.next = Some(now() + LONGEST_SLEEP_MS);
+                    schedule.calls += 1;
+                    return true;
+                }
+            };
+            self.changed.wait_for(&mut schedule, Duration::from_millis(left));
         }
         false
     }
@@ -45,28 +61,25 @@ impl Alarm {
 #[must_use = "the worker stops when it is dropped"]
 pub struct Worker {
     satchel: Satchel,
-    threads: Vec<JoinHandle<()>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Satchel {
     /// Recovers what a restart cut off, and processes uploads from now on. Start it before any
     /// upload is added. There is one worker at a time.
     pub fn start_worker(&self) -> Result<Worker> {
-        let count = self.services.runs.concurrency;
-        match &mut *self.services.alarm.times.lock() {
-            times if times.is_empty() => times.resize(count, 0),
-            _ => return Err(Error::new(Code::Conflict, "A worker is running already.")),
+        match &mut self.services.alarm.schedule.lock().next {
+            Some(_) => return Err(Error::new(Code::Conflict, "A worker is running already.")),
+            next => *next = Some(0),
         }
-        let mut worker = Worker { satchel: self.clone(), threads: Vec::new() };
-        self.services.runs.set_closed(false);
+        let mut worker = Worker { satchel: self.clone(), thread: None };
+        self.services.runs.open();
         if let Err(error) = self.recover() {
             tracing::error!(code = %error.code, "recovery failed, and is left to the runs: {error}");
         }
-        for index in 0..count {
-            let satchel = self.clone();
-            let thread = thread::Builder::new().name("satchel-worker".into());
-            worker.threads.push(thread.spawn(move || satchel.work(index))?);
-        }
+        let satchel = self.clone();
+        let thread = thread::Builder::new().name("satchel-worker".into());
+        worker.thread = Some(thread.spawn(move || satchel.dispatch())?);
         Ok(worker)
     }
 
@@ -79,7 +92,7 @@ impl Satchel {
         Ok(next??.map(system_time))
     }
 
-    /// Does work that is due, with one run at most, and tells when to call again.
+    /// Does work that is due, with one slice of a run at most, and tells when to call again.
     pub fn run_due(&self) -> Result<Option<SystemTime>> {
         Ok(self.next_due()?.map(system_time))
     }
@@ -88,19 +101,28 @@ impl Satchel {
         Ok(self.call(&Options::new(), |call| call.uploads()?.call_run_due(&mut *call.store))??)
     }
 
-    fn work(&self, thread: usize) {
-        while self.services.alarm.wait(thread) {
-            match self.next_due() {
-                Ok(Some(at)) => self.services.alarm.set(at),
-                Ok(None) => {}
-                Err(error) => {
-                    if error.code != Code::Unavailable {
-                        tracing::error!(code = %error.code, "background work failed: {error}");
-                    }
-                    self.services.alarm.set(now() + RETRY_MS);
+    /// Gives each call a thread of its own, since a run that waits keeps its thread.
+    fn dispatch(&self) {
+        let Services { alarm, runs, .. } = &*self.services;
+        thread::scope(|scope| {
+            while alarm.begin_call(runs) {
+                let thread = thread::Builder::new().name("satchel-run".into());
+                if let Err(error) = thread.spawn_scoped(scope, || self.end_call(self.next_due())) {
+                    self.end_call(Err(error.into()));
                 }
             }
-        }
+        });
+    }
+
+    fn end_call(&self, next: Result<Option<u64>>) {
+        let next = next.unwrap_or_else(|error| {
+            if error.code != Code::Unavailable {
+                tracing::error!(code = %error.code, "background work failed: {error}");
+            }
+            Some(now() + RETRY_MS)
+        });
+        self.services.alarm.change(|schedule| schedule.calls -= 1);
+        self.services.alarm.set(next.unwrap_or(u64::MAX));
     }
 }
 
@@ -113,11 +135,14 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         let services = &self.satchel.services;
-        services.runs.set_closed(true);
-        services.alarm.times.lock().clear();
-        services.alarm.changed.notify_all();
-        for thread in self.threads.drain(..) {
+        let under_way = services.runs.close();
+        services.alarm.change(|schedule| schedule.next = None);
+        if let Some(thread) = self.thread.take() {
             thread.join().ok();
+        }
+        // A long run has only ended its slice. What fails here goes on after the next start.
+        for owner in under_way {
+            self.satchel.session(&owner.session_id).uploads().process(&owner.upload_id).ok();
         }
     }
 }

@@ -42,10 +42,15 @@ impl Session {
     fn collect<T>(
         &self,
         options: &Options,
-        work: impl FnOnce(&mut Call, Resource<SinkHandle>) -> Answer<T>,
+        work: impl Fn(&mut Call, Resource<SinkHandle>) -> Answer<T>,
     ) -> Result<(Value, T)> {
         let folder = MemoryFolder::new();
-        let answer = self.write_to(folder.create("output")?, options, work)?;
+        let write = || self.write_to(folder.create("output")?, options, &work);
+        // The component cannot take back what it has written, but nobody has seen that yet.
+        let answer = write().or_else(|error| match error.code {
+            Code::Overtaken => write(),
+            _ => Err(error),
+        })?;
         Ok((parse(folder.open("output")?.bytes()?)?, answer))
     }
 }

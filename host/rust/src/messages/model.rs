@@ -139,9 +139,9 @@ impl Session {
         &self,
         history: UploadSource,
         options: &Options,
-    ) -> impl FnOnce(&mut Call, Resource<SinkHandle>) -> Answer<Vec<FileReport>> {
+    ) -> impl Fn(&mut Call, Resource<SinkHandle>) -> Answer<Vec<FileReport>> {
         move |call, output| {
-            let (input, options) = (call.lend(history)?, &options.properties);
+            let (input, options) = (call.lend(history.clone())?, &options.properties);
             let reports = call.messages()?.call_for_model(
                 &mut *call.store,
                 &self.id,

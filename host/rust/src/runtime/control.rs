@@ -59,7 +59,9 @@ impl control::Host for State {
     }
 
     fn sleep(&mut self, milliseconds: u32) -> wasmtime::Result<()> {
+        self.sandbox.watch.step_aside();
         thread::sleep(Duration::from_millis(milliseconds.into()));
+        self.sandbox.watch.come_back();
         Ok(())
     }
 }

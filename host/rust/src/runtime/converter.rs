@@ -84,7 +84,9 @@ impl Converter {
         let mut sandbox = Sandbox::new(Arc::clone(watch));
         sandbox.deadline = Some(deadline);
         let mut store = Sandbox::store(self.0.engine(), sandbox);
-        let answer = self.0.instantiate(&mut store).and_then(|made| call(&mut store, &made));
+        let answer = watch.while_parsing(|| {
+            self.0.instantiate(&mut store).and_then(|made| call(&mut store, &made))
+        });
         answer.map_err(|trap| store.data_mut().explain(trap))
     }
 }

@@ -13,7 +13,7 @@ pub type Listed = Arc<dyn Preprocessor>;
 
 /// For a call that names no deadline, under settings that name no timeout.
 const FALLBACK_TIMEOUT_MS: u64 = 600_000;
-/// How soon a cancelled call notices.
+/// How soon a cancelled call notices, and a run that only waits gives up its seat.
 const POLL: Duration = Duration::from_millis(50);
 /// As much as a main thread has, which is what native libraries are tested on.
 const STACK_BYTES: usize = 8 << 20;
@@ -82,6 +82,7 @@ impl preprocessor::HostPreprocessor for State {
         };
         let outcome = supervise(Arc::clone(table.get(&this)?), job);
         lease.end();
+        self.sandbox.watch.come_back();
         outcome.map(Into::into)
     }
 
@@ -100,7 +101,10 @@ fn supervise(preprocessor: Listed, job: Job) -> Result<Outcome> {
     loop {
         match answered.recv_timeout(POLL) {
             Ok(outcome) => return outcome,
-            Err(mpsc::RecvTimeoutError::Timeout) => patience.check(&watch, Some(deadline))?,
+            Err(mpsc::RecvTimeoutError::Timeout) => {
+                patience.check(&watch, Some(deadline))?;
+                watch.step_aside();
+            }
             Err(mpsc::RecvTimeoutError::Disconnected) => {
                 let panic = worker.join().err();
                 let cause = panic.as_ref().and_then(|panic| {

@@ -18,6 +18,8 @@ pub struct Watch {
     pub counters: Counters,
     on_progress: Option<OnProgress>,
     is_cancelled: AtomicBool,
+    /// Components that are parsing a file for this call right now.
+    parsers: AtomicU64,
     /// The run that the call holds, whose progress this is.
     pub run: Mutex<Option<Arc<RunState>>>,
 }
@@ -29,6 +31,7 @@ impl Watch {
             on_progress,
             counters: Counters::default(),
             is_cancelled: AtomicBool::new(false),
+            parsers: AtomicU64::new(0),
             run: Mutex::default(),
         })
     }
@@ -42,6 +45,30 @@ impl Watch {
 
     pub fn release(&self, bytes: u64) {
         self.counters.memory.fetch_sub(bytes, Relaxed);
+    }
+
+    /// Leaves the run's seat to others, unless a component is parsing.
+    pub fn step_aside(&self) {
+        if let Some(run) = self.held_run().filter(|_| self.parsers.load(Relaxed) == 0) {
+            run.step_aside();
+        }
+    }
+
+    pub fn come_back(&self) {
+        self.held_run().inspect(|run| run.come_back());
+    }
+
+    /// Parses in the run's seat, even for a host's preprocessor that wraps a component.
+    pub fn while_parsing<T>(&self, parse: impl FnOnce() -> T) -> T {
+        self.parsers.fetch_add(1, Relaxed);
+        self.come_back();
+        let answer = parse();
+        self.parsers.fetch_sub(1, Relaxed);
+        answer
+    }
+
+    fn held_run(&self) -> Option<Arc<RunState>> {
+        self.run.lock().clone()
     }
 
     pub fn report(&self, progress: Progress) -> Result<()> {

@@ -1,6 +1,7 @@
 //! A folder on disk. The agent may write there, so no symbolic link is ever followed.
 
 use super::paths::{join, join_file, leaves_folder, no_such_file, random_name, unusable_folder};
+use super::session_folders::SessionFolders;
 use super::{Entry, Folder, Sink, Workspace};
 use crate::{Code, Error, Result, UploadSource};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
@@ -18,6 +19,8 @@ struct Root {
     path: PathBuf,
     staging: Dir,
     is_durable: bool,
+    /// For a store, whose first level is the sessions.
+    sessions: Option<SessionFolders>,
     /// Held to write into folders, and exclusively to remove empty ones.
     structure: RwLock<()>,
 }
@@ -61,10 +64,24 @@ impl DiskFolder {
                 dir.try_clone()?
             };
             let path = std::path::absolute(path)?;
-            io::Result::Ok(Root { dir, path, staging, is_durable, structure: RwLock::default() })
+            let sessions = is_durable.then(|| SessionFolders::read(&dir)).transpose()?;
+            let structure = RwLock::default();
+            io::Result::Ok(Root { dir, path, staging, is_durable, sessions, structure })
         };
         let root = open().map_err(|error| unusable_folder(path, error))?;
         Ok(Self { root: Arc::new(root), prefix: String::new(), drops_empty_folders: false })
+    }
+
+    /// A checked path from the root, as it is on disk.
+    fn on_disk(&self, path: String) -> Result<String> {
+        let (first, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+        let is_id = first.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        match &self.root.sessions {
+            Some(sessions) if self.prefix.is_empty() && is_id && !first.is_empty() => {
+                Ok(sessions.name_of(&self.root.dir, first)? + rest)
+            }
+            _ => Ok(path),
+        }
     }
 
     fn drop_empty_folders(&self, mut path: &str) -> Result<()> {
@@ -146,7 +163,7 @@ fn remove_entry(dir: &Dir, name: &str) -> io::Result<()> {
 
 impl Folder for DiskFolder {
     fn open(&self, path: &str) -> Result<UploadSource> {
-        let full = join_file(&self.prefix, path)?;
+        let full = self.on_disk(join_file(&self.prefix, path)?)?;
         let (parent, name) = split(&full);
         let dir = self.root.find(parent)?.ok_or_else(|| no_such_file(path))?;
         // Without `nonblock`, a named pipe would hold the call for ever.
@@ -161,7 +178,7 @@ impl Folder for DiskFolder {
     }
 
     fn create(&self, path: &str) -> Result<Box<dyn Sink>> {
-        let path = join_file(&self.prefix, path)?;
+        let path = self.on_disk(join_file(&self.prefix, path)?)?;
         // A link on the way is refused now, and not only after all is written.
         self.root.find(split(&path).0)?;
         let staged = format!(".{}.tmp", random_name()?);
@@ -173,7 +190,7 @@ impl Folder for DiskFolder {
     }
 
     fn list(&self, path: &str) -> Result<Vec<Entry>> {
-        let path = join(&self.prefix, path)?;
+        let path = self.on_disk(join(&self.prefix, path)?)?;
         let Some(dir) = self.root.find(&path)? else { return Ok(Vec::new()) };
         let mut entries = Vec::new();
         for entry in dir.entries()? {
@@ -191,7 +208,7 @@ impl Folder for DiskFolder {
     }
 
     fn remove(&self, path: &str) -> Result<()> {
-        let path = join(&self.prefix, path)?;
+        let path = self.on_disk(join(&self.prefix, path)?)?;
         if path.is_empty() {
             return self.list("")?.iter().try_for_each(|entry| self.remove(&entry.name));
         }
@@ -204,7 +221,7 @@ impl Folder for DiskFolder {
     }
 
     fn subfolder(&self, path: &str) -> Result<Arc<dyn Folder>> {
-        Ok(Arc::new(Self { prefix: join(&self.prefix, path)?, ..self.clone() }))
+        Ok(Arc::new(Self { prefix: self.on_disk(join(&self.prefix, path)?)?, ..self.clone() }))
     }
 }
 
@@ -214,7 +231,8 @@ impl Workspace for DiskFolder {
     }
 
     fn session_path(&self, session_id: &str) -> String {
-        self.root.path.join(&self.prefix).join(session_id).to_string_lossy().into_owned()
+        let name = self.on_disk(session_id.into()).unwrap_or_else(|_| session_id.into());
+        self.root.path.join(&self.prefix).join(name).to_string_lossy().into_owned()
     }
 }
 

@@ -12,6 +12,7 @@ mod disk;
 mod memory;
 mod paths;
 mod scratch;
+mod session_folders;
 mod sqlite;
 
 pub use crate::runtime::wit::journal::{Change, DueLog, Log, LogId};

@@ -8,10 +8,13 @@ use std::path::Path;
 
 const FORMAT_VERSION: u32 = 1;
 
+/// Without `fullfsync`, macOS leaves a commit in the disk's cache.
 const SETTINGS: &str = "
     PRAGMA page_size = 1024;
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON;
+    PRAGMA checkpoint_fullfsync = ON;
     PRAGMA secure_delete = ON;
 ";
 
@@ -76,7 +79,8 @@ fn prepare(opened: rusqlite::Result<Connection>) -> Result<Connection> {
 }
 
 fn failed(error: rusqlite::Error) -> Error {
-    Error::new(Code::Storage, format!("The journal failed: {error}."))
+    let is_full = error.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull);
+    Error::of_store(format!("The journal failed: {error}."), is_full)
 }
 
 fn version_of(db: &Connection, id: &LogId) -> rusqlite::Result<u64> {

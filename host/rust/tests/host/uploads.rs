@@ -120,3 +120,29 @@ fn a_fork_outlives_the_session_that_it_came_from() {
     let listed = fork.list_pending(&Options::new()).unwrap().uploads;
     assert_eq!(listed.into_iter().map(|upload| upload.id).collect::<Vec<_>>(), [pending]);
 }
+
+#[test]
+fn runs_that_wait_for_a_preprocessor_leave_their_seats_to_other_sessions() {
+    let [have_begun, may_end] = [(); 2].map(|()| Arc::new(Barrier::new(4)));
+    let (begun, end) = (Arc::clone(&have_begun), Arc::clone(&may_end));
+    let list = in_front("text/csv", move |job| {
+        begun.wait();
+        end.wait();
+        job.answer("Late.")
+    });
+    let builder = Satchel::builder().preprocessors(list).concurrency(NonZero::new(1).unwrap());
+    let satchel = builder.build().unwrap();
+    let _worker = satchel.start_worker().unwrap();
+    let slow = ["a", "b", "c"].map(|session| {
+        let (uploads, file) = (satchel.session(session).uploads(), FileInfo::new("rows.csv"));
+        let id = uploads.add(file, &b"a,b\n1,2\n"[..], &Options::new()).unwrap().id;
+        (uploads, id)
+    });
+    have_begun.wait();
+    let other = satchel.session("d").uploads();
+    assert_eq!(settled(&other, &add(&other, "Quick.").id).status, Status::Ready);
+    may_end.wait();
+    for (uploads, id) in slow {
+        assert_eq!(settled(&uploads, &id).extracted_content.unwrap(), "Late.");
+    }
+}

@@ -16,7 +16,7 @@ pub struct Limits {
 
     /// Any other setting or limit, such as limits.maxPages=100 (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    set: Vec<(String, String)>,
+    pub set: Vec<(String, String)>,
 }
 
 impl Limits {

@@ -1,6 +1,7 @@
 //! The command line. Exits with 0 on success, 1 when a file fails, and 2 for a wrong call.
 
 mod body;
+mod connections;
 mod convert;
 mod http;
 mod input;

@@ -1,15 +1,11 @@
 //! `satchel serve`.
 
-use crate::http::{self, Server};
-use crate::limits::Limits;
-use axum::serve::ListenerExt;
+use crate::{connections, http::Server, limits::Limits};
 use satchel::{Code, Error, Result, Worker};
 use std::io;
 use std::{net::SocketAddr, num::NonZero, path::PathBuf, sync::Arc, time::Duration};
-use tokio::{net::TcpListener, sync::oneshot};
+use tokio::{net::TcpListener, sync::oneshot, sync::watch};
 
-/// Each request in progress holds a thread and an instance; further ones wait.
-const MAX_REQUESTS: usize = 128;
 /// Once the runs have ended, open requests get this long.
 const LINGER: Duration = Duration::from_secs(10);
 
@@ -33,15 +29,30 @@ pub struct Serve {
     #[arg(long, value_name = "RUNS")]
     concurrency: Option<NonZero<usize>>,
 
+    /// Open at once [default: a quarter of the limit on open files, 1024 at most]
+    #[arg(long, value_name = "COUNT")]
+    max_connections: Option<NonZero<usize>>,
+
+    /// Let pages of this origin call the routes (repeatable). "*" needs a token
+    #[arg(long, value_name = "ORIGIN")]
+    cors: Vec<String>,
+
     #[command(flatten)]
     limits: Limits,
 }
 
 impl Serve {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         if self.token.is_none() && !self.listen.ip().is_loopback() {
             let message = format!("{} is not a loopback address; give a --token.", self.listen);
             return Err(Error::new(Code::InvalidArgument, message));
+        }
+        if self.token.is_none() && self.cors.iter().any(|origin| origin == "*") {
+            let message = "With --cors \"*\" any web page could call the routes; give a --token.";
+            return Err(Error::new(Code::InvalidArgument, message));
+        }
+        if !self.cors.is_empty() {
+            self.limits.set.push(("cors".into(), self.cors.join(",")));
         }
         tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
 
@@ -51,30 +62,31 @@ impl Serve {
         }
         let satchel = builder.build()?;
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        let runtime = runtime.max_blocking_threads(MAX_REQUESTS).enable_all().build()?;
+        // Each request in progress holds a thread, so that none waits for a slow sender's.
+        let max = self.max_connections.map_or_else(connections::default_max, NonZero::get);
+        let runtime = runtime.max_blocking_threads(max.saturating_mul(2)).enable_all().build()?;
         let listener = runtime.block_on(TcpListener::bind(self.listen)).map_err(|error| {
             Error::new(Code::Unavailable, format!("Cannot listen on {}: {error}.", self.listen))
         })?;
         let worker = satchel.start_worker()?;
-        let served =
-            runtime.block_on(serve(listener, Server { satchel, token: self.token }, worker));
+        let server = Server { satchel, token: self.token };
+        let served = runtime.block_on(serve(listener, server, max, worker));
         // What is still running is in the journal, and goes on after the next start.
         runtime.shutdown_background();
         Ok(served?)
     }
 }
 
-async fn serve(listener: TcpListener, server: Server, worker: Worker) -> io::Result<()> {
+async fn serve(
+    listener: TcpListener,
+    server: Server,
+    max: usize,
+    worker: Worker,
+) -> io::Result<()> {
     let mut signals = Signals::new()?;
     println!("Listening on http://{}", listener.local_addr()?);
-    let (stop, stopped) = oneshot::channel::<()>();
-    let app = axum::Router::new().fallback(http::answer).with_state(Arc::new(server));
-    // A download's head and body are two writes, and the second must not wait for an ACK.
-    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let requests = axum::serve(listener, app).with_graceful_shutdown(async {
-        stopped.await.ok();
-    });
-    let requests = tokio::spawn(requests.into_future());
+    let (stop, stopped) = watch::channel(());
+    let requests = tokio::spawn(connections::serve(listener, Arc::new(server), max, stopped));
 
     signals.next().await;
     tracing::info!("draining; a second signal stops at once");
