@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { builtins, createSatchel, memoryStores } from "satchel-wasm";
-import { downloadUrl, processed, remove, upload } from "satchel-wasm/client";
+import { downloadUrl, limits, processed, remove, upload } from "satchel-wasm/client";
 import { nodeHandler } from "satchel-wasm/node";
 import { noise, pdf } from "../js/support/fixtures.js";
 import { listen, ROOT } from "../js/support/helpers.js";
@@ -15,8 +15,8 @@ const LARGE = noise(5 * partSize + 1);
 const large = (bytes = LARGE) => new File([bytes], "large.bin", { lastModified: 1 });
 
 async function setUp(t, interfere = () => false, options = {}) {
-  const limits = { minPartBytes: partSize };
-  const satchel = createSatchel({ ...memoryStores(), limits, authorize: () => true, ...options });
+  const settings = { limits: { minPartBytes: partSize }, authorize: () => true, ...options };
+  const satchel = createSatchel({ ...memoryStores(), ...settings });
   const server = await listen(nodeHandler(satchel));
   t.after(server.close);
   t.after(() => satchel.close());
@@ -184,4 +184,25 @@ test("the client bundles to under 3 KiB gzipped, with no WebAssembly", async () 
   });
   assert.ok(gzipSync(outputFiles[0].contents).length < 3 << 10);
   assert.doesNotMatch(outputFiles[0].text, /WebAssembly/);
+});
+
+test("a large file that is attached twice becomes two uploads, at once or later", async (t) => {
+  const { url, download, uploads } = await setUp(t);
+  const attachLarge = () => upload(large(), { url, partSize });
+  const parts = [...(await Promise.all([attachLarge(), attachLarge()])), await attachLarge()];
+  assert.equal(new Set(parts.map((part) => part.url)).size, 3);
+  await remove(parts[0], { url });
+  assert.equal((await uploads.list()).length, 2);
+  for (const part of parts.slice(1)) assert.deepEqual(await download(part), Buffer.from(LARGE));
+});
+
+test("a page learns the limits, and why a file is past its session's quota", async (t) => {
+  const settings = { limits: { maxSessionBytes: 4000 }, allowedTypes: ["text/*"] };
+  const { url } = await setUp(t, undefined, settings);
+  const server = await limits({ url });
+  assert.deepEqual([server.limits.maxSessionBytes, server.allowedTypes], [4000, ["text/*"]]);
+  await assert.rejects(upload(new File(["a".repeat(4001)], "a.txt"), { url }), {
+    code: "limit-exceeded",
+    message: /maxSessionBytes/,
+  });
 });

@@ -1,6 +1,6 @@
 // Uploads from a browser. Nothing here loads WebAssembly.
 import { type ErrorCode, SatchelError } from "../errors.js";
-import type { CallOptions, ProcessingOptions, Progress } from "../options.js";
+import type { CallOptions, Limits, ProcessingOptions, Progress } from "../options.js";
 import type { Warning } from "../outcome.js";
 import { type ClientOptions, pause, request, urlOf } from "./request.js";
 import { sendInParts, sendWhole } from "./send.js";
@@ -36,6 +36,14 @@ export interface Processed {
   pages?: number;
 }
 
+/** What a server takes. */
+export interface ServerLimits {
+  /** By their names in `docs/limits.md`, such as `maxFileBytes`. */
+  limits: Limits;
+  /** Such as `image/*`. All, unless given. */
+  allowedTypes?: string[];
+}
+
 /** What the route for one upload answers. */
 interface State extends Omit<Processed, "status" | "error"> {
   status: Processed["status"] | "processing";
@@ -53,7 +61,8 @@ const LONGEST_POLL_MS = 1000;
 
 /**
  * Sends a file, and returns the part to put in a message as soon as the server has it safely.
- * Called again with the same `File`, even after a reload, it sends only the parts that are missing.
+ * Called again with a `File` that was cut off, even after a reload, it sends only the parts that are
+ * missing. A file that is attached twice becomes two uploads.
  */
 export async function upload(file: Blob, options: UploadOptions): Promise<FilePart> {
   if (!(file instanceof Blob) || !options?.url)
@@ -104,6 +113,11 @@ export async function processed(
 /** Takes back an upload that no message has used. Fails as `conflict` for one that has been. */
 export async function remove(part: Pick<FilePart, "url">, options: ClientOptions): Promise<void> {
   await request(options, { method: "DELETE", path: `uploads/${idOf(part)}` });
+}
+
+/** Asks what the server takes, so that a page can refuse a file before it sends it. */
+export function limits(options: ClientOptions): Promise<ServerLimits> {
+  return request<ServerLimits>(options, { method: "GET", path: "limits" });
 }
 
 /** Where a file part can be fetched, for a link or an `img`. Any other URL stays as it is. */

@@ -1,7 +1,7 @@
 // The two ways in which a file reaches the server. Each returns the upload's id.
 import type { Parts } from "../session/upload.js";
 import { lastingKey, randomKey } from "./keys.js";
-import { type ClientOptions, request } from "./request.js";
+import { type ClientOptions, request, urlOf } from "./request.js";
 
 export interface Transfer {
   file: Blob;
@@ -14,7 +14,6 @@ export interface Transfer {
 
 interface Queued {
   uploadId: string;
-  status: string;
 }
 
 /** Enough to fill a line; few enough for a Worker that buffers each. */
@@ -34,7 +33,13 @@ export async function sendWhole({ file, filename, fields, client, onSent }: Tran
   return uploadId;
 }
 
-/** Under a key that it knows, the server answers with the parts that it already has. */
+/** The keys under which this page is sending parts right now. */
+const inUse = new Set<string>();
+
+/**
+ * Under a key that it knows, the server answers with the parts that it already has. A file that is
+ * attached twice must become two uploads, so a key that is in use or done with gives way to the next.
+ */
 export async function sendInParts(transfer: Transfer) {
   const { file, filename, fields, client } = transfer;
   const post = <Answer>(path: string, body: string, headers = {}) =>
@@ -46,13 +51,29 @@ export async function sendInParts(transfer: Transfer) {
     });
   const mimeType = file.type || undefined;
   const body = JSON.stringify({ ...fields, filename, mimeType, size: file.size });
-  const key = await lastingKey(file, body);
-  const parts = await post<Parts>("upload-parts", body, { "idempotency-key": key });
-  await sendMissing(transfer, parts);
-  const { uploadId, status } = await post<Queued>(`upload-parts/${parts.uploadId}/complete`, "{}");
-  // Whoever attaches a file again after it failed wants another try, not the old answer.
-  if (status === "failed") await post(`uploads/${uploadId}/reprocess`, JSON.stringify(fields));
-  return uploadId;
+  const firstKey = await lastingKey(file, body);
+  for (let copy = 1; ; copy++) {
+    const key = copy === 1 ? firstKey : `${firstKey}-${copy}`;
+    const claim = urlOf(client.url, key);
+    if (inUse.has(claim)) continue;
+    inUse.add(claim);
+    try {
+      const parts = await post<Parts>("upload-parts", body, { "idempotency-key": key });
+      if (await isComplete(parts, client)) continue;
+      await sendMissing(transfer, parts);
+      return (await post<Queued>(`upload-parts/${parts.uploadId}/complete`, "{}")).uploadId;
+    } finally {
+      inUse.delete(claim);
+    }
+  }
+}
+
+async function isComplete({ uploadId, partCount, received }: Parts, client: ClientOptions) {
+  if (received.length < partCount) return false;
+  return request(client, { method: "GET", path: `uploads/${uploadId}` }).then(
+    () => true,
+    (error) => (error.code === "not-found" ? false : Promise.reject(error)),
+  );
 }
 
 async function sendMissing({ file, client, onSent }: Transfer, parts: Parts): Promise<void> {
