@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { transpileBytes } from "@bytecodealliance/jco-transpile";
 import { asyncify } from "./asyncify.js";
-import { importMemory } from "./import-memory.js";
+import { importMemory, layoutOf } from "./import-memory.js";
 import { readInterfaces } from "./wit.js";
 import { mayWait, worldSource } from "./world.js";
 
@@ -43,7 +43,7 @@ async function generate(name) {
     "world.js": worldSource(module, interfaces),
     "world.d.ts": "declare const world: (kinds: object) => never;\nexport default world;\n",
   };
-  return { name, files, initialPages, transpiled };
+  return { name, files, initialPages, layout: layoutOf(core), transpiled };
 }
 
 /** Asks the converter now what it accepts, so that nobody need load it to find out. */
@@ -79,6 +79,7 @@ for (const component of [converter, files]) await write(component.files, compone
 const paths = (kind) => NAMES.map((name) => `${name}/${name}.${kind}.wasm`);
 const manifest = {
   initialPages: { converter: converter.initialPages, files: files.initialPages },
+  filesLayout: files.layout,
   builtins: await describeBuiltins(converter),
 };
 await write(
@@ -86,6 +87,7 @@ await write(
     "manifest.js": `export default ${JSON.stringify(manifest, null, 2)};\n`,
     "manifest.d.ts": `declare const manifest: {
   initialPages: { converter: number; files: number };
+  filesLayout: { stackTop: number; staticsStart: number };
   builtins: { name: string; mimeTypes: string[]; roles: string[] };
 };
 export default manifest;

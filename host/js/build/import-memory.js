@@ -1,6 +1,7 @@
 const HEADER_BYTES = 8;
 const IMPORT_SECTION = 2;
 const MEMORY_SECTION = 5;
+const DATA_SECTION = 11;
 const MEMORY_KIND = 2;
 const NO_MAXIMUM = 0;
 
@@ -28,6 +29,21 @@ export function importMemory(core) {
   const kept = sections.filter((section) => section !== memory);
   const written = kept.flatMap(({ id, body }) => [Buffer.of(id), number(body.length), body]);
   return { bytes: Buffer.concat([core.subarray(0, HEADER_BYTES), ...written]), initialPages };
+}
+
+/**
+ * Where a core module's stack ends, and where the statics start that it can change. The linker puts
+ * the stack first, then a segment of constants, then one of other statics, and then the zeroed ones.
+ */
+export function layoutOf(core) {
+  const { body } = readSections(core).find(({ id }) => id === DATA_SECTION);
+  const count = readNumber(body, 0);
+  if (count.value !== 2) throw new Error(`A core module has ${count.value} data segments, not 2.`);
+  // A segment is a flag, `i32.const ADDRESS end`, and its bytes.
+  const constants = readNumber(body, count.end + 2);
+  const size = readNumber(body, constants.end + 1);
+  const statics = readNumber(body, size.end + size.value + 2);
+  return { stackTop: constants.value, staticsStart: statics.value };
 }
 
 function readSections(core) {

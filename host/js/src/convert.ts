@@ -79,7 +79,7 @@ export async function convert(
   const reading = { reads: 0, bytesRead: 0 };
   const { mimeType, outcome, cost } = await runFiles(
     host,
-    onlyBuiltins ? "convert" : "preprocess",
+    { lane: onlyBuiltins ? "convert" : "preprocess" },
     options,
     async ({ pipeline }, call) => {
       const source = new Source(call, counted(input, reading));

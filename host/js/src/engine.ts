@@ -2,8 +2,9 @@ import type { Awaitable } from "./awaitable.js";
 import { toSatchelError } from "./errors.js";
 import type { CallOptions, Properties } from "./options.js";
 import type { Preprocessor } from "./preprocessor.js";
-import { type FilesWork, type Lane, runFiles } from "./runtime/files.js";
+import { type FilesWork, type Lane, type Place, runFiles } from "./runtime/files.js";
 import type { Host } from "./runtime/host.js";
+import { runtimeOptions } from "./runtime/platform.js";
 import { Runs, shuttingDown } from "./runtime/runs.js";
 import { Stop } from "./runtime/stop.js";
 import type { Stores } from "./stores/types.js";
@@ -20,6 +21,13 @@ export interface EngineOptions {
   onError: (error: unknown) => void;
 }
 
+/** Makes the calls of one session. */
+export interface Caller {
+  readonly host: Host;
+  /** Calls one export of the `files` component, once the stores are recovered. */
+  call<T>(lane: Lane, options: CallOptions, work: FilesWork<T>): Promise<Awaited<T>>;
+}
+
 /** The life of one Satchel: recovery before its first call, due work, and shutting down. */
 export class Engine {
   readonly host: Host;
@@ -30,10 +38,13 @@ export class Engine {
 
   constructor({ wake, onError, ...parts }: EngineOptions) {
     this.onError = onError;
-    this.#timers = wake ? undefined : new TimerScheduler(() => this.runDue().catch(onError));
+    const runs = new Runs(() => this.#timers?.startOwed());
+    const maxCalls = () => runtimeOptions().maxRuns + runs.idleCount;
+    const runDue = () => this.runDue().catch(onError);
+    this.#timers = wake ? undefined : new TimerScheduler(runDue, maxCalls);
     this.host = {
       ...parts,
-      runs: new Runs(),
+      runs,
       closing: new Stop(),
       wake: wake ?? ((at) => this.#timers?.wake(at)),
     };
@@ -41,16 +52,17 @@ export class Engine {
     if (!wake) this.#recover().catch(onError);
   }
 
-  /** Calls one export of the `files` component, once the stores are recovered. */
-  async call<T>(lane: Lane, options: CallOptions, work: FilesWork<T>): Promise<Awaited<T>> {
-    await this.#recover();
-    return await this.#track(runFiles(this.host, lane, options, work));
+  callerFor(sessionId: string): Caller {
+    return {
+      host: this.host,
+      call: (lane, options, work) => this.#call({ lane, sessionId }, options, work),
+    };
   }
 
   async runDue(): Promise<void> {
     if (this.host.closing.triggered) return;
     try {
-      await this.#wakeAt(await this.call("run", {}, ({ uploads }) => uploads.runDue()));
+      await this.#wakeAt(await this.#call({ lane: "run" }, {}, ({ uploads }) => uploads.runDue()));
     } catch (error) {
       if (this.host.closing.triggered) return;
       await this.host.wake(Date.now() + RETRY_MS);
@@ -66,11 +78,16 @@ export class Engine {
     await this.host.stores.close?.();
   }
 
+  async #call<T>(place: Place, options: CallOptions, work: FilesWork<T>): Promise<Awaited<T>> {
+    await this.#recover();
+    return await this.#track(runFiles(this.host, place, options, work));
+  }
+
   #recover(): Promise<void> {
     const recover = async () => {
       if ((await this.host.stores.journal.due(1)).length === 0) return;
       await this.#wakeAt(
-        await runFiles(this.host, "quick", {}, ({ uploads }) => uploads.recover()),
+        await runFiles(this.host, { lane: "quick" }, {}, ({ uploads }) => uploads.recover()),
       );
     };
     this.#recovery ??= recover().catch((error) => {

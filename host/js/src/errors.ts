@@ -10,6 +10,7 @@ export type ErrorCode =
   | "not-found"
   | "conflict"
   | "unavailable"
+  | "overtaken"
   | "timeout"
   | "cancelled"
   | "crashed"
@@ -34,9 +35,13 @@ export class SatchelError extends Error {
   }
 }
 
+/** How a disk and a Durable Object say that they are full, which is no outage to wait out. */
+const NO_ROOM = /\b(ENOSPC|EDQUOT|SQLITE_FULL)\b/;
+
 /** Keeps a `SatchelError` as it is, and gives anything else the `code`. */
 export function toSatchelError(thrown: unknown, code: ErrorCode): SatchelError {
   if (thrown instanceof SatchelError) return thrown;
   const message = thrown instanceof Error ? thrown.message : String(thrown);
-  return new SatchelError(code, message, { cause: thrown });
+  const status = code === "storage" && NO_ROOM.test(message) ? 507 : undefined;
+  return new SatchelError(code, message, { status, cause: thrown });
 }

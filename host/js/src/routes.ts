@@ -2,7 +2,8 @@ import type { Awaitable } from "./awaitable.js";
 import type { Engine } from "./engine.js";
 import { SatchelError } from "./errors.js";
 import { defined } from "./outcome.js";
-import { runFiles } from "./runtime/files.js";
+import type { Call } from "./runtime/call.js";
+import { type Files, runFiles } from "./runtime/files.js";
 import { platform } from "./runtime/platform.js";
 import { Reader, sourceOf } from "./runtime/resources.js";
 import { Body } from "./runtime/streams.js";
@@ -24,6 +25,8 @@ export interface RouteOptions {
   authorize?: (request: Request, access: Access) => Awaitable<boolean | Response>;
   /** What stands before `/sessions/` in the path, such as `/api`. */
   basePath?: string;
+  /** The origins whose pages may call the routes, such as `["https://app.example"]`, or `["*"]`. */
+  cors?: string[];
 }
 
 interface Head {
@@ -62,21 +65,36 @@ async function answer(
   const target = targetOf(request, basePath);
   if (target === undefined) return refusal(404, "not_found", "There is no such route.");
   const head = { method: request.method, target, headers: [...request.headers] };
+  let cors: [string, string][] = [];
+  const own = (response: Response) => withHeaders(response, cors);
   try {
-    const access = await runFiles(engine.host, "quick", {}, ({ routes }) => routes.inspect(head));
+    const inspect = async (files: Files) => ({
+      access: await files.routes.inspect(head),
+      headers: await files.cors.headers(head),
+    });
+    const { access, headers } = await runFiles(engine.host, { lane: "quick" }, {}, inspect);
+    cors = headers;
     if (access) {
       const { sessionId, uploadId, action } = access;
       const verdict = await authorize(request, defined({ sessionId, uploadId, action }));
-      if (verdict instanceof Response) return verdict;
-      if (verdict !== true) return refusal(403, "forbidden", "This request is not allowed.");
+      if (verdict instanceof Response) return own(verdict);
+      if (verdict !== true) return own(refusal(403, "forbidden", "This request is not allowed."));
     }
-    return await respond(engine, head, body, access !== undefined);
+    return await respond(engine, head, body, access?.sessionId);
   } catch (error) {
     if (engine.host.closing.triggered)
-      return refusal(503, "session_closing", "The server is shutting down.");
+      return own(refusal(503, "session_closing", "The server is shutting down."));
     engine.onError(error);
-    return refusal(500, "internal_error", "The request could not be handled.");
+    return own(refusal(500, "internal_error", "The request could not be handled."));
   }
+}
+
+/** A response's own headers may be frozen. */
+function withHeaders(response: Response, headers: [string, string][]): Response {
+  const missing = headers.filter(([name]) => !response.headers.has(name));
+  if (missing.length === 0) return response;
+  const { status, statusText, body } = response;
+  return new Response(body, { status, statusText, headers: [...response.headers, ...missing] });
 }
 
 /** The path from `basePath` on, with its query; none if it lies elsewhere. */
@@ -90,18 +108,18 @@ async function respond(
   engine: Engine,
   head: Head,
   body: Body,
-  isRoute: boolean,
+  sessionId: string | undefined,
 ): Promise<Response> {
-  const lane = isRoute && ["POST", "PUT"].includes(head.method) ? "stream" : "quick";
-  const { status, headers, content, extra } = await engine.call(
-    lane,
-    {},
-    async ({ routes }, call) => {
-      const { content, ...response } = await routes.handle(head, new Reader(call, body, () => {}));
-      if (content.tag === "bytes") return { ...response, content: content.val };
-      return { ...response, content: { ...content.val, source: sourceOf(content.val.source) } };
-    },
-  );
+  const handle = async ({ routes }: Files, call: Call) => {
+    const { content, ...response } = await routes.handle(head, new Reader(call, body, () => {}));
+    if (content.tag === "bytes") return { ...response, content: content.val };
+    return { ...response, content: { ...content.val, source: sourceOf(content.val.source) } };
+  };
+  const lane = ["POST", "PUT"].includes(head.method) ? "stream" : "quick";
+  // What names no route was not authorized, and must not even set the stores' recovery off.
+  const { status, headers, content, extra } = await (sessionId === undefined
+    ? runFiles(engine.host, { lane: "quick" }, {}, handle)
+    : engine.callerFor(sessionId).call(lane, {}, handle));
   const { cause } = Object.fromEntries(extra);
   if (cause) engine.onError(new SatchelError("storage", cause, { status }));
   if (head.method === "HEAD" || status === 204 || status === 304)

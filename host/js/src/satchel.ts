@@ -35,7 +35,7 @@ export interface Satchel {
   session(sessionId: string): Session;
   /** Answers the routes under `/sessions/`. Needs the `authorize` option. */
   fetch(request: Request): Promise<Response>;
-  /** Does the work that `wake` asked for, one upload at most, and calls `wake` if more is left. */
+  /** Does the work that `wake` asked for, one slice of one upload at most, and calls `wake` if more is left. */
   runDue(): Promise<void>;
   /** Stops all work and waits for that. The next Satchel on these stores carries it on. */
   close(): Promise<void>;
@@ -61,6 +61,7 @@ export function createSatchel(options: SatchelOptions): Satchel {
       limits,
       allowedTypes,
       providers,
+      cors: options.cors,
     }),
     wake,
     onError,

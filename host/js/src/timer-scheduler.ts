@@ -1,4 +1,3 @@
-import { runtimeOptions } from "./runtime/platform.js";
 import { MAX_DELAY_MS } from "./runtime/stop.js";
 
 /** A process waits for work that is due this soon. Later work goes on at its next start. */
@@ -7,26 +6,38 @@ const KEEP_ALIVE_MS = 1000;
 /** Calls for due work with a timer, for hosts that have no alarm of their own. */
 export class TimerScheduler {
   readonly #runDue: () => Promise<void>;
+  readonly #maxCalls: () => number;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #next = Number.POSITIVE_INFINITY;
-  #running = 0;
-  /** Calls that are owed, and wait for one that is running to end. */
-  #owed = 0;
+  #calls = 0;
+  /** Whether a call is due, and waits for room. */
+  #isOwed = false;
   #closed = false;
 
   /** `runDue` never rejects, and calls `wake` if work is left. */
-  constructor(runDue: () => Promise<void>) {
+  constructor(runDue: () => Promise<void>, maxCalls: () => number) {
     this.#runDue = runDue;
+    this.#maxCalls = maxCalls;
   }
 
   wake(at: number): void {
-    if (this.#closed) return;
+    if (this.#closed || at >= this.#next) return;
     clearTimeout(this.#timer);
-    this.#next = Math.min(this.#next, at);
-    if (at <= Date.now()) this.#owed = Math.min(this.#owed + 1, runtimeOptions().maxRuns);
-    const delay = Math.min(Math.max(0, this.#next - Date.now()), MAX_DELAY_MS);
+    this.#next = at;
+    const delay = Math.min(Math.max(0, at - Date.now()), MAX_DELAY_MS);
     this.#timer = setTimeout(() => this.#fire(), delay);
     if (delay > KEEP_ALIVE_MS) (this.#timer as { unref?(): void }).unref?.();
+  }
+
+  /** Makes the call that is owed, if there is room for it now. */
+  startOwed(): void {
+    if (this.#closed || !this.#isOwed || this.#calls >= this.#maxCalls()) return;
+    this.#isOwed = false;
+    this.#calls++;
+    this.#runDue().then(() => {
+      this.#calls--;
+      this.startOwed();
+    });
   }
 
   close(): void {
@@ -36,18 +47,7 @@ export class TimerScheduler {
 
   #fire(): void {
     this.#next = Number.POSITIVE_INFINITY;
-    this.#owed = Math.max(this.#owed, 1);
-    this.#startOwed();
-  }
-
-  #startOwed(): void {
-    while (!this.#closed && this.#owed > 0 && this.#running < runtimeOptions().maxRuns) {
-      this.#owed--;
-      this.#running++;
-      this.#runDue().then(() => {
-        this.#running--;
-        this.#startOwed();
-      });
-    }
+    this.#isOwed = true;
+    this.startOwed();
   }
 }

@@ -32,17 +32,20 @@ type HostFunction = (...values: unknown[]) => unknown;
 type Functions = Record<string, HostFunction>;
 type Interfaces = Record<string, Functions>;
 
+/** What an instance runs in. */
+export interface Surroundings {
+  memory: WebAssembly.Memory;
+  /** Without one, nothing may wait. */
+  suspension?: Suspension;
+  /** Waits for an import's answer, and then until the instance may touch its memory again. */
+  wait<T>(answer: Promise<T>): Promise<T>;
+}
+
 /**
- * Instantiates `module`, and returns its exports by interface. An error crosses as a thrown
- * record, in both directions; a thrown `Error` is a trap. Without a `suspension`, nothing may wait.
+ * The imports of a core module, and what turns its exports into functions by interface. An error
+ * crosses as a thrown record, in both directions; a thrown `Error` is a trap.
  */
-export async function link(
-  module: WebAssembly.Module,
-  world: World,
-  host: object,
-  memory: WebAssembly.Memory,
-  suspension?: Suspension,
-): Promise<unknown> {
+export function link(world: World, host: object, { memory, suspension, wait }: Surroundings) {
   const { imports, exports } = world(types);
   const guest = new Guest(memory);
   const coreImports = mapValues(imports, (functions) =>
@@ -50,20 +53,25 @@ export async function link(
       // The guest's own resources need no table: the host holds them for good, by their address.
       if (signature === "new") return (address: number) => address;
       if (signature === "drop") return (handle: number) => guest.dropHandle(handle);
-      const call = lowered(guest, signature, host as Interfaces);
+      const call = lowered(guest, signature, host as Interfaces, wait);
       return signature.waits && suspension ? suspension.suspending(call) : call;
     }),
   ) as WebAssembly.Imports;
-  const core = await WebAssembly.instantiate(module, { ...coreImports, host: { memory } });
-  guest.core = core.exports as Guest["core"];
-  suspension?.attach?.(core.exports);
 
-  const interfaces: Interfaces = {};
-  for (const [name, signature] of Object.entries(exports)) {
-    const [group, own] = signature.path;
-    interfaces[group] = { ...interfaces[group], [own]: lifted(guest, name, signature, suspension) };
+  function bind(core: WebAssembly.Exports): unknown {
+    guest.core = core as Guest["core"];
+    suspension?.attach?.(core);
+    const interfaces: Interfaces = {};
+    for (const [name, signature] of Object.entries(exports)) {
+      const [group, own] = signature.path;
+      interfaces[group] = {
+        ...interfaces[group],
+        [own]: lifted(guest, name, signature, suspension),
+      };
+    }
+    return interfaces;
   }
-  return interfaces;
+  return { imports: { ...coreImports, host: { memory } }, bind };
 }
 
 function mapValues<T, U>(values: Record<string, T>, change: (value: T) => U): Record<string, U> {
@@ -76,7 +84,12 @@ function checked(signature: Signature): Signature {
 }
 
 /** A host's function as the core module calls it. */
-function lowered(guest: Guest, signature: Signature, host: Interfaces): CoreFunction {
+function lowered(
+  guest: Guest,
+  signature: Signature,
+  host: Interfaces,
+  wait: Surroundings["wait"],
+): CoreFunction {
   const { path, isMethod, parameters, result } = checked(signature);
   const [group, name] = path;
   const invoke = (values: unknown[]) => {
@@ -85,7 +98,8 @@ function lowered(guest: Guest, signature: Signature, host: Interfaces): CoreFunc
   };
   return (...flats) => {
     const values = parameters.lift(guest, flats);
-    return after(result.isResult ? caught(() => invoke(values)) : invoke(values), (value) => {
+    const answer = result.isResult ? caught(() => invoke(values)) : invoke(values);
+    return after(isPromise(answer) ? wait(Promise.resolve(answer)) : answer, (value) => {
       if (result.zeros.length > MAX_FLAT_RESULTS) {
         return result.store(guest, types.u32.lift(guest, flats), value);
       }

@@ -48,6 +48,17 @@ export class Asyncify implements Suspension {
     this.#core = core as unknown as Instrumented;
   }
 
+  /** Forgets its stack, which has gone with the rest of the heap. */
+  reset(): void {
+    this.#data = 0;
+  }
+
+  /** The part of its stack that an unwound call does not use. */
+  get slack(): [start: number, end: number] {
+    const used = new DataView(this.#core.memory.buffer).getUint32(this.#data, true);
+    return [used, this.#data + STACK_BYTES];
+  }
+
   suspending(call: CoreFunction): CoreFunction {
     return (...values) => {
       if (this.#core.asyncify_get_state() === REWINDING) {

@@ -34,8 +34,20 @@ const DROP_DRAFTS = `
   DELETE FROM $drafts;
 `;
 
-/** Satchel's tables in a Durable Object's SQLite. They are made at the first query. */
+/** The tables that are not SQLite's or the platform's own. `_cf_KV` is looked at through its API. */
+const TABLES = `
+  SELECT name FROM sqlite_master
+  WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_cf_*' AND name NOT GLOB '__miniflare_*'
+`;
+const OWN_TABLES = ["format", "logs", "events", "files", "chunks", "drafts"];
+
+/**
+ * Satchel's tables in a Durable Object's SQLite. They are made at the first write, since an object
+ * that has any is kept and billed.
+ */
 export class Database {
+  /** Hears when something has been removed. */
+  onRemoved = () => {};
   readonly #storage: DurableObjectStorage;
   readonly #prefix: string;
   #isOpen = false;
@@ -51,21 +63,54 @@ export class Database {
     this.#prefix = prefix;
   }
 
-  query<T extends Row>(sql: string, ...values: SqlStorageValue[]): T[] {
-    if (!this.#isOpen) this.#open();
-    try {
-      return this.#execute<T>(sql, values);
-    } catch (error) {
-      // The object's owner may have called `deleteAll`.
-      if (!String(error).includes("no such table")) throw error;
+  /** A query that writes nothing. Without the tables, it finds no rows. */
+  select<T extends Row>(sql: string, ...values: SqlStorageValue[]): T[] {
+    if (!this.#isOpen && !this.#tables().includes(`${this.#prefix}format`)) return [];
+    return this.#reopening(
+      () => this.#execute<T>(sql, values),
+      () => [],
+    );
+  }
+
+  write(sql: string, ...values: SqlStorageValue[]): void {
+    const write = () => this.#execute(sql, values);
+    this.#reopening(write, () => {
       this.#open();
-      return this.#execute<T>(sql, values);
-    }
+      return write();
+    });
   }
 
   transaction<T>(work: () => T): T {
     if (!this.#isOpen) this.#open();
     return this.#storage.transactionSync(work);
+  }
+
+  /** Whether Satchel's tables are empty, and the object stores nothing else. */
+  holdsNothing(): boolean {
+    const anyRow =
+      "SELECT 1 FROM $logs UNION ALL SELECT 1 FROM $files UNION ALL SELECT 1 FROM $drafts LIMIT 1";
+    const isOwn = (table: string) => OWN_TABLES.some((name) => table === this.#prefix + name);
+    return (
+      this.select(anyRow).length === 0 &&
+      this.#tables().every(isOwn) &&
+      [...this.#storage.kv.list({ limit: 1 })].length === 0
+    );
+  }
+
+  /** The object's owner may have called `deleteAll`, and then `otherwise` answers. */
+  #reopening<T>(work: () => T, otherwise: () => T): T {
+    if (!this.#isOpen) this.#open();
+    try {
+      return work();
+    } catch (error) {
+      if (!String(error).includes("no such table")) throw error;
+      this.#isOpen = false;
+      return otherwise();
+    }
+  }
+
+  #tables(): string[] {
+    return this.#execute<{ name: string }>(TABLES).map(({ name }) => name);
   }
 
   #open(): void {

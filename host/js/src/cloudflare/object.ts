@@ -9,7 +9,7 @@ import {
   serveStoreCall,
   withNeighbours,
 } from "./neighbours.js";
-import { alarmWake, type CloudflareOptions, cloudflareStores } from "./stores.js";
+import { alarmWake, type CloudflareOptions, openStores } from "./stores.js";
 
 /** The options of `createSatchel` and `cloudflareStores`, less those that the object supplies. */
 export interface SessionObjectOptions
@@ -20,7 +20,10 @@ export interface SessionObjectOptions
   namespace?: SessionNamespace;
 }
 
-/** A Durable Object that holds one session, answers its routes, and runs its uploads from the alarm. */
+/**
+ * A Durable Object that holds one session, answers its routes, and runs its uploads from the alarm.
+ * Once the session is deleted, it keeps no storage, unless a subclass has stored something.
+ */
 export abstract class SessionObject<Env = unknown> extends DurableObject<Env> {
   #parts: { satchel: Satchel; stores: Stores } | undefined;
 
@@ -49,7 +52,13 @@ export abstract class SessionObject<Env = unknown> extends DurableObject<Env> {
     if (!this.#parts) {
       const { storage, id } = this.ctx;
       const { namespace, ...options } = this.options();
-      const stores = cloudflareStores({ ...options, storage });
+      const { stores, database } = openStores({ ...options, storage });
+      // Only `deleteAll` ends the billing: empty tables and dropped ones do not.
+      database.onRemoved = () => {
+        if (!database.holdsNothing()) return;
+        const wiped = Promise.all([storage.deleteAlarm(), storage.deleteAll()]);
+        wiped.catch(options.onError ?? console.error);
+      };
       const reachable = namespace ? withNeighbours(stores, namespace, id) : stores;
       const satchel = createSatchel({ ...options, ...reachable, wake: alarmWake(storage) });
       this.#parts = { satchel, stores };

@@ -3,6 +3,7 @@ import { MIB } from "../bytes.js";
 import { SatchelError } from "../errors.js";
 import type { BlobStore, Owner, Sink } from "../stores/types.js";
 import { Blocks } from "./blocks.js";
+import { retrying } from "./r2-retry.js";
 import { r2Source } from "./r2-source.js";
 
 /** The least that R2 takes as a part. */
@@ -39,11 +40,15 @@ export class R2Blobs implements BlobStore {
 
   async release(owner: Owner, refs: string[]): Promise<void> {
     const keys = refs.map((ref) => this.#keyOf(owner, ref));
-    while (keys.length > 0) await this.#bucket.delete(keys.splice(0, KEYS_PER_DELETE));
+    while (keys.length > 0) {
+      const some = keys.splice(0, KEYS_PER_DELETE);
+      await retrying(() => this.#bucket.delete(some));
+    }
   }
 
   async beginParts(owner: Owner, ref: string): Promise<string> {
-    return (await this.#bucket.createMultipartUpload(this.#keyOf(owner, ref))).uploadId;
+    const key = this.#keyOf(owner, ref);
+    return (await retrying(() => this.#bucket.createMultipartUpload(key))).uploadId;
   }
 
   createPart(
@@ -58,14 +63,13 @@ export class R2Blobs implements BlobStore {
   }
 
   async completeParts(owner: Owner, ref: string, token: string, receipts: string[]): Promise<void> {
-    await this.#resume(owner, ref, token).complete(
-      receipts.map((etag, index) => ({ partNumber: index + 1, etag })),
-    );
+    const parts = receipts.map((etag, index) => ({ partNumber: index + 1, etag }));
+    await retrying(() => this.#resume(owner, ref, token).complete(parts));
   }
 
   async abortParts(owner: Owner, ref: string, token: string): Promise<void> {
     try {
-      await this.#resume(owner, ref, token).abort();
+      await retrying(() => this.#resume(owner, ref, token).abort());
     } catch (error) {
       if (!String(error).includes(NO_SUCH_UPLOAD)) throw error;
     }
@@ -125,8 +129,9 @@ function unknownLengthSink(bucket: R2Bucket, key: string): Sink {
   const parts: R2UploadedPart[] = [];
   let upload: R2MultipartUpload | undefined;
   const send = async (block: Uint8Array) => {
-    upload ??= await bucket.createMultipartUpload(key);
-    parts.push(await upload.uploadPart(parts.length + 1, block));
+    const begun = upload ?? (await retrying(() => bucket.createMultipartUpload(key)));
+    upload = begun;
+    parts.push(await retrying(() => begun.uploadPart(parts.length + 1, block)));
   };
   return {
     async write(bytes) {
@@ -135,7 +140,7 @@ function unknownLengthSink(bucket: R2Bucket, key: string): Sink {
     async finish() {
       const rest = blocks.takeRest();
       if (upload && rest.length > 0) await send(rest);
-      await (upload ? upload.complete(parts) : bucket.put(key, rest));
+      await retrying<unknown>(() => (upload ? upload.complete(parts) : bucket.put(key, rest)));
     },
     abort: () => upload?.abort(),
   };

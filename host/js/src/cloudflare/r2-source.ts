@@ -1,24 +1,24 @@
 import { SatchelError, toSatchelError } from "../errors.js";
 import { type RangeSource, UploadSource } from "../source.js";
+import { retrying } from "./r2-retry.js";
 
 /** Each read is a counted subrequest, so a short one fetches this much, for those that follow. */
 const MIN_FETCH_BYTES = 256 << 10;
 
 /** An R2 object, read by range. Fails as `not-found` if there is none. */
 export async function r2Source(bucket: R2Bucket, key: string): Promise<UploadSource> {
-  const object = await bucket
-    .head(key)
-    .catch((error) => Promise.reject(toSatchelError(error, "storage")));
+  const object = await retrying(() => bucket.head(key)).catch((error) =>
+    Promise.reject(toSatchelError(error, "storage")),
+  );
   if (!object) throw new SatchelError("not-found", `There is no blob ${JSON.stringify(key)}.`);
   return UploadSource.from(rangesOf(bucket, object));
 }
 
 function rangesOf(bucket: R2Bucket, { key, size, etag, httpMetadata }: R2Object): RangeSource {
   async function get(offset: number, length: number): Promise<R2ObjectBody> {
-    const object = await bucket.get(key, {
-      range: { offset, length },
-      onlyIf: { etagMatches: etag },
-    });
+    const object = await retrying(() =>
+      bucket.get(key, { range: { offset, length }, onlyIf: { etagMatches: etag } }),
+    );
     if (object && "body" in object) return object;
     throw new SatchelError("storage", "The blob was replaced or removed while it was being read.");
   }

@@ -11,7 +11,7 @@ export class SqlJournal implements Journal {
   }
 
   read(id: LogId): Log {
-    const rows = this.#database.query<{ event: string }>(
+    const rows = this.#database.select<{ event: string }>(
       `SELECT event FROM $events ${ONE_LOG} ORDER BY id`,
       id.sessionId,
       id.name,
@@ -21,29 +21,32 @@ export class SqlJournal implements Journal {
 
   append(id: LogId, version: number, { events, replace, tag, dueAt }: LogChange): boolean {
     const run = (sql: string, ...values: SqlStorageValue[]) =>
-      this.#database.query(sql, id.sessionId, id.name, ...values);
-    return this.#database.transaction(() => {
-      if (this.#version(id) !== version) return false;
+      this.#database.write(sql, id.sessionId, id.name, ...values);
+    if (this.#version(id) !== version) return false;
+    const isRemoval = replace && events.length === 0;
+    if (isRemoval && version === 0) return true;
+    this.#database.transaction(() => {
       if (replace) run(`DELETE FROM $events ${ONE_LOG}`);
       for (const event of events)
         run("INSERT INTO $events (session, name, event) VALUES (?, ?, ?)", event);
-      if (replace && events.length === 0) run(`DELETE FROM $logs ${ONE_LOG}`);
+      if (isRemoval) run(`DELETE FROM $logs ${ONE_LOG}`);
       else
         run("INSERT OR REPLACE INTO $logs VALUES (?, ?, ?, ?, ?)", version + 1, tag, dueAt ?? null);
-      return true;
     });
+    if (isRemoval) this.#database.onRemoved();
+    return true;
   }
 
   names(sessionId: string, tag: string | undefined, after: string, limit: number): string[] {
     const [tagged, tags] = tag === undefined ? ["", []] : ["tag = ? AND", [tag]];
     const sql = `SELECT name FROM $logs WHERE ${tagged} session = ? AND name > ? ORDER BY name LIMIT ?`;
     return this.#database
-      .query<{ name: string }>(sql, ...tags, sessionId, after, limit)
+      .select<{ name: string }>(sql, ...tags, sessionId, after, limit)
       .map(({ name }) => name);
   }
 
   due(limit: number): DueLog[] {
-    const rows = this.#database.query<{ session: string; name: string; due_at: number }>(
+    const rows = this.#database.select<{ session: string; name: string; due_at: number }>(
       "SELECT session, name, due_at FROM $logs WHERE due_at IS NOT NULL ORDER BY due_at LIMIT ?",
       limit,
     );
@@ -55,7 +58,7 @@ export class SqlJournal implements Journal {
 
   #version({ sessionId, name }: LogId): number {
     return (
-      this.#database.query<{ version: number }>(
+      this.#database.select<{ version: number }>(
         `SELECT version FROM $logs ${ONE_LOG}`,
         sessionId,
         name,

@@ -23,7 +23,7 @@ export class SqlWorkspace implements Workspace {
   }
 
   open(sessionId: string, path: string): RangeSource {
-    const [file] = this.#database.query<File>(
+    const [file] = this.#database.select<File>(
       "SELECT * FROM $files WHERE session = ? AND path = ?",
       sessionId,
       path,
@@ -38,7 +38,7 @@ export class SqlWorkspace implements Workspace {
     const blocks = new Blocks(CHUNK_BYTES);
     let [chunks, size] = [0, 0];
     const store = (bytes: Uint8Array) => {
-      database.query(
+      database.write(
         "INSERT INTO $chunks VALUES (?, ?, ?)",
         content,
         chunks++,
@@ -46,11 +46,11 @@ export class SqlWorkspace implements Workspace {
       );
       size += bytes.length;
     };
-    const forgetDraft = () => database.query("DELETE FROM $drafts WHERE content = ?", content);
+    const forgetDraft = () => database.write("DELETE FROM $drafts WHERE content = ?", content);
     return {
       write(bytes) {
         for (const block of blocks.push(bytes)) {
-          if (chunks === 0) database.query("INSERT INTO $drafts VALUES (?)", content);
+          if (chunks === 0) database.write("INSERT INTO $drafts VALUES (?)", content);
           store(block);
         }
       },
@@ -59,12 +59,14 @@ export class SqlWorkspace implements Workspace {
           const rest = blocks.takeRest();
           if (rest.length > 0) store(rest);
           this.#delete("session = ? AND path = ?", sessionId, path);
-          database.query("INSERT INTO $files VALUES (?, ?, ?, ?)", sessionId, path, content, size);
+          database.write("INSERT INTO $files VALUES (?, ?, ?, ?)", sessionId, path, content, size);
           forgetDraft();
         }),
       abort() {
-        database.query("DELETE FROM $chunks WHERE content = ?", content);
+        if (chunks === 0) return;
+        database.write("DELETE FROM $chunks WHERE content = ?", content);
         forgetDraft();
+        database.onRemoved();
       },
     };
   }
@@ -74,7 +76,7 @@ export class SqlWorkspace implements Workspace {
     const prefix = prefixOf(path);
     const entries: Entry[] = [];
     for (let from = prefix; ; ) {
-      const [file] = this.#database.query<File>(
+      const [file] = this.#database.select<File>(
         "SELECT * FROM $files WHERE session = ? AND path >= ? ORDER BY path LIMIT 1",
         sessionId,
         from,
@@ -87,6 +89,8 @@ export class SqlWorkspace implements Workspace {
   }
 
   remove(sessionId: string, path: string): void {
+    const anyFile = "SELECT 1 FROM $files WHERE session = ? LIMIT 1";
+    if (this.#database.select(anyFile, sessionId).length === 0) return;
     this.#database.transaction(() => {
       if (path === "") return this.#delete("session = ?", sessionId);
       this.#delete("session = ? AND path = ?", sessionId, path);
@@ -97,14 +101,15 @@ export class SqlWorkspace implements Workspace {
         pastFolder(path),
       );
     });
+    this.#database.onRemoved();
   }
 
   #delete(condition: string, ...values: string[]): void {
-    this.#database.query(
+    this.#database.write(
       `DELETE FROM $chunks WHERE content IN (SELECT content FROM $files WHERE ${condition})`,
       ...values,
     );
-    this.#database.query(`DELETE FROM $files WHERE ${condition}`, ...values);
+    this.#database.write(`DELETE FROM $files WHERE ${condition}`, ...values);
   }
 
   #read(content: string, offset: number, length: number): Uint8Array {
@@ -112,7 +117,7 @@ export class SqlWorkspace implements Workspace {
       Math.floor(offset / CHUNK_BYTES),
       Math.floor((offset + length - 1) / CHUNK_BYTES),
     ];
-    const rows = this.#database.query<{ bytes: ArrayBuffer }>(
+    const rows = this.#database.select<{ bytes: ArrayBuffer }>(
       "SELECT bytes FROM $chunks WHERE content = ? AND number BETWEEN ? AND ? ORDER BY number",
       content,
       first,

@@ -23,15 +23,26 @@ export interface CloudflareOptions {
 export function cloudflareStores({
   storage,
   bucket,
+  keyPrefix,
+  tablePrefix,
+}: CloudflareOptions): Stores {
+  return openStores({ storage, bucket, keyPrefix, tablePrefix }).stores;
+}
+
+/** @internal */
+export function openStores({
+  storage,
+  bucket,
   keyPrefix = "sessions/",
   tablePrefix = "satchel_",
-}: CloudflareOptions): Stores {
+}: CloudflareOptions) {
   const database = new Database(storage, tablePrefix);
-  return {
+  const stores: Stores = {
     workspace: new SqlWorkspace(database),
     journal: new SqlJournal(database),
     blobs: bucket && new R2Blobs(bucket, keyPrefix),
   };
+  return { stores, database };
 }
 
 /** A `wake` that takes the object's alarm. Its `alarm()` must call `satchel.runDue()`. */

@@ -114,7 +114,7 @@ export class DiskJournal implements Journal {
   }
 
   #hasDue(sessionId: string): boolean {
-    return this.#index.due().some(({ id }) => id.sessionId === sessionId);
+    return this.#index.hasDue(sessionId);
   }
 
   #folderOf(sessionId: string): string {

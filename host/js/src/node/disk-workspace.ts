@@ -6,15 +6,18 @@ import { noSuchFile } from "../stores/paths.js";
 import type { Entry, Sink, Workspace } from "../stores/types.js";
 import { diskSource } from "./file-source.js";
 import { StagedFile, unlessMissing } from "./files.js";
+import { SessionFolders } from "./session-folders.js";
 
 /** One folder for each session. The agent may put links there, so none is ever followed. */
 export class DiskWorkspace implements Workspace {
   readonly #root: string;
   readonly #staging: string;
+  readonly #folders: SessionFolders;
 
   constructor(root: string, staging: string) {
     this.#root = root;
     this.#staging = staging;
+    this.#folders = new SessionFolders(root);
   }
 
   async open(sessionId: string, path: string): Promise<RangeSource> {
@@ -46,7 +49,7 @@ export class DiskWorkspace implements Workspace {
   }
 
   sessionPath(sessionId: string): string {
-    return join(this.#root, sessionId);
+    return join(this.#root, this.#folders.nameOf(sessionId));
   }
 
   /** The full path, once no folder on the way to its last segment is a link. */

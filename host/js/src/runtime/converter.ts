@@ -19,19 +19,16 @@ export interface Converter {
   };
 }
 
-function poolOf(suspends: boolean) {
-  // The converter gets no function that would open a session: only what it is handed.
-  const imports = (current: () => Call) => ({ monitor: monitor(current) });
+// The converter gets no function that would open a session: only what it is handed.
+const imports = (current: () => Call) => ({ monitor: monitor(current) });
+
+function runnerOf(suspends: boolean, pool: Pool) {
   const component: Component<Call> = { name: "converter", world, suspends, imports };
-  const seats = () => (suspends ? runtimeOptions().maxConverters : 1);
-  return new Pool<Converter, Call, "converter">(
-    component,
-    (_, holders) => holders.length < seats(),
-  );
+  return <T>(call: Call, work: (converter: Converter) => T) => pool.run(component, call, work);
 }
 
-const suspending = poolOf(true);
-const blocking = poolOf(false);
+const suspending = runnerOf(true, new Pool(() => runtimeOptions().maxConverters));
+const blocking = runnerOf(false, new Pool(() => 1));
 
 /**
  * Runs one export of the converter. Asyncify slows all code down, so a call that `mayBlock`
@@ -39,5 +36,5 @@ const blocking = poolOf(false);
  */
 export function runConverter<T>(call: Call, work: (converter: Converter) => T, mayBlock = false) {
   call.suspends = hasJspi || !mayBlock;
-  return (call.suspends ? suspending : blocking).run("converter", call, work);
+  return (call.suspends ? suspending : blocking)(call, work);
 }

@@ -4,8 +4,8 @@ import type { Stop } from "./stop.js";
 const HEARTBEAT_MS = 1000;
 /** A holder is given up when its heartbeat has been missed this often in a row. */
 const MISSED_BEATS = 5;
-/** How often a waiter that cannot be woken looks whether its turn has come. */
-const POLL_MS = 10;
+/** A waiter that cannot be woken looks ever less often whether its turn has come, down to this. */
+const LONGEST_POLL_MS = 16;
 
 interface Ticket<Claim> {
   readonly claim: Claim;
@@ -18,6 +18,8 @@ export interface Policy<Claim> {
   admits(claim: Claim, holders: Claim[]): boolean;
   /** Claims in one lane pass in the order in which they came. */
   laneOf(claim: Claim): unknown;
+  /** Hears of a holder that is given up for dead. */
+  onSilent?(claim: Claim): void;
 }
 
 /**
@@ -65,9 +67,9 @@ export class Gate<Claim> {
    * own body and storage are out of reach. So there a waiter is woken only by its own timer.
    */
   async #turnOf(ticket: Ticket<Claim>, stop: Stop): Promise<void> {
-    while (this.#waiting.has(ticket)) {
+    for (let poll = 1; this.#waiting.has(ticket); poll = Math.min(poll * 2, LONGEST_POLL_MS)) {
       const woken = new Promise<void>((resolve) => {
-        if (platform().bindsIoToRequests) setTimeout(resolve, POLL_MS);
+        if (platform().bindsIoToRequests) setTimeout(resolve, poll);
         else ticket.wake = resolve;
       });
       await stop.race(woken);
@@ -82,13 +84,14 @@ export class Gate<Claim> {
 
   #advance(): void {
     const blocked = new Set<unknown>();
+    const holders = [...this.#holders].map(({ claim }) => claim);
     for (const ticket of this.#waiting) {
       const lane = this.#policy.laneOf(ticket.claim);
       if (blocked.has(lane)) continue;
-      const holders = [...this.#holders].map(({ claim }) => claim);
       if (this.#policy.admits(ticket.claim, holders)) {
         this.#waiting.delete(ticket);
         this.#holders.add(ticket);
+        holders.push(ticket.claim);
         ticket.wake?.();
       } else {
         blocked.add(lane);
@@ -102,7 +105,9 @@ export class Gate<Claim> {
       const seen = watched.get(holder);
       const missed = seen?.beats === holder.beats ? seen.missed + 1 : 0;
       watched.set(holder, { beats: holder.beats, missed });
-      if (missed >= MISSED_BEATS) this.#remove(holder);
+      if (missed < MISSED_BEATS) continue;
+      this.#policy.onSilent?.(holder.claim);
+      this.#remove(holder);
     }
   }
 }

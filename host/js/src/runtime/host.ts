@@ -37,6 +37,15 @@ export class FilesCall extends Call {
     this.stop = run?.stop ?? this.#ownStop;
   }
 
+  /** Waits for something that takes none of the run's turn, if the call holds one. */
+  whileWaiting<T>(answer: Promise<T>): Promise<T> {
+    return this.#run?.turn.whileWaiting(answer) ?? answer;
+  }
+
+  whileParsing<T>(parse: () => Promise<T>): Promise<T> {
+    return this.#run?.turn.whileParsing(parse) ?? parse();
+  }
+
   override notify(progress: Progress): void {
     super.notify(progress);
     this.#run?.report(progress);

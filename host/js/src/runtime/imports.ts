@@ -146,7 +146,7 @@ function control(current: Current) {
         progress && { ...progress, done: BigInt(progress.done), total: BigInt(progress.total) }
       );
     },
-    sleep: (milliseconds: number) => current().stop.sleep(milliseconds),
+    sleep: (milliseconds: number) => current().whileWaiting(current().stop.sleep(milliseconds)),
   };
 }
 

@@ -3,26 +3,29 @@ import { SatchelError } from "../errors.js";
 
 /** What all Satchels and conversions of one process or isolate share. */
 export interface RuntimeOptions {
-  /** The most linear memory of one instance. A file that needs more fails as `limit-exceeded`. */
+  /** The most linear memory of one converter. A file that needs more fails as `limit-exceeded`. */
   maxMemoryBytes: number;
   /** Converter instances. More than one helps only while a slow source keeps one waiting. */
   maxConverters: number;
-  /** Uploads that are processed at once. */
+  /** Uploads that are processed at once. One that only waits counts just against its own session. */
   maxRuns: number;
-  /** Linear memory of all the calls that are under way, converters aside. Further calls queue. */
+  /** The linear memory in which all calls take turns, converters aside. */
   callMemoryBytes: number;
+  /** What the calls that wait have set aside, outside linear memory. Past it, further calls queue. */
+  waitingMemoryBytes: number;
   /** What one `convert` may hold in memory: its Markdown, members and pictures. */
   maxResultBytes: number;
-  /** How long the sender of a body, or the reader of a stream, may keep a call waiting. */
+  /** How long a call waits for the next 32 KiB of a body, or for the reader of a stream. */
   bodyTimeoutMs: number;
 }
 
-/** For a Worker, whose requests share 128 MB. */
+/** For a Worker, whose requests share 128 MB. All its linear memory comes to 94 MiB at most. */
 export const ISOLATE: RuntimeOptions = {
-  maxMemoryBytes: 80 * MIB,
+  maxMemoryBytes: 70 * MIB,
   maxConverters: 1,
   maxRuns: 2,
   callMemoryBytes: 24 * MIB,
+  waitingMemoryBytes: 16 * MIB,
   maxResultBytes: 32 * MIB,
   bodyTimeoutMs: 60_000,
 };
@@ -32,7 +35,8 @@ export const PROCESS: RuntimeOptions = {
   maxMemoryBytes: 512 * MIB,
   maxConverters: 2,
   maxRuns: 4,
-  callMemoryBytes: 256 * MIB,
+  callMemoryBytes: 1024 * MIB,
+  waitingMemoryBytes: 256 * MIB,
   maxResultBytes: 1024 * MIB,
   bodyTimeoutMs: 60_000,
 };
@@ -64,7 +68,7 @@ export function runtimeOptions(): RuntimeOptions {
   return { ...platform().defaults, ...overrides };
 }
 
-/** Call it before the first conversion: an instance keeps the memory cap that it was made with. */
+/** Call it before the first conversion: a memory keeps the cap that it was made with. */
 export function configureRuntime(options: Partial<RuntimeOptions>): void {
   for (const [name, value] of Object.entries(options)) {
     if (!(name in PROCESS && value >= 1)) {

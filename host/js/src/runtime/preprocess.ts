@@ -46,7 +46,7 @@ export class Preprocessor extends Resource<HostPreprocessor> {
         // Making a context and checking the result would be a tenth of a small file's time.
         return await (isBuiltin(this.value)
           ? stop.race(runBuiltins(internals, source.value, mimeType, context))
-          : runForeign(this.value, internals, source.value, mimeType));
+          : call.whileWaiting(runForeign(this.value, internals, source.value, mimeType)));
       } finally {
         scope.revoke();
         stop.unlink();

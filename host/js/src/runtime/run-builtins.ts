@@ -39,18 +39,15 @@ export async function runBuiltins(
     outer.notify(progress);
   };
   const call = new Call(stop, notify, outer);
-  const outcome = await runConverter(
-    call,
-    (converter) =>
-      converter.preprocessor.process(
-        addressOfBuiltins(converter),
-        new Source(call, source),
-        mimeType,
-        properties,
-        new Folder(call, scope),
-      ),
-    outer.host.mayBlock,
-  );
+  const parse = (converter: Converter) =>
+    converter.preprocessor.process(
+      addressOfBuiltins(converter),
+      new Source(call, source),
+      mimeType,
+      properties,
+      new Folder(call, scope),
+    );
+  const outcome = await outer.whileParsing(() => runConverter(call, parse, outer.host.mayBlock));
   // The converter reports only now and then, and for a small file never.
   if (role === "upload") notify({ stage: "converting", done: total || 1, total: total || 1 });
   return outcome;

@@ -1,26 +1,23 @@
 import { SatchelError } from "../errors.js";
 import type { Progress } from "../options.js";
 import type { Owner } from "../stores/types.js";
-import { Gate } from "./gate.js";
-import { runtimeOptions } from "./platform.js";
 import { Stop } from "./stop.js";
+import { Turn } from "./turn.js";
 
-/** One for the isolate: a file that kills it takes the runs of every Durable Object along. */
-const turns = new Gate<{ alone: boolean }>({
-  laneOf: () => "runs",
-  admits: ({ alone }, holders) =>
-    holders.length < (alone ? 1 : runtimeOptions().maxRuns) && !holders.some((run) => run.alone),
-});
+/** The status of a `cancelled` that tells the guest: only the caller has left. */
+const CALLER_LEFT = 499;
 
 /** The right to work on one upload. */
 export interface Run {
   readonly stop: Stop;
+  readonly turn: Turn;
   report(progress: Progress): void;
   end(): void;
 }
 
 interface Claim {
   readonly stop: Stop;
+  readonly turn: Turn;
   readonly ended: Promise<void>;
   progress: Progress;
 }
@@ -31,31 +28,43 @@ const keyOf = ({ sessionId, uploadId }: Owner) => `${sessionId}/${uploadId}`;
 export class Runs {
   readonly #claims = new Map<string, Claim>();
   readonly #watchers = new Set<{ key: string; listener: (progress: Progress) => void }>();
+  readonly #onIdle: () => void;
   #closed = false;
+
+  /** `onIdle` hears when a run has begun to wait without a seat. */
+  constructor(onIdle = () => {}) {
+    this.#onIdle = onIdle;
+  }
+
+  /** How many runs neither have a seat nor want one now. */
+  get idleCount(): number {
+    return [...this.#claims.values()].filter(({ turn }) => turn.isIdle).length;
+  }
 
   /** None if another call holds or awaits this upload's run, or if it is stopped while it waits. */
   async begin(owner: Owner, alone: boolean, caller: Stop): Promise<Run | undefined> {
     this.#checkWanted(caller);
     const key = keyOf(owner);
     if (this.#claims.has(key)) return undefined;
+    const stop = new Stop();
+    const unfollow = caller.subscribe(({ code, message }) =>
+      stop.trigger(new SatchelError(code, message, { status: CALLER_LEFT })),
+    );
+    const turn = new Turn({ sessionId: owner.sessionId, alone }, stop, this.#onIdle);
     let announceEnd = () => {};
-    const claim: Claim = {
-      stop: new Stop().follow(caller),
-      ended: new Promise((resolve) => {
-        announceEnd = resolve;
-      }),
-      progress: { stage: "queued", done: 0, total: 0 },
-    };
+    const ended = new Promise<void>((resolve) => {
+      announceEnd = resolve;
+    });
+    const claim: Claim = { stop, turn, ended, progress: { stage: "queued", done: 0, total: 0 } };
     this.#claims.set(key, claim);
-    let leave = () => {};
     const end = () => {
       this.#claims.delete(key);
-      claim.stop.unlink();
-      leave();
+      unfollow();
+      turn.end();
       announceEnd();
     };
     try {
-      leave = await turns.enter({ alone }, claim.stop);
+      await turn.begin();
     } catch {
       end();
       this.#checkWanted(caller);
@@ -66,7 +75,7 @@ export class Runs {
       for (const watcher of this.#watchers) if (watcher.key === key) watcher.listener(progress);
     };
     report({ stage: "converting", done: 0, total: 0 });
-    return { stop: claim.stop, report, end };
+    return { stop, turn, report, end };
   }
 
   async stop(owner: Owner): Promise<void> {

@@ -19,7 +19,7 @@ export interface RuntimeStats {
   converterInstances: number;
   /** Instances of the `files` component that were ever created. */
   filesInstances: number;
-  /** The largest sum of linear memory over the instances alive at one time. */
+  /** The sum of all linear memory, be it in use or not. */
   peakMemoryBytes: number;
   /** Bytes that the components read from any source. */
   bytesRead: number;
@@ -38,12 +38,9 @@ export const totals: RuntimeStats = {
   hostCalls: 0,
 };
 
-let liveMemoryBytes = 0;
-
-/** Notes that the instances in use or in a pool have grown, or with a negative count shrunk. */
+/** Notes that a memory has grown. None is ever dropped. */
 export function countMemory(bytes: number): void {
-  liveMemoryBytes += bytes;
-  totals.peakMemoryBytes = Math.max(totals.peakMemoryBytes, liveMemoryBytes);
+  totals.peakMemoryBytes += bytes;
 }
 
 /** Memory is counted when a call ends. */

@@ -1,5 +1,6 @@
 // Streams into and out of a call.
-import { concat, TRANSFER_BYTES } from "../bytes.js";
+import type { Awaitable } from "../awaitable.js";
+import { concat } from "../bytes.js";
 import { SatchelError, toSatchelError } from "../errors.js";
 import type { Sink } from "../stores/types.js";
 import { runtimeOptions } from "./platform.js";
@@ -7,11 +8,13 @@ import { runtimeOptions } from "./platform.js";
 /** Takes what an export writes to a sink that it was lent. */
 export type Output = Pick<Sink, "write">;
 
+/** A sender has `bodyTimeoutMs` for each stretch of this length, which makes a least rate. */
+const STRETCH_BYTES = 32 << 10;
 const DISCARD_MS = 1000;
 /** Two parts of the usual size. */
 const DISCARD_BYTES = 16 << 20;
 
-/** A call holds an instance, so the other end of its stream must not keep it waiting for good. */
+/** A call holds memory, so the other end of its stream must not keep it waiting for good. */
 function unlessSilent<T>(step: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const fail = () =>
@@ -36,18 +39,16 @@ export class Body {
     this.#live = live;
   }
 
-  async next(max: number): Promise<Uint8Array> {
-    const enough = this.#live ? 1 : Math.min(max, TRANSFER_BYTES / 16);
-    const chunks = this.#rest.length > 0 ? [this.#rest] : [];
-    for (let size = this.#rest.length; size < enough; ) {
-      const chunk = await this.#read();
-      if (!chunk) break;
-      chunks.push(chunk);
-      size += chunk.length;
-    }
-    const bytes = concat(chunks);
-    this.#rest = bytes.subarray(max);
-    return bytes.subarray(0, max);
+  next(max: number): Awaitable<Uint8Array> {
+    const enough = this.#live ? 1 : Math.min(max, STRETCH_BYTES);
+    const take = () => {
+      const bytes = this.#rest.subarray(0, max);
+      this.#rest = this.#rest.subarray(max);
+      return bytes;
+    };
+    if (this.#rest.length >= enough) return take();
+    const gathering = this.#gather(enough);
+    return (this.#live ? gathering : unlessSilent(gathering)).then(take);
   }
 
   close(): void {
@@ -71,11 +72,21 @@ export class Body {
     }
   }
 
+  async #gather(enough: number): Promise<void> {
+    const chunks = this.#rest.length > 0 ? [this.#rest] : [];
+    for (let size = this.#rest.length; size < enough; ) {
+      const chunk = await this.#read();
+      if (!chunk) break;
+      chunks.push(chunk);
+      size += chunk.length;
+    }
+    this.#rest = concat(chunks);
+  }
+
   async #read(): Promise<Uint8Array | undefined> {
     this.#reader ??= this.#stream?.getReader();
     try {
-      const reading = Promise.resolve(this.#reader?.read());
-      const chunk = (await (this.#live ? reading : unlessSilent(reading)))?.value;
+      const chunk = (await this.#reader?.read())?.value;
       if (chunk === undefined || ArrayBuffer.isView(chunk)) return chunk;
       throw new SatchelError("invalid-argument", "A stream must yield bytes.");
     } catch (error) {

@@ -1,8 +1,8 @@
-import type { Engine } from "../engine.js";
+import type { Caller } from "../engine.js";
 import { toProperties } from "../options.js";
 import { Reader } from "../runtime/resources.js";
 import { Body, outputStream } from "../runtime/streams.js";
-import { JsonSink, jsonSource, lendSink, lendSource } from "./json.js";
+import { collect, JsonSink, jsonSource, lendSink, lendSource } from "./json.js";
 import { type FileReport, type ModelOptions, toFileReport } from "./model.js";
 
 /** How the references in an AG-UI run are inlined. */
@@ -18,49 +18,47 @@ export interface InlinedRun<Input> {
   files: FileReport[];
   /** Puts the references back into a `MESSAGES_SNAPSHOT`. Other events stay as they are. */
   restoreEvent<Event extends object>(event: Event): Promise<Event>;
-  /** The same for a whole `text/event-stream`. It holds an instance until the stream ends. */
+  /** The same for a whole `text/event-stream`. It counts as a call until the stream ends. */
   restoreStream(events: ReadableStream<Uint8Array>): ReadableStream<Uint8Array>;
 }
 
 /** @internal */
 export async function inlineRun<Input extends object>(
-  engine: Engine,
+  caller: Caller,
   sessionId: string,
   run: Input,
   options: InlineRunOptions,
 ): Promise<InlinedRun<Input>> {
-  const [input, output] = [jsonSource(run), new JsonSink()];
-  const { originals, files } = await engine.call("model", options, ({ agUi }, call) =>
-    agUi.inlineRun(
-      sessionId,
-      lendSource(call, input),
-      toProperties(options),
-      lendSink(call, output),
-    ),
-  );
+  const [input, properties] = [jsonSource(run), toProperties(options)];
+  const inline = (output: JsonSink) =>
+    caller.call("model", options, ({ agUi }, call) =>
+      agUi.inlineRun(sessionId, lendSource(call, input), properties, lendSink(call, output)),
+    );
+  const { json, answer } = await collect<Input, Awaited<ReturnType<typeof inline>>>(inline);
+  const { originals, files } = answer;
   return {
-    input: output.parse(),
+    input: json,
     files: files.map(toFileReport),
-    restoreEvent: restorer(engine, originals),
-    restoreStream: streamRestorer(engine, originals),
+    restoreEvent: restorer(caller, originals),
+    restoreStream: streamRestorer(caller, originals),
   };
 }
 
-function restorer(engine: Engine, originals: string) {
+function restorer(caller: Caller, originals: string) {
   return async <Event extends object>(event: Event): Promise<Event> => {
     const [input, output] = [jsonSource(event), new JsonSink()];
-    await engine.call("quick", {}, ({ agUi }, call) =>
+    await caller.call("quick", {}, ({ agUi }, call) =>
       agUi.restoreEvent(originals, lendSource(call, input), lendSink(call, output)),
     );
     return output.parse();
   };
 }
 
-function streamRestorer(engine: Engine, originals: string) {
+function streamRestorer(caller: Caller, originals: string) {
   return (events: ReadableStream<Uint8Array>) =>
     outputStream(undefined, (output, signal) => {
       const body = new Body(events, { live: true });
-      return engine.call("events", { signal }, ({ agUi }, call) =>
+      return caller.call("events", { signal }, ({ agUi }, call) =>
         agUi.restoreStream(originals, new Reader(call, body), lendSink(call, output)),
       );
     });

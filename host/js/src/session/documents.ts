@@ -1,4 +1,4 @@
-import type { Engine } from "../engine.js";
+import type { Caller } from "../engine.js";
 import { type CallOptions, type ProcessingOptions, toProperties } from "../options.js";
 import { type FileInput, toRangeSource } from "../source.js";
 import { checkSessionId } from "../stores/paths.js";
@@ -21,12 +21,12 @@ export interface StoreMessagesOptions extends FormatOptions, CallOptions {
 
 /** Keeps files for the model out of the log: a small reference stands in for each. */
 export class Documents {
-  readonly #engine: Engine;
+  readonly #caller: Caller;
   readonly #sessionId: string;
 
   /** @internal */
-  constructor(engine: Engine, sessionId: string) {
-    this.#engine = engine;
+  constructor(caller: Caller, sessionId: string) {
+    this.#caller = caller;
     this.#sessionId = sessionId;
   }
 
@@ -38,7 +38,7 @@ export class Documents {
     const source = toRangeSource(file);
     const { filename = source.name, mimeType = source.type || undefined } = options;
     const properties = toProperties({ ...options, filename, mimeType });
-    const reference = await this.#engine.call("model", options, ({ documents }, call) =>
+    const reference = await this.#caller.call("model", options, ({ documents }, call) =>
       documents.storeFile(this.#sessionId, lendSource(call, source), properties),
     );
     return JSON.parse(reference);
@@ -50,7 +50,7 @@ export class Documents {
     options: StoreMessagesOptions = {},
   ): Promise<Messages> {
     const [input, output] = [jsonSource(messages), new JsonSink()];
-    await this.#engine.call("model", options, ({ documents }, call) =>
+    await this.#caller.call("model", options, ({ documents }, call) =>
       documents.storeMessages(
         this.#sessionId,
         lendSource(call, input),
@@ -64,7 +64,7 @@ export class Documents {
   /** Copies the stored files to another session, so that references resolve there too. */
   async fork(targetSessionId: string): Promise<void> {
     checkSessionId(targetSessionId);
-    await this.#engine.call("stream", {}, ({ documents }) =>
+    await this.#caller.call("stream", {}, ({ documents }) =>
       documents.fork(this.#sessionId, targetSessionId),
     );
   }

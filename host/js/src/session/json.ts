@@ -32,3 +32,16 @@ export class JsonSink implements Output {
     return JSON.parse(this.#text);
   }
 }
+
+/**
+ * Has `write` fill a sink, and parses that. If a file changes under the call, the component cannot
+ * take back what it has written. But nobody has seen that yet, so the call is made once more.
+ */
+export async function collect<Json, Answer = void>(write: (output: JsonSink) => Promise<Answer>) {
+  const once = async () => {
+    const output = new JsonSink();
+    const answer = await write(output);
+    return { json: output.parse<Json>(), answer };
+  };
+  return once().catch((error) => (error?.code === "overtaken" ? once() : Promise.reject(error)));
+}

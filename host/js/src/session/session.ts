@@ -1,4 +1,4 @@
-import type { Engine } from "../engine.js";
+import type { Caller, Engine } from "../engine.js";
 import { type Folder, folderOf } from "../folder.js";
 import { type CallOptions, type Limits, toProperties } from "../options.js";
 import { type Output, outputStream } from "../runtime/streams.js";
@@ -7,7 +7,7 @@ import { checkSessionId } from "../stores/paths.js";
 import { type InlinedRun, type InlineRunOptions, inlineRun } from "./ag-ui.js";
 import { optionalText } from "./arguments.js";
 import { Documents } from "./documents.js";
-import { JsonSink, jsonSource, lendSink, lendSource } from "./json.js";
+import { collect, JsonSink, jsonSource, lendSink, lendSource } from "./json.js";
 import { type FormatOptions, type ModelOptions, type Reference, toFileReport } from "./model.js";
 import { stringify } from "./stringify.js";
 import { Tools } from "./tools.js";
@@ -23,14 +23,16 @@ export class Session {
   /** The session's workspace, where the agent's own tools read and write. */
   readonly files: Folder;
   readonly #engine: Engine;
+  readonly #caller: Caller;
 
   /** @internal */
   constructor(engine: Engine, id: string) {
     this.#engine = engine;
     this.id = checkSessionId(id);
-    this.uploads = new Uploads(engine, id);
-    this.documents = new Documents(engine, id);
-    this.tools = new Tools(engine, id);
+    this.#caller = engine.callerFor(id);
+    this.uploads = new Uploads(this.#caller, id);
+    this.documents = new Documents(this.#caller, id);
+    this.tools = new Tools(this.#caller, id);
     this.files = folderOf(new Scope(engine.host.stores.workspace, id));
   }
 
@@ -39,9 +41,7 @@ export class Session {
    * within its limits. Name the provider SDK's type as `Result` to pass the answer on.
    */
   async forModel<Result = unknown[]>(history: object, options: ModelOptions): Promise<Result> {
-    const output = new JsonSink();
-    await this.#forModel(history, options, output);
-    return output.parse();
+    return (await collect<Result>((output) => this.#forModel(history, options, output))).json;
   }
 
   /** `forModel` as streamed JSON, which holds no file in memory. Read it to its end or cancel it. */
@@ -58,7 +58,7 @@ export class Session {
     options: FormatOptions,
   ): Promise<Message> {
     const [checked, items] = [optionalText(text, "The text"), references.map(stringify)];
-    const message = await this.#engine.call("quick", {}, ({ messages }) =>
+    const message = await this.#caller.call("quick", {}, ({ messages }) =>
       messages.userMessage(checked, items, toProperties(options)),
     );
     return JSON.parse(message);
@@ -73,7 +73,7 @@ export class Session {
     options: Omit<UploadOptions, "wait" | "messageId" | "idempotencyKey"> = {},
   ): Promise<{ messages: Messages; uploadIds: string[] }> {
     const [input, output] = [jsonSource(uiMessages), new JsonSink()];
-    const uploadIds = await this.#engine.call("model", options, ({ messages }, call) =>
+    const uploadIds = await this.#caller.call("model", options, ({ messages }, call) =>
       messages.ingest(
         this.id,
         lendSource(call, input),
@@ -90,10 +90,10 @@ export class Session {
     options: CallOptions & { limits?: Limits } = {},
   ): Promise<Turn> {
     const input = jsonSource(frame);
-    const turn = await this.#engine.call("model", options, ({ transfer }, call) =>
+    const turn = await this.#caller.call("model", options, ({ transfer }, call) =>
       transfer.beginTurn(this.id, lendSource(call, input), toProperties(options)),
     );
-    return new Turn(this.#engine, this.id, turn);
+    return new Turn(this.#caller, this.id, turn);
   }
 
   /** Inlines the references in an AG-UI `RunAgentInput`. */
@@ -101,34 +101,34 @@ export class Session {
     input: Input,
     options: InlineRunOptions = {},
   ): Promise<InlinedRun<Input>> {
-    return inlineRun(this.#engine, this.id, input, options);
+    return inlineRun(this.#caller, this.id, input, options);
   }
 
   /** Stops the session's runs, which go on after `open`. Reading and erasing still work. */
   close(): Promise<void> {
-    return this.#engine.call("quick", {}, ({ uploads }) => uploads.closeSession(this.id));
+    return this.#caller.call("quick", {}, ({ uploads }) => uploads.closeSession(this.id));
   }
 
   /** Reopens a closed session, and takes in the uploads that roj left in its folder. */
   open(): Promise<void> {
-    return this.#engine.call("stream", {}, ({ uploads }) => uploads.openSession(this.id));
+    return this.#caller.call("stream", {}, ({ uploads }) => uploads.openSession(this.id));
   }
 
   /** Copies the uploads, under the same ids, and the stored documents. Nothing is shared afterwards. */
   async fork(newSessionId: string): Promise<Session> {
     const copy = new Session(this.#engine, newSessionId);
-    await this.#engine.call("stream", {}, ({ uploads }) => uploads.forkSession(this.id, copy.id));
+    await this.#caller.call("stream", {}, ({ uploads }) => uploads.forkSession(this.id, copy.id));
     return copy;
   }
 
   /** Erases the session's uploads, blobs, folder and logs, and returns once they are gone. */
   delete(): Promise<void> {
-    return this.#engine.call("stream", {}, ({ uploads }) => uploads.deleteSession(this.id));
+    return this.#caller.call("stream", {}, ({ uploads }) => uploads.deleteSession(this.id));
   }
 
   async #forModel(history: object, options: ModelOptions = {}, output: Output): Promise<void> {
     const input = jsonSource(history);
-    const reports = await this.#engine.call("model", options, ({ messages }, call) =>
+    const reports = await this.#caller.call("model", options, ({ messages }, call) =>
       messages.forModel(
         this.id,
         lendSource(call, input),

@@ -1,4 +1,4 @@
-import type { Engine } from "../engine.js";
+import type { Caller } from "../engine.js";
 import { type CallOptions, type Limits, toProperties } from "../options.js";
 import { defined } from "../outcome.js";
 import { text } from "./arguments.js";
@@ -43,18 +43,18 @@ export interface ToolResult {
 
 /** `read_upload`, `search_upload`, `view_pages`, `place_upload` and `send_file`. */
 export class Tools {
-  readonly #engine: Engine;
+  readonly #caller: Caller;
   readonly #sessionId: string;
 
   /** @internal */
-  constructor(engine: Engine, sessionId: string) {
-    this.#engine = engine;
+  constructor(caller: Caller, sessionId: string) {
+    this.#caller = caller;
     this.#sessionId = sessionId;
   }
 
   /** The same for every session. */
   async definitions(): Promise<ToolDefinition[]> {
-    const definitions = await this.#engine.call("quick", {}, ({ tools }) => tools.definitions());
+    const definitions = await this.#caller.call("quick", {}, ({ tools }) => tools.definitions());
     return definitions.map((definition) => ({
       ...definition,
       inputSchema: JSON.parse(definition.inputSchema),
@@ -63,20 +63,20 @@ export class Tools {
 
   /** `input` is an object or its JSON. `send_file` answers with a link; in a `Turn`, with a directive. */
   async call(name: string, input: unknown, options: ToolOptions = {}): Promise<ToolResult> {
-    return (await callTool(this.#engine, this.#sessionId, name, input, options)).result;
+    return (await callTool(this.#caller, this.#sessionId, name, input, options)).result;
   }
 }
 
 /** @internal */
 export async function callTool(
-  engine: Engine,
+  caller: Caller,
   sessionId: string,
   name: string,
   input: unknown,
   options: ToolOptions & { delivery?: "directive"; directive?: string },
 ): Promise<{ result: ToolResult; directive: string | undefined }> {
   const [tool, json] = [text(name, "A tool's name"), jsonText(input ?? {})];
-  const { directive, content, sent, ...answer } = await engine.call("model", options, ({ tools }) =>
+  const { directive, content, sent, ...answer } = await caller.call("model", options, ({ tools }) =>
     tools.call(sessionId, tool, json, toProperties(options)),
   );
   const result = defined({

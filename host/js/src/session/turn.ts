@@ -1,8 +1,8 @@
 import type * as wit from "../../generated/files/interfaces/exports/satchel-files-transfer.js";
 import { quietly } from "../awaitable.js";
-import type { Engine } from "../engine.js";
+import type { Caller } from "../engine.js";
 import { defined, toNumber } from "../outcome.js";
-import { JsonSink, jsonText, lendSink } from "./json.js";
+import { collect, jsonText, lendSink } from "./json.js";
 import { stringify } from "./stringify.js";
 import { callTool, type ToolOptions, type ToolResult } from "./tools.js";
 
@@ -44,13 +44,13 @@ export class Turn {
   readonly dropped: Dropped[];
   /** The directive slot. Any tool may overwrite it; `send_file` adds to the files listed there. */
   directive: unknown;
-  readonly #engine: Engine;
+  readonly #caller: Caller;
   readonly #sessionId: string;
   #lastTool: Promise<void> = Promise.resolve();
 
   /** @internal */
-  constructor(engine: Engine, sessionId: string, turn: wit.Turn) {
-    this.#engine = engine;
+  constructor(caller: Caller, sessionId: string, turn: wit.Turn) {
+    this.#caller = caller;
     this.#sessionId = sessionId;
     this.text = turn.text;
     this.message = JSON.parse(turn.message);
@@ -64,7 +64,7 @@ export class Turn {
     const running = this.#lastTool.then(async () => {
       const withSlot = { ...options, delivery: "directive" as const, directive: this.#slot() };
       const { result, directive } = await callTool(
-        this.#engine,
+        this.#caller,
         this.#sessionId,
         name,
         input,
@@ -80,13 +80,15 @@ export class Turn {
   /** Copies an `eventual_response` frame with the directive in it, and empties the slot. */
   async finish<Frame extends object>(response: Frame): Promise<Frame> {
     await this.#lastTool;
-    const [frame, slot, output] = [jsonText(response), this.#slot(), new JsonSink()];
-    const lost = await this.#engine.call("model", {}, ({ transfer }, call) =>
-      transfer.finishTurn(this.#sessionId, frame, slot, lendSink(call, output)),
+    const [frame, slot] = [jsonText(response), this.#slot()];
+    const { json, answer: lost } = await collect<Frame, Dropped[]>((output) =>
+      this.#caller.call("model", {}, ({ transfer }, call) =>
+        transfer.finishTurn(this.#sessionId, frame, slot, lendSink(call, output)),
+      ),
     );
     this.dropped.push(...lost);
     this.directive = undefined;
-    return output.parse();
+    return json;
   }
 
   #slot(): string | undefined {

@@ -1,5 +1,5 @@
 import { quietly } from "../awaitable.js";
-import type { Engine } from "../engine.js";
+import type { Caller } from "../engine.js";
 import { streamOf } from "../folder.js";
 import { type CallOptions, type ProcessingOptions, toProperties } from "../options.js";
 import type { Files } from "../runtime/files.js";
@@ -46,6 +46,8 @@ export interface ListOptions {
   /** Only those after the upload with this id. */
   after?: string;
   limit?: number;
+  /** Leaves out `extractedContent` and `artifacts`, which can be long. */
+  brief?: boolean;
 }
 
 /** An upload, or its id. */
@@ -53,12 +55,12 @@ export type UploadRef = string | { uploadId: string };
 
 /** A session's uploads. A file that cannot be converted is no error: its upload is `failed`. */
 export class Uploads {
-  readonly #engine: Engine;
+  readonly #caller: Caller;
   readonly #sessionId: string;
 
   /** @internal */
-  constructor(engine: Engine, sessionId: string) {
-    this.#engine = engine;
+  constructor(caller: Caller, sessionId: string) {
+    this.#caller = caller;
     this.#sessionId = sessionId;
   }
 
@@ -78,15 +80,18 @@ export class Uploads {
     } = options;
     const info = toFileInfo({ filename, mimeType, size, sha256 });
     const body = new Body(streamOf(source ?? file));
-    const added = await this.#engine.call("stream", rest, ({ uploads }, call) =>
+    const added = await this.#caller.call("stream", rest, ({ uploads }, call) =>
       uploads.add(this.#sessionId, info, new Reader(call, body), toProperties(rest)),
     );
     try {
       return await this.#settle(toUpload(added), options);
     } catch (error) {
       // The caller never learnt the id. With a key, the upload may be an earlier call's.
-      if (options.signal?.aborted && !options.idempotencyKey)
-        await quietly(() => this.purge(added));
+      if (options.signal?.aborted && !options.idempotencyKey) {
+        const cancel = ({ cancellation }: Files) =>
+          cancellation.cancelUpload(this.#sessionId, added.uploadId);
+        await quietly(() => this.#caller.call("quick", {}, cancel));
+      }
       throw error;
     }
   }
@@ -95,7 +100,7 @@ export class Uploads {
   async registerStored(file: StoredFile, options: UploadOptions = {}): Promise<Upload> {
     const { wait: _, ...rest } = options;
     const [info, blobRef] = [toFileInfo(file), text(file.blobRef, "blobRef")];
-    const upload = await this.#engine.call("quick", rest, ({ uploads }) =>
+    const upload = await this.#caller.call("quick", rest, ({ uploads }) =>
       uploads.registerStored(this.#sessionId, info, blobRef, toProperties(rest)),
     );
     return this.#settle(toUpload(upload), options);
@@ -104,10 +109,10 @@ export class Uploads {
   /** Returns an upload once it is ready or failed, and processes it if no other call does. */
   async process(upload: UploadRef, { signal, onProgress }: CallOptions = {}): Promise<Upload> {
     const owner = { sessionId: this.#sessionId, uploadId: idOf(upload) };
-    const unwatch = this.#engine.host.runs.watch(owner, (progress) =>
+    const unwatch = this.#caller.host.runs.watch(owner, (progress) =>
       quietly(() => onProgress?.(progress)),
     );
-    const processing = this.#engine.call("run", { signal }, ({ uploads }) =>
+    const processing = this.#caller.call("run", { signal }, ({ uploads }) =>
       uploads.process(owner.sessionId, owner.uploadId),
     );
     return toUpload(await processing.finally(unwatch));
@@ -131,20 +136,18 @@ export class Uploads {
   }
 
   /** The uploads that are not deleted, oldest first. */
-  async list({
-    pending,
-    after,
-    limit = Number.POSITIVE_INFINITY,
-  }: ListOptions = {}): Promise<Upload[]> {
+  async list(options: ListOptions = {}): Promise<Upload[]> {
+    const { pending, after, brief, limit = Number.POSITIVE_INFINITY } = options;
     const all: Upload[] = [];
     let next = after;
     do {
-      const options = toProperties({
+      const query = toProperties({
         pending,
+        brief,
         after: next,
         limit: Math.min(limit - all.length, PAGE_LENGTH),
       });
-      const page = await this.#quickly((uploads) => uploads.listUploads(this.#sessionId, options));
+      const page = await this.#quickly((uploads) => uploads.listUploads(this.#sessionId, query));
       all.push(...page.uploads.map(toUpload));
       next = page.next;
     } while (next !== undefined && all.length < limit);
@@ -170,7 +173,10 @@ export class Uploads {
   /** The text that tells a model of these uploads; without any, of the pending ones that are ready. */
   async attachmentBlock(uploads?: UploadRef | UploadRef[]): Promise<string> {
     const ids = idsOf(
-      uploads ?? (await this.list({ pending: true })).filter(({ status }) => status === "ready"),
+      uploads ??
+        (await this.list({ pending: true, brief: true })).filter(
+          ({ status }) => status === "ready",
+        ),
     );
     return this.#quickly((uploads) => uploads.attachmentBlock(this.#sessionId, ids));
   }
@@ -214,7 +220,7 @@ export class Uploads {
       count(number, "A part's number"),
       new Body(streamOf(part)),
     ];
-    await this.#engine.call("stream", options, ({ uploads }, call) =>
+    await this.#caller.call("stream", options, ({ uploads }, call) =>
       uploads.putPart(this.#sessionId, id, checked, new Reader(call, body)),
     );
   }
@@ -225,7 +231,7 @@ export class Uploads {
     options: CallOptions & Pick<UploadOptions, "wait"> = {},
   ): Promise<Upload> {
     const id = idOf(upload);
-    const queued = await this.#engine.call("stream", options, ({ uploads }) =>
+    const queued = await this.#caller.call("stream", options, ({ uploads }) =>
       uploads.completeParts(this.#sessionId, id),
     );
     return this.#settle(toUpload(queued), options);
@@ -243,7 +249,7 @@ export class Uploads {
   }
 
   #quickly<T>(work: (uploads: Files["uploads"]) => T) {
-    return this.#engine.call("quick", {}, ({ uploads }) => work(uploads));
+    return this.#caller.call("quick", {}, ({ uploads }) => work(uploads));
   }
 
   async #on<T>(

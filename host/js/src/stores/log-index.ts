@@ -20,7 +20,10 @@ export class LogIndex {
   readonly #tags = new Map<string, string>();
   /** Sorted names: all of a session, and those with each tag. */
   readonly #lists = new Map<string, string[]>();
-  readonly #due = new Map<string, DueLog>();
+  /** Earliest first. Where sessions expire, there is one for each. */
+  readonly #due: DueLog[] = [];
+  /** The same logs, by session and name. */
+  readonly #dueBySession = new Map<string, Map<string, DueLog>>();
 
   /** Without labels, forgets the log. */
   set(id: LogId, labels: Labels | undefined): void {
@@ -28,11 +31,10 @@ export class LogIndex {
     const oldTag = this.#tags.get(key);
     if (oldTag !== undefined) for (const tag of [undefined, oldTag]) this.#unlist(id, tag);
     this.#tags.delete(key);
-    this.#due.delete(key);
+    this.#setDue(id, labels?.dueAt);
     if (!labels) return;
     for (const tag of [undefined, labels.tag]) this.#list(id, tag);
     this.#tags.set(key, labels.tag);
-    if (labels.dueAt !== undefined) this.#due.set(key, { id, dueAt: labels.dueAt });
   }
 
   names(sessionId: string, tag: string | undefined, after: string, limit: number): string[] {
@@ -41,8 +43,30 @@ export class LogIndex {
     return names.slice(start, start + limit);
   }
 
-  due(limit = Number.POSITIVE_INFINITY): DueLog[] {
-    return [...this.#due.values()].sort((a, b) => a.dueAt - b.dueAt).slice(0, limit);
+  due(limit: number): DueLog[] {
+    return this.#due.slice(0, limit);
+  }
+
+  hasDue(sessionId: string): boolean {
+    return this.#dueBySession.has(sessionId);
+  }
+
+  #setDue(id: LogId, dueAt: number | undefined): void {
+    const own = this.#dueBySession.get(id.sessionId) ?? new Map<string, DueLog>();
+    const earlier = own.get(id.name);
+    if (earlier) this.#due.splice(this.#due.indexOf(earlier), 1);
+    own.delete(id.name);
+    if (dueAt !== undefined) {
+      const log = { id, dueAt };
+      this.#due.splice(
+        partitionPoint(this.#due, (other) => other.dueAt <= dueAt),
+        0,
+        log,
+      );
+      own.set(id.name, log);
+    }
+    if (own.size > 0) this.#dueBySession.set(id.sessionId, own);
+    else this.#dueBySession.delete(id.sessionId);
   }
 
   #list({ sessionId, name }: LogId, tag: string | undefined): void {

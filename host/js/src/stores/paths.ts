@@ -12,7 +12,7 @@ export function checkSessionId(sessionId: string): string {
 
 /** Joins a checked path and an unchecked one, which must stay inside it. */
 export function joinInside(base: string, path: string): string {
-  if (path.startsWith("/") || path.includes("\0") || path.split(/[/\\]/).includes("..")) {
+  if (path.startsWith("/") || /[\0\\]/.test(path) || path.split("/").includes("..")) {
     throw new SatchelError("forbidden", `The path ${JSON.stringify(path)} leaves its folder.`);
   }
   const segments = `${base}/${path}`.split("/");
