@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { expectError } from "./support/client.js";
 import { check } from "./support/suite.js";
 
+const SVG = "image/svg+xml; charset=utf-8";
 const pick = (response, ...names) => names.map((name) => response.headers.get(name));
 
 check("a download names its file in both forms", async (session) => {
@@ -9,7 +10,7 @@ check("a download names its file in both forms", async (session) => {
   const { uploadId } = await session.upload(name, "Hello");
   const response = await session.send("GET", `/uploads/${uploadId}/${encodeURIComponent(name)}`);
   assert.deepEqual(pick(response, "content-type", "accept-ranges", "content-disposition"), [
-    "text/plain",
+    "text/plain; charset=utf-8",
     "bytes",
     `inline; filename="na_ve (1)'s 100%.txt"; filename*=UTF-8''na%C3%AFve%20%281%29%27s%20100%25.txt`,
   ]);
@@ -20,7 +21,7 @@ check("no uploaded page or picture can run", async (session) => {
   const script = "<script>alert(1)</script>";
   const files = [
     ["a.html", `<!doctype html><html><body>Hi${script}</body></html>`, "application/octet-stream"],
-    ["a.svg", `<svg xmlns="http://www.w3.org/2000/svg">${script}</svg>`, "image/svg+xml"],
+    ["a.svg", `<svg xmlns="http://www.w3.org/2000/svg">${script}</svg>`, SVG],
     ["a.js", "alert(1);", "application/octet-stream"],
   ];
   for (const [name, content, type] of files) {
@@ -62,14 +63,31 @@ check("ranges are served from local and stored files alike", async (session) => 
   }
 });
 
-check("HEAD, If-Range and If-None-Match work", async (session) => {
+check("HEAD and conditional requests work", async (session) => {
   const { uploadId } = await session.upload("a.bin", Buffer.of(0, 1, 2, 3));
   const send = (method, headers) => session.send(method, `/uploads/${uploadId}/a.bin`, { headers });
   const [length, etag] = pick(await send("HEAD"), "content-length", "etag");
   assert.equal(length, "4");
   assert.equal((await send("GET", { range: "bytes=1-", "if-range": etag })).status, 206);
   assert.equal((await send("GET", { range: "bytes=1-", "if-range": '"old"' })).status, 200);
-  assert.equal((await send("GET", { "if-none-match": etag })).status, 304);
+  for (const tags of [etag, `"old", W/${etag}`, "*"])
+    assert.equal((await send("GET", { "if-none-match": tags })).status, 304, tags);
+  for (const tags of [etag, `"old", ${etag}`, "*"])
+    assert.equal((await send("GET", { "if-match": tags })).status, 200, tags);
+  for (const tags of ['"old"', `W/${etag}`])
+    await expectError(412, "precondition_failed", send("GET", { "if-match": tags }));
+});
+
+check("a text is served with the charset that it is in, or with none", async (session) => {
+  for (const [bytes, type] of [
+    [Buffer.from("Grüße"), "text/plain; charset=utf-8"],
+    [Buffer.from("\ufeffGrüße", "utf16le"), "text/plain; charset=utf-16le"],
+    [Buffer.from("Grüße", "latin1"), "text/plain"],
+  ]) {
+    const { uploadId } = await session.upload("a.txt", bytes);
+    const response = await session.send("HEAD", `/uploads/${uploadId}/a.txt`);
+    assert.equal(response.headers.get("content-type"), type);
+  }
 });
 
 check("only the original and the artifacts can be fetched", async (session) => {

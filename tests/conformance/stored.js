@@ -76,6 +76,7 @@ check("a bad registration is refused", async (session, other) => {
     { size: 2 ** 30 + 1 },
     { sha256: "ABC" },
     { blobRef: "" },
+    { blobRef: source.blobRef + "x".repeat(1024) },
   ]) {
     await expectError(
       400,
@@ -85,6 +86,11 @@ check("a bad registration is refused", async (session, other) => {
   }
   await expectError(400, "parse_error", session.send("POST", "/uploads/stored", { body: "{" }));
   await expectError(403, "forbidden", other.post("/uploads/stored", file));
+  // Another spelling of a ref would be a holder that nobody counts.
+  for (const separator of ["//", "/./", "\\"]) {
+    const blobRef = source.blobRef.replace(/\/(?=[^/]*$)/, separator);
+    await expectError(403, "forbidden", session.post("/uploads/stored", { ...file, blobRef }));
+  }
   await expect(204, session.send("DELETE", `/uploads/${uploadId}`));
   await expectError(404, "not_found", session.post("/uploads/stored", file));
 });

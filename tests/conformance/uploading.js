@@ -124,3 +124,9 @@ check("an unknown route is a 404, and a wrong method a 405", async (session) => 
   assert.equal(response.headers.get("allow"), "POST");
   await expectError(405, "method_not_allowed", response);
 });
+
+check("a client can ask for the limits", async (session) => {
+  const { limits } = await expect(200, session.send("GET", "/limits"));
+  const { maxFileBytes, maxSessionBytes } = limits;
+  assert.ok(maxFileBytes > 0 && maxSessionBytes >= maxFileBytes, JSON.stringify(limits));
+});

@@ -84,3 +84,10 @@ test("while R2 is down each step is refused, and afterwards it can be repeated",
   await despiteOutage(204, () => session.send("DELETE", `/uploads/${uploadId}?purge=true`));
   assert.deepEqual([await host.blobKeys(), await host.holds("axolotl", session)], [[], false]);
 });
+
+test("a fault that R2 calls transient never reaches the sender", async (t) => {
+  const host = await startFor(t, "workerd");
+  await host.call("set", { hiccups: 2 });
+  assert.equal((await new Client(host).store("a.txt", TEXT)).status, "ready");
+  assert.equal((await host.call("set", {})).hiccups, 0);
+});

@@ -18,7 +18,7 @@ async function textWithRoom(session, uploadId) {
 
 for (const name of ["serve", "node"]) {
   test(`${name} keeps nothing of what does not fit its disk, and goes on`, async (t) => {
-    const host = await startFor(t, name, { ...(await smallDisk(t)), limits: { maxRuns: 1 } });
+    const host = await startFor(t, name, { ...(await smallDisk(t)), limits: { maxRetries: 0 } });
     const session = new Client(host);
     const kept = await session.upload("kept.txt", "Kept");
 

@@ -19,12 +19,12 @@ const processHost =
 
 let bundled;
 
-async function workerd({ limits = {}, ...options } = {}) {
+async function workerd({ limits = {}, hasHold = false, ...options } = {}) {
   bundled ??= bundle(join(import.meta.dirname, "worker"));
   const objects = { SESSIONS: "OpenFiles" };
   const { url, inspectorUrl, close } = await startWorkerd(await bundled, {
     objects,
-    bindings: { LIMITS: limits },
+    bindings: { LIMITS: limits, HOLDS: hasHold },
     ...options,
   });
   const call = (name, ...values) => expect(200, fetch(`${url}/call/${name}`, json(values)));

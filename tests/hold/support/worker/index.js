@@ -1,15 +1,34 @@
 // The test Worker, with limits to set, a bucket that can fail, and its storage laid open.
-import { convert, runtimeStats } from "satchel-wasm";
+import { builtins, convert, runtimeStats } from "satchel-wasm";
 import base, { Files } from "../../../js/support/worker/index.js";
 import { sqlDump } from "../sql-dump.js";
 
-const state = { paused: false, bucketDown: false };
+const state = { paused: false, bucketDown: false, hiccups: 0, isHolding: true, held: 0 };
+
+/** Keeps `held.txt` waiting while `isHolding` is set. */
+const holding = {
+  name: "holding",
+  mimeTypes: ["text/plain"],
+  roles: ["upload"],
+  async process(source, mimeType, context) {
+    if (context.filename === "held.txt") {
+      state.held++;
+      while (state.isHolding) await scheduler.wait(20);
+      state.held--;
+    }
+    return builtins()[0].process(source, mimeType, context);
+  },
+};
 
 function unreliable(bucket) {
   const down = () => Promise.reject(new Error("The bucket is down."));
   const get =
     (target, method) =>
     (...values) => {
+      if (method === "createMultipartUpload" && state.hiccups > 0) {
+        state.hiccups--;
+        return Promise.reject(new Error("We encountered an internal error. (10001)"));
+      }
       if (!state.bucketDown) return target[method](...values);
       const isHandle = method === "resumeMultipartUpload";
       return isHandle ? { uploadPart: down, complete: down, abort: down } : down();
@@ -24,6 +43,8 @@ export class OpenFiles extends Files {
       ...options,
       bucket: unreliable(options.bucket),
       limits: this.env.LIMITS,
+      preprocessors: [...(this.env.HOLDS ? [holding] : []), ...options.preprocessors],
+      authorize: (request) => !request.headers.has("stranger"),
       onError() {},
     };
   }
@@ -34,6 +55,12 @@ export class OpenFiles extends Files {
 
   dump() {
     return sqlDump((sql) => this.ctx.storage.sql.exec(sql).toArray());
+  }
+
+  async usage() {
+    const { storage } = this.ctx;
+    const sql = "SELECT name FROM sqlite_master WHERE name LIKE 'satchel%'";
+    return { tables: storage.sql.exec(sql).toArray().length, alarm: await storage.getAlarm() };
   }
 
   /** The alarm is no part of a dump, so it is set as if it were due. */
