@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { createSatchel } from "satchel-wasm";
+import { createSatchel, memoryStores } from "satchel-wasm";
 import { diskStores } from "satchel-wasm/node";
 import { Client, expect, expectError, until } from "../conformance/support/client.js";
 import { filesIn, scratchFolder } from "../js/support/helpers.js";
@@ -61,6 +61,19 @@ test("whichever write fails on Node, a file is either ready or refused without a
   let failing = 1;
   while (await addWithFault(failing)) failing++;
   assert.ok(failing > WRITES.length);
+});
+
+test("a caller is not kept waiting by a journal that can be read but is full", async (t) => {
+  const stores = memoryStores();
+  const satchel = createSatchel({ ...stores, wake() {} });
+  t.after(() => satchel.close());
+  const { uploads } = satchel.session("s");
+  const queued = await uploads.add(new File([TEXT], "a.txt"), { wait: false });
+  const full = t.mock.method(stores.journal, "append", () => Promise.reject(new Error("ENOSPC")));
+  await assert.rejects(uploads.process(queued), { code: "storage" });
+  full.mock.restore();
+  const { status, attempts } = await uploads.process(queued);
+  assert.deepEqual([status, attempts], ["ready", 1]);
 });
 
 test("while R2 is down each step is refused, and afterwards it can be repeated", async (t) => {

@@ -31,7 +31,7 @@ test("a size past 32 bits crosses whole", async () => {
   const satchel = createSatchel({
     ...stores,
     ...echoing(answer),
-    limits: { maxFileBytes: size },
+    limits: { maxFileBytes: size, maxSessionBytes: 3 * size },
   });
   const upload = await satchel
     .session("s")

@@ -6,7 +6,7 @@ use crate::journal::{Event, Record, TypedLog};
 use crate::lifecycle::Footprint;
 use crate::{Host, check_id};
 use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result, Source};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 /// The folder, in a session's, that holds one folder for each upload.
 pub const UPLOADS: &str = "uploads";
@@ -28,6 +28,8 @@ pub struct Session<'a> {
     pub(crate) settings: Properties,
     limits: Limits,
     pub(crate) footprint: RefCell<Footprint>,
+    /// How long the call has waited for stores that were down.
+    pub(crate) paused_ms: Cell<u64>,
 }
 
 impl<'a> Session<'a> {
@@ -43,7 +45,14 @@ impl<'a> Session<'a> {
         check_id("session", id)?;
         let settings = host.control.settings();
         let limits = limits_of(&settings)?;
-        Ok(Self { host, id: id.into(), settings, limits, footprint: RefCell::default() })
+        Ok(Self {
+            host,
+            id: id.into(),
+            settings,
+            limits,
+            footprint: RefCell::default(),
+            paused_ms: Cell::new(0),
+        })
     }
 
     /// The limits as the host has set them.

@@ -34,17 +34,17 @@ pub(super) fn backoff_ms(earlier_faults: u32) -> u64 {
 }
 
 impl Session<'_> {
-    /// Repeats a step while a store fails. It counts its pauses, since a Worker's clock cannot be
-    /// relied on.
+    /// Repeats a step while a store fails. It counts its pauses, and those inside the step, since a
+    /// Worker's clock cannot be relied on.
     pub(super) fn patiently<T>(&self, step: impl Fn() -> Result<T>) -> Result<T> {
-        let (mut pause, mut waited) = (FIRST_PAUSE_MS, 0);
+        let (mut pause, gives_up_at) = (FIRST_PAUSE_MS, self.paused_ms.get() + PATIENCE_MS);
         loop {
             match step() {
-                Err(error) if is_outage(&error) && waited < PATIENCE_MS => {}
+                Err(error) if is_outage(&error) && self.paused_ms.get() < gives_up_at => {}
                 answer => return answer,
             }
             self.host.control.sleep(pause);
-            waited += u64::from(pause);
+            self.paused_ms.update(|paused| paused + u64::from(pause));
             pause = (pause * 2).min(LONGEST_PAUSE_MS);
         }
     }

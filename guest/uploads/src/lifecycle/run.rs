@@ -70,7 +70,10 @@ impl Session<'_> {
             Ok(Some(run)) => self.end_run(&run, self.attempt(&run, before.is_between_slices())),
             Ok(None) => Ok(Turn::Over),
             // The write may have taken effect all the same.
-            Err(error) => self.end_run(&before.with(&[Event::Started { attempt }]), Err(error)),
+            Err(error) => {
+                self.end_run(&before.with(&[Event::Started { attempt }]), Err(error.clone()))?;
+                Err(error)
+            }
         }
     }
 
