@@ -4,6 +4,7 @@ mod decode;
 mod encode;
 mod errors;
 mod header;
+mod heif;
 mod segments;
 mod shrink;
 
@@ -42,7 +43,8 @@ fn is_damaged(
     }
 }
 
-/// Writes an upright PNG or JPEG without metadata that fits `target`, and describes it.
+/// Writes an upright PNG or JPEG without metadata that fits `target`, and describes it. A HEIC
+/// stays one.
 pub fn fit(
     source: &dyn Source,
     target: ImageTarget,
@@ -50,6 +52,9 @@ pub fn fit(
     budget: &Budget,
     sink: &mut SinkWriter,
 ) -> Result<ImageInfo> {
+    if media::sniff(source, "", None)? == media::HEIC {
+        return heif::clean(source, target, sink);
+    }
     let cache = BlockCache::new(source);
     let copy = render(&cache, &Header::read(&cache, budget)?, &target, &options.limits, budget)?;
     sink.put(&copy.bytes)?;

@@ -190,3 +190,49 @@ fn what_cannot_be_decoded_is_named() {
         assert_eq!(converted.outcome.flags, [flag::ASSET_ONLY]);
     }
 }
+
+fn boxed(kind: &str, parts: &[&[u8]]) -> Vec<u8> {
+    let content = parts.concat();
+    [&(content.len() as u32 + 8).to_be_bytes(), kind.as_bytes(), &content].concat()
+}
+
+/// Its three items of 20 bytes each end the file: pixels, Exif and XMP.
+fn heic(data_start: u32) -> Vec<u8> {
+    let item = |id, kind: &str| boxed("infe", &[&[2, 0, 0, 0, 0, id, 0, 0], kind.as_bytes(), &[0]]);
+    let place = |id: u8| {
+        let offset = data_start + 20 * (u32::from(id) - 1);
+        [&[0, id, 0, 0, 0, 0, 0, 1][..], &offset.to_be_bytes(), &20_u32.to_be_bytes()].concat()
+    };
+    let items =
+        boxed("iinf", &[&[0, 0, 0, 0, 0, 3], &item(1, "hvc1"), &item(2, "Exif"), &item(3, "mime")]);
+    let places = boxed("iloc", &[&[1, 0, 0, 0, 0x44, 0, 0, 3], &place(1), &place(2), &place(3)]);
+    let size = boxed("ispe", &[&[0; 4], &640_u32.to_be_bytes(), &480_u32.to_be_bytes()]);
+    let meta =
+        boxed("meta", &[&[0; 4], &items, &places, &boxed("iprp", &[&boxed("ipco", &[&size])])]);
+    let data = boxed("mdat", &[&[b'p'; 20], b"at 59.91 N, 10.75 E ", b"<city>Oslo</city>   "]);
+    [boxed("ftyp", &[b"heic\0\0\0\0mif1heic"]), meta, data].concat()
+}
+
+#[test]
+fn a_heic_is_copied_without_the_place_where_it_was_taken() {
+    let clean = |bytes: &[u8]| {
+        let (folder, options) = (MemoryFolder::default(), Options::default());
+        let mut sink = SinkWriter::new(folder.create("out").unwrap());
+        let (target, budget) =
+            (ImageTarget { max_edge: 100, max_bytes: 1 << 20 }, Budget::unwatched(&options.limits));
+        let info = fit(&MemorySource::new(bytes), target, &options, &budget, &mut sink).ok()?;
+        sink.finish().unwrap();
+        Some((info, folder.bytes("out").unwrap()))
+    };
+    let bytes = heic(heic(0).len() as u32 - 60);
+    let (info, copy) = clean(&bytes).unwrap();
+    assert_eq!((&*info.mime_type, info.width, info.height), (media::HEIC, 640, 480));
+    let kept = &bytes[..bytes.len() - 40];
+    assert_eq!(copy, [kept, b"\0\0\0\0MM\0*\0\0\0\x08", &[0; 28]].concat());
+    assert!((0..bytes.len()).all(|length| clean(&bytes[..length]).is_none()));
+    for at in 0..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 0xff;
+        assert!(clean(&damaged).is_none_or(|(_, copy)| copy.len() == bytes.len()));
+    }
+}
