@@ -2,8 +2,8 @@
 
 use crate::uploads::{SESSION, add, host};
 use satchel_io::memory::MemorySource;
-use satchel_io::{Error, ImageInfo, ImageTarget, Limits, PdfInfo, Result, Sink, Source};
-use satchel_messages::{Prepare, Session, ag_ui, documents, model, transfer};
+use satchel_io::{Limits, Result, Sink};
+use satchel_messages::{Session, ag_ui, documents, model, transfer};
 use satchel_uploads::testing::{ChunkedBody, properties};
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ const ORIGINALS: &str = r#"[{"id":"1"}]"#;
 /// The URL lands as a file or is dropped, and the turn goes on.
 pub fn land_url(url: &[u8]) {
     let host = host();
-    let session = Session::new(host.host(), &SoundFiles, SESSION, &[]).unwrap();
+    let session = Session::new(host.host(), SESSION, &[]).unwrap();
     let url = String::from_utf8_lossy(url);
     let frame = json!({ "message": "m", "files": [{ "name": "f", "url": url }], "images": [{ "url": url }] });
     let turn = transfer::begin_turn(&session, &MemorySource::new(frame.to_string())).unwrap();
@@ -40,7 +40,7 @@ pub fn read_history(history: &[u8]) {
         add(&host);
     }
     let options = properties(&[("provider", PROVIDERS[history.len() % PROVIDERS.len()])]);
-    let session = &Session::new(host.host(), &SoundFiles, SESSION, &options).unwrap();
+    let session = &Session::new(host.host(), SESSION, &options).unwrap();
     let (input, is_sound) = (&MemorySource::new(history), is_json(history));
     let check = |copy: &dyn Fn(&mut dyn Sink) -> bool| {
         let mut output = Output::default();
@@ -93,34 +93,5 @@ impl Sink for Output {
 
     fn finish(self: Box<Self>) -> Result<()> {
         Ok(())
-    }
-}
-
-/// Finds every file sound, so that short ones reach the request. The converter has its own targets.
-struct SoundFiles;
-
-type Options<'a> = &'a [(String, String)];
-
-impl Prepare for SoundFiles {
-    fn inspect_pdf(&self, _: &dyn Source, _: Options) -> Result<PdfInfo> {
-        Ok(PdfInfo { pages: 2, encrypted: false, damaged: false })
-    }
-
-    fn cut_pdf(&self, _: &dyn Source, _: Options, _: &mut dyn Sink) -> Result<u32> {
-        Err(Error::corrupt("It cannot be cut."))
-    }
-
-    fn inspect_image(&self, _: &dyn Source, _: Options) -> Result<ImageInfo> {
-        Ok(ImageInfo { mime_type: "image/png".into(), width: 1, height: 1, plain: true })
-    }
-
-    fn fit_image(
-        &self,
-        _: &dyn Source,
-        _: &ImageTarget,
-        _: Options,
-        _: &mut dyn Sink,
-    ) -> Result<ImageInfo> {
-        Err(Error::corrupt("It cannot be shrunk."))
     }
 }

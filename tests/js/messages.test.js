@@ -72,7 +72,8 @@ test("OpenAI's SDK sends what forModel made for Responses", async (t) => {
   const { content } = requests[0].body.input[0];
   assert.equal(partOf(content, "input_file").file_data, dataUrl("application/pdf", REPORT));
   assert.equal(partOf(content, "input_image").image_url, dataUrl("image/png", PICTURE));
-  assert.match(partOf(content, "input_text").text, /Oslo/);
+  assert.equal(content.at(-2).type, "input_text");
+  assert.match(content.at(-2).text, /Oslo/);
 });
 
 test("forModelStream gives the same JSON, and a cancelled one frees its instance", async () => {

@@ -16,6 +16,8 @@ pub mod role {
     pub const SCAN: &str = "scan";
     /// An upright copy of an image, sized for a model.
     pub const MODEL_IMAGE: &str = "model-image";
+    /// The converted pages of a PDF that needed a password, without it.
+    pub const UNLOCKED: &str = "unlocked";
     /// A long sheet as CSV.
     pub const DATA: &str = "data";
 }

@@ -9,7 +9,7 @@ pub struct PageSet(Vec<(u32, u32)>);
 
 impl PageSet {
     pub fn range(first: u32, last: u32) -> Self {
-        Self::merged(vec![(first, last)])
+        Self::of_ranges(vec![(first, last)])
     }
 
     pub fn is_empty(&self) -> bool {
@@ -25,6 +25,15 @@ impl PageSet {
         self.0.iter().flat_map(move |&(first, last)| first..=last.min(count))
     }
 
+    pub fn intersection(&self, other: &Self) -> Self {
+        let overlaps = |&(first, last): &(u32, u32)| {
+            other.0.iter().map(move |&(start, end)| (first.max(start), last.min(end)))
+        };
+        Self::of_ranges(
+            self.0.iter().flat_map(overlaps).filter(|(first, last)| first <= last).collect(),
+        )
+    }
+
     /// For a sentence: `Page 4` or `Pages 4-5,9`.
     pub fn label(&self) -> String {
         format!("{} {self}", if self.is_single() { "Page" } else { "Pages" })
@@ -34,7 +43,8 @@ impl PageSet {
         matches!(self.0[..], [(first, last)] if first == last)
     }
 
-    fn merged(mut ranges: Vec<(u32, u32)>) -> Self {
+    /// Each is inclusive. They may overlap, and one that ends before it starts is empty.
+    pub fn of_ranges(mut ranges: Vec<(u32, u32)>) -> Self {
         ranges.retain(|(first, last)| first <= last);
         ranges.sort_unstable();
         ranges.dedup_by(|next, kept| {
@@ -50,7 +60,7 @@ impl PageSet {
 
 impl FromIterator<u32> for PageSet {
     fn from_iter<I: IntoIterator<Item = u32>>(pages: I) -> Self {
-        Self::merged(pages.into_iter().map(|page| (page, page)).collect())
+        Self::of_ranges(pages.into_iter().map(|page| (page, page)).collect())
     }
 }
 
@@ -65,7 +75,7 @@ impl FromStr for PageSet {
             Some((first, last)) => number(first).zip(number(last)).filter(|(a, b)| a <= b),
         };
         let ranges = text.split(',').map(range).collect::<Option<_>>();
-        ranges.map(Self::merged).ok_or_else(|| {
+        ranges.map(Self::of_ranges).ok_or_else(|| {
             Error::invalid_argument(format!("{text:?} is not a list of pages such as 1-5,9."))
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::history::{History, Site, Slot};
 use crate::json::{Document, Splicer, with_members};
-use crate::model::notes;
+use crate::pack::notes;
 use crate::reference::Target;
 use crate::{Session, files, session::is_fault};
 use satchel_io::{Error, Result, Sink, Source};
@@ -54,7 +54,8 @@ fn replacement(session: &Session, site: &Site) -> Result<Option<String>> {
         }
         Err(error) => {
             let reference = &site.reference;
-            let note = notes::unavailable(reference.is_image, &reference.label(session), &error);
+            let note =
+                notes::unavailable(reference.is_image, &reference.label(session), None, &error);
             let text = session.settings.format().text(site.slot == Slot::Assistant);
             Ok(Some(text.holding_text(&note)))
         }
@@ -73,7 +74,7 @@ fn logged_form(session: &Session, Site { reference, .. }: &Site) -> Result<Optio
         Target::Inline(payload) => {
             let (filename, detail) = (reference.filename.as_deref(), reference.detail.as_deref());
             let item = reference.store(session, *payload)?.reference(filename, detail);
-            Ok(Some(with_members(item, &reference.kept_members)))
+            Ok(Some(with_members(item, &reference.kept_members(false))))
         }
         Target::Address { address, size } if size.is_some() || address.is_stored() => {
             reference.subject(session).map(|_| None)

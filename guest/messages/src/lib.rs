@@ -25,5 +25,4 @@ pub mod tools;
 pub mod transfer;
 
 pub use pack::FileReport;
-pub use prepare::Prepare;
 pub use session::Session;

@@ -1,6 +1,6 @@
 //! Reads Markdown line by line in bounded pieces, and knows the page that each is on.
 
-use satchel_io::{Result, Source, TRANSFER_BYTES};
+use satchel_io::{PageSet, Result, Source, TRANSFER_BYTES};
 use satchel_uploads::landmarks::marker;
 
 /// A longer line comes in several pieces.
@@ -26,6 +26,8 @@ pub(crate) struct Lines<'a> {
     source: &'a dyn Source,
     /// Whether markers count. In a file without pages they are only text.
     is_paged: bool,
+    /// Other pages are passed over. What stands before the first is not.
+    chosen: Option<&'a PageSet>,
     buffer: Vec<u8>,
     consumed: usize,
     offset: u64,
@@ -35,12 +37,31 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(source: &'a dyn Source, is_paged: bool) -> Self {
+    pub fn new(source: &'a dyn Source, is_paged: bool, chosen: Option<&'a PageSet>) -> Self {
         let (buffer, page) = (Vec::new(), None);
-        Self { source, is_paged, buffer, consumed: 0, offset: 0, line: 0, starts_line: true, page }
+        Self {
+            source,
+            is_paged,
+            chosen,
+            buffer,
+            consumed: 0,
+            offset: 0,
+            line: 0,
+            starts_line: true,
+            page,
+        }
     }
 
     pub fn next(&mut self) -> Result<Option<Piece>> {
+        while let Some(piece) = self.read_piece()? {
+            if self.chosen.zip(piece.page).is_none_or(|(chosen, page)| chosen.contains(page)) {
+                return Ok(Some(piece));
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_piece(&mut self) -> Result<Option<Piece>> {
         self.fill()?;
         let rest = &self.buffer[self.consumed..];
         if rest.is_empty() {

@@ -48,8 +48,16 @@ impl<'a> Output<'a> {
     }
 
     pub fn base64(&mut self, source: &dyn Source) -> Result<()> {
+        self.base64_of(|write| copy(source, 0..source.size(), write))
+    }
+
+    /// Encodes all that `stream` writes.
+    pub fn base64_of(
+        &mut self,
+        stream: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
         let mut encoder = EncoderWriter::new(self, &STANDARD);
-        copy(source, 0..source.size(), |bytes| Ok(encoder.write_all(bytes)?))?;
+        stream(&mut |bytes| Ok(encoder.write_all(bytes)?))?;
         encoder.finish()?;
         Ok(())
     }

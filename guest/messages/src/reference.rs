@@ -5,10 +5,17 @@ use crate::files::{Address, StoredFile, Subject, store_payload};
 use crate::json::{Kind, Node};
 use crate::payload::{Payload, scheme};
 use satchel_io::{Error, Result, names::safe_name};
+use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 
 const DETAILS: [&str; 4] = ["auto", "low", "high", "original"];
 /// Members that mean the same on the part that takes a reference's place.
-const KEPT_MEMBERS: [&str; 2] = ["cache_control", "providerOptions"];
+const KEPT_MEMBERS: [&str; 3] = ["cache_control", SDK_OPTIONS, "thoughtSignature"];
+pub(crate) const SDK_OPTIONS: &str = "providerOptions";
+/// Under these, a part of the AI SDK asks for citations.
+const CITING_ADAPTERS: [&str; 3] = ["anthropic", "amazonBedrock", "bedrock"];
+/// Gemini's signature on a picture can have a megabyte.
+const MAX_MEMBER_BYTES: u64 = 8 << 20;
 
 pub(crate) enum Target<'a> {
     Address {
@@ -31,8 +38,8 @@ pub(crate) struct Reference<'a> {
     pub detail: Option<String>,
     /// Whether it came in the form of the AI SDK's version 7.
     pub tagged: bool,
-    /// Each written `,"name":value`.
-    pub kept_members: String,
+    /// Those of [`KEPT_MEMBERS`] that it has.
+    kept: Vec<(&'static str, Node<'a>)>,
 }
 
 impl<'a> Reference<'a> {
@@ -44,12 +51,39 @@ impl<'a> Reference<'a> {
             "file" | "image" | "file-url" | "image-url" => Self::sdk_file(part)?,
             _ => return None,
         };
-        for (name, value) in KEPT_MEMBERS.into_iter().zip(part.pick(KEPT_MEMBERS)) {
-            if let Some(json) = value.json() {
-                reference.kept_members += &format!(r#","{name}":{json}"#);
-            }
-        }
+        let members = KEPT_MEMBERS.into_iter().zip(part.pick(KEPT_MEMBERS));
+        reference.kept = members.filter(|(_, value)| value.kind != Kind::Missing).collect();
         Some(reference)
+    }
+
+    /// Each written `,"name":value`. `with_citations` turns those on in the AI SDK's Bedrock adapter.
+    pub fn kept_members(&self, with_citations: bool) -> String {
+        let read = |(name, value): &(&'static str, Node)| {
+            Some((*name, value.json_within(MAX_MEMBER_BYTES)?))
+        };
+        let mut members: BTreeMap<_, _> = self.kept.iter().filter_map(read).collect();
+        if with_citations && self.citations().is_none() {
+            let given = members.get(SDK_OPTIONS).and_then(|json| serde_json::from_str(json).ok());
+            let mut options: BTreeMap<String, Map<String, Value>> = given.unwrap_or_default();
+            options
+                .entry("amazonBedrock".into())
+                .or_default()
+                .insert("citations".into(), json!({ "enabled": true }));
+            members.insert(SDK_OPTIONS, json!(options).to_string());
+        }
+        members.iter().map(|(name, json)| format!(r#","{name}":{json}"#)).collect()
+    }
+
+    /// Whether it turns citations on or off, if it does either.
+    pub fn citations(&self) -> Option<bool> {
+        citations(self.kept.iter().find(|(name, _)| *name == SDK_OPTIONS)?.1)
+    }
+
+    pub fn address(&self) -> Option<&Address> {
+        match &self.target {
+            Target::Address { address, .. } => Some(address),
+            _ => None,
+        }
     }
 
     /// Finds the file; one that is inline is stored first.
@@ -96,7 +130,7 @@ impl<'a> Reference<'a> {
             mime_type: None,
             detail: None,
             tagged: false,
-            kept_members: String::new(),
+            kept: Vec::new(),
         }
     }
 
@@ -116,10 +150,11 @@ impl<'a> Reference<'a> {
 
     /// OpenAI's own part has `image_url` instead.
     fn image(image: Node<'a>) -> Option<Self> {
-        let [url, detail] = image.is_set().then(|| image.pick(["url", "detail"]))?;
+        let [url, detail, filename] =
+            image.is_set().then(|| image.pick(["url", "detail", "filename"]))?;
         let target = Payload::data_url(url).map_or_else(|| linked(url), Target::Inline);
         let detail = detail.text().filter(|detail| DETAILS.contains(&detail.as_str()));
-        Some(Self { is_image: true, detail, ..Self::to(target) })
+        Some(Self { is_image: true, detail, filename: filename.text(), ..Self::to(target) })
     }
 
     fn sdk_file(part: Node<'a>) -> Option<Self> {
@@ -132,6 +167,12 @@ impl<'a> Reference<'a> {
             ..Self::to(target)
         })
     }
+}
+
+/// Whether a part's options for the AI SDK turn citations on or off.
+pub(crate) fn citations(sdk_options: Node) -> Option<bool> {
+    let setting = |adapter: Node| adapter.get("citations").get("enabled").json()?.parse().ok();
+    sdk_options.pick(CITING_ADAPTERS).into_iter().find_map(setting)
 }
 
 fn addressed<'a>(key: Node, part: Node, size: Option<u64>) -> Target<'a> {

@@ -1,6 +1,6 @@
 //! One call's view of a session.
 
-use crate::{Prepare, settings::Settings};
+use crate::settings::Settings;
 use satchel_io::{Code, Error, Folder, Limits, Result};
 use satchel_uploads::{Host, Status, Upload};
 use std::cell::Cell;
@@ -11,7 +11,6 @@ const LONGEST_POLL_MS: u64 = 500;
 /// A session, with the options of one call.
 pub struct Session<'a> {
     pub(crate) host: Host<'a>,
-    pub(crate) prepare: &'a dyn Prepare,
     pub(crate) id: &'a str,
     pub(crate) uploads: satchel_uploads::Session<'a>,
     pub(crate) folder: Box<dyn Folder>,
@@ -22,16 +21,11 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Checks the id and the options, which apply over the host's settings.
-    pub fn new(
-        host: Host<'a>,
-        prepare: &'a dyn Prepare,
-        id: &'a str,
-        options: &[(String, String)],
-    ) -> Result<Self> {
+    pub fn new(host: Host<'a>, id: &'a str, options: &[(String, String)]) -> Result<Self> {
         let settings = Settings::new(host.control.settings(), options)?;
         let uploads = satchel_uploads::Session::new(host, id)?;
         let folder = uploads.folder()?;
-        Ok(Self { host, prepare, id, uploads, folder, settings, waited_ms: Cell::new(0) })
+        Ok(Self { host, id, uploads, folder, settings, waited_ms: Cell::new(0) })
     }
 
     pub(crate) fn limits(&self) -> &Limits {

@@ -1,6 +1,6 @@
 //! One call's options over the host's settings.
 
-use crate::provider::{Format, Provider};
+use crate::provider::{Format, Provider, choose};
 use satchel_io::{Error, Limits, Options, PageSet, Properties, Result, property};
 
 pub(crate) struct Settings {
@@ -12,18 +12,20 @@ pub(crate) struct Settings {
     pub provider: Provider,
     /// Whether a provider or a format was named.
     is_chosen: bool,
-    pub token_budget: Option<u64>,
 }
 
 impl Settings {
     pub fn new(mut properties: Properties, options: &[(String, String)]) -> Result<Self> {
         properties.extend_from_slice(options);
-        let chosen = choose_provider(&properties)?;
+        let chosen = choose(&properties)?;
+        let is_chosen = chosen.is_some();
+        let mut provider = chosen.unwrap_or(Provider::UNKNOWN);
+        provider.token_budget =
+            property(&properties, "tokenBudget")?.unwrap_or(provider.token_budget);
         Ok(Self {
             conversion: Options::from_properties(&properties)?,
-            is_chosen: chosen.is_some(),
-            provider: chosen.unwrap_or(Provider::UNKNOWN),
-            token_budget: property(&properties, "tokenBudget")?,
+            is_chosen,
+            provider,
             options: options.to_vec(),
             properties,
         })
@@ -50,39 +52,4 @@ impl Settings {
         let missing = || Error::invalid_argument("Name a provider, or the format ai-sdk or mcp.");
         self.is_chosen.then_some(()).ok_or_else(missing)
     }
-}
-
-fn choose_provider(properties: &[(String, String)]) -> Result<Option<Provider>> {
-    let text = |name| property::<String>(properties, name);
-    let named = match (text("provider")?, text("sdkProvider")?) {
-        (Some(name), _) => Some(Provider::named(&name)?),
-        (None, Some(sdk)) => {
-            Some(Provider::behind_sdk(&sdk, &text("sdkModelId")?.unwrap_or_default())?)
-        }
-        (None, None) => None,
-    };
-    let mut provider = match (text("format")?.as_deref(), named) {
-        (None, None) => return Ok(None),
-        (None, Some(named)) => named,
-        (Some("ai-sdk"), named) => {
-            Provider { format: Format::AiSdk, ..named.unwrap_or(Provider::UNKNOWN) }
-        }
-        (Some("mcp"), named) => {
-            Provider { format: Format::Mcp, ..named.unwrap_or(Provider::UNKNOWN) }
-        }
-        (Some(name), Some(named)) if name == named.name => named,
-        (Some(name), _) => {
-            let message = format!("There is no format {name:?}; there are ai-sdk and mcp.");
-            return Err(Error::invalid_argument(message));
-        }
-    };
-    for (name, value) in properties {
-        match name.strip_prefix("providers.").and_then(|rest| rest.split_once('.')) {
-            Some((owner, entry)) if owner == provider.name => provider.set(entry, value)?,
-            // A misspelt override must not pass unnoticed.
-            Some((owner, entry)) => Provider::named(owner)?.set(entry, value)?,
-            None => {}
-        }
-    }
-    Ok(Some(provider))
 }

@@ -2,6 +2,7 @@
 //! states its contract.
 
 use satchel_io::{Context, Folder, Outcome, Properties, Result, Sink, Source};
+use satchel_io::{ImageInfo, ImageTarget, PdfInfo};
 use std::any::Any;
 
 /// All the imports, as one value to pass around.
@@ -13,6 +14,7 @@ pub struct Host<'a> {
     pub control: &'a dyn Control,
     pub monitor: &'a dyn Monitor,
     pub preprocessors: &'a dyn Preprocessors,
+    pub prepare: &'a dyn Prepare,
 }
 
 /// Whose bytes or run something is.
@@ -158,4 +160,31 @@ pub trait Preprocessor {
 pub trait Preprocessors {
     /// In the order in which they are asked.
     fn list(&self) -> Vec<Box<dyn Preprocessor>>;
+}
+
+/// Mirrors `wit/prepare.wit`, which states the contract.
+pub trait Prepare {
+    /// Counts a PDF's pages, and says whether it is sound.
+    fn inspect_pdf(&self, source: &dyn Source, options: &[(String, String)]) -> Result<PdfInfo>;
+
+    /// Writes the chosen pages as a sound, unencrypted PDF, and returns how many they are.
+    fn cut_pdf(
+        &self,
+        source: &dyn Source,
+        options: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<u32>;
+
+    /// Describes an image.
+    fn inspect_image(&self, source: &dyn Source, options: &[(String, String)])
+    -> Result<ImageInfo>;
+
+    /// Writes an upright PNG or JPEG that fits the target, and describes it.
+    fn fit_image(
+        &self,
+        source: &dyn Source,
+        target: &ImageTarget,
+        options: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<ImageInfo>;
 }

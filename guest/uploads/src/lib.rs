@@ -18,8 +18,8 @@ mod view;
 pub use host::Host;
 pub use ids::{check_id, percent_encode};
 pub use lifecycle::{
-    FileInfo, LEAST_SIZE, Lease, Memo, OVERTAKEN, Parts, SESSION_CLOSING, START_FAILED, UploadPage,
-    check_file_size, recover, run_due,
+    FileInfo, LEAST_SIZE, Lease, Memo, OVERTAKEN, Parts, SESSION_CLOSING, START_FAILED,
+    SentRequest, UploadPage, check_file_size, recover, run_due,
 };
 pub use session::{DOCUMENTS, IMAGES, INBOX, MODEL_COPIES, Session, UPLOADS};
-pub use view::{Status, Upload};
+pub use view::{Outline, Status, Upload, caveats, opening};

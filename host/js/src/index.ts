@@ -16,6 +16,7 @@ export type {
   FileReport,
   FormatOptions,
   ModelOptions,
+  ModelRows,
   Provider,
   ProviderLimits,
   Reference,

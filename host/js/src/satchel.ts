@@ -5,7 +5,7 @@ import { SatchelError } from "./errors.js";
 import { type ProcessingOptions, toProperties } from "./options.js";
 import type { Preprocessor } from "./preprocessor.js";
 import { handleRequest, type RouteOptions } from "./routes.js";
-import type { ProviderLimits } from "./session/model.js";
+import type { ModelRows, ProviderLimits } from "./session/model.js";
 import { Session } from "./session/session.js";
 import type { Stores } from "./stores/types.js";
 
@@ -20,6 +20,8 @@ export interface SatchelOptions
   allowedTypes?: string[];
   /** Overrides entries of the providers' table of limits. */
   providers?: ProviderLimits;
+  /** Adds rows for adapters and models to that table. */
+  models?: ModelRows;
   /**
    * Must see to it, durably, that `runDue` is called at `at` (epoch milliseconds) or soon after.
    * It need keep only the earliest time. Without it, Satchel uses timers.
@@ -61,6 +63,7 @@ export function createSatchel(options: SatchelOptions): Satchel {
       limits,
       allowedTypes,
       providers,
+      models: options.models,
       cors: options.cors,
     }),
     wake,

@@ -95,6 +95,8 @@ named! {
         Scan "scan",
         /// An upright copy of an image, sized for a model.
         ModelImage "model-image",
+        /// The converted pages of a PDF that needed a password, without it.
+        Unlocked "unlocked",
         /// A long sheet as CSV.
         Data "data",
     }

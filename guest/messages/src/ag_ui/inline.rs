@@ -1,10 +1,14 @@
 //! The way to the endpoint: references become contents, as OpenBot does it.
 
+use super::marks::Mark;
 use super::part::{Part, Urls};
+use super::restore::Originals;
 use crate::files::Subject;
 use crate::history::check_count;
 use crate::json::{Document, Kind, Node, Splicer};
-use crate::pack::{Cost, Delivery, FileReport, Packed, Packer, Reader, reason};
+use crate::pack::{
+    Cost, Delivery, FileReport, Offer, Packed, Plan, Purpose, Reader, notes, reason,
+};
 use crate::provider::Format;
 use crate::{Session, output::Output, session::is_fault};
 use satchel_io::{Code, Error, Result, Sink, Source};
@@ -15,7 +19,7 @@ const TEXT_FORMAT: Format = Format::OpenAiChat;
 /// What a host keeps of a run's input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InlinedRun {
-    /// A JSON array of the messages that were changed, as they were sent.
+    /// A JSON array: the messages that were changed, as they were sent, and samples of their files.
     pub originals: String,
     /// What became of each reference.
     pub files: Vec<FileReport>,
@@ -32,6 +36,7 @@ struct Carrier<'a> {
 
 struct Attachment<'a> {
     message: usize,
+    is_asked: bool,
     part: &'a Part<'a>,
     subject: Option<Subject>,
     packed: Packed,
@@ -45,11 +50,25 @@ pub fn inline_run(
 ) -> Result<InlinedRun> {
     let document = Document::parse(input, "run input")?;
     let carriers = find_carriers(session, document.root().get("messages"))?;
-    let originals = originals(&carriers, session.limits().messages.max_held_bytes)?;
+    let mut originals = originals(&carriers, session.limits().messages.max_held_bytes)?;
     let send = |attachments: Vec<Attachment>| {
-        let mut splicer = Splicer::new(&document, output);
-        for attachment in &attachments {
-            attachment.write(splicer.replace(attachment.part.node.span())?)?;
+        for Attachment { packed, part, .. } in &attachments {
+            let mark = Mark::of(&packed.delivery, part.address.url())?;
+            originals.extend(mark.and_then(|mark| serde_json::to_string(&mark).ok()));
+        }
+        let originals = format!("[{}]", originals.join(","));
+        // A client may hold contents in its state from a time when events brought them back.
+        let stale = Originals::parse(&originals)?.edits(document.root().get("state"))?;
+        let (mut splicer, mut stale) =
+            (Splicer::new(&document, output), stale.into_iter().peekable());
+        for attachment in attachments.iter().map(Some).chain([None]) {
+            let start = attachment.map_or(u64::MAX, |it| it.part.node.start);
+            while let Some((value, json)) = stale.next_if(|(value, _)| value.start < start) {
+                splicer.replace(value.span())?.json(&json)?;
+            }
+            if let Some(attachment) = attachment {
+                attachment.write(session, splicer.replace(attachment.part.node.span())?)?;
+            }
         }
         splicer.finish()?;
         Ok(InlinedRun { originals, files: attachments.iter().map(Attachment::report).collect() })
@@ -84,45 +103,55 @@ fn find_carriers<'a>(session: &Session, messages: Node<'a>) -> Result<Vec<Carrie
     Ok(carriers)
 }
 
-fn originals(carriers: &[Carrier], max_bytes: u64) -> Result<String> {
+fn originals(carriers: &[Carrier], max_bytes: u64) -> Result<Vec<String>> {
     if carriers.iter().map(|carrier| carrier.node.size()).sum::<u64>() > max_bytes {
         let message =
             format!("The messages with files have over {max_bytes} bytes (maxHeldBytes).");
         return Err(Error::too_large(message));
     }
-    let messages = carriers.iter().filter_map(|carrier| carrier.node.json_within(max_bytes));
-    Ok(format!("[{}]", messages.collect::<Vec<_>>().join(",")))
+    Ok(carriers.iter().filter_map(|carrier| carrier.node.json_within(max_bytes)).collect())
 }
 
-/// The message being asked comes first, then the newest. Once a file does not fit, no older one
-/// is sent, so what the model lacks is always the start of the thread.
+/// The message being asked counts as the newest. Once a file is left out, no older one is sent, so
+/// what the model lacks is always the start of the thread.
 fn pack<'a>(session: &Session, carriers: &'a [Carrier], size: u64) -> Result<Vec<Attachment<'a>>> {
-    let count = carriers.iter().map(|carrier| carrier.parts.len()).sum();
-    let spent = Cost { sent_bytes: size, ..Cost::default() };
-    let mut packer = Packer::new(session, Reader::Endpoint, spent, count);
-    let mut order: Vec<_> = carriers.iter().rev().collect();
-    order.sort_by_key(|carrier| !carrier.is_asked);
-    let mut shortage: Option<String> = None;
-    let mut attachments = Vec::with_capacity(count);
-    for carrier in order {
-        for part in &carrier.parts {
-            let found = Subject::find(session, &part.address, part.filename.as_deref());
-            let (packed, subject) = match (found, &shortage) {
-                (Err(error), _) if is_fault(&error) => return Err(error),
-                (Err(error), _) => (Packed::unavailable(error), None),
-                (Ok(subject), Some(why)) => {
-                    (Packed::omitted(subject.size, why.clone()), Some(subject))
-                }
-                (Ok(subject), None) => (packer.pack(&subject)?, Some(subject)),
-            };
-            if let Delivery::Omitted { reason, .. } = &packed.delivery {
-                shortage = Some(reason.clone());
-            }
-            let attachment = Attachment { message: carrier.index, part, subject, packed };
-            if carrier.is_asked {
-                attachment.require()?;
-            }
-            attachments.push(attachment);
+    let mut order: Vec<_> = carriers.iter().collect();
+    order.sort_by_key(|carrier| carrier.is_asked);
+    let parts =
+        || order.iter().flat_map(|carrier| carrier.parts.iter().map(move |part| (*carrier, part)));
+    let subjects = parts().map(|(_, part)| {
+        match Subject::find(session, &part.address, part.filename.as_deref()) {
+            Err(error) if is_fault(&error) => Err(error),
+            found => Ok(found),
+        }
+    });
+    let subjects = subjects.collect::<Result<Vec<_>>>()?;
+    let mut offers = subjects.iter().map(|subject| match subject {
+        Ok(subject) => Offer::new(session, subject, Reader::Endpoint, Purpose::Reading),
+        Err(error) => Offer::unavailable(session, error.clone()),
+    });
+    let mut plan = Plan::new(session, Reader::Endpoint);
+    plan.add(Cost { sent_bytes: size, ..Cost::default() }, Vec::new())?;
+    for carrier in &order {
+        plan.add(Cost::default(), offers.by_ref().take(carrier.parts.len()).collect())?;
+    }
+    let packed = plan.finish()?;
+    let mut attachments = Vec::new();
+    for (((carrier, part), subject), packed) in parts().zip(subjects).zip(packed) {
+        let Carrier { index: message, is_asked, .. } = *carrier;
+        attachments.push(Attachment { message, is_asked, part, subject: subject.ok(), packed });
+    }
+    let mut shortage = None;
+    for attachment in attachments.iter_mut().rev() {
+        if attachment.is_asked {
+            attachment.require()?;
+            continue;
+        }
+        if let Delivery::Omitted { reason, .. } = &attachment.packed.delivery {
+            shortage = Some(reason.clone());
+        }
+        if let Some(reason) = shortage.clone().filter(|_| attachment.subject.is_some()) {
+            attachment.packed = Packed::omitted(reason);
         }
     }
     attachments.sort_by_key(|attachment| attachment.part.node.start);
@@ -133,7 +162,7 @@ impl Attachment<'_> {
     fn require(&self) -> Result<()> {
         let name = self.part.label();
         match &self.packed.delivery {
-            Delivery::Omitted { reason, .. } => {
+            Delivery::Omitted { reason, is_short_of_tokens: false, .. } => {
                 Err(Error::too_large(format!("The attachment \"{name}\" does not fit: {reason}.")))
             }
             Delivery::Unavailable(error) if is_missing(error) => {
@@ -143,14 +172,22 @@ impl Attachment<'_> {
         }
     }
 
-    fn write(&self, output: &mut Output) -> Result<()> {
+    fn write(&self, session: &Session, output: &mut Output) -> Result<()> {
         let text = TEXT_FORMAT.text(false);
         let state = match (&self.packed.delivery, &self.subject) {
-            (Delivery::File { source, facts }, _) => {
-                return self.part.write_file(&**source, facts.mime_type(), output);
+            (Delivery::File { source, facts, label, .. }, _) => {
+                self.part.write_file(&**source, facts.mime_type(), output)?;
+                return label
+                    .iter()
+                    .try_for_each(|label| output.json(&format!(",{}", text.holding_text(label))));
             }
             (Delivery::Text { excerpt, .. }, _) => {
-                return output.within(&text, |output| excerpt.write(output));
+                return output
+                    .within(&text, |output| excerpt.stream(&mut |text| output.escaped(text)));
+            }
+            (Delivery::Omitted { reason, details, .. }, Some(subject)) if self.is_asked => {
+                let card = notes::omitted(subject, reason, &session.settings.provider) + details;
+                return output.json(&text.holding_text(&card));
             }
             (Delivery::Unavailable(error), _) if is_missing(error) => {
                 "is no longer available".into()

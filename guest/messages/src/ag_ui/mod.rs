@@ -2,6 +2,7 @@
 
 mod fields;
 mod inline;
+mod marks;
 mod part;
 mod restore;
 mod stream;

@@ -1,7 +1,7 @@
-//! Restores the snapshots in a `text/event-stream`, and passes all else byte for byte.
+//! Restores the events of a `text/event-stream`. Those that hold no file pass byte for byte.
 
 use super::fields::{Data, other_fields};
-use super::restore::{Originals, SNAPSHOT};
+use super::restore::{Edit, Originals, write_edited};
 use crate::{json::Document, output::Output};
 use satchel_io::{Error, Limits, Result, Sink, TRANSFER_BYTES};
 use satchel_uploads::host::Body;
@@ -72,12 +72,13 @@ impl Event {
 
     fn write(&mut self, originals: &Originals, output: &mut dyn Sink) -> Result<()> {
         let bytes = Rc::new(mem::take(&mut self.bytes));
-        if memchr::memmem::find(&bytes, SNAPSHOT.as_bytes()).is_some() {
+        if !originals.is_empty() {
             let data = Data::of(Rc::clone(&bytes));
             if let Ok(document) = Document::parse(&data, "event")
-                && originals.matches(document.root()).next().is_some()
+                && let edits = originals.edits_of_event(document.root())?
+                && !edits.is_empty()
             {
-                return write_restored(&bytes, originals, &document, output);
+                return write_restored(&bytes, &edits, &document, output);
             }
         }
         bytes.chunks(TRANSFER_BYTES).try_for_each(|chunk| output.write(chunk))
@@ -87,12 +88,12 @@ impl Event {
 /// The event's other fields, then its data on one line.
 fn write_restored(
     event: &[u8],
-    originals: &Originals,
+    edits: &[Edit],
     document: &Document,
     sink: &mut dyn Sink,
 ) -> Result<()> {
     let mut data = OneLine(Vec::new());
-    originals.restore(document, &mut data)?;
+    write_edited(document, edits, &mut data)?;
     let mut output = Output::new(sink);
     for line in other_fields(event) {
         output.bytes(line)?;

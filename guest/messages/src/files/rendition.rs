@@ -1,9 +1,9 @@
-//! A PDF or an image in the form in which a provider takes it. It is made once and remembered,
+//! A PDF, an image or a recording in the form in which a provider takes it. It is made once and remembered,
 //! so the same history gives the same bytes, and a file that does not fit is never read.
 
 use super::{Origin, StoredFile, Subject, verify};
 use crate::{Session, session::is_fault};
-use satchel_io::{ImageInfo, ImageTarget, Result, Sink, Source, media, role};
+use satchel_io::{ImageInfo, ImageTarget, PageSet, Result, Sink, Source, media, role};
 use satchel_uploads::{MODEL_COPIES, Memo, UPLOADS, digest};
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +11,14 @@ use serde::{Deserialize, Serialize};
 pub(crate) enum Facts {
     Pdf { pages: u32 },
     Image { mime_type: String, width: u32, height: u32 },
+    Recording { mime_type: String },
 }
 
 impl Facts {
     pub fn mime_type(&self) -> &str {
         match self {
             Self::Pdf { .. } => media::PDF,
-            Self::Image { mime_type, .. } => mime_type,
+            Self::Image { mime_type, .. } | Self::Recording { mime_type } => mime_type,
         }
     }
 }
@@ -32,6 +33,7 @@ impl From<ImageInfo> for Facts {
 enum Location {
     Original,
     ModelImage,
+    Unlocked,
     Copy,
 }
 
@@ -43,15 +45,25 @@ struct Record {
     facts: Facts,
 }
 
+/// How close to the original an image stays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fidelity {
+    /// Its model-sized copy is preferred.
+    Small,
+    /// The original goes if it fits.
+    Original,
+    /// Not a byte changes, since the model made and signed it.
+    Exact,
+}
+
 pub(crate) struct Rendition<'a> {
     maker: Maker<'a>,
     record: Record,
 }
 
 impl<'a> Rendition<'a> {
-    /// With `keep_original`, an image that fits is not swapped for its model-sized copy.
-    pub fn of(session: &'a Session, subject: &'a Subject, keep_original: bool) -> Result<Self> {
-        let maker = Maker { session, subject, keep_original, is_lost: false };
+    pub fn of(session: &'a Session, subject: &'a Subject, fidelity: Fidelity) -> Result<Self> {
+        let maker = Maker { session, subject, fidelity, is_lost: false };
         let record = match maker.memo().recall()? {
             Some(record) => record,
             None => maker.make()?,
@@ -63,12 +75,16 @@ impl<'a> Rendition<'a> {
     pub(super) fn note_sound(session: &Session, pdf: &StoredFile, pages: u32) -> Result<()> {
         let (sha256, size, facts) = (pdf.sha256.clone(), pdf.size, Facts::Pdf { pages });
         let subject = Subject::stored(pdf.clone(), None, None);
-        let maker = Maker { session, subject: &subject, keep_original: false, is_lost: false };
+        let maker = Maker { session, subject: &subject, fidelity: Fidelity::Small, is_lost: false };
         maker.memo().note(&Record { location: Location::Original, sha256, size, facts })
     }
 
     pub fn size(&self) -> u64 {
         self.record.size
+    }
+
+    pub fn sha256(&self) -> &str {
+        &self.record.sha256
     }
 
     pub fn facts(&self) -> &Facts {
@@ -91,38 +107,33 @@ impl<'a> Rendition<'a> {
 struct Maker<'a> {
     session: &'a Session<'a>,
     subject: &'a Subject,
-    keep_original: bool,
+    fidelity: Fidelity,
     /// Whether the copy that is there has failed its hash.
     is_lost: bool,
 }
 
 impl Maker<'_> {
-    /// All that the outcome depends on.
-    fn key(&self) -> String {
-        let url = self.subject.address.url();
-        let run = match &self.subject.origin {
-            Origin::Upload(upload) => upload.completed_at.unwrap_or_default(),
-            Origin::Stored(_) => 0,
-        };
-        if self.subject.is_pdf() {
-            return format!("pdf {url} {run}");
+    /// All that the outcome depends on, beside the file.
+    fn kind(&self) -> String {
+        if !self.subject.is_image() {
+            return if self.subject.is_pdf() { "pdf" } else { "recording" }.into();
         }
         let provider = &self.session.settings.provider;
         let (edge, bytes) = (provider.max_image_edge, provider.max_image_bytes);
-        format!("image {url} {run} {edge} {bytes} {} {}", provider.takes_gif, self.keep_original)
+        format!(
+            "image {edge} {bytes} {} {:?}",
+            provider.takes(&self.subject.mime_type),
+            self.fidelity
+        )
     }
 
     fn memo(&self) -> Memo<'_> {
-        let about = match &self.subject.origin {
-            Origin::Upload(upload) => &upload.upload_id,
-            Origin::Stored(file) => &file.sha256,
-        };
-        self.session.uploads.memo(about, &self.key())
+        self.subject.memo(self.session, &self.kind())
     }
 
     /// An upload's copies lie in its folder, so that they are erased with it.
     fn copy_path(&self) -> String {
-        let name = &digest::of_text(&self.key())[..32];
+        let name = &digest::of_text(&self.subject.key(&self.kind()))[..32];
         match &self.subject.origin {
             Origin::Upload(upload) => {
                 format!("{UPLOADS}/{}/{MODEL_COPIES}/{name}", upload.upload_id)
@@ -138,12 +149,19 @@ impl Maker<'_> {
             Location::ModelImage => {
                 session.uploads.open(&subject.address.key, subject.artifact(role::MODEL_IMAGE))
             }
+            Location::Unlocked => {
+                session.uploads.open(&subject.address.key, subject.artifact(role::UNLOCKED))
+            }
             Location::Copy => session.folder.open(&self.copy_path()),
         }
     }
 
     fn make(&self) -> Result<Record> {
-        let (location, facts) = if self.subject.is_pdf() { self.pdf() } else { self.image() }?;
+        let (location, facts) = match self.subject {
+            pdf if pdf.is_pdf() => self.pdf()?,
+            image if image.is_image() => self.image()?,
+            other => (Location::Original, Facts::Recording { mime_type: other.mime_type.clone() }),
+        };
         let source = self.open(&location)?;
         let sha256 = match (&location, self.subject.sha256()) {
             (Location::Original, Some(known)) => known.into(),
@@ -155,38 +173,64 @@ impl Maker<'_> {
     }
 
     fn pdf(&self) -> Result<(Location, Facts)> {
-        let (session, chosen) = (self.session, self.subject.address.pages.as_ref());
-        // A few pages of a large upload must not cost a pass over all of it.
-        let source = match (&self.subject.origin, chosen) {
-            (Origin::Upload(_), Some(_)) => self.subject.unchecked_original(session)?,
-            _ => self.subject.original(session)?,
+        let (session, subject) = (self.session, self.subject);
+        let chosen = subject.address.pages.clone();
+        let (location, source, chosen) = match (&subject.origin, &chosen) {
+            _ if subject.artifact(role::UNLOCKED).is_some() => {
+                (Location::Unlocked, self.open(&Location::Unlocked)?, self.places_in_unlocked())
+            }
+            // A few pages of a large upload must not cost a pass over all of it.
+            (Origin::Upload(_), Some(_)) => {
+                (Location::Original, subject.unchecked_original(session)?, chosen)
+            }
+            _ => (Location::Original, subject.original(session)?, chosen),
         };
         if chosen.is_none()
             && let Some(pages) = session.sound_pages(&*source)?
         {
-            return Ok((Location::Original, Facts::Pdf { pages }));
+            return Ok((location, Facts::Pdf { pages }));
         }
-        let pages = self.write_copy(|sink| session.cut_pdf(&*source, chosen, sink))?;
+        let pages = self.write_copy(|sink| session.cut_pdf(&*source, chosen.as_ref(), sink))?;
         Ok((Location::Copy, Facts::Pdf { pages }))
     }
 
+    /// The unlocked copy has only the pages that the person chose, and counts them from 1.
+    fn places_in_unlocked(&self) -> Option<PageSet> {
+        let (wanted, upload) = (self.subject.address.pages.as_ref()?, self.subject.upload()?);
+        let Some(kept) = &upload.chosen_pages else { return Some(wanted.clone()) };
+        let numbered = kept.within(upload.pages?).zip(1..);
+        Some(numbered.filter(|(page, _)| wanted.contains(*page)).map(|(_, place)| place).collect())
+    }
+
     fn image(&self) -> Result<(Location, Facts)> {
-        let Session { prepare, settings, .. } = self.session;
+        let Session { host, settings, .. } = self.session;
         let (provider, options) = (&settings.provider, settings.for_pages(None));
         let target =
             ImageTarget { max_edge: provider.max_image_edge, max_bytes: provider.max_image_bytes };
-        let may_fit = |mime_type, size| provider.takes_image(mime_type) && size <= target.max_bytes;
-        let is_kept = self.keep_original && may_fit(&self.subject.mime_type, self.subject.size);
+        let may_fit = |mime_type, size| provider.takes(mime_type) && size <= target.max_bytes;
+        let is_kept = match self.fidelity {
+            Fidelity::Small => false,
+            Fidelity::Original => may_fit(&self.subject.mime_type, self.subject.size),
+            Fidelity::Exact => true,
+        };
         let (location, source) = match self.subject.artifact(role::MODEL_IMAGE) {
             Some(_) if !is_kept => (Location::ModelImage, self.open(&Location::ModelImage)?),
             _ => (Location::Original, self.subject.original(self.session)?),
         };
-        let info = prepare.inspect_image(&*source, &options)?;
-        let is_small = info.width.max(info.height) <= target.max_edge;
-        if info.plain && is_small && may_fit(&info.mime_type, source.size()) {
-            return Ok((location, info.into()));
+        // It cannot be decoded, only cleaned.
+        let stays_heic = matches!(location, Location::Original)
+            && self.subject.mime_type == media::HEIC
+            && provider.takes(media::HEIC);
+        if !stays_heic {
+            let info = host.prepare.inspect_image(&*source, &options)?;
+            let is_small = info.width.max(info.height) <= target.max_edge;
+            let fits = info.plain && is_small && may_fit(&info.mime_type, source.size());
+            if fits || self.fidelity == Fidelity::Exact {
+                return Ok((location, info.into()));
+            }
         }
-        let info = self.write_copy(|sink| prepare.fit_image(&*source, &target, &options, sink))?;
+        let info =
+            self.write_copy(|sink| host.prepare.fit_image(&*source, &target, &options, sink))?;
         Ok((Location::Copy, info.into()))
     }
 

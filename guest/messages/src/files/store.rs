@@ -1,8 +1,9 @@
 //! Stores a file in a form that no provider would refuse.
 
-use super::{Rendition, StoredFile, scratch::Scratch};
+use super::{Rendition, StoredFile, scratch::Scratch, text::CAVEATS_LEAD, text::sentences};
 use crate::{Session, payload::Payload, session::is_fault};
-use satchel_io::{Error, ImageTarget, Options, PageSet, Result, Source, flag, media, role};
+use satchel_io::{Error, Folder, ImageTarget, Options, Outcome, PageSet, Result, Source};
+use satchel_io::{copy, flag, media, role};
 use satchel_uploads::digest::{self, Fingerprint};
 use satchel_uploads::{check_file_size, pipeline};
 use sha2::{Digest, Sha256};
@@ -94,13 +95,13 @@ fn store_image(
     origin: Option<&dyn Source>,
 ) -> Result<StoredFile> {
     let options = session.settings.for_pages(None);
-    let info = session.prepare.inspect_image(source, &options)?;
+    let info = session.host.prepare.inspect_image(source, &options)?;
     if info.plain && StoredFile::can_hold(&info.mime_type) {
         return StoredFile::keep(session, source, &info.mime_type, origin);
     }
     let scratch = Scratch::new(session)?;
-    let (fitted, info) =
-        scratch.fill(|sink| session.prepare.fit_image(source, &STORED_IMAGE, &options, sink))?;
+    let (fitted, info) = scratch
+        .fill(|sink| session.host.prepare.fit_image(source, &STORED_IMAGE, &options, sink))?;
     StoredFile::keep(session, &*fitted, &info.mime_type, origin.or(Some(source)))
 }
 
@@ -113,19 +114,44 @@ pub(super) fn store_converted(
     pages: Option<&PageSet>,
 ) -> Result<StoredFile> {
     let (pages, images) = (pages.cloned(), media::is_image(mime_type));
-    let mut options =
-        Options { pages, images, ..session.settings.conversion.clone() }.to_properties();
+    let options = Options { pages, images, ..session.settings.conversion.clone() };
+    convert(session, source, name, mime_type, &options, |outcome, folder| {
+        if let Some(image) = outcome.with_role(role::MODEL_IMAGE).next().filter(|_| images) {
+            return store_image(session, &*folder.open(&image.path)?, Some(source));
+        }
+        let content = outcome.content().filter(|_| !outcome.has(flag::ASSET_ONLY));
+        let markdown = folder.open(&content.ok_or_else(|| unreadable(mime_type))?.path)?;
+        let flags: Vec<_> = outcome.flags.iter().map(String::as_str).collect();
+        let caveats = sentences(&flags, &outcome.warnings);
+        let keep =
+            |text: &dyn Source| StoredFile::keep(session, text, media::MARKDOWN, Some(source));
+        if caveats.is_empty() {
+            return keep(&*markdown);
+        }
+        let scratch = Scratch::new(session)?;
+        let (noted, ()) = scratch.fill(|sink| {
+            sink.write(format!("{CAVEATS_LEAD}{caveats}]\n\n").as_bytes())?;
+            copy(&*markdown, 0..markdown.size(), |bytes| sink.write(bytes))
+        })?;
+        keep(&*noted)
+    })
+}
+
+/// Converts a file into a scratch folder, which lasts while `take` runs.
+pub(super) fn convert<T>(
+    session: &Session,
+    source: &dyn Source,
+    name: &str,
+    mime_type: &str,
+    options: &Options,
+    take: impl FnOnce(Outcome, &dyn Folder) -> Result<T>,
+) -> Result<T> {
+    let mut options = options.to_properties();
     options.push(("mimeType".into(), mime_type.into()));
     options.push(("inlineMembers".into(), "true".into()));
     let scratch = Scratch::new(session)?;
     let folder = &*scratch.folder;
-    let outcome = pipeline::convert(session.host, source, name, &options, folder).outcome?;
-    if let Some(image) = outcome.with_role(role::MODEL_IMAGE).next().filter(|_| images) {
-        return store_image(session, &*folder.open(&image.path)?, Some(source));
-    }
-    let content = outcome.content().filter(|_| !outcome.has(flag::ASSET_ONLY));
-    let content = content.ok_or_else(|| unreadable(mime_type))?;
-    StoredFile::keep(session, &*folder.open(&content.path)?, media::MARKDOWN, Some(source))
+    take(pipeline::convert(session.host, source, name, &options, folder).outcome?, folder)
 }
 
 pub(super) fn unreadable(mime_type: &str) -> Error {

@@ -92,7 +92,7 @@ impl StoredFile {
     pub fn reference(&self, filename: Option<&str>, detail: Option<&str>) -> String {
         let Self { path, mime_type, size, .. } = self;
         if media::is_image(mime_type) {
-            return Self::image_item(&format!("file://{path}"), detail);
+            return Self::image_item(&format!("file://{path}"), detail, filename);
         }
         let filename = member("filename", filename);
         format!(
@@ -100,9 +100,9 @@ impl StoredFile {
         )
     }
 
-    pub fn image_item(url: &str, detail: Option<&str>) -> String {
-        let (url, detail) = (quote(url), member("detail", detail));
-        format!(r#"{{"type":"image_url","imageUrl":{{"url":{url}{detail}}}}}"#)
+    pub fn image_item(url: &str, detail: Option<&str>, filename: Option<&str>) -> String {
+        let (url, more) = (quote(url), member("detail", detail) + &member("filename", filename));
+        format!(r#"{{"type":"image_url","imageUrl":{{"url":{url}{more}}}}}"#)
     }
 }
 

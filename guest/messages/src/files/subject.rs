@@ -1,45 +1,9 @@
 //! The file behind a reference, be it an upload or a stored file.
 
-use super::store::{store_converted, unreadable};
-use super::{StoredFile, verify};
-use crate::Session;
-use satchel_io::{PageSet, Result, Source, flag, media, names::safe_name, role};
-use satchel_uploads::Upload;
-
-const SCHEME: &str = "satchel:";
-
-/// What a `satchel:` URL says: `satchel:ID` or `satchel:.documents/HASH.pdf`, then `?pages=1-5`.
-#[derive(Clone, Debug)]
-pub(crate) struct Address {
-    /// An upload's id, or a stored file's path.
-    pub key: String,
-    pub pages: Option<PageSet>,
-}
-
-impl Address {
-    pub fn whole(key: impl Into<String>) -> Self {
-        Self { key: key.into(), pages: None }
-    }
-
-    pub fn parse(url: &str) -> Option<Self> {
-        let rest = url.strip_prefix(SCHEME)?;
-        let cut = rest.split_once("?pages=").and_then(|(key, pages)| {
-            Some(Self { key: key.into(), pages: Some(pages.parse().ok()?) })
-        });
-        Some(cut.unwrap_or_else(|| Self::whole(rest)))
-    }
-
-    pub fn url(&self) -> String {
-        match &self.pages {
-            Some(pages) => format!("{SCHEME}{}?pages={pages}", self.key),
-            None => format!("{SCHEME}{}", self.key),
-        }
-    }
-
-    pub fn is_stored(&self) -> bool {
-        self.key.starts_with('.')
-    }
-}
+use super::{Address, StoredFile, verify};
+use crate::{Session, json::quote};
+use satchel_io::{Error, PageSet, Result, Source, media, names::safe_name, role};
+use satchel_uploads::{Memo, Upload};
 
 pub(crate) enum Origin {
     Stored(StoredFile),
@@ -49,6 +13,7 @@ pub(crate) enum Origin {
 /// A file that exists and, if it is an upload, is ready.
 pub(crate) struct Subject {
     pub origin: Origin,
+    /// Its pages lie within those that the person chose.
     pub address: Address,
     /// Safe, so it can stand in a line of text.
     pub name: String,
@@ -56,12 +21,6 @@ pub(crate) struct Subject {
     pub size: u64,
     /// Whether its Markdown names files whose text it does not hold.
     pub links_to_members: bool,
-}
-
-/// A file's Markdown.
-pub(crate) struct Text {
-    pub source: Box<dyn Source>,
-    pub is_paged: bool,
 }
 
 impl Subject {
@@ -76,17 +35,18 @@ impl Subject {
         upload.extracted_content = None;
         let has_members = upload.artifacts.iter().any(|artifact| artifact.role == role::MEMBER);
         let links_to_members = has_members && !session.uploads.inlines_members(&address.key)?;
-        upload.artifacts.retain(|artifact| {
-            artifact.role == role::CONTENT || artifact.role == role::MODEL_IMAGE
-        });
-        Ok(Self {
-            address: address.clone(),
+        let needed = [role::CONTENT, role::MODEL_IMAGE, role::UNLOCKED];
+        upload.artifacts.retain(|artifact| needed.contains(&artifact.role.as_str()));
+        let mut subject = Self {
+            address: Address { key: address.key.clone(), pages: upload.chosen_pages.clone() },
             name: safe_name(&upload.filename),
             mime_type: upload.mime_type.clone(),
             size: upload.size,
             links_to_members,
             origin: Origin::Upload(Box::new(upload)),
-        })
+        };
+        address.pages.iter().try_for_each(|pages| subject.narrow_to(pages))?;
+        Ok(subject)
     }
 
     pub fn stored(file: StoredFile, pages: Option<PageSet>, name: Option<&str>) -> Self {
@@ -102,6 +62,30 @@ impl Subject {
         }
     }
 
+    /// Keeps those of its pages that are among `wanted`. Fails if none is.
+    pub fn narrow_to(&mut self, wanted: &PageSet) -> Result<()> {
+        let Some(chosen) = &self.address.pages else {
+            self.address.pages = Some(wanted.clone());
+            return Ok(());
+        };
+        let left = chosen.intersection(wanted);
+        if left.is_empty() {
+            let (name, chosen) = (&self.name, chosen.label().to_lowercase());
+            return Err(Error::invalid_argument(format!(
+                "Of {name} the person attached only {chosen}."
+            )));
+        }
+        self.address.pages = Some(left);
+        Ok(())
+    }
+
+    pub fn upload(&self) -> Option<&Upload> {
+        match &self.origin {
+            Origin::Upload(upload) => Some(upload),
+            Origin::Stored(_) => None,
+        }
+    }
+
     pub fn is_pdf(&self) -> bool {
         self.mime_type == media::PDF
     }
@@ -110,10 +94,19 @@ impl Subject {
         media::is_image(&self.mime_type)
     }
 
-    /// Whether processing raised this flag.
-    pub fn has(&self, flag: &str) -> bool {
-        let Origin::Upload(upload) = &self.origin else { return false };
-        upload.capabilities.iter().any(|raised| raised == flag)
+    /// What a model knows it by, such as `"a.pdf" (upload "ID", pages 2-3 of 9)`.
+    pub fn identity(&self) -> String {
+        let name = quote(self.upload().map_or(&self.name, |upload| &upload.filename));
+        let count = self.upload().and_then(|upload| upload.pages);
+        let pages = self.address.pages.as_ref().filter(|_| self.is_pdf() || count.is_some());
+        let extent = match (pages.map(|pages| pages.label().to_lowercase()), count) {
+            (Some(pages), Some(count)) => format!(", {pages} of {count}"),
+            (Some(pages), None) => format!(", {pages}"),
+            (None, Some(1)) => ", 1 page".into(),
+            (None, Some(count)) => format!(", {count} pages"),
+            (None, None) => String::new(),
+        };
+        format!("{name} (upload \"{}\"{extent})", self.address.key)
     }
 
     pub fn sha256(&self) -> Option<&str> {
@@ -137,39 +130,21 @@ impl Subject {
 
     /// The path of an upload's first artifact with this role.
     pub(super) fn artifact(&self, role: &str) -> Option<&str> {
-        let Origin::Upload(upload) = &self.origin else { return None };
-        Some(&upload.artifacts.iter().find(|artifact| artifact.role == role)?.path)
+        Some(&self.upload()?.artifacts.iter().find(|artifact| artifact.role == role)?.path)
     }
 
-    /// The Markdown of the whole file.
-    pub fn text(&self, session: &Session) -> Result<Text> {
-        match &self.origin {
-            Origin::Upload(upload) => {
-                let path = self.artifact(role::CONTENT).filter(|_| !self.has(flag::ASSET_ONLY));
-                let path = path.ok_or_else(|| unreadable(&self.mime_type))?;
-                let source = session.uploads.open(&upload.upload_id, Some(path))?;
-                Ok(Text { source, is_paged: upload.pages.is_some() })
-            }
-            Origin::Stored(_) if self.is_image() => Err(unreadable(&self.mime_type)),
-            Origin::Stored(file) if self.is_pdf() => {
-                Ok(Text { source: self.stored_pdf_text(session, file)?, is_paged: true })
-            }
-            Origin::Stored(_) => Ok(Text { source: self.original(session)?, is_paged: true }),
-        }
+    /// Names one thing that is found out about these pages of this run.
+    pub(super) fn key(&self, kind: &str) -> String {
+        let run = self.upload().and_then(|upload| upload.completed_at).unwrap_or_default();
+        format!("{kind} {} {run}", self.address.url())
     }
 
-    fn stored_pdf_text(&self, session: &Session, pdf: &StoredFile) -> Result<Box<dyn Source>> {
-        let original = self.original(session)?;
-        let memo = session.uploads.memo(&pdf.sha256, &format!("text {}", pdf.sha256));
-        let known = memo.recall::<String>()?;
-        let text = match known.and_then(|path| StoredFile::find(session, &path, None).ok()) {
-            Some(text) if text.is_whole(session)? => text,
-            _ => {
-                let text = store_converted(session, &*original, &self.name, media::PDF, None)?;
-                memo.note(&text.path)?;
-                text
-            }
+    /// Where that is kept until the file is erased.
+    pub fn memo<'a>(&self, session: &'a Session, kind: &str) -> Memo<'a> {
+        let about = match &self.origin {
+            Origin::Upload(upload) => &upload.upload_id,
+            Origin::Stored(file) => &file.sha256,
         };
-        session.folder.open(&text.path)
+        session.uploads.memo(about, &self.key(kind))
     }
 }

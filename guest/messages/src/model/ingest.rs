@@ -1,9 +1,9 @@
 //! Takes the files out of the AI SDK's UI messages, so that the stored history holds no bytes.
 
-use super::notes;
 use crate::files::{Address, fingerprint};
 use crate::history::check_count;
 use crate::json::{Document, Kind, Node, Splicer, quote};
+use crate::pack::notes;
 use crate::{Session, body::Chunks, payload::Payload, provider::Format};
 use satchel_io::{Code, Error, Result, Sink, Source, media, names::safe_name};
 use satchel_uploads::{FileInfo, Upload, digest};
@@ -62,7 +62,7 @@ fn ingest_part(
         Err(error) if matches!(error.code, Code::Conflict | Code::LimitExceeded) => Err(error),
         Err(error) => {
             let is_image = file.mime_type.as_deref().is_some_and(media::is_image);
-            let note = notes::unavailable(is_image, &file.filename, &error);
+            let note = notes::unavailable(is_image, &file.filename, None, &error);
             splicer.replace(part.span())?.json(&Format::AiSdk.text_part(&note))?;
             Ok(None)
         }
@@ -83,10 +83,12 @@ fn refer(upload: &Upload, url: Node, name: Node, splicer: &mut Splicer) -> Resul
     edits.into_iter().try_for_each(|(span, json)| splicer.replace(span)?.json(&json))
 }
 
-/// A client sends its whole history with every turn, so name and content are the key.
+/// A client sends its whole history with every turn, so name, content and pages are the key.
 fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -> Result<Upload> {
     let digest::Fingerprint { sha256, size } = fingerprint(session, payload)?;
-    let key = digest::of_text(&format!("ingest {sha256} {}", file.filename));
+    let pages = session.settings.conversion.pages.as_ref().map(|pages| format!("/{pages}"));
+    let key =
+        digest::of_text(&format!("ingest {sha256} {}{}", file.filename, pages.unwrap_or_default()));
     let memo = session.uploads.memo(&sha256, &key);
     if let Some(upload) = memo.recall::<String>()?.and_then(|id| session.upload(&id).ok()) {
         return Ok(upload);

@@ -1,98 +1,141 @@
 //! Writes each item where its provider allows it: in place, or after the tool results.
 
-use super::{Item, names, notes};
+use super::{Item, names, thinking::Trace};
 use crate::files::Facts;
-use crate::history::{History, Slot};
+use crate::history::{History, Slot, Thought};
 use crate::json::{Kind, Node, Splicer};
 use crate::output::Output;
-use crate::pack::Delivery;
+use crate::pack::{Delivery, notes};
 use crate::provider::{Envelope, FilePart, Format, Provider};
-use crate::reference::Target;
-use satchel_io::Result;
-use std::collections::BTreeMap;
+use satchel_io::{Result, media};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What is written at one offset of the history.
-enum Edit {
+enum Edit<'a> {
     /// In a reference's place: the item with this index, or word that it moved.
     Item(usize),
     /// Items that moved out of tool results.
     Moved(Vec<usize>),
-    /// Bedrock refuses a message that has a document and no text.
-    Caption,
+    /// Text at the end of a message's parts.
+    Notes(Vec<String>),
+    Void(&'a Thought),
 }
 
-pub(super) fn write(
-    provider: &Provider,
-    root: Node,
-    history: &History,
-    items: &[Item],
-    splicer: &mut Splicer,
-) -> Result<()> {
-    let names = names::assign(provider, &history.other_documents, items);
-    let layout = Layout { provider, format: provider.format, history, items, names };
-    let edits = layout.edits();
-    let adds_message = edits.values().any(|edit| matches!(edit, Edit::Moved(_)));
-    let becomes_array = root.kind == Kind::Object && adds_message && !layout.appends();
-    if becomes_array {
-        splicer.insert(root.start)?.json("[")?;
-    }
-    for (offset, edit) in edits {
-        match edit {
-            Edit::Item(index) => layout.write_in_place(index, splicer)?,
-            Edit::Moved(indices) => layout.write_moved(&indices, splicer.insert(offset)?)?,
-            Edit::Caption => {
-                let caption = layout.format.text_part("See the attached document.");
-                splicer.insert(offset)?.json(&format!(",{caption}"))?;
-            }
-        }
-    }
-    if becomes_array {
-        splicer.insert(root.end)?.json("]")?;
-    }
-    Ok(())
-}
-
-struct Layout<'a> {
+pub(super) struct Layout<'a> {
     provider: &'a Provider,
     format: Format,
     history: &'a History<'a>,
-    items: &'a [Item<'a>],
+    pub items: Vec<Item<'a>>,
     names: Vec<String>,
+    citations: bool,
 }
 
-impl Layout<'_> {
-    fn edits(&self) -> BTreeMap<u64, Edit> {
+impl<'a> Layout<'a> {
+    pub fn new(provider: &'a Provider, history: &'a History<'a>, items: Vec<Item<'a>>) -> Self {
+        let names = names::assign(provider, &history.other_documents, &items);
+        let is_declined = items.iter().any(|item| item.site.reference.citations() == Some(false));
+        let citations = provider.citations && !history.has_uncited_document && !is_declined;
+        Self { provider, format: provider.format, history, items, names, citations }
+    }
+
+    /// For each item, all that decides what the model gets of it.
+    pub fn traces(&self) -> impl Iterator<Item = Trace> {
+        self.items.iter().zip(&self.names).map(|(item, name)| {
+            let content = match &item.packed.delivery {
+                Delivery::File { sha256, .. } => format!("{sha256} {name} {}", self.citations),
+                Delivery::Text { excerpt, .. } => {
+                    format!("{} {}", excerpt.sha256, excerpt.is_cited)
+                }
+                _ => String::new(),
+            };
+            let sent = format!("{content} {} {:?}", self.moves(item), self.note(item));
+            Trace { message: item.site.message, logged: item.url(), sent }
+        })
+    }
+
+    /// `void` are the messages that go without their thinking blocks.
+    pub fn write(&self, root: Node, void: &BTreeSet<usize>, splicer: &mut Splicer) -> Result<()> {
+        let mut edits = self.edits();
+        let thoughts =
+            self.history.thoughts.iter().filter(|thought| void.contains(&thought.message));
+        edits.extend(thoughts.map(|thought| (thought.place.span.start, Edit::Void(thought))));
+        let adds_message = edits.values().any(|edit| matches!(edit, Edit::Moved(_)));
+        let becomes_array = root.kind == Kind::Object && adds_message && !self.appends();
+        if becomes_array {
+            splicer.insert(root.start)?.json("[")?;
+        }
+        for (offset, edit) in edits {
+            match edit {
+                Edit::Item(index) => self.write_in_place(index, splicer)?,
+                Edit::Moved(indices) => self.write_moved(&indices, splicer.insert(offset)?)?,
+                Edit::Notes(notes) => {
+                    let output = splicer.insert(offset)?;
+                    notes.iter().try_for_each(|note| self.write_after(note, output))?;
+                }
+                // A message must not be empty.
+                Edit::Void(thought) if thought.leads_bare_message => {
+                    splicer
+                        .replace(thought.place.span.clone())?
+                        .json(&self.format.text_part("[No answer.]"))?;
+                }
+                Edit::Void(thought) => splicer.remove(&thought.place)?,
+            }
+        }
+        if becomes_array {
+            splicer.insert(root.end)?.json("]")?;
+        }
+        Ok(())
+    }
+
+    fn edits(&self) -> BTreeMap<u64, Edit<'a>> {
         let mut edits = BTreeMap::new();
         for (index, item) in self.items.iter().enumerate() {
             edits.insert(item.site.place.span.start, Edit::Item(index));
             let message = &self.history.messages[item.site.message];
-            let is_pdf =
-                matches!(item.packed.delivery, Delivery::File { facts: Facts::Pdf { .. }, .. });
             if self.moves(item) {
-                match edits.entry(self.destination(item)).or_insert(Edit::Caption) {
+                match edits.entry(self.destination(item)).or_insert(Edit::Moved(Vec::new())) {
                     Edit::Moved(indices) => indices.push(index),
                     // What moves brings a text of its own.
                     edit => *edit = Edit::Moved(vec![index]),
                 }
-            } else if is_pdf && !message.has_text && self.wants_caption(item.site.slot) {
-                edits.entry(message.parts_end).or_insert(Edit::Caption);
+            } else if let Some(note) = self.note_beside_result(item, message.has_text)
+                && let Edit::Notes(notes) =
+                    edits.entry(message.parts_end).or_insert(Edit::Notes(Vec::new()))
+                && !notes.contains(&note)
+            {
+                notes.push(note);
             }
         }
         edits
     }
 
-    /// The AI SDK's tool message cannot hold a text part.
-    fn wants_caption(&self, slot: Slot) -> bool {
-        self.provider.is_bedrock() && (self.format == Format::Bedrock || slot == Slot::User)
+    fn note_beside_result(&self, item: &Item, has_text: bool) -> Option<String> {
+        match (item.site.slot, &item.packed.delivery) {
+            (Slot::ToolFiles, _) => self.note(item),
+            // Bedrock refuses a message that has a document and no text. The AI SDK's tool message
+            // cannot hold one.
+            (Slot::Tool, Delivery::File { facts: Facts::Pdf { .. }, .. })
+                if self.format == Format::Bedrock && !has_text =>
+            {
+                Some("See the attached document.".into())
+            }
+            _ => None,
+        }
     }
 
     fn moves(&self, item: &Item) -> bool {
-        let is_file = matches!(item.packed.delivery, Delivery::File { .. } | Delivery::Link);
-        let carries_files = self.provider.files_in_tool_results;
+        let (is_file, suits_result) = match &item.packed.delivery {
+            Delivery::File { facts, .. } => (
+                true,
+                facts.mime_type() == media::PDF || media::is_decodable_image(facts.mime_type()),
+            ),
+            other => (matches!(other, Delivery::Link), true),
+        };
+        let is_carried = self.provider.files_in_tool_results && suits_result;
         match item.site.slot {
             Slot::User | Slot::Preamble | Slot::Assistant => false,
-            Slot::Tool => is_file && !carries_files && self.format != Format::Mcp,
-            Slot::ToolFiles => !is_file || !carries_files,
+            Slot::Tool => is_file && !is_carried && self.format != Format::Mcp,
+            Slot::ToolFiles => !is_file || !is_carried,
             Slot::ToolText => is_file,
         }
     }
@@ -137,12 +180,9 @@ impl Layout<'_> {
     }
 
     fn write_item(&self, index: usize, slot: Slot, output: &mut Output) -> Result<()> {
-        let Item { site, name, subject, packed } = &self.items[index];
-        let reference = &site.reference;
-        let uri = match &reference.target {
-            Target::Remote(url) => url.clone(),
-            _ => subject.as_ref().map(|subject| subject.address.url()).unwrap_or_default(),
-        };
+        let item = &self.items[index];
+        let reference = &item.site.reference;
+        let uri = item.subject.as_ref().map_or_else(|| item.url(), |subject| subject.address.url());
         let part = FilePart {
             mime_type: "",
             name: &self.names[index],
@@ -150,28 +190,67 @@ impl Layout<'_> {
             detail: reference.detail.as_deref(),
             in_tool_result: slot == Slot::Tool,
             tagged: reference.tagged,
-            citations: self.provider.citations,
+            citations: self.citations,
         };
-        let text = self.format.text(slot == Slot::Assistant).with_members(&reference.kept_members);
-        let note = match (&packed.delivery, subject) {
-            (Delivery::File { source, facts }, _) => {
-                let file = self.format.file(&FilePart { mime_type: facts.mime_type(), ..part });
-                let file = file.with_members(&reference.kept_members);
-                return output.within(&file, |output| output.base64(&**source));
+        let file = |mime_type| {
+            let is_cited =
+                self.citations && self.format == Format::AiSdk && mime_type == media::PDF;
+            self.format
+                .file(&FilePart { mime_type, ..part })
+                .with_members(&reference.kept_members(is_cited))
+        };
+        // What signs the model's own picture does not sign a text in its place.
+        let text = match slot {
+            Slot::Assistant => self.format.text(true),
+            _ => self.format.text(false).with_members(&reference.kept_members(false)),
+        };
+        let note = self.note(item);
+        match &item.packed.delivery {
+            Delivery::File { source, facts, .. } => {
+                output.within(&file(facts.mime_type()), |output| output.base64(&**source))?;
             }
-            (Delivery::Link, _) => return output.json(&self.format.link(&part)),
+            Delivery::Text { excerpt, .. } if excerpt.is_cited => {
+                output.within(&file(media::TEXT), |output| {
+                    output.base64_of(|write| excerpt.stream(&mut |text| write(text.as_bytes())))
+                })?
+            }
+            Delivery::Text { excerpt, .. } => {
+                output.within(&text, |output| excerpt.stream(&mut |text| output.escaped(text)))?;
+            }
+            Delivery::Link => output.json(&self.format.link(&part))?,
+            Delivery::Omitted { .. } | Delivery::Unavailable(_) => {
+                return output.json(&text.holding_text(&note.unwrap_or_default()));
+            }
+        }
+        note.filter(|_| slot != Slot::ToolFiles)
+            .map_or(Ok(()), |note| self.write_after(&note, output))
+    }
+
+    fn write_after(&self, note: &str, output: &mut Output) -> Result<()> {
+        output.json(&format!(",{}", self.format.text_part(note)))
+    }
+
+    /// The text part that follows an item, or that stands for it.
+    fn note(&self, Item { site, name, subject, packed }: &Item) -> Option<String> {
+        match (&packed.delivery, subject) {
+            (Delivery::File { label, .. }, _) => label.clone(),
             (Delivery::Text { excerpt, .. }, _) => {
-                return output.within(&text, |output| excerpt.write(output));
+                excerpt.is_cited.then(|| excerpt.trail.trim().into())
             }
-            (Delivery::Omitted { size, reason }, Some(subject)) => {
-                notes::omitted(subject, *size, reason)
+            (Delivery::Link, _) => None,
+            (Delivery::Omitted { reason, details, .. }, Some(subject)) => {
+                Some(notes::omitted(subject, reason, self.provider) + details)
             }
-            (Delivery::Omitted { reason, .. }, None) => notes::omitted_link(name, reason),
-            (Delivery::Unavailable(error), Some(subject)) => notes::unsent(subject, error),
-            (Delivery::Unavailable(error), None) => {
-                notes::unavailable(reference.is_image, name, error)
+            (Delivery::Omitted { reason, .. }, None) => Some(notes::omitted_link(name, reason)),
+            (Delivery::Unavailable(error), Some(subject)) => {
+                Some(notes::unavailable(subject.is_image(), name, Some(&subject.address), error))
             }
-        };
-        output.json(&text.holding_text(&note))
+            (Delivery::Unavailable(error), None) => Some(notes::unavailable(
+                site.reference.is_image,
+                name,
+                site.reference.address(),
+                error,
+            )),
+        }
     }
 }

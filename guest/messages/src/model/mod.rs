@@ -3,16 +3,18 @@
 mod ingest;
 mod layout;
 mod names;
-pub(crate) mod notes;
+mod thinking;
 
 pub use ingest::ingest;
 
 use crate::files::Subject;
 use crate::history::{History, Site, Slot};
 use crate::json::{Document, Kind, Splicer};
-use crate::pack::{Cost, FileReport, Packed, Packer, Reader};
+use crate::pack::{Cost, FileReport, Offer, Packed, Plan, Purpose, Reader};
+use crate::provider::Format;
 use crate::reference::Target;
 use crate::{Session, session::is_fault, settings::Settings};
+use layout::Layout;
 use satchel_io::{Error, Properties, Result, Sink, Source, memory::MemorySource};
 
 /// A reference, and what becomes of it.
@@ -24,13 +26,17 @@ struct Item<'a> {
 }
 
 impl Item<'_> {
-    fn report(&self) -> FileReport {
-        let url = match &self.site.reference.target {
+    /// Empty for an inline file.
+    fn url(&self) -> String {
+        match &self.site.reference.target {
             Target::Address { address, .. } => address.url(),
             Target::Remote(url) => url.clone(),
             Target::Inline(_) | Target::Broken => String::new(),
-        };
-        self.packed.report(self.site.message, url, self.name.clone())
+        }
+    }
+
+    fn report(&self) -> FileReport {
+        self.packed.report(self.site.message, self.url(), self.name.clone())
     }
 }
 
@@ -43,13 +49,18 @@ pub fn for_model(
     session.settings.require_provider()?;
     let document = Document::parse(history, "history")?;
     let history = History::read(document.root(), session.limits())?;
-    let send = |items: Vec<Item>| {
-        let mut splicer = Splicer::new(&document, output);
-        layout::write(&session.settings.provider, document.root(), &history, &items, &mut splicer)?;
-        splicer.finish()?;
-        Ok(items.iter().map(Item::report).collect())
+    let find = || {
+        let layout = Layout::new(&session.settings.provider, &history, pack(session, &history)?);
+        let void = thinking::void_messages(session, &history, layout.traces())?;
+        Ok((layout, void))
     };
-    session.uploads.find_and_send(|| pack(session, &history, document.size()), send)
+    let send = |(layout, void): (Layout, _)| {
+        let mut splicer = Splicer::new(&document, output);
+        layout.write(document.root(), &void, &mut splicer)?;
+        splicer.finish()?;
+        Ok(layout.items.iter().map(Item::report).collect())
+    };
+    session.uploads.find_and_send(find, send)
 }
 
 /// A user message that holds the references and then the text. `settings` are the host's.
@@ -77,51 +88,57 @@ pub fn user_message(
     Ok(format.user_message().holding(&parts.join(",")))
 }
 
-/// Offers the newest message's files first, and those of one message in their order.
-fn pack<'a>(session: &Session, history: &'a History, size: u64) -> Result<Vec<Item<'a>>> {
-    let inline = history.sites.iter().filter_map(|site| match site.reference.target {
-        Target::Inline(payload) => Some(payload.encoded_size()),
-        _ => None,
+fn pack<'a>(session: &Session, history: &'a History) -> Result<Vec<Item<'a>>> {
+    let subjects = history.sites.iter().map(|site| match site.reference.subject(session) {
+        Err(error) if is_fault(&error) => Err(error),
+        found => Ok(found),
     });
-    let spent = Cost {
-        sent_bytes: size - inline.sum::<u64>(),
-        images: history.other_images,
-        documents: history.other_documents.len() as u64,
-        ..Cost::default()
-    };
-    let mut packer = Packer::new(session, Reader::Model, spent, history.sites.len());
-    let mut items = Vec::with_capacity(history.sites.len());
-    for site in history.sites.chunk_by(|a, b| a.message == b.message).rev().flatten() {
-        let (subject, packed) = pack_site(session, &mut packer, site)?;
-        let name = match &subject {
-            Some(subject) => subject.name.clone(),
-            None => site.reference.label(session),
+    let subjects = subjects.collect::<Result<Vec<_>>>()?;
+    let mut plan = Plan::new(session, Reader::Model);
+    let (mut sites, mut start) = (history.sites.iter().zip(&subjects).peekable(), 0);
+    for (index, message) in history.messages.iter().enumerate() {
+        let mut spent = Cost {
+            sent_bytes: message.end - std::mem::replace(&mut start, message.end),
+            images: message.other_images.into(),
+            documents: message.other_documents.into(),
+            ..Cost::default()
         };
-        items.push(Item { site, name, subject, packed });
+        let mut offers = Vec::new();
+        while let Some((site, subject)) = sites.next_if(|(site, _)| site.message == index) {
+            if let Target::Inline(payload) = site.reference.target {
+                spent.sent_bytes -= payload.encoded_size();
+            }
+            offers.push(offer(session, site, subject));
+        }
+        plan.add(spent, offers)?;
     }
-    items.sort_by_key(|item| item.site.place.span.start);
-    Ok(items)
+    let packed = plan.finish()?;
+    let item = |((site, subject), packed): ((&'a Site, Result<Subject>), Packed)| {
+        let name =
+            subject.as_ref().map_or_else(|_| site.reference.label(session), |it| it.name.clone());
+        Item { site, name, subject: subject.ok(), packed }
+    };
+    Ok(history.sites.iter().zip(subjects).zip(packed).map(item).collect())
 }
 
-fn pack_site(
-    session: &Session,
-    packer: &mut Packer,
-    site: &Site,
-) -> Result<(Option<Subject>, Packed)> {
-    let takes_files = !matches!(site.slot, Slot::Preamble | Slot::Assistant);
-    let takes_links = session.settings.format().takes_links();
-    if matches!(site.reference.target, Target::Remote(_)) && takes_files && takes_links {
-        return Ok((None, packer.pack_link()));
+fn offer<'a>(session: &'a Session, site: &Site, subject: &'a Result<Subject>) -> Offer<'a> {
+    let (provider, reference) = (&session.settings.provider, &site.reference);
+    let is_cited = reference.citations() == Some(true)
+        && provider.cites_text
+        && provider.format == Format::AiSdk;
+    let purpose = match site.slot {
+        Slot::Assistant if provider.takes_own_files => Some(Purpose::Recalling),
+        Slot::Assistant | Slot::Preamble => None,
+        Slot::User if is_cited => Some(Purpose::Citing),
+        _ => Some(Purpose::Reading),
+    };
+    let is_link = matches!(reference.target, Target::Remote(_)) && provider.format.takes_links();
+    match (subject, purpose) {
+        (Ok(subject), Some(purpose)) => Offer::new(session, subject, Reader::Model, purpose),
+        (Ok(subject), None) => {
+            Offer::only_named(session, subject, "only user messages and tool results carry files")
+        }
+        (Err(_), Some(Purpose::Reading | Purpose::Citing)) if is_link => Offer::link(session),
+        (Err(error), _) => Offer::unavailable(session, error.clone()),
     }
-    let subject = match site.reference.subject(session) {
-        Ok(subject) => subject,
-        Err(error) if is_fault(&error) => return Err(error),
-        Err(error) => return Ok((None, Packed::unavailable(error))),
-    };
-    let packed = if takes_files {
-        packer.pack(&subject)?
-    } else {
-        Packed::omitted(subject.size, "only user messages and tool results carry files".into())
-    };
-    Ok((Some(subject), packed))
 }

@@ -1,4 +1,4 @@
-//! The names under which PDFs are sent.
+//! The names under which documents are sent.
 
 use super::Item;
 use crate::provider::Provider;
@@ -11,7 +11,7 @@ pub(super) fn assign(
     others: &[Option<String>],
     items: &[Item],
 ) -> Vec<String> {
-    if !provider.is_bedrock() {
+    if !provider.plain_names {
         return items.iter().map(with_extension).collect();
     }
     let mut counts: HashMap<_, _> =
@@ -25,7 +25,16 @@ pub(super) fn assign(
         counts.insert(name.to_ascii_lowercase(), 1);
         name
     };
-    items.iter().map(|item| if is_pdf(item) { claim(item) } else { item.name.clone() }).collect()
+    items
+        .iter()
+        .map(|item| {
+            if is_pdf(item) || item.packed.is_cited_text() {
+                claim(item)
+            } else {
+                item.name.clone()
+            }
+        })
+        .collect()
 }
 
 fn is_pdf(item: &Item) -> bool {
@@ -35,7 +44,9 @@ fn is_pdf(item: &Item) -> bool {
 /// OpenAI goes by the extension.
 fn with_extension(item: &Item) -> String {
     let name = item.name.clone();
-    let lacks_it = is_pdf(item) && !split_extension(&name).1.eq_ignore_ascii_case(".pdf");
+    let lacks_it = is_pdf(item)
+        && !item.packed.is_cited_text()
+        && !split_extension(&name).1.eq_ignore_ascii_case(".pdf");
     if lacks_it { name + ".pdf" } else { name }
 }
 

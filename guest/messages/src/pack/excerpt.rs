@@ -1,20 +1,24 @@
 //! A file's text as it goes into a request. It is measured first and streamed later.
 
-use super::Reader;
+use super::{Cost, Reader, notes};
 use crate::files::{Subject, Text};
-use crate::{Session, json::quote, lines::Lines, output::Output};
-use satchel_io::{PageSet, Result, Source, flag, media};
+use crate::{Session, json::quote, lines::Lines, provider::TokenCounter};
+use satchel_io::{Result, Source, media};
+use satchel_uploads::digest;
+use sha2::{Digest, Sha256};
 
-/// An endpoint gets these as they are.
+/// An endpoint gets these as they are, and so does a model that is to cite them.
 const PLAIN_TYPES: [&str; 4] = [media::TEXT, media::MARKDOWN, media::CSV, media::JSON];
 
 pub(crate) struct Excerpt {
     body: Body,
     lead: String,
-    trail: String,
-    pub bytes: u64,
-    /// As a JSON string.
-    pub escaped_bytes: u64,
+    /// Each of its paragraphs comes after a blank line.
+    pub trail: String,
+    /// Whether the body goes as a document of its own, and the trail after that.
+    pub is_cited: bool,
+    pub cost: Cost,
+    pub sha256: String,
 }
 
 impl Excerpt {
@@ -24,60 +28,83 @@ impl Excerpt {
         subject: &Subject,
         reader: Reader,
         reason: Option<&str>,
+        is_cited: bool,
     ) -> Result<Self> {
         let limits = &session.limits().messages;
         let (max_units, max_bytes) = match reader {
             Reader::Model => (u64::MAX, limits.max_text_bytes),
             Reader::Endpoint => (limits.max_run_text_characters, u64::MAX),
         };
-        let plain = match reader {
-            Reader::Endpoint => plain_text(session, subject, max_units)?,
-            Reader::Model => None,
+        let plain = match reader == Reader::Endpoint || is_cited {
+            true => plain_text(session, subject, max_bytes.min(max_units.saturating_mul(3)))?,
+            false => None,
         };
-        let is_partial = plain.is_none() && subject.has(flag::TRUNCATED);
-        let text = plain.map_or_else(|| subject.text(session), Ok)?;
-        let body = Body { text, pages: subject.address.pages.clone(), max_units, max_bytes };
-        let (mut bytes, mut escaped_bytes) = (0, 0);
-        let mut measure = |text: &str| {
-            bytes += text.len() as u64;
-            escaped_bytes += quote(text).len() as u64 - 2;
-            Ok(())
-        };
-        let cut = body.stream(&mut measure)?;
+        let body =
+            Body { text: plain.map_or_else(|| subject.text(session), Ok)?, max_units, max_bytes };
+        let mut gauge = Gauge::default();
+        let cut = body.stream(&mut |text| gauge.add(text))?;
+        // An empty document is refused.
+        let is_cited = is_cited && gauge.bytes > 0;
         let reason = reason.map(|reason| format!(" (as text: {reason})")).unwrap_or_default();
         let lead = format!("Attached file \"{}\"{reason}:\n\n", subject.name);
-        let mut trail = match cut {
-            Some(cut) => cut.note(subject, reader),
-            None if is_partial => "\n\n[Only a part of the file could be converted.]".into(),
-            None => String::new(),
-        };
-        if reader == Reader::Model
-            && subject.is_pdf()
-            && session.settings.provider.max_documents > 0
-        {
-            let key = &subject.address.key;
-            trail += &format!("\n\nTo see figures or scans, use view_pages (upload \"{key}\").");
+        let mut notes = Vec::from_iter(cut.map(|cut| cut.note(subject, reader)));
+        if reader == Reader::Model || !body.text.caveats.is_empty() {
+            notes.push(notes::label("text", subject, &body.text.caveats));
         }
-        if reader == Reader::Model && subject.links_to_members {
+        if reader == Reader::Model {
             let key = &subject.address.key;
-            trail +=
-                &format!("\n\nTo read a file in it, use read_upload (upload \"{key}\", file).");
+            let members =
+                || format!("To read a file in it, use read_upload (upload \"{key}\", file).");
+            notes.extend(notes::view_hint(subject, &session.settings.provider));
+            notes.extend(subject.links_to_members.then(members));
         }
-        measure(&lead).and(measure(&trail))?;
-        Ok(Self { body, lead, trail, bytes, escaped_bytes })
+        let trail: String = notes.iter().map(|note| format!("\n\n{note}")).collect();
+        gauge.add(&lead).and(gauge.add(&trail))?;
+        let (cost, sha256) = (gauge.cost(is_cited), digest::hex(&gauge.hasher.finalize()));
+        Ok(Self { body, lead, trail, is_cited, cost, sha256 })
     }
 
-    /// Writes into a JSON string that is open.
-    pub fn write(&self, output: &mut Output) -> Result<()> {
-        output.escaped(&self.lead)?;
-        self.body.stream(&mut |text| output.escaped(text))?;
-        output.escaped(&self.trail)
+    /// All of it in pieces, or if it is cited, its body.
+    pub fn stream(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+        if self.is_cited {
+            return self.body.stream(write).map(drop);
+        }
+        write(&self.lead)?;
+        self.body.stream(write)?;
+        write(&self.trail)
+    }
+}
+
+#[derive(Default)]
+struct Gauge {
+    bytes: u64,
+    /// As a JSON string.
+    escaped_bytes: u64,
+    tokens: TokenCounter,
+    hasher: Sha256,
+}
+
+impl Gauge {
+    fn add(&mut self, text: &str) -> Result<()> {
+        self.bytes += text.len() as u64;
+        self.escaped_bytes += quote(text).len() as u64 - 2;
+        self.tokens.feed(text);
+        self.hasher.update(text);
+        Ok(())
+    }
+
+    fn cost(&self, is_cited: bool) -> Cost {
+        let Self { bytes, escaped_bytes, .. } = *self;
+        let sent = match is_cited {
+            true => Cost { documents: 1, ..Cost::of_base64(escaped_bytes) },
+            false => Cost { sent_bytes: escaped_bytes, ..Cost::default() },
+        };
+        Cost { bytes, text_bytes: bytes, tokens: self.tokens.tokens(), ..sent }
     }
 }
 
 struct Body {
     text: Text,
-    pages: Option<PageSet>,
     /// In UTF-16 units, as JavaScript counts characters.
     max_units: u64,
     max_bytes: u64,
@@ -93,7 +120,7 @@ struct Cut {
 impl Cut {
     fn note(&self, subject: &Subject, reader: Reader) -> String {
         let Self { units, offset } = self;
-        let mut note = format!("\n\n[attachment truncated at {units} characters]");
+        let mut note = format!("[attachment truncated at {units} characters]");
         if reader == Reader::Model {
             let key = &subject.address.key;
             note += &format!(" Read on with read_upload (upload \"{key}\", cursor {offset}).");
@@ -104,13 +131,9 @@ impl Cut {
 
 impl Body {
     fn stream(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<Option<Cut>> {
-        let mut lines = Lines::new(&*self.text.source, self.text.is_paged);
-        let chosen = self.pages.as_ref().filter(|_| self.text.is_paged);
+        let mut lines = self.text.lines();
         let (mut units, mut bytes) = (0, 0);
         while let Some(piece) = lines.next()? {
-            if chosen.is_some_and(|pages| !piece.page.is_some_and(|page| pages.contains(page))) {
-                continue;
-            }
             for (at, character) in piece.text.char_indices() {
                 bytes += character.len_utf8() as u64;
                 if units + character.len_utf16() as u64 > self.max_units || bytes > self.max_bytes {
@@ -126,17 +149,17 @@ impl Body {
 }
 
 /// The original, if it is plain text and as much of it as can be sent is UTF-8.
-fn plain_text(session: &Session, subject: &Subject, max_units: u64) -> Result<Option<Text>> {
-    if !PLAIN_TYPES.contains(&subject.mime_type.as_str()) {
+fn plain_text(session: &Session, subject: &Subject, max_bytes: u64) -> Result<Option<Text>> {
+    if !PLAIN_TYPES.contains(&subject.mime_type.as_str()) || subject.address.pages.is_some() {
         return Ok(None);
     }
     let source = subject.original(session)?;
-    let is_utf8 = is_utf8(&*source, max_units.saturating_mul(3))?;
-    Ok(is_utf8.then_some(Text { source, is_paged: false }))
+    let is_utf8 = is_utf8(&*source, max_bytes)?;
+    Ok(is_utf8.then(|| Text::whole(source, false)))
 }
 
 fn is_utf8(source: &dyn Source, max_bytes: u64) -> Result<bool> {
-    let mut lines = Lines::new(source, false);
+    let mut lines = Lines::new(source, false, None);
     while let Some(piece) = lines.next()?.filter(|piece| piece.offset < max_bytes) {
         if piece.text.contains([char::REPLACEMENT_CHARACTER, '\0']) {
             return Ok(false);

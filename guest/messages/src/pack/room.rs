@@ -1,23 +1,21 @@
 //! What a request may hold, and what each file takes of that.
 
-use super::{Excerpt, Reader};
-use crate::files::{Facts, Rendition};
-use crate::provider::{Provider, text_tokens};
+use super::Reader;
 use crate::settings::Settings;
+use std::ops::{Add, Sub};
 
-/// More than the JSON around any file, or the line that stands for one.
-const PART_BYTES: u64 = 1536;
 /// This share of a provider's request size is left for the system prompt and the tools.
 const HEADROOM_DIVISOR: u64 = 32;
 const MEASURES: usize = 8;
 
+/// Sums and differences saturate.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
     /// Before base64.
     pub bytes: u64,
-    pub sent_bytes: u64,
     pub tokens: u64,
     pub text_bytes: u64,
+    pub sent_bytes: u64,
     pub documents: u64,
     pub document_bytes: u64,
     pub pages: u64,
@@ -25,57 +23,77 @@ pub(crate) struct Cost {
 }
 
 impl Cost {
-    pub(super) fn of_file(provider: &Provider, rendition: &Rendition) -> Self {
-        match *rendition.facts() {
-            Facts::Pdf { pages } => Self {
-                pages: pages.into(),
-                tokens: provider.pricing.pages(pages),
-                ..Self::of_pdf(rendition.size())
-            },
-            Facts::Image { width, height, .. } => Self {
-                images: 1,
-                tokens: provider.pricing.image(width, height),
-                ..Self::of_base64(rendition.size())
-            },
-        }
-    }
-
     /// As far as the size tells.
     pub(super) fn of_pdf(size: u64) -> Self {
         Self { documents: 1, document_bytes: size, ..Self::of_base64(size) }
     }
 
-    pub(super) fn of_text(excerpt: &Excerpt) -> Self {
-        let (bytes, sent_bytes) = (excerpt.bytes, excerpt.escaped_bytes);
-        Self { bytes, sent_bytes, tokens: text_tokens(bytes), text_bytes: bytes, ..Self::default() }
-    }
-
-    fn of_base64(size: u64) -> Self {
+    pub(super) fn of_base64(size: u64) -> Self {
         Self { bytes: size, sent_bytes: size.div_ceil(3).saturating_mul(4), ..Self::default() }
     }
 
-    fn measures(&self) -> [u64; MEASURES] {
-        let Self { documents, document_bytes, pages, images, .. } = *self;
-        let Self { bytes, tokens, text_bytes, sent_bytes, .. } = *self;
+    pub(super) fn fits(self, room: Self) -> bool {
+        self.measures().into_iter().zip(room.measures()).all(|(need, have)| need <= have)
+    }
+
+    /// Combines each measure with that of `other`.
+    pub(super) fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        let (own, other) = (self.measures(), other.measures());
+        let [bytes, tokens, text_bytes, sent_bytes, documents, document_bytes, pages, images] =
+            std::array::from_fn(|index| combine(own[index], other[index]));
+        Self { bytes, tokens, text_bytes, sent_bytes, documents, document_bytes, pages, images }
+    }
+
+    fn measures(self) -> [u64; MEASURES] {
+        let Self {
+            bytes,
+            tokens,
+            text_bytes,
+            sent_bytes,
+            documents,
+            document_bytes,
+            pages,
+            images,
+        } = self;
         [bytes, tokens, text_bytes, sent_bytes, documents, document_bytes, pages, images]
     }
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.zip(other, u64::saturating_add)
+    }
+}
+
+impl Sub for Cost {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, u64::saturating_sub)
+    }
+}
+
+/// Why a file does not fit.
+pub(super) struct Shortage {
+    pub reason: String,
+    pub is_of_tokens: bool,
 }
 
 pub(super) struct Room {
     provider: &'static str,
     max_document_bytes: u64,
-    limits: [u64; MEASURES],
-    whole: [u64; MEASURES],
-    left: [u64; MEASURES],
+    limits: Cost,
 }
 
 impl Room {
-    pub fn new(settings: &Settings, reader: Reader, mut spent: Cost, references: usize) -> Self {
+    pub fn new(settings: &Settings, reader: Reader) -> Self {
         let provider = &settings.provider;
         let limits = Cost {
             bytes: settings.limits().messages.request_budget_bytes,
             sent_bytes: provider.max_request_bytes,
-            tokens: settings.token_budget.unwrap_or(u64::MAX),
+            tokens: provider.token_budget,
             text_bytes: match reader {
                 Reader::Model => settings.limits().messages.request_text_bytes,
                 Reader::Endpoint => u64::MAX,
@@ -85,39 +103,16 @@ impl Room {
             pages: provider.max_pages,
             images: provider.max_images,
         };
-        let sent_bytes = limits.sent_bytes - limits.sent_bytes / HEADROOM_DIVISOR;
-        let whole = Cost { sent_bytes, ..limits }.measures();
-        let mut room = Self {
-            provider: provider.name,
-            max_document_bytes: provider.max_document_bytes,
-            limits: limits.measures(),
-            whole,
-            left: whole,
-        };
-        spent.sent_bytes += references as u64 * PART_BYTES;
-        room.take(&spent);
-        room
+        Self { provider: provider.label, max_document_bytes: provider.max_document_bytes, limits }
     }
 
-    /// Why a file would not fit even alone.
-    pub fn never_fits(&self, cost: &Cost) -> Option<String> {
-        let (provider, limit) = (self.provider, self.max_document_bytes);
-        let too_large = || format!("over {provider}'s limit of {limit} bytes for one PDF");
-        self.shortage(cost, self.whole).or_else(|| (cost.document_bytes > limit).then(too_large))
+    pub fn whole(&self) -> Cost {
+        let Cost { sent_bytes, .. } = self.limits;
+        Cost { sent_bytes: sent_bytes - sent_bytes / HEADROOM_DIVISOR, ..self.limits }
     }
 
-    /// Why a file does not fit now.
-    pub fn is_short(&self, cost: &Cost) -> Option<String> {
-        self.shortage(cost, self.left)
-    }
-
-    pub fn take(&mut self, cost: &Cost) {
-        for (left, taken) in self.left.iter_mut().zip(cost.measures()) {
-            *left = left.saturating_sub(taken);
-        }
-    }
-
-    fn shortage(&self, cost: &Cost, room: [u64; MEASURES]) -> Option<String> {
+    /// None if `cost` fits into `left`.
+    pub fn shortage(&self, cost: Cost, left: Cost) -> Option<Shortage> {
         const UNITS: [&str; MEASURES] = [
             "bytes",
             "tokens",
@@ -128,11 +123,22 @@ impl Room {
             "PDF pages",
             "images",
         ];
-        let short = cost.measures().into_iter().zip(room).position(|(need, have)| need > have)?;
-        let (provider, limit, unit) = (self.provider, self.limits[short], UNITS[short]);
-        Some(match short {
+        let provider = self.provider;
+        if cost.document_bytes > self.max_document_bytes {
+            let reason =
+                format!("over {provider}'s limit of {} bytes for one PDF", self.max_document_bytes);
+            return Some(Shortage { reason, is_of_tokens: false });
+        }
+        let short = cost
+            .measures()
+            .into_iter()
+            .zip(left.measures())
+            .position(|(need, have)| need > have)?;
+        let (limit, unit) = (self.limits.measures()[short], UNITS[short]);
+        let reason = match short {
             0..3 => format!("over the request budget of {limit} {unit}"),
             _ => format!("over {provider}'s limit of {limit} {unit} a request"),
-        })
+        };
+        Some(Shortage { reason, is_of_tokens: unit == "tokens" })
     }
 }

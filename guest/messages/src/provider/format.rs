@@ -45,7 +45,7 @@ impl Envelope {
     }
 }
 
-/// All that a format may say about a PDF or an image.
+/// All that a format may say about a file.
 pub(crate) struct FilePart<'a> {
     /// Of a type that needs no escaping.
     pub mime_type: &'a str,
@@ -87,7 +87,12 @@ impl Format {
     /// Around a file's base64.
     pub fn file(self, part: &FilePart) -> Envelope {
         let is_image = media::is_image(part.mime_type);
-        Envelope::around(&if is_image { self.image(part) } else { self.pdf(part) })
+        Envelope::around(&if is_image { self.image(part) } else { self.document(part) })
+    }
+
+    /// Whether there is a part for a file that is neither a PDF nor a common image.
+    pub fn takes_any_type(self) -> bool {
+        matches!(self, Self::Gemini | Self::AiSdk)
     }
 
     /// Whether there is a part for an image that the provider fetches.
@@ -108,7 +113,8 @@ impl Format {
         }
     }
 
-    fn pdf(self, part: &FilePart) -> String {
+    /// A PDF, or in a format that takes any type, all that is no image.
+    fn document(self, part: &FilePart) -> String {
         let (mime, name) = (part.mime_type, quote(part.name));
         let data_url = format!(r#""data:{mime};base64,{HOLE}""#);
         match self {

@@ -1,9 +1,14 @@
-//! What each provider takes, and how each format writes it.
+//! What each model takes and charges, and how each format writes it.
 
+mod choose;
 mod format;
+mod pricing;
+mod profile;
 mod table;
 mod tokens;
 
+pub(crate) use choose::choose;
 pub(crate) use format::{Envelope, FilePart, Format};
-pub(crate) use table::Provider;
-pub(crate) use tokens::{Pricing, text_tokens};
+pub(crate) use pricing::Pricing;
+pub(crate) use profile::Provider;
+pub(crate) use tokens::TokenCounter;

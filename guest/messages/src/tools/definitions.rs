@@ -1,5 +1,7 @@
 //! What the model is told about the tools.
 
+use crate::settings::Settings;
+use satchel_io::{Properties, Result};
 use serde_json::{Map, Value, json};
 
 /// A tool, as a provider's request lists it.
@@ -79,6 +81,12 @@ pub fn definitions() -> Vec<Definition> {
             ],
         ),
     ]
+}
+
+/// Those that are of use to the model that `options` choose. `settings` are the host's.
+pub fn usable(settings: Properties, options: &[(String, String)]) -> Result<Vec<Definition>> {
+    let can_see = Settings::new(settings, options)?.provider.can_see();
+    Ok(definitions().into_iter().filter(|tool| can_see || tool.name != "view_pages").collect())
 }
 
 fn define(

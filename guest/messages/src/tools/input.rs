@@ -3,16 +3,20 @@
 use crate::Session;
 use satchel_io::{Error, PageSet, Result, names::check_path};
 use serde_json::{Map, Value};
+use std::cell::Cell;
 
 pub(super) struct Input<'a> {
     pub session: &'a Session<'a>,
     arguments: Map<String, Value>,
+    /// What the answer adds if several uploads have the name that was given.
+    pub namesakes: Cell<String>,
 }
 
 impl<'a> Input<'a> {
     pub fn parse(session: &'a Session, json: &str) -> Result<Self> {
         let malformed = |_| Error::invalid_argument("The input is not a JSON object.");
-        Ok(Self { session, arguments: serde_json::from_str(json).map_err(malformed)? })
+        let arguments = serde_json::from_str(json).map_err(malformed)?;
+        Ok(Self { session, arguments, namesakes: Cell::default() })
     }
 
     /// Models fill what they do not need with null or an empty string, and mix up 7 and "7".

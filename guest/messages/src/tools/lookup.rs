@@ -51,7 +51,11 @@ impl Input<'_> {
         let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
         let artifact =
             artifact.filter(|found| media::is_text(&found.mime_type)).ok_or_else(missing)?;
-        Ok((path.into(), self.artifact_text(&upload.upload_id, artifact)?))
+        let text = match &*artifact.role {
+            role::CONTENT => subject.text(self.session)?,
+            _ => self.artifact_text(&upload.upload_id, artifact)?,
+        };
+        Ok((path.into(), text))
     }
 
     /// The members that the upload's own Markdown only links to, unless `file` chose one.
@@ -73,13 +77,13 @@ impl Input<'_> {
             }
             Some(_) => self.session.uploads.open(upload_id, Some(&artifact.path))?,
         };
-        Ok(Text { source, is_paged: artifact.mime_type == media::MARKDOWN })
+        Ok(Text::whole(source, artifact.mime_type == media::MARKDOWN))
     }
 
     /// The newest upload of that name. One that the agent sent back does not hide the person's.
     fn address_by_name(&self, given: &str) -> Result<Address> {
         let wanted = safe_name(given).to_lowercase();
-        let (mut found, mut sent) = (None, None);
+        let (mut found, mut sent) = (Vec::new(), Vec::new());
         let (mut newest, mut after) = (VecDeque::new(), String::new());
         loop {
             let options = [("brief".into(), "true".into()), ("after".into(), after)];
@@ -89,14 +93,23 @@ impl Input<'_> {
                 newest.push_front(format!("\n- {} ({name})", upload.upload_id));
                 newest.truncate(LISTED_UPLOADS);
                 if name.to_lowercase() == wanted {
-                    let slot = if upload.is_snapshot() { &mut sent } else { &mut found };
-                    *slot = Some(Address::whole(upload.upload_id));
+                    if upload.is_snapshot() { &mut sent } else { &mut found }
+                        .push(upload.upload_id);
                 }
             }
             let Some(next) = page.next else { break };
             after = next;
         }
-        found.or(sent).ok_or_else(|| {
+        if let [older @ .., newest] = &found[..]
+            && !older.is_empty()
+        {
+            let older = older[older.len().saturating_sub(LISTED_UPLOADS)..].join(", ");
+            self.namesakes.set(format!(
+                "\n[{} uploads have this name. This is the newest, {newest}. The others, oldest first: {older}.]",
+                found.len()
+            ));
+        }
+        found.pop().or(sent.pop()).map(Address::whole).ok_or_else(|| {
             let known = if newest.is_empty() { "Nothing is attached." } else { "The newest are:" };
             let list: String = newest.into_iter().collect();
             Error::not_found(format!("There is no upload \"{}\". {known}{list}", safe_name(given)))

@@ -10,7 +10,7 @@ mod search;
 mod send;
 mod view;
 
-pub use definitions::{Definition, definitions};
+pub use definitions::{Definition, definitions, usable};
 pub use send::SentFile;
 
 use crate::{Session, session::is_fault};
@@ -50,14 +50,15 @@ impl From<String> for Reply {
 pub fn call(session: &Session, name: &str, input: &str) -> Result<Answer> {
     let delivery = send::Delivery::of(session)?;
     let replied = Input::parse(session, input).and_then(|input| {
-        session.uploads.atomically(|| match name {
+        let reply = session.uploads.atomically(|| match name {
             "read_upload" => read::run(&input),
             "search_upload" => search::run(&input),
             "view_pages" => view::run(&input),
             "place_upload" => place::run(&input),
             "send_file" => send::run(&input, delivery),
             _ => Err(Error::not_found(format!("There is no tool {name:?}."))),
-        })
+        })?;
+        Ok(Reply { text: reply.text + &input.namesakes.take(), ..reply })
     });
     let is_error = replied.is_err();
     let Reply { text, reference, directive, sent } = match replied {

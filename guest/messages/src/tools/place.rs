@@ -2,8 +2,8 @@
 
 use super::{Input, Reply};
 use crate::Session;
-use crate::files::{Address, Inbox, Subject, verify};
-use satchel_io::{Result, Source, copy, names::safe_name};
+use crate::files::{Address, Fidelity, Inbox, Rendition, Subject, verify};
+use satchel_io::{Error, Result, Source, copy, names::safe_name};
 use satchel_uploads::{INBOX, digest::Fingerprint};
 
 pub(super) fn run(input: &Input) -> Result<Reply> {
@@ -29,7 +29,7 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
     Ok(format!("The file is at {} ({size} bytes).", session.uploads.agent_path(&path)).into())
 }
 
-/// A file as it came, checked against its hash if that is known.
+/// A file as it came, or the pages of it that the person chose. It is checked against its hash.
 struct Original {
     name: String,
     source: Box<dyn Source>,
@@ -45,8 +45,28 @@ impl Original {
         }
         // An upload that failed is the one that the agent most needs its own tools for.
         let upload = session.upload(&address.key)?;
+        if upload.chosen_pages.is_some() {
+            return Self::chosen_pages(session, address);
+        }
         let source = verify(session.uploads.open(&address.key, None)?, upload.sha256.as_deref())?;
         Ok(Self { name: upload.filename, source, sha256: upload.sha256 })
+    }
+
+    /// Only a PDF can be cut to them.
+    fn chosen_pages(session: &Session, address: &Address) -> Result<Self> {
+        let subject = Subject::find(session, address, None)?;
+        if !subject.is_pdf() {
+            return Err(Error::forbidden(format!(
+                "The person attached only some slides of {}, so it cannot be copied. Use read_upload.",
+                subject.name
+            )));
+        }
+        let cut = Rendition::of(session, &subject, Fidelity::Original)?;
+        Ok(Self {
+            source: cut.open()?,
+            sha256: Some(cut.sha256().into()),
+            name: subject.name.clone(),
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! `read_upload`.
 
 use super::{Input, Reply, max_answer_bytes};
-use crate::lines::{Lines, Piece};
+use crate::{files::caveat_line, lines::Piece};
 use satchel_io::{Error, PageSet, Result};
 use satchel_uploads::landmarks::Headings;
 
@@ -16,7 +16,8 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
         section: input.text("sheet")?.map(Section::named),
     };
     let (cursor, max_bytes) = (input.cursor()?, max_answer_bytes(input.session));
-    let mut lines = Lines::new(&*text.source, text.is_paged);
+    let mut lines = text.lines();
+    let caveats = if cursor == 0 { caveat_line(&text.caveats) } else { String::new() };
     let (mut excerpt, mut extent) = (Excerpt::default(), (0, None));
     while let Some(piece) = lines.next()? {
         extent = (piece.line, piece.page);
@@ -25,14 +26,14 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
         }
         if !excerpt.text.is_empty() && excerpt.text.len() + piece.text.len() > max_bytes {
             let more = format!("\n[More follows. Call again with \"cursor\": {}.]", piece.offset);
-            return Ok((excerpt.headed(&name) + &more).into());
+            return Ok((excerpt.headed(&name) + &caveats + &more).into());
         }
         excerpt.push(&piece);
     }
     if excerpt.text.is_empty() {
-        return Err(selection.nothing_in(&name, extent));
+        return Err(selection.nothing_in(&name, extent, &text.caveats));
     }
-    Ok(excerpt.headed(&name).into())
+    Ok((excerpt.headed(&name) + &caveats).into())
 }
 
 #[derive(Default)]
@@ -77,9 +78,10 @@ impl Selection {
             && has(&self.lines, piece.line.try_into().ok())
     }
 
-    fn nothing_in(self, name: &str, (lines, pages): (u64, Option<u32>)) -> Error {
+    fn nothing_in(self, name: &str, (lines, pages): (u64, Option<u32>), caveats: &str) -> Error {
         let pages = pages.map_or("no pages".into(), |pages| format!("pages up to {pages}"));
-        let mut message = format!("There is no such text. {name} has {lines} lines and {pages}.");
+        let mut message =
+            format!("There is no such text. {name} has {lines} lines and {pages}.{caveats}");
         if let Some(section) = self.section {
             message += &format!(" Its first headings: {}.", section.headings.join("; "));
         }

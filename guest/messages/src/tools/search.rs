@@ -1,9 +1,11 @@
 //! `search_upload`.
 
 use super::{Input, Reply, max_answer_bytes};
-use crate::lines::{Lines, Piece};
-use crate::{files::Text, json::quote, session::is_fault};
-use satchel_io::{Error, Result};
+use crate::files::{Text, caveat_line};
+use crate::lines::Piece;
+use crate::{json::quote, session::is_fault};
+use satchel_io::{Error, PageSet, Result};
+use std::collections::BTreeSet;
 
 const MAX_QUERY_BYTES: usize = 500;
 const MAX_HITS: usize = 50;
@@ -18,17 +20,33 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
         max_bytes: max_answer_bytes(input.session),
         ..Search::default()
     };
-    search.scan(&text, "")?;
+    let unread = unread_pages(&text, &search.scan(&text, "")?);
     let mut lost = 0;
     for (file, text) in input.linked_members()? {
         match text {
-            Ok(text) => search.scan(&text, &format!("file {}, ", quote(&file)))?,
+            Ok(text) => drop(search.scan(&text, &format!("file {}, ", quote(&file)))?),
             Err(error) if is_fault(&error) => return Err(error),
             Err(_) => lost += 1,
         }
     }
-    let caveat = format!("\n[{lost} of the files in it are gone, and were not searched.]");
-    Ok(search.answer(&name, if lost > 0 { &caveat } else { "" }).into())
+    let mut caveats = String::new();
+    if search.total == 0 && search.cursor == 0 {
+        caveats = unread.unwrap_or_default() + &text.caveats;
+    }
+    if lost > 0 {
+        caveats += &format!(" {lost} of the files in it are gone, and were not searched.");
+    }
+    Ok(search.answer(&name, &caveat_line(&caveats)).into())
+}
+
+/// A sentence on the pages that the text does not hold.
+fn unread_pages(text: &Text, seen: &BTreeSet<u32>) -> Option<String> {
+    let count = text.page_count.filter(|_| !seen.is_empty())?;
+    let starts = seen.iter().map(|page| page.saturating_add(1));
+    let ends = seen.iter().map(|page| page.saturating_sub(1)).chain([count]);
+    let unread = PageSet::of_ranges([1].into_iter().chain(starts).zip(ends).collect());
+    let verb = if unread.is_single() { "was" } else { "were" };
+    (!unread.is_empty()).then(|| format!(" {} of {count} {verb} never read.", unread.label()))
 }
 
 /// Goes through texts in turn. Offsets count through all of them.
@@ -46,23 +64,26 @@ struct Search {
 }
 
 impl Search {
-    /// `place` stands before each hit.
-    fn scan(&mut self, text: &Text, place: &str) -> Result<()> {
-        let start = self.start;
+    /// `place` stands before each hit. Returns the pages that it went through.
+    fn scan(&mut self, text: &Text, place: &str) -> Result<BTreeSet<u32>> {
+        let (start, mut pages) = (self.start, BTreeSet::new());
         self.start += text.source.size();
         if self.start <= self.cursor {
-            return Ok(());
+            return Ok(pages);
         }
         self.matcher.tail.clear();
-        let mut lines = Lines::new(&*text.source, text.is_paged);
+        let mut lines = text.lines();
         while let Some(piece) = lines.next()? {
             let offset = start + piece.offset;
+            pages.extend(
+                piece.page.filter(|page| piece.is_marker && Some(*page) <= text.page_count),
+            );
             if let Some(snippet) = self.matcher.find(&piece).filter(|_| offset >= self.cursor) {
                 let page = piece.page.map(|page| format!("page {page}, ")).unwrap_or_default();
                 self.add(offset, &format!("\n- {place}{page}line {}: {snippet}", piece.line));
             }
         }
-        Ok(())
+        Ok(pages)
     }
 
     fn add(&mut self, offset: u64, hit: &str) {

@@ -1,7 +1,7 @@
 //! `view_pages`. It answers with a reference, and the pages are cut when a request needs them.
 
 use super::{Input, Reply};
-use crate::files::{Facts, Origin, Rendition, Subject};
+use crate::files::{Origin, Subject};
 use crate::provider::Format;
 use crate::{Session, json::with_members};
 use satchel_io::{Error, PageSet, Result};
@@ -27,7 +27,8 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
 /// Narrows the subject to the first of the wanted pages, and says which they are.
 fn choose_pages(session: &Session, pdf: &mut Subject, wanted: Option<PageSet>) -> Result<String> {
     let count = page_count(session, pdf)?;
-    let wanted = wanted.unwrap_or_else(|| PageSet::range(1, count));
+    pdf.narrow_to(&wanted.unwrap_or_else(|| PageSet::range(1, u32::MAX)))?;
+    let wanted = pdf.address.pages.take().unwrap_or_default();
     let shown: PageSet = wanted.within(count).take(MAX_PAGES).collect();
     if shown.is_empty() {
         return Err(Error::not_found(format!("{} has only {count} pages.", pdf.name)));
@@ -42,14 +43,9 @@ fn choose_pages(session: &Session, pdf: &mut Subject, wanted: Option<PageSet>) -
 }
 
 fn page_count(session: &Session, pdf: &Subject) -> Result<u32> {
-    if let Origin::Upload(upload) = &pdf.origin
-        && let Some(pages) = upload.pages
-    {
-        return Ok(pages);
-    }
-    match Rendition::of(session, pdf, false)?.facts() {
-        Facts::Pdf { pages } => Ok(*pages),
-        Facts::Image { .. } => Ok(1),
+    match pdf.upload().and_then(|upload| upload.pages) {
+        Some(pages) => Ok(pages),
+        None => Ok(session.inspect_pdf(&*pdf.unchecked_original(session)?)?.pages),
     }
 }
 
@@ -60,7 +56,6 @@ fn reference(format: Format, subject: &Subject) -> String {
             return json!({ "type": "file-url", "url": address.url(), "mediaType": mime_type })
                 .to_string();
         }
-        Origin::Stored(file) if subject.is_image() => return file.reference(None, None),
         Origin::Stored(file) => file.reference(Some(name), None),
         Origin::Upload(_) => json!({ "type": "upload", "uploadId": address.key }).to_string(),
     };

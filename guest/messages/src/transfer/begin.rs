@@ -76,8 +76,9 @@ fn user_message(format: Format, text: &str, images: &[TurnImage]) -> String {
     if images.is_empty() && !matches!(format, Format::Gemini | Format::Bedrock | Format::Mcp) {
         return format!(r#"{{"role":"user","content":{}}}"#, quote(text));
     }
-    let items =
-        images.iter().map(|image| StoredFile::image_item(&image.url, image.detail.as_deref()));
+    let items = images
+        .iter()
+        .map(|image| StoredFile::image_item(&image.url, image.detail.as_deref(), None));
     let parts: Vec<_> = [format.text_part(text)].into_iter().chain(items).collect();
     format.user_message().holding(&parts.join(","))
 }

@@ -86,12 +86,12 @@ fn text_goes_as_it_is_and_other_files_as_their_markdown() {
 
 #[test]
 fn long_text_is_cut_outside_a_surrogate_pair() {
-    let kept = "é".repeat(119_999);
+    let kept = "я".repeat(119_999);
     let expected = format!(
         "Attached file \"a.txt\":\n\n{kept}\n\n[attachment truncated at 119999 characters]"
     );
     assert!(text(&inline_file("a.txt", format!("{kept}😀").as_bytes())) == expected);
-    assert!(text(&inline_file("a.txt", format!("{kept}x").as_bytes())).ends_with("éx"));
+    assert!(text(&inline_file("a.txt", format!("{kept}x").as_bytes())).ends_with("яx"));
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn a_snapshot_gets_back_every_message_that_carried_a_file() {
         parse(&restored.unwrap().0)["messages"].take()
     };
     assert_eq!(restore("MESSAGES_SNAPSHOT", &echoed), thread);
-    assert_eq!(restore("CUSTOM", &echoed), echoed);
+    assert_eq!(restore("CUSTOM", &echoed), thread);
     let held = run(&fixture, thread, &[("limits.maxHeldBytes", "100")]);
     assert_eq!(held.unwrap_err().code, Code::TooLarge);
 }
@@ -216,4 +216,64 @@ fn each_event_is_written_once_it_is_whole_and_none_grows_without_end() {
     let endless = ChunkedBody::new(&[b'x'; 101], 10);
     let error = ag_ui::restore_stream("[]", &endless, &limits, &mut Writes::default()).unwrap_err();
     assert_eq!(error.code, Code::TooLarge);
+}
+
+#[test]
+fn contents_give_way_to_references_in_any_event_and_any_wrapping() {
+    let (fixture, file) = (Fixture::new(), pdf(1, &"secret words ".repeat(20), 0));
+    let ids = [fixture.upload("a.pdf", &file), fixture.upload("a.txt", b"secret words")];
+    let parts = ids.each_ref().map(|id| reference(id));
+    let (sent, inlined) = run(&fixture, json!([message("1", &parts.each_ref())]), &[]).unwrap();
+    let restore = |event: &Value| {
+        let restored = pipe(event.to_string(), |event, output| {
+            ag_ui::restore_event(&inlined.originals, event, output)
+        });
+        parse(&restored.unwrap().0)
+    };
+    let words = text(&sent[0]["content"][1]);
+    let raw = json!({ "type": "RAW", "event": {
+        "by id": { "type": "human", "id": "1", "content": "all of it", "kept": true },
+        "wrapped": [data_url("application/pdf", &file), format!("Summarise: {words} Thanks.")],
+    } });
+    let expected = json!({
+        "by id": { "type": "human", "id": "1", "content": parts, "kept": true },
+        "wrapped": ids.map(|id| format!("satchel:{id}")),
+    });
+    assert_eq!(restore(&raw)["event"], expected);
+    let patch = json!([{ "op": "add", "path": "/messages/0/base64", "value": base64(&file) }]);
+    let delta = restore(&json!({ "type": "STATE_DELTA", "delta": patch }));
+    assert_eq!(delta["delta"][0]["value"], expected["wrapped"][0]);
+
+    let other_file = base64(&pdf(1, &"public words ".repeat(30), 0));
+    for unrelated in [
+        json!({ "type": "STATE_SNAPSHOT", "snapshot": { "todo": { "id": "1", "content": "Shop" }, "made": other_file } }),
+        json!({ "type": "TEXT_MESSAGE_CONTENT", "delta": words }),
+        json!({ "type": "MESSAGES_SNAPSHOT", "messages": [{ "id": "2", "role": "assistant", "content": words }] }),
+    ] {
+        assert_eq!(restore(&unrelated), unrelated);
+    }
+    let started = json!({ "type": "RUN_STARTED", "input": { "messages": sent } });
+    let streamed = restore_stream(&inlined.originals, &format!("data: {started}\n\n"), 50).text();
+    assert_eq!(parse(&streamed["data: ".len()..])["input"]["messages"][0]["content"], json!(parts));
+}
+
+#[test]
+fn contents_that_a_client_holds_in_its_state_are_not_sent_after_a_purge() {
+    let (fixture, gone) = (Fixture::new(), reference("gone"));
+    let state = json!({ "messages": [{ "type": "human", "id": "1", "content": "secret" }] });
+    let input = json!({ "state": state, "messages": [message("1", &[&gone]), message("2", &[])] });
+    let session = fixture.session(&[]);
+    let (sent, _) =
+        pipe(input.to_string(), |input, output| ag_ui::inline_run(&session, input, output))
+            .unwrap();
+    assert_eq!(parse(&sent)["state"]["messages"][0]["content"], json!([gone]));
+}
+
+#[test]
+fn a_file_past_the_token_budget_does_not_fail_the_run() {
+    assert_has(
+        text(&inline_file("a.pdf", &pdf(2000, "", 0))),
+        "(as text: over the request budget of 100000 tokens)",
+    );
+    assert_has(text(&inline_file("a.txt", "龘".repeat(100_000).as_bytes())), "It starts:");
 }

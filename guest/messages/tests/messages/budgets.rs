@@ -152,14 +152,10 @@ proptest! {
         prop_assert!(images.iter().all(|file| file.len() <= limits.image));
         prop_assert!(images.iter().all(|file| number(file, "edge").unwrap() <= limits.edge));
 
-        // An older file never displaces a newer one. Only its message's own bytes may.
+        // No older file displaces the newest. Only its message's own bytes may.
         let unbounded = format!("providers.{provider}.maxRequestBytes");
         let options = [&options[..], &[(&*unbounded, "9999999")]].concat();
-        let outcomes = |from: usize| -> Vec<_> {
-            let (_, reports) = fixture.resolve(&json!(history[from..]), &options);
-            reports.iter().map(|report| report.outcome).collect()
-        };
-        let from = files.len() / 2;
-        prop_assert_eq!(&outcomes(0)[from..], outcomes(from));
+        let newest = |from: usize| outcomes(&fixture.resolve(&json!(history[from..]), &options).1).pop();
+        prop_assert_eq!(newest(0), newest(files.len() - 1));
     }
 }

@@ -2,7 +2,7 @@
 //! a test can state a page count or a size outright.
 
 use satchel_io::{Error, ImageInfo, ImageTarget, Options, PdfInfo, Result, Sink, Source, media};
-use satchel_messages::Prepare;
+use satchel_uploads::host::Prepare;
 use std::cell::Cell;
 
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n";

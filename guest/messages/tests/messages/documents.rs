@@ -31,7 +31,7 @@ fn files_are_stored_under_their_hash() {
     let url = format!("file://{image_path}");
     assert_eq!(
         fixture.store("a.png", &image),
-        json!({ "type": "image_url", "imageUrl": { "url": url } })
+        json!({ "type": "image_url", "imageUrl": { "url": url, "filename": "a.png" } })
     );
     assert_eq!(fixture.folder().paths(), [path, image_path]);
 }

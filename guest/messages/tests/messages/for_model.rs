@@ -41,13 +41,12 @@ fn each_format_has_its_shape() {
             "bedrock": [
                 { "document": { "format": "pdf", "name": "a", "source": { "bytes": pdf64 } } },
                 { "image": { "format": "png", "source": { "bytes": png64 } } },
-                { "text": "See the attached document." },
             ],
         },
         "format": {
             "ai-sdk": [
                 { "type": "file", "mediaType": "application/pdf", "filename": "a.pdf", "data": pdf64 },
-                { "type": "file", "mediaType": "image/png", "filename": "image.png", "data": png64 },
+                { "type": "file", "mediaType": "image/png", "filename": "b.png", "data": png64 },
             ],
             "mcp": [
                 { "type": "resource",
@@ -58,7 +57,10 @@ fn each_format_has_its_shape() {
     });
     for (option, shapes) in shapes.as_object().unwrap() {
         for (name, parts) in shapes.as_object().unwrap() {
-            assert_eq!(&fixture.resolve(&history, &[(option, name)]).0["content"], parts, "{name}");
+            let sent = fixture.resolve(&history, &[(option, name)]).0["content"].take();
+            assert_eq!(&unlabelled(&sent), parts, "{name}");
+            assert_has(text(&sent[1]), "[The file above is \"a.pdf\" (upload \".documents/");
+            assert_has(text(&sent[3]), "[The file above is \"b.png\" (upload \".images/");
         }
     }
 }
@@ -139,11 +141,16 @@ fn a_pdf_that_can_never_fit_goes_as_its_text() {
     let fixture = Fixture::new();
     let long = pdf(101, "", 0);
     for item in [fixture.store("a.pdf", &long), fixture.upload_item("a.pdf", &long)] {
-        let part = fixture.part(&item, ANTHROPIC);
+        assert_has(
+            text(&fixture.part(&item, ANTHROPIC)),
+            "(as text: over the request budget of 100000 tokens)",
+        );
+        let roomy = [("provider", "anthropic"), ("tokenBudget", "400000")];
+        let part = fixture.part(&item, &roomy);
         assert_has(text(&part), "(as text: over anthropic's limit of 100 PDF pages a request)");
         assert_has(text(&part), "Text of page 101.");
         assert_has(text(&part), "use view_pages");
-        let raised = [("provider", "anthropic"), ("providers.anthropic.maxPages", "600")];
+        let raised = [roomy[0], roomy[1], ("providers.anthropic.maxPages", "600")];
         assert_eq!(fixture.part(&item, &raised)["type"], "document");
         assert_has(text(&fixture.part(&item, &of("text-only"))), "the model takes no PDF");
     }
@@ -173,7 +180,7 @@ fn an_image_too_large_to_decode_goes_only_within_the_providers_limits() {
         |edge, size| fixture.part(&fixture.store("a.png", &png(edge, "vast", size)), ANTHROPIC);
     assert_eq!(sent(2000, 3_750_000)["type"], "image");
     for part in [sent(2001, 0), sent(2000, 3_750_001)] {
-        assert_has(text(&part), "[Image unavailable: image.png - Decoding takes too much memory]");
+        assert_has(text(&part), "[Image unavailable: a.png - Decoding takes too much memory]");
     }
 }
 
@@ -191,7 +198,8 @@ fn other_uploads_go_as_their_markdown_or_as_a_line() {
     let fixture = Fixture::new();
     let sheet = fixture.upload_item("a.csv", b"a,b\n1,\"2\"\n");
     let whole = "Attached file \"a.csv\":\n\nConverted:\na,b\n1,\"2\"\n";
-    assert_eq!(text(&fixture.part(&sheet, ANTHROPIC)), whole);
+    let label = format!("\n\n[The text above is \"a.csv\" (upload {}).]", sheet["uploadId"]);
+    assert_eq!(text(&fixture.part(&sheet, ANTHROPIC)), format!("{whole}{label}"));
     let cut = fixture.part(&sheet, &[("provider", "anthropic"), ("limits.maxTextBytes", "13")]);
     assert_has(
         text(&cut),
@@ -211,10 +219,12 @@ fn long_texts_together_stay_within_a_context_window() {
     let fixture = Fixture::new();
     let long = fixture.upload_item("long.txt", "漢字\n".repeat(100_000).as_bytes());
     let short = fixture.upload_item("short.txt", b"x");
-    let (output, reports) = fixture.resolve(&user([&long, &long, &short]), ANTHROPIC);
-    let outcomes: Vec<_> = reports.iter().map(|file| file.outcome).collect();
-    assert_eq!(outcomes, ["text", "omitted", "text"]);
-    assert!((400_000..400_300).contains(&text(&output["content"][0]).len()));
+    let (output, reports) = fixture.resolve(
+        &user([&long, &long, &short]),
+        &[("provider", "anthropic"), ("tokenBudget", "999999")],
+    );
+    assert_eq!(outcomes(&reports), ["text", "omitted", "text"]);
+    assert!((400_000..400_400).contains(&text(&output["content"][0]).len()));
     assert_has(text(&output["content"][1]), "over the request budget of 500000 bytes of text]");
 }
 
@@ -225,7 +235,7 @@ fn a_partial_conversion_says_so() {
         answer(folder, "Start").map(|all| Outcome { flags: vec![flag::TRUNCATED.into()], ..all })
     });
     let part = fixture.part(&fixture.upload_item("a.bin", &[0, 1, 0xff]), ANTHROPIC);
-    assert!(text(&part).ends_with("[Only a part of the file could be converted.]"), "{part}");
+    assert!(text(&part).ends_with("Only a part of this file was converted.]"), "{part}");
 }
 
 #[test]
@@ -287,19 +297,21 @@ fn geminis_parts_hold_only_files_and_its_response_only_text() {
     assert_eq!(output[1]["parts"].as_array().unwrap().len(), 8);
     let output = resolve(json!({ "response": { "content": [file] } }));
     assert!(output[1]["parts"][1]["inlineData"].is_object());
+    let output = resolve(json!({ "parts": [file] }));
+    assert_has(text(&output[0]["parts"][1]), "is \"a.pdf\"");
 }
 
 #[test]
 fn bedrock_gets_unique_plain_names_and_five_documents() {
     let fixture = Fixture::new();
     let names = ["old.pdf", "Q3_report v1.2.pdf", "q3 report v1 2.pdf", "报告.pdf", "mine.pdf"];
-    let mut history: Vec<_> =
-        names.iter().map(|name| user([&fixture.store(name, &pdf(1, "", 0))])).collect();
-    history.push(user([&json!({ "document": { "name": "mine", "format": "txt" } })]));
+    let items = names.map(|name| fixture.store(name, &pdf(1, "", 0)));
+    let other = json!({ "document": { "name": "mine", "format": "txt" } });
+    let history = [user([&items[0]]), user([&items[1], &items[2], &items[3], &items[4], &other])];
     let (output, reports) = fixture.resolve(&json!(history), &of("bedrock"));
     assert_eq!(reports[0].reason.as_deref(), Some("over bedrock's limit of 5 PDFs a request"));
-    let sent: Vec<_> =
-        (1..5).map(|index| &output[index]["content"][0]["document"]["name"]).collect();
+    let sent = [0, 2, 4, 6].map(|index| &output[1]["content"][index]["document"]["name"]);
+    assert_has(text(&output[1]["content"][5]), "is \"报告.pdf\"");
     assert_eq!(sent, ["Q3 report v1 2", "q3 report v1 2 (2)", "document", "mine (2)"]);
     let (sdk, _) = fixture.resolve(&history[1], &[("provider", "bedrock"), ("format", "ai-sdk")]);
     assert_eq!(sdk["content"][0]["filename"], "Q3 report v1 2");

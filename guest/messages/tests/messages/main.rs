@@ -2,6 +2,7 @@
 
 mod ag_ui;
 mod budgets;
+mod conversation;
 mod converter;
 mod crashes;
 mod data_urls;
@@ -9,6 +10,9 @@ mod documents;
 mod for_model;
 mod ingest;
 mod interleaving;
+mod knowledge;
+mod models;
+mod pages;
 mod purge;
 mod races;
 mod robustness;

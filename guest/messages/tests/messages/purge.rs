@@ -93,7 +93,7 @@ fn a_purge_takes_the_copies_that_the_tools_made_and_leaves_no_hash() {
     fixture.uploads().purge(&id).unwrap();
     assert_eq!(fixture.folder().paths(), [""; 0]);
     let logs: Vec<_> = fixture.host.journal.ids().into_iter().map(|log| log.name).collect();
-    assert_eq!(logs, [".session", ".usage"]);
+    assert_eq!(logs, [".sent", ".session", ".usage"]);
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn neither_of_two_calls_overwrites_the_other() {
             other: Cell::new(Some(&send)),
         };
         let host = Host { journal: &journal, ..fixture.host.host() };
-        let session = Session::new(host, &fixture.converter, "s1", &[]).unwrap();
+        let session = Session::new(host, "s1", &[]).unwrap();
         assert!(!tools::call(&session, "place_upload", &input).unwrap().is_error);
         let landed =
             ["files/a.txt", "files/a-2.txt"].map(|path| fixture.folder().text(path).unwrap());

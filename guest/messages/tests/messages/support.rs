@@ -8,6 +8,7 @@ use satchel_messages::{FileReport, Session, documents, model, tools};
 use satchel_uploads::testing::{ChunkedBody, MemoryHost, answer, properties};
 use satchel_uploads::{FileInfo, Upload};
 use serde_json::{Value, json};
+use std::rc::Rc;
 
 pub type Options<'a> = &'a [(&'a str, &'a str)];
 
@@ -15,13 +16,14 @@ pub const ANTHROPIC: Options = &[("provider", "anthropic")];
 
 pub struct Fixture {
     pub host: MemoryHost,
-    pub converter: Converter,
+    pub converter: Rc<Converter>,
 }
 
 impl Fixture {
     /// A PDF's Markdown is a line a page; that of other text is the text under a line of its own.
     pub fn new() -> Self {
-        let host = MemoryHost::default();
+        let (mut host, converter) = (MemoryHost::default(), Rc::<Converter>::default());
+        host.prepare = converter.clone();
         host.preprocess("pdf", &[media::PDF], &[], |source, _, _, folder| {
             let pages = count_pages(source)?;
             let page = |page| format!("<!-- page {page} -->\n\nText of page {page}.\n\n");
@@ -45,7 +47,7 @@ impl Fixture {
             let text = read_all(source, u64::MAX, "text")?;
             answer(folder, &format!("Converted:\n{}", String::from_utf8_lossy(&text)))
         });
-        Self { host, converter: Converter::default() }
+        Self { host, converter }
     }
 
     pub fn session(&self, options: Options) -> Session<'_> {
@@ -53,7 +55,7 @@ impl Fixture {
     }
 
     pub fn try_session<'a>(&'a self, id: &'a str, options: Options) -> Result<Session<'a>> {
-        Session::new(self.host.host(), &self.converter, id, &properties(options))
+        Session::new(self.host.host(), id, &properties(options))
     }
 
     pub fn uploads(&self) -> satchel_uploads::Session<'_> {
@@ -66,8 +68,12 @@ impl Fixture {
     }
 
     pub fn queue(&self, name: &str, bytes: &[u8]) -> Upload {
+        self.queue_with(name, bytes, &[])
+    }
+
+    pub fn queue_with(&self, name: &str, bytes: &[u8], options: Options) -> Upload {
         let file = FileInfo { filename: name.into(), ..FileInfo::default() };
-        self.uploads().add(&file, &ChunkedBody::new(bytes, 1 << 20), &[]).unwrap()
+        self.uploads().add(&file, &ChunkedBody::new(bytes, 1 << 20), &properties(options)).unwrap()
     }
 
     /// Returns the id of the processed upload.
@@ -174,4 +180,15 @@ pub fn inline_pdf(bytes: &[u8]) -> Value {
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in {text:?}");
+}
+
+/// The parts, less the line that follows each file.
+pub fn unlabelled(parts: &Value) -> Value {
+    let is_label =
+        |part: &&Value| part["text"].as_str().is_some_and(|it| it.starts_with("[The file above"));
+    parts.as_array().unwrap().iter().filter(|part| !is_label(part)).cloned().collect()
+}
+
+pub fn outcomes(reports: &[FileReport]) -> Vec<&'static str> {
+    reports.iter().map(|report| report.outcome).collect()
 }

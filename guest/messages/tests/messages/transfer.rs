@@ -67,8 +67,8 @@ fn images_follow_the_text_and_files_never_reach_the_model() {
         { "type": "image_url", "image_url": { "url": url, "detail": "high" } },
         { "type": "image_url", "image_url": { "url": LINK } },
     ] });
-    let sent = fixture.resolve_text(&turn.message, &[("provider", "openai-chat")]).unwrap().0;
-    assert_eq!(sent, expected.to_string());
+    let (sent, _) = fixture.resolve(&parse(&turn.message), &[("provider", "openai-chat")]);
+    assert_eq!(unlabelled(&sent["content"]), expected["content"]);
 }
 
 #[test]

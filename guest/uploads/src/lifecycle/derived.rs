@@ -42,6 +42,14 @@ impl Derivation {
     fn new(kind: Kind, from: Fingerprint, to: Fingerprint, path: &str) -> Self {
         Self { from, to, path: path.into(), kind, upload: None }
     }
+
+    fn of_copy(kind: Kind, file: &Fingerprint, path: &str, origin: Option<&Record>) -> Self {
+        let of_upload =
+            |origin: &Record| Fingerprint { sha256: String::new(), size: origin.size() };
+        let note =
+            Self::new(kind, origin.map_or_else(|| file.clone(), of_upload), file.clone(), path);
+        Self { upload: origin.map(|origin| origin.id.clone()), ..note }
+    }
 }
 
 impl<'a> Session<'a> {
@@ -52,10 +60,10 @@ impl<'a> Session<'a> {
         self.add_derivation(Derivation::new(Kind::Document, from, to, path))
     }
 
-    /// Notes a plain copy among the agent's files, before it is written.
+    /// Notes a copy among the agent's files, before it is written.
     pub fn note_placed(&self, file: Fingerprint, path: &str, upload: Option<&str>) -> Result<()> {
-        let note = Derivation::new(Kind::Placed, file.clone(), file, path);
-        self.add_derivation(Derivation { upload: upload.map(Into::into), ..note })
+        let origin = upload.map(|id| self.find(id)).transpose()?;
+        self.add_derivation(Derivation::of_copy(Kind::Placed, &file, path, origin.as_ref()))
     }
 
     /// The same for an upload that is a snapshot.
@@ -65,19 +73,14 @@ impl<'a> Session<'a> {
         file: &Fingerprint,
         origin: Option<&Record>,
     ) -> Result<()> {
-        let from = origin.map_or_else(
-            || file.clone(),
-            |origin| Fingerprint { sha256: String::new(), size: origin.size() },
-        );
-        let note = Derivation::new(Kind::Snapshot, from, file.clone(), id);
-        self.add_derivation(Derivation { upload: origin.map(|origin| origin.id.clone()), ..note })
+        self.add_derivation(Derivation::of_copy(Kind::Snapshot, file, id, origin))
     }
 
     /// The upload that `place_upload` copied to this path, if the file is still that copy.
     pub(super) fn placed_from(&self, path: &str, file: &Fingerprint) -> Result<Option<String>> {
         let is_it =
             |note: &Derivation| note.kind == Kind::Placed && note.path == path && note.to == *file;
-        Ok(self.notes(file.size, is_it)?.pop().and_then(|note| note.upload))
+        Ok(self.all_notes(is_it)?.pop().and_then(|note| note.upload))
     }
 
     pub(super) fn placed_paths(&self) -> Result<Vec<String>> {

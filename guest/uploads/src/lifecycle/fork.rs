@@ -73,6 +73,7 @@ impl Session<'_> {
     /// Notes go before the documents, for a call that is cut off, and after them, for a document
     /// that was stored meanwhile.
     fn copy_documents(&self, target: &Session) -> Result<()> {
+        target.note_sent(&self.sent_requests()?)?;
         self.copy_derivations(target)?;
         let (from, to) = (self.folder()?, target.folder()?);
         for root in [DOCUMENTS, IMAGES] {

@@ -24,7 +24,9 @@ mod retry;
 mod roj;
 mod run;
 mod schedule;
+mod sent;
 mod snapshot;
+mod unlock;
 
 pub(crate) use atomic::Footprint;
 pub use atomic::OVERTAKEN;
@@ -36,3 +38,4 @@ pub use memo::Memo;
 pub use parts::Parts;
 pub use query::UploadPage;
 pub use schedule::{recover, run_due};
+pub use sent::SentRequest;

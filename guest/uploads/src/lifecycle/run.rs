@@ -27,9 +27,10 @@ pub(super) enum Turn {
 }
 
 impl Session<'_> {
-    /// Queues a ready or failed upload anew. `options` take the place of the earlier ones.
+    /// Queues a ready or failed upload anew. `options` take the place of the earlier ones. But a
+    /// failed upload keeps its `pages`, which a person who only gives the password has not changed.
     pub fn reprocess(&self, upload_id: &str, options: &[(String, String)]) -> Result<Upload> {
-        let configured = configure(options)?;
+        configure(options)?;
         self.find(upload_id)?;
         self.check_open()?;
         self.check_queue()?;
@@ -37,7 +38,11 @@ impl Session<'_> {
             Phase::Ready | Phase::Failed => {
                 let requeued =
                     Event::Requeued { at: self.now(), round: record.round.wrapping_add(1) };
-                Ok([vec![requeued], configured.clone()].concat())
+                let stays =
+                    |(name, _): &&(String, _)| name == "pages" && record.phase == Phase::Failed;
+                let options: Vec<_> =
+                    record.options.iter().filter(stays).chain(options).cloned().collect();
+                Ok([vec![requeued], configure(&options)?].concat())
             }
             Phase::Processing => Err(Error::conflict("The upload is still being processed.")),
             _ => Err(no_such_upload(upload_id)),
@@ -145,7 +150,8 @@ impl Session<'_> {
             return Ok(vec![Event::Finished { at: self.now(), report: Report::asset_only() }]);
         }
 
-        let limits = job.context.options.limits.clone();
+        let conversion = job.context.options.clone();
+        let limits = conversion.limits.clone();
         let ledger = RunLedger { session: self, upload_id: &record.id, limits: &limits };
         job.ledger = Some(&ledger);
         job.reserved = record.local_original().into_iter().chain([names::META]).collect();
@@ -161,6 +167,7 @@ impl Session<'_> {
                 return Ok(vec![Event::Paused { at: self.now() }]);
             }
         };
+        outcome.artifacts.extend(self.unlock(record, &*source, &conversion, &*folder)?);
         self.offload(&record.id, &mut outcome, &*folder, limits.uploads.max_local_artifact_bytes)?;
 
         let report = Report::of(&outcome, &*folder, &limits)?;

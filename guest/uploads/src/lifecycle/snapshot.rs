@@ -32,7 +32,11 @@ impl Session<'_> {
         let (size, sha256) = (Some(bytes.size), Some(bytes.sha256.clone()));
         let file = FileInfo { filename: name.into(), mime_type: None, size, sha256 };
         let own = [("convert", "false"), ("messageId", MESSAGE_ID), ("idempotencyKey", &key)];
-        let options = [options, &own.map(|(name, value)| (name.into(), value.into()))].concat();
+        let mut options = [options, &own.map(|(name, value)| (name.into(), value.into()))].concat();
+        // A snapshot of the original must show a model no more than the original does.
+        let original = origin.as_ref().filter(|origin| origin.size() == bytes.size);
+        let pages = original.and_then(|original| self.chosen_pages(original));
+        options.extend(pages.map(|pages| ("pages".into(), pages.to_string())));
         let body = SourceBody { source, offset: Cell::new(0) };
         let note = |id: &str| self.note_snapshot(id, &bytes, origin.as_ref());
         self.take_in_stream(&file, &body, &options, || Ok(Properties::new()), note)

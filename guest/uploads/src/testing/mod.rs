@@ -3,11 +3,12 @@
 mod blobs;
 mod faults;
 mod journal;
+mod prepare;
 mod workspace;
 
 use crate::Host;
 use crate::host::{Body, Control, Description, Monitor, Owner, Preprocessor, Preprocessors};
-use crate::host::{Progress, Run};
+use crate::host::{Prepare, Progress, Run};
 pub use blobs::MemoryBlobs;
 pub use faults::{Fault, Faults, Gap};
 pub use journal::MemoryJournal;
@@ -27,6 +28,7 @@ pub struct MemoryHost {
     pub workspace: MemoryWorkspace,
     pub journal: MemoryJournal,
     pub blobs: MemoryBlobs,
+    pub prepare: Rc<dyn Prepare>,
     pub clock: Rc<Cell<u64>>,
     /// The earliest time that `wake` was asked for.
     pub alarm: Cell<Option<u64>>,
@@ -44,6 +46,7 @@ impl Default for MemoryHost {
             journal: MemoryJournal::new(&faults),
             blobs: MemoryBlobs::new(&faults),
             faults,
+            prepare: Rc::new(prepare::SoundFiles),
             clock: Rc::new(Cell::new(1_800_000_000_000)),
             alarm: Cell::default(),
             settings: RefCell::default(),
@@ -63,6 +66,7 @@ impl MemoryHost {
             control: self,
             monitor: self,
             preprocessors: self,
+            prepare: &*self.prepare,
         }
     }
 

@@ -17,16 +17,6 @@ const ORDER: [&str; 7] = [
     flag::ASSET_ONLY,
 ];
 
-/// What a flag means for a reader of the content.
-const MEANINGS: [(&str, &str); 5] = [
-    (flag::ASSET_ONLY, "No text was taken from this file."),
-    (flag::TRUNCATED, "Only a part of this file was converted."),
-    (flag::NEEDS_OCR, "Some pages are scans whose text has not been read."),
-    (flag::OCR, "Some of the text comes from OCR and may be wrong."),
-    (flag::EMBEDDED_IMAGES, "The file holds pictures, which are not shown here."),
-];
-const MAX_WARNINGS: usize = 5;
-
 pub fn attachment_block(record: &Record, base_path: &str, limits: &Limits) -> String {
     let (report, filename) = (&record.report, &record.file.filename);
     let capabilities = capabilities(report);
@@ -44,7 +34,7 @@ pub fn attachment_block(record: &Record, base_path: &str, limits: &Limits) -> St
     let mut lines = vec![format!("<attachment{attributes}>")];
     let fallback = format!("[File uploaded: {filename}]");
     lines.push(defuse(report.extracted_content.as_ref().unwrap_or(&fallback)));
-    lines.extend(caveats(record).map(|caveats| format!("[{}]", entities(&caveats))));
+    lines.extend(unseen(record).map(|caveats| format!("[{}]", entities(&caveats))));
     let files = file_lines(record, limits.uploads.max_listed_lines as usize);
     lines.extend(files.iter().map(|line| entities(line)));
     if record.file.blob_ref.is_some() {
@@ -66,7 +56,7 @@ fn capabilities(report: &Report) -> String {
 }
 
 /// What the model has not seen, in words.
-fn caveats(record: &Record) -> Option<String> {
+fn unseen(record: &Record) -> Option<String> {
     match (record.phase, &record.failure) {
         (Phase::Ready, _) => {}
         (Phase::Failed, Some(failure)) => {
@@ -75,15 +65,14 @@ fn caveats(record: &Record) -> Option<String> {
         _ => return Some("The file is still being processed.".into()),
     }
     let report = &record.report;
-    let raised = MEANINGS.iter().filter(|(name, _)| report.flags().any(|flag| flag == *name));
-    let mut sentences: Vec<String> = raised.map(|(_, meaning)| (*meaning).into()).collect();
+    let warnings: Vec<_> = report.warnings.iter().map(Into::into).collect();
+    let mut sentences = super::caveats(&report.flags().collect::<Vec<_>>(), &warnings);
     let converted = report.capabilities.get(PAGES_PROCESSED).and_then(Value::as_u64);
     if let (Some(converted), Some(all)) = (converted, report.pages)
         && converted < all.into()
     {
         sentences.push(format!("The content covers {converted} of {all} pages."));
     }
-    sentences.extend(report.warnings.iter().take(MAX_WARNINGS).map(|it| it.message.clone()));
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 

@@ -36,15 +36,15 @@ pub fn abridge(content: &dyn Source, path: &str, limits: &Limits) -> Result<Summ
         let (size, lines) = (size_label(content.size()), outline.lines);
         let notice =
             format!("[Only the start is shown. All of it is in {path}: {size}, {lines} lines.]");
-        format!("{}\n\n{notice}{}", preview(&start), outline.render())
+        format!("{}\n\n{notice}{}", opening(&start), outline.render())
     } else {
         String::from_utf8_lossy(&start).trim_end().into()
     };
     Ok(Summary { text, pages: outline.pages })
 }
 
-/// Ends at a line's end if one is near, and outside any code fence.
-fn preview(start: &[u8]) -> String {
+/// The start of a text. It ends at a line's end if one is near, and outside any code fence.
+pub fn opening(start: &[u8]) -> String {
     let end = memchr::memrchr(b'\n', start).filter(|end| *end > start.len() / 2);
     let text = String::from_utf8_lossy(&start[..end.unwrap_or(start.len())]);
     let text = text.trim_end_matches(char::REPLACEMENT_CHARACTER).trim_end();
@@ -64,7 +64,7 @@ struct Heading {
 
 /// Collects headings from Markdown that streams by.
 #[derive(Default)]
-struct Outline {
+pub struct Outline {
     max: usize,
     /// At most `max` of each level, spread evenly, and how many each level has.
     headings: Vec<Heading>,
@@ -79,11 +79,11 @@ struct Outline {
 }
 
 impl Outline {
-    fn new(max: usize) -> Self {
+    pub fn new(max: usize) -> Self {
         Self { max, ..Self::default() }
     }
 
-    fn feed(&mut self, mut bytes: &[u8]) {
+    pub fn feed(&mut self, mut bytes: &[u8]) {
         loop {
             let end = memchr::memchr(b'\n', bytes);
             let length = end.unwrap_or(bytes.len()).min(HEAD_BYTES - self.head.len());
@@ -126,7 +126,7 @@ impl Outline {
     }
 
     /// Lists as many whole levels as fit, and a sample of one more if they say too little.
-    fn render(&self) -> String {
+    pub fn render(&self) -> String {
         let up_to = |level: usize| self.counts[..level].iter().sum::<usize>();
         let Some(top) = (1..=6).find(|level| up_to(*level) > 0) else { return String::new() };
         let fitting = (top..=6).take_while(|level| up_to(*level) <= self.max).last();

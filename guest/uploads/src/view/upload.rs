@@ -4,9 +4,12 @@ use crate::host::Progress;
 use crate::journal::{Phase, Record, Report};
 use crate::session::UPLOADS;
 use crate::{Session, percent_encode};
-use satchel_io::{Artifact, Error, Result, Warning};
+use satchel_io::{Artifact, Error, PageSet, Result, Warning, media, property};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+/// These have pages or slides, even before a conversion has counted them.
+const PAGED_TYPES: [&str; 4] = [media::PDF, media::PPTX, media::PPT, media::ODP];
 
 /// Where an upload stands. `Processing` covers the wait for a run too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +56,8 @@ pub struct Upload {
     pub capabilities: Vec<String>,
     pub warnings: Vec<Warning>,
     pub pages: Option<u32>,
+    /// The only pages that a model may get, if the option `pages` leaves some out.
+    pub chosen_pages: Option<PageSet>,
     pub error: Option<Error>,
     pub progress: Option<Progress>,
     /// The capabilities as roj has them, with counts and lowered flags.
@@ -109,11 +114,21 @@ impl Session<'_> {
             capabilities: report.flags().map(Into::into).collect(),
             warnings: report.warnings.iter().map(Into::into).collect(),
             pages: report.pages,
+            chosen_pages: self.chosen_pages(record),
             error: record.failure.as_ref().filter(|_| status == Status::Failed).map(Into::into),
             progress: (status == Status::Processing).then(progress).flatten(),
             extracted_content: report.extracted_content,
             roj_capabilities: report.capabilities,
         }
+    }
+
+    pub(crate) fn chosen_pages(&self, record: &Record) -> Option<PageSet> {
+        let chosen: PageSet = property(&self.over_settings(&record.options), "pages").ok()??;
+        let leaves_some_out = match record.report.pages {
+            Some(count) => chosen.within(count).count() < count as usize,
+            None => PAGED_TYPES.contains(&record.mime_type()),
+        };
+        leaves_some_out.then_some(chosen)
     }
 
     /// The upload's folder, as the agent sees it.

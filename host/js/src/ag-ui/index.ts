@@ -13,7 +13,7 @@ export interface MiddlewareOptions extends Omit<InlineRunOptions, "signal"> {
 
 /**
  * For `agent.use`. The endpoint gets the contents of the files that the messages refer to, and
- * the agent keeps the references. `session` may be a function that finds each run's session.
+ * events and state keep the references. `session` may be a function that finds each run's session.
  */
 export function satchelMiddleware(
   session: Session | ((input: RunAgentInput) => Awaitable<Session>),
@@ -36,11 +36,5 @@ export function satchelMiddleware(
 }
 
 function restore(run: InlinedRun<RunAgentInput>, event: BaseEvent) {
-  if (event.type === "MESSAGES_SNAPSHOT") return run.restoreEvent(event);
-  const echo = event.type === "RUN_STARTED" && (event.input as RunAgentInput | undefined);
-  if (!echo) return of(event);
-  // An endpoint may echo its input, contents and all, and subscribers may store that.
-  return run
-    .restoreEvent({ type: "MESSAGES_SNAPSHOT", messages: echo.messages })
-    .then(({ messages }) => ({ ...event, input: { ...echo, messages } }));
+  return run.files.length > 0 ? run.restoreEvent(event) : of(event);
 }

@@ -16,7 +16,7 @@ export interface InlinedRun<Input> {
   /** The `RunAgentInput` to send. */
   input: Input;
   files: FileReport[];
-  /** Puts the references back into a `MESSAGES_SNAPSHOT`. Other events stay as they are. */
+  /** Puts the references back wherever an event repeats the contents. */
   restoreEvent<Event extends object>(event: Event): Promise<Event>;
   /** The same for a whole `text/event-stream`. It counts as a call until the stream ends. */
   restoreStream(events: ReadableStream<Uint8Array>): ReadableStream<Uint8Array>;

@@ -15,9 +15,17 @@ export type Provider =
 /** Entries of the table in `docs/providers.md`, such as `{ anthropic: { maxPages: 100 } }`. */
 export type ProviderLimits = Partial<Record<Provider, Record<string, number | string | boolean>>>;
 
+/**
+ * Rows of your own for that table. A key is a pattern for an adapter's id, and after a space one for
+ * the model's: `{ "acme.chat vision-*": { provider: "openai-chat", maxImages: 4 } }`.
+ */
+export type ModelRows = Record<string, Record<string, number | string | boolean>>;
+
 /** Chooses the shape of messages. */
 export interface FormatOptions {
   provider?: Provider;
+  /** The provider's model, such as `claude-opus-5-5`, which may take more or less than others. */
+  model?: string;
   /** The provider's own, unless set. */
   format?: "ai-sdk" | "mcp";
 }
@@ -28,9 +36,10 @@ export interface ModelOptions extends FormatOptions, CallOptions {
   sdkProvider?: string;
   /** The `modelId` of that model. */
   sdkModelId?: string;
-  /** Estimated tokens for all files together. */
+  /** Estimated tokens for all files together. 100,000 unless the model is known to have more. */
   tokenBudget?: number;
   providers?: ProviderLimits;
+  models?: ModelRows;
   limits?: Limits;
   /** Hears what became of each reference, in the history's order. */
   onReport?: (files: FileReport[]) => void;
@@ -59,7 +68,7 @@ export type Reference =
       type: "document";
       document: { mediaType: string; path: string; byteLength: number; filename?: string };
     }
-  | { type: "image_url"; imageUrl: { url: string; detail?: string } }
+  | { type: "image_url"; imageUrl: { url: string; detail?: string; filename?: string } }
   | { type: "upload"; uploadId: string };
 
 /** @internal */

@@ -3,7 +3,7 @@ import { type CallOptions, type Limits, toProperties } from "../options.js";
 import { defined } from "../outcome.js";
 import { text } from "./arguments.js";
 import { jsonText } from "./json.js";
-import type { FormatOptions } from "./model.js";
+import type { FormatOptions, ModelOptions } from "./model.js";
 
 /** A tool, as a model is told of it. */
 export interface ToolDefinition {
@@ -53,8 +53,15 @@ export class Tools {
   }
 
   /** The same for every session. */
-  async definitions(): Promise<ToolDefinition[]> {
-    const definitions = await this.#caller.call("quick", {}, ({ tools }) => tools.definitions());
+  definitions(): Promise<ToolDefinition[]> {
+    return this.definitionsFor({});
+  }
+
+  /** Those that are of use to the model that `options` choose. */
+  async definitionsFor(options: ModelOptions): Promise<ToolDefinition[]> {
+    const definitions = await this.#caller.call("quick", {}, ({ models }) =>
+      models.usableTools(toProperties(options)),
+    );
     return definitions.map((definition) => ({
       ...definition,
       inputSchema: JSON.parse(definition.inputSchema),

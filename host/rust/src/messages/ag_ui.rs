@@ -30,8 +30,7 @@ impl Session {
 }
 
 impl InlinedRun {
-    /// In a `MESSAGES_SNAPSHOT`, puts back each message that carried a file, as it was sent.
-    /// Other events come back unchanged.
+    /// Puts the references back wherever an event repeats the contents.
     pub fn restore_event(&self, event: &Value) -> Result<Value> {
         let (restored, ()) = self.session.collect(&Options::new(), |call, output| {
             let event = call.lend(json_source(event))?;

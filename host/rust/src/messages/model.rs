@@ -61,6 +61,11 @@ impl Options {
         self.set("provider", provider)
     }
 
+    /// The provider's model, such as `claude-opus-5-5`, which may take more or less than others.
+    pub fn model(self, id: &str) -> Self {
+        self.set("model", id)
+    }
+
     /// A wire format other than the provider's own.
     pub fn format(self, format: Format) -> Self {
         self.set("format", format)
@@ -81,7 +86,7 @@ impl Upload {
 
 impl Session {
     /// Replaces the references in a history, an array of messages or one, with the files. The
-    /// newest come first within the limits; what does not fit becomes a line that says so.
+    /// newest come first within the limits; what does not fit goes as text or as a card.
     ///
     /// ```
     /// use satchel::{Options, Provider, Satchel, UploadSource};

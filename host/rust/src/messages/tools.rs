@@ -45,8 +45,14 @@ impl Session {
 impl Tools {
     /// What to tell the model.
     pub fn definitions(&self) -> Result<Vec<ToolDefinition>> {
-        let all = (self.0.satchel)
-            .call(&Options::new(), |call| call.tools()?.call_definitions(&mut *call.store))?;
+        self.definitions_for(&Options::new())
+    }
+
+    /// Those that are of use to the model that `options` choose.
+    pub fn definitions_for(&self, options: &Options) -> Result<Vec<ToolDefinition>> {
+        let all = self.0.satchel.call(options, |call| {
+            call.models()?.call_usable_tools(&mut *call.store, &options.properties)
+        })??;
         let lift = |wit::Definition { name, description, input_schema }| {
             Ok(ToolDefinition { name, description, input_schema: parse(input_schema)? })
         };

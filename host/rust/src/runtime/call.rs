@@ -125,7 +125,7 @@ macro_rules! interfaces {
     };
 }
 
-interfaces!(ag_ui, cors, documents, messages, pipeline, routes, tools, transfer, uploads);
+interfaces!(ag_ui, cors, documents, messages, models, pipeline, routes, tools, transfer, uploads);
 
 impl Call<'_> {
     /// A handle on a source, a folder or a sink, to pass to an export.

@@ -92,11 +92,11 @@ fn stored_files_reach_the_model_in_a_form_that_it_takes() {
     let parts =
         &session.fork("s2").unwrap().for_model(&message, &options).unwrap().messages["content"];
     assert_eq!(sent_bytes(&parts[0]), sound);
-    assert!(sent_bytes(&parts[1]).trim_ascii_end().ends_with(b"%%EOF"));
-    assert!(markdown(sent_bytes(&parts[1])).contains("Rescued"));
-    assert_eq!(parts[2]["source"]["media_type"], "image/png");
-    assert_eq!(sent_bytes(&parts[2])[16..24], [0, 0, 0, 32, 0, 0, 0, 32]);
-    assert_eq!(parts[3]["text"], "Compare.");
+    assert!(sent_bytes(&parts[2]).trim_ascii_end().ends_with(b"%%EOF"));
+    assert!(markdown(sent_bytes(&parts[2])).contains("Rescued"));
+    assert_eq!(parts[4]["source"]["media_type"], "image/png");
+    assert_eq!(sent_bytes(&parts[4])[16..24], [0, 0, 0, 32, 0, 0, 0, 32]);
+    assert_eq!(parts[6]["text"], "Compare.");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn sixteen_mebibytes_of_documents_stream_through_six_of_memory() {
         let sent = session.for_model(&user(&[newest]), &anthropic()).unwrap().messages;
         let base64 = &sent["content"][0]["source"]["data"];
         let inline = json!({ "type": "document", "document": { "data": base64 } });
-        let history = json!([oldest, older, inline].map(|item| user(&[item])));
+        let history = json!([user(&[oldest]), user(&[older, inline])]);
         // Only the first sight of an inline file needs the converter.
         session.documents().store_messages(&history, &Options::new()).unwrap();
         history
@@ -228,7 +228,7 @@ fn the_command_line_prints_a_message() {
     let parts = &serde_json::from_slice::<Value>(&done.stdout).unwrap()["content"];
     let shown = markdown(sent_bytes(&parts[0]));
     assert!(done.status.success() && shown.contains("Two") && !shown.contains("One"));
-    assert!(parts[1]["text"].as_str().unwrap().starts_with("[Document unavailable: b.pdf - "));
+    assert!(parts[2]["text"].as_str().unwrap().starts_with("[Document unavailable: b.pdf - "));
     assert!(String::from_utf8_lossy(&done.stderr).contains("warning: b.pdf (unavailable)"));
     assert_eq!(run("--provider acme a.pdf").status.code(), Some(2));
     assert_eq!(run("--provider anthropic missing.pdf").status.code(), Some(1));

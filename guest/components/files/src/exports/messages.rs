@@ -1,5 +1,5 @@
 use crate::wit::exports::satchel::files::messages::{FileReport, Guest};
-use crate::{Files, imports::Imports, imports::host};
+use crate::{Files, imports::host};
 use satchel_bindings::types::{Error, Properties};
 use satchel_bindings::{lent_sink, upload_source::Source, workspace::Sink};
 use satchel_messages::{Session, model};
@@ -36,7 +36,7 @@ impl Guest for Files {
 }
 
 pub fn session<'a>(id: &'a str, options: &[(String, String)]) -> satchel_io::Result<Session<'a>> {
-    Session::new(host(), &Imports, id, options)
+    Session::new(host(), id, options)
 }
 
 pub fn lower_report(report: satchel_messages::FileReport) -> FileReport {

@@ -1,16 +1,22 @@
 use super::messages::session;
-use crate::Files;
+use crate::wit::exports::satchel::files::models;
 use crate::wit::exports::satchel::files::tools::{Answer, Definition, Guest, SentFile};
+use crate::{Files, imports::host};
 use satchel_bindings::types::{Error, Properties};
 use satchel_messages::tools;
 
+fn lower(tools::Definition { name, description, input_schema }: tools::Definition) -> Definition {
+    Definition { name: name.into(), description: description.into(), input_schema }
+}
+
+impl models::Guest for Files {
+    fn usable_tools(options: Properties) -> Result<Vec<Definition>, Error> {
+        Ok(tools::usable(host().control.settings(), &options)?.into_iter().map(lower).collect())
+    }
+}
+
 impl Guest for Files {
     fn definitions() -> Vec<Definition> {
-        let lower = |tools::Definition { name, description, input_schema }| Definition {
-            name: name.into(),
-            description: description.into(),
-            input_schema,
-        };
         tools::definitions().into_iter().map(lower).collect()
     }
 

@@ -23,6 +23,7 @@ pub fn host() -> Host<'static> {
         control: &Imports,
         monitor: &Imports,
         preprocessors: &Imports,
+        prepare: &Imports,
     }
 }
 

@@ -2,7 +2,7 @@ use super::Imports;
 use crate::wit::satchel::files::prepare as wit;
 use satchel_bindings::{host_sink, host_source};
 use satchel_io::{ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source};
-use satchel_messages::Prepare;
+use satchel_uploads::host::Prepare;
 
 impl Prepare for Imports {
     fn inspect_pdf(&self, source: &dyn Source, options: &[(String, String)]) -> Result<PdfInfo> {

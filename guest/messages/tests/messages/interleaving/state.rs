@@ -28,8 +28,10 @@ pub fn state(fixture: &Fixture) -> Vec<String> {
     for (session, uploads) in sessions.iter().zip(&uploads) {
         lines.extend(uploads.iter().map(|upload| describe(session, upload)));
     }
-    // Copies for a model and memos are made again when they are missed.
-    let is_kept = |line: &String| !line.contains(MODEL_COPIES) && !line.contains("/memo");
+    // Copies for a model and memos are made again when they are missed. The log of requests holds hashes.
+    let is_kept = |line: &String| {
+        !line.contains(MODEL_COPIES) && !line.contains("/memo") && !line.contains("/sent")
+    };
     lines.extend(stored(host).into_iter().filter(is_kept));
     for (session, uploads) in sessions.iter().zip(&uploads) {
         for upload in uploads.iter().filter(|upload| !upload.is_snapshot()) {

@@ -19,6 +19,10 @@ pub struct Message {
     #[arg(long, value_name = "NAME", required_unless_present = "format")]
     provider: Option<String>,
 
+    /// The provider's model, such as claude-opus-5-5
+    #[arg(long, value_name = "ID", requires = "provider")]
+    model: Option<String>,
+
     /// ai-sdk or mcp, in place of the provider's own wire format
     #[arg(long, value_name = "NAME")]
     format: Option<String>,
@@ -39,8 +43,11 @@ impl Message {
     pub fn run(self) -> Result<()> {
         let satchel = self.limits.builder().workspace(MemoryFolder::scratch()?).build()?;
         let session = satchel.session("message");
-        let options =
-            self.reading.options(&[("provider", &self.provider), ("format", &self.format)]);
+        let options = self.reading.options(&[
+            ("provider", &self.provider),
+            ("model", &self.model),
+            ("format", &self.format),
+        ]);
         // A wrong provider should be refused before any file is converted.
         session.for_model(&Value::Array(Vec::new()), &options)?;
         let references = self.files.iter().map(|path| self.attach(&session, path, &options));
@@ -59,10 +66,6 @@ impl Message {
         let (source, name) = input::open(path)?;
         let options = options.clone().images(false).inline_members(true);
         let upload = session.uploads().add(FileInfo::new(&name), source.stream(), &options)?;
-        let mut reference = session.uploads().process(&upload.id)?.reference();
-        if let Some(pages) = &self.reading.pages {
-            reference["pages"] = pages.as_str().into();
-        }
-        Ok(reference)
+        Ok(session.uploads().process(&upload.id)?.reference())
     }
 }
