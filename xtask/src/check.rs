@@ -29,7 +29,11 @@ pub fn run(names: &[String]) -> Result<()> {
     let is = |wanted| move |(name, _): &Part| *name == wanted;
     let (mut early, rest): (Vec<_>, Vec<_>) = parts.into_iter().partition(is("guest"));
     if rest.iter().any(is("js")) {
-        early.push(("install", || tools::node_modules().and_then(|()| tools::chromium())));
+        early.push(("install", || {
+            [tools::node_modules, tools::chromium, tools::langgraph]
+                .iter()
+                .try_for_each(|install| install())
+        }));
     }
     let build = || if rest.is_empty() { Ok(()) } else { build_for_tests() };
     let (mut failed, built) = beside(&early, build);

@@ -2,7 +2,7 @@
 
 use crate::components::{LOCAL_TOOLCHAIN, MISSING_TARGET, Result, TARGET, Toolchain};
 use crate::shell::{Run, command, find, is_stale, local_tools, root};
-use std::path::Path;
+use std::{fs, path::Path, process::Command};
 
 const RUST_VERSION: &str = "1.96.0";
 
@@ -26,6 +26,23 @@ pub fn node_modules() -> Result<()> {
         command("npm ci --no-audit --no-fund --loglevel=error").run_aside()?;
     }
     Ok(())
+}
+
+/// The AG-UI endpoint that a test talks to, in a Python of its own.
+pub fn langgraph() -> Result<()> {
+    let folder = local_tools().join("langgraph");
+    let (installed, wanted) =
+        (folder.join("installed"), root().join("tests/chat/langgraph/requirements.txt"));
+    if !is_stale(&installed, std::slice::from_ref(&wanted)) {
+        return Ok(());
+    }
+    command("python3 -m venv --clear").arg(&folder).run_aside().or_else(|_| {
+        fs::remove_dir_all(&folder).ok();
+        conda(&folder, "python=3.12 pip")
+    })?;
+    let mut install = Command::new(folder.join("bin/python"));
+    install.args(["-m", "pip", "install", "--quiet", "--requirement"]).arg(wanted).run_aside()?;
+    Ok(fs::write(installed, "")?)
 }
 
 pub fn cargo_deny() -> Result<()> {
