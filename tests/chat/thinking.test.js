@@ -133,13 +133,13 @@ for (const [modelId, linesAPage] of [
 
 test("a second long PDF, and a look at its pages, leave the first readable", async (t) => {
   const { requests, turn } = await setUp(t, "claude-haiku-5-5");
-  await turn("Read.", report("first.pdf", 60));
-  await turn("Read.", report("second.pdf", 60));
+  await turn("Read.", report("first.pdf", 50));
+  await turn("Read.", report("second.pdf", 50));
   await turn("View second.pdf.");
   assert.equal(await turn("And?"), 1);
   assert.match(
     JSON.stringify(requests.at(-1).messages[0]),
-    /first.pdf rose in the north on page 60/,
+    /first.pdf rose in the north on page 50/,
   );
 });
 

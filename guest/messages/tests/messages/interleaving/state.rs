@@ -28,10 +28,8 @@ pub fn state(fixture: &Fixture) -> Vec<String> {
     for (session, uploads) in sessions.iter().zip(&uploads) {
         lines.extend(uploads.iter().map(|upload| describe(session, upload)));
     }
-    // Copies for a model and memos are made again when they are missed. The log of requests holds hashes.
-    let is_kept = |line: &String| {
-        !line.contains(MODEL_COPIES) && !line.contains("/memo") && !line.contains("/sent")
-    };
+    // Copies for a model and memos are made again when they are missed.
+    let is_kept = |line: &String| !line.contains(MODEL_COPIES) && !line.contains("/memo");
     lines.extend(stored(host).into_iter().filter(is_kept));
     for (session, uploads) in sessions.iter().zip(&uploads) {
         for upload in uploads.iter().filter(|upload| !upload.is_snapshot()) {
@@ -63,8 +61,10 @@ fn stored(host: &MemoryHost) -> Vec<String> {
         });
     let logs = host.journal.ids().into_iter().filter_map(|log| {
         let kind = log.name.trim_start_matches('.').split('.').next()?;
-        // The sum is counted anew when it is missed, and a fork that fails has begun its session.
-        let says_nothing = kind == "usage" || (&*log.session_id, kind) == ("s2", "session");
+        // The sum is counted anew when it is missed, a request that is not noted only loses its
+        // thinking, and a fork that fails has begun its session.
+        let says_nothing =
+            matches!(kind, "usage" | "sent") || (&*log.session_id, kind) == ("s2", "session");
         (!says_nothing).then(|| without_ids(&format!("log {}/{kind}", log.session_id)))
     });
     files.chain(blobs.into_iter().flatten()).chain(logs).collect()
