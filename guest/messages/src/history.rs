@@ -77,6 +77,7 @@ impl<'a> History<'a> {
             history.read_message(message)?;
         }
         history.sites.sort_by_key(|site| site.place.span.start);
+        history.sites.shrink_to_fit();
         Ok(history)
     }
 

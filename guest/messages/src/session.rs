@@ -77,3 +77,11 @@ impl<'a> Session<'a> {
 pub(crate) fn is_fault(error: &Error) -> bool {
     matches!(error.code, Code::Storage | Code::Cancelled | Code::Unavailable)
 }
+
+/// Fails on a fault of the host, and keeps any other error for the caller to tell of.
+pub(crate) fn unless_fault<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if is_fault(&error) => Err(error),
+        result => Ok(result),
+    }
+}

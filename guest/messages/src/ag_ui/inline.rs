@@ -10,7 +10,7 @@ use crate::pack::{
     Cost, Delivery, FileReport, Offer, Packed, Plan, Purpose, Reader, notes, reason,
 };
 use crate::provider::Format;
-use crate::{Session, output::Output, session::is_fault};
+use crate::{Session, output::Output, session::unless_fault};
 use satchel_io::{Code, Error, Result, Sink, Source};
 
 /// AG-UI's text part is this format's.
@@ -120,10 +120,7 @@ fn pack<'a>(session: &Session, carriers: &'a [Carrier], size: u64) -> Result<Vec
     let parts =
         || order.iter().flat_map(|carrier| carrier.parts.iter().map(move |part| (*carrier, part)));
     let subjects = parts().map(|(_, part)| {
-        match Subject::find(session, &part.address, part.filename.as_deref()) {
-            Err(error) if is_fault(&error) => Err(error),
-            found => Ok(found),
-        }
+        unless_fault(Subject::find(session, &part.address, part.filename.as_deref()))
     });
     let subjects = subjects.collect::<Result<Vec<_>>>()?;
     let mut offers = subjects.iter().map(|subject| match subject {

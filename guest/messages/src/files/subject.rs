@@ -2,12 +2,49 @@
 
 use super::{Address, StoredFile, verify};
 use crate::{Session, json::quote};
-use satchel_io::{Error, PageSet, Result, Source, media, names::safe_name, role};
+use satchel_io::{Error, PageSet, Result, Source, Warning, media, names::safe_name, role};
 use satchel_uploads::{Memo, Upload};
+
+const ROLES: [&str; 3] = [role::CONTENT, role::MODEL_IMAGE, role::UNLOCKED];
 
 pub(crate) enum Origin {
     Stored(StoredFile),
-    Upload(Box<Upload>),
+    Upload(Box<Summary>),
+}
+
+/// As much of an upload as a request needs. A history's thousands are all held at once.
+pub(crate) struct Summary {
+    pub upload_id: String,
+    filename: String,
+    sha256: Option<String>,
+    completed_at: Option<u64>,
+    pub pages: Option<u32>,
+    pub chosen_pages: Option<PageSet>,
+    pub capabilities: Vec<String>,
+    pub warnings: Vec<Warning>,
+    /// The path of the first artifact with each of [`ROLES`].
+    artifacts: [Option<String>; ROLES.len()],
+}
+
+impl From<Upload> for Summary {
+    fn from(upload: Upload) -> Self {
+        let path =
+            |role| upload.artifacts.iter().find(|it| it.role == role).map(|it| it.path.clone());
+        let artifacts = ROLES.map(path);
+        let Upload { upload_id, filename, sha256, completed_at, .. } = upload;
+        let Upload { pages, chosen_pages, capabilities, warnings, .. } = upload;
+        Self {
+            upload_id,
+            filename,
+            sha256,
+            completed_at,
+            pages,
+            chosen_pages,
+            capabilities,
+            warnings,
+            artifacts,
+        }
+    }
 }
 
 /// A file that exists and, if it is an upload, is ready.
@@ -30,20 +67,16 @@ impl Subject {
             let file = StoredFile::find(session, &address.key, None)?;
             return Ok(Self::stored(file, address.pages.clone(), name));
         }
-        let mut upload = session.ready_upload(&address.key)?;
-        // A history's subjects are all held at once.
-        upload.extracted_content = None;
+        let upload = session.ready_upload(&address.key)?;
         let has_members = upload.artifacts.iter().any(|artifact| artifact.role == role::MEMBER);
         let links_to_members = has_members && !session.uploads.inlines_members(&address.key)?;
-        let needed = [role::CONTENT, role::MODEL_IMAGE, role::UNLOCKED];
-        upload.artifacts.retain(|artifact| needed.contains(&artifact.role.as_str()));
         let mut subject = Self {
             address: Address { key: address.key.clone(), pages: upload.chosen_pages.clone() },
             name: safe_name(&upload.filename),
             mime_type: upload.mime_type.clone(),
             size: upload.size,
             links_to_members,
-            origin: Origin::Upload(Box::new(upload)),
+            origin: Origin::Upload(Box::new(upload.into())),
         };
         address.pages.iter().try_for_each(|pages| subject.narrow_to(pages))?;
         Ok(subject)
@@ -79,7 +112,7 @@ impl Subject {
         Ok(())
     }
 
-    pub fn upload(&self) -> Option<&Upload> {
+    pub fn upload(&self) -> Option<&Summary> {
         match &self.origin {
             Origin::Upload(upload) => Some(upload),
             Origin::Stored(_) => None,
@@ -94,19 +127,21 @@ impl Subject {
         media::is_image(&self.mime_type)
     }
 
-    /// What a model knows it by, such as `"a.pdf" (upload "ID", pages 2-3 of 9)`.
-    pub fn identity(&self) -> String {
-        let name = quote(self.upload().map_or(&self.name, |upload| &upload.filename));
+    /// The name that the person gave it, in quotes.
+    pub fn real_name(&self) -> String {
+        quote(self.upload().map_or(&self.name, |upload| &upload.filename))
+    }
+
+    /// Such as `9 pages` or `pages 2-3 of 9`.
+    pub fn extent(&self) -> Option<String> {
         let count = self.upload().and_then(|upload| upload.pages);
         let pages = self.address.pages.as_ref().filter(|_| self.is_pdf() || count.is_some());
-        let extent = match (pages.map(|pages| pages.label().to_lowercase()), count) {
-            (Some(pages), Some(count)) => format!(", {pages} of {count}"),
-            (Some(pages), None) => format!(", {pages}"),
-            (None, Some(1)) => ", 1 page".into(),
-            (None, Some(count)) => format!(", {count} pages"),
-            (None, None) => String::new(),
-        };
-        format!("{name} (upload \"{}\"{extent})", self.address.key)
+        match (pages.map(|pages| pages.label().to_lowercase()), count) {
+            (Some(pages), Some(count)) => Some(format!("{pages} of {count}")),
+            (None, Some(1)) => Some("1 page".into()),
+            (None, Some(count)) => Some(format!("{count} pages")),
+            (pages, None) => pages,
+        }
     }
 
     pub fn sha256(&self) -> Option<&str> {
@@ -130,7 +165,7 @@ impl Subject {
 
     /// The path of an upload's first artifact with this role.
     pub(super) fn artifact(&self, role: &str) -> Option<&str> {
-        Some(&self.upload()?.artifacts.iter().find(|artifact| artifact.role == role)?.path)
+        self.upload()?.artifacts[ROLES.iter().position(|known| *known == role)?].as_deref()
     }
 
     /// Names one thing that is found out about these pages of this run.

@@ -3,7 +3,7 @@
 use super::store::{convert, store_converted, unreadable};
 use super::{Origin, StoredFile, Subject};
 use crate::provider::TokenCounter;
-use crate::{Session, lines::Lines, session::is_fault};
+use crate::{Session, lines::Lines, session::unless_fault};
 use satchel_io::{Options, PageSet, Result, Source, Warning, flag, media, role};
 
 /// Of a PDF whose text cannot be had: that of a full page of prose.
@@ -92,10 +92,7 @@ impl Subject {
             Origin::Upload(_) => self.text(session).and_then(|text| text.tokens()),
             Origin::Stored(_) => self.count_stored_pdf(session),
         };
-        let tokens = match counted {
-            Err(error) if is_fault(&error) => return Err(error),
-            counted => counted.unwrap_or(u64::from(pages) * TOKENS_A_PAGE),
-        };
+        let tokens = unless_fault(counted)?.unwrap_or(u64::from(pages) * TOKENS_A_PAGE);
         memo.note(&tokens).map(|()| tokens)
     }
 

@@ -13,7 +13,7 @@ use crate::json::{Document, Kind, Splicer};
 use crate::pack::{Cost, FileReport, Offer, Packed, Plan, Purpose, Reader};
 use crate::provider::Format;
 use crate::reference::Target;
-use crate::{Session, session::is_fault, settings::Settings};
+use crate::{Session, session::unless_fault, settings::Settings};
 use layout::Layout;
 use satchel_io::{Error, Properties, Result, Sink, Source, memory::MemorySource};
 
@@ -89,10 +89,7 @@ pub fn user_message(
 }
 
 fn pack<'a>(session: &Session, history: &'a History) -> Result<Vec<Item<'a>>> {
-    let subjects = history.sites.iter().map(|site| match site.reference.subject(session) {
-        Err(error) if is_fault(&error) => Err(error),
-        found => Ok(found),
-    });
+    let subjects = history.sites.iter().map(|site| unless_fault(site.reference.subject(session)));
     let subjects = subjects.collect::<Result<Vec<_>>>()?;
     let mut plan = Plan::new(session, Reader::Model);
     let (mut sites, mut start) = (history.sites.iter().zip(&subjects).peekable(), 0);

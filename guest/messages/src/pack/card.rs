@@ -1,7 +1,7 @@
 //! What a model learns of a file that does not fit, beyond its name and the tools that read it.
 
 use crate::files::{Subject, Text, caveat_line};
-use crate::{Session, session::is_fault};
+use crate::{Session, session::unless_fault};
 use satchel_io::Result;
 use satchel_uploads::{Outline, opening};
 
@@ -14,11 +14,9 @@ pub(super) fn details(session: &Session, subject: &Subject) -> Result<String> {
     if let Some(details) = memo.recall()? {
         return Ok(details);
     }
-    let details = match subject.text(session).and_then(|text| describe(&text)) {
-        Ok(details) => details,
-        Err(error) if is_fault(&error) => return Err(error),
-        Err(_) => caveat_line(&super::notes::caveats_about_file(subject)),
-    };
+    let described = unless_fault(subject.text(session).and_then(|text| describe(&text)))?;
+    let details =
+        described.unwrap_or_else(|_| caveat_line(&super::notes::caveats_about_file(subject)));
     memo.note(&details).map(|()| details)
 }
 

@@ -55,7 +55,7 @@ impl Excerpt {
             let key = &subject.address.key;
             let members =
                 || format!("To read a file in it, use read_upload (upload \"{key}\", file).");
-            notes.extend(notes::view_hint(subject, &session.settings.provider));
+            notes.extend(notes::view_hint(subject, &session.settings.provider).map(Into::into));
             notes.extend(subject.links_to_members.then(members));
         }
         let trail: String = notes.iter().map(|note| format!("\n\n{note}")).collect();

@@ -45,7 +45,7 @@ pub(crate) enum Delivery {
     /// An image that the provider fetches.
     Link,
     Text {
-        excerpt: Excerpt,
+        excerpt: Box<Excerpt>,
         /// Why a PDF or an image goes as text.
         reason: Option<String>,
     },

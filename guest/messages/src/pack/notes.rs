@@ -1,7 +1,7 @@
 //! The lines that follow a file, or stand for one that is not sent. The latter's brackets are roj's.
 
 use super::reason;
-use crate::files::{Address, Subject};
+use crate::files::{Address, Subject, clause};
 use crate::provider::Provider;
 use satchel_io::{Code, Error, flag};
 
@@ -11,7 +11,9 @@ fn kind(is_image: bool) -> &'static str {
 
 /// `what` is `file` or `text`.
 pub(super) fn label(what: &str, subject: &Subject, caveats: &str) -> String {
-    format!("[The {what} above is {}.{caveats}]", subject.identity())
+    let (name, key) = (subject.real_name(), &subject.address.key);
+    let extent = subject.extent().map(|extent| format!(", {extent}")).unwrap_or_default();
+    format!("[The {what} above is {name} (upload \"{key}\"{extent}).{caveats}]")
 }
 
 /// For a model that sees the file itself, and so its pictures.
@@ -24,26 +26,28 @@ pub(super) fn caveats_about_file(subject: &Subject) -> String {
     }
 }
 
-/// How to see a file that is not sent as itself, if the model could.
-pub(super) fn view_hint(subject: &Subject, provider: &Provider) -> Option<String> {
-    let key = &subject.address.key;
+/// How to see a file that has been named, and is not sent as itself, if the model could.
+pub(super) fn view_hint(subject: &Subject, provider: &Provider) -> Option<&'static str> {
     (subject.is_pdf() && provider.max_documents > 0)
-        .then(|| format!("To see figures or scans, use view_pages (upload \"{key}\")."))
+        .then_some("To see figures or scans, use view_pages.")
 }
 
 /// The first line of a card.
 pub(crate) fn omitted(subject: &Subject, reason: &str, provider: &Provider) -> String {
-    let Subject { name, address, size, .. } = subject;
+    let Subject { name, address, size, mime_type, .. } = subject;
     let (label, key) = (if address.is_stored() { &address.key } else { name }, &address.key);
-    let is_recording = ["audio/", "video/"].iter().any(|it| subject.mime_type.starts_with(it));
-    let advice = match subject.is_image() {
-        true if provider.max_images > 0 => format!("To see it, use view_pages (upload \"{key}\")."),
-        _ if is_recording => format!("To work on it, use place_upload (upload \"{key}\")."),
-        _ => format!("To read it, use read_upload (upload \"{key}\") or search_upload."),
+    let (verb, tool, other_tool) = match mime_type.split('/').next() {
+        Some("image") if provider.max_images > 0 => ("see", "view_pages", ""),
+        Some("audio" | "video") => ("work on", "place_upload", ""),
+        _ => ("read", "read_upload", " or search_upload"),
     };
+    let extent = subject.extent().map(|extent| format!(" ({extent})")).unwrap_or_default();
     let view = view_hint(subject, provider).map(|hint| format!(" {hint}")).unwrap_or_default();
-    let (kind, identity) = (kind(subject.is_image()), subject.identity());
-    format!("[{kind} omitted: {label}, {size} bytes, {reason}] This is {identity}. {advice}{view}")
+    format!(
+        "[{} omitted: {label}, {size} bytes, {reason}] To {verb} {}{extent}, use {tool} (upload \"{key}\"){other_tool}.{view}",
+        kind(subject.is_image()),
+        subject.real_name(),
+    )
 }
 
 pub(crate) fn omitted_link(label: &str, reason: &str) -> String {
@@ -57,8 +61,7 @@ pub(crate) fn unavailable(
     address: Option<&Address>,
     error: &Error,
 ) -> String {
-    let upload =
-        address.map(|address| format!("(upload \"{}\")", crate::files::clause(&address.key)));
+    let upload = address.map(|address| format!("(upload \"{}\")", clause(&address.key)));
     let advice = match (&error.code, upload) {
         (Code::Conflict, Some(upload)) => format!("Try read_upload {upload} in a while."),
         (Code::Unsupported, Some(upload)) => format!("To work on it, use place_upload {upload}."),

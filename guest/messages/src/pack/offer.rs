@@ -5,8 +5,11 @@ use super::room::{Cost, Room, Shortage};
 use super::{Delivery, Excerpt, Packed, Reader, card, notes, reason};
 use crate::files::{Facts, Fidelity, Rendition, Subject};
 use crate::provider::{Pricing, TokenCounter};
-use crate::{Session, session::is_fault};
+use crate::{Session, json::quote, session::is_fault};
 use satchel_io::{Code, Error, Result};
+
+/// Stands in for a card's reason, so that a card costs the same whatever has run out.
+const LONGEST_REASON: &str = "over openai-responses's limit of 50000000 bytes of PDF a request";
 
 /// What the place of a reference asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,10 +21,11 @@ pub(crate) enum Purpose {
     Recalling,
 }
 
+/// Boxed, since a long history has thousands of offers, of which few are sent.
 enum Form<'a> {
-    File(Rendition<'a>),
+    File(Box<Rendition<'a>>),
     Link,
-    Text(Excerpt),
+    Text(Box<Excerpt>),
     Card,
     /// The card's first line alone, which takes no room.
     Line,
@@ -122,7 +126,8 @@ impl<'a> Offer<'a> {
             Some(card) => card,
             none => none.insert(card::details(self.session, subject)?),
         };
-        Ok(Cost::of_note(card))
+        let first_line = notes::omitted(subject, LONGEST_REASON, &self.session.settings.provider);
+        Ok(Cost::of_note(&(first_line + card)))
     }
 
     /// Opens what is to be sent.
@@ -212,7 +217,7 @@ impl<'a> Offer<'a> {
             }
         };
         (self.form, self.cost) =
-            (Form::File(rendition), cost + Cost::of_note(&self.label().unwrap_or_default()));
+            (Form::File(rendition.into()), cost + Cost::of_note(&self.label().unwrap_or_default()));
         Ok(())
     }
 
@@ -220,7 +225,7 @@ impl<'a> Offer<'a> {
         let is_cited = self.purpose == Purpose::Citing;
         let excerpt =
             Excerpt::of(self.session, subject, self.reader, self.reason.as_deref(), is_cited)?;
-        (self.cost, self.form) = (excerpt.cost, Form::Text(excerpt));
+        (self.cost, self.form) = (excerpt.cost, Form::Text(excerpt.into()));
         Ok(())
     }
 
@@ -275,7 +280,7 @@ impl Cost {
     fn of_note(text: &str) -> Self {
         Self {
             tokens: TokenCounter::of(text),
-            sent_bytes: crate::json::quote(text).len() as u64 - 2,
+            sent_bytes: quote(text).len() as u64 - 2,
             ..Self::default()
         }
     }

@@ -62,10 +62,10 @@ fn a_file_too_long_for_the_budget_is_a_card() {
     let fixture = converting_to((1..=9).map(page).collect(), |outcome| outcome.pages = Some(9));
     let item = fixture.upload_item("Q3: all.bin", BINARY);
     let (request, reports) = fixture.resolve(&user([&item]), ANTHROPIC);
-    let identity = format!("This is \"Q3: all.bin\" (upload {}, 9 pages).", item["uploadId"]);
+    let identity =
+        format!("To read \"Q3: all.bin\" (9 pages), use read_upload (upload {})", item["uploadId"]);
     for said in [
         &*identity,
-        "read_upload",
         "search_upload",
         "It starts:\n<!-- page 1 -->",
         "- Chapter 9 (page 9, line 51)",
