@@ -7,6 +7,9 @@ use satchel_io::{ImageInfo, ImageTarget, PageSet, Result, Sink, Source, media, r
 use satchel_uploads::{MODEL_COPIES, Memo, UPLOADS, digest};
 use serde::{Deserialize, Serialize};
 
+/// Under the default budgets, no model gets a longer PDF as itself.
+const MOST_PAGES_SENT: u32 = 1000;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Facts {
     Pdf { pages: u32 },
@@ -71,12 +74,16 @@ impl<'a> Rendition<'a> {
         Ok(Self { maker, record })
     }
 
-    /// Notes that a stored PDF is sound, so that no inference needs the converter for it.
+    /// Notes that a stored PDF is sound, and what it costs, so that no inference needs the converter for it.
     pub(super) fn note_sound(session: &Session, pdf: &StoredFile, pages: u32) -> Result<()> {
         let (sha256, size, facts) = (pdf.sha256.clone(), pdf.size, Facts::Pdf { pages });
         let subject = Subject::stored(pdf.clone(), None, None);
         let maker = Maker { session, subject: &subject, fidelity: Fidelity::Small, is_lost: false };
-        maker.memo().note(&Record { location: Location::Original, sha256, size, facts })
+        maker.memo().note(&Record { location: Location::Original, sha256, size, facts })?;
+        if pages <= MOST_PAGES_SENT {
+            subject.pdf_text_tokens(session, pages)?;
+        }
+        Ok(())
     }
 
     pub fn size(&self) -> u64 {
