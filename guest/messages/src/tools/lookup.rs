@@ -51,10 +51,11 @@ impl Input<'_> {
         let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
         let artifact =
             artifact.filter(|found| media::is_text(&found.mime_type)).ok_or_else(missing)?;
-        let text = match &*artifact.role {
-            role::CONTENT => subject.text(self.session)?,
-            _ => self.artifact_text(&upload.upload_id, artifact)?,
-        };
+        let mut text = self.artifact_text(&upload.upload_id, artifact)?;
+        if artifact.role == role::CONTENT {
+            let (pages, caveats) = (subject.address.pages.clone(), subject.caveats(&[]));
+            text = Text { pages, caveats, page_count: upload.pages, ..text };
+        }
         Ok((path.into(), text))
     }
 

@@ -86,3 +86,10 @@ fn two_uploads_of_one_name_are_told_apart() {
     );
     assert!(!fixture.call("read_upload", json!({ "upload": older }), &[]).text.contains("newest"));
 }
+
+#[test]
+fn the_line_about_a_file_without_text_can_be_read() {
+    let fixture = converting_to("A video.".into(), |outcome| outcome.raise(flag::ASSET_ONLY));
+    let input = json!({ "upload": fixture.upload("a.bin", BINARY), "file": "content.md" });
+    assert_has(&fixture.call("read_upload", input, &[]).text, "A video.");
+}
