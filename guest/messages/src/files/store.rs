@@ -1,7 +1,7 @@
 //! Stores a file in a form that no provider would refuse.
 
 use super::{Rendition, StoredFile, scratch::Scratch, text::CAVEATS_LEAD, text::sentences};
-use crate::{Session, payload::Payload, session::is_fault};
+use crate::{Session, payload::Payload, session::unless_fault};
 use satchel_io::{Error, Folder, ImageTarget, Options, Outcome, PageSet, Result, Source};
 use satchel_io::{copy, flag, media, role};
 use satchel_uploads::digest::{self, Fingerprint};
@@ -76,16 +76,16 @@ fn store_pdf(
         let file = StoredFile::keep(session, sound, media::PDF, origin)?;
         Rendition::note_sound(session, &file, count).map(|()| Some(file))
     };
-    let unless_fault = |error| if is_fault(&error) { Err(error) } else { Ok(None) };
-    match if pages.is_none() { session.sound_pages(source) } else { Ok(None) } {
+    let sound = if pages.is_none() { session.sound_pages(source) } else { Ok(None) };
+    match unless_fault(sound)? {
         Ok(Some(count)) => return keep(source, count, None),
         Ok(None) => {}
-        Err(error) => return unless_fault(error),
+        Err(_) => return Ok(None),
     }
     let scratch = Scratch::new(session)?;
-    match scratch.fill(|sink| session.cut_pdf(source, pages, sink)) {
+    match unless_fault(scratch.fill(|sink| session.cut_pdf(source, pages, sink)))? {
         Ok((sound, count)) => keep(&*sound, count, Some(source)),
-        Err(error) => unless_fault(error),
+        Err(_) => Ok(None),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Input, Reply, max_answer_bytes};
 use crate::files::{Text, caveat_line};
 use crate::lines::Piece;
-use crate::{json::quote, session::is_fault};
+use crate::{json::quote, session::unless_fault};
 use satchel_io::{Error, PageSet, Result};
 use std::collections::BTreeSet;
 
@@ -23,9 +23,8 @@ pub(super) fn run(input: &Input) -> Result<Reply> {
     let unread = unread_pages(&text, &search.scan(&text, "")?);
     let mut lost = 0;
     for (file, text) in input.linked_members()? {
-        match text {
+        match unless_fault(text)? {
             Ok(text) => drop(search.scan(&text, &format!("file {}, ", quote(&file)))?),
-            Err(error) if is_fault(&error) => return Err(error),
             Err(_) => lost += 1,
         }
     }

@@ -1,7 +1,7 @@
 //! `view_pages`. It answers with a reference, and the pages are cut when a request needs them.
 
 use super::{Input, Reply};
-use crate::files::{Origin, Subject};
+use crate::files::{Facts, Fidelity, Origin, Rendition, Subject};
 use crate::provider::Format;
 use crate::{Session, json::with_members};
 use satchel_io::{Error, PageSet, Result};
@@ -43,9 +43,14 @@ fn choose_pages(session: &Session, pdf: &mut Subject, wanted: Option<PageSet>) -
 }
 
 fn page_count(session: &Session, pdf: &Subject) -> Result<u32> {
-    match pdf.upload().and_then(|upload| upload.pages) {
-        Some(pages) => Ok(pages),
-        None => Ok(session.inspect_pdf(&*pdf.unchecked_original(session)?)?.pages),
+    match pdf.upload().map(|upload| upload.pages) {
+        Some(Some(pages)) => Ok(pages),
+        // Its rendition would count only the pages that the person chose.
+        Some(None) => Ok(session.inspect_pdf(&*pdf.unchecked_original(session)?)?.pages),
+        None => match Rendition::of(session, pdf, Fidelity::Small)?.facts() {
+            Facts::Pdf { pages } => Ok(*pages),
+            _ => Ok(1),
+        },
     }
 }
 

@@ -151,8 +151,8 @@ impl Session<'_> {
         }
 
         let conversion = job.context.options.clone();
-        let limits = conversion.limits.clone();
-        let ledger = RunLedger { session: self, upload_id: &record.id, limits: &limits };
+        let limits = &conversion.limits;
+        let ledger = RunLedger { session: self, upload_id: &record.id, limits };
         job.ledger = Some(&ledger);
         job.reserved = record.local_original().into_iter().chain([names::META]).collect();
         job.has_leftovers = checkpoint.is_some() && !follows_pause;
@@ -170,7 +170,7 @@ impl Session<'_> {
         outcome.artifacts.extend(self.unlock(record, &*source, &conversion, &*folder)?);
         self.offload(&record.id, &mut outcome, &*folder, limits.uploads.max_local_artifact_bytes)?;
 
-        let report = Report::of(&outcome, &*folder, &limits)?;
+        let report = Report::of(&outcome, &*folder, limits)?;
         let artifacts: Vec<_> = outcome.artifacts.into_iter().map(StoredArtifact::from).collect();
         self.charge(StoredArtifact::total_size(&artifacts))?;
         let mut events = self.list_artifacts(&record.id, artifacts)?;
