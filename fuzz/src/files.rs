@@ -1,8 +1,8 @@
 //! The converter's parsers. A file gives Markdown in UTF-8, or an error about the file.
 
-use satchel_convert::prepare::{cut_pdf, inspect_image, inspect_pdf};
+use satchel_formats::prepare::{cut_pdf, inspect_image, inspect_pdf};
+use satchel_io::{Budget, Code, Context, Folder, Options, Result, SinkWriter, names};
 use satchel_io::memory::{MemoryFolder, MemorySource};
-use satchel_io::{Budget, Code, Context, Folder, Options, Result, SinkWriter, media, names};
 
 /// Little work, so that a loop that spends none shows as a timeout; little output, since it is
 /// kept in memory here.
@@ -24,7 +24,7 @@ fn convert(mime_type: &str, bytes: &[u8]) {
     let (source, folder) = (MemorySource::new(bytes), MemoryFolder::default());
     let context = Context::new("file", options());
     let budget = Budget::unwatched(&context.options.limits);
-    let result = satchel_convert::process(&source, mime_type, &context, &folder, &budget);
+    let result = satchel_formats::process(&source, mime_type, &context, &folder, &budget);
     let Some(outcome) = explained(result) else { return };
     let markdown = folder.text(names::CONTENT).expect("the Markdown should be UTF-8");
     for insertion in &outcome.insertions {

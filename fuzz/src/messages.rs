@@ -3,7 +3,9 @@
 use crate::uploads::{SESSION, add, host};
 use satchel_io::memory::MemorySource;
 use satchel_io::{Limits, Result, Sink};
-use satchel_messages::{Session, ag_ui, documents, model, transfer};
+use satchel_library::Session;
+use satchel_protocols::{ag_ui, transfer};
+use satchel_model::{documents, messages};
 use satchel_uploads::testing::{ChunkedBody, properties};
 use serde_json::{Value, json};
 
@@ -46,8 +48,8 @@ pub fn read_history(history: &[u8]) {
         let mut output = Output::default();
         assert!(!(copy(&mut output) && is_sound) || is_json(&output.0));
     };
-    check(&|output| model::for_model(session, input, output).is_ok());
-    check(&|output| model::ingest(session, input, output).is_ok());
+    check(&|output| messages::for_model(session, input, output).is_ok());
+    check(&|output| messages::ingest(session, input, output).is_ok());
     check(&|output| documents::store_messages(session, input, output).is_ok());
     check(&|output| ag_ui::inline_run(session, input, output).is_ok());
     check(&|output| ag_ui::restore_event(ORIGINALS, input, output).is_ok());

@@ -2,7 +2,7 @@
 
 use satchel_io::Folder;
 use satchel_routes::{Request, handle};
-use satchel_uploads::host::{Change, Journal, LogId};
+use satchel_host::{Change, Journal, LogId};
 use satchel_uploads::testing::{ChunkedBody, MemoryHost, answer, properties};
 use satchel_uploads::{FileInfo, Session};
 

@@ -51,7 +51,7 @@ const TEXTS = {
   Korean: often(
     "올해 3분기 회사의 매출은 전년보다 증가했습니다. 신제품 출시와 고객 서비스 개선이 주된 이유입니다.",
   ),
-  Rust: own("guest/messages/src/pack/plan.rs"),
+  Rust: own("guest/files/model/src/pack/plan.rs"),
   TypeScript: own("host/js/src/runtime/arena.ts"),
   Python: own("tests/scores/words.py"),
   JSON: own("package-lock.json").slice(0, 40_000),

@@ -1,0 +1,54 @@
+//! Archives. Their members are unpacked into the folder, and the pipeline converts them.
+
+mod budgeted;
+mod descriptor;
+pub mod gzip;
+mod names;
+pub mod tar;
+pub mod zip;
+
+use satchel_io::{Error, Result};
+use satchel_markdown::{Block, Draft};
+use std::io::Read;
+
+/// Linux allows no more.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// Unpacks or reports one entry. `content` is its bytes, or why they cannot be had.
+fn add(name: &str, content: Result<&mut dyn Read>, draft: &mut Draft) -> Result<()> {
+    let name = name.trim_start_matches("./");
+    let segments = || name.split(['/', '\\']);
+    if segments().any(is_litter) {
+        return Ok(());
+    }
+    if name.len() > MAX_PATH_BYTES {
+        let start = &name[..name.floor_char_boundary(100)];
+        return draft.skip_member(start, &Error::corrupt("Its path is longer than any can be."));
+    }
+    if segments().any(|segment| segment == "..") {
+        return draft.skip_member(name, &Error::forbidden("Its path leaves the archive."));
+    }
+    if name.starts_with(['/', '\\']) || name.get(1..2) == Some(":") {
+        draft.outcome.warn("member-renamed", format!("{name}: Its path was made relative."));
+    }
+    match content {
+        Ok(bytes) => draft.add_member(name, bytes),
+        Err(reason) => draft.skip_member(name, &reason),
+    }
+}
+
+/// What macOS and Windows add to a folder unasked.
+fn is_litter(segment: &str) -> bool {
+    matches!(segment, "__MACOSX" | ".DS_Store" | "Thumbs.db") || segment.starts_with("._")
+}
+
+fn link_refusal() -> Error {
+    Error::forbidden("It is a link or a device, not a file.")
+}
+
+fn note_if_empty(draft: &mut Draft) -> Result<()> {
+    if draft.out.has_text() {
+        return Ok(());
+    }
+    draft.block(Block::Notice("The archive holds no files."))
+}

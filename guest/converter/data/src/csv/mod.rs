@@ -1,0 +1,121 @@
+//! CSV and TSV as people save them. Values are text, and are never retyped.
+
+mod dialect;
+mod record;
+
+use record::Record;
+use satchel_io::{Result, Source, piece_too_long};
+use satchel_markdown::{Draft, Writer, strip_terminal_codes};
+use satchel_text::Decoded;
+
+/// The separator and the header are found in this much of the file's start.
+const SAMPLE_BYTES: usize = 128 << 10;
+
+pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let mut text = Decoded::new(source, draft.budget);
+    let mut pending = text.next_piece()?.unwrap_or_default().to_owned();
+    strip_terminal_codes(&mut pending);
+    let separator = match dialect::stated_separator(&pending) {
+        Some((separator, rest)) => {
+            pending = rest.into();
+            separator
+        }
+        None => {
+            let usual = if draft.mime_type == media::TSV { b'\t' } else { b',' };
+            dialect::separator(sample(&pending), usual)
+        }
+    };
+    let mut table = Table::plan(&pending, separator);
+    let (mut record, mut is_cut) = (Record::default(), false);
+    loop {
+        let is_last = text.next_piece()?.map(|piece| pending.push_str(piece)).is_none();
+        strip_terminal_codes(&mut pending);
+        let mut done = 0;
+        while let Some(length) = next_row(&mut record, &pending[done..], separator, is_last, draft)?
+        {
+            done += length;
+            is_cut = record.is_cut;
+            table.write(&record, &mut draft.out)?;
+        }
+        pending.drain(..done);
+        if is_last {
+            break;
+        }
+    }
+    text.report(&mut draft.outcome);
+    if is_cut {
+        draft.omit("corrupt", "The last row ends inside quotes; the file is cut off.")?;
+    }
+    Ok(())
+}
+
+/// As [`Record::read`], but never asks for more text than may be held.
+fn next_row(
+    record: &mut Record,
+    text: &str,
+    separator: u8,
+    is_last: bool,
+    draft: &mut Draft,
+) -> Result<Option<usize>> {
+    let length = record.read(text, separator, is_last);
+    // Each field also takes a word of memory, however short it is.
+    let held = text.len() + record.len() * size_of::<u32>();
+    if length.is_some() || held as u64 <= draft.options.limits.formats.max_piece_bytes {
+        return Ok(length);
+    }
+    // A quote that is still open so many lines later was a stray one.
+    draft.budget.spend(text.len() as u64)?;
+    let length = record.read(text, separator, true).filter(|length| *length < text.len());
+    let length = length.ok_or_else(|| piece_too_long("A row"))?;
+    let message = "A quote that does not close within maxPieceBytes was read as text.";
+    draft.outcome.warn("repaired", message);
+    Ok(Some(length))
+}
+
+fn sample(text: &str) -> &str {
+    &text[..text.floor_char_boundary(SAMPLE_BYTES)]
+}
+
+struct Table {
+    separator: u8,
+    /// Records still to come above the header.
+    titles: usize,
+    columns: usize,
+    header: Option<Record>,
+}
+
+impl Table {
+    fn plan(start: &str, separator: u8) -> Self {
+        let titles = dialect::title_rows(sample(start), separator);
+        let widths = record::sample(start, separator).skip(titles).map(|row| row.width());
+        Self { separator, titles, columns: widths.max().unwrap_or(0), header: None }
+    }
+
+    fn write(&mut self, record: &Record, out: &mut Writer) -> Result<()> {
+        let width = record.width();
+        if self.titles > 0 {
+            self.titles -= 1;
+            let fields: Vec<&str> =
+                record.fields().take(width).skip_while(|it| it.is_empty()).collect();
+            return out.paragraph(&fields.join(&char::from(self.separator).to_string()));
+        }
+        if width == 0 {
+            return Ok(());
+        }
+        // Renderers hide cells past the header's, so a row wider than planned starts a new table.
+        if self.header.is_none() || width > self.columns {
+            self.columns = self.columns.max(width);
+            out.begin_table(self.columns);
+            match &self.header {
+                Some(header) => write_row(header, header.width(), out)?,
+                None => self.header = Some(record.clone()),
+            }
+        }
+        write_row(record, width, out)
+    }
+}
+
+fn write_row(record: &Record, width: usize, out: &mut Writer) -> Result<()> {
+    record.fields().take(width).for_each(|field| out.plain_cell(field));
+    out.end_row()
+}

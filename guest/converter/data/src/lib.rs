@@ -1,0 +1,3 @@
+//! Files that are tables and nothing else.
+
+pub mod csv;

@@ -1,0 +1,47 @@
+//! The decoders' errors as ours.
+
+use image::ImageError;
+use satchel_io::Error;
+use std::fmt::Display;
+
+pub(crate) fn explain(error: ImageError) -> Error {
+    match error {
+        ImageError::IoError(error) => error.into(),
+        ImageError::Limits(_) => too_much_memory(),
+        ImageError::Unsupported(reason) => Error::unsupported(format!("{reason}.")),
+        other => damaged(other),
+    }
+}
+
+pub(crate) fn explain_jpeg(error: jpeg_decoder::Error) -> Error {
+    match error {
+        jpeg_decoder::Error::Io(error) => error.into(),
+        jpeg_decoder::Error::Unsupported(_) => Error::unsupported(format!("JPEG: {error}.")),
+        other => damaged(other),
+    }
+}
+
+pub(crate) fn explain_png(error: png::DecodingError) -> Error {
+    match error {
+        png::DecodingError::IoError(error) => error.into(),
+        png::DecodingError::LimitsExceeded => too_much_memory(),
+        other => damaged(other),
+    }
+}
+
+pub(crate) fn explain_tiff(error: tiff::TiffError) -> Error {
+    match error {
+        tiff::TiffError::IoError(error) => error.into(),
+        tiff::TiffError::LimitsExceeded => too_much_memory(),
+        tiff::TiffError::UnsupportedError(reason) => Error::unsupported(format!("TIFF: {reason}.")),
+        other => damaged(other),
+    }
+}
+
+pub(crate) fn damaged(reason: impl Display) -> Error {
+    Error::corrupt(format!("The image is damaged: {reason}."))
+}
+
+pub(crate) fn too_much_memory() -> Error {
+    Error::limit_exceeded("Decoding the image takes more memory than allowed (maxImageMemory).")
+}

@@ -1,0 +1,190 @@
+//! Walks the segments of each kind of picture file, without decoding its pixels.
+
+use crate::decode::open;
+use crate::errors::damaged;
+use crate::header::Header;
+use flate2::CrcReader;
+use image::metadata::Orientation;
+use memchr::memmem;
+use satchel_io::{BlockCache, Budget, Error, Result};
+use std::io::{self, Read};
+
+/// Enough of a block of metadata to hold its first directory.
+const METADATA_BYTES: usize = 64 << 10;
+const SEGMENT_WORK: u64 = 50;
+
+impl Header {
+    pub fn read_jpeg(&mut self, cache: &BlockCache, budget: &Budget) -> Result<()> {
+        let mut at = 2;
+        while let [0xff, marker, high, low] = cache.read(at, 4)?[..] {
+            budget.spend(SEGMENT_WORK)?;
+            let length = u16::from_be_bytes([high, low]);
+            let body = || cache.read(at + 4, usize::from(length).saturating_sub(2));
+            match marker {
+                0xff => at += 1,
+                0xda => break,
+                _ => {
+                    match marker {
+                        0xe1 | 0xed => self.read_metadata(&body()?),
+                        0xc0..=0xc3 | 0xc9..=0xcb => self.read_frame(marker, &body()?),
+                        _ => {}
+                    }
+                    at += 2 + u64::from(length);
+                }
+            }
+        }
+        // A scan must follow, with at least one bit for each block of 8 by 8 pixels.
+        self.needs_cleaning |=
+            cache.read(at, 2)? != b"\xff\xda" || cache.size() - at < self.pixels() / (8 * 8 * 8);
+        self.expect_ending(cache, b"\xff\xd9")
+    }
+
+    fn read_frame(&mut self, marker: u8, frame: &[u8]) {
+        let [precision, h1, h0, w1, w0, count, ref components @ ..] = *frame else { return };
+        self.height = u16::from_be_bytes([h1, h0]).into();
+        self.width = u16::from_be_bytes([w1, w0]).into();
+        self.needs_cleaning |= precision != 8 || count == 4 || marker > 0xc2;
+        if marker >= 0xc2 {
+            let sampling = components.iter().skip(1).step_by(3);
+            let blocks = sampling.map(|factors| u64::from(factors >> 4) * u64::from(factors & 0xf));
+            let finest = blocks.clone().max().unwrap_or(1).max(1);
+            self.kept_quarter_samples = (blocks.sum::<u64>() * 4).div_ceil(finest);
+        }
+    }
+
+    pub fn read_png(&mut self, cache: &BlockCache, budget: &Budget) -> Result<()> {
+        let mut at = 8;
+        while let [a, b, c, d, ref kind @ ..] = cache.read(at, 8)?[..] {
+            budget.spend(SEGMENT_WORK)?;
+            let length = u32::from_be_bytes([a, b, c, d]);
+            let body = || cache.read(at + 8, METADATA_BYTES.min(length as usize));
+            self.needs_cleaning = self.needs_cleaning || !is_sound(cache, at, length, budget)?;
+            match kind {
+                b"IHDR" if at == 8 => {
+                    if let [width, height, ..] = body()?.as_chunks().0 {
+                        self.width = u32::from_be_bytes(*width);
+                        self.height = u32::from_be_bytes(*height);
+                    }
+                }
+                b"acTL" => self.has_more_frames = true,
+                b"eXIf" | b"iTXt" | b"tEXt" => self.read_metadata(&body()?),
+                b"zTXt" => self.needs_cleaning = true,
+                b"IEND" => return Ok(()),
+                _ => {}
+            }
+            at += 12 + u64::from(length);
+        }
+        self.needs_cleaning = true;
+        Ok(())
+    }
+
+    pub fn read_gif(&mut self, cache: &BlockCache, budget: &Budget) -> Result<()> {
+        self.read_size(cache)?;
+        self.has_more_frames = has_second_gif_frame(cache, budget)?;
+        self.expect_ending(cache, b";")
+    }
+
+    pub fn read_webp(&mut self, cache: &BlockCache, budget: &Budget) -> Result<()> {
+        let mut at = 12;
+        while let [ref kind @ .., a, b, c, d] = cache.read(at, 8)?[..] {
+            budget.spend(SEGMENT_WORK)?;
+            let length = u32::from_le_bytes([a, b, c, d]);
+            match kind {
+                b"ANIM" => self.has_more_frames = true,
+                b"EXIF" | b"XMP " => {
+                    self.read_metadata(&cache.read(at + 8, METADATA_BYTES.min(length as usize))?);
+                }
+                _ => {}
+            }
+            at += 8 + u64::from(length).next_multiple_of(2);
+        }
+        self.needs_cleaning |= at != cache.size();
+        self.read_size(cache)
+    }
+
+    pub fn read_tiff(&mut self, cache: &BlockCache) -> Result<()> {
+        const ORIENTATION: u64 = 274;
+        /// The decoder makes room for a list before it reads it. None is longer than one for
+        /// each row of a large picture.
+        const MAX_LIST: u64 = 200_000;
+        let is_little_endian = cache.read(0, 2)? == b"II";
+        let number = |at: u64, length: usize| -> Result<u64> {
+            let mut bytes = cache.read(at, length)?;
+            if is_little_endian {
+                bytes.reverse();
+            }
+            Ok(bytes.iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte)))
+        };
+        if number(2, 2)? != 42 {
+            return Err(Error::unsupported("BigTIFF cannot be read."));
+        }
+        let entries = number(4, 4)? + 2;
+        let end = entries + number(entries - 2, 2)? * 12;
+        for entry in (entries..end).step_by(12) {
+            let (tag, count) = (number(entry, 2)?, number(entry + 4, 4)?);
+            // Higher tags hold profiles and other programs' data, and are not read.
+            if tag < 700 && count > MAX_LIST {
+                return Err(damaged("its directory makes no sense"));
+            } else if tag == ORIENTATION {
+                let turn = Orientation::from_exif(number(entry + 8, 2)? as u8);
+                self.orientation = turn.unwrap_or(self.orientation);
+            }
+        }
+        self.has_more_frames = number(end, 4)? != 0;
+        self.needs_cleaning = true;
+        self.read_size(cache)
+    }
+
+    pub fn read_size(&mut self, cache: &BlockCache) -> Result<()> {
+        (self.width, self.height) = open(cache, self.mime_type)?.dimensions();
+        Ok(())
+    }
+
+    /// A file that ends otherwise is cut off, or has more attached to it, such as a phone's video.
+    fn expect_ending(&mut self, cache: &BlockCache, ending: &[u8]) -> Result<()> {
+        let start = cache.size().saturating_sub(ending.len() as u64);
+        self.needs_cleaning |= cache.read(start, ending.len())? != ending;
+        Ok(())
+    }
+
+    /// Takes EXIF, XMP or IPTC data.
+    fn read_metadata(&mut self, block: &[u8]) {
+        let exif = block.strip_prefix(b"Exif\0\0").unwrap_or(block);
+        self.orientation = Orientation::from_exif_chunk(exif).unwrap_or(self.orientation);
+        // The EXIF entry that points to the position, in both byte orders; XMP; IPTC.
+        let signs: [&[u8]; 7] = [
+            b"\x88\x25\0",
+            b"\x25\x88",
+            b"GPS",
+            b":City",
+            b":Location",
+            b"8BIM\x04\x04",
+            b"Raw profile",
+        ];
+        self.needs_cleaning |= signs.iter().any(|sign| memmem::find(block, sign).is_some());
+    }
+}
+
+/// Whether the PNG chunk at `at` matches its checksum.
+fn is_sound(cache: &BlockCache, at: u64, length: u32, budget: &Budget) -> Result<bool> {
+    let mut chunk = CrcReader::new(cache.reader(at + 4).take(4 + u64::from(length)));
+    budget.spend(io::copy(&mut chunk, &mut io::sink())? / 8)?;
+    Ok(cache.read(at + 8 + u64::from(length), 4)? == chunk.crc().sum().to_be_bytes())
+}
+
+/// Every frame of an animation has a control block before it. In a still picture, the same bytes
+/// by chance only cost a needless copy.
+fn has_second_gif_frame(cache: &BlockCache, budget: &Budget) -> Result<bool> {
+    let mut blocks = 0;
+    for at in (0..cache.size()).step_by(METADATA_BYTES) {
+        let window = cache.read(at, METADATA_BYTES + 8)?;
+        budget.spend(window.len() as u64 / 8)?;
+        let ends = memmem::find_iter(&window, b"\x21\xf9\x04")
+            .map(|start| window.get(start + 7..start + 9));
+        blocks += ends.filter(|end| matches!(end, Some([0, b',' | b'!']))).count();
+        if blocks > 1 {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

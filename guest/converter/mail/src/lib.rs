@@ -1,0 +1,52 @@
+//! Mail: the headers that a person sees, the best body, and the attachments as members.
+
+pub mod eml;
+mod header_block;
+pub mod mbox;
+mod mime;
+pub mod msg;
+mod properties;
+mod resaved;
+mod rtf;
+
+use satchel_io::Result;
+use satchel_io::names::safe_name;
+use satchel_markdown::{Block, Draft, Style, Text};
+
+/// Writes the subject as a heading, and below it the fields that have a value.
+fn write_headers(subject: &str, fields: &[(&str, String)], draft: &mut Draft) -> Result<()> {
+    let mut text = Text::new();
+    for (name, value) in fields.iter().filter(|(_, value)| !value.trim().is_empty()) {
+        text.push(&format!("{name}:"), Style::BOLD);
+        text.push(&format!(" {}\n", value.replace(['\r', '\n'], " ")), Style::PLAIN);
+    }
+    draft.out.heading(1, subject)?;
+    draft.block(Block::Paragraph(&text))
+}
+
+/// `Name (address)`, or whichever of the two there is. Angle brackets would need escaping.
+fn mailbox(name: Option<&str>, address: Option<&str>) -> String {
+    match (name.filter(|name| !name.is_empty() && Some(*name) != address), address) {
+        (Some(name), Some(address)) => format!("{name} ({address})"),
+        (name, address) => name.or(address).unwrap_or_default().into(),
+    }
+}
+
+/// An attachment's name is no path, but a date or a subject in it may hold slashes.
+fn member_name(name: &str) -> String {
+    safe_name(&name.replace(['/', '\\'], "_"))
+}
+
+fn write_plain_body(body: &str, draft: &mut Draft) -> Result<()> {
+    let body = body.trim_start_matches(['\r', '\n']).trim_end();
+    if body.is_empty() {
+        return Ok(());
+    }
+    draft.budget.spend(body.len() as u64)?;
+    draft.out.begin_plain();
+    draft.out.verbatim(body)
+}
+
+fn write_attachments_heading(draft: &mut Draft) -> Result<()> {
+    draft.block(Block::Heading { level: 2, text: &"Attachments".into() })
+}

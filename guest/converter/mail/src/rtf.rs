@@ -1,0 +1,36 @@
+//! The compressed RTF in which Outlook stores a formatted body.
+
+/// What the format's window holds before the first byte.
+const PRELUDE: &[u8; 207] =
+    b"{\\rtf1\\ansi\\mac\\deff0\\deftab720{\\fonttbl;}{\\f0\\fnil \\froman \
+    \\fswiss \\fmodern \\fscript \\fdecor MS Sans SerifSymbolArialTimes New RomanCourier{\\colortbl\
+    \\red0\\green0\\blue0\r\n\\par \\pard\\plain\\f0\\fs20\\b\\i\\u\\tab\\tx";
+const WINDOW_BYTES: usize = 4096;
+
+/// `None` if the stream is damaged, or holds more than `max_bytes`.
+pub(crate) fn decompress(stream: &[u8], max_bytes: u64) -> Option<Vec<u8>> {
+    let (header, body) = stream.split_at_checked(16)?;
+    if &header[8..12] == b"MELA" {
+        return Some(body.into());
+    }
+    let mut out = PRELUDE.to_vec();
+    let mut input = body.iter().copied();
+    while out.len() as u64 <= max_bytes {
+        let control = input.next()?;
+        for bit in 0..8 {
+            if control >> bit & 1 == 0 {
+                out.push(input.next()?);
+                continue;
+            }
+            let reference = usize::from(u16::from_be_bytes([input.next()?, input.next()?]));
+            let distance = (out.len() + WINDOW_BYTES - (reference >> 4)) % WINDOW_BYTES;
+            if distance == 0 {
+                return Some(out.split_off(PRELUDE.len()));
+            }
+            for _ in 0..(reference & 0xf) + 2 {
+                out.push(out[out.len().checked_sub(distance)?]);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,108 @@
+//! The nested records of PPT files and of the drawings in DOC files, and their pictures.
+
+use crate::container::{Bytes, OleStream};
+use crate::flow::Picture;
+use crate::meter::Meter;
+use flate2::bufread::ZlibDecoder;
+use satchel_io::Result;
+use std::io::Read;
+
+pub const HEADER_BYTES: usize = 8;
+pub const DRAWING_GROUP: u16 = 0xf000;
+pub const DRAWING: u16 = 0xf002;
+pub const GROUP: u16 = 0xf003;
+pub const SHAPE: u16 = 0xf004;
+pub const PICTURE_ENTRY: u16 = 0xf007;
+const PICTURE_STORE: u16 = 0xf001;
+const OPTIONS: [u16; 2] = [0xf00b, 0xf122];
+const PICTURE_PROPERTY: u16 = 0x104;
+
+#[derive(Clone, Copy, Default)]
+pub struct Record<'a> {
+    pub kind: u16,
+    pub instance: u16,
+    pub body: &'a [u8],
+}
+
+pub fn records(mut bytes: &[u8]) -> impl Iterator<Item = Record<'_>> {
+    std::iter::from_fn(move || {
+        let record = (bytes.len() >= HEADER_BYTES).then(|| Record::new(bytes))?;
+        bytes = bytes.tail(HEADER_BYTES + record.body.len());
+        Some(record)
+    })
+}
+
+/// The bytes of the record at `offset`, with its header.
+pub fn load(stream: &mut OleStream, offset: usize) -> Result<Vec<u8>> {
+    let length = stream.read(offset, HEADER_BYTES)?.size_at(4);
+    stream.read(offset, length.saturating_add(HEADER_BYTES))
+}
+
+impl<'a> Record<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let body = bytes.slice(HEADER_BYTES, bytes.size_at(4));
+        Self { kind: bytes.u16_at(2), instance: bytes.u16_at(0) >> 4, body }
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        records(self.body)
+    }
+
+    /// The first child of a kind; an empty record if there is none.
+    pub fn child(self, kind: u16) -> Self {
+        self.children().find(|child| child.kind == kind).unwrap_or_default()
+    }
+
+    /// A property of this shape.
+    pub fn property(self, id: u16) -> Option<u32> {
+        let tables = self.children().filter(|child| OPTIONS.contains(&child.kind));
+        let mut all =
+            tables.flat_map(|table| table.body.chunks_exact(6).take(table.instance.into()));
+        all.find(|entry| entry.u16_at(0) & 0x3fff == id).map(|entry| entry.u32_at(2))
+    }
+
+    /// The index of this shape's picture among those of the drawing group.
+    pub fn picture_index(self) -> Option<usize> {
+        (self.property(PICTURE_PROPERTY)? as usize).checked_sub(1)
+    }
+
+    /// The picture entries of this drawing group.
+    pub fn picture_entries(self) -> Vec<Self> {
+        self.child(PICTURE_STORE).children().take(u16::MAX.into()).collect()
+    }
+
+    /// The picture of this entry, which either holds it or gives an offset for `fetch`.
+    pub fn picture(
+        self,
+        meter: &Meter,
+        fetch: impl FnOnce(usize) -> Result<Vec<u8>>,
+    ) -> Result<Option<Picture>> {
+        match self.body.tail(36 + usize::from(self.body.u8_at(33))) {
+            [] => Record::new(&fetch(self.body.size_at(28))?).decode(meter),
+            held => Record::new(held).decode(meter),
+        }
+    }
+
+    fn decode(self, meter: &Meter) -> Result<Option<Picture>> {
+        let data = self.body.tail(16 + 16 * usize::from(self.instance & 1));
+        let mime_type = match self.kind {
+            0xf01a => media::EMF,
+            0xf01b => media::WMF,
+            0xf01d | 0xf02a => media::JPEG,
+            0xf01e => media::PNG,
+            0xf029 => media::TIFF,
+            _ => return Ok(None),
+        };
+        let bytes = match mime_type {
+            media::EMF | media::WMF if data.u8_at(32) == 0 => {
+                let (size, mut bytes) = (data.u32_at(0).into(), Vec::new());
+                meter.check_size(size)?;
+                ZlibDecoder::new(data.tail(34)).take(size).read_to_end(&mut bytes)?;
+                bytes
+            }
+            media::EMF | media::WMF => data.tail(34).to_vec(),
+            _ => data.tail(1).to_vec(),
+        };
+        Ok(Some((mime_type, bytes)))
+    }
+}

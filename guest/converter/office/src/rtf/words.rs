@@ -1,0 +1,160 @@
+//! What RTF's control words do.
+
+use super::Reader;
+use super::state::{Closing, Destination, charset};
+use crate::container::code_page;
+use satchel_io::Result;
+use satchel_markdown::Style;
+
+/// Word allows 63 cells in a row.
+const MAX_CELLS: usize = 1024;
+
+impl Reader<'_, '_, '_> {
+    pub(super) fn word(&mut self, word: &str, number: Option<i32>) -> Result<()> {
+        let is_optional = std::mem::replace(&mut self.is_optional, word == "*");
+        if word == "u" {
+            return self.unit(number.unwrap_or(0) as u16);
+        }
+        self.flush()?;
+        self.pending.skip = 0;
+        if let Some((destination, closing)) = destination(word) {
+            self.begin_destination(word, destination, closing);
+            return Ok(());
+        }
+        // A character style is marked as optional in the text too.
+        if is_optional && (word != "cs" || self.state.destination == Destination::Styles) {
+            self.state.destination = Destination::Skipped;
+        } else if let Some(text) = character(word) {
+            self.text(text)?;
+        } else if self.state.destination == Destination::Picture {
+            self.picture.mime_type = picture_type(word).or(self.picture.mime_type);
+        } else {
+            self.format(word, number);
+            self.encode(word, number.unwrap_or(0))?;
+            self.mark(word, number.unwrap_or(0))?;
+        }
+        Ok(())
+    }
+
+    fn format(&mut self, word: &str, number: Option<i32>) {
+        let (character, paragraph) = (&mut self.state.character, &mut self.state.paragraph);
+        let (is_on, small) = (number != Some(0), number.unwrap_or(0).clamp(0, 255) as u8);
+        let style = &mut character.style;
+        match word {
+            "plain" => *character = Default::default(),
+            "b" => *style = style.with(Style::BOLD, is_on),
+            "i" => *style = style.with(Style::ITALIC, is_on),
+            "strike" | "striked" => *style = style.with(Style::STRIKE, is_on),
+            "super" | "sub" | "nosupersub" => {
+                *style = style.with(Style::SUPERSCRIPT, is_on && word == "super");
+                *style = style.with(Style::SUBSCRIPT, is_on && word == "sub");
+            }
+            "v" => character.is_hidden = is_on,
+            "deleted" => character.is_deleted = is_on,
+            "f" => character.font = number,
+            "pard" => *paragraph = Default::default(),
+            "s" => paragraph.style = number.unwrap_or(0),
+            "outlinelevel" => paragraph.outline_level = Some(small),
+            "ls" => paragraph.is_listed = is_on,
+            "ilvl" => paragraph.list_depth = small,
+            "intbl" => paragraph.table_depth = paragraph.table_depth.max(1),
+            "itap" => paragraph.table_depth = small.into(),
+            _ => {}
+        }
+    }
+
+    fn encode(&mut self, word: &str, number: i32) -> Result<()> {
+        match word {
+            "ansicpg" => self.encoding = code_page(number as u16),
+            "mac" => self.encoding = code_page(10000),
+            "deff" => self.default_font = number,
+            "uc" => self.state.fallback_bytes = usize::try_from(number).ok(),
+            "fcharset" | "cpg" => {
+                let encoding =
+                    if word == "cpg" { Some(code_page(number as u16)) } else { charset(number) };
+                self.fonts.entry(self.state.character.font.unwrap_or(0)).or_default().encoding =
+                    encoding;
+                self.meter.index(0)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The marks that end paragraphs, cells and rows.
+    fn mark(&mut self, word: &str, number: i32) -> Result<()> {
+        let (depth, character) = (self.state.paragraph.table_depth, self.state.character);
+        match word {
+            _ if self.state.destination != Destination::Text => {}
+            "par" | "sect" | "page" if !character.is_deleted => self.end_paragraph(depth)?,
+            "cell" | "nestcell" => {
+                self.end_paragraph(if word == "cell" { 1 } else { depth.max(2) })?;
+                self.story.tables.end_cell(self.flow)?;
+            }
+            "row" | "nestrow" => {
+                self.story
+                    .tables
+                    .set_depth(self.flow, if word == "row" { 1 } else { depth.max(2) })?;
+                self.story.tables.end_row(self.flow, &self.story.cell_edges)?;
+            }
+            "trowd" => self.story.cell_edges.clear(),
+            "cellx" if self.story.cell_edges.len() < MAX_CELLS => {
+                self.story.cell_edges.push(number)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn destination(word: &str) -> Option<(Destination, Closing)> {
+    Some(match word {
+        "fonttbl" => (Destination::Fonts, Closing::Nothing),
+        "stylesheet" => (Destination::Styles, Closing::Nothing),
+        "field" => (Destination::Text, Closing::Field),
+        "fldinst" => (Destination::Instruction, Closing::Nothing),
+        "fldrslt" | "nesttableprops" | "result" => (Destination::Text, Closing::Nothing),
+        "listtext" | "pntext" => (Destination::Name, Closing::Label),
+        "atnauthor" => (Destination::Name, Closing::Author),
+        "pict" => (Destination::Picture, Closing::Picture),
+        "footnote" => (Destination::Text, Closing::Footnote),
+        "annotation" => (Destination::Text, Closing::Comment),
+        "shptxt" | "dptxbxtext" => (Destination::Text, Closing::TextBox),
+        "header" | "headerl" | "headerr" | "headerf" => (Destination::Text, Closing::Header),
+        "footer" | "footerl" | "footerr" | "footerf" => (Destination::Text, Closing::Footer),
+        "shp" | "shpgrp" | "shpinst" | "shppict" | "do" | "object" => {
+            (Destination::Shape, Closing::Nothing)
+        }
+        "colortbl" | "info" | "listtable" | "listoverridetable" | "revtbl" | "nonshppict"
+        | "shprslt" | "nonesttables" | "pn" | "xe" | "tc" | "ftnsep" | "ftnsepc" | "aftnsep"
+        | "aftnsepc" | "NeXTGraphic" => (Destination::Skipped, Closing::Nothing),
+        _ => return None,
+    })
+}
+
+fn character(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "line" | "column" => "\n",
+        "tab" | "emspace" | "enspace" | "qmspace" => "\t",
+        "~" => "\u{a0}",
+        "_" => "-",
+        "emdash" => "—",
+        "endash" => "–",
+        "bullet" => "•",
+        "lquote" => "‘",
+        "rquote" => "’",
+        "ldblquote" => "“",
+        "rdblquote" => "”",
+        _ => return None,
+    })
+}
+
+fn picture_type(word: &str) -> Option<&'static str> {
+    match word {
+        "pngblip" => Some(media::PNG),
+        "jpegblip" => Some(media::JPEG),
+        "emfblip" => Some(media::EMF),
+        "wmetafile" => Some(media::WMF),
+        _ => None,
+    }
+}

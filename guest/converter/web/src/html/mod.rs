@@ -1,0 +1,48 @@
+//! HTML and XHTML, streamed from a tokenizer: no tree of the page is ever built.
+
+mod builder;
+mod element;
+mod flow;
+mod table;
+mod tokens;
+
+use builder::Builder;
+use html5gum::{IoReader, Tokenizer};
+use satchel_io::{Error, Result, Source};
+use satchel_markdown::{Block, Draft};
+use satchel_text::Decoded;
+use std::io::Read;
+use tokens::Tokens;
+
+/// Given an image's `src`, stores the picture if it is at hand, and returns its path.
+pub type Pictures<'a> = &'a mut dyn FnMut(&str, &mut Draft) -> Result<Option<String>>;
+
+pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let mut text = Decoded::markup(source, draft.budget);
+    parse(&mut text, Builder::new(draft, &mut |_, _| Ok(None)).with_title())?;
+    text.report(&mut draft.outcome);
+    if draft.out.has_text() {
+        return Ok(());
+    }
+    draft.outcome.warn("no-text", "The page shows no text unless its scripts are run.");
+    draft.block(Block::Notice("The page holds no text."))
+}
+
+/// Writes a page that is a part of another file, without its title.
+pub fn write(source: &dyn Source, draft: &mut Draft, pictures: Pictures) -> Result<()> {
+    parse(&mut Decoded::markup(source, draft.budget), Builder::new(draft, pictures))
+}
+
+/// Like [`write`], for markup that is decoded already.
+pub fn write_fragment(html: &str, draft: &mut Draft, pictures: Pictures) -> Result<()> {
+    draft.budget.spend(html.len() as u64)?;
+    parse(&mut html.as_bytes(), Builder::new(draft, pictures))
+}
+
+fn parse(utf8: &mut dyn Read, mut builder: Builder) -> Result<()> {
+    let failure =
+        Tokenizer::new_with_emitter(IoReader::new(utf8), Tokens::new(&mut builder)).next();
+    // What was read before a failure is written all the same.
+    let finished = builder.finish();
+    failure.map_or(finished, |failure| Err(failure.unwrap_or_else(Error::from)))
+}

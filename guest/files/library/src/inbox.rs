@@ -1,0 +1,49 @@
+//! Lands files in the workspace under names that overwrite nothing, however many calls do so.
+
+use crate::Session;
+use satchel_io::{Code, Result, Sink, names::Names};
+use satchel_uploads::Lease;
+
+/// Hands out free, safe paths in one folder.
+pub struct Inbox<'a> {
+    session: &'a Session<'a>,
+    prefix: String,
+    names: Names,
+}
+
+impl<'a> Inbox<'a> {
+    /// An empty `path` is the session's root.
+    pub fn open(session: &'a Session, path: &str) -> Result<Self> {
+        let mut names = Names::default();
+        session.folder.list(path)?.iter().for_each(|entry| names.reserve(&entry.name));
+        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+        Ok(Self { session, prefix, names })
+    }
+
+    /// Has `write` fill a file called `name`, or nearly so. It is told the path, which is returned.
+    pub fn land<T>(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&str, &mut dyn Sink) -> Result<T>,
+    ) -> Result<(String, T)> {
+        let (path, _lease) = self.claim(name)?;
+        self.session.uploads.will_write_file(&path)?;
+        let mut sink = self.session.folder.create(&path)?;
+        let answer = write(&path, &mut *sink)?;
+        sink.finish()?;
+        Ok((path, answer))
+    }
+
+    fn claim(&mut self, name: &str) -> Result<(String, Lease<'a>)> {
+        loop {
+            let path = format!("{}{}", self.prefix, self.names.claim(name));
+            let Some(lease) = self.session.uploads.lease_path(&path)? else { continue };
+            // Another call may have come and gone since the folder was listed.
+            match self.session.folder.open(&path) {
+                Ok(_) => {}
+                Err(error) if error.code == Code::NotFound => return Ok((path, lease)),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Files in a session: how they are stored, found again, checked and made fit for a model.
+
+mod address;
+mod body;
+mod inbox;
+pub mod lines;
+pub mod payload;
+mod prepare;
+mod rendition;
+mod scratch;
+mod session;
+mod settings;
+mod store;
+mod stored;
+mod subject;
+mod text;
+
+pub use address::Address;
+pub use body::Chunks;
+pub use inbox::Inbox;
+pub use rendition::{Facts, Fidelity, Rendition};
+pub use session::{Session, is_fault, unless_fault};
+pub use settings::Settings;
+pub use store::{fingerprint, store, store_payload};
+pub use stored::{StoredFile, verify};
+pub use subject::{Origin, Subject};
+pub use text::{Text, caveat_line, clause};

@@ -1,0 +1,88 @@
+//! One call's view of a session.
+
+use crate::Settings;
+use satchel_host::Host;
+use satchel_io::{Code, Error, Folder, Limits, Result};
+use satchel_uploads::{Status, Upload};
+use std::cell::Cell;
+
+const FIRST_POLL_MS: u64 = 20;
+const LONGEST_POLL_MS: u64 = 500;
+
+/// A session, with the options of one call.
+pub struct Session<'a> {
+    pub host: Host<'a>,
+    pub id: &'a str,
+    pub uploads: satchel_uploads::Session<'a>,
+    pub folder: Box<dyn Folder>,
+    pub settings: Settings,
+    /// All uploads of a call share one wait.
+    waited_ms: Cell<u64>,
+}
+
+impl<'a> Session<'a> {
+    /// Checks the id and the options, which apply over the host's settings.
+    pub fn new(host: Host<'a>, id: &'a str, options: &[(String, String)]) -> Result<Self> {
+        let settings = Settings::new(host.control.settings(), options)?;
+        let uploads = satchel_uploads::Session::new(host, id)?;
+        let folder = uploads.folder()?;
+        Ok(Self { host, id, uploads, folder, settings, waited_ms: Cell::new(0) })
+    }
+
+    pub fn limits(&self) -> &Limits {
+        self.settings.limits()
+    }
+
+    /// An upload that is not deleted. Of many artifacts it has only the first of each role.
+    pub fn upload(&self, id: &str) -> Result<Upload> {
+        match self.uploads.get_brief(id) {
+            Ok(upload) if upload.status != Status::Deleted => Ok(upload),
+            Err(error) if is_fault(&error) => Err(error),
+            _ => Err(Error::not_found("There is no such upload, or it was deleted.")),
+        }
+    }
+
+    /// Waits a bounded time for an upload in process. Fails as `conflict` if that is too short.
+    pub fn ready_upload(&self, id: &str) -> Result<Upload> {
+        loop {
+            let upload = self.upload(id)?;
+            match (&upload.status, &upload.error) {
+                (Status::Processing, _) if self.wait() => {}
+                (Status::Processing, _) => {
+                    return Err(Error::conflict("It is still being processed."));
+                }
+                (Status::Failed, error) => {
+                    let cause = error.as_ref().map_or("", |error| &error.message);
+                    return Err(Error::corrupt(format!("Processing it failed: {cause}")));
+                }
+                _ => return Ok(upload),
+            }
+        }
+    }
+
+    /// Sleeps a little, unless the call's wait is spent. It counts its sleeps, since a Worker's
+    /// clock cannot be relied on.
+    fn wait(&self) -> bool {
+        let waited = self.waited_ms.get();
+        let left = self.limits().messages.upload_wait_ms.saturating_sub(waited);
+        let pause = (waited / 2).clamp(FIRST_POLL_MS, LONGEST_POLL_MS).min(left);
+        if pause > 0 {
+            self.host.control.sleep(pause as u32);
+            self.waited_ms.set(waited + pause);
+        }
+        pause > 0
+    }
+}
+
+/// Whether an error lies with the host, and so fails the call. Any other concerns one file.
+pub fn is_fault(error: &Error) -> bool {
+    matches!(error.code, Code::Storage | Code::Cancelled | Code::Unavailable)
+}
+
+/// Fails on a fault of the host, and keeps any other error for the caller to tell of.
+pub fn unless_fault<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if is_fault(&error) => Err(error),
+        result => Ok(result),
+    }
+}

@@ -1,0 +1,55 @@
+//! One call's options over the host's settings.
+
+use satchel_io::{Error, Limits, Options, PageSet, Properties, Result, property};
+use satchel_providers::{Format, Provider, choose};
+
+pub struct Settings {
+    properties: Properties,
+    /// The call's own.
+    pub options: Properties,
+    /// What the converter is told.
+    pub conversion: Options,
+    pub provider: Provider,
+    /// Whether a provider or a format was named.
+    is_chosen: bool,
+}
+
+impl Settings {
+    pub fn new(mut properties: Properties, options: &[(String, String)]) -> Result<Self> {
+        properties.extend_from_slice(options);
+        let chosen = choose(&properties)?;
+        let is_chosen = chosen.is_some();
+        let mut provider = chosen.unwrap_or(Provider::UNKNOWN);
+        provider.token_budget =
+            property(&properties, "tokenBudget")?.unwrap_or(provider.token_budget);
+        Ok(Self {
+            conversion: Options::from_properties(&properties)?,
+            is_chosen,
+            provider,
+            options: options.to_vec(),
+            properties,
+        })
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.conversion.limits
+    }
+
+    pub fn format(&self) -> Format {
+        self.provider.format
+    }
+
+    pub fn get<T: std::str::FromStr>(&self, name: &str) -> Result<Option<T>> {
+        property(&self.properties, name)
+    }
+
+    /// The options for the converter, with only these pages chosen.
+    pub fn for_pages(&self, pages: Option<&PageSet>) -> Properties {
+        Options { pages: pages.cloned(), ..self.conversion.clone() }.to_properties()
+    }
+
+    pub fn require_provider(&self) -> Result<()> {
+        let missing = || Error::invalid_argument("Name a provider, or the format ai-sdk or mcp.");
+        self.is_chosen.then_some(()).ok_or_else(missing)
+    }
+}

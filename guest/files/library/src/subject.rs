@@ -1,0 +1,186 @@
+//! The file behind a reference, be it an upload or a stored file.
+
+use crate::{Address, Session, StoredFile, verify};
+use satchel_io::names::safe_name;
+use satchel_io::{Error, PageSet, Result, Source, Warning, role};
+use satchel_json::quote;
+use satchel_uploads::{Memo, Upload};
+
+const ROLES: [&str; 3] = [role::CONTENT, role::MODEL_IMAGE, role::UNLOCKED];
+
+pub enum Origin {
+    Stored(StoredFile),
+    Upload(Box<Summary>),
+}
+
+/// As much of an upload as a request needs. A history's thousands are all held at once.
+pub struct Summary {
+    pub upload_id: String,
+    filename: String,
+    sha256: Option<String>,
+    completed_at: Option<u64>,
+    pub pages: Option<u32>,
+    pub chosen_pages: Option<PageSet>,
+    pub capabilities: Vec<String>,
+    pub warnings: Vec<Warning>,
+    /// The path of the first artifact with each of [`ROLES`].
+    artifacts: [Option<String>; ROLES.len()],
+}
+
+impl From<Upload> for Summary {
+    fn from(upload: Upload) -> Self {
+        let path =
+            |role| upload.artifacts.iter().find(|it| it.role == role).map(|it| it.path.clone());
+        let artifacts = ROLES.map(path);
+        let Upload { upload_id, filename, sha256, completed_at, .. } = upload;
+        let Upload { pages, chosen_pages, capabilities, warnings, .. } = upload;
+        Self {
+            upload_id,
+            filename,
+            sha256,
+            completed_at,
+            pages,
+            chosen_pages,
+            capabilities,
+            warnings,
+            artifacts,
+        }
+    }
+}
+
+/// A file that exists and, if it is an upload, is ready.
+pub struct Subject {
+    pub origin: Origin,
+    /// Its pages lie within those that the person chose.
+    pub address: Address,
+    /// Safe, so it can stand in a line of text.
+    pub name: String,
+    pub mime_type: String,
+    pub size: u64,
+    /// Whether its Markdown names files whose text it does not hold.
+    pub links_to_members: bool,
+}
+
+impl Subject {
+    /// `name` counts for a stored file, which has none of its own.
+    pub fn find(session: &Session, address: &Address, name: Option<&str>) -> Result<Self> {
+        if address.is_stored() {
+            let file = StoredFile::find(session, &address.key, None)?;
+            return Ok(Self::stored(file, address.pages.clone(), name));
+        }
+        let upload = session.ready_upload(&address.key)?;
+        let has_members = upload.artifacts.iter().any(|artifact| artifact.role == role::MEMBER);
+        let links_to_members = has_members && !session.uploads.inlines_members(&address.key)?;
+        let mut subject = Self {
+            address: Address { key: address.key.clone(), pages: upload.chosen_pages.clone() },
+            name: safe_name(&upload.filename),
+            mime_type: upload.mime_type.clone(),
+            size: upload.size,
+            links_to_members,
+            origin: Origin::Upload(Box::new(upload.into())),
+        };
+        address.pages.iter().try_for_each(|pages| subject.narrow_to(pages))?;
+        Ok(subject)
+    }
+
+    pub fn stored(file: StoredFile, pages: Option<PageSet>, name: Option<&str>) -> Self {
+        let kind = if media::is_image(file.mime_type) { "image" } else { "document" };
+        let extension = media::extension(file.mime_type).unwrap_or_default();
+        Self {
+            address: Address { key: file.path.clone(), pages },
+            name: name.map_or_else(|| format!("{kind}.{extension}"), safe_name),
+            mime_type: file.mime_type.into(),
+            size: file.size,
+            links_to_members: false,
+            origin: Origin::Stored(file),
+        }
+    }
+
+    /// Keeps those of its pages that are among `wanted`. Fails if none is.
+    pub fn narrow_to(&mut self, wanted: &PageSet) -> Result<()> {
+        let Some(chosen) = &self.address.pages else {
+            self.address.pages = Some(wanted.clone());
+            return Ok(());
+        };
+        let left = chosen.intersection(wanted);
+        if left.is_empty() {
+            let (name, chosen) = (&self.name, chosen.label().to_lowercase());
+            return Err(Error::invalid_argument(format!(
+                "Of {name} the person attached only {chosen}."
+            )));
+        }
+        self.address.pages = Some(left);
+        Ok(())
+    }
+
+    pub fn upload(&self) -> Option<&Summary> {
+        match &self.origin {
+            Origin::Upload(upload) => Some(upload),
+            Origin::Stored(_) => None,
+        }
+    }
+
+    pub fn is_pdf(&self) -> bool {
+        self.mime_type == media::PDF
+    }
+
+    pub fn is_image(&self) -> bool {
+        media::is_image(&self.mime_type)
+    }
+
+    /// The name that the person gave it, in quotes.
+    pub fn real_name(&self) -> String {
+        quote(self.upload().map_or(&self.name, |upload| &upload.filename))
+    }
+
+    /// Such as `9 pages` or `pages 2-3 of 9`.
+    pub fn extent(&self) -> Option<String> {
+        let count = self.upload().and_then(|upload| upload.pages);
+        let pages = self.address.pages.as_ref().filter(|_| self.is_pdf() || count.is_some());
+        match (pages.map(|pages| pages.label().to_lowercase()), count) {
+            (Some(pages), Some(count)) => Some(format!("{pages} of {count}")),
+            (None, Some(1)) => Some("1 page".into()),
+            (None, Some(count)) => Some(format!("{count} pages")),
+            (pages, None) => pages,
+        }
+    }
+
+    pub fn sha256(&self) -> Option<&str> {
+        match &self.origin {
+            Origin::Stored(file) => Some(&file.sha256),
+            Origin::Upload(upload) => upload.sha256.as_deref(),
+        }
+    }
+
+    /// The file as it came, checked against its hash.
+    pub fn original(&self, session: &Session) -> Result<Box<dyn Source>> {
+        verify(self.unchecked_original(session)?, self.sha256())
+    }
+
+    pub fn unchecked_original(&self, session: &Session) -> Result<Box<dyn Source>> {
+        match &self.origin {
+            Origin::Stored(file) => session.folder.open(&file.path),
+            Origin::Upload(upload) => session.uploads.open(&upload.upload_id, None),
+        }
+    }
+
+    /// The path of an upload's first artifact with this role.
+    pub(crate) fn artifact(&self, role: &str) -> Option<&str> {
+        self.upload()?.artifacts[ROLES.iter().position(|known| *known == role)?].as_deref()
+    }
+
+    /// Names one thing that is found out about these pages of this run.
+    pub(crate) fn key(&self, kind: &str) -> String {
+        let run = self.upload().and_then(|upload| upload.completed_at).unwrap_or_default();
+        format!("{kind} {} {run}", self.address.url())
+    }
+
+    /// Where that is kept until the file is erased.
+    pub fn memo<'a>(&self, session: &'a Session, kind: &str) -> Memo<'a> {
+        let about = match &self.origin {
+            Origin::Upload(upload) => &upload.upload_id,
+            Origin::Stored(file) => &file.sha256,
+        };
+        session.uploads.memo(about, &self.key(kind))
+    }
+}

@@ -1,0 +1,100 @@
+//! Decides what goes into one request: each file as itself, as its text, or as a card.
+
+mod card;
+mod excerpt;
+pub mod notes;
+mod offer;
+mod plan;
+mod room;
+
+pub use excerpt::Excerpt;
+pub use offer::{Offer, Purpose};
+pub use plan::Plan;
+pub use room::Cost;
+
+use satchel_io::{Error, Source};
+use satchel_library::{Facts, clause};
+
+/// What became of one reference.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileReport {
+    /// The index of its message in the input.
+    pub message: u32,
+    /// `satchel:` and an upload's id or a stored file's path; empty for an inline file.
+    pub url: String,
+    /// The file's name.
+    pub filename: String,
+    /// `file` or `text` if it was sent, `omitted` if it did not fit, else `unavailable`.
+    pub outcome: &'static str,
+    /// Why it was not sent as it is.
+    pub reason: Option<String>,
+    /// What was sent, before base64.
+    pub bytes: u64,
+    /// An estimate.
+    pub tokens: u64,
+}
+
+pub enum Delivery {
+    File {
+        source: Box<dyn Source>,
+        facts: Facts,
+        sha256: String,
+        /// The line that follows it.
+        label: Option<String>,
+    },
+    /// An image that the provider fetches.
+    Link,
+    Text {
+        excerpt: Box<Excerpt>,
+        /// Why a PDF or an image goes as text.
+        reason: Option<String>,
+    },
+    Omitted {
+        reason: String,
+        is_short_of_tokens: bool,
+        /// What its card has after the first line.
+        details: String,
+    },
+    Unavailable(Error),
+}
+
+pub struct Packed {
+    pub delivery: Delivery,
+    cost: Cost,
+}
+
+impl Packed {
+    pub fn omitted(reason: String) -> Self {
+        let delivery =
+            Delivery::Omitted { reason, is_short_of_tokens: false, details: String::new() };
+        Self { delivery, cost: Cost::default() }
+    }
+
+    pub fn is_cited_text(&self) -> bool {
+        matches!(&self.delivery, Delivery::Text { excerpt, .. } if excerpt.is_cited)
+    }
+
+    pub fn report(&self, message: usize, url: String, filename: String) -> FileReport {
+        let (outcome, reason) = match &self.delivery {
+            Delivery::File { .. } | Delivery::Link => ("file", None),
+            Delivery::Text { reason, .. } => ("text", reason.clone()),
+            Delivery::Omitted { reason, .. } => ("omitted", Some(reason.clone())),
+            Delivery::Unavailable(error) => ("unavailable", Some(reason(error))),
+        };
+        let Cost { bytes, tokens, .. } = self.cost;
+        FileReport { message: message as u32, url, filename, outcome, reason, bytes, tokens }
+    }
+}
+
+/// An error's message as a clause of one line.
+pub fn reason(error: &Error) -> String {
+    clause(&error.message)
+}
+
+/// Who reads the request.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Model,
+    /// An AG-UI endpoint, which gets images and plain text as they came.
+    Endpoint,
+}

@@ -1,0 +1,72 @@
+//! The lines that follow a file, or stand for one that is not sent. The latter's brackets are roj's.
+
+use super::reason;
+use satchel_io::{Code, Error, flag};
+use satchel_library::{Address, Subject, clause};
+use satchel_providers::Provider;
+
+fn kind(is_image: bool) -> &'static str {
+    if is_image { "Image" } else { "Document" }
+}
+
+/// `what` is `file` or `text`.
+pub(super) fn label(what: &str, subject: &Subject, caveats: &str) -> String {
+    let (name, key) = (subject.real_name(), &subject.address.key);
+    let extent = subject.extent().map(|extent| format!(", {extent}")).unwrap_or_default();
+    format!("[The {what} above is {name} (upload \"{key}\"{extent}).{caveats}]")
+}
+
+/// For a model that sees the file itself, and so its pictures.
+pub(super) fn caveats_about_file(subject: &Subject) -> String {
+    let caveats = subject.caveats(&[flag::EMBEDDED_IMAGES, flag::ASSET_ONLY]);
+    if caveats.is_empty() {
+        caveats
+    } else {
+        format!(" From its conversion for the tools:{caveats}")
+    }
+}
+
+/// How to see a file that has been named, and is not sent as itself, if the model could.
+pub(super) fn view_hint(subject: &Subject, provider: &Provider) -> Option<&'static str> {
+    (subject.is_pdf() && provider.max_documents > 0)
+        .then_some("To see figures or scans, use view_pages.")
+}
+
+/// The first line of a card.
+pub fn omitted(subject: &Subject, reason: &str, provider: &Provider) -> String {
+    let Subject { name, address, size, mime_type, .. } = subject;
+    let (label, key) = (if address.is_stored() { &address.key } else { name }, &address.key);
+    let (verb, tool, other_tool) = match mime_type.split('/').next() {
+        Some("image") if provider.max_images > 0 => ("see", "view_pages", ""),
+        Some("audio" | "video") => ("work on", "place_upload", ""),
+        _ => ("read", "read_upload", " or search_upload"),
+    };
+    let extent = subject.extent().map(|extent| format!(" ({extent})")).unwrap_or_default();
+    let view = view_hint(subject, provider).map(|hint| format!(" {hint}")).unwrap_or_default();
+    format!(
+        "[{} omitted: {label}, {size} bytes, {reason}] To {verb} {}{extent}, use {tool} (upload \"{key}\"){other_tool}.{view}",
+        kind(subject.is_image()),
+        subject.real_name(),
+    )
+}
+
+pub fn omitted_link(label: &str, reason: &str) -> String {
+    format!("[Image omitted: {label}, {reason}]")
+}
+
+/// `address` is that of the reference, if it has one.
+pub fn unavailable(
+    is_image: bool,
+    label: &str,
+    address: Option<&Address>,
+    error: &Error,
+) -> String {
+    let upload = address.map(|address| format!("(upload \"{}\")", clause(&address.key)));
+    let advice = match (&error.code, upload) {
+        (Code::Conflict, Some(upload)) => format!("Try read_upload {upload} in a while."),
+        (Code::Unsupported, Some(upload)) => format!("To work on it, use place_upload {upload}."),
+        (_, Some(upload)) => format!("Ask for the file {upload} again if it is needed."),
+        (_, None) => "Ask for the file again if it is needed.".into(),
+    };
+    format!("[{} unavailable: {label} - {}] {advice}", kind(is_image), reason(error))
+}

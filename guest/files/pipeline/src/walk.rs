@@ -1,0 +1,337 @@
+//! The descent from an upload through its members, scans and images.
+
+use crate::check::remark;
+use crate::join::{Child, Fate, Join, read_text};
+use crate::offer::{Candidate, Offer};
+use crate::slice::{Checkpoint, Frame, Tally, cost_ms};
+use crate::{CONVERTED, Job};
+use satchel_host::Progress;
+use satchel_io::{
+    Artifact, Code, Context, Error, Folder, Limits, Outcome, PageSet, Result, Source, flag, role,
+};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+pub struct Walk<'a> {
+    job: &'a Job<'a>,
+    candidates: Vec<Candidate>,
+    tally: RefCell<Tally>,
+    /// What this slice has cost so far.
+    cost_ms: Cell<u64>,
+    /// The frames of the checkpoint that the descent has not come to yet, innermost first.
+    to_resume: RefCell<Vec<Frame>>,
+    /// The frames of the next checkpoint. A pause ends the descent as a cancellation does, and
+    /// each file adds its frame on the way up.
+    paused: RefCell<Vec<Frame>>,
+    /// Why no further artifact is converted.
+    halt: RefCell<Option<Error>>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(job: &'a Job<'a>, checkpoint: Option<Checkpoint>) -> Self {
+        let (tally, frames) = checkpoint.map(|it| (it.tally, it.frames)).unwrap_or_default();
+        Self {
+            job,
+            candidates: Candidate::all(job.host.preprocessors),
+            tally: RefCell::new(tally),
+            cost_ms: Cell::new(0),
+            to_resume: RefCell::new(frames),
+            paused: RefCell::default(),
+            halt: RefCell::new(None),
+        }
+    }
+
+    /// Where to go on, if the walk has paused.
+    pub fn into_checkpoint(self) -> Option<Checkpoint> {
+        let (tally, frames) = (self.tally.into_inner(), self.paused.into_inner());
+        (!frames.is_empty()).then_some(Checkpoint { tally, frames })
+    }
+
+    pub fn upload(
+        &self,
+        source: &dyn Source,
+        mime_type: &str,
+        folder: &dyn Folder,
+    ) -> Result<Outcome> {
+        let Some(candidate) = self.find(mime_type, role::UPLOAD) else {
+            return Ok(Outcome { flags: vec![flag::ASSET_ONLY.into()], ..Outcome::default() });
+        };
+        let mut context = self.job.context.clone();
+        let options = &mut context.options;
+        options.scans &= options.images || self.candidates.iter().any(Candidate::reads_scans);
+        let offer = Offer { source, mime_type, context: &context, folder, label: "" };
+        let mut outcome = self.convert(candidate, &offer, 0)?;
+        if let Some(halt) = self.halt.take() {
+            let message = format!("Not all members, scans and images were converted. {halt}");
+            outcome.warn(halt.code.as_str(), message);
+        }
+        Ok(Outcome { spent: self.tally.borrow().used.spent(), ..outcome })
+    }
+
+    fn find(&self, mime_type: &str, role: &str) -> Option<&Candidate> {
+        self.candidates.iter().find(|candidate| candidate.takes(mime_type, role))
+    }
+
+    /// Converts a file and what is inside it, and leaves its `content.md`.
+    fn convert(&self, candidate: &Candidate, offer: &Offer, depth: u64) -> Result<Outcome> {
+        let resumed = self.to_resume.borrow_mut().pop_if(|frame| frame.label == offer.label);
+        let is_resumed = resumed.is_some();
+        let mut frame = resumed.map_or_else(|| self.ask(candidate, offer), Ok)?;
+        // What comes of a picture is not offered again: a describer could get its own output.
+        let is_container = matches!(offer.context.role.as_str(), role::UPLOAD | role::MEMBER);
+        let wanted: Vec<usize> = (0..frame.own)
+            .filter(|index| !frame.children.contains_key(index))
+            .filter(|&index| is_container && self.is_wanted(&frame.outcome.artifacts[index]))
+            .collect();
+        if !is_resumed {
+            self.tally.borrow_mut().total += wanted.len() as u64;
+        }
+        for index in wanted {
+            if self.is_slice_over() {
+                self.paused.borrow_mut().push(frame);
+                return Err(Error::cancelled("The slice is over."));
+            }
+            let child = self.visit(&mut frame.outcome, index, offer, depth + 1);
+            if !self.paused.borrow().is_empty() {
+                self.paused.borrow_mut().push(frame);
+                return child.map(|_| Outcome::default());
+            }
+            frame.children.insert(index, child?);
+            self.tally.borrow_mut().done += 1;
+        }
+        if let Some(ledger) = self.job.ledger.filter(|_| is_resumed) {
+            ledger.forget_checkpoint()?;
+        }
+        let Frame { mut outcome, children, .. } = frame;
+        let limits = &offer.context.options.limits;
+        let inline_members = self.job.inline_members;
+        Join { folder: offer.folder, children: &children, inline_members, limits }
+            .write(&mut outcome)?;
+        flag_unread_scans(&mut outcome, &children);
+        Ok(outcome)
+    }
+
+    fn ask(&self, candidate: &Candidate, offer: &Offer) -> Result<Frame> {
+        if self.job.has_leftovers && offer.context.role != role::UPLOAD {
+            offer.folder.remove("")?;
+        }
+        let control = self.job.host.control;
+        let start = control.now();
+        let answer = candidate.answer(self.job, offer);
+        let elapsed_ms = control.now().saturating_sub(start);
+        let used = &mut self.tally.borrow_mut().used;
+        let work_before = used.spent().work;
+        match &answer {
+            Ok(outcome) => used.charge(outcome),
+            Err(_) if candidate.is_builtin() => used.charge_failure(elapsed_ms),
+            Err(_) => {}
+        }
+        let cost = cost_ms(candidate.is_builtin(), used.spent().work - work_before, elapsed_ms);
+        self.cost_ms.set(self.cost_ms.get().saturating_add(cost));
+        let (outcome, label) = (answer?, offer.label.into());
+        Ok(Frame { label, own: outcome.artifacts.len(), outcome, children: BTreeMap::new() })
+    }
+
+    /// Only an upload has somewhere to keep a checkpoint. Each slice does some work.
+    fn is_slice_over(&self) -> bool {
+        let is_spent = self.cost_ms.get() > self.limits().uploads.slice_ms;
+        is_spent && self.job.ledger.is_some() && self.halt.borrow().is_none()
+    }
+
+    fn limits(&self) -> &Limits {
+        &self.job.context.options.limits
+    }
+
+    fn is_wanted(&self, artifact: &Artifact) -> bool {
+        match artifact.role.as_str() {
+            role::MEMBER => artifact.size > 0,
+            role::SCAN | role::IMAGE => self.find(&artifact.mime_type, &artifact.role).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Converts one artifact and adds the result to its parent's. A bad one fails alone.
+    fn visit(
+        &self,
+        parent: &mut Outcome,
+        index: usize,
+        offer: &Offer,
+        depth: u64,
+    ) -> Result<Child> {
+        let artifact = &mut parent.artifacts[index];
+        let name = artifact.path.strip_prefix("members/").unwrap_or(&artifact.path);
+        let label = format!("{}/{name}", offer.label).trim_start_matches('/').to_owned();
+        let home = format!("{CONVERTED}/{}", artifact.path);
+        let kind = artifact.role.clone();
+        // What an earlier slice has begun is finished, as far as it has come.
+        let is_begun = self.to_resume.borrow().last().is_some_and(|frame| frame.label == label);
+        let fate = if let Some(halt) = self.halted()?.filter(|_| !is_begun) {
+            parent.raise(flag::TRUNCATED);
+            Fate::Failed((&halt).into())
+        } else {
+            match self.convert_artifact(artifact, offer, &label, &home, depth) {
+                Ok(Some(outcome)) => self.adopt(parent, index, outcome, offer, &label, &home)?,
+                Ok(None) => Fate::Unread,
+                Err(error) if matches!(error.code, Code::Cancelled | Code::Storage) => {
+                    return Err(error);
+                }
+                Err(error) => {
+                    offer.folder.remove(&home)?;
+                    parent.warn(&format!("{kind}-failed"), remark(&format!("{label}: {error}")));
+                    if kind == role::MEMBER || error.code == Code::Timeout {
+                        parent.raise(flag::TRUNCATED);
+                    }
+                    Fate::Failed((&error).into())
+                }
+            }
+        };
+        Ok(Child { label, fate })
+    }
+
+    /// Reports progress, and tells why the walk must end if it must. Only a timeout and a spent
+    /// budget leave a partial result.
+    fn halted(&self) -> Result<Option<Error>> {
+        let mut halt = self.halt.borrow_mut();
+        if halt.is_none() {
+            *halt = match self
+                .check_time()
+                .and_then(|()| self.tally.borrow().used.check(self.limits()))
+            {
+                Ok(()) => None,
+                Err(error) if matches!(error.code, Code::Timeout | Code::LimitExceeded) => {
+                    Some(error)
+                }
+                Err(error) => return Err(error),
+            };
+        }
+        Ok(halt.clone())
+    }
+
+    fn check_time(&self) -> Result<()> {
+        let (host, Tally { done, total, .. }) = (self.job.host, *self.tally.borrow());
+        host.monitor.report(&Progress { stage: "artifacts".into(), done, total })?;
+        if self.job.context.deadline.is_some_and(|deadline| host.control.now() >= deadline) {
+            return Err(Error::timeout("The time ran out (processingTimeoutMs)."));
+        }
+        Ok(())
+    }
+
+    /// `None` if only the blob store has the artifact, or nobody takes it.
+    fn convert_artifact(
+        &self,
+        artifact: &mut Artifact,
+        parent: &Offer,
+        label: &str,
+        home: &str,
+        depth: u64,
+    ) -> Result<Option<Outcome>> {
+        let source = match parent.folder.open(&artifact.path) {
+            Err(error) if error.code == Code::NotFound && artifact.blob_ref.is_some() => {
+                return Ok(None);
+            }
+            opened => opened?,
+        };
+        let context = self.context_of(artifact, parent.context);
+        if artifact.role == role::MEMBER {
+            if depth > context.options.limits.convert.max_nesting {
+                return Err(Error::limit_exceeded("It is nested too deeply (maxNesting)."));
+            }
+            artifact.mime_type = media::sniff(&*source, &artifact.path, Some(&artifact.mime_type))?;
+        }
+        let mime_type = &artifact.mime_type;
+        let Some(candidate) = self.find(mime_type, &artifact.role) else {
+            return Ok(None);
+        };
+        let folder = parent.folder.folder(home)?;
+        let offer =
+            Offer { source: &*source, mime_type, context: &context, folder: &*folder, label };
+        self.convert(candidate, &offer, depth).map(Some)
+    }
+
+    fn context_of(&self, artifact: &Artifact, parent: &Context) -> Context {
+        let mut context = parent.clone();
+        context.filename = artifact.path.rsplit('/').next().unwrap_or_default().into();
+        context.role = artifact.role.clone();
+        context.page = artifact.page;
+        context.parent = Some(parent.filename.clone());
+        context.options.pages = None;
+        context.options.limits = self.tally.borrow().used.left_of(self.limits());
+        context
+    }
+
+    /// Moves a converted artifact's files, flags and warnings up to its parent.
+    fn adopt(
+        &self,
+        parent: &mut Outcome,
+        index: usize,
+        child: Outcome,
+        offer: &Offer,
+        label: &str,
+        home: &str,
+    ) -> Result<Fate> {
+        let is_member = parent.artifacts[index].role == role::MEMBER;
+        let is_declined = child.has(flag::ASSET_ONLY);
+        let text = child.content().filter(|content| content.size > 0);
+        let text = text.map(|content| format!("{home}/{}", content.path));
+        let is_partial = child.has(flag::TRUNCATED) || child.has(flag::NEEDS_OCR);
+        child.flags.iter().filter(|name| *name != flag::ASSET_ONLY).for_each(|f| parent.raise(f));
+        for warning in &child.warnings {
+            let is_labelled = warning.message.starts_with(label);
+            let prefix = if is_labelled { String::new() } else { format!("{label}: ") };
+            parent.warn(&warning.code, prefix + &warning.message);
+        }
+        for mut artifact in child.artifacts {
+            artifact.path = format!("{home}/{}", artifact.path);
+            if artifact.role == role::CONTENT {
+                artifact.role = role::MEMBER_CONTENT.into();
+                artifact.page = parent.artifacts[index].page;
+            }
+            parent.artifacts.push(artifact);
+        }
+        let path = match text {
+            _ if is_declined => return Ok(Fate::Unread),
+            Some(path) => path,
+            None => return Ok(Fate::Blank),
+        };
+        if !is_member {
+            let text = read_text(offer.folder, &path, &offer.context.options.limits)?;
+            if text.is_empty() {
+                return Ok(Fate::Blank);
+            }
+            if parent.artifacts[index].role == role::IMAGE {
+                parent.artifacts[index].description = Some(remark(&text));
+            }
+        }
+        Ok(Fate::Text { path, is_partial })
+    }
+}
+
+/// Raises `ocr` for scans that were read and `needsOcr` for the others.
+fn flag_unread_scans(outcome: &mut Outcome, children: &BTreeMap<usize, Child>) {
+    let (mut any_read, mut unread) = (false, Vec::new());
+    // Scans inside a member have been judged with that member.
+    let is_own = |artifact: &Artifact| !artifact.path.starts_with(&format!("{CONVERTED}/"));
+    for (index, artifact) in outcome.artifacts.iter().enumerate() {
+        if artifact.role == role::SCAN && is_own(artifact) {
+            match children.get(&index).map(|child| &child.fate) {
+                Some(Fate::Text { .. } | Fate::Blank) => any_read = true,
+                Some(Fate::Unread | Fate::Failed(_)) | None => unread.push(artifact.page),
+            }
+        }
+    }
+    if any_read {
+        outcome.raise(flag::OCR);
+    }
+    if !unread.is_empty() {
+        outcome.raise(flag::NEEDS_OCR);
+        outcome.warn("needs-ocr", remark(&unread_message(&unread.into_iter().flatten().collect())));
+    }
+}
+
+fn unread_message(pages: &PageSet) -> String {
+    match pages.label() {
+        _ if pages.is_empty() => "Some pages are scans and hold no text.".into(),
+        label if pages.is_single() => format!("{label} is a scan and holds no text."),
+        label => format!("{label} are scans and hold no text."),
+    }
+}

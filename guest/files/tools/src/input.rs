@@ -1,0 +1,58 @@
+//! A tool's arguments, read as leniently as models write them.
+
+use satchel_io::{Error, PageSet, Result, names::check_path};
+use satchel_library::Session;
+use serde_json::{Map, Value};
+use std::cell::Cell;
+
+pub(crate) struct Input<'a> {
+    pub session: &'a Session<'a>,
+    arguments: Map<String, Value>,
+    /// What the answer adds if several uploads have the name that was given.
+    pub namesakes: Cell<String>,
+}
+
+impl<'a> Input<'a> {
+    pub fn parse(session: &'a Session, json: &str) -> Result<Self> {
+        let malformed = |_| Error::invalid_argument("The input is not a JSON object.");
+        let arguments = serde_json::from_str(json).map_err(malformed)?;
+        Ok(Self { session, arguments, namesakes: Cell::default() })
+    }
+
+    /// Models fill what they do not need with null or an empty string, and mix up 7 and "7".
+    pub fn text(&self, name: &str) -> Result<Option<String>> {
+        match self.arguments.get(name) {
+            None | Some(Value::Null) => Ok(None),
+            Some(Value::String(text)) => {
+                Ok(Some(text.clone()).filter(|text| !text.trim().is_empty()))
+            }
+            Some(Value::Number(number)) => Ok(Some(number.to_string())),
+            Some(_) => Err(Error::invalid_argument(format!("\"{name}\" must be a string."))),
+        }
+    }
+
+    pub fn required(&self, name: &str) -> Result<String> {
+        self.text(name)?.ok_or_else(|| Error::invalid_argument(format!("\"{name}\" is required.")))
+    }
+
+    pub fn ranges(&self, name: &str) -> Result<Option<PageSet>> {
+        let malformed = |_| Error::invalid_argument(format!("\"{name}\" must be like 7 or 1-5,9."));
+        self.text(name)?.map(|text| text.parse().map_err(malformed)).transpose()
+    }
+
+    pub fn cursor(&self) -> Result<u64> {
+        let malformed = |_| Error::invalid_argument("\"cursor\" must come from an earlier answer.");
+        self.text("cursor")?.map_or(Ok(0), |text| text.parse().map_err(malformed))
+    }
+
+    /// A path relative to the session's root. One that the agent sees as absolute is taken too.
+    pub fn path(&self, given: &str) -> Result<String> {
+        let root = self.session.host.workspace.session_path(self.session.id);
+        let under_root =
+            given.strip_prefix(root.trim_end_matches('/')).filter(|_| !root.is_empty());
+        let path = under_root.and_then(|rest| rest.strip_prefix('/')).unwrap_or(given);
+        let path = path.trim_start_matches("./");
+        check_path(path)?;
+        Ok(path.into())
+    }
+}

@@ -1,0 +1,79 @@
+//! The agent's tools: `wit/tools.wit`.
+
+mod definitions;
+mod input;
+mod lookup;
+mod members;
+mod place;
+mod read;
+mod search;
+mod send;
+mod view;
+
+pub use definitions::{Definition, definitions, usable};
+pub use send::SentFile;
+
+use input::Input;
+use satchel_io::{Error, Result};
+use satchel_library::{Session, is_fault};
+
+/// What a tool answers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// Bounded, and says how to get more.
+    pub text: String,
+    /// The tool result's content, as a JSON array: the text, then any reference.
+    pub content: String,
+    /// Whether the model asked for something that cannot be done. The text says why.
+    pub is_error: bool,
+    /// If present, the host writes it to the turn's directive slot.
+    pub directive: Option<String>,
+    /// The snapshot that `send_file` took.
+    pub sent: Option<SentFile>,
+}
+
+#[derive(Default)]
+struct Reply {
+    text: String,
+    reference: Option<String>,
+    directive: Option<String>,
+    sent: Option<SentFile>,
+}
+
+impl From<String> for Reply {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+/// Runs a tool on `input`, a JSON object. Only a fault of the host is an error.
+pub fn call(session: &Session, name: &str, input: &str) -> Result<Answer> {
+    let delivery = send::Delivery::of(session)?;
+    let replied = Input::parse(session, input).and_then(|input| {
+        let reply = session.uploads.atomically(|| match name {
+            "read_upload" => read::run(&input),
+            "search_upload" => search::run(&input),
+            "view_pages" => view::run(&input),
+            "place_upload" => place::run(&input),
+            "send_file" => send::run(&input, delivery),
+            _ => Err(Error::not_found(format!("There is no tool {name:?}."))),
+        })?;
+        Ok(Reply { text: reply.text + &input.namesakes.take(), ..reply })
+    });
+    let is_error = replied.is_err();
+    let Reply { text, reference, directive, sent } = match replied {
+        Ok(reply) => reply,
+        Err(error) if is_fault(&error) => return Err(error),
+        Err(Error { mut message, .. }) => {
+            message.truncate(message.floor_char_boundary(max_answer_bytes(session)));
+            message.into()
+        }
+    };
+    let parts = [session.settings.format().text_part(&text)].into_iter().chain(reference);
+    let content = format!("[{}]", parts.collect::<Vec<_>>().join(","));
+    Ok(Answer { text, content, is_error, directive, sent })
+}
+
+fn max_answer_bytes(session: &Session) -> usize {
+    session.limits().messages.max_tool_answer_bytes.try_into().unwrap_or(usize::MAX)
+}

@@ -1,0 +1,127 @@
+//! Finds the upload, and the text in it, that a tool's arguments name.
+
+use crate::Input;
+use crate::members::members;
+use satchel_io::names::{CONTENT, safe_name};
+use satchel_io::{Artifact, Code, Error, Result, role};
+use satchel_library::{Address, Origin, Subject, Text};
+use satchel_uploads::{DOCUMENTS, IMAGES, UPLOADS};
+use std::collections::VecDeque;
+
+/// So many uploads are named to a model that asked for one that does not exist.
+const LISTED_UPLOADS: usize = 20;
+
+impl Input<'_> {
+    /// What `upload` names: by its id, its `satchel:` URL, a path in its folder or its name.
+    pub fn address(&self) -> Result<Address> {
+        let given = self.required("upload")?;
+        let key = Address::parse(&given).map_or_else(|| given.clone(), |address| address.key);
+        let key = upload_in(&key).unwrap_or(&key);
+        if matches!(key.split_once('/'), Some((DOCUMENTS | IMAGES, _))) {
+            return Ok(Address::whole(key));
+        }
+        match self.session.upload(key) {
+            Ok(_) => Ok(Address::whole(key)),
+            Err(error) if error.code == Code::NotFound => self.address_by_name(&given),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn subject(&self) -> Result<Subject> {
+        Subject::find(self.session, &self.address()?, None)
+    }
+
+    /// The text to read or search, and what to call it.
+    pub fn readable(&self) -> Result<(String, Text)> {
+        let subject = self.subject()?;
+        let (Some(file), Origin::Upload(upload)) = (self.text("file")?, &subject.origin) else {
+            return Ok((subject.name.clone(), subject.text(self.session)?));
+        };
+        let in_folder = format!("{UPLOADS}/{}/", upload.upload_id);
+        let path = file.split_once(&in_folder).map_or(&*file, |(_, path)| path);
+        let artifacts = self.session.uploads.get(&upload.upload_id)?.artifacts;
+        let as_member = format!("/{path}/{CONTENT}");
+        let named = members(&artifacts).into_iter().find(|member| member.name == path);
+        let ends_so = |artifact: &&Artifact| {
+            artifact.role == role::MEMBER_CONTENT && artifact.path.ends_with(&as_member)
+        };
+        let artifact = named
+            .map(|member| member.markdown)
+            .or_else(|| artifacts.iter().find(ends_so))
+            .or_else(|| artifacts.iter().find(|artifact| artifact.path == path));
+        let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
+        let artifact =
+            artifact.filter(|found| media::is_text(&found.mime_type)).ok_or_else(missing)?;
+        let mut text = self.artifact_text(&upload.upload_id, artifact)?;
+        if artifact.role == role::CONTENT {
+            let (pages, caveats) = (subject.address.pages.clone(), subject.caveats(&[]));
+            text = Text { pages, caveats, page_count: upload.pages, ..text };
+        }
+        Ok((path.into(), text))
+    }
+
+    /// The members that the upload's own Markdown only links to, unless `file` chose one.
+    pub fn linked_members(&self) -> Result<impl Iterator<Item = (String, Result<Text>)>> {
+        let Subject { address, links_to_members, .. } = self.subject()?;
+        let mut files = Vec::new();
+        if links_to_members && self.text("file")?.is_none() {
+            let artifacts = self.session.uploads.get(&address.key)?.artifacts;
+            files.extend(members(&artifacts).into_iter().map(|it| (it.name, it.markdown.clone())));
+        }
+        Ok(files.into_iter().map(move |(name, it)| (name, self.artifact_text(&address.key, &it))))
+    }
+
+    fn artifact_text(&self, upload_id: &str, artifact: &Artifact) -> Result<Text> {
+        // Asking the upload replays its log, which is too dear for each of a thousand members.
+        let source = match artifact.blob_ref {
+            None => {
+                self.session.folder.open(&format!("{UPLOADS}/{upload_id}/{}", artifact.path))?
+            }
+            Some(_) => self.session.uploads.open(upload_id, Some(&artifact.path))?,
+        };
+        Ok(Text::whole(source, artifact.mime_type == media::MARKDOWN))
+    }
+
+    /// The newest upload of that name. One that the agent sent back does not hide the person's.
+    fn address_by_name(&self, given: &str) -> Result<Address> {
+        let wanted = safe_name(given).to_lowercase();
+        let (mut found, mut sent) = (Vec::new(), Vec::new());
+        let (mut newest, mut after) = (VecDeque::new(), String::new());
+        loop {
+            let options = [("brief".into(), "true".into()), ("after".into(), after)];
+            let page = self.session.uploads.list(&options)?;
+            for upload in page.uploads {
+                let name = safe_name(&upload.filename);
+                newest.push_front(format!("\n- {} ({name})", upload.upload_id));
+                newest.truncate(LISTED_UPLOADS);
+                if name.to_lowercase() == wanted {
+                    if upload.is_snapshot() { &mut sent } else { &mut found }
+                        .push(upload.upload_id);
+                }
+            }
+            let Some(next) = page.next else { break };
+            after = next;
+        }
+        if let [older @ .., newest] = &found[..]
+            && !older.is_empty()
+        {
+            let older = older[older.len().saturating_sub(LISTED_UPLOADS)..].join(", ");
+            self.namesakes.set(format!(
+                "\n[{} uploads have this name. This is the newest, {newest}. The others, oldest first: {older}.]",
+                found.len()
+            ));
+        }
+        found.pop().or(sent.pop()).map(Address::whole).ok_or_else(|| {
+            let known = if newest.is_empty() { "Nothing is attached." } else { "The newest are:" };
+            let list: String = newest.into_iter().collect();
+            Error::not_found(format!("There is no upload \"{}\". {known}{list}", safe_name(given)))
+        })
+    }
+}
+
+/// The id in a path that leads into an upload's folder.
+pub(crate) fn upload_in(path: &str) -> Option<&str> {
+    let mut segments = path.split('/');
+    segments.find(|segment| *segment == UPLOADS)?;
+    segments.next()
+}

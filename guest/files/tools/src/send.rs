@@ -1,0 +1,79 @@
+//! `send_file`.
+
+use crate::lookup::upload_in;
+use crate::{Input, Reply};
+use satchel_io::{Code, Error, Result, Source, names::safe_name};
+use satchel_library::{Address, Session};
+use satchel_protocols::transfer::directive::Listed;
+use satchel_uploads::Upload;
+
+/// A snapshot that `send_file` took. It is an upload, and never pending.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SentFile {
+    /// The upload that holds it.
+    pub upload_id: String,
+    /// What the person sees.
+    pub name: String,
+    /// By its bytes.
+    pub mime_type: String,
+    /// In bytes.
+    pub size: u64,
+    /// On the download route.
+    pub url: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Delivery {
+    Link,
+    Directive,
+}
+
+impl Delivery {
+    pub fn of(session: &Session) -> Result<Self> {
+        match session.settings.get::<String>("delivery")?.as_deref() {
+            None | Some("link") => Ok(Self::Link),
+            Some("directive") => Ok(Self::Directive),
+            Some(_) => Err(Error::invalid_argument("The delivery must be link or directive.")),
+        }
+    }
+}
+
+pub(crate) fn run(input: &Input, delivery: Delivery) -> Result<Reply> {
+    let (session, path) = (input.session, input.path(&input.required("path")?)?);
+    session.uploads.enter()?;
+    let source = open(session, &path)?;
+    let listed = Listed::in_slot(session.settings.get::<String>("directive")?.as_deref());
+    if delivery == Delivery::Directive {
+        listed.check_room(session, source.size())?;
+    }
+    let name = safe_name(&input.text("name")?.unwrap_or_else(|| path.clone()));
+    let options = &session.settings.options;
+    let upload = session.uploads.add_snapshot(&*source, &path, &name, upload_in(&path), options)?;
+    let base_url: String = session.settings.get("baseUrl")?.unwrap_or_default();
+    let url = format!("{}{}", base_url.trim_end_matches('/'), upload.download_path());
+    let Upload { upload_id, mime_type, size, .. } = upload;
+    let (text, directive) = match delivery {
+        Delivery::Link => (format!("The person can download {name} ({size} bytes) at {url}"), None),
+        Delivery::Directive => (
+            format!("The person gets {name} ({size} bytes) with your answer."),
+            Some(listed.with(&name, &mime_type, &Address::whole(&upload_id))),
+        ),
+    };
+    let sent = Some(SentFile { upload_id, name, mime_type, size, url });
+    Ok(Reply { text, directive, sent, reference: None })
+}
+
+/// The original of a stored upload has a path, but is no file in the workspace.
+fn open(session: &Session, path: &str) -> Result<Box<dyn Source>> {
+    // First, so that the call relies on the upload before it looks into its folder.
+    let upload = upload_in(path).map(|id| session.upload(id));
+    session.folder.open(path).inspect(|_| session.uploads.rely_on_file(path)).or_else(|error| {
+        let upload = upload.and_then(Result::ok);
+        match upload.filter(|upload| path.ends_with(&format!("/{}", upload.original_name))) {
+            Some(upload) if error.code == Code::NotFound => {
+                session.uploads.open(&upload.upload_id, None)
+            }
+            _ => Err(error),
+        }
+    })
+}

@@ -1,0 +1,14 @@
+//! What the journal holds. `docs/uploads.md` describes the stored formats.
+
+mod artifacts;
+mod event;
+mod holders;
+mod log;
+mod record;
+
+pub use event::{ArtifactIndex, Event, ITEMS_PER_EVENT, Opened, Report};
+pub use event::{StoredArtifact, StoredWarning};
+pub use holders::Holders;
+pub use log::TypedLog;
+pub use record::{Assembly, LastRun, Phase, Record, tag};
+pub use satchel_pipeline::Failure;

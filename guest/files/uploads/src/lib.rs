@@ -1,0 +1,21 @@
+//! The rules of uploads: the lifecycle, `meta.json` and the attachment block.
+//!
+//! A [`Session`] holds the operations of `wit/uploads.wit`. All that must be trusted lives in the
+//! journal; the workspace, which the agent can write, only ever receives copies.
+
+mod ids;
+mod journal;
+pub mod landmarks;
+mod lifecycle;
+mod session;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod view;
+
+pub use ids::{check_id, percent_encode};
+pub use lifecycle::{
+    FileInfo, LEAST_SIZE, Lease, Memo, OVERTAKEN, Parts, SESSION_CLOSING, START_FAILED,
+    SentRequest, UploadPage, check_file_size, recover, run_due,
+};
+pub use session::{DOCUMENTS, IMAGES, INBOX, MODEL_COPIES, Session, UPLOADS};
+pub use view::{Outline, Status, Upload, caveats, opening};

@@ -1,0 +1,104 @@
+//! Keeps what a host's preprocessor answered for an artifact, so that no later run pays again.
+
+use crate::Session;
+use crate::journal::{StoredArtifact, StoredWarning, TypedLog};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use satchel_io::{Error, Folder, Insertion, Limits, Outcome, Result, read_all};
+use satchel_pipeline::Ledger;
+use serde::{Deserialize, Serialize};
+
+/// As base64, this stays under the 1 MiB of an event.
+const CHUNK_BYTES: usize = 512 << 10;
+
+/// The events of an answer's log: one summary, then each file with its chunks.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum Kept {
+    Summary { flags: Vec<String>, warnings: Vec<StoredWarning>, pages: Option<u32> },
+    Insertion { offset: u64, placeholder: u64, artifact: u32 },
+    File { artifact: StoredArtifact },
+    Chunk { base64: String },
+}
+
+pub(super) struct RunLedger<'a> {
+    pub session: &'a Session<'a>,
+    pub upload_id: &'a str,
+    pub limits: &'a Limits,
+}
+
+impl RunLedger<'_> {
+    fn log(&self, key: &str) -> TypedLog<'_, Kept> {
+        self.session.log(&format!(".answer.{}.{key}", self.upload_id))
+    }
+}
+
+impl Ledger for RunLedger<'_> {
+    fn hold(&self, blob_refs: Vec<String>) -> Result<()> {
+        self.session.hold(self.upload_id, &blob_refs)
+    }
+
+    fn recall(&self, key: &str, folder: &dyn Folder) -> Result<Option<Outcome>> {
+        let (version, events) = self.log(key).read()?;
+        let (mut answer, mut files) = (Outcome::default(), Vec::<Vec<u8>>::new());
+        for event in events {
+            match event {
+                Kept::Summary { flags, warnings, pages } => {
+                    (answer.flags, answer.pages) = (flags, pages);
+                    answer.warnings = warnings.iter().map(Into::into).collect();
+                }
+                Kept::Insertion { offset, placeholder, artifact } => {
+                    answer.insertions.push(Insertion { offset, placeholder, artifact });
+                }
+                Kept::File { artifact } => {
+                    answer.artifacts.push(artifact.into());
+                    files.push(Vec::new());
+                }
+                Kept::Chunk { base64 } => {
+                    let file = files.last_mut();
+                    file.and_then(|file| STANDARD.decode_vec(base64, file).ok())
+                        .ok_or_else(|| Error::storage("A kept answer is damaged."))?;
+                }
+            }
+        }
+        for (artifact, bytes) in answer.artifacts.iter().zip(files) {
+            folder.write_file(&artifact.path, &bytes)?;
+        }
+        Ok((version > 0).then_some(answer))
+    }
+
+    fn keep(&self, key: &str, answer: &Outcome, folder: &dyn Folder) -> Result<()> {
+        let max = self.limits.uploads.max_answer_bytes;
+        let size = answer.artifacts.iter().fold(0_u64, |sum, one| sum.saturating_add(one.size));
+        // The next run releases an answer's blobs, so an answer with any must be given again.
+        if size > max || answer.artifacts.iter().any(|artifact| artifact.blob_ref.is_some()) {
+            return Ok(());
+        }
+        let warnings = answer.warnings.iter().map(Into::into).collect();
+        let mut events =
+            vec![Kept::Summary { flags: answer.flags.clone(), warnings, pages: answer.pages }];
+        for &Insertion { offset, placeholder, artifact } in &answer.insertions {
+            events.push(Kept::Insertion { offset, placeholder, artifact });
+        }
+        for artifact in &answer.artifacts {
+            events.push(Kept::File { artifact: artifact.clone().into() });
+            let bytes = read_all(&*folder.open(&artifact.path)?, max, "answer")?;
+            let encode = |chunk| Kept::Chunk { base64: STANDARD.encode(chunk) };
+            events.extend(bytes.chunks(CHUNK_BYTES).map(encode));
+        }
+        self.log(key).append(0, &events, &tag(self.upload_id), None).map(drop)
+    }
+
+    fn forget_checkpoint(&self) -> Result<()> {
+        self.session.forget_checkpoint(self.upload_id)
+    }
+}
+
+impl Session<'_> {
+    pub(super) fn forget_answers(&self, upload_id: &str) -> Result<()> {
+        self.remove_logs(&tag(upload_id))
+    }
+}
+
+fn tag(upload_id: &str) -> String {
+    format!("answer:{upload_id}")
+}

@@ -1,0 +1,52 @@
+//! What was found out about a file, kept so that the next turn need not do it again. Memos lie in
+//! the journal, because the agent could forge one in the workspace. Losing one costs only time.
+
+use super::atomic::Written;
+use crate::Session;
+use satchel_host::{Change, LogId, digest};
+use satchel_io::Result;
+use serde::{Serialize, de::DeserializeOwned};
+
+/// Part of every key. Raise it when a memo's shape or meaning changes.
+const VERSION: u32 = 1;
+
+/// A place for one value.
+pub struct Memo<'a> {
+    session: &'a Session<'a>,
+    id: LogId,
+    tag: String,
+}
+
+impl Session<'_> {
+    /// The memo under `key`. It is erased with what it is `about`: an upload's id or a file's hash.
+    pub fn memo(&self, about: &str, key: &str) -> Memo<'_> {
+        let name = format!("memo.{}", &digest::of_text(&format!("{VERSION} {key}"))[..40]);
+        let id = LogId { session_id: self.id.clone(), name };
+        Memo { session: self, id, tag: tag(about) }
+    }
+
+    pub(super) fn forget_memos(&self, about: &str) -> Result<()> {
+        self.remove_logs(&tag(about))
+    }
+}
+
+impl Memo<'_> {
+    /// None if nothing was noted, or not in this shape.
+    pub fn recall<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+        let log = self.session.host.journal.read(&self.id)?;
+        Ok(log.events.last().and_then(|event| serde_json::from_str(event).ok()))
+    }
+
+    /// If another call writes first, it has found the same.
+    pub fn note(&self, value: &impl Serialize) -> Result<()> {
+        let events = serde_json::to_string(value).into_iter().collect();
+        let change = Change { events, replace: true, tag: self.tag.clone(), due_at: None };
+        self.session.will_write(Written::Log(self.id.name.clone()))?;
+        let journal = self.session.host.journal;
+        journal.append(&self.id, journal.read(&self.id)?.version, &change).map(drop)
+    }
+}
+
+fn tag(about: &str) -> String {
+    format!("memo:{about}")
+}

@@ -1,0 +1,99 @@
+//! Tells the formats that are OLE containers apart, by the names of the streams at their root.
+
+use crate::sniff::number;
+use crate::types::{DOC, MSG, OLE, PPT, XLS};
+use satchel_io::{BlockCache, Result, Source};
+
+pub(crate) const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
+
+const ENTRY_BYTES: usize = 128;
+const MAX_DIRECTORY_BYTES: usize = 128 << 10;
+/// The header lists this many sectors of the allocation table; a chain of sectors lists the rest.
+const TABLES_IN_HEADER: u64 = 109;
+/// Enough of that chain for a file of 1 GiB.
+const MAX_CHAIN_STEPS: u64 = 130;
+
+const STREAMS: [(&str, &str); 7] = [
+    ("encryptedpackage", OLE),
+    ("worddocument", DOC),
+    ("workbook", XLS),
+    ("book", XLS),
+    ("powerpoint document", PPT),
+    ("__properties_version1.0", MSG),
+    ("__nameid_version1.0", MSG),
+];
+
+pub(crate) fn kind<'a>(source: &dyn Source, header: &[u8], claim: &'a str) -> Result<&'a str> {
+    let shift = number(header, 30, 2).filter(|shift| matches!(shift, 9 | 12)).unwrap_or(9);
+    let file = Container { cache: BlockCache::new(source), header, sector_bytes: 1 << shift };
+    let names = root_names(&file.directory()?);
+    let known = STREAMS.iter().find(|(stream, _)| names.iter().any(|name| name == stream));
+    Ok(match known {
+        Some((_, found)) => found,
+        None if names.iter().any(|name| name.starts_with("__substg1.0_")) => MSG,
+        None if matches!(claim, DOC | XLS | PPT | MSG) => claim,
+        None => OLE,
+    })
+}
+
+struct Container<'a> {
+    cache: BlockCache<'a>,
+    header: &'a [u8],
+    sector_bytes: u64,
+}
+
+impl Container<'_> {
+    /// As much of the directory's start as can be read. The mark that ends a chain is a sector
+    /// number past the end of any file.
+    fn directory(&self) -> Result<Vec<u8>> {
+        let mut directory = Vec::new();
+        let mut next = number(self.header, 48, 4);
+        while let Some(sector) = next.filter(|_| directory.len() < MAX_DIRECTORY_BYTES) {
+            let bytes = self.cache.read(self.start_of(sector), self.sector_bytes as usize)?;
+            next = if bytes.is_empty() { None } else { self.sector_after(sector)? };
+            directory.extend(bytes);
+        }
+        Ok(directory)
+    }
+
+    fn sector_after(&self, sector: u64) -> Result<Option<u64>> {
+        let slots = self.sector_bytes / 4;
+        let table = match (sector / slots).checked_sub(TABLES_IN_HEADER) {
+            None => number(self.header, 76 + (sector / slots) as usize * 4, 4),
+            Some(index) => {
+                let mut list = number(self.header, 68, 4);
+                for _ in 0..(index / (slots - 1)).min(MAX_CHAIN_STEPS) {
+                    list = self.slot(list, slots - 1)?;
+                }
+                self.slot(list, index % (slots - 1))?
+            }
+        };
+        self.slot(table, sector % slots)
+    }
+
+    fn slot(&self, sector: Option<u64>, index: u64) -> Result<Option<u64>> {
+        let Some(sector) = sector else { return Ok(None) };
+        Ok(number(&self.cache.read(self.start_of(sector) + index * 4, 4)?, 0, 4))
+    }
+
+    fn start_of(&self, sector: u64) -> u64 {
+        (sector + 1) * self.sector_bytes
+    }
+}
+
+/// The root's children in lower case. Deeper streams belong to embedded files.
+fn root_names(directory: &[u8]) -> Vec<String> {
+    let mut entries: Vec<_> = directory.chunks_exact(ENTRY_BYTES).map(Some).collect();
+    let mut pending = vec![number(directory, 76, 4)];
+    let mut names = Vec::new();
+    while let Some(index) = pending.pop() {
+        // Each entry is taken once, which ends a cycle.
+        let Some(entry) = index.and_then(|at| entries.get_mut(at as usize)?.take()) else {
+            continue;
+        };
+        let letters = entry[..64].iter().step_by(2).take_while(|byte| **byte != 0);
+        names.push(letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect());
+        pending.extend([number(entry, 68, 4), number(entry, 72, 4)]);
+    }
+    names
+}
