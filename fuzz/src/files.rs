@@ -1,8 +1,8 @@
 //! The converter's parsers. A file gives Markdown in UTF-8, or an error about the file.
 
 use satchel_formats::prepare::{cut_pdf, inspect_image, inspect_pdf};
-use satchel_io::{Budget, Code, Context, Folder, Options, Result, SinkWriter, names};
 use satchel_io::memory::{MemoryFolder, MemorySource};
+use satchel_io::{Budget, Code, Context, Folder, Options, Result, SinkWriter, names};
 
 /// Little work, so that a loop that spends none shows as a timeout; little output, since it is
 /// kept in memory here.

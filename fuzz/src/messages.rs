@@ -4,8 +4,8 @@ use crate::uploads::{SESSION, add, host};
 use satchel_io::memory::MemorySource;
 use satchel_io::{Limits, Result, Sink};
 use satchel_library::Session;
-use satchel_protocols::{ag_ui, transfer};
 use satchel_model::{documents, messages};
+use satchel_protocols::{ag_ui, transfer};
 use satchel_uploads::testing::{ChunkedBody, properties};
 use serde_json::{Value, json};
 

@@ -1,8 +1,8 @@
 //! Forms, the journal's events and `meta.json`, on a host in memory.
 
+use satchel_host::{Change, Journal, LogId};
 use satchel_io::Folder;
 use satchel_routes::{Request, handle};
-use satchel_host::{Change, Journal, LogId};
 use satchel_uploads::testing::{ChunkedBody, MemoryHost, answer, properties};
 use satchel_uploads::{FileInfo, Session};
 

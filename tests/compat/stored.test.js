@@ -53,6 +53,18 @@ const CHECKS = {
     assert.equal(content.find(({ type }) => type === "document").source.data, document.base64);
   },
 
+  async "the tools read an upload, and it has blocks"({ store, host, session, settled }) {
+    const { uploadId: upload, extractedContent } = settled.ready.upload;
+    const { items } = await expect(200, session.send("GET", `/blocks/${upload}`));
+    const [query] = items[0].text.split("\n");
+    const read = await store.callTool(host, "read_upload", { upload });
+    assert.ok(read.text.includes(extractedContent), read.text);
+    assert.match(
+      (await store.callTool(host, "search_upload", { upload, query })).text,
+      /\n- .*line \d+: /,
+    );
+  },
+
   async "deleting the session takes its blobs too"({ host, session }) {
     await expect(204, session.send("DELETE", ""));
     assert.equal(await host.holds("In the blob store", session), false);

@@ -7,5 +7,6 @@
 
 import "./uploading.js";
 import "./downloads.js";
+import "./blocks.js";
 import "./stored.js";
 import "./lifecycle.js";

@@ -10,6 +10,8 @@ import { sourceFolder } from "./sources.js";
 const PRINTED = {
   "providers.md": /outcome: 'file'[\s\S]*application\/pdf/,
   "protocols.md": /type: 'send_file'[\s\S]*\nsatchel:/,
+  "blocks.md":
+    /^paragraph 1 First page\nparagraph 2 Second page\n\[ 1, 2 \][\s\S]*page: 2, left: 72,/,
   "tools.md": /^5 Page 2 of report.pdf, which has 2. document/,
 };
 

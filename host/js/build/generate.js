@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { transpileBytes } from "@bytecodealliance/jco-transpile";
 import { asyncify } from "./asyncify.js";
 import { importMemory, layoutOf } from "./import-memory.js";
+import { toolTypes } from "./tool-types.js";
 import { readInterfaces } from "./wit.js";
 import { mayWait, worldSource } from "./world.js";
 
@@ -46,16 +47,15 @@ async function generate(name) {
   return { name, files, initialPages, layout: layoutOf(core), transpiled };
 }
 
-/** Asks the converter now what it accepts, so that nobody need load it to find out. */
-async function describeBuiltins({ transpiled }) {
-  const source = Buffer.from(transpiled["converter.js"]).toString("base64");
+/** A component's exports, for calls that need nothing of a host. */
+async function withoutHost({ name, transpiled }) {
+  const source = Buffer.from(transpiled[`${name}.js`]).toString("base64");
   const { instantiate } = await import(`data:text/javascript;base64,${source}`);
   const anything = new Proxy({}, { get: () => class {} });
-  const converter = await instantiate(
+  return instantiate(
     (path) => WebAssembly.compile(transpiled[path]),
     new Proxy({}, { get: () => anything }),
   );
-  return converter.preprocessor.preprocessors()[0].describe();
 }
 
 /** workerd takes only modules that are imported statically. */
@@ -80,7 +80,8 @@ const paths = (kind) => NAMES.map((name) => `${name}/${name}.${kind}.wasm`);
 const manifest = {
   initialPages: { converter: converter.initialPages, files: files.initialPages },
   filesLayout: files.layout,
-  builtins: await describeBuiltins(converter),
+  // Asked now, so that nobody need load the converter to find out what it accepts.
+  builtins: (await withoutHost(converter)).preprocessor.preprocessors()[0].describe(),
 };
 await write(
   {
@@ -92,6 +93,7 @@ await write(
 };
 export default manifest;
 `,
+    "tools.d.ts": toolTypes((await withoutHost(files)).tools.definitions()),
     "modules.js": staticList(paths("core")),
     "modules.d.ts": "declare const all: Record<string, WebAssembly.Module>;\nexport default all;\n",
     "urls.js": urlList([...paths("core"), ...paths("asyncify")]),

@@ -1,4 +1,13 @@
 import { after } from "./awaitable.js";
+import {
+  type Block,
+  type Chunk,
+  type ChunkOptions,
+  itemsOf,
+  type Location,
+  locationsOf,
+  type ReadPage,
+} from "./blocks.js";
 import { builtins, checkPreprocessors, isBuiltin } from "./builtins.js";
 import { MIB } from "./bytes.js";
 import { toSatchelError } from "./errors.js";
@@ -48,6 +57,11 @@ export interface Conversion {
   artifacts: (Artifact & { source: UploadSource })[];
   warnings: Warning[];
   stats: Stats;
+  /** The blocks of the Markdown, each with its page and boxes. */
+  blocks(options?: CallOptions): AsyncGenerator<Block, void>;
+  chunks(options?: ChunkOptions): AsyncGenerator<Chunk, void>;
+  /** Each place where a quotation stands, whatever its case, spacing and hyphens. */
+  locate(quote: string, options?: CallOptions): Promise<Location[]>;
 }
 
 /** Converts one file to Markdown, with no session. A file that fails throws a `SatchelError`. */
@@ -98,7 +112,7 @@ export async function convert(
     ...toArtifact(artifact),
     source: UploadSource.from(workspace.open(SCRATCH, artifact.path)),
   }));
-  return defined({
+  const conversion = defined({
     markdown: (await artifacts.find(({ role }) => role === "content")?.source.text()) ?? "",
     mimeType,
     pages: outcome.pages,
@@ -107,6 +121,23 @@ export async function convert(
     warnings: outcome.warnings,
     stats: { ...cost, ...reading, elapsedMs: Date.now() - started },
   });
+  return withBlocks(conversion, workspace);
+}
+
+/** The methods are not enumerable, so that the result can still be cloned and compared. */
+function withBlocks<T extends object>(conversion: T, workspace: MemoryWorkspace) {
+  const read: ReadPage = (view, properties, options) =>
+    runFiles(scratchHost([], !options.signal), { lane: "quick" }, options, ({ blocks }, call) =>
+      blocks.readFolder(new Folder(call, new Scope(workspace, SCRATCH)), view, properties),
+    );
+  const methods: Pick<Conversion, "blocks" | "chunks" | "locate"> = {
+    blocks: (options = {}) => itemsOf(read, "blocks", options),
+    chunks: (options = {}) => itemsOf(read, "chunks", options),
+    locate: (quote, options = {}) => locationsOf(read, quote, options),
+  };
+  for (const [name, value] of Object.entries(methods))
+    Object.defineProperty(conversion, name, { value });
+  return conversion as T & typeof methods;
 }
 
 async function open(

@@ -1,4 +1,14 @@
 export type { Awaitable } from "./awaitable.js";
+export type {
+  Block,
+  BlockType,
+  Chunk,
+  ChunkOptions,
+  Location,
+  MemberOptions,
+  PageBox,
+  Place,
+} from "./blocks.js";
 export { builtins } from "./builtins.js";
 export { type Conversion, type ConvertOptions, convert } from "./convert.js";
 export { type ErrorCode, SatchelError } from "./errors.js";
@@ -22,7 +32,14 @@ export type {
   Reference,
 } from "./session/model.js";
 export type { Session } from "./session/session.js";
-export type { SentFile, ToolDefinition, ToolOptions, ToolResult, Tools } from "./session/tools.js";
+export type {
+  SentFile,
+  ToolDefinition,
+  ToolInputs,
+  ToolOptions,
+  ToolResult,
+  Tools,
+} from "./session/tools.js";
 export type { Dropped, Turn, TurnFile, TurnImage } from "./session/turn.js";
 export type { Parts, Upload } from "./session/upload.js";
 export type {

@@ -25,6 +25,8 @@ export interface ProcessingOptions {
   /** Only these pages or slides, such as `"1-5,9"`. */
   pages?: string;
   password?: string;
+  /** That of a text file, such as `"windows-1250"`, where detecting it goes wrong. */
+  encoding?: string;
   /** Whether embedded pictures are kept as artifacts. */
   images?: boolean;
   /** Whether the Markdown of the members of an archive or a mail follows in the content. */

@@ -37,6 +37,7 @@
 
 #![deny(missing_docs)]
 
+mod blocks;
 mod builder;
 mod clock;
 mod convert;
@@ -57,6 +58,7 @@ mod upload;
 mod uploads;
 mod worker;
 
+pub use blocks::{Block, Blocks, Chunk, Items, Location, PageBox};
 pub use builder::Builder;
 pub use convert::{Conversion, Converted, Stats, convert};
 pub use error::{Error, Result};

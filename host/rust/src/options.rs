@@ -48,6 +48,11 @@ impl Options {
         self.set("password", password)
     }
 
+    /// The encoding of a text file, such as `windows-1250`, where detecting it goes wrong.
+    pub fn encoding(self, label: &str) -> Self {
+        self.set("encoding", label)
+    }
+
     /// The declared type. The bytes decide; this only breaks ties.
     pub fn mime_type(self, mime_type: &str) -> Self {
         self.set("mimeType", mime_type)

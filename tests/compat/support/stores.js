@@ -56,6 +56,7 @@ const onDisk = {
   storeDocument: (host, bytes, filename) =>
     inLibrary(host, (session) => session.documents.store(bytes, { filename })),
   forModel: (host, ...values) => inLibrary(host, (session) => session.forModel(...values)),
+  callTool: (host, ...values) => inLibrary(host, (session) => session.tools.call(...values)),
 };
 
 const serve = {
@@ -116,6 +117,7 @@ const workerd = {
   storeDocument: (host, bytes, filename) =>
     inObject(host, "storeDocument", SESSION, bytes.toString("base64"), filename),
   forModel: (host, ...values) => inObject(host, "forModel", SESSION, ...values),
+  callTool: (host, ...values) => inObject(host, "callTool", SESSION, ...values),
   pause: (host) => host.call("set", { paused: true }),
 
   async save(host) {

@@ -3,10 +3,10 @@
 use crate::budgeted::Budgeted;
 use crate::tar;
 use flate2::bufread::GzDecoder;
+use satchel_draft::Draft;
 use satchel_io::memory::MemorySource;
 use satchel_io::names::{safe_name, split_extension};
 use satchel_io::{BlockCache, Budget, Result, Source, SourceReader};
-use satchel_markdown::Draft;
 use std::io::{self, BufRead, Read};
 
 const TAR_HEADER_BYTES: u64 = 512;

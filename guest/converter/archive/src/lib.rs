@@ -7,8 +7,8 @@ mod names;
 pub mod tar;
 pub mod zip;
 
+use satchel_draft::Draft;
 use satchel_io::{Error, Result};
-use satchel_markdown::{Block, Draft};
 use std::io::Read;
 
 /// Linux allows no more.
@@ -47,8 +47,8 @@ fn link_refusal() -> Error {
 }
 
 fn note_if_empty(draft: &mut Draft) -> Result<()> {
-    if draft.out.has_text() {
+    if draft.has_text() {
         return Ok(());
     }
-    draft.block(Block::Notice("The archive holds no files."))
+    draft.notice("The archive holds no files.")
 }

@@ -2,8 +2,8 @@
 
 use crate::budgeted::Budgeted;
 use crate::{add, link_refusal, note_if_empty};
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Meter, Result, Source};
-use satchel_markdown::Draft;
 use satchel_text::charset;
 use std::io::{self, Read};
 use tar::{Archive, EntryType};

@@ -3,8 +3,9 @@
 use crate::{add, descriptor, link_refusal, names, note_if_empty};
 use encoding_rs::Encoding;
 use memchr::memmem;
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Code, Error, Meter, Result, Source};
-use satchel_markdown::Draft;
+use satchel_text::charset;
 use std::io::{Read, Seek};
 use zip::read::{ZipFileEntry, read_zipfile_from_stream_with_options};
 use zip::result::ZipError;
@@ -47,9 +48,10 @@ fn no_directory() -> Error {
 }
 
 fn unpack(mut archive: ZipArchive<impl Read + Seek>, draft: &mut Draft) -> Result<()> {
-    let encoding = names::encoding(archive.file_names_raw());
+    let chosen = charset::chosen(draft.options)?;
+    let encoding = chosen.or_else(|| names::encoding(archive.file_names_raw()));
     let password = draft.options.password.as_deref().map(str::as_bytes);
-    if let Some(name) = encoding.map(Encoding::name) {
+    if let Some(name) = encoding.filter(|_| chosen.is_none()).map(Encoding::name) {
         draft.outcome.warn("encoding-guessed", format!("The members' names were read as {name}."));
     }
     if archive.has_duplicate_names() {
@@ -107,7 +109,9 @@ fn salvage_member(cache: &BlockCache, offset: u64, draft: &mut Draft) -> Result<
             Err(error) if !is_members_fault(&error) => return Err(error),
             _ => return Ok(None),
         };
-    let name = name_of(&file.entry(), names::encoding([file.name_raw()].into_iter()));
+    let encoding =
+        charset::chosen(draft.options)?.or_else(|| names::encoding([file.name_raw()].into_iter()));
+    let name = name_of(&file.entry(), encoding);
     if streamed_from.is_some() && end.is_none() {
         return add(&name, Err(Error::corrupt("It is cut off.")), draft).map(|()| None);
     }

@@ -1,7 +1,7 @@
 //! The built-in preprocessor: the table of formats, and the call that runs one.
 
+use satchel_draft::Convert;
 use satchel_io::{Budget, Context, Folder, Outcome, Result, Source, role};
-use satchel_markdown::Convert;
 
 /// Makes a PDF or an image fit for a model.
 pub mod prepare {
@@ -23,7 +23,7 @@ pub fn process(
     folder: &dyn Folder,
     budget: &Budget,
 ) -> Result<Outcome> {
-    satchel_markdown::convert(format(mime_type), source, mime_type, context, folder, budget)
+    satchel_draft::convert(format(mime_type), source, mime_type, context, folder, budget)
 }
 
 /// The table of formats. A type without a reader is kept as an asset, and named for what it is.
@@ -57,6 +57,6 @@ pub fn format(mime_type: &str) -> Convert {
             satchel_text::code
         }
         _ if media::is_text(mime_type) => satchel_text::plain,
-        _ => satchel_markdown::keep_as_asset,
+        _ => satchel_draft::keep_as_asset,
     }
 }

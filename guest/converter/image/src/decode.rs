@@ -5,13 +5,15 @@ use crate::header::Header;
 use crate::shrink::{Shrinker, fitted};
 use image::codecs::{bmp::BmpDecoder, gif::GifDecoder, tiff::TiffDecoder, webp::WebPDecoder};
 use image::{DynamicImage, ImageDecoder};
-use jpeg_decoder::PixelFormat;
 use satchel_io::{BlockCache, Budget, Error, Limits, Result};
 use tiff::{ColorType, decoder::ChunkType, tags::Tag};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::{DecoderOptions, JpegScale};
 
 /// Bytes for each pixel of the result: itself, its turned copy, and its encoding.
 const RESULT_BYTES: u64 = 9;
-/// Bytes for each pixel that a JPEG decodes to: its planes, and those interleaved.
+/// Bytes for each pixel that a JPEG decodes to, and as many again for what is made of it.
 const JPEG_BYTES: u64 = 6;
 const WORK_PER_PIXEL: u64 = 3;
 
@@ -73,22 +75,23 @@ impl Job<'_> {
             });
         };
         self.budget.spend(self.header.pixels() + self.cache.size())?;
-        let mut decoder = jpeg_decoder::Decoder::new(self.cache.reader(0));
-        let (width, height) = (width.div_ceil(by) as u16, height.div_ceil(by) as u16);
-        let (width, height) = decoder.scale(width, height).map_err(explain_jpeg)?;
-        let mut pixels = decoder.decode().map_err(explain_jpeg)?;
-        let format = decoder.info().map(|info| info.pixel_format);
+        let scales =
+            [None, Some(JpegScale::Half), Some(JpegScale::Quarter), Some(JpegScale::Eighth)];
+        let options = DecoderOptions::default()
+            .set_max_width(u16::MAX.into())
+            .set_max_height(u16::MAX.into())
+            .set_strict_mode(true)
+            .jpeg_set_scale(scales[by.ilog2() as usize]);
+        let mut decoder = JpegDecoder::new_with_options(self.cache.reader(0), options);
+        decoder.decode_headers().map_err(explain_jpeg)?;
+        let is_grey = decoder.input_colorspace() == Some(ColorSpace::Luma);
+        let (space, channels) = if is_grey { (ColorSpace::Luma, 1) } else { (ColorSpace::RGB, 3) };
+        decoder.set_options(options.jpeg_set_out_colorspace(space));
+        let pixels = decoder.decode().map_err(explain_jpeg)?;
+        let (width, height) =
+            decoder.output_dimensions().ok_or_else(|| damaged("it has no size"))?;
         drop(decoder);
-        let channels = match format {
-            Some(PixelFormat::L8) => 1,
-            Some(PixelFormat::RGB24) => 3,
-            Some(PixelFormat::CMYK32) => {
-                pixels.as_chunks_mut().0.iter_mut().for_each(cmyk_to_rgba);
-                4
-            }
-            _ => return Err(Error::unsupported("A JPEG with 16-bit samples cannot be read.")),
-        };
-        self.shrink(&pixels, (width.into(), height.into()), channels)
+        self.shrink(&pixels, (width as u32, height as u32), channels)
     }
 
     /// Rows stream through, unless they are interlaced.
@@ -205,9 +208,4 @@ fn reduce<const N: usize>(samples: &mut Vec<u8>, narrow: impl Fn([u8; N]) -> u8)
         samples[index] = narrow(samples.as_chunks().0[index]);
     }
     samples.truncate(count);
-}
-
-fn cmyk_to_rgba(pixel: &mut [u8; 4]) {
-    let light = |ink: u8| (u16::from(255 - ink) * u16::from(255 - pixel[3]) / 255) as u8;
-    *pixel = [light(pixel[0]), light(pixel[1]), light(pixel[2]), 255];
 }

@@ -3,6 +3,8 @@
 use image::ImageError;
 use satchel_io::Error;
 use std::fmt::Display;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZByteIoError;
 
 pub(crate) fn explain(error: ImageError) -> Error {
     match error {
@@ -13,11 +15,11 @@ pub(crate) fn explain(error: ImageError) -> Error {
     }
 }
 
-pub(crate) fn explain_jpeg(error: jpeg_decoder::Error) -> Error {
+pub(crate) fn explain_jpeg(error: DecodeErrors) -> Error {
     match error {
-        jpeg_decoder::Error::Io(error) => error.into(),
-        jpeg_decoder::Error::Unsupported(_) => Error::unsupported(format!("JPEG: {error}.")),
-        other => damaged(other),
+        DecodeErrors::IoErrors(ZByteIoError::StdIoError(error)) => error.into(),
+        DecodeErrors::Unsupported(scheme) => Error::unsupported(format!("JPEG: {scheme:?}.")),
+        other => damaged(other.to_string().trim()),
     }
 }
 

@@ -10,11 +10,12 @@ mod shrink;
 
 use encode::Encoded;
 use header::Header;
+use satchel_document::{Block, Text};
+use satchel_draft::Draft;
 use satchel_io::{
     BlockCache, Budget, Code, ImageInfo, ImageTarget, Limits, Options, Result, SinkWriter, Source,
-    flag, role,
+    flag, role, size_label,
 };
-use satchel_markdown::{Block, Draft, Text, size_label};
 
 /// Describes a picture. One that does not decode is not plain.
 pub fn inspect(source: &dyn Source, options: &Options, budget: &Budget) -> Result<ImageInfo> {
@@ -68,7 +69,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let header = match Header::read(&cache, draft.budget) {
         Err(error) if error.code == Code::Unsupported => {
             draft.outcome.warn(error.code.as_str(), error.message);
-            return satchel_markdown::keep_as_asset(source, draft);
+            return satchel_draft::keep_as_asset(source, draft);
         }
         other => other?,
     };
@@ -76,7 +77,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let format = media::extension(&mime_type).unwrap_or_default().to_ascii_uppercase();
     let size = size_label(source.size());
     draft.outcome.raise(flag::ASSET_ONLY);
-    draft.block(Block::Notice(&format!("{format} image, {width}x{height} pixels, {size}.")))?;
+    draft.notice(&format!("{format} image, {width}x{height} pixels, {size}."))?;
     match add_copy(&cache, &header, draft) {
         Err(error) if error.is_damage() || error.code == Code::LimitExceeded => {
             draft.omit(error.code.as_str(), &format!("No copy for a model was made. {error}"))
@@ -101,7 +102,7 @@ fn add_copy(cache: &BlockCache, header: &Header, draft: &mut Draft) -> Result<()
     if header.has_more_frames {
         draft.outcome.warn("first-frame", "The copy shows only the first frame or page.");
     }
-    draft.block(Block::Paragraph(&picture))
+    draft.block(&Block::body(picture))
 }
 
 fn render(

@@ -7,8 +7,8 @@ use crate::{
 use encoding_rs::Encoding;
 use mail_parser::decoders::charsets::map::charset_decoder;
 use mail_parser::{Address, HeaderName, HeaderValue, Message, MessageParser};
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source, piece_too_long};
-use satchel_markdown::Draft;
 use satchel_text::charset;
 use satchel_web::{html, picture};
 use std::collections::HashMap;
@@ -32,9 +32,9 @@ pub(crate) fn write(cache: &BlockCache, start: u64, draft: &mut Draft) -> Result
     }
     let parts = walker.parts(whole)?;
     let mut mail = Mail::new(cache, &parts);
-    let start = draft.out.offset();
+    let start = draft.written_bytes();
     mail.write_bodies(Use::Body, draft)?;
-    if draft.out.offset() == start {
+    if draft.written_bytes() == start {
         mail.write_bodies(Use::Alternative, draft)?;
     }
     mail.write_attachments(draft)?;

@@ -9,9 +9,10 @@ mod properties;
 mod resaved;
 mod rtf;
 
+use satchel_document::{Block, Style, Text};
+use satchel_draft::{Draft, Verbatim};
 use satchel_io::Result;
 use satchel_io::names::safe_name;
-use satchel_markdown::{Block, Draft, Style, Text};
 
 /// Writes the subject as a heading, and below it the fields that have a value.
 fn write_headers(subject: &str, fields: &[(&str, String)], draft: &mut Draft) -> Result<()> {
@@ -20,8 +21,8 @@ fn write_headers(subject: &str, fields: &[(&str, String)], draft: &mut Draft) ->
         text.push(&format!("{name}:"), Style::BOLD);
         text.push(&format!(" {}\n", value.replace(['\r', '\n'], " ")), Style::PLAIN);
     }
-    draft.out.heading(1, subject)?;
-    draft.block(Block::Paragraph(&text))
+    draft.block(&Block::heading(1, subject))?;
+    draft.block(&Block::body(text))
 }
 
 /// `Name (address)`, or whichever of the two there is. Angle brackets would need escaping.
@@ -43,10 +44,10 @@ fn write_plain_body(body: &str, draft: &mut Draft) -> Result<()> {
         return Ok(());
     }
     draft.budget.spend(body.len() as u64)?;
-    draft.out.begin_plain();
-    draft.out.verbatim(body)
+    draft.begin_verbatim(Verbatim::Plain)?;
+    draft.verbatim(body)
 }
 
 fn write_attachments_heading(draft: &mut Draft) -> Result<()> {
-    draft.block(Block::Heading { level: 2, text: &"Attachments".into() })
+    draft.block(&Block::heading(2, "Attachments"))
 }

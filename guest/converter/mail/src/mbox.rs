@@ -2,8 +2,8 @@
 
 use crate::{eml, resaved};
 use memchr::memmem;
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Result, Source};
-use satchel_markdown::Draft;
 use std::io::{BufRead, Read};
 
 const SEPARATOR: &[u8] = b"\nFrom ";

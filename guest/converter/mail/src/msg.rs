@@ -6,8 +6,8 @@ use crate::{
 };
 use cfb::CompoundFile;
 use mail_parser::DateTime;
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source};
-use satchel_markdown::{Block, Draft};
 use satchel_text::charset;
 use satchel_web::{html, picture};
 use std::collections::HashMap;
@@ -55,7 +55,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         store.code_page = store.code_page.or(encoding);
     }
     write_message(&mut store, "", 0, draft)?;
-    if !draft.out.has_text() {
+    if !draft.has_text() {
         return Err(Error::corrupt("The Outlook file holds no message."));
     }
     Ok(())
@@ -97,7 +97,7 @@ fn write_message(store: &mut Store, message: &str, depth: u64, draft: &mut Draft
                 "Mails are nested deeper than allowed (maxNesting).",
             ));
         }
-        draft.block(Block::Notice("An attached mail follows."))?;
+        draft.notice("An attached mail follows.")?;
         write_message(store, &message, depth + 1, draft)?;
     }
     Ok(())
@@ -144,14 +144,15 @@ fn write_body(
         Some(bytes) => Some(charset::decode(&bytes, charset::declared(&bytes).or(store.code_page))),
         None => store.string(message, &[HTML_BODY])?,
     };
-    let start = draft.out.offset();
+    let start = draft.written_bytes();
     if let Some(markup) = markup {
         html::write_fragment(&markup, draft, &mut |src, draft| pictures(store, src, draft))?;
     }
-    if draft.out.offset() == start {
+    if draft.written_bytes() == start {
         write_plain_body(&store.string(message, PLAIN_BODY)?.unwrap_or_default(), draft)?;
     }
-    let stream = if draft.out.offset() == start { store.bytes(message, RTF_BODY)? } else { None };
+    let stream =
+        if draft.written_bytes() == start { store.bytes(message, RTF_BODY)? } else { None };
     let rtf = stream.map(|stream| rtf::decompress(&stream, store.max_bytes));
     if matches!(rtf, Some(None)) {
         draft.omit("corrupt", "The mail's body cannot be read.")?;

@@ -1,8 +1,8 @@
 //! Mail that an editor or a shell has saved anew: as UTF-16, or with bare CR as its line end.
 
+use satchel_draft::Draft;
 use satchel_io::memory::MemorySource;
 use satchel_io::{BlockCache, Meter, Result, Source};
-use satchel_markdown::Draft;
 use satchel_text::Decoded;
 use std::io::Read;
 
@@ -18,7 +18,7 @@ pub(crate) fn restore(source: &dyn Source, draft: &mut Draft) -> Result<Option<M
     let meter = Meter::for_pieces("A mail in UTF-16 or with CR line ends", &draft.options.limits);
     let mut bytes = Vec::new();
     if is_wide {
-        let mut text = Decoded::new(source, draft.budget);
+        let mut text = Decoded::new(source, draft)?;
         meter.watch(&mut text).read_to_end(&mut bytes)?;
         text.report(&mut draft.outcome);
     } else {

@@ -46,7 +46,7 @@ fn convert(file: &str) -> Result<(Outcome, MemoryFolder)> {
     let bytes = fs::read(file)?;
     let mime_type = media::sniff(&MemorySource::new(&*bytes), file, None)?;
     let format = satchel_formats::format(&mime_type);
-    satchel_markdown::convert_bytes(
+    satchel_draft::convert_bytes(
         format,
         &bytes,
         &mime_type,

@@ -2,8 +2,9 @@
 
 use crate::container::{Package, resolve};
 use crate::flow::Flow;
+use satchel_document::Block;
+use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
-use satchel_markdown::Draft;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Default)]
@@ -23,7 +24,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     refuse_protected(&package, &book)?;
     Flow::run(draft, |flow| {
         flow.heading(1, &book.title)?;
-        flow.draft.out.paragraph(&book.authors.join(", "))?;
+        flow.draft.block(&Block::body(&*book.authors.join(", ")))?;
         book.chapters.iter().try_for_each(|path| {
             flow.attempt(&format!("The chapter {path}"), |flow| flow.write_html(&package, path))
         })

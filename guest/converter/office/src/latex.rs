@@ -1,4 +1,4 @@
-//! The pieces of LaTeX that equations are built from.
+//! The blocks of LaTeX that equations are built from.
 
 /// Each character, followed by the name of its command.
 const COMMANDS: &str = "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta \

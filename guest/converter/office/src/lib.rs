@@ -33,8 +33,8 @@ pub use rtf::convert as rtf;
 pub use xls::convert as xls;
 pub use xlsx::convert as xlsx;
 
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Result, Source};
-use satchel_markdown::Draft;
 
 /// An OLE container of no known format is a password-protected Office file, or else an asset.
 pub fn unknown_container(source: &dyn Source, draft: &mut Draft) -> Result<()> {

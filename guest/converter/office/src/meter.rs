@@ -1,7 +1,7 @@
 //! Holds a reader to the work budget and to the limits on what it keeps in memory.
 
+use satchel_draft::Draft;
 use satchel_io::{Budget, Error, Limits, Result};
-use satchel_markdown::Draft;
 use std::cell::Cell;
 
 /// What an entry in a map costs beyond its strings.

@@ -62,7 +62,7 @@ fn main() -> Fallible<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let context = Context::new(path, options);
-    let outcome = satchel_markdown::convert(
+    let outcome = satchel_draft::convert(
         satchel_pdf::convert,
         &source,
         media::PDF,

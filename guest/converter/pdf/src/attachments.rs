@@ -2,8 +2,9 @@
 
 use crate::file::Document;
 use crate::syntax::{Dict, Id};
+use satchel_document::Block;
+use satchel_draft::Draft;
 use satchel_io::{Error, Result};
-use satchel_markdown::Draft;
 use std::collections::BTreeSet;
 
 /// Lists and unpacks the files pinned to the pages and, if `is_whole`, those of the document.
@@ -28,7 +29,7 @@ pub fn write(
         let file = preferred(&document.dict(&specification, "EF"));
         let Some(stream) = file.stream().filter(|stream| seen.insert(stream.id)) else { continue };
         if seen.len() == 1 {
-            draft.out.heading(2, "Attached files")?;
+            draft.block(&Block::heading(2, "Attached files"))?;
         }
         let path = preferred(&specification).text();
         let name = path.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or("attachment");

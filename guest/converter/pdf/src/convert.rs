@@ -8,9 +8,10 @@ use crate::pictures::{self, Pictures};
 use crate::sheet::Sheet;
 use crate::syntax::Dict;
 use crate::{annotations, attachments};
+use satchel_document::Block;
+use satchel_draft::Draft;
 use satchel_io::{Code, Result, Source, flag};
 use satchel_layout::Layout;
-use satchel_markdown::{Block, Draft};
 use std::collections::BTreeMap;
 
 /// Sampled pages are kept, and so not read twice, while they hold no more bytes than this.
@@ -106,7 +107,7 @@ impl Converter<'_> {
 
     fn write(&mut self, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
         let Self { document, layout, pictures, gaps, pinned, .. } = self;
-        draft.block(Block::Page(sheet.page.number))?;
+        draft.block(&Block::Page(sheet.page.number))?;
         let is_scan = pictures::is_scan(sheet);
         if !is_scan {
             pictures.choose(document, sheet);

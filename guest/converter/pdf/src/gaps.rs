@@ -4,8 +4,8 @@ use crate::file::Document;
 use crate::image::{File, is_skippable};
 use crate::pictures::{scan_parts, warn_skipped};
 use crate::sheet::Sheet;
+use satchel_draft::Draft;
 use satchel_io::{Code, Outcome, PageSet, Result, flag};
-use satchel_markdown::{Block, Draft};
 
 /// Fewer unreadable glyphs than this, or than a tenth of a page's, are symbols and not words.
 const FEW_GLYPHS: usize = 12;
@@ -38,7 +38,7 @@ impl Gaps {
             }
         }
         self.scans.push(number);
-        draft.block(Block::Notice(&notice))
+        draft.notice(&notice)
     }
 
     /// Says so if images are wanted, and a page has more than can be held.
@@ -55,9 +55,8 @@ impl Gaps {
         let is_drawn = sheet.outlines >= MANY_OUTLINES && read < sheet.outlines / 8;
         if lacks_words || is_drawn {
             self.unreadable.push(number);
-            draft.block(Block::Notice(&format!(
-                "Page {number} has text that cannot be decoded and needs OCR."
-            )))?;
+            draft
+                .notice(&format!("Page {number} has text that cannot be decoded and needs OCR."))?;
         } else if sheet.unreadable > 0 {
             self.symbols.push(number);
         }
@@ -74,9 +73,7 @@ impl Gaps {
             draft.omit(Code::LimitExceeded.as_str(), &message)?;
         } else if sheet.is_damaged {
             self.damaged.push(number);
-            draft.block(Block::Notice(&format!(
-                "Page {number} is damaged, and some of it may be missing."
-            )))?;
+            draft.notice(&format!("Page {number} is damaged, and some of it may be missing."))?;
         }
         Ok(())
     }

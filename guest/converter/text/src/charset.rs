@@ -1,8 +1,9 @@
 //! Which encoding some bytes are in.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_JP, Encoding, GBK, UTF_8, WINDOWS_1250, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
+use satchel_io::{Error, Options, Result};
 
 /// The detector is slow, and has made up its mind long before this.
 const EVIDENCE_BYTES: usize = 32 << 10;
@@ -39,51 +40,23 @@ pub fn is_utf8(sample: &[u8], is_whole: bool) -> bool {
     sound >= broken * 3
 }
 
-/// The likeliest encoding of bytes that are not UTF-8.
+/// The detector's verdict on bytes that are not UTF-8. It is shown the lines that are not ASCII.
 pub fn guess(sample: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     let telling = sample.split_inclusive(|byte| b"\n\r<".contains(byte)).filter_map(|line| {
         let first = line.iter().position(|byte| !byte.is_ascii())?;
         Some(&line[first.saturating_sub(CONTEXT_BYTES)..])
     });
     let evidence: Vec<u8> = telling.flatten().copied().take(EVIDENCE_BYTES).collect();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&evidence, false);
-    let guessed = detector.guess(None, Utf8Detection::Deny);
-    let read_as = |encoding: &'static Encoding| encoding.decode_without_bom_handling(&evidence).0;
-    match guessed {
-        // A few Chinese words can be read as EUC-JP too, but Japanese has kana.
-        _ if guessed == EUC_JP && !read_as(EUC_JP).contains(|c| matches!(c, 'ぁ'..='ヺ')) => GBK,
-        _ if !guessed.is_single_byte() => guessed,
-        _ if guessed == WINDOWS_1252 && is_hungarian(&read_as(WINDOWS_1252)) => WINDOWS_1250,
-        _ if is_western(&read_as(WINDOWS_1252)) => WINDOWS_1252,
-        _ => guessed,
-    }
+    detector.guess(None, Utf8Detection::Deny)
 }
 
-/// Read as Western, Hungarian's `ő` is an `õ`, which in Portuguese stands before an `e`.
-fn is_hungarian(text: &str) -> bool {
-    text.matches('õ').count() > text.matches("õe").count() * 2
-        && text.contains(['á', 'é'])
-        && !text.contains(['ä', 'ã', 'ç'])
-}
-
-/// Whether every word reads as a Western European language would write it. The detector takes
-/// a few names and currency signs for Baltic or Central European text.
-fn is_western(text: &str) -> bool {
-    let is_sign = |c: char| "€£¥°§©®™µ±×·«»‘’“”„–—…•½¼²³¿¡\u{a0}".contains(c);
-    let is_common = |c: char| "äöüßéèêëàâçîïôáíóúñãõÄÖÜÉÅÇÁÓ".contains(c);
-    let is_western_word = |word: &str| {
-        let letters = word.chars().filter(char::is_ascii).count();
-        let accents = word.chars().filter(|c| is_common(*c)).count();
-        // Read as Western, a Polish or Czech letter becomes a sign inside a word, or a lone `è`.
-        let core = word.trim_start_matches(|c| is_sign(c) && !"£¥³¿¼".contains(c));
-        let core = core.trim_end_matches(|c| is_sign(c) && !"³¿".contains(c));
-        let is_spelled = core.chars().all(|c| c.is_ascii() || is_common(c) || c == '’');
-        let is_odd = core.starts_with(['è', 'ï']) || core.ends_with(['ê', 'ñ']);
-        word.chars().all(is_sign) || (is_spelled && !is_odd && accents <= letters.max(1))
-    };
-    let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-    !is_hungarian(text) && words.all(is_western_word)
+/// The encoding that the option `encoding` names.
+pub fn chosen(options: &Options) -> Result<Option<&'static Encoding>> {
+    let Some(label) = &options.encoding else { return Ok(None) };
+    let unknown = || Error::invalid_argument(format!("There is no encoding called {label:?}."));
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(unknown).map(Some)
 }
 
 /// Whether a label can be believed of bytes that are not Unicode.

@@ -1,87 +1,76 @@
 //! Streams a source as UTF-8, whatever it was saved in.
 
 use crate::charset;
-use encoding_rs::{Decoder, Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
-use media::WideText;
+use crate::utf32::Utf32;
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::memmem;
+use satchel_draft::Draft;
 use satchel_io::{Budget, Error, Outcome, Result, Source, TRANSFER_BYTES};
 use std::io::{self, Read};
+use std::ops::Range;
 
 const PIECE_BYTES: usize = TRANSFER_BYTES / 2;
 const HEAD_BYTES: usize = 8 << 10;
-
-enum State {
-    /// Only ASCII so far. The choice waits for the first bytes that can tell.
-    Undecided,
-    Decoding(Decoder),
-    Utf32(WideText),
-}
+/// Switches ISO-2022-JP, which is all ASCII, to Japanese.
+const JIS_ESCAPE: &[u8] = b"\x1b$B";
 
 /// A source's text, piece by piece or through `Read`.
 pub struct Decoded<'a> {
-    source: &'a dyn Source,
-    budget: &'a Budget<'a>,
+    bytes: Bytes<'a>,
+    /// None while all has been ASCII. The choice waits for the first bytes that can tell.
+    decoder: Option<Box<dyn Read + 'a>>,
     is_markup: bool,
-    offset: u64,
-    state: State,
+    chosen: Option<&'static Encoding>,
     declared: Option<&'static Encoding>,
     guessed: Option<&'static Encoding>,
     has_errors: bool,
-    piece: String,
-    /// How much of `piece` went out through `Read`.
-    consumed: usize,
+    buffer: Vec<u8>,
+    /// What has not gone out through `Read` of the piece in the buffer.
+    unread: Range<usize>,
 }
 
 impl<'a> Decoded<'a> {
-    pub fn new(source: &'a dyn Source, budget: &'a Budget<'a>) -> Self {
-        Self {
-            source,
-            budget,
+    pub fn new(source: &'a dyn Source, draft: &Draft<'a>) -> Result<Self> {
+        Ok(Self {
+            bytes: Bytes { source, budget: draft.budget, offset: 0 },
+            decoder: None,
             is_markup: false,
-            offset: 0,
-            state: State::Undecided,
+            chosen: charset::chosen(draft.options)?,
             declared: None,
             guessed: None,
             has_errors: false,
-            piece: String::new(),
-            consumed: 0,
-        }
+            buffer: Vec::new(),
+            unread: 0..0,
+        })
     }
 
     /// For HTML and XML, which may declare their encoding. Bytes that are plainly Unicode
     /// overrule it, since an editor that saves a file anew leaves the declaration as it was.
-    pub fn markup(source: &'a dyn Source, budget: &'a Budget<'a>) -> Self {
-        Self { is_markup: true, ..Self::new(source, budget) }
+    pub fn markup(source: &'a dyn Source, draft: &Draft<'a>) -> Result<Self> {
+        Ok(Self { is_markup: true, ..Self::new(source, draft)? })
     }
 
     pub fn next_piece(&mut self) -> Result<Option<&str>> {
-        self.piece.clear();
-        self.consumed = 0;
-        if self.offset >= self.source.size() {
-            return Ok(None);
+        let is_first = self.bytes.offset == 0;
+        if self.decoder.is_none() {
+            self.read_undecided()?;
         }
-        let bytes = self.source.read(self.offset, PIECE_BYTES)?;
-        if bytes.is_empty() {
-            return Err(Error::storage("The file is shorter than its recorded size."));
+        let mut is_last = self.bytes.is_spent();
+        if let Some(decoder) = &mut self.decoder {
+            let length = fill(decoder, &mut self.buffer)?;
+            (self.unread, is_last) = (0..length, length < self.buffer.len() * 3 / 4);
+            self.has_errors |=
+                memmem::find(&self.buffer[..length], "\u{fffd}".as_bytes()).is_some();
         }
-        self.budget.reach(self.offset, self.source.size());
-        self.budget.spend(bytes.len() as u64)?;
-        let is_first = self.offset == 0;
-        if is_first {
-            self.read_head(&bytes);
-        }
-        if matches!(self.state, State::Undecided) && !bytes.is_ascii() {
-            self.decide(&bytes)?;
-        }
-        self.offset += bytes.len() as u64;
-        self.decode(&bytes);
-        if is_first {
-            self.consumed = self.piece.len() - self.piece.trim_start_matches('\u{feff}').len();
-        }
-        if self.offset >= self.source.size() {
-            // DOS ends a file with a mark, and some programs pad it.
-            self.piece.truncate(self.piece.trim_end_matches(['\u{1a}', '\0']).len());
-        }
-        Ok(Some(&self.piece[self.consumed..]))
+        let piece =
+            simdutf8::basic::from_utf8(&self.buffer[self.unread.clone()]).unwrap_or_default();
+        let text = if is_first { piece.trim_start_matches('\u{feff}') } else { piece };
+        let start = piece.len() - text.len();
+        // DOS ends a file with a mark, and some programs pad it.
+        let text = if is_last { text.trim_end_matches(['\u{1a}', '\0']) } else { text };
+        self.unread = start..start + text.len();
+        Ok((!piece.is_empty()).then_some(text))
     }
 
     /// Says what was guessed and what could not be read.
@@ -95,61 +84,112 @@ impl<'a> Decoded<'a> {
         }
     }
 
-    fn read_head(&mut self, bytes: &[u8]) {
-        let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-        self.declared = self.is_markup.then(|| charset::declared(bytes)).flatten();
-        let is_jis = bytes.is_ascii() && memchr::memmem::find(bytes, b"\x1b$B").is_some();
-        match media::wide_text(head) {
-            Some(form) if form.unit_bytes == 4 => self.state = State::Utf32(form),
-            Some(form) => self.start(if form.big_endian { UTF_16BE } else { UTF_16LE }),
-            None if head.starts_with(b"\xef\xbb\xbf") => self.start(UTF_8),
-            None if is_jis => self.start(ISO_2022_JP),
-            None => {}
+    /// Leaves ASCII in the buffer, or else starts the decoder.
+    fn read_undecided(&mut self) -> Result<()> {
+        let is_first = self.bytes.offset == 0;
+        let mut sample = self.bytes.next(PIECE_BYTES)?;
+        let wide = media::wide_text(&sample[..sample.len().min(HEAD_BYTES)]).filter(|_| is_first);
+        if is_first && self.is_markup {
+            self.declared = charset::declared(&sample).filter(charset::is_legacy);
         }
-    }
-
-    fn decide(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut sample = bytes.to_vec();
-        if self.offset + (bytes.len() as u64) < self.source.size() {
-            sample.extend(self.source.read(self.offset + bytes.len() as u64, PIECE_BYTES)?);
-        }
-        let is_whole = self.offset + sample.len() as u64 == self.source.size();
-        let encoding = match self.declared.filter(charset::is_legacy) {
-            _ if charset::is_utf8(&sample, is_whole) => UTF_8,
-            Some(declared) => declared,
-            None => self.guessed.insert(charset::guess(&sample)),
+        let encoding = match (self.chosen, wide) {
+            (Some(chosen), _) => chosen,
+            (None, Some(form)) => {
+                if form.big_endian {
+                    UTF_16BE
+                } else {
+                    UTF_16LE
+                }
+            }
+            _ if !sample.is_ascii() => {
+                sample.extend(self.bytes.next(PIECE_BYTES)?);
+                self.detect(&sample)
+            }
+            _ if is_first && memmem::find(&sample, JIS_ESCAPE).is_some() => ISO_2022_JP,
+            _ => {
+                (self.unread, self.buffer) = (0..sample.len(), sample);
+                return Ok(());
+            }
         };
-        self.start(encoding);
+        let (rest, room) = (io::Cursor::new(sample).chain(self.bytes), self.room());
+        let decoder: Box<dyn Read> = match wide.filter(|form| form.unit_bytes == 4) {
+            Some(form) => Box::new(Utf32(rest, form)),
+            // A byte order mark overrules the encoding that is given.
+            None => Box::new(
+                DecodeReaderBytesBuilder::new()
+                    .encoding(Some(encoding))
+                    .bom_override(is_first)
+                    .build_with_buffer(rest, vec![0; room])?,
+            ),
+        };
+        (self.decoder, self.buffer) = (Some(decoder), vec![0; room]);
         Ok(())
     }
 
-    fn start(&mut self, encoding: &'static Encoding) {
-        self.state = State::Decoding(encoding.new_decoder_without_bom_handling());
+    /// The size of a buffer. A small file's text fits into half of it.
+    fn room(&self) -> usize {
+        self.bytes.source.size().saturating_mul(6).clamp(64, PIECE_BYTES as u64) as usize
     }
 
-    fn decode(&mut self, bytes: &[u8]) {
-        let is_last = self.offset >= self.source.size();
-        match &mut self.state {
-            State::Undecided => self.piece.push_str(str::from_utf8(bytes).unwrap_or_default()),
-            State::Decoding(decoder) => {
-                self.piece.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-                self.has_errors |= decoder.decode_to_string(bytes, &mut self.piece, is_last).2;
-            }
-            State::Utf32(form) => {
-                for character in form.units(bytes).map(char::from_u32) {
-                    self.has_errors |= character.is_none();
-                    self.piece.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
-                }
-            }
+    fn detect(&mut self, sample: &[u8]) -> &'static Encoding {
+        if Encoding::for_bom(sample).is_some() || charset::is_utf8(sample, self.bytes.is_spent()) {
+            return UTF_8;
         }
+        self.declared.unwrap_or_else(|| self.guessed.insert(charset::guess(sample)))
     }
 }
 
 impl Read for Decoded<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.consumed >= self.piece.len() && self.next_piece()?.is_some() {}
-        let count = (&self.piece.as_bytes()[self.consumed..]).read(buffer)?;
-        self.consumed += count;
+        while self.unread.is_empty() && self.next_piece()?.is_some() {}
+        let count = (&self.buffer[self.unread.clone()]).read(buffer)?;
+        self.unread.start += count;
         Ok(count)
+    }
+}
+
+/// Reads whole characters, which fill less than three quarters of the buffer only at the end.
+fn fill(decoder: &mut dyn Read, buffer: &mut [u8]) -> Result<usize> {
+    let mut length = 0;
+    while length < buffer.len() * 3 / 4 {
+        match decoder.read(&mut buffer[length..])? {
+            0 => break,
+            count => length += count,
+        }
+    }
+    Ok(length)
+}
+
+/// A source from an offset on. Reading it spends work and shows as progress.
+#[derive(Clone, Copy)]
+struct Bytes<'a> {
+    source: &'a dyn Source,
+    budget: &'a Budget<'a>,
+    offset: u64,
+}
+
+impl Bytes<'_> {
+    fn is_spent(&self) -> bool {
+        self.offset >= self.source.size()
+    }
+
+    fn next(&mut self, length: usize) -> Result<Vec<u8>> {
+        if self.is_spent() {
+            return Ok(Vec::new());
+        }
+        let bytes = self.source.read(self.offset, length)?;
+        if bytes.is_empty() {
+            return Err(Error::storage("The file is shorter than its recorded size."));
+        }
+        self.budget.reach(self.offset, self.source.size());
+        self.budget.spend(bytes.len() as u64)?;
+        self.offset += bytes.len() as u64;
+        Ok(bytes)
+    }
+}
+
+impl Read for Bytes<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.next(buffer.len())?.as_slice().read(buffer)
     }
 }

@@ -2,8 +2,8 @@
 //! become their letters, and endless lines are broken, so that the text can be read and searched.
 
 use crate::Decoded;
+use satchel_draft::{Draft, Verbatim};
 use satchel_io::{Result, Source};
-use satchel_markdown::Draft;
 
 /// A longer line is broken after its next comma.
 const LINE_BYTES: usize = 2000;
@@ -13,15 +13,16 @@ const LONGEST_ESCAPE: usize = 12;
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let is_lines = draft.mime_type == media::JSON_LINES;
     let mut scanner = Scanner { breaks_lines: !is_lines, ..Scanner::default() };
-    let mut text = Decoded::new(source, draft.budget);
+    let mut text = Decoded::new(source, draft)?;
     let (mut pending, mut readable) = (String::new(), String::new());
-    draft.out.begin_code(if is_lines { "jsonl" } else { "json" }, "");
+    let language = if is_lines { "jsonl" } else { "json" };
+    draft.begin_verbatim(Verbatim::Code { language, start: "" })?;
     loop {
         let is_last = text.next_piece()?.map(|piece| pending.push_str(piece)).is_none();
         let end = pending.len().saturating_sub(if is_last { 0 } else { LONGEST_ESCAPE });
         let done = scanner.scan(&pending, pending.floor_char_boundary(end), &mut readable);
         pending.drain(..done);
-        draft.out.verbatim(&readable)?;
+        draft.verbatim(&readable)?;
         readable.clear();
         if is_last {
             break;

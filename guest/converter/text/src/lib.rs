@@ -4,34 +4,35 @@ pub mod charset;
 mod decode;
 pub mod json;
 pub mod transfer;
+mod utf32;
 
 pub use decode::Decoded;
 
+use satchel_draft::{Draft, Verbatim};
 use satchel_io::{Result, Source};
-use satchel_markdown::{Draft, Writer};
 
 pub fn plain(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    copy(Decoded::new(source, draft.budget), draft, |out, _| out.begin_plain())
+    copy(Decoded::new(source, draft)?, draft, |_| Verbatim::Plain)
 }
 
 pub fn markdown(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    copy(Decoded::new(source, draft.budget), draft, |out, _| out.begin_markdown())
+    copy(Decoded::new(source, draft)?, draft, |_| Verbatim::Markdown)
 }
 
 /// XML is shown and never parsed, so no entity is expanded or fetched.
 pub fn code(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let language = media::language(draft.mime_type).unwrap_or("xml");
     let open = if language == "xml" { Decoded::markup } else { Decoded::new };
-    copy(open(source, draft.budget), draft, |out, start| out.begin_code(language, start))
+    copy(open(source, draft)?, draft, |start| Verbatim::Code { language, start })
 }
 
-/// `begin` opens the block, and is shown the start of the text.
-fn copy(mut text: Decoded, draft: &mut Draft, begin: impl Fn(&mut Writer, &str)) -> Result<()> {
+/// `kind` is shown the start of the text.
+fn copy(mut text: Decoded, draft: &mut Draft, kind: impl Fn(&str) -> Verbatim<'_>) -> Result<()> {
     let start = text.next_piece()?.unwrap_or_default();
-    begin(&mut draft.out, start);
-    draft.out.verbatim(start)?;
+    draft.begin_verbatim(kind(start))?;
+    draft.verbatim(start)?;
     while let Some(piece) = text.next_piece()? {
-        draft.out.verbatim(piece)?;
+        draft.verbatim(piece)?;
     }
     text.report(&mut draft.outcome);
     Ok(())

@@ -1,48 +1,25 @@
 //! Streaming decoders for the encodings that carry bytes inside text.
 
-use base64::engine::{DecodePaddingMode, Engine, GeneralPurpose, GeneralPurposeConfig};
 use mail_parser::decoders::quoted_printable::quoted_printable_decode_char;
+use satchel_io::Base64Decoder;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 
 /// A longer line is decoded in parts.
 const LINE_BYTES: u64 = 64 << 10;
 
-static LENIENT: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new()
-        .with_decode_allow_trailing_bits(true)
-        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
-
-/// As MIME asks, whatever is not in the alphabet is passed over. Padding may come anywhere: some
-/// programs encode line by line, and mailing lists add a footer.
 pub fn base64(text: impl BufRead) -> impl Read {
-    let (mut letters, mut bytes) = (Vec::new(), Vec::new());
+    let (mut decoder, mut bytes) = (Base64Decoder::default(), Vec::new());
     ByLine::new(text, move |line, out| {
-        // Most lines are whole groups and nothing else, and need no sifting.
-        let groups = line.trim_ascii_end();
-        let is_aligned = letters.is_empty() && groups.len() % 4 == 0;
+        decoder.decode(line, &mut bytes);
+        let is_sound = !line.is_empty() || decoder.finish(&mut bytes);
+        out.extend(&bytes);
         bytes.clear();
-        if is_aligned && LENIENT.decode_vec(groups, &mut bytes).is_ok() {
-            out.extend(&bytes);
-            return Ok(());
+        if is_sound {
+            Ok(())
+        } else {
+            Err(io::Error::other("The base64 ends in the middle of a byte."))
         }
-        let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
-        let is_end = line.is_empty();
-        // The end of the text stands for padding that was left out.
-        let line = if is_end { b"=" } else { line };
-        for run in line.split_inclusive(|byte| *byte == b'=') {
-            letters.extend(run.iter().filter(is_letter));
-            // One letter makes no byte, so an `=` after it is no padding.
-            let is_padded = run.ends_with(b"=") && (is_end || letters.len() % 4 != 1);
-            let ready = if is_padded { letters.len() } else { letters.len() / 4 * 4 };
-            bytes.clear();
-            LENIENT.decode_vec(&letters[..ready], &mut bytes).map_err(io::Error::other)?;
-            letters.drain(..ready);
-            out.extend(&bytes);
-        }
-        Ok(())
     })
 }
 

@@ -1,7 +1,7 @@
 //! Pictures that travel inside a web page, a notebook or a mail.
 
+use satchel_draft::Draft;
 use satchel_io::Result;
-use satchel_markdown::Draft;
 use std::io::{self, Read};
 
 /// Stores a picture and returns its path, unless pictures are not wanted or this one is damaged.

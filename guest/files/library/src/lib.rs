@@ -1,9 +1,11 @@
 //! Files in a session: how they are stored, found again, checked and made fit for a model.
 
 mod address;
+mod blocks;
 mod body;
+mod caveats;
 mod inbox;
-pub mod lines;
+mod index;
 pub mod payload;
 mod prepare;
 mod rendition;
@@ -16,7 +18,9 @@ mod subject;
 mod text;
 
 pub use address::Address;
+pub use blocks::{read_folder, read_upload};
 pub use body::Chunks;
+pub use caveats::{caveat_line, clause};
 pub use inbox::Inbox;
 pub use rendition::{Facts, Fidelity, Rendition};
 pub use session::{Session, is_fault, unless_fault};
@@ -24,4 +28,4 @@ pub use settings::Settings;
 pub use store::{fingerprint, store, store_payload};
 pub use stored::{StoredFile, verify};
 pub use subject::{Origin, Subject};
-pub use text::{Text, caveat_line, clause};
+pub use text::Text;

@@ -1,9 +1,7 @@
 //! Files inside JSON strings: `data:` URLs by the WHATWG rules, and bare base64. The `data-url`
 //! crate needs the whole URL in memory, so these are decoded here, piece by piece.
 
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use base64::{Engine, alphabet};
-use satchel_io::{Error, Result};
+use satchel_io::{Base64Decoder, Error, Result};
 use satchel_json::{Node, StringReader};
 use satchel_uploads::check_file_size;
 use std::mem;
@@ -13,12 +11,6 @@ const CHUNK_BYTES: usize = 256 << 10;
 const MAX_HEADER_BYTES: usize = 4 << 10;
 /// Enough to see a URL's scheme behind stray white space.
 const SCHEME_BYTES: usize = 64;
-const FORGIVING: GeneralPurpose = GeneralPurpose::new(
-    &alphabet::STANDARD,
-    GeneralPurposeConfig::new()
-        .with_decode_allow_trailing_bits(true)
-        .with_decode_padding_mode(DecodePaddingMode::RequireNone),
-);
 
 /// The scheme of the URL in a string, in lower case.
 pub fn scheme(url: Node) -> Option<String> {
@@ -50,7 +42,7 @@ impl<'a> Payload<'a> {
         let mut decoder = Decoder {
             text,
             url: None,
-            base64: Some(Base64::default()),
+            base64: Some(Base64Decoder::default()),
             mime_type: None,
             is_done: false,
         };
@@ -75,7 +67,7 @@ impl<'a> Payload<'a> {
 pub struct Decoder<'a> {
     text: StringReader<'a>,
     url: Option<UrlBody>,
-    base64: Option<Base64>,
+    base64: Option<Base64Decoder>,
     /// What a `data:` URL declares, without parameters.
     pub mime_type: Option<String>,
     is_done: bool,
@@ -91,8 +83,10 @@ impl Decoder<'_> {
                 bytes = url.decode(bytes, &mut self.is_done);
             }
             if let Some(base64) = &mut self.base64 {
-                let invalid = || Error::corrupt("The data is not valid base64.");
-                bytes = base64.decode(bytes, self.is_done).ok_or_else(invalid)?;
+                base64.decode(&mem::take(&mut bytes), &mut bytes);
+                if (self.is_done && !base64.finish(&mut bytes)) || base64.is_irregular() {
+                    return Err(Error::corrupt("The data is not valid base64."));
+                }
             }
             if !bytes.is_empty() {
                 return Ok(Some(bytes));
@@ -152,26 +146,5 @@ impl UrlBody {
             Some(_) => percent_encoding::percent_decode(&bytes).collect(),
             None => bytes,
         }
-    }
-}
-
-/// Forgiving base64.
-#[derive(Default)]
-struct Base64 {
-    /// The last group, which alone may be padded.
-    held: Vec<u8>,
-}
-
-impl Base64 {
-    fn decode(&mut self, mut text: Vec<u8>, is_last: bool) -> Option<Vec<u8>> {
-        text.retain(|byte| !byte.is_ascii_whitespace());
-        text.splice(..0, mem::take(&mut self.held));
-        if !is_last {
-            self.held = text.split_off(text.len().saturating_sub(1) / 4 * 4);
-        } else if text.len().is_multiple_of(4) {
-            let padding = text.iter().rev().take(2).take_while(|byte| **byte == b'=').count();
-            text.truncate(text.len() - padding);
-        }
-        FORGIVING.decode(text).ok()
     }
 }

@@ -101,7 +101,7 @@ impl<'a> Rendition<'a> {
     /// The bytes, checked against their hash. A copy that was lost or changed is made again.
     pub fn open(&self) -> Result<Box<dyn Source>> {
         let Record { location, sha256, .. } = &self.record;
-        let open = || verify(self.maker.open(location)?, Some(sha256));
+        let open = || verify(self.maker.session.hold(self.maker.open(location)?)?, Some(sha256));
         match open() {
             Err(error) if matches!(location, Location::Copy) && !is_fault(&error) => {
                 Maker { is_lost: true, ..self.maker }.make().and_then(|_| open())

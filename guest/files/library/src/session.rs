@@ -2,10 +2,14 @@
 
 use crate::Settings;
 use satchel_host::Host;
-use satchel_io::{Code, Error, Folder, Limits, Result};
+use satchel_io::memory::MemorySource;
+use satchel_io::{Code, Error, Folder, Limits, Result, Source, read_all};
 use satchel_uploads::{Status, Upload};
 use std::cell::Cell;
 
+/// A call holds files up to this size in memory, and so many bytes of them in all.
+const MAX_HELD_FILE_BYTES: u64 = 256 << 10;
+const MAX_HELD_BYTES: u64 = 2 << 20;
 const FIRST_POLL_MS: u64 = 20;
 const LONGEST_POLL_MS: u64 = 500;
 
@@ -18,6 +22,7 @@ pub struct Session<'a> {
     pub settings: Settings,
     /// All uploads of a call share one wait.
     waited_ms: Cell<u64>,
+    held_bytes: Cell<u64>,
 }
 
 impl<'a> Session<'a> {
@@ -26,11 +31,30 @@ impl<'a> Session<'a> {
         let settings = Settings::new(host.control.settings(), options)?;
         let uploads = satchel_uploads::Session::new(host, id)?;
         let folder = uploads.folder()?;
-        Ok(Self { host, id, uploads, folder, settings, waited_ms: Cell::new(0) })
+        Ok(Self {
+            host,
+            id,
+            uploads,
+            folder,
+            settings,
+            waited_ms: Cell::new(0),
+            held_bytes: Cell::new(0),
+        })
     }
 
     pub fn limits(&self) -> &Limits {
         self.settings.limits()
+    }
+
+    /// A file for a model is read twice, to be measured or checked and to be sent. A small one is
+    /// fetched once for both. The converter cannot be handed what this returns.
+    pub fn hold(&self, source: Box<dyn Source>) -> Result<Box<dyn Source>> {
+        let held_bytes = self.held_bytes.get() + source.size();
+        if source.size() > MAX_HELD_FILE_BYTES || held_bytes > MAX_HELD_BYTES {
+            return Ok(source);
+        }
+        self.held_bytes.set(held_bytes);
+        Ok(Box::new(MemorySource::new(read_all(&*source, MAX_HELD_FILE_BYTES, "file")?)))
     }
 
     /// An upload that is not deleted. Of many artifacts it has only the first of each role.

@@ -1,8 +1,8 @@
 //! Stores a file in a form that no provider would refuse.
 
+use crate::caveats::{CAVEATS_LEAD, sentences};
 use crate::payload::Payload;
 use crate::scratch::Scratch;
-use crate::text::{CAVEATS_LEAD, sentences};
 use crate::{Rendition, Session, StoredFile, unless_fault};
 use satchel_host::digest::{self, Fingerprint};
 use satchel_io::{

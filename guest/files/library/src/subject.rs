@@ -171,8 +171,12 @@ impl Subject {
 
     /// Names one thing that is found out about these pages of this run.
     pub(crate) fn key(&self, kind: &str) -> String {
-        let run = self.upload().and_then(|upload| upload.completed_at).unwrap_or_default();
-        format!("{kind} {} {run}", self.address.url())
+        format!("{kind} {} {}", self.address.url(), self.run())
+    }
+
+    /// Tells one conversion of an upload from the next.
+    pub(crate) fn run(&self) -> u64 {
+        self.upload().and_then(|upload| upload.completed_at).unwrap_or_default()
     }
 
     /// Where that is kept until the file is erased.

@@ -1,66 +1,135 @@
 //! A file's Markdown, and what its reader should know about it.
 
-use crate::lines::Lines;
+use crate::caveats::{CAVEATS_LEAD, sentences};
 use crate::store::{convert, store_converted, unreadable};
 use crate::{Origin, Session, StoredFile, Subject, unless_fault};
-use satchel_io::{Options, PageSet, Result, Source, Warning, flag, role};
+use satchel_blocks::{Lines, Piece};
+use satchel_document::index::{Entry, Segment};
+use satchel_io::{Options, PageSet, Result, Source, flag, role};
+use satchel_markdown::{Reader, Syntax};
 use satchel_providers::TokenCounter;
 
 /// Of a PDF whose text cannot be had: that of a full page of prose.
 const TOKENS_A_PAGE: u64 = 1000;
-/// Starts the first line of a stored text that has caveats, since nothing else is kept of it.
-pub(crate) const CAVEATS_LEAD: &str = "[About this conversion:";
-/// A message may quote a file, and a line about it must stay short.
-const MAX_SENTENCE_BYTES: usize = 300;
 
 pub struct Text {
     pub source: Box<dyn Source>,
+    pub syntax: Syntax,
+    /// Only where it was asked for: a text that is sent whole has no use for one.
+    pub(crate) index: Option<Box<dyn Source>>,
+    /// Whether markers count. In a file without pages they are only text.
     pub is_paged: bool,
     /// In the whole file, if that is known.
     pub page_count: Option<u32>,
-    /// Only these may be read.
+    /// Only these may be read, and what stands before the first page.
     pub pages: Option<PageSet>,
     /// Sentences, each after a space.
     pub caveats: String,
 }
 
 impl Text {
-    pub fn whole(source: Box<dyn Source>, is_paged: bool) -> Self {
-        Self { source, is_paged, page_count: None, pages: None, caveats: String::new() }
+    pub fn whole(source: Box<dyn Source>, syntax: Syntax) -> Self {
+        let is_paged = syntax == Syntax::Markdown;
+        Self {
+            source,
+            syntax,
+            index: None,
+            is_paged,
+            page_count: None,
+            pages: None,
+            caveats: String::new(),
+        }
     }
 
     fn stored(source: Box<dyn Source>) -> Result<Self> {
-        let first = Lines::new(&*source, false, None).next()?.map(|piece| piece.text);
+        let text = Self::whole(source, Syntax::Markdown);
+        let first = Lines::all(&text.reader()?).next().transpose()?.map(|piece| piece.text);
         let noted = first.as_ref().and_then(|line| line.strip_prefix(CAVEATS_LEAD));
         let caveats = noted.map(|line| line.replace(['[', ']', '\n'], "")).unwrap_or_default();
-        Ok(Self { caveats, ..Self::whole(source, true) })
+        Ok(Self { caveats, ..text })
     }
 
-    pub fn lines(&self) -> Lines<'_> {
-        Lines::new(&*self.source, self.is_paged, self.pages.as_ref())
+    pub fn reader(&self) -> Result<Reader<'_>> {
+        Reader::new(&*self.source, self.syntax, self.index.as_deref())
+    }
+
+    /// The entries that may be read: at least those in the segments that are wanted.
+    pub fn entries<'a>(
+        &'a self,
+        reader: &'a Reader,
+        is_wanted: impl Fn(&Segment) -> bool,
+    ) -> impl Iterator<Item = Result<Entry>> {
+        let chosen = self.pages.as_ref().filter(|_| self.is_paged);
+        let may_be_read = |segment: &Segment| {
+            chosen.is_none_or(|chosen| *segment.pages.start() == 0 || chosen.meets(&segment.pages))
+        };
+        let entries = reader.entries_in(|segment| may_be_read(segment) && is_wanted(segment));
+        entries.filter_map(move |entry| match entry {
+            Ok(entry) if !self.is_paged => Some(Ok(Entry { page: None, ..entry })),
+            Ok(entry) if chosen.zip(entry.page).is_some_and(|(it, page)| !it.contains(page)) => {
+                None
+            }
+            other => Some(other),
+        })
+    }
+
+    /// Shows `visit` each line that may be read, until it answers with something.
+    pub fn find_in_lines<T>(
+        &self,
+        mut visit: impl FnMut(Piece) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let reader = self.reader()?;
+        let mut find = |lines: Lines| lines.map(|piece| visit(piece?)).find_map(Result::transpose);
+        if self.pages.is_none() {
+            return find(Lines::all(&reader)).transpose();
+        }
+        let mut entries = self.entries(&reader, |_| true);
+        entries
+            .find_map(|entry| {
+                entry.map_or_else(|error| Some(Err(error)), |it| find(Lines::of(&reader, &it)))
+            })
+            .transpose()
     }
 
     fn tokens(&self) -> Result<u64> {
-        let (mut lines, mut counter) = (self.lines(), TokenCounter::default());
-        while let Some(piece) = lines.next()? {
+        let mut counter = TokenCounter::default();
+        self.find_in_lines(|piece| {
             counter.feed(&piece.text);
-        }
+            Ok(None::<()>)
+        })?;
         Ok(counter.tokens())
     }
 }
 
 impl Subject {
+    /// With its index only if some pages are chosen.
     pub fn text(&self, session: &Session) -> Result<Text> {
+        match self.address.pages {
+            Some(_) => self.indexed_text(session),
+            None => self.unindexed_text(session),
+        }
+    }
+
+    pub fn indexed_text(&self, session: &Session) -> Result<Text> {
+        let text = self.unindexed_text(session)?;
+        match self.artifact(role::CONTENT) {
+            Some(path) => self.add_index(session, text, path),
+            None => Ok(text),
+        }
+    }
+
+    fn unindexed_text(&self, session: &Session) -> Result<Text> {
         let text = match &self.origin {
             Origin::Upload(upload) => {
                 let has_text = !upload.capabilities.iter().any(|raised| raised == flag::ASSET_ONLY);
                 let path = self.artifact(role::CONTENT).filter(|_| has_text);
                 let path = path.ok_or_else(|| unreadable(&self.mime_type))?;
-                let source = session.uploads.open(&upload.upload_id, Some(path))?;
+                let source = session.hold(session.uploads.open(&upload.upload_id, Some(path))?)?;
                 Text {
                     caveats: self.caveats(&[]),
                     page_count: upload.pages,
-                    ..Text::whole(source, upload.pages.is_some())
+                    is_paged: upload.pages.is_some(),
+                    ..Text::whole(source, Syntax::Markdown)
                 }
             }
             Origin::Stored(_) if self.is_image() => return Err(unreadable(&self.mime_type)),
@@ -109,7 +178,7 @@ impl Subject {
             &options,
             |outcome, folder| {
                 let content = outcome.content().ok_or_else(|| unreadable(media::PDF))?;
-                Text::whole(folder.open(&content.path)?, false).tokens()
+                Text::whole(folder.open(&content.path)?, Syntax::Markdown).tokens()
             },
         )
     }
@@ -128,22 +197,4 @@ impl Subject {
         };
         session.folder.open(&text.path)
     }
-}
-
-/// After a line break; nothing if there are no caveats.
-pub fn caveat_line(caveats: &str) -> String {
-    if caveats.is_empty() { String::new() } else { format!("\n[{}]", caveats.trim_start()) }
-}
-
-/// Each after a space.
-pub(crate) fn sentences(flags: &[&str], warnings: &[Warning]) -> String {
-    let all = satchel_uploads::caveats(flags, warnings);
-    all.iter().map(|sentence| format!(" {}.", clause(sentence))).collect()
-}
-
-/// A message as a part of one line, from which it cannot break out.
-pub fn clause(message: &str) -> String {
-    let message = &message[..message.floor_char_boundary(MAX_SENTENCE_BYTES)];
-    let is_unfit = |c: char| c.is_control() || matches!(c, '[' | ']' | '"' | '\\');
-    message.replace(is_unfit, " ").trim().trim_end_matches('.').into()
 }

@@ -3,7 +3,9 @@
 mod allowance;
 mod check;
 mod failure;
+mod index;
 mod join;
+mod joined;
 mod links;
 mod offer;
 mod slice;
@@ -11,6 +13,7 @@ mod walk;
 
 pub use check::remark;
 pub use failure::Failure;
+pub use index::{Indexed, open_index};
 pub use join::Child;
 pub use offer::accepts;
 use satchel_host::Host;
@@ -65,7 +68,6 @@ pub trait Ledger {
 /// One run of the pipeline.
 pub struct Job<'a> {
     host: Host<'a>,
-    inline_members: bool,
     pub context: Context,
     pub ledger: Option<&'a dyn Ledger>,
     /// Files in the folder that no artifact may claim to be.
@@ -78,17 +80,9 @@ impl<'a> Job<'a> {
     /// The time limit counts from this call.
     pub fn new(host: Host<'a>, filename: &str, options: &[(String, String)]) -> Result<Self> {
         let mut context = Context::new(filename, Options::from_properties(options)?);
-        let timeout = property::<u64>(options, "processingTimeoutMs")?;
+        let timeout = context.options.timeout_ms;
         context.deadline = timeout.map(|timeout| host.control.now().saturating_add(timeout));
-        let inline_members = property(options, "inlineMembers")?.unwrap_or(false);
-        Ok(Self {
-            host,
-            inline_members,
-            context,
-            ledger: None,
-            reserved: Vec::new(),
-            has_leftovers: false,
-        })
+        Ok(Self { host, context, ledger: None, reserved: Vec::new(), has_leftovers: false })
     }
 
     /// Goes on from `checkpoint`, until all is done or the slice's work is.

@@ -1,7 +1,7 @@
 //! Links from a `content.md` to the artifacts below it.
 
 use memchr::{memchr, memmem};
-use satchel_io::{Artifact, Result, Source, copy};
+use satchel_io::Artifact;
 use satchel_markdown::link_target;
 use std::collections::HashSet;
 
@@ -26,35 +26,22 @@ impl Relinker {
         Self { longest: targets.iter().map(Vec::len).max().unwrap_or(0), targets }
     }
 
-    /// Streams `text`, which lies at `path`. Links to anything but an artifact stay as they are.
-    pub fn copy(
-        &self,
-        text: &dyn Source,
-        path: &str,
-        mut write: impl FnMut(&[u8]) -> Result<()>,
-    ) -> Result<()> {
+    /// `text` is a block of the Markdown at `path`. Links to anything but an artifact stay as they are.
+    pub fn relink(&self, text: Vec<u8>, path: &str) -> Vec<u8> {
+        let mut openers = memmem::find_iter(&text, OPENER).peekable();
+        if openers.peek().is_none() {
+            return text;
+        }
         let home = link_to(&path[..path.rfind('/').map_or(0, |slash| slash + 1)]).into_bytes();
-        let (mut held, mut left) = (Vec::new(), text.size());
-        copy(text, 0..text.size(), |bytes| {
-            held.extend_from_slice(bytes);
-            left = left.saturating_sub(bytes.len() as u64);
-            // A link that starts after `end` may go on in the next chunk.
-            let unsure = if left == 0 { 0 } else { OPENER.len() + self.longest };
-            let end = held.len().saturating_sub(unsure);
-            let mut written = 0;
-            for at in memmem::find_iter(&held, OPENER).take_while(|at| *at < end) {
-                let start = at + OPENER.len();
-                if !is_escaped(&held[..at]) && self.is_artifact(&home, &held[start..]) {
-                    write(&held[written..start])?;
-                    write(&home)?;
-                    written = start;
-                }
+        let (mut relinked, mut copied) = (Vec::new(), 0);
+        for at in openers {
+            let start = at + OPENER.len();
+            if !is_escaped(&text[..at]) && self.is_artifact(&home, &text[start..]) {
+                relinked.extend([&text[copied..start], &home].concat());
+                copied = start;
             }
-            let end = end.max(written);
-            write(&held[written..end])?;
-            held.drain(..end);
-            Ok(())
-        })
+        }
+        [&relinked, &text[copied..]].concat()
     }
 
     fn is_artifact(&self, home: &[u8], rest: &[u8]) -> bool {

@@ -1,9 +1,10 @@
 //! Finds a file's preprocessor and gets its answer.
 
-use crate::Job;
 use crate::check::check;
+use crate::{Job, index};
 use satchel_host::{Description, Preprocessor, Preprocessors, digest};
-use satchel_io::{Context, Folder, Outcome, Result, Source, role};
+use satchel_io::names::{CONTENT, INDEX};
+use satchel_io::{Artifact, Context, Folder, Outcome, Result, Source, role};
 
 /// The converter's name. Its answers cost nothing but time, and are not kept.
 const BUILTINS: &str = "builtins";
@@ -32,6 +33,14 @@ pub struct Offer<'a> {
     pub folder: &'a dyn Folder,
     /// The names of the files around it and its own, joined by `/`; empty for the upload.
     pub label: &'a str,
+}
+
+impl Offer<'_> {
+    /// Whether the index's name is free. The original or an artifact may have it.
+    pub fn may_index(&self, answer: &Outcome) -> bool {
+        self.context.options.index
+            && !answer.artifacts.iter().any(|it| it.path.eq_ignore_ascii_case(INDEX))
+    }
 }
 
 impl Candidate {
@@ -82,6 +91,13 @@ impl Candidate {
             ledger.hold(blob_refs)?;
         }
         check(&mut answer, folder, reserved)?;
+        let is_local = |content: &&Artifact| content.path == CONTENT && content.blob_ref.is_none();
+        if !self.is_builtin()
+            && offer.may_index(&answer)
+            && answer.content().filter(is_local).is_some()
+        {
+            index::renew(folder, CONTENT, context.role == role::UPLOAD)?;
+        }
         Ok(answer)
     }
 

@@ -1,7 +1,7 @@
 //! The descent from an upload through its members, scans and images.
 
 use crate::check::remark;
-use crate::join::{Child, Fate, Join, read_text};
+use crate::join::{Child, Join, Verdict, read_text};
 use crate::offer::{Candidate, Offer};
 use crate::slice::{Checkpoint, Frame, Tally, cost_ms};
 use crate::{CONVERTED, Job};
@@ -103,10 +103,15 @@ impl<'a> Walk<'a> {
             ledger.forget_checkpoint()?;
         }
         let Frame { mut outcome, children, .. } = frame;
-        let limits = &offer.context.options.limits;
-        let inline_members = self.job.inline_members;
-        Join { folder: offer.folder, children: &children, inline_members, limits }
-            .write(&mut outcome)?;
+        Join {
+            folder: offer.folder,
+            children: &children,
+            inline_members: self.job.context.options.inline_members,
+            may_index: offer.may_index(&outcome),
+            is_upload: offer.context.role == role::UPLOAD,
+            limits: &offer.context.options.limits,
+        }
+        .write(&mut outcome)?;
         flag_unread_scans(&mut outcome, &children);
         Ok(outcome)
     }
@@ -165,13 +170,13 @@ impl<'a> Walk<'a> {
         let kind = artifact.role.clone();
         // What an earlier slice has begun is finished, as far as it has come.
         let is_begun = self.to_resume.borrow().last().is_some_and(|frame| frame.label == label);
-        let fate = if let Some(halt) = self.halted()?.filter(|_| !is_begun) {
+        let verdict = if let Some(halt) = self.halted()?.filter(|_| !is_begun) {
             parent.raise(flag::TRUNCATED);
-            Fate::Failed((&halt).into())
+            Verdict::Failed((&halt).into())
         } else {
             match self.convert_artifact(artifact, offer, &label, &home, depth) {
                 Ok(Some(outcome)) => self.adopt(parent, index, outcome, offer, &label, &home)?,
-                Ok(None) => Fate::Unread,
+                Ok(None) => Verdict::Unread,
                 Err(error) if matches!(error.code, Code::Cancelled | Code::Storage) => {
                     return Err(error);
                 }
@@ -181,11 +186,11 @@ impl<'a> Walk<'a> {
                     if kind == role::MEMBER || error.code == Code::Timeout {
                         parent.raise(flag::TRUNCATED);
                     }
-                    Fate::Failed((&error).into())
+                    Verdict::Failed((&error).into())
                 }
             }
         };
-        Ok(Child { label, fate })
+        Ok(Child { label, verdict })
     }
 
     /// Reports progress, and tells why the walk must end if it must. Only a timeout and a spent
@@ -255,6 +260,7 @@ impl<'a> Walk<'a> {
         context.page = artifact.page;
         context.parent = Some(parent.filename.clone());
         context.options.pages = None;
+        context.options.index = true;
         context.options.limits = self.tally.borrow().used.left_of(self.limits());
         context
     }
@@ -268,7 +274,7 @@ impl<'a> Walk<'a> {
         offer: &Offer,
         label: &str,
         home: &str,
-    ) -> Result<Fate> {
+    ) -> Result<Verdict> {
         let is_member = parent.artifacts[index].role == role::MEMBER;
         let is_declined = child.has(flag::ASSET_ONLY);
         let text = child.content().filter(|content| content.size > 0);
@@ -289,20 +295,20 @@ impl<'a> Walk<'a> {
             parent.artifacts.push(artifact);
         }
         let path = match text {
-            _ if is_declined => return Ok(Fate::Unread),
+            _ if is_declined => return Ok(Verdict::Unread),
             Some(path) => path,
-            None => return Ok(Fate::Blank),
+            None => return Ok(Verdict::Blank),
         };
         if !is_member {
             let text = read_text(offer.folder, &path, &offer.context.options.limits)?;
             if text.is_empty() {
-                return Ok(Fate::Blank);
+                return Ok(Verdict::Blank);
             }
             if parent.artifacts[index].role == role::IMAGE {
                 parent.artifacts[index].description = Some(remark(&text));
             }
         }
-        Ok(Fate::Text { path, is_partial })
+        Ok(Verdict::Text { path, is_partial })
     }
 }
 
@@ -313,9 +319,9 @@ fn flag_unread_scans(outcome: &mut Outcome, children: &BTreeMap<usize, Child>) {
     let is_own = |artifact: &Artifact| !artifact.path.starts_with(&format!("{CONVERTED}/"));
     for (index, artifact) in outcome.artifacts.iter().enumerate() {
         if artifact.role == role::SCAN && is_own(artifact) {
-            match children.get(&index).map(|child| &child.fate) {
-                Some(Fate::Text { .. } | Fate::Blank) => any_read = true,
-                Some(Fate::Unread | Fate::Failed(_)) | None => unread.push(artifact.page),
+            match children.get(&index).map(|child| &child.verdict) {
+                Some(Verdict::Text { .. } | Verdict::Blank) => any_read = true,
+                Some(Verdict::Unread | Verdict::Failed(_)) | None => unread.push(artifact.page),
             }
         }
     }

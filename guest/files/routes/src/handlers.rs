@@ -4,12 +4,14 @@ use crate::json_body::JsonBody;
 use crate::request::required;
 use crate::route::{Route, Target};
 use crate::{Request, Response, download, form};
-use satchel_host::Body;
+use satchel_blocks::View;
+use satchel_host::{Body, Host};
 use satchel_io::{Error, Properties, Result, property};
 use satchel_uploads::{Parts, Session, Upload};
 use serde_json::{Map, json};
 
 pub struct Call<'a> {
+    pub host: Host<'a>,
     pub session: Session<'a>,
     pub target: Target,
     pub request: &'a Request,
@@ -18,7 +20,7 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub fn answer(&self) -> Result<Response> {
-        let Self { session, request, body, target } = self;
+        let Self { session, request, body, target, .. } = self;
         let id = target.upload_id.as_deref().unwrap_or_default();
         let done = |()| Response::bare(204);
         match target.route {
@@ -41,6 +43,7 @@ impl Call<'_> {
             Route::Download => {
                 session.atomically(|| download::serve(session, id, &target.rest, request))
             }
+            Route::Blocks(view) => self.blocks(id, view),
             Route::BeginParts => {
                 let json = self.json()?;
                 Ok(parts(201, &session.begin_parts(&json.file()?, &self.options(&json))?))
@@ -83,6 +86,17 @@ impl Call<'_> {
         let page = self.session.list(&options)?;
         let uploads: Vec<_> = page.uploads.into_iter().map(Upload::into_json).collect();
         Ok(Response::json(200, json!({ "uploads": uploads, "next": page.next })))
+    }
+
+    fn blocks(&self, upload_id: &str, view: &str) -> Result<Response> {
+        let mut query = self.request.query();
+        let view = View::new(view, &query)?;
+        query.retain(|(name, _)| name == "file");
+        let session = satchel_library::Session::new(self.host, &self.target.session_id, &query)?;
+        let page = satchel_library::read_upload(&session, upload_id, &view)?;
+        let next = page.next.map(|cursor| format!(r#","next":"{cursor}""#)).unwrap_or_default();
+        let json = format!(r#"{{"items":[{}]{next}}}"#, page.items.join(","));
+        Ok(Response::text(200, "application/json", json))
     }
 
     fn limits(&self) -> Response {

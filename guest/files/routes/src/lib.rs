@@ -44,7 +44,7 @@ pub fn handle(host: Host, request: &Request, body: &dyn Body) -> Response {
     }
     let mut response = match Target::of(request) {
         Ok(target) => Session::new(host, &target.session_id)
-            .and_then(|session| handlers::Call { session, target, request, body }.answer())
+            .and_then(|session| handlers::Call { host, session, target, request, body }.answer())
             .unwrap_or_else(Response::from),
         Err(miss) => miss.into(),
     };

@@ -1,4 +1,7 @@
 //! A pull parser for `multipart/form-data` that holds one chunk of the body at a time.
+//!
+//! `multer` reads for as long as its stream is ready, and a host's body always is: it held all of a
+//! 100 MB form before it gave the first field.
 
 use crate::request::{decode, malformed, too_long};
 use memchr::memmem::{self, Finder};

@@ -1,11 +1,11 @@
 //! A request's head, the options that a client may set, and the errors for one that is unfit.
 
 use percent_encoding::percent_decode_str;
-use satchel_io::{Code, Error, Properties, Result};
+use satchel_io::{Chooser, Code, Error, Options, Properties, Result};
 
-/// Limits and time limits are the host's to set, so they are not among these.
-const CLIENT_OPTIONS: [&str; 7] =
-    ["pages", "password", "images", "inlineMembers", "convert", "messageId", "partSize"];
+/// What a client may say of an upload, beside the options of its conversion.
+const UPLOAD_OPTIONS: [&str; 2] = ["messageId", "partSize"];
+
 /// The code of the error for a body that is not the JSON or the form that it should be.
 pub const MALFORMED: &str = "malformed";
 
@@ -41,7 +41,10 @@ impl Request {
     pub(crate) fn options(&self, fields: &[(String, String)]) -> Properties {
         let mut options = [&self.query(), fields].concat();
         // A form sends the inputs that were left blank too.
-        options.retain(|(name, value)| CLIENT_OPTIONS.contains(&&**name) && !value.is_empty());
+        options.retain(|(_, value)| !value.is_empty());
+        options.retain(|(name, _)| {
+            UPLOAD_OPTIONS.contains(&&**name) || Options::chooser(name) == Some(Chooser::Client)
+        });
         let key = self.header("idempotency-key");
         options.extend(key.map(|key| ("idempotencyKey".into(), key.into())));
         options

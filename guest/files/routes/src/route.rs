@@ -20,6 +20,8 @@ pub enum Route {
     Delete,
     Reprocess,
     Download,
+    /// With the name of the view.
+    Blocks(&'static str),
     BeginParts,
     GetParts,
     AbortParts,
@@ -28,7 +30,7 @@ pub enum Route {
 }
 
 /// Below `/sessions/:id`. `:upload` takes one segment and `*` the rest. The first match counts.
-const ROUTES: [(&str, &str, Route); 19] = [
+const ROUTES: &[(&str, &str, Route)] = &[
     ("DELETE", "", Route::DeleteSession),
     ("POST", "close", Route::CloseSession),
     ("POST", "open", Route::OpenSession),
@@ -43,6 +45,9 @@ const ROUTES: [(&str, &str, Route); 19] = [
     ("DELETE", "uploads/:upload", Route::Delete),
     ("POST", "uploads/:upload/reprocess", Route::Reprocess),
     ("GET", "uploads/:upload/*", Route::Download),
+    ("GET", "blocks/:upload", Route::Blocks("blocks")),
+    ("GET", "chunks/:upload", Route::Blocks("chunks")),
+    ("GET", "locate/:upload", Route::Blocks("locate")),
     ("POST", "upload-parts", Route::BeginParts),
     ("GET", "upload-parts/:upload", Route::GetParts),
     ("DELETE", "upload-parts/:upload", Route::AbortParts),
@@ -76,7 +81,7 @@ impl Target {
         };
         let wanted = if request.method == "HEAD" { "GET" } else { &request.method };
         let mut allowed = Vec::new();
-        for (method, pattern, route) in ROUTES {
+        for &(method, pattern, route) in ROUTES {
             let Some((upload_id, rest)) = capture(pattern, path) else { continue };
             if method == wanted {
                 check_id("session", session_id).map_err(Miss::Refused)?;

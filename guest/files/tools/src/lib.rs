@@ -1,17 +1,18 @@
 //! The agent's tools: `wit/tools.wit`.
 
-mod definitions;
 mod input;
 mod lookup;
+mod matcher;
 mod members;
 mod place;
 mod read;
 mod search;
 mod send;
+mod table;
 mod view;
 
-pub use definitions::{Definition, definitions, usable};
 pub use send::SentFile;
+pub use table::{Definition, definitions, usable};
 
 use input::Input;
 use satchel_io::{Error, Result};
@@ -48,16 +49,11 @@ impl From<String> for Reply {
 
 /// Runs a tool on `input`, a JSON object. Only a fault of the host is an error.
 pub fn call(session: &Session, name: &str, input: &str) -> Result<Answer> {
-    let delivery = send::Delivery::of(session)?;
+    // A wrong option is the host's fault, and not for the model to hear of.
+    send::Delivery::of(session)?;
     let replied = Input::parse(session, input).and_then(|input| {
-        let reply = session.uploads.atomically(|| match name {
-            "read_upload" => read::run(&input),
-            "search_upload" => search::run(&input),
-            "view_pages" => view::run(&input),
-            "place_upload" => place::run(&input),
-            "send_file" => send::run(&input, delivery),
-            _ => Err(Error::not_found(format!("There is no tool {name:?}."))),
-        })?;
+        let tool = table::Tool::named(name)?;
+        let reply = session.uploads.atomically(|| (tool.run)(&input))?;
         Ok(Reply { text: reply.text + &input.namesakes.take(), ..reply })
     });
     let is_error = replied.is_err();

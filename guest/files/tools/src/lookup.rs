@@ -5,6 +5,7 @@ use crate::members::members;
 use satchel_io::names::{CONTENT, safe_name};
 use satchel_io::{Artifact, Code, Error, Result, role};
 use satchel_library::{Address, Origin, Subject, Text};
+use satchel_markdown::Syntax;
 use satchel_uploads::{DOCUMENTS, IMAGES, UPLOADS};
 use std::collections::VecDeque;
 
@@ -35,7 +36,7 @@ impl Input<'_> {
     pub fn readable(&self) -> Result<(String, Text)> {
         let subject = self.subject()?;
         let (Some(file), Origin::Upload(upload)) = (self.text("file")?, &subject.origin) else {
-            return Ok((subject.name.clone(), subject.text(self.session)?));
+            return Ok((subject.name.clone(), subject.indexed_text(self.session)?));
         };
         let in_folder = format!("{UPLOADS}/{}/", upload.upload_id);
         let path = file.split_once(&in_folder).map_or(&*file, |(_, path)| path);
@@ -52,10 +53,11 @@ impl Input<'_> {
         let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
         let artifact =
             artifact.filter(|found| media::is_text(&found.mime_type)).ok_or_else(missing)?;
-        let mut text = self.artifact_text(&upload.upload_id, artifact)?;
+        let text = self.artifact_text(&upload.upload_id, artifact)?;
+        let mut text = subject.add_index(self.session, text, &artifact.path)?;
         if artifact.role == role::CONTENT {
-            let (pages, caveats) = (subject.address.pages.clone(), subject.caveats(&[]));
-            text = Text { pages, caveats, page_count: upload.pages, ..text };
+            (text.pages, text.caveats) = (subject.address.pages.clone(), subject.caveats(&[]));
+            text.page_count = upload.pages;
         }
         Ok((path.into(), text))
     }
@@ -79,7 +81,8 @@ impl Input<'_> {
             }
             Some(_) => self.session.uploads.open(upload_id, Some(&artifact.path))?,
         };
-        Ok(Text::whole(source, artifact.mime_type == media::MARKDOWN))
+        let is_markdown = artifact.mime_type == media::MARKDOWN;
+        Ok(Text::whole(source, if is_markdown { Syntax::Markdown } else { Syntax::Plain }))
     }
 
     /// The newest upload of that name. One that the agent sent back does not hide the person's.

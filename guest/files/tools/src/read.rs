@@ -1,38 +1,48 @@
 //! `read_upload`.
 
 use crate::{Input, Reply, max_answer_bytes};
+use satchel_blocks::{Lines, Piece, last_line};
+use satchel_document::index::{self, Entry, Segment};
 use satchel_io::{Error, PageSet, Result};
-use satchel_library::caveat_line;
-use satchel_library::lines::Piece;
-use satchel_uploads::landmarks::Headings;
+use satchel_library::{Text, caveat_line};
+use satchel_markdown::Reader;
 
 /// So many headings are named to a model that asked for a sheet that does not exist.
 const LISTED_HEADINGS: usize = 40;
 
 pub(crate) fn run(input: &Input) -> Result<Reply> {
     let (name, text) = input.readable()?;
-    let mut selection = Selection {
-        pages: input.ranges("pages")?,
-        lines: input.ranges("lines")?,
-        section: input.text("sheet")?.map(Section::named),
-    };
+    let selection = Selection { pages: input.ranges("pages")?, lines: input.ranges("lines")? };
+    let mut section = input.text("sheet")?.map(Section::named);
     let (cursor, max_bytes) = (input.cursor()?, max_answer_bytes(input.session));
-    let mut lines = text.lines();
     let caveats = if cursor == 0 { caveat_line(&text.caveats) } else { String::new() };
-    let (mut excerpt, mut extent) = (Excerpt::default(), (0, None));
-    while let Some(piece) = lines.next()? {
-        extent = (piece.line, piece.page);
-        if !selection.holds(&piece) || piece.end <= cursor {
+    let (reader, mut excerpt) = (text.reader()?, Excerpt::default());
+    let has_section = section.is_some();
+    let is_wanted = |segment: &Segment| {
+        (segment.span.end > cursor && selection.may_be_in(segment))
+            || (has_section && segment.has_headings)
+    };
+    for entry in text.entries(&reader, is_wanted) {
+        let entry = entry?;
+        let is_in_section = section.as_mut().is_none_or(|section| section.holds(&entry));
+        if !is_in_section || entry.next <= cursor || !has(&selection.pages, entry.page) {
             continue;
         }
-        if !excerpt.text.is_empty() && excerpt.text.len() + piece.text.len() > max_bytes {
-            let more = format!("\n[More follows. Call again with \"cursor\": {}.]", piece.offset);
-            return Ok((excerpt.headed(&name) + &caveats + &more).into());
+        for piece in Lines::of(&reader, &entry) {
+            let piece = piece?;
+            if piece.end <= cursor || !has(&selection.lines, piece.line.try_into().ok()) {
+                continue;
+            }
+            if !excerpt.text.is_empty() && excerpt.text.len() + piece.text.len() > max_bytes {
+                let more =
+                    format!("\n[More follows. Call again with \"cursor\": {}.]", piece.offset);
+                return Ok((excerpt.headed(&name) + &caveats + &more).into());
+            }
+            excerpt.push(&piece, &entry);
         }
-        excerpt.push(&piece);
     }
     if excerpt.text.is_empty() {
-        return Err(selection.nothing_in(&name, extent, &text.caveats));
+        return Err(nothing_in(&name, &text, &reader, section)?);
     }
     Ok((excerpt.headed(&name) + &caveats).into())
 }
@@ -47,9 +57,10 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    fn push(&mut self, piece: &Piece) {
+    fn push(&mut self, piece: &Piece, entry: &Entry) {
         if self.text.is_empty() {
-            (self.first_line, self.page) = (piece.line, piece.page.filter(|_| !piece.is_marker));
+            let is_marker = entry.kind.is_marker() && piece.offset == entry.span.start;
+            (self.first_line, self.page) = (piece.line, entry.page.filter(|_| !is_marker));
         }
         self.last_line = piece.line;
         self.text += &piece.text;
@@ -65,29 +76,33 @@ impl Excerpt {
 struct Selection {
     pages: Option<PageSet>,
     lines: Option<PageSet>,
-    section: Option<Section>,
 }
 
 impl Selection {
-    /// Must see every piece.
-    fn holds(&mut self, piece: &Piece) -> bool {
-        let has = |set: &Option<PageSet>, number: Option<u32>| {
-            set.as_ref().is_none_or(|set| number.is_some_and(|number| set.contains(number)))
-        };
-        self.section.as_mut().is_none_or(|section| section.holds(piece))
-            && has(&self.pages, piece.page)
-            && has(&self.lines, piece.line.try_into().ok())
+    fn may_be_in(&self, segment: &Segment) -> bool {
+        let [first, last] = [segment.lines.start(), segment.lines.end()]
+            .map(|line| (*line).try_into().unwrap_or(u32::MAX));
+        self.pages.as_ref().is_none_or(|pages| pages.meets(&segment.pages))
+            && self.lines.as_ref().is_none_or(|lines| lines.meets(&(first..=last)))
     }
+}
 
-    fn nothing_in(self, name: &str, (lines, pages): (u64, Option<u32>), caveats: &str) -> Error {
-        let pages = pages.map_or("no pages".into(), |pages| format!("pages up to {pages}"));
-        let mut message =
-            format!("There is no such text. {name} has {lines} lines and {pages}.{caveats}");
-        if let Some(section) = self.section {
-            message += &format!(" Its first headings: {}.", section.headings.join("; "));
-        }
-        Error::not_found(message)
+fn has(chosen: &Option<PageSet>, number: Option<u32>) -> bool {
+    chosen.as_ref().is_none_or(|chosen| number.is_some_and(|number| chosen.contains(number)))
+}
+
+/// Says what there is instead.
+fn nothing_in(name: &str, text: &Text, reader: &Reader, section: Option<Section>) -> Result<Error> {
+    let is_last = |segment: &Segment| text.pages.is_some() || segment.span.end == reader.size();
+    let last = text.entries(reader, is_last).last().transpose()?.unwrap_or_default();
+    let pages = last.page.map_or("no pages".into(), |pages| format!("pages up to {pages}"));
+    let (lines, caveats) = (last_line(reader, &last)?, &text.caveats);
+    let mut message =
+        format!("There is no such text. {name} has {lines} lines and {pages}.{caveats}");
+    if let Some(section) = section {
+        message += &format!(" Its first headings: {}.", section.headings.join("; "));
     }
+    Ok(Error::not_found(message))
 }
 
 /// From a heading to the next one of its level or above. Each sheet has a heading.
@@ -95,30 +110,31 @@ impl Selection {
 struct Section {
     wanted: String,
     /// The level of the wanted heading, while under it.
-    level: Option<usize>,
-    reader: Headings,
+    level: Option<u8>,
     headings: Vec<String>,
 }
 
 impl Section {
     fn named(name: String) -> Self {
-        Self { wanted: name.trim().to_lowercase(), ..Self::default() }
+        Self { wanted: comparable(&name), ..Self::default() }
     }
 
-    fn holds(&mut self, piece: &Piece) -> bool {
-        if piece.starts_line
-            && let Some((level, title)) = self.reader.read(&piece.text)
-        {
-            let title = title.replace('\\', "");
+    /// Must see every heading.
+    fn holds(&mut self, entry: &Entry) -> bool {
+        if let Some(level) = entry.kind.heading_level() {
             self.level = self.level.filter(|open| *open < level);
-            let lower = title.to_lowercase();
-            if [&*lower, lower.trim_end_matches(" (hidden)")].contains(&&*self.wanted) {
+            if comparable(&entry.title) == self.wanted {
                 self.level = self.level.or(Some(level));
             }
             if self.headings.len() < LISTED_HEADINGS {
-                self.headings.push(title);
+                self.headings.push(entry.title.clone());
             }
         }
         self.level.is_some()
     }
+}
+
+/// A model may copy a heading with its escapes and its marks.
+fn comparable(title: &str) -> String {
+    index::title(title).to_lowercase().trim_end_matches(" (hidden)").replace(['\\', '*', '`'], "")
 }

@@ -1,16 +1,15 @@
 //! `search_upload`.
 
+use crate::matcher::Matcher;
 use crate::{Input, Reply, max_answer_bytes};
-use satchel_io::{Error, PageSet, Result};
+use satchel_document::index::{Kind, RUN_BYTES};
+use satchel_io::{PageSet, Result};
 use satchel_json::quote;
-use satchel_library::lines::Piece;
 use satchel_library::{Text, caveat_line, unless_fault};
+use satchel_markdown::{PlainText, Syntax, plain_text};
 use std::collections::BTreeSet;
 
-const MAX_QUERY_BYTES: usize = 500;
 const MAX_HITS: usize = 50;
-/// Shown on each side of a match.
-const CONTEXT_BYTES: usize = 100;
 
 pub(crate) fn run(input: &Input) -> Result<Reply> {
     let (name, text) = input.readable()?;
@@ -70,16 +69,26 @@ impl Search {
         if self.start <= self.cursor {
             return Ok(pages);
         }
-        self.matcher.tail.clear();
-        let mut lines = text.lines();
-        while let Some(piece) = lines.next()? {
-            let offset = start + piece.offset;
-            pages.extend(
-                piece.page.filter(|page| piece.is_marker && Some(*page) <= text.page_count),
-            );
-            if let Some(snippet) = self.matcher.find(&piece).filter(|_| offset >= self.cursor) {
-                let page = piece.page.map(|page| format!("page {page}, ")).unwrap_or_default();
-                self.add(offset, &format!("\n- {place}{page}line {}: {snippet}", piece.line));
+        self.matcher.end_text();
+        let (reader, cursor) = (text.reader()?, self.cursor.saturating_sub(start));
+        // From a little before the cursor, since a match may start there.
+        for entry in text.entries(&reader, |segment| segment.span.end + RUN_BYTES > cursor) {
+            let entry = entry?;
+            if entry.kind.is_marker() {
+                pages.extend(entry.page.filter(|page| Some(*page) <= text.page_count));
+                self.matcher.end_text();
+            }
+            let markdown = reader.text(entry.span.clone())?;
+            for (index, line) in (0..).zip(searched_lines(text.syntax, entry.kind, markdown)) {
+                // No entry has more lines than bytes, so this is the line's own number.
+                let offset = start + entry.span.start + index;
+                if let Some(snippet) = self.matcher.find(&line).filter(|_| offset >= self.cursor) {
+                    let page = entry.page.map(|page| format!("page {page}, ")).unwrap_or_default();
+                    self.add(
+                        offset,
+                        &format!("\n- {place}{page}line {}: {snippet}", entry.line + index),
+                    );
+                }
             }
         }
         Ok(pages)
@@ -108,67 +117,19 @@ impl Search {
     }
 }
 
-/// Finds a phrase whatever its case, its emphasis and its line breaks.
-#[derive(Default)]
-struct Matcher {
-    query: String,
-    /// The end of the text so far, in which a match may start.
-    tail: String,
-}
-
-impl Matcher {
-    fn new(query: &str) -> Result<Self> {
-        let mut plain = String::new();
-        push_plain(&mut plain, query);
-        let query = fold(plain.trim());
-        if query.is_empty() || query.len() > MAX_QUERY_BYTES {
-            let message =
-                format!("\"query\" must be a word or phrase of up to {MAX_QUERY_BYTES} bytes.");
-            return Err(Error::invalid_argument(message));
-        }
-        Ok(Self { query, tail: String::new() })
+/// An entry's lines as a person reads them, with the targets of their links.
+fn searched_lines(syntax: Syntax, kind: Kind, markdown: String) -> Vec<String> {
+    let PlainText { text, links } = match syntax {
+        Syntax::Markdown => plain_text(kind, &markdown),
+        Syntax::Plain => PlainText { text: markdown, links: Vec::new() },
+    };
+    let line = |line: &str| match kind {
+        Kind::Table if !line.is_empty() => format!("| {} |", line.replace('\t', " | ")),
+        _ => line.into(),
+    };
+    let mut lines: Vec<String> = text.split('\n').map(line).collect();
+    for (index, target) in links {
+        lines.get_mut(index).into_iter().for_each(|line| line.extend([" (", &target, ")"]));
     }
-
-    /// The words around the first match that ends in this piece. Must see every piece.
-    fn find(&mut self, piece: &Piece) -> Option<String> {
-        let mut text = std::mem::take(&mut self.tail);
-        if piece.is_marker {
-            return None;
-        }
-        let own_start = text.len();
-        push_plain(&mut text, &piece.text);
-        self.tail =
-            text[text.ceil_char_boundary(text.len().saturating_sub(self.query.len() - 1))..].into();
-        let start = fold(&text).find(&self.query)?;
-        let from = start.saturating_sub(CONTEXT_BYTES).max(own_start.min(start));
-        let from = text.floor_char_boundary(from);
-        let to = text.floor_char_boundary(start + self.query.len() + CONTEXT_BYTES);
-        let dots = |is_cut| if is_cut { "…" } else { "" };
-        let (before, after) = (dots(from > own_start), dots(to < text.trim_end().len()));
-        Some(format!("{before}{}{after}", text[from..to].trim()))
-    }
-}
-
-/// Without Markdown's escapes and emphasis, and with the spaces and marks of a keyboard.
-fn push_plain(plain: &mut String, text: &str) {
-    for character in text.chars() {
-        match character {
-            '\\' | '*' | '`' => {}
-            '‘' | '’' => plain.push('\''),
-            '“' | '”' => plain.push('"'),
-            '‐'..='—' | '−' => plain.push('-'),
-            _ if !character.is_whitespace() => plain.push(character),
-            _ if !plain.ends_with(' ') => plain.push(' '),
-            _ => {}
-        }
-    }
-}
-
-/// Lower case in which every character keeps its offset.
-fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let lower = |c: char| c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8());
-    text.chars().map(|c| lower(c).unwrap_or(c)).collect()
+    lines
 }

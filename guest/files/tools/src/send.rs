@@ -38,8 +38,9 @@ impl Delivery {
     }
 }
 
-pub(crate) fn run(input: &Input, delivery: Delivery) -> Result<Reply> {
+pub(crate) fn run(input: &Input) -> Result<Reply> {
     let (session, path) = (input.session, input.path(&input.required("path")?)?);
+    let delivery = Delivery::of(session)?;
     session.uploads.enter()?;
     let source = open(session, &path)?;
     let listed = Listed::in_slot(session.settings.get::<String>("directive")?.as_deref());

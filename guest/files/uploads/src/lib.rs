@@ -5,7 +5,6 @@
 
 mod ids;
 mod journal;
-pub mod landmarks;
 mod lifecycle;
 mod session;
 #[cfg(feature = "testing")]
@@ -18,4 +17,4 @@ pub use lifecycle::{
     SentRequest, UploadPage, check_file_size, recover, run_due,
 };
 pub use session::{DOCUMENTS, IMAGES, INBOX, MODEL_COPIES, Session, UPLOADS};
-pub use view::{Outline, Status, Upload, caveats, opening};
+pub use view::{Status, Upload, caveats};

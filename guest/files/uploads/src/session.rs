@@ -2,7 +2,7 @@
 
 use crate::check_id;
 use crate::ids::is_id;
-use crate::journal::{Event, Record, TypedLog};
+use crate::journal::{Event, Phase, Record, TypedLog};
 use crate::lifecycle::Footprint;
 use satchel_host::{Host, LogId, Owner};
 use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result, Source};
@@ -179,6 +179,10 @@ impl<'a> Session<'a> {
                 return Ok(before);
             }
             let after = before.with(&events);
+            // Before, in case this call is cut off, and after, in case another wrote it meanwhile.
+            let ends_ready = before.phase == Phase::Ready && after.phase != Phase::Ready;
+            let forget_recent = || if ends_ready { self.forget_recent() } else { Ok(()) };
+            forget_recent()?;
             // `meta.json` goes first, so that whoever sees the new status finds it there too.
             let changes_meta = events.iter().any(Event::changes_meta);
             if changes_meta {
@@ -191,7 +195,7 @@ impl<'a> Session<'a> {
                 log.replace(before.version, &after.events, tag, due_at)
             };
             if written == Ok(true) {
-                return Ok(after);
+                return forget_recent().map(|()| after);
             }
             if changes_meta {
                 self.restore_meta(upload_id)?;

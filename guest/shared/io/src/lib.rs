@@ -1,8 +1,10 @@
 //! What all guest code stands on: errors, storage traits, limits and the types that pass
 //! between the pipeline and a preprocessor.
 
+mod base64_decoder;
 mod budget;
 mod cache;
+mod context;
 mod error;
 pub mod limits;
 pub mod memory;
@@ -12,15 +14,19 @@ mod options;
 mod outcome;
 mod pages;
 mod prepare;
+mod size;
 mod storage;
 
+pub use base64_decoder::Base64Decoder;
 pub use budget::{Budget, Progress};
 pub use cache::{BlockCache, SourceReader};
+pub use context::Context;
 pub use error::{Code, Error, Result};
 pub use limits::Limits;
 pub use meter::{Meter, Metered, piece_too_long};
-pub use options::{Context, Options, Properties, property};
+pub use options::{Chooser, Options, Properties, property};
 pub use outcome::{Artifact, Insertion, Outcome, Spent, Warning, flag, role};
 pub use pages::PageSet;
 pub use prepare::{ImageInfo, ImageTarget, PdfInfo};
+pub use size::size_label;
 pub use storage::{Entry, Folder, Sink, SinkWriter, Source, TRANSFER_BYTES, copy, read_all};

@@ -6,6 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The Markdown of a processed file.
 pub const CONTENT: &str = "content.md";
+/// Where the blocks of that Markdown are, and where they came from. It is no artifact.
+pub const INDEX: &str = "content.index";
 /// An upload's metadata.
 pub const META: &str = "meta.json";
 
@@ -28,6 +30,11 @@ pub fn safe_name(name: &str) -> String {
         name if is_device(name) => format!("_{name}"),
         name => name.into(),
     }
+}
+
+/// Where the index of the Markdown at `path` lies.
+pub fn index_beside(path: &str) -> String {
+    format!("{}{INDEX}", &path[..path.rfind('/').map_or(0, |slash| slash + 1)])
 }
 
 /// Refuses a path that is empty, absolute, or could leave its folder.

@@ -1,6 +1,6 @@
-//! What a preprocessor is told, and its form on the wire: a list of named strings.
+//! The options of a conversion, and their form on the wire: a list of named strings.
 
-use crate::{Error, Limits, PageSet, Result, role};
+use crate::{Error, Limits, PageSet, Result};
 use std::str::FromStr;
 
 /// Named strings. Unknown names are ignored, so that the list can grow; a later entry wins.
@@ -8,57 +8,90 @@ pub type Properties = Vec<(String, String)>;
 
 const LIMIT_PREFIX: &str = "limits.";
 
-/// The caller's choices for one conversion.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Options {
-    /// Only these pages or slides.
-    pub pages: Option<PageSet>,
-    pub password: Option<String>,
-    /// Whether embedded images and model-sized copies are written.
-    pub images: bool,
-    /// Whether the images of scanned pages are written.
-    pub scans: bool,
-    pub limits: Limits,
+/// Who chooses an option for an upload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chooser {
+    /// Anybody, through the routes too.
+    Client,
+    /// The host's own code.
+    Host,
+    /// Satchel itself, for each run. It is not kept with the upload.
+    Pipeline,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self { pages: None, password: None, images: true, scans: true, limits: Limits::default() }
-    }
+/// Declares the options: `field "name": Type = default, Chooser;`.
+macro_rules! options {
+    ($($(#[$doc:meta])* $field:ident $name:literal: $type:ty = $default:expr, $chooser:ident;)*) => {
+        /// The choices for one conversion.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct Options {
+            $($(#[$doc])* pub $field: $type,)*
+            pub limits: Limits,
+        }
+
+        impl Default for Options {
+            fn default() -> Self {
+                Self { $($field: $default,)* limits: Limits::default() }
+            }
+        }
+
+        impl Options {
+            /// None if there is no option of this name.
+            pub fn chooser(name: &str) -> Option<Chooser> {
+                match name {
+                    $($name => Some(Chooser::$chooser),)*
+                    _ => name.starts_with(LIMIT_PREFIX).then_some(Chooser::Host),
+                }
+            }
+
+            fn set(&mut self, name: &str, value: &str) -> Result<()> {
+                match (name, name.strip_prefix(LIMIT_PREFIX)) {
+                    $(($name, _) => self.$field = OptionValue::read(name, value)?,)*
+                    (_, Some(limit)) => self.limits.set(limit, parse(name, value)?)?,
+                    _ => {}
+                }
+                Ok(())
+            }
+
+            fn values(&self) -> Vec<(&'static str, Option<String>)> {
+                vec![$(($name, self.$field.write()),)*]
+            }
+        }
+    };
+}
+
+options! {
+    /// Only these pages or slides.
+    pages "pages": Option<PageSet> = None, Client;
+    password "password": Option<String> = None, Client;
+    /// The label of a text file's encoding, such as `windows-1250`.
+    encoding "encoding": Option<String> = None, Client;
+    /// Whether embedded images and model-sized copies are written.
+    images "images": bool = true, Client;
+    /// Whether the Markdown of members follows in the content, instead of being linked to.
+    inline_members "inlineMembers": bool = false, Client;
+    /// Whether an upload is converted, and not only kept.
+    convert "convert": bool = true, Client;
+    /// For the file with all that is inside it.
+    timeout_ms "processingTimeoutMs": Option<u64> = None, Host;
+    /// Whether the images of scanned pages are written.
+    scans "scans": bool = true, Pipeline;
+    /// Whether the index is written.
+    index "index": bool = true, Pipeline;
 }
 
 impl Options {
     pub fn from_properties(properties: &[(String, String)]) -> Result<Self> {
         let mut options = Self::default();
-        options.apply(properties)?;
+        properties.iter().try_for_each(|(name, value)| options.set(name, value))?;
         Ok(options)
-    }
-
-    pub fn apply(&mut self, properties: &[(String, String)]) -> Result<()> {
-        for (name, value) in properties {
-            match name.as_str() {
-                "pages" => self.pages = Some(value.parse()?),
-                "password" => self.password = Some(value.clone()),
-                "images" => self.images = parse(name, value)?,
-                "scans" => self.scans = parse(name, value)?,
-                _ => {
-                    if let Some(limit) = name.strip_prefix(LIMIT_PREFIX) {
-                        self.limits.set(limit, parse(name, value)?)?;
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Limits that have their default value are left out.
     pub fn to_properties(&self) -> Properties {
-        let mut properties = present([
-            ("pages", self.pages.as_ref().map(PageSet::to_string)),
-            ("password", self.password.clone()),
-            ("images", Some(self.images.to_string())),
-            ("scans", Some(self.scans.to_string())),
-        ]);
+        let values = self.values().into_iter();
+        let mut properties: Properties =
+            values.filter_map(|(name, value)| Some((name.into(), value?))).collect();
         let limits = self.limits.values().into_iter().zip(Limits::default().values());
         properties.extend(
             limits
@@ -69,78 +102,51 @@ impl Options {
     }
 }
 
-/// Which file a preprocessor has before it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Context {
-    pub session_id: Option<String>,
-    pub upload_id: Option<String>,
-    pub filename: String,
-    /// The run's number, from 1.
-    pub attempt: u32,
-    /// [`role::UPLOAD`], or the role of the artifact.
-    pub role: String,
-    pub page: Option<u32>,
-    /// The name of the file that the artifact came out of.
-    pub parent: Option<String>,
-    /// Epoch milliseconds at which the host ends the call with `timeout`.
-    pub deadline: Option<u64>,
-    pub options: Options,
+/// What an option can be.
+trait OptionValue: Sized {
+    fn read(name: &str, value: &str) -> Result<Self>;
+    /// None if it is not set.
+    fn write(&self) -> Option<String>;
 }
 
-impl Context {
-    pub fn new(filename: impl Into<String>, options: Options) -> Self {
-        Self {
-            session_id: None,
-            upload_id: None,
-            filename: filename.into(),
-            attempt: 1,
-            role: role::UPLOAD.into(),
-            page: None,
-            parent: None,
-            deadline: None,
-            options,
-        }
-    }
+/// Declares those that are parsed and shown as they are.
+macro_rules! plain_values {
+    ($($type:ty),*) => {$(
+        impl OptionValue for $type {
+            fn read(name: &str, value: &str) -> Result<Self> {
+                parse(name, value)
+            }
 
-    pub fn from_properties(properties: &[(String, String)]) -> Result<Self> {
-        let mut context = Self::new("", Options::from_properties(properties)?);
-        for (name, value) in properties {
-            match name.as_str() {
-                "sessionId" => context.session_id = Some(value.clone()),
-                "uploadId" => context.upload_id = Some(value.clone()),
-                "filename" => context.filename = value.clone(),
-                "attempt" => context.attempt = parse(name, value)?,
-                "role" => context.role = value.clone(),
-                "page" => context.page = Some(parse(name, value)?),
-                "parent" => context.parent = Some(value.clone()),
-                "deadline" => context.deadline = Some(parse(name, value)?),
-                _ => {}
+            fn write(&self) -> Option<String> {
+                Some(self.to_string())
             }
         }
-        Ok(context)
+    )*};
+}
+
+plain_values!(bool, u64, String);
+
+impl OptionValue for PageSet {
+    fn read(_: &str, value: &str) -> Result<Self> {
+        value.parse()
     }
 
-    pub fn to_properties(&self) -> Properties {
-        let mut properties = present([
-            ("sessionId", self.session_id.clone()),
-            ("uploadId", self.upload_id.clone()),
-            ("filename", Some(self.filename.clone())),
-            ("attempt", Some(self.attempt.to_string())),
-            ("role", Some(self.role.clone())),
-            ("page", self.page.map(|page| page.to_string())),
-            ("parent", self.parent.clone()),
-            ("deadline", self.deadline.map(|at| at.to_string())),
-        ]);
-        properties.extend(self.options.to_properties());
-        properties
+    fn write(&self) -> Option<String> {
+        Some(self.to_string())
     }
 }
 
-fn present<const N: usize>(entries: [(&str, Option<String>); N]) -> Properties {
-    entries.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+impl<T: OptionValue> OptionValue for Option<T> {
+    fn read(name: &str, value: &str) -> Result<Self> {
+        T::read(name, value).map(Some)
+    }
+
+    fn write(&self) -> Option<String> {
+        self.as_ref()?.write()
+    }
 }
 
-fn parse<T: FromStr>(name: &str, value: &str) -> Result<T> {
+pub(crate) fn parse<T: FromStr>(name: &str, value: &str) -> Result<T> {
     value.parse().map_err(|_| Error::invalid_argument(format!("{value:?} is not a valid {name}.")))
 }
 

@@ -16,6 +16,11 @@ impl PageSet {
         self.0.is_empty()
     }
 
+    /// Whether any of these pages is in the set.
+    pub fn meets(&self, pages: &std::ops::RangeInclusive<u32>) -> bool {
+        !self.intersection(&Self::of_ranges(vec![(*pages.start(), *pages.end())])).is_empty()
+    }
+
     pub fn contains(&self, page: u32) -> bool {
         self.0.iter().any(|&(first, last)| (first..=last).contains(&page))
     }

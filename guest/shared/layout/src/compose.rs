@@ -3,14 +3,14 @@
 use crate::columns::{self, Item};
 use crate::flow::Flow;
 use crate::geometry::sort_by;
-use crate::parts::{self, Content, Part};
+use crate::parts::{self, Part};
 use crate::scene::Scene;
 use crate::sizes::Sizes;
 use crate::table::ruled::{self, Lattice};
 use crate::table::{Table, tagged, unruled};
 use crate::text::{Line, Span, lines};
+use satchel_document::{Area, Block, Style, Text};
 use satchel_io::Result;
-use satchel_markdown::{Style, Text};
 
 /// A level rule this long, in ems, ends the columns above it.
 const DIVIDER: f32 = 8.0;
@@ -23,7 +23,7 @@ pub(crate) fn compose(
     body: f32,
 ) -> Result<Vec<Part>> {
     let mut tables = Vec::new();
-    for lattice in lattices.iter().take_while(|_| !scene.is_out_of_patience()) {
+    for lattice in lattices.iter().take_while(|_| !scene.is_over_work_limit()) {
         tables.extend(ruled::take(scene, lattice, &mut spans)?);
     }
     tables.extend(tagged::take(scene, &mut spans)?);
@@ -77,11 +77,14 @@ fn read_column(
 pub(crate) fn footer_part(scene: &Scene, line: &Line) -> Part {
     let mut text = Text::new();
     scene.write_line(line.spans, Style::PLAIN, &mut text);
-    Part::new(Content::Paragraph(text), line.spans)
+    Part::new(scene, Block::body(text), [line.spans])
 }
 
 fn table_part(scene: &Scene, table: Table) -> Part {
-    let mut part = Part::new(Content::Table(Vec::new()), table.spans());
-    part.content = Content::Table(table.into_text(scene));
-    part
+    let mut part = Part::new(scene, Block::Rule, table.rows());
+    let rows = table.into_rows(scene);
+    // An empty head stands nowhere.
+    let added = rows.len().saturating_sub(part.origin.areas.len());
+    part.origin.areas.splice(..0, vec![Area::default(); added]);
+    Part { block: Block::Table(rows), ..part }
 }

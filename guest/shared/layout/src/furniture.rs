@@ -44,7 +44,7 @@ struct Evidence {
 
 /// The page that is looked at.
 #[derive(Clone, Copy)]
-pub(crate) struct Leaf<'a> {
+pub(crate) struct PageText<'a> {
     pub sheet: &'a Sheet,
     pub frame: Frame,
     pub number: u32,
@@ -60,32 +60,32 @@ pub(crate) struct Furniture {
 }
 
 impl Furniture {
-    pub fn learn(&mut self, leaf: Leaf, spans: &[Span]) {
+    pub fn learn(&mut self, page: PageText, spans: &[Span]) {
         self.pages += 1;
         let mut spans = spans.to_vec();
         self.sampled
-            .extend(leaf.margins(&lines(&mut spans)).iter().flatten().map(|line| leaf.sight(line)));
+            .extend(page.margins(&lines(&mut spans)).iter().flatten().map(|line| page.sight(line)));
     }
 
     /// Takes the running lines out of `spans`, and gives what is to be shown of the header and
     /// of the footer.
-    pub fn remove(&mut self, leaf: Leaf, spans: &mut Vec<Span>, body: f32) -> [Vec<Span>; 2] {
+    pub fn remove(&mut self, page: PageText, spans: &mut Vec<Span>, body: f32) -> [Vec<Span>; 2] {
         self.recent
-            .retain(|line| (1..=RECENT_PAGES).contains(&leaf.number.wrapping_sub(line.page)));
+            .retain(|line| (1..=RECENT_PAGES).contains(&page.number.wrapping_sub(line.page)));
         let lines = lines(spans);
         let (mut shown, mut removed) = ([Vec::new(), Vec::new()], [0, 0]);
-        for (side, margin) in leaf.margins(&lines).iter().enumerate() {
+        for (side, margin) in page.margins(&lines).iter().enumerate() {
             for (index, line) in margin.iter().enumerate() {
                 let is_row = |next: &Line| {
                     line.spans.len().min(next.spans.len()) > 1
                         && next.rect.top - line.rect.bottom < 2.0 * line.size()
                 };
                 let is_content = |next: &Line| {
-                    index + 1 == margin.len() || self.evidence(&leaf.sight(next)).repeats == 0
+                    index + 1 == margin.len() || self.evidence(&page.sight(next)).repeats == 0
                 };
                 let heads_table = side == 0
                     && lines.get(index + 1).is_some_and(|next| is_row(next) && is_content(next));
-                let Some(kept) = self.judge(leaf, line, body, index == 0, heads_table) else {
+                let Some(kept) = self.judge(page, line, body, index == 0, heads_table) else {
                     break;
                 };
                 shown[side].extend(kept);
@@ -109,18 +109,18 @@ impl Furniture {
     /// What to show of a running line; `None` if the line is content.
     fn judge(
         &mut self,
-        leaf: Leaf,
+        page: PageText,
         line: &Line,
         body: f32,
         is_first: bool,
         heads_table: bool,
     ) -> Option<Vec<Span>> {
-        let here = leaf.sight(line);
+        let here = page.sight(line);
         let evidence = self.evidence(&here);
         let rest: Vec<Span> = line
             .spans
             .iter()
-            .filter(|span| !leaf.is_folio(span, line, &evidence))
+            .filter(|span| !page.is_folio(span, line, &evidence))
             .copied()
             .collect();
         let has_own_folio = rest.len() < line.spans.len();
@@ -129,7 +129,7 @@ impl Furniture {
             return None;
         }
         let is_small = line.size() < 1.1 * body;
-        let is_outer = here.y.abs() < OUTER_MARGIN * leaf.frame.height() && is_small;
+        let is_outer = here.y.abs() < OUTER_MARGIN * page.frame.height() && is_small;
         let is_running = has_own_folio
             || repeats >= self.repeats_needed(line.size() / body, is_outer, is_first)
             || (folio.is_some() && line.size() < body);
@@ -138,10 +138,10 @@ impl Furniture {
         if !is_running && !may_run {
             return None;
         }
-        let text = leaf.sheet.plain(&rest);
+        let text = page.sheet.plain(&rest);
         // A long number that counts up in a short line is an invoice's rather than a page's.
         let is_page =
-            |folio: &String| folio.len() <= leaf.number.to_string().len() + 2 || text.len() > 40;
+            |folio: &String| folio.len() <= page.number.to_string().len() + 2 || text.len() > 40;
         // And in the area of the text, it is that of a heading such as "Question 3".
         let is_margin = is_outer || line.size() < 0.95 * body || here.y < 0.0;
         let folio = folio.filter(|folio| is_margin && is_page(folio));
@@ -193,7 +193,7 @@ impl Furniture {
     }
 }
 
-impl Leaf<'_> {
+impl PageText<'_> {
     /// The lines at the top and those at the bottom, each from the edge inwards.
     fn margins<'a>(&self, lines: &[Line<'a>]) -> [Vec<Line<'a>>; 2] {
         let height = self.frame.height();

@@ -1,4 +1,4 @@
-//! Turns the glyphs and shapes of a PDF page into Markdown blocks.
+//! Turns the glyphs and shapes of a PDF page into blocks.
 //!
 //! A page goes through these steps, once for each direction that its text runs in:
 //!
@@ -32,12 +32,13 @@ pub use page::{
     Bookmark, Comment, Direction, Face, Field, Glyph, Link, Page, Picture, Role, Shape, Tag, Value,
 };
 
-use furniture::{Furniture, Leaf};
+use furniture::{Furniture, PageText};
 use geometry::Frame;
-use parts::{Content, Part};
+use parts::Part;
 use rules::Rules;
+use satchel_document::Block;
+use satchel_draft::Draft;
 use satchel_io::{Budget, Result};
-use satchel_markdown::Draft;
 use scene::Scene;
 use sizes::Sizes;
 use structure::Structure;
@@ -82,7 +83,7 @@ impl Layout {
         if let Some(Layer { frame, spans, .. }) = self.read(page, budget)?.first() {
             self.sizes.learn(&self.sheet, spans);
             self.furniture
-                .learn(Leaf { sheet: &self.sheet, frame: *frame, number: page.number }, spans);
+                .learn(PageText { sheet: &self.sheet, frame: *frame, number: page.number }, spans);
         }
         Ok(())
     }
@@ -111,7 +112,11 @@ impl Layout {
         }
         let slanted = text::slanted_text(page);
         if self.furniture.is_new(&slanted) {
-            parts.push(Part::at(Content::Paragraph(slanted.as_str().into()), Rect::default()));
+            let glyphs = page.glyphs().map(|(glyph, _)| glyph);
+            let glyphs = glyphs.filter(|glyph| glyph.direction == Direction::Slanted);
+            let rect =
+                Rect::around(glyphs.map(|it| Rect::new(it.x, it.y, it.x, it.y).grown(it.size)));
+            parts.push(Part::at(Block::body(&*slanted), page, frame, rect));
         }
         parts.iter().try_for_each(|part| part.write(page, draft, store))
     }
@@ -144,8 +149,8 @@ impl Layout {
         if is_aside {
             body = spans.iter().map(|span| span.size).fold(body, f32::max);
         }
-        let leaf = Leaf { sheet: &self.sheet, frame, number: page.number };
-        let [header, mut footer] = self.furniture.remove(leaf, &mut spans, body);
+        let page_text = PageText { sheet: &self.sheet, frame, number: page.number };
+        let [header, mut footer] = self.furniture.remove(page_text, &mut spans, body);
         spans.extend(header);
 
         let drawn = Rules::drawn(page, frame);

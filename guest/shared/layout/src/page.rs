@@ -2,6 +2,7 @@
 //! nothing is allocated for a glyph. All coordinates are those of [`Rect`]; any value is safe.
 
 use crate::Rect;
+use satchel_document::Area;
 use std::ops::Range;
 
 /// The way in which text advances, as the reader of the page sees it.
@@ -194,6 +195,13 @@ impl Page {
             self.text.truncate(range.start as usize);
             self.glyphs.truncate(count);
         }
+    }
+
+    /// As much of a rectangle as is on the page, with so many bytes of text in it.
+    pub(crate) fn area(&self, rect: Rect, text_bytes: usize) -> Area {
+        let [left, right] = [rect.left, rect.right].map(|x| x.min(self.width).max(0.0));
+        let [top, bottom] = [rect.top, rect.bottom].map(|y| y.min(self.height).max(0.0));
+        Area { page: self.number, left, top, right, bottom, text_bytes: text_bytes as u32 }
     }
 
     pub(crate) fn glyph(&self, index: usize) -> Option<(&Glyph, &str)> {

@@ -1,62 +1,65 @@
 //! The blocks of a page, each with its place, until their order is settled and they are written.
 
-use crate::flow::marker::{self, Label};
+use crate::flow::marker::{self};
 use crate::geometry::{Frame, Rect, share};
+use crate::scene::Scene;
 use crate::structure::Structure;
 use crate::text::{Span, Vocabulary, script};
 use crate::{Page, StorePicture};
+use satchel_document::{Area, Block, Origin, Role, Style, Text};
+use satchel_draft::Draft;
 use satchel_io::{Budget, Result};
-use satchel_markdown::{Block, Draft, Style, Text};
 
 /// How far back the start of a cut paragraph is looked for, in parts.
 const MAX_ASIDES: usize = 12;
 
-pub(crate) enum Content {
-    Heading {
-        level: u8,
-        text: Text,
-    },
-    Paragraph(Text),
-    Divider,
-    Item {
-        depth: u8,
-        label: Label,
-        text: Text,
-    },
-    Code(String),
-    Table(Vec<Vec<Text>>),
-    /// An index into [`Page::pictures`].
-    Picture(usize),
-    /// An index into [`Page::comments`].
-    Comment(usize),
-}
-
 pub(crate) struct Part {
-    pub content: Content,
+    pub block: Block,
+    pub origin: Origin,
+    /// An index into [`Page::pictures`]. The block is made of it once it has been stored.
+    pub picture: Option<usize>,
     pub rect: Rect,
     /// The size of its first words.
-    size: f32,
-    tag: Option<u16>,
+    pub size: f32,
+    pub tag: Option<u16>,
 }
 
 impl Part {
-    pub fn new<'a>(content: Content, spans: impl IntoIterator<Item = &'a Span>) -> Self {
-        let mut spans = spans.into_iter().peekable();
-        let (size, tag) = spans.peek().map_or((0.0, None), |span| (span.size, span.tag));
-        Self { content, rect: Rect::around(spans.map(|span| span.rect)), size, tag }
+    /// `lines` are the spans of each line, or of each row.
+    pub fn new<'a>(
+        scene: &Scene,
+        block: Block,
+        lines: impl IntoIterator<Item = impl IntoIterator<Item = &'a Span>>,
+    ) -> Self {
+        let (mut first, mut around, mut areas) = (None, None, Vec::new());
+        for line in lines {
+            let mut line_area = None;
+            for span in line {
+                first.get_or_insert(span);
+                around = Some(around.map_or(span.rect, |rect: Rect| rect.union(span.rect)));
+                let area = scene.area_of(span);
+                line_area = Some(line_area.map_or(area, |others: Area| others.union(area)));
+            }
+            areas.extend(line_area);
+        }
+        let (size, tag) = first.map_or((0.0, None), |span| (span.size, span.tag));
+        let origin = Origin { areas, cells: None };
+        Self { block, origin, picture: None, rect: around.unwrap_or_default(), size, tag }
     }
 
-    pub fn at(content: Content, rect: Rect) -> Self {
-        Self { content, rect, size: 0.0, tag: None }
+    /// A block that fills a rectangle of the page.
+    pub fn at(block: Block, page: &Page, frame: Frame, rect: Rect) -> Self {
+        let origin = Origin { areas: vec![page.area(rect, 1)], cells: None };
+        Self { block, origin, picture: None, rect: frame.rect(rect), size: 0.0, tag: None }
     }
 
     /// Whether this is a note, a caption or a table, which running `text` may pass by.
     fn is_aside_to(&self, text: &Self) -> bool {
-        match &self.content {
-            Content::Paragraph(own) | Content::Item { text: own, .. } => {
+        match &self.block {
+            Block::Paragraph(Role::Body | Role::Item { .. }, own) => {
                 self.size < 0.95 * text.size || marker::is_caption(own.as_str())
             }
-            Content::Table(_) => true,
+            Block::Table(_) => true,
             _ => false,
         }
     }
@@ -73,29 +76,14 @@ impl Part {
     }
 
     pub fn write(&self, page: &Page, draft: &mut Draft, store: &mut StorePicture) -> Result<()> {
-        match &self.content {
-            Content::Heading { level, text } => draft.block(Block::Heading { level: *level, text }),
-            Content::Paragraph(text) => draft.block(Block::Paragraph(text)),
-            Content::Divider => draft.block(Block::Rule),
-            Content::Item { depth, label, text } => {
-                draft.block(Block::Item { depth: *depth, marker: label.marker(), text })
-            }
-            Content::Code(code) => draft.block(Block::Code { language: "", code }),
-            Content::Table(rows) => draft.block(Block::Table(rows)),
-            Content::Picture(index) => {
-                let (picture, mut text) = (&page.pictures[*index], Text::new());
-                if let Some(path) = store(draft, picture.id)? {
-                    text.push_image(&picture.alt, &path);
-                }
-                draft.block(Block::Paragraph(&text))
-            }
-            Content::Comment(index) => {
-                let comment = &page.comments[*index];
-                let by = if comment.author.is_empty() { "" } else { " by " };
-                let text = format!("Comment{by}{}: {}", comment.author, comment.text);
-                draft.block(Block::Quote(&text.as_str().into()))
-            }
+        let Some(picture) = self.picture.map(|index| &page.pictures[index]) else {
+            return draft.block_at(&self.block, &self.origin);
+        };
+        let mut text = Text::new();
+        if let Some(path) = store(draft, picture.id)? {
+            text.push_image(&picture.alt, &path);
         }
+        draft.block_at(&Block::body(text), &self.origin)
     }
 }
 
@@ -125,13 +113,13 @@ pub(crate) fn follow_tags(parts: &mut Vec<Part>, structure: &Structure) {
 pub(crate) fn mend(parts: Vec<Part>, vocabulary: &Vocabulary) -> Vec<Part> {
     let mut mended: Vec<Part> = Vec::with_capacity(parts.len());
     for part in parts {
-        if let Content::Paragraph(rest) = &part.content
+        if let Block::Paragraph(Role::Body, rest) = &part.block
             && let Some(start) =
                 mended.iter_mut().rev().take(MAX_ASIDES).find(|start| !start.is_aside_to(&part))
             && let Some(is_tall) = start
                 .leads_to(&part)
                 .then(|| start.rect.height().min(part.rect.height()) > 2.0 * part.size)
-            && let Content::Paragraph(text) | Content::Item { text, .. } = &mut start.content
+            && let Block::Paragraph(Role::Body | Role::Item { .. }, text) = &mut start.block
             && runs_on(text.as_str(), rest.as_str(), is_tall)
         {
             if vocabulary.close_line(text, rest.as_str()) {
@@ -139,6 +127,7 @@ pub(crate) fn mend(parts: Vec<Part>, vocabulary: &Vocabulary) -> Vec<Part> {
             }
             text.append(rest);
             start.rect = part.rect;
+            start.origin.extend(&part.origin);
         } else {
             mended.push(part);
         }
@@ -159,10 +148,14 @@ pub(crate) fn place_pictures_and_comments(
     budget: &Budget,
 ) -> Result<()> {
     for (index, picture) in page.pictures.iter().enumerate() {
-        place(parts, Part::at(Content::Picture(index), frame.rect(picture.rect)), budget)?;
+        let part = Part::at(Block::body(""), page, frame, picture.rect);
+        place(parts, Part { picture: Some(index), ..part }, budget)?;
     }
-    for (index, comment) in page.comments.iter().enumerate() {
-        place(parts, Part::at(Content::Comment(index), frame.rect(comment.rect)), budget)?;
+    for comment in &page.comments {
+        let by = if comment.author.is_empty() { "" } else { " by " };
+        let text = format!("Comment{by}{}: {}", comment.author, comment.text);
+        let block = Block::Paragraph(Role::Quote, text.as_str().into());
+        place(parts, Part::at(block, page, frame, comment.rect), budget)?;
     }
     Ok(())
 }
@@ -171,8 +164,7 @@ pub(crate) fn place_pictures_and_comments(
 fn place(parts: &mut Vec<Part>, part: Part, budget: &Budget) -> Result<()> {
     budget.spend(2 * parts.len() as u64)?;
     let rect = part.rect;
-    let line =
-        if matches!(part.content, Content::Comment(_)) { rect.center_y() } else { rect.top + 1.0 };
+    let line = if part.picture.is_none() { rect.center_y() } else { rect.top + 1.0 };
     let in_column =
         || parts.iter().enumerate().filter(|(_, other)| other.rect.overlap_x(rect) > 0.0);
     let above = in_column()

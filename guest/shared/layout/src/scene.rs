@@ -4,12 +4,16 @@ use crate::Page;
 use crate::geometry::{Frame, Rect};
 use crate::rules::Rules;
 use crate::structure::Structure;
-use crate::text::{Sheet, Vocabulary};
+use crate::text::{Sheet, Span, Vocabulary};
+use satchel_document::Area;
 use satchel_io::Budget;
 
 /// The work, about a third of a second's, after which a page is searched for no more columns or
 /// tables. A table of 25 columns that fills its page takes less than a tenth of it.
-const PATIENCE: u64 = 30_000_000;
+const MAX_PAGE_WORK: u64 = 30_000_000;
+/// How far accents and descenders reach past the em, in ems.
+const OVERHANG_ABOVE: f32 = 0.15;
+const OVERHANG_BELOW: f32 = 0.07;
 
 /// One page, seen in one frame.
 pub(crate) struct Scene<'a> {
@@ -28,8 +32,17 @@ pub(crate) struct Scene<'a> {
 }
 
 impl Scene<'_> {
+    /// The box on the page that a span's letters lie in.
+    pub fn area_of(&self, span: &Span) -> Area {
+        let Rect { top, bottom, .. } = span.rect;
+        let (top, bottom) = (top - OVERHANG_ABOVE * span.size, bottom + OVERHANG_BELOW * span.size);
+        let text_bytes =
+            self.sheet.words(span).iter().map(|word| self.sheet.text(word).len()).sum();
+        self.page.area(self.frame.page_rect(Rect { top, bottom, ..span.rect }), text_bytes)
+    }
+
     /// Whether what is left of the page should be read line by line, which loses no text.
-    pub fn is_out_of_patience(&self) -> bool {
-        self.budget.spent().work - self.spent_before > PATIENCE
+    pub fn is_over_work_limit(&self) -> bool {
+        self.budget.spent().work - self.spent_before > MAX_PAGE_WORK
     }
 }

@@ -1,7 +1,7 @@
 //! The type sizes of a document, from which its headings get their levels.
 
 use crate::text::{Sheet, Span};
-use satchel_markdown::Style;
+use satchel_document::Style;
 use std::collections::BTreeMap;
 
 /// How much text, in ems, there is of each size, in half points.

@@ -1,7 +1,7 @@
 //! Where emphasis marks can stand. Markdown takes a mark between a letter and punctuation, or
 //! right beside another mark, for a plain asterisk.
 
-use crate::Style;
+use satchel_document::Style;
 use std::ops::Range;
 
 pub(crate) const MARKS: [(Style, &str); 3] =

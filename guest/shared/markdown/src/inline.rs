@@ -5,7 +5,7 @@ use crate::escape::{
     block_opener, has_controls, is_markup, is_unsafe_target, link_target, longest_backticks,
     plain_length, without_controls,
 };
-use crate::text::{Kind, Style, Text};
+use satchel_document::{Run, Style, Text};
 use std::ops::Range;
 
 /// Where the text stands, which decides what is markup and how a line breaks.
@@ -60,7 +60,7 @@ impl<'a> Inline<'a> {
         let mut open_link = None;
         for (range, kind) in text.runs() {
             let link = match kind {
-                Kind::Styled { link, .. } => link.as_deref(),
+                Run::Styled { link, .. } => link.as_deref(),
                 _ => None,
             };
             if open_link != link {
@@ -74,10 +74,10 @@ impl<'a> Inline<'a> {
                 open_link = link;
             }
             match kind {
-                Kind::Styled { style, .. } => self.styled(string, range, *style),
-                Kind::Image(target) => self.image(&string[range], target),
-                Kind::Math => self.literal(&string[range].replace('<', "< "), "$"),
-                Kind::Note(label) => {
+                Run::Styled { style, .. } => self.styled(string, range, *style),
+                Run::Image(target) => self.image(&string[range], target),
+                Run::Math => self.literal(&string[range].replace('<', "< "), "$"),
+                Run::Note(label) => {
                     self.pay_gap();
                     let opens_line = self.out.len() == self.line_start;
                     self.out.push_str(&note_reference(label));

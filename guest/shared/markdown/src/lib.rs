@@ -1,27 +1,21 @@
-//! The block model and the one streaming Markdown writer.
+//! Markdown, both ways: the one streaming writer, and the way back to blocks and plain text.
 //!
-//! A format fills [`Text`], and hands [`Block`]s to a [`Draft`]. Escaping happens here and
-//! nowhere else, so text from a file always stays text.
+//! Escaping happens here and nowhere else, so text from a file always stays text.
 
-mod asset;
-mod block;
-mod draft;
 mod emphasis;
 mod escape;
+mod fence;
+mod indexer;
 mod inline;
-#[cfg(feature = "seeds")]
-mod seeds;
-mod size;
-mod terminal;
-mod text;
+mod plain;
+mod reader;
+mod recorder;
 mod verbatim;
 mod writer;
 
-pub use asset::keep_as_asset;
-pub use block::{Block, Marker};
-pub use draft::{Convert, Draft, convert, convert_bytes};
 pub use escape::{escape, link_target};
-pub use size::size_label;
-pub use terminal::strip_terminal_codes;
-pub use text::{Style, Text};
+pub use fence::Fence;
+pub use indexer::{Indexer, Syntax};
+pub use plain::{PlainText, plain_text};
+pub use reader::{Entries, Reader};
 pub use writer::Writer;

@@ -1,20 +1,20 @@
 //! Text that keeps its lines and its spacing, and arrives in pieces of any size.
 
 use crate::escape::{NEEDS_A_LOOK, block_opener, is_markup};
-use crate::strip_terminal_codes;
+use crate::fence::{CODE_INDENT, Fence};
+use satchel_document::strip_terminal_codes;
 
 /// A longer line is written in parts.
 const PART_BYTES: usize = 64 << 10;
-/// Indented this far, a line is code, or goes on with a paragraph.
-const CODE_INDENT: usize = 4;
 
 pub(crate) enum Kind {
-    /// Inside a fence of this many backticks.
-    Code(usize),
-    /// With the character and the length of the fence that the text has left open.
-    Markdown(Option<(u8, usize)>),
+    Code(Fence),
+    /// With the fence that the text has left open.
+    Markdown(Option<Fence>),
     /// Escaped wherever it would read as markup.
-    Plain { in_paragraph: bool },
+    Plain {
+        in_paragraph: bool,
+    },
 }
 
 /// Copies text, with line ends as `\n`, and defuses the lines that would pass for the writer's.
@@ -54,12 +54,9 @@ impl Verbatim {
         if self.is_continued || !self.line.is_empty() {
             self.end_line(out);
         }
-        let (mark, length) = match self.kind {
-            Kind::Code(length) => (b'`', length),
-            Kind::Markdown(Some(fence)) => fence,
-            _ => return,
-        };
-        out.extend(std::iter::repeat_n(char::from(mark), length).chain(['\n']));
+        if let Kind::Code(fence) | Kind::Markdown(Some(fence)) = self.kind {
+            out.push_str(&format!("{fence}\n"));
+        }
     }
 
     /// Leaves out control characters and a terminal's colour codes.
@@ -85,7 +82,7 @@ impl Verbatim {
         match &mut self.kind {
             Kind::Plain { in_paragraph: true } if self.is_continued => escape(part, None, out),
             _ if self.is_continued => out.push_str(part),
-            Kind::Code(length) => code_line(part, *length, out),
+            Kind::Code(fence) => code_line(part, *fence, out),
             Kind::Markdown(fence) => markdown_line(part, fence, out),
             Kind::Plain { in_paragraph } => plain_line(part, in_paragraph, out),
         }
@@ -93,8 +90,8 @@ impl Verbatim {
     }
 }
 
-fn code_line(line: &str, fence: usize, out: &mut String) {
-    if closes(line, (b'`', fence)) {
+fn code_line(line: &str, fence: Fence, out: &mut String) {
+    if fence.is_closed_by(line) {
         out.extend(std::iter::repeat_n(' ', CODE_INDENT));
     } else if is_marker(line) {
         out.push(' ');
@@ -102,13 +99,11 @@ fn code_line(line: &str, fence: usize, out: &mut String) {
     out.push_str(line);
 }
 
-fn markdown_line(line: &str, fence: &mut Option<(u8, usize)>, out: &mut String) {
+fn markdown_line(line: &str, fence: &mut Option<Fence>, out: &mut String) {
     match *fence {
-        Some(open) if closes(line, open) => *fence = None,
         Some(_) if is_marker(line) => out.push(' '),
-        Some(_) => {}
         None if is_marker(line.trim_start()) => return out.push_str(&line.replace("<!", "<\\!")),
-        None => *fence = fence_at(line).filter(|(_, rest)| !rest.contains('`')).map(|it| it.0),
+        open => *fence = Fence::after(open, line),
     }
     out.push_str(line);
 }
@@ -144,18 +139,4 @@ fn escape(text: &str, opener: Option<usize>, out: &mut String) {
 
 fn is_marker(line: &str) -> bool {
     line.starts_with("<!-- page ") || line.starts_with("<!-- slide ")
-}
-
-/// The fence that a line starts with, and the rest of the line.
-fn fence_at(line: &str) -> Option<((u8, usize), &str)> {
-    let text = line.trim_start_matches(' ');
-    let mark = text.bytes().next().filter(|mark| b"`~".contains(mark))?;
-    let length = text.bytes().take_while(|byte| *byte == mark).count();
-    let is_fence = length >= 3 && line.len() - text.len() < CODE_INDENT;
-    is_fence.then(|| ((mark, length), &text[length..]))
-}
-
-fn closes(line: &str, (mark, length): (u8, usize)) -> bool {
-    fence_at(line)
-        .is_some_and(|(it, rest)| it.0 == mark && it.1 >= length && rest.trim().is_empty())
 }

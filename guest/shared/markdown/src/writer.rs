@@ -1,9 +1,12 @@
-//! The streaming Markdown writer.
+//! The streaming Markdown writer. It writes the index in the same pass.
 
+use crate::Fence;
 use crate::escape::{escape, longest_backticks, plain_length};
 use crate::inline::{Inline, Place, note_reference};
-use crate::verbatim::{Kind, Verbatim};
-use crate::{Block, Marker, Text};
+use crate::recorder::Recorder;
+use crate::verbatim::{self, Verbatim};
+use satchel_document::index::{self, Entry, IndexWriter, Kind};
+use satchel_document::{Block, Cell, CellText, Marker, Origin, Role, Row, Run, Text};
 use satchel_io::{Error, Limits, Result, Sink};
 use std::fmt::Write;
 
@@ -18,19 +21,17 @@ enum Open {
     Nothing,
     /// The width of the marker at each depth, which is how far its children are indented.
     List(Vec<usize>),
-    Table(Table),
+    Table {
+        start: u64,
+        columns: usize,
+    },
     Verbatim(Verbatim),
 }
 
-struct Table {
-    columns: usize,
-    cells_in_row: usize,
-    has_header: bool,
-}
-
 /// Writes blocks to a sink as they come. It holds one buffer, never the document.
-pub struct Writer {
+pub struct Writer<'a> {
     sink: Box<dyn Sink>,
+    recorder: Recorder<'a>,
     buffer: String,
     flushed: u64,
     open: Open,
@@ -40,11 +41,12 @@ pub struct Writer {
     max_bytes: u64,
 }
 
-impl Writer {
+impl<'a> Writer<'a> {
     /// A writer that is held to the limits on output and on cells.
-    pub fn new(sink: Box<dyn Sink>, limits: &Limits) -> Self {
+    pub fn new(sink: Box<dyn Sink>, index: Option<IndexWriter<'a>>, limits: &Limits) -> Self {
         Self {
             sink,
+            recorder: Recorder::new(index),
             buffer: String::new(),
             flushed: 0,
             open: Open::Nothing,
@@ -65,71 +67,101 @@ impl Writer {
         self.has_text
     }
 
+    /// Whether a list, table or code block is still open.
+    pub fn is_inside_block(&self) -> bool {
+        !matches!(self.open, Open::Nothing)
+    }
+
+    pub fn is_inside_table(&self) -> bool {
+        matches!(self.open, Open::Table { .. })
+    }
+
     /// Writes a block whole.
-    pub fn block(&mut self, block: Block) -> Result<()> {
-        let had_text = self.has_text;
+    pub fn block(&mut self, block: &Block, origin: &Origin) -> Result<()> {
         match block {
-            Block::Heading { level, text } => {
-                let opener = &"###### "[6 - usize::from(level.clamp(1, 6))..];
-                self.text_block(opener, text, Place::Heading);
+            Block::Paragraph(role, text) => self.paragraph(role, text, origin),
+            Block::Table(rows) => self.table(rows, origin),
+            Block::Rule => self.line(Kind::Rule, format_args!("---"), origin),
+            Block::Page(number) => self.marker(Kind::Page, "page", *number),
+            Block::Slide(number) => self.marker(Kind::Slide, "slide", *number),
+            Block::Sheet { name, is_hidden } => {
+                let text =
+                    Text::from(&*format!("{name}{}", if *is_hidden { " (hidden)" } else { "" }));
+                self.text_block("## ", &text, Place::Heading, entry(Kind::Sheet, name, origin))
             }
-            Block::Paragraph(text) => self.text_block("", text, Place::Block("")),
-            Block::Quote(text) => self.text_block("> ", text, Place::Block("> ")),
-            Block::Note { label, text } => {
-                self.text_block(&(note_reference(label) + ": "), text, Place::Block("    "));
-            }
-            Block::Item { depth, marker, text } => self.item(depth.into(), marker, text),
-            Block::Code { language, code } => self.code(language, code)?,
-            Block::Math(latex) if latex.trim().is_empty() => {}
-            Block::Math(latex) => {
-                let latex = latex.trim().replace(['\n', '\r'], " ").replace('<', "< ");
-                self.line(format_args!("$${latex}$$"));
-            }
-            Block::Table(rows) => self.table(rows)?,
-            Block::Notice(message) => self.line(format_args!("*[{}]*", escape(message))),
-            Block::Rule => self.line(format_args!("---")),
-            Block::Page(number) => self.line(format_args!("<!-- page {number} -->")),
-            Block::Slide(number) => self.line(format_args!("<!-- slide {number} -->")),
         }
-        if matches!(block, Block::Notice(_) | Block::Page(_) | Block::Slide(_)) {
-            self.has_text = had_text;
-        }
-        self.settle()
     }
 
-    /// Writes a heading without styles.
-    pub fn heading(&mut self, level: u8, text: &str) -> Result<()> {
-        self.block(Block::Heading { level, text: &text.into() })
-    }
-
-    /// Writes a paragraph without styles.
-    pub fn paragraph(&mut self, text: &str) -> Result<()> {
-        self.block(Block::Paragraph(&text.into()))
+    /// As [`block`](Self::block), for a reader that uses its text again.
+    pub fn paragraph(&mut self, role: &Role, text: &Text, origin: &Origin) -> Result<()> {
+        let of = |kind| entry(kind, text.as_str(), origin);
+        match role {
+            Role::Body => {
+                let kind = if is_picture(text) { Kind::Image } else { Kind::Paragraph };
+                self.text_block("", text, Place::Block(""), of(kind))
+            }
+            Role::Heading { level, label } if !label.is_empty() => {
+                let mut labelled = Text::new();
+                role.append(text, &mut labelled);
+                self.paragraph(&Role::heading(*level), &labelled, origin)
+            }
+            Role::Heading { level, .. } => {
+                let level = (*level).clamp(1, 6);
+                let opener = &"###### "[6 - usize::from(level)..];
+                self.text_block(opener, text, Place::Heading, of(Kind::Heading(level)))
+            }
+            Role::Item { depth, marker } => self.item((*depth).into(), marker, text, origin),
+            Role::Quote => self.text_block("> ", text, Place::Block("> "), of(Kind::Quote)),
+            Role::Note { label } => {
+                let opener = note_reference(label) + ": ";
+                self.text_block(&opener, text, Place::Block("    "), of(Kind::Note))
+            }
+            Role::Code { .. } | Role::Math if text.as_str().trim().is_empty() => Ok(()),
+            Role::Code { language } => {
+                self.begin_code(language, text.as_str(), origin)?;
+                self.verbatim(text.as_str().trim_end())?;
+                self.end_block()
+            }
+            Role::Math => {
+                let latex = text.as_str().trim().replace(['\n', '\r'], " ").replace('<', "< ");
+                self.line(Kind::Math, format_args!("$${latex}$$"), origin)
+            }
+            Role::Notice => {
+                self.line(Kind::Notice, format_args!("*[{}]*", escape(text.as_str())), origin)
+            }
+        }
     }
 
     /// Starts a table whose first row is its header. Short rows are padded. Renderers hide the
     /// cells past `columns`, so count them first.
-    pub fn begin_table(&mut self, columns: usize) {
-        self.begin_block();
-        self.open = Open::Table(Table { columns, cells_in_row: 0, has_header: false });
+    pub fn begin_table(&mut self, columns: usize) -> Result<()> {
+        self.begin_block(Kind::Table)?;
+        self.open = Open::Table { start: self.offset(), columns };
+        Ok(())
     }
 
-    /// Adds a cell to the open table's row.
-    pub fn cell(&mut self, text: &Text) {
-        self.cell_with(|out| Inline::new(out, Place::Cell).text(text));
-    }
-
-    /// As [`cell`](Self::cell), for text without styles.
-    pub fn plain_cell(&mut self, text: &str) {
-        self.cell_with(|out| match plain_length(text.as_bytes()) == text.len() {
-            true => out.push_str(text),
-            false => Inline::new(out, Place::Cell).plain(text),
-        });
-    }
-
-    /// Ends the row, and holds the table to the limits.
-    pub fn end_row(&mut self) -> Result<()> {
-        self.finish_row();
+    /// Adds a row to the open table, and holds that to the limits.
+    #[inline]
+    pub fn row<'c>(
+        &mut self,
+        cells: impl Iterator<Item = Cell<CellText<'c>>>,
+        origin: &Origin,
+    ) -> Result<()> {
+        let Open::Table { start, columns } = self.open else { return Ok(()) };
+        let (is_header, mut written) = (self.offset() == start, 0);
+        for cell in cells {
+            push_cell(&mut self.buffer, cell.content);
+            written += 1;
+        }
+        let width = columns.max(written).max(1);
+        self.buffer.extend(std::iter::repeat_n("| ", width - written));
+        self.buffer.push_str("|\n");
+        if is_header {
+            self.buffer.extend(std::iter::repeat_n("| --- ", width));
+            self.buffer.push_str("|\n");
+        }
+        self.recorder.row(self.recorder.unseen(&self.buffer, self.flushed), start, origin)?;
+        self.cells += width as u64;
         if self.cells > self.max_cells {
             return Err(Error::limit_exceeded("The file has more cells than allowed (maxCells)."));
         }
@@ -138,23 +170,22 @@ impl Writer {
 
     /// Starts a code block whose text comes through [`verbatim`](Self::verbatim).
     /// The fence is made longer than any in `start`, which is as much of the text as is at hand.
-    pub fn begin_code(&mut self, language: &str, start: &str) {
-        let length = longest_backticks(start).clamp(2, MAX_FENCE - 1) + 1;
+    pub fn begin_code(&mut self, language: &str, start: &str, origin: &Origin) -> Result<()> {
+        let fence = Fence::backticks(longest_backticks(start).clamp(2, MAX_FENCE - 1) + 1);
         let language = language.replace(|c: char| !c.is_alphanumeric() && !"+#-".contains(c), "");
-        self.line(format_args!("{}{language}", "`".repeat(length)));
-        self.open = Open::Verbatim(Verbatim::new(Kind::Code(length)));
+        self.begin_verbatim(verbatim::Kind::Code(fence), origin)?;
+        let _ = writeln!(self.buffer, "{fence}{language}");
+        Ok(())
     }
 
     /// Starts plain text that comes through [`verbatim`](Self::verbatim) and keeps its lines.
-    pub fn begin_plain(&mut self) {
-        self.begin_block();
-        self.open = Open::Verbatim(Verbatim::new(Kind::Plain { in_paragraph: false }));
+    pub fn begin_plain(&mut self) -> Result<()> {
+        self.begin_verbatim(verbatim::Kind::Plain { in_paragraph: false }, &Origin::NONE)
     }
 
     /// Starts text that is Markdown already and comes through [`verbatim`](Self::verbatim).
-    pub fn begin_markdown(&mut self) {
-        self.begin_block();
-        self.open = Open::Verbatim(Verbatim::new(Kind::Markdown(None)));
+    pub fn begin_markdown(&mut self) -> Result<()> {
+        self.begin_verbatim(verbatim::Kind::Markdown(None), &Origin::NONE)
     }
 
     /// The next piece of the open code, Markdown or plain text; it may end anywhere.
@@ -165,57 +196,77 @@ impl Writer {
             let (piece, rest) = text.split_at(text.floor_char_boundary(STEP_BYTES));
             verbatim.push(piece, &mut self.buffer);
             text = rest;
+            self.recorder.verbatim(self.recorder.unseen(&self.buffer, self.flushed))?;
             self.settle()?;
         }
         Ok(())
     }
 
     /// Ends the open list, table or code block. Starting another block does so too.
-    pub fn end_block(&mut self) {
-        if matches!(&self.open, Open::Table(table) if table.cells_in_row > 0) {
-            self.finish_row();
+    pub fn end_block(&mut self) -> Result<()> {
+        match std::mem::replace(&mut self.open, Open::Nothing) {
+            Open::Nothing | Open::List(_) => return Ok(()),
+            Open::Table { .. } => {}
+            Open::Verbatim(verbatim) => {
+                verbatim.finish(&mut self.buffer);
+                self.recorder.verbatim(self.recorder.unseen(&self.buffer, self.flushed))?;
+            }
         }
-        if let Open::Verbatim(verbatim) = std::mem::replace(&mut self.open, Open::Nothing) {
-            verbatim.finish(&mut self.buffer);
-        }
-    }
-
-    /// Whether a list, table or code block is still open.
-    pub(crate) fn is_inside_block(&self) -> bool {
-        !matches!(self.open, Open::Nothing)
+        self.recorder.end_block()
     }
 
     /// Lets a closing notice be written after the output limit has struck.
-    pub(crate) fn lift_limit(&mut self) {
+    pub fn lift_limit(&mut self) {
         self.max_bytes = u64::MAX;
     }
 
-    /// Makes the file appear, and returns its size.
-    pub fn finish(mut self) -> Result<u64> {
-        self.end_block();
+    /// Makes the file appear. Returns its size, and its index for the caller to finish.
+    pub fn finish(mut self) -> Result<(u64, Option<IndexWriter<'a>>)> {
+        self.end_block()?;
         self.flush()?;
         self.sink.finish()?;
-        Ok(self.flushed)
+        Ok((self.flushed, self.recorder.into_index()))
     }
 
-    fn begin_block(&mut self) {
-        self.end_block();
-        self.has_text = true;
+    fn begin_block(&mut self, kind: Kind) -> Result<()> {
+        self.end_block()?;
+        self.has_text |= kind != Kind::Notice && !kind.is_marker();
         if self.offset() > 0 {
-            self.buffer.push('\n');
+            self.gap();
         }
+        Ok(())
     }
 
-    fn line(&mut self, line: std::fmt::Arguments) {
-        self.begin_block();
+    fn gap(&mut self) {
+        self.buffer.push('\n');
+        self.recorder.gap();
+    }
+
+    fn begin_verbatim(&mut self, kind: verbatim::Kind, origin: &Origin) -> Result<()> {
+        self.begin_block(Kind::Paragraph)?;
+        self.recorder.begin_verbatim(origin);
+        self.open = Open::Verbatim(Verbatim::new(kind));
+        Ok(())
+    }
+
+    fn marker(&mut self, kind: Kind, unit: &str, number: u32) -> Result<()> {
+        self.recorder.page = Some(number);
+        self.line(kind, format_args!("<!-- {unit} {number} -->"), &Origin::NONE)
+    }
+
+    fn line(&mut self, kind: Kind, line: std::fmt::Arguments, origin: &Origin) -> Result<()> {
+        self.begin_block(kind)?;
         let _ = writeln!(self.buffer, "{line}");
+        self.record(entry(kind, "", origin))
     }
 
-    fn text_block(&mut self, opener: &str, text: &Text, place: Place) {
-        if !text.is_blank() {
-            self.begin_block();
-            self.text_line(opener, text, place);
+    fn text_block(&mut self, opener: &str, text: &Text, place: Place, entry: Entry) -> Result<()> {
+        if text.is_blank() {
+            return Ok(());
         }
+        self.begin_block(entry.kind)?;
+        self.text_line(opener, text, place);
+        self.record(entry)
     }
 
     fn text_line(&mut self, opener: &str, text: &Text, place: Place) {
@@ -224,88 +275,60 @@ impl Writer {
         self.buffer.push('\n');
     }
 
-    fn item(&mut self, depth: usize, marker: Marker, text: &Text) {
+    fn item(&mut self, depth: usize, marker: &Marker, text: &Text, origin: &Origin) -> Result<()> {
         if text.is_blank() {
-            return;
+            return Ok(());
         }
+        let is_continuation = *marker == Marker::Continuation;
         let mut widths = match &mut self.open {
             Open::List(widths) => std::mem::take(widths),
-            _ if marker == Marker::Continuation => {
-                return self.text_block("", text, Place::Block(""));
-            }
+            _ if is_continuation => return self.paragraph(&Role::Body, text, origin),
             _ => {
-                self.begin_block();
+                self.begin_block(Kind::Item)?;
                 Vec::new()
             }
         };
         let is_first_child = depth >= widths.len() && !widths.is_empty();
-        widths.truncate(depth + usize::from(marker == Marker::Continuation));
+        widths.truncate(depth + usize::from(is_continuation));
         let mut opener = " ".repeat(widths.iter().sum());
         let (label, width) = match marker {
             Marker::Bullet => ("- ".into(), 2),
             Marker::Number(number) => (format!("{number}. "), number.to_string().len() + 2),
+            // Markdown has no such list, so the label is kept as text.
             Marker::Label(label) => (format!("- {} ", escape(label)), 2),
-            Marker::Task { done } => (if done { "- [x] " } else { "- [ ] " }.into(), 2),
+            Marker::Task { done } => (if *done { "- [x] " } else { "- [ ] " }.into(), 2),
             Marker::Continuation => (String::new(), 0),
         };
         // Only a list that starts at 1 can follow its parent's line directly.
-        let starts_late = is_first_child && matches!(marker, Marker::Number(number) if number != 1);
-        if marker == Marker::Continuation || starts_late {
-            self.buffer.push('\n');
+        let starts_late =
+            is_first_child && matches!(marker, Marker::Number(number) if *number != 1);
+        if is_continuation || starts_late {
+            self.gap();
         }
         let indent = " ".repeat(opener.len() + width);
         opener.push_str(&label);
         self.text_line(&opener, text, Place::Block(&indent));
         widths.extend((width > 0).then_some(width));
         self.open = Open::List(widths);
+        self.record(entry(Kind::Item, "", origin))
     }
 
-    fn code(&mut self, language: &str, code: &str) -> Result<()> {
-        if !code.trim().is_empty() {
-            self.begin_code(language, code);
-            self.verbatim(code.trim_end())?;
-            self.end_block();
-        }
-        Ok(())
-    }
-
-    fn table(&mut self, rows: &[Vec<Text>]) -> Result<()> {
-        if rows.iter().flatten().all(Text::is_blank) {
+    fn table(&mut self, rows: &[Row], origin: &Origin) -> Result<()> {
+        if rows.iter().flatten().all(|cell| cell.content.is_blank()) {
             return Ok(());
         }
-        self.begin_table(rows.iter().map(Vec::len).max().unwrap_or(0));
-        for row in rows {
-            row.iter().for_each(|cell| self.cell(cell));
-            self.end_row()?;
+        self.begin_table(rows.iter().map(Vec::len).max().unwrap_or(0))?;
+        for (index, row) in rows.iter().enumerate() {
+            let area = origin.areas.get(index).filter(|area| area.text_bytes > 0);
+            let origin = Origin { areas: area.into_iter().copied().collect(), cells: origin.cells };
+            self.row(row.iter().map(Cell::borrowed), &origin)?;
         }
-        self.end_block();
-        Ok(())
+        self.end_block()
     }
 
-    #[inline]
-    fn cell_with(&mut self, write: impl FnOnce(&mut String)) {
-        if let Open::Table(table) = &mut self.open {
-            table.cells_in_row += 1;
-            self.buffer.push_str("| ");
-            let start = self.buffer.len();
-            write(&mut self.buffer);
-            if self.buffer.len() > start {
-                self.buffer.push(' ');
-            }
-        }
-    }
-
-    fn finish_row(&mut self) {
-        let Open::Table(table) = &mut self.open else { return };
-        let written = std::mem::take(&mut table.cells_in_row);
-        let width = table.columns.max(written).max(1);
-        self.buffer.extend(std::iter::repeat_n("| ", width - written));
-        self.buffer.push_str("|\n");
-        if !std::mem::replace(&mut table.has_header, true) {
-            self.buffer.extend(std::iter::repeat_n("| --- ", width));
-            self.buffer.push_str("|\n");
-        }
-        self.cells += width as u64;
+    fn record(&mut self, entry: Entry) -> Result<()> {
+        self.recorder.block(self.recorder.unseen(&self.buffer, self.flushed), entry)?;
+        self.settle()
     }
 
     fn settle(&mut self) -> Result<()> {
@@ -322,5 +345,29 @@ impl Writer {
         self.flushed += self.buffer.len() as u64;
         self.buffer.clear();
         Ok(())
+    }
+}
+
+fn entry(kind: Kind, text: &str, origin: &Origin) -> Entry {
+    let title = if kind.heading_level().is_some() { index::title(text) } else { String::new() };
+    Entry { kind, title, origin: origin.clone(), ..Entry::default() }
+}
+
+fn is_picture(text: &Text) -> bool {
+    let mut runs = text.runs();
+    matches!((runs.next(), runs.next()), (Some((_, Run::Image(_))), None))
+}
+
+#[inline]
+fn push_cell(out: &mut String, text: CellText) {
+    out.push_str("| ");
+    let start = out.len();
+    match text {
+        CellText::Plain(text) if plain_length(text.as_bytes()) == text.len() => out.push_str(text),
+        CellText::Plain(text) => Inline::new(out, Place::Cell).plain(text),
+        CellText::Styled(text) => Inline::new(out, Place::Cell).text(text),
+    }
+    if out.len() > start {
+        out.push(' ');
     }
 }

@@ -3,9 +3,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use satchel_document::index::IndexWriter;
+use satchel_document::{Block, Cell, Marker, Origin, Role, Style, Text};
 use satchel_io::memory::MemoryFolder;
 use satchel_io::{Folder, Limits, Result};
-use satchel_markdown::{Block, Marker, Style, Text, Writer};
+use satchel_markdown::{Reader, Syntax, Writer, plain_text};
 
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
@@ -45,11 +47,29 @@ fn runs() -> impl Strategy<Value = Vec<(String, Run)>> {
 
 fn write(fill: impl FnOnce(&mut Writer) -> Result<()>) -> String {
     let folder = MemoryFolder::default();
-    let mut writer = Writer::new(folder.create("out").unwrap(), &Limits::default());
+    let index = IndexWriter::new(&folder, "index");
+    let mut writer = Writer::new(folder.create("out").unwrap(), Some(index), &Limits::default());
     fill(&mut writer).unwrap();
-    writer.paragraph("end").unwrap();
-    writer.finish().unwrap();
-    folder.text("out").unwrap()
+    writer.block(&Block::body("end"), &Origin::NONE).unwrap();
+    let (size, index) = writer.finish().unwrap();
+    index.unwrap().finish(size).unwrap();
+    let markdown = folder.text("out").unwrap();
+    check_way_back(&folder, &markdown);
+    markdown
+}
+
+/// With the index and without it, the plain text of the entries is what a parser reads.
+fn check_way_back(folder: &MemoryFolder, markdown: &str) {
+    let (text, index) = (folder.open("out").unwrap(), folder.open("index").unwrap());
+    let comparable = |text: &str| visible(text).replace(['~', '^'], "");
+    for index in [Some(&*index), None] {
+        let reader = Reader::new(&*text, Syntax::Markdown, index).unwrap();
+        assert_eq!(reader.has_index(), index.is_some());
+        let entries = reader.entries().map(Result::unwrap);
+        let plain: String =
+            entries.map(|it| plain_text(it.kind, &reader.text(it.span).unwrap()).text).collect();
+        assert_eq!(comparable(&plain), comparable(&read(markdown).text), "{markdown:?}");
+    }
 }
 
 /// What a parser makes of Markdown.
@@ -107,18 +127,19 @@ fn visible(text: &str) -> String {
 
 /// Writes `text` in every place that takes text, and reads it back.
 fn check_places(text: &Text, may_have_spans: bool) -> Result<(), TestCaseError> {
-    let rows = [vec![text.clone(), "x".into()]];
-    let item = |marker| Block::Item { depth: 0, marker, text };
+    let rows = vec![vec![Cell::new(text.clone()), Cell::new("x".into())]];
+    let paragraph = |role| Block::Paragraph(role, text.clone());
+    let item = |marker| paragraph(Role::Item { depth: 0, marker });
     let places: [(Block, &[&str], &str); 6] = [
-        (Block::Paragraph(text), &["p", "p"], "end"),
-        (Block::Heading { level: 2, text }, &["h", "p"], "end"),
-        (Block::Quote(text), &["quote", "p", "p"], "end"),
+        (paragraph(Role::Body), &["p", "p"], "end"),
+        (paragraph(Role::heading(2)), &["h", "p"], "end"),
+        (paragraph(Role::Quote), &["quote", "p", "p"], "end"),
         (item(Marker::Bullet), &["list", "item", "p"], "end"),
         (item(Marker::Number(10)), &["list", "item", "p"], "end"),
-        (Block::Table(&rows), &["table", "row", "cell", "cell", "p"], "xend"),
+        (Block::Table(rows), &["table", "row", "cell", "cell", "p"], "xend"),
     ];
     for (block, blocks, tail) in places {
-        let markdown = write(|writer| writer.block(block));
+        let markdown = write(|writer| writer.block(&block, &Origin::NONE));
         let reading = read(&markdown);
         prop_assert_eq!(visible(&reading.text), visible(text.as_str()) + tail, "{:?}", markdown);
         prop_assert!(text.is_blank() || reading.blocks == blocks, "{:?}", markdown);
@@ -156,7 +177,7 @@ proptest! {
 
     #[test]
     fn a_notice_stays_one_paragraph(words in words()) {
-        let markdown = write(|writer| writer.block(Block::Notice(&words)));
+        let markdown = write(|writer| writer.paragraph(&Role::Notice, &words.as_str().into(), &Origin::NONE));
         let reading = read(&markdown);
         prop_assert_eq!(visible(&reading.text), format!("[{}]end", visible(&words)), "{:?}", markdown);
         prop_assert_eq!(reading.blocks, ["p", "p"]);
@@ -165,7 +186,7 @@ proptest! {
     #[test]
     fn a_plain_file_stays_text(pieces in prop::collection::vec(words(), 1..4)) {
         let markdown = write(|writer| {
-            writer.begin_plain();
+            writer.begin_plain()?;
             pieces.iter().try_for_each(|piece| writer.verbatim(piece))
         });
         let reading = read(&markdown);
@@ -177,7 +198,7 @@ proptest! {
     #[test]
     fn code_stays_in_its_fence(pieces in prop::collection::vec(words(), 1..4)) {
         let markdown = write(|writer| {
-            writer.begin_code("text", "");
+            writer.begin_code("text", "", &Origin::NONE)?;
             pieces.iter().try_for_each(|piece| writer.verbatim(piece))
         });
         let reading = read(&markdown);
@@ -195,7 +216,7 @@ fn a_target_is_read_as_it_was_given_whatever_references_it_spells() {
         let mut text = Text::new();
         text.push_linked("link", Style::PLAIN, Some(target));
         text.push_image("picture", target);
-        let markdown = write(|writer| writer.block(Block::Paragraph(&text)));
+        let markdown = write(|writer| writer.paragraph(&Role::Body, &text, &Origin::NONE));
         assert_eq!(read(&markdown).targets, [target; 2], "{markdown}");
         assert!(!markdown.contains("(&#"), "{markdown}");
     }

@@ -1,4 +1,7 @@
 //! Tells the formats that are OLE containers apart, by the names of the streams at their root.
+//!
+//! The `cfb` crate loads the whole allocation table and directory: 1.7 MB for a file of 200 MB, in
+//! the memory that all calls share. This follows the directory for 128 KiB at most.
 
 use crate::sniff::number;
 use crate::types::{DOC, MSG, OLE, PPT, XLS};

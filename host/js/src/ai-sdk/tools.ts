@@ -1,7 +1,7 @@
 import { jsonSchema, type Tool, type ToolResultPart, tool } from "ai";
 import { defined } from "../outcome.js";
 import type { Session } from "../session/session.js";
-import type { SentFile, ToolDefinition, ToolOptions } from "../session/tools.js";
+import type { SentFile, ToolDefinition, ToolInputs, ToolOptions } from "../session/tools.js";
 
 /** `baseUrl` is what stands before `/sessions/` in the links that `send_file` gives. */
 export type ToolsOptions = Pick<ToolOptions, "baseUrl" | "limits">;
@@ -18,10 +18,7 @@ export interface ToolOutput {
 }
 
 /** Satchel's tools, by name. */
-export type SatchelTools = Record<
-  "read_upload" | "search_upload" | "view_pages" | "place_upload" | "send_file",
-  Tool<Record<string, unknown>, ToolOutput>
->;
+export type SatchelTools = Record<keyof ToolInputs, Tool<Record<string, unknown>, ToolOutput>>;
 
 /** Pass them to `convertToModelMessages` too, so that viewed pages stay in view in later turns. */
 export async function satchelTools(

@@ -20,7 +20,7 @@ export interface FilePart {
 export interface UploadOptions
   extends ClientOptions,
     CallOptions,
-    Pick<ProcessingOptions, "pages" | "password" | "images" | "inlineMembers"> {
+    Omit<ProcessingOptions, "processingTimeoutMs" | "limits"> {
   /** The file's own, unless set. */
   filename?: string;
   /** A larger file goes in parts of this size. 8 MiB unless set. */
@@ -67,7 +67,18 @@ const LONGEST_POLL_MS = 1000;
 export async function upload(file: Blob, options: UploadOptions): Promise<FilePart> {
   if (!(file instanceof Blob) || !options?.url)
     throw new SatchelError("invalid-argument", "upload needs a File or Blob, and the option url.");
-  const { pages, password, images, inlineMembers, partSize = PART_BYTES } = options;
+  const { partSize = PART_BYTES } = options;
+  // All that is not the client's own is an option of the conversion, and the server knows which.
+  const {
+    url: _,
+    retries: _retries,
+    stallTimeoutMs: _stall,
+    filename: givenName,
+    ...rest
+  } = options;
+  const chosen = Object.entries(rest).filter(([, value]) =>
+    /^(string|number|boolean)$/.test(typeof value),
+  );
   let done = -1;
   // A request that is sent again starts at nothing, and a progress bar should not run back.
   const onSent = (bytes: number) => {
@@ -77,8 +88,8 @@ export async function upload(file: Blob, options: UploadOptions): Promise<FilePa
   };
   const transfer = {
     file,
-    filename: options.filename ?? (file as Partial<File>).name ?? "file",
-    fields: { pages, password, images, inlineMembers, partSize },
+    filename: givenName ?? (file as Partial<File>).name ?? "file",
+    fields: { ...Object.fromEntries(chosen.sort()), partSize },
     client: options,
     onSent,
   };

@@ -5,6 +5,8 @@ import { text } from "./arguments.js";
 import { jsonText } from "./json.js";
 import type { FormatOptions, ModelOptions } from "./model.js";
 
+export type { ToolInputs } from "../../generated/tools.js";
+
 /** A tool, as a model is told of it. */
 export interface ToolDefinition {
   name: string;
@@ -41,7 +43,7 @@ export interface ToolResult {
   sent?: SentFile;
 }
 
-/** `read_upload`, `search_upload`, `view_pages`, `place_upload` and `send_file`. */
+/** The agent's tools. `ToolInputs` has their names and inputs. */
 export class Tools {
   readonly #caller: Caller;
   readonly #sessionId: string;

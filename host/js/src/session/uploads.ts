@@ -1,4 +1,14 @@
 import { quietly } from "../awaitable.js";
+import {
+  type Block,
+  type Chunk,
+  type ChunkOptions,
+  itemsOf,
+  type Location,
+  locationsOf,
+  type MemberOptions,
+  type ReadPage,
+} from "../blocks.js";
 import type { Caller } from "../engine.js";
 import { streamOf } from "../folder.js";
 import { type CallOptions, type ProcessingOptions, toProperties } from "../options.js";
@@ -190,6 +200,24 @@ export class Uploads {
     return UploadSource.from(source);
   }
 
+  /** The blocks of its Markdown, each with its page and boxes. */
+  blocks(upload: UploadRef, options: MemberOptions = {}): AsyncGenerator<Block, void> {
+    return itemsOf(this.#pagesOf(upload), "blocks", options);
+  }
+
+  /** Its blocks, gathered for a search index. */
+  chunks(
+    upload: UploadRef,
+    options: ChunkOptions & MemberOptions = {},
+  ): AsyncGenerator<Chunk, void> {
+    return itemsOf(this.#pagesOf(upload), "chunks", options);
+  }
+
+  /** Each place where a quotation stands, whatever its case, spacing and hyphens. */
+  locate(upload: UploadRef, quote: string, options: MemberOptions = {}): Promise<Location[]> {
+    return locationsOf(this.#pagesOf(upload), quote, options);
+  }
+
   /** Starts an upload that comes in parts. The answer has the `partSize` that counts. */
   async beginParts(
     file: FileInfo & { size: number },
@@ -246,6 +274,15 @@ export class Uploads {
     return options.wait === false || upload.status !== "processing"
       ? upload
       : this.process(upload, options);
+  }
+
+  #pagesOf(upload: UploadRef): ReadPage {
+    return (view, properties, options) => {
+      const id = idOf(upload);
+      return this.#caller.call("model", options, ({ blocks }) =>
+        blocks.readUpload(this.#sessionId, id, view, properties),
+      );
+    };
   }
 
   #quickly<T>(work: (uploads: Files["uploads"]) => T) {

@@ -125,7 +125,9 @@ macro_rules! interfaces {
     };
 }
 
-interfaces!(ag_ui, cors, documents, messages, models, pipeline, routes, tools, transfer, uploads);
+interfaces!(
+    ag_ui, blocks, cors, documents, messages, models, pipeline, routes, tools, transfer, uploads
+);
 
 impl Call<'_> {
     /// A handle on a source, a folder or a sink, to pass to an export.

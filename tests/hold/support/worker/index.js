@@ -74,6 +74,10 @@ export class OpenFiles extends Files {
     return this.satchel.session(sessionId).documents.store(bytes, { filename });
   }
 
+  callTool(sessionId, name, input) {
+    return this.satchel.session(sessionId).tools.call(name, input);
+  }
+
   forModel(sessionId, messages, options) {
     return this.satchel.session(sessionId).forModel(messages, options);
   }

@@ -4,15 +4,16 @@ mod dialect;
 mod record;
 
 use record::Record;
+use satchel_document::{Block, Cell, CellText, Origin, strip_terminal_codes};
+use satchel_draft::Draft;
 use satchel_io::{Result, Source, piece_too_long};
-use satchel_markdown::{Draft, Writer, strip_terminal_codes};
 use satchel_text::Decoded;
 
 /// The separator and the header are found in this much of the file's start.
 const SAMPLE_BYTES: usize = 128 << 10;
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let mut text = Decoded::new(source, draft.budget);
+    let mut text = Decoded::new(source, draft)?;
     let mut pending = text.next_piece()?.unwrap_or_default().to_owned();
     strip_terminal_codes(&mut pending);
     let separator = match dialect::stated_separator(&pending) {
@@ -25,7 +26,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
             dialect::separator(sample(&pending), usual)
         }
     };
-    let mut table = Table::plan(&pending, separator);
+    let mut table = Table::begin(&pending, separator, draft)?;
     let (mut record, mut is_cut) = (Record::default(), false);
     loop {
         let is_last = text.next_piece()?.map(|piece| pending.push_str(piece)).is_none();
@@ -35,7 +36,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         {
             done += length;
             is_cut = record.is_cut;
-            table.write(&record, &mut draft.out)?;
+            table.write(&record, draft)?;
         }
         pending.drain(..done);
         if is_last {
@@ -80,42 +81,29 @@ struct Table {
     separator: u8,
     /// Records still to come above the header.
     titles: usize,
-    columns: usize,
-    header: Option<Record>,
 }
 
 impl Table {
-    fn plan(start: &str, separator: u8) -> Self {
+    fn begin(start: &str, separator: u8, draft: &mut Draft) -> Result<Self> {
         let titles = dialect::title_rows(sample(start), separator);
         let widths = record::sample(start, separator).skip(titles).map(|row| row.width());
-        Self { separator, titles, columns: widths.max().unwrap_or(0), header: None }
+        draft.begin_table(widths.max().unwrap_or(0))?;
+        Ok(Self { separator, titles })
     }
 
-    fn write(&mut self, record: &Record, out: &mut Writer) -> Result<()> {
+    fn write(&mut self, record: &Record, draft: &mut Draft) -> Result<()> {
         let width = record.width();
         if self.titles > 0 {
             self.titles -= 1;
             let fields: Vec<&str> =
                 record.fields().take(width).skip_while(|it| it.is_empty()).collect();
-            return out.paragraph(&fields.join(&char::from(self.separator).to_string()));
+            return draft
+                .block(&Block::body(&*fields.join(&char::from(self.separator).to_string())));
         }
         if width == 0 {
             return Ok(());
         }
-        // Renderers hide cells past the header's, so a row wider than planned starts a new table.
-        if self.header.is_none() || width > self.columns {
-            self.columns = self.columns.max(width);
-            out.begin_table(self.columns);
-            match &self.header {
-                Some(header) => write_row(header, header.width(), out)?,
-                None => self.header = Some(record.clone()),
-            }
-        }
-        write_row(record, width, out)
+        let cells = record.fields().take(width).map(|field| Cell::new(CellText::Plain(field)));
+        draft.table_row(width, cells, &Origin::NONE)
     }
-}
-
-fn write_row(record: &Record, width: usize, out: &mut Writer) -> Result<()> {
-    record.fields().take(width).for_each(|field| out.plain_cell(field));
-    out.end_row()
 }

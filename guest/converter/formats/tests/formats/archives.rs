@@ -94,17 +94,23 @@ fn names_in_the_code_pages_of_windows_are_read() {
         ("Größe.txt", b"Gr\x94\xe1e.txt".into()),
         ("年度财务报告.txt", GBK.encode("年度财务报告.txt").0),
         ("会議の資料.txt", SHIFT_JIS.encode("会議の資料.txt").0),
-        ("資料.txt", SHIFT_JIS.encode("資料.txt").0),
         ("Годовой отчет.txt", IBM866.encode("Годовой отчет.txt").0),
     ];
-    for (name, raw) in names {
+    let archive = |raw: &[u8]| {
         let stand_in = "#".repeat(raw.len());
         let mut bytes = zip(&[(&stand_in, b"x")]);
         while let Some(at) = memchr::memmem::find(&bytes, stand_in.as_bytes()) {
-            bytes[at..at + raw.len()].copy_from_slice(&raw);
+            bytes[at..at + raw.len()].copy_from_slice(raw);
         }
-        assert_eq!(convert("a.zip", bytes).markdown, format!("- {name} (1B)\n"));
+        bytes
+    };
+    for (name, raw) in names {
+        assert_eq!(convert("a.zip", archive(&raw)).markdown, format!("- {name} (1B)\n"));
     }
+    // Two characters are too few to tell.
+    let options = satchel_io::Options { encoding: Some("shift_jis".into()), ..Default::default() };
+    let named = crate::convert_with("a.zip", &archive(&SHIFT_JIS.encode("資料.txt").0), options);
+    assert_eq!(named.unwrap().markdown, "- 資料.txt (1B)\n");
 }
 
 #[test]

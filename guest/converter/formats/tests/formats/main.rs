@@ -34,7 +34,7 @@ impl Converted {
 fn convert_with(name: &str, bytes: &[u8], options: Options) -> Result<Converted> {
     let mime_type = media::sniff(&MemorySource::new(bytes), name, None)?;
     let (format, context) = (satchel_formats::format(&mime_type), Context::new(name, options));
-    let (outcome, folder) = satchel_markdown::convert_bytes(format, bytes, &mime_type, &context)?;
+    let (outcome, folder) = satchel_draft::convert_bytes(format, bytes, &mime_type, &context)?;
     Ok(Converted { markdown: folder.text("content.md").unwrap(), outcome, folder })
 }
 

@@ -32,7 +32,6 @@ fn older_encodings_are_detected_and_the_guess_is_reported() {
         (WINDOWS_1252, "Søren købte blåbær på torvet i Århus"),
         (WINDOWS_1250, "Příliš žluťoučký kůň úpěl ďábelské ódy"),
         (WINDOWS_1250, "Dziękuję, proszę przesłać fakturę do Łodzi"),
-        (WINDOWS_1250, "A könyvjelző törlése és a következő fájl letöltése"),
         (WINDOWS_1251, "Счёт оплачен в пятницу, спасибо"),
         (WINDOWS_1253, "Το τιμολόγιο πληρώθηκε την Παρασκευή"),
         (WINDOWS_1254, "Faturayı yarın İstanbul'a göndereceğim, teşekkürler"),
@@ -46,6 +45,17 @@ fn older_encodings_are_detected_and_the_guess_is_reported() {
         assert_eq!(converted.markdown.trim_end(), text);
         assert!(converted.warns("was read as"));
     }
+}
+
+#[test]
+fn an_encoding_that_is_named_is_not_guessed() {
+    let read = |label: &str, bytes: &[u8]| {
+        convert_with("a.txt", bytes, Options { encoding: Some(label.into()), ..Options::default() })
+    };
+    let named = read("windows-1250", b"k\xf6vetkez\xf5").unwrap();
+    assert_eq!((&*named.markdown, named.outcome.warnings), ("következő\n", vec![]));
+    assert_eq!(read("windows-1250", "\u{feff}é".as_bytes()).unwrap().markdown, "é\n");
+    assert_eq!(read("klingon", b"a").err().unwrap().code, Code::InvalidArgument);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use super::{Bytes, Part, Xml, password_error};
 use crate::meter::Meter;
 use flate2::bufread::DeflateDecoder;
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source};
-use satchel_markdown::Draft;
 use std::collections::HashMap;
 use std::io::{self, Read};
 use zip::read::Config;

@@ -2,8 +2,8 @@
 
 use super::file::{File, Index, Structure};
 use crate::container::{Bytes, Cursor};
-use crate::flow::Role;
-use satchel_markdown::Style;
+use crate::flow::role_of_outline_level;
+use satchel_document::{Role, Style};
 use std::ops::Range;
 
 const PAGE_BYTES: usize = 512;
@@ -105,7 +105,7 @@ impl Paragraph {
                 INNER_CELL_END => self.ends_inner_cell = byte != 0,
                 LIST => self.list = value.u16_at(0),
                 LIST_DEPTH => self.list_depth = byte,
-                OUTLINE_LEVEL if byte < 9 => self.role = Role::of_outline_level(byte),
+                OUTLINE_LEVEL if byte < 9 => self.role = role_of_outline_level(byte),
                 STORED_APART => self.stored_apart = Some(value.size_at(0)),
                 ROW_DEFINITION => {
                     let edges = value.tail(3).chunks_exact(2).take(byte.into());

@@ -5,10 +5,10 @@ use super::pictures::{self, Floating};
 use super::properties::{Character, Paragraph};
 use super::{lists, styles};
 use crate::container::{Bytes, OleStream, code_page, utf16};
-use crate::flow::{Fields, Flow, MarkedTables, Numbering, Role, symbol};
+use crate::flow::{Fields, Flow, MarkedTables, Numbering, symbol};
 use crate::meter::Meter;
+use satchel_document::{Role, Text};
 use satchel_io::{Error, Result};
-use satchel_markdown::Text;
 use std::collections::HashMap;
 use std::ops::Range;
 

@@ -3,7 +3,8 @@
 use super::file::{File, Structure};
 use super::properties::Paragraph;
 use crate::container::{Bytes, Cursor};
-use crate::flow::{MAX_ANCESTORS, Role};
+use crate::flow::{MAX_ANCESTORS, role_of_style};
+use satchel_document::Role;
 
 const PARAGRAPH_STYLE: u16 = 1;
 const TITLE: u16 = 62;
@@ -48,7 +49,7 @@ fn declare(bytes: &[u8], header_bytes: usize) -> Declared<'_> {
     let role = match bytes.u16_at(0) & 0xfff {
         level @ 1..=9 => Some(Role::heading(level as u8)),
         TITLE => Some(Role::heading(1)),
-        _ => Role::of_style(&name),
+        _ => role_of_style(&name),
     };
     let changes = sized(&mut fields).slice(2, MAX_CHANGE_BYTES);
     Declared { parent: Some(usize::from(bytes.u16_at(2) >> 4)), role, changes }

@@ -3,10 +3,10 @@
 use super::Document;
 use super::styles::Properties;
 use crate::container::Xml;
-use crate::flow::{Fields, Flow, Piece, Role, Table};
+use crate::flow::{Fields, Flow, Table};
 use crate::ooxml::{Relationships, math};
+use satchel_document::{Block, Role, Text};
 use satchel_io::Result;
-use satchel_markdown::Text;
 
 pub struct Story<'s, 'f, 'd> {
     pub(super) document: &'s mut Document,
@@ -15,7 +15,7 @@ pub struct Story<'s, 'f, 'd> {
     pub(super) fields: Fields,
     /// The open paragraph's text, and the blocks anchored in it, which follow it.
     pub(super) text: Text,
-    pub(super) anchored: Vec<Piece>,
+    pub(super) anchored: Vec<Block>,
     /// The target of the open `hyperlink` element.
     pub(super) link: Option<String>,
     pub(super) scratch: String,
@@ -161,8 +161,8 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
             }
         }
         self.end_paragraph(Role::Body)?;
-        let pieces = self.flow.end_capture();
-        table.cell(self.flow, pieces, span)
+        let blocks = self.flow.end_capture();
+        table.cell(self.flow, blocks, span)
     }
 
     /// A file in another format that Word merges in when it opens the document.

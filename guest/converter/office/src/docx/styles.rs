@@ -1,9 +1,9 @@
 //! The properties of paragraphs and runs, set directly or through styles.
 
 use crate::container::Xml;
-use crate::flow::{Emphasis, MAX_ANCESTORS, Role};
+use crate::flow::{Emphasis, MAX_ANCESTORS, role_of_outline_level, role_of_style};
+use satchel_document::{Role, Style};
 use satchel_io::Result;
-use satchel_markdown::Style;
 use std::collections::HashMap;
 
 #[derive(Clone, Default)]
@@ -54,10 +54,10 @@ impl Styles {
                     let id = xml.attribute("val").unwrap_or_default();
                     match self.0.get(&*id) {
                         Some(style) => properties.inherit(style),
-                        None => properties.role = Role::of_style(&id),
+                        None => properties.role = role_of_style(&id),
                     }
                 }
-                "outlineLvl" => properties.role = xml.number("val").map(Role::of_outline_level),
+                "outlineLvl" => properties.role = xml.number("val").map(role_of_outline_level),
                 "numId" => properties.list = xml.number("val"),
                 "ilvl" => properties.depth = xml.number("val"),
                 "del" | "moveFrom" => properties.is_joined = true,
@@ -113,7 +113,7 @@ impl Styles {
                 _ => {}
             }
         }
-        properties.role = Role::of_style(&name).or(properties.role);
+        properties.role = role_of_style(&name).or(properties.role);
         if let [b'L', b'i', b's', b't', .., b' ', level @ b'2'..=b'5'] = *name.as_bytes() {
             properties.indent = level - b'1';
         }

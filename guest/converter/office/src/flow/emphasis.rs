@@ -1,6 +1,6 @@
 //! Character styles that inherit from one another.
 
-use satchel_markdown::Style;
+use satchel_document::Style;
 
 const MARKS: [Style; 6] =
     [Style::BOLD, Style::ITALIC, Style::STRIKE, Style::CODE, Style::SUPERSCRIPT, Style::SUBSCRIPT];

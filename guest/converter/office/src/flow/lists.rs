@@ -1,6 +1,6 @@
 //! Automatic numbering: the label that each item of a list shows.
 
-use super::Label;
+use satchel_document::Marker;
 
 pub const MAX_LEVELS: usize = 10;
 /// Longer than any real label, which is repeated for each item.
@@ -48,14 +48,14 @@ impl Counters {
     }
 
     /// Counts an item, and returns its label.
-    pub fn next(&mut self, levels: &Levels, depth: u8) -> Option<Label> {
+    pub fn next(&mut self, levels: &Levels, depth: u8) -> Option<Marker> {
         let index = level_index(depth);
         let level = &levels[index];
         let following = self.shown[index].map_or(level.start, |last| last.saturating_add(1));
         self.shown[index] = self.restarts[index].take().or(Some(following));
         self.shown[index + 1..].fill(None);
         if level.numeral == Numeral::Bullet {
-            return Some(Label::Bullet);
+            return Some(Marker::Bullet);
         }
         let mut label = String::new();
         let mut pattern = level.pattern.chars().take(MAX_PATTERN_CHARS).peekable();
@@ -73,7 +73,7 @@ impl Counters {
             };
             label.push_str(&numeral.spell(number));
         }
-        Label::parse(&label)
+        Marker::parse(&label)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Headers and footers, of which a document has several that are mostly alike.
 
-use super::{Flow, Piece, Role};
+use super::Flow;
+use satchel_document::{Block, Role};
 use satchel_io::Result;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,31 +13,32 @@ pub struct Margins(HashSet<u64>);
 impl Margins {
     /// Ends the capture of a header or footer, and writes what is new in it.
     pub fn end_capture(&mut self, flow: &mut Flow) -> Result<()> {
-        let pieces = self.take_new(flow);
-        flow.replay(pieces)
+        let blocks = self.take_new(flow);
+        flow.replay(blocks)
     }
 
     /// Ends the capture of a header or footer, and returns what is new in it.
-    pub fn take_new(&mut self, flow: &mut Flow) -> Vec<Piece> {
-        let mut pieces = flow.end_capture();
-        pieces.retain_mut(|piece| {
+    pub fn take_new(&mut self, flow: &mut Flow) -> Vec<Block> {
+        let mut blocks = flow.end_capture();
+        blocks.retain_mut(|block| {
             let mut hasher = DefaultHasher::new();
-            match piece {
-                Piece::Paragraph(_, text) if is_page_number(text.as_str()) => return false,
-                Piece::Paragraph(role, text) => {
+            match block {
+                Block::Paragraph(_, text) if is_page_number(text.as_str()) => return false,
+                Block::Paragraph(role, text) => {
                     text.as_str().hash(&mut hasher);
                     // A margin's heading would open a section that the document does not have.
                     if matches!(role, Role::Heading { .. }) {
                         *role = Role::Body;
                     }
                 }
-                Piece::Table(rows) => {
-                    rows.iter().flatten().for_each(|cell| cell.as_str().hash(&mut hasher));
+                Block::Table(rows) => {
+                    rows.iter().flatten().for_each(|cell| cell.content.as_str().hash(&mut hasher));
                 }
+                _ => {}
             }
             self.0.insert(hasher.finish())
         });
-        pieces
+        blocks
     }
 }
 

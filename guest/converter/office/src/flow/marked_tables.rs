@@ -27,9 +27,9 @@ impl MarkedTables {
 
     pub fn end_cell(&mut self, flow: &mut Flow) -> Result<()> {
         let Some(table) = self.0.last_mut() else { return Ok(()) };
-        let pieces = flow.end_capture();
+        let blocks = flow.end_capture();
         flow.begin_capture();
-        table.cell(flow, pieces, 1)
+        table.cell(flow, blocks, 1)
     }
 
     /// `edges` tells where each cell of the row ends.
@@ -45,6 +45,6 @@ impl MarkedTables {
 
 /// Keeps text that no cell mark has followed.
 fn end_last_cell(table: &mut Table, flow: &mut Flow) -> Result<()> {
-    let pieces = flow.end_capture();
-    if pieces.is_empty() { Ok(()) } else { table.cell(flow, pieces, 1) }
+    let blocks = flow.end_capture();
+    if blocks.is_empty() { Ok(()) } else { table.cell(flow, blocks, 1) }
 }

@@ -7,10 +7,10 @@ mod html;
 mod lists;
 mod margins;
 mod marked_tables;
+mod named_styles;
 mod notes;
 mod numbering;
 mod pictures;
-mod role;
 mod symbols;
 mod table;
 
@@ -19,17 +19,18 @@ pub use fields::Fields;
 pub use lists::{Counters, Level, Levels, MAX_LEVELS, Numeral};
 pub use margins::Margins;
 pub use marked_tables::MarkedTables;
+pub use named_styles::{role_of_outline_level, role_of_style};
 pub use notes::Notes;
 pub use numbering::{Instance, Numbering};
 pub use pictures::Picture;
-pub use role::{Label, Role};
 pub use symbols::symbol;
 pub use table::Table;
 
 use crate::meter::check_block;
 use pictures::Pictures;
+use satchel_document::{Block, Role, Style, Text};
+use satchel_draft::Draft;
 use satchel_io::{Error, Result};
-use satchel_markdown::{Block, Draft, Style, Text};
 
 /// Ends a chain of styles that is a cycle.
 pub const MAX_ANCESTORS: usize = 16;
@@ -41,31 +42,13 @@ const BLOCK_BYTES: usize = 128;
 /// Text is copied as it is captured, joined and escaped.
 const TEXT_COPIES: usize = 3;
 
-/// A captured block.
-#[derive(Clone)]
-pub enum Piece {
-    Paragraph(Role, Text),
-    Table(Vec<Vec<Text>>),
-}
-
-impl Piece {
-    pub fn held_bytes(&self) -> usize {
-        match self {
-            Self::Paragraph(_, text) => text.held_bytes(),
-            Self::Table(rows) => {
-                rows.iter().flatten().map(|cell| cell.held_bytes() + size_of::<Text>()).sum()
-            }
-        }
-    }
-}
-
 pub struct Flow<'f, 'd> {
     pub draft: &'f mut Draft<'d>,
     /// The slide that pictures are noted under.
     pub page: Option<u32>,
     /// Slides written so far.
     pub slide_count: u64,
-    captures: Vec<Vec<Piece>>,
+    captures: Vec<Vec<Block>>,
     /// Bytes gathered since the last block was written.
     held: usize,
     /// Paragraphs of code that will share one fence.
@@ -116,15 +99,15 @@ impl<'f, 'd> Flow<'f, 'd> {
     }
 
     pub fn paragraph(&mut self, role: Role, text: &Text) -> Result<()> {
-        if text.is_blank() && role != Role::Code {
+        if text.is_blank() && role != Role::CODE {
             if !self.is_capturing() {
                 self.held = self.code.len();
             }
             return Ok(());
         }
         match self.captures.last_mut() {
-            Some(pieces) => {
-                pieces.push(Piece::Paragraph(role, text.clone()));
+            Some(blocks) => {
+                blocks.push(Block::Paragraph(role, text.clone()));
                 self.hold(BLOCK_BYTES)
             }
             None => self.write(&role, text),
@@ -136,13 +119,15 @@ impl<'f, 'd> Flow<'f, 'd> {
     }
 
     pub fn note(&mut self, label: &str, text: &Text) -> Result<()> {
-        self.block(Block::Note { label, text })
+        self.write(&Role::Note { label: label.into() }, text)
     }
 
     /// Writes a block at once, past any capture.
-    pub fn block(&mut self, block: Block) -> Result<()> {
-        self.end_code()?;
-        self.held = 0;
+    pub fn block(&mut self, block: &Block) -> Result<()> {
+        if let Block::Paragraph(role, text) = block {
+            return self.write(role, text);
+        }
+        self.begin_block()?;
         self.list_depths.clear();
         self.draft.block(block)
     }
@@ -155,19 +140,16 @@ impl<'f, 'd> Flow<'f, 'd> {
         self.captures.push(Vec::new());
     }
 
-    pub fn end_capture(&mut self) -> Vec<Piece> {
+    pub fn end_capture(&mut self) -> Vec<Block> {
         self.captures.pop().unwrap_or_default()
     }
 
-    pub fn replay(&mut self, pieces: Vec<Piece>) -> Result<()> {
+    pub fn replay(&mut self, blocks: Vec<Block>) -> Result<()> {
         if let Some(captured) = self.captures.last_mut() {
-            captured.extend(pieces);
+            captured.extend(blocks);
             return Ok(());
         }
-        pieces.iter().try_for_each(|piece| match piece {
-            Piece::Paragraph(role, text) => self.write(role, text),
-            Piece::Table(rows) => self.block(Block::Table(rows)),
-        })
+        blocks.iter().try_for_each(|block| self.block(block))
     }
 
     /// Runs `write`. If it meets damage, says that `what` is incomplete and carries on.
@@ -180,8 +162,8 @@ impl<'f, 'd> Flow<'f, 'd> {
         match write(self) {
             Err(error) if error.is_damage() => {
                 while self.captures.len() > captures {
-                    let pieces = self.end_capture();
-                    self.replay(pieces)?;
+                    let blocks = self.end_capture();
+                    self.replay(blocks)?;
                 }
                 self.report(what, &error)
             }
@@ -202,35 +184,25 @@ impl<'f, 'd> Flow<'f, 'd> {
     }
 
     fn write(&mut self, role: &Role, text: &Text) -> Result<()> {
-        match role {
-            Role::Body => self.block(Block::Paragraph(text)),
-            Role::Quote => self.block(Block::Quote(text)),
-            Role::Math => self.block(Block::Math(text.as_str())),
-            Role::Notice => self.block(Block::Notice(text.as_str())),
-            Role::Heading { level, label } if label.is_empty() => {
-                self.block(Block::Heading { level: *level, text })
-            }
-            Role::Heading { level, .. } => {
-                let mut labelled = Text::new();
-                role.append(text, &mut labelled);
-                self.block(Block::Heading { level: *level, text: &labelled })
-            }
-            Role::Item { depth, label } => self.item(*depth, label, text),
-            Role::Code => {
-                self.code.extend([text.as_str(), "\n"]);
-                self.held = self.code.len();
-                Ok(())
-            }
+        if *role == Role::CODE {
+            self.code.extend([text.as_str(), "\n"]);
+            self.held = self.code.len();
+            return Ok(());
         }
+        self.begin_block()?;
+        let Role::Item { depth, marker } = role else {
+            self.list_depths.clear();
+            return self.draft.paragraph(role, text);
+        };
+        self.list_depths.retain(|outer| outer < depth);
+        let shown = Role::Item { depth: self.list_depths.len() as u8, marker: marker.clone() };
+        self.list_depths.push(*depth);
+        self.draft.paragraph(&shown, text)
     }
 
-    fn item(&mut self, depth: u8, label: &Label, text: &Text) -> Result<()> {
-        self.end_code()?;
+    fn begin_block(&mut self) -> Result<()> {
         self.held = 0;
-        self.list_depths.retain(|outer| *outer < depth);
-        let shown_depth = self.list_depths.len() as u8;
-        self.list_depths.push(depth);
-        self.draft.block(Block::Item { depth: shown_depth, marker: label.marker(), text })
+        self.end_code()
     }
 
     fn end_code(&mut self) -> Result<()> {
@@ -238,29 +210,6 @@ impl<'f, 'd> Flow<'f, 'd> {
             return Ok(());
         }
         let code = std::mem::take(&mut self.code);
-        self.draft.block(Block::Code { language: "", code: &code })
+        self.draft.block(&Block::code("", &code))
     }
-}
-
-/// Blocks as the lines of one text, for a cell or a note.
-pub fn flatten(mut pieces: Vec<Piece>) -> Text {
-    if let [Piece::Paragraph(Role::Body, text)] = &mut pieces[..] {
-        return std::mem::take(text);
-    }
-    let mut lines = Text::new();
-    for piece in &pieces {
-        match piece {
-            Piece::Paragraph(role, text) => role.append(text, &mut lines),
-            Piece::Table(rows) => {
-                for row in rows {
-                    for (index, cell) in row.iter().filter(|cell| !cell.is_blank()).enumerate() {
-                        lines.push(if index == 0 { "\n" } else { "; " }, Style::PLAIN);
-                        lines.append(cell);
-                    }
-                }
-            }
-        }
-        lines.push("\n", Style::PLAIN);
-    }
-    lines
 }

@@ -1,9 +1,9 @@
 //! Footnotes and comments, which follow the document's text.
 
-use super::{Flow, flatten};
+use super::Flow;
 use crate::meter::Meter;
+use satchel_document::{Style, Text, flatten};
 use satchel_io::Result;
-use satchel_markdown::{Style, Text};
 
 /// Numbers notes in the order in which the text refers to them.
 #[derive(Default)]

@@ -1,8 +1,9 @@
 //! Word's lists, alike in DOCX and DOC. Instances of one definition count on together, unless
 //! one of them restarts.
 
-use super::{Counters, Label, Level, Levels, MAX_LEVELS};
+use super::{Counters, Level, Levels, MAX_LEVELS};
 use crate::meter::Meter;
+use satchel_document::Marker;
 use satchel_io::Result;
 use std::collections::HashMap;
 
@@ -42,7 +43,7 @@ impl Numbering {
     }
 
     /// Counts an item of the instance `id`, and returns its label.
-    pub fn next(&mut self, id: u32, depth: u8) -> Option<Label> {
+    pub fn next(&mut self, id: u32, depth: u8) -> Option<Marker> {
         let (instance, own) = self.instances.get_mut(&id)?;
         let levels = own.as_ref().or(self.definitions.get(&instance.definition))?;
         let counters = self.counters.entry(instance.definition).or_default();

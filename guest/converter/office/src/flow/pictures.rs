@@ -1,10 +1,11 @@
 //! Stores pictures as artifacts and shows them in place.
 
-use super::{Flow, Role};
+use super::Flow;
 use crate::container::Package;
+use satchel_document::{Role, Style, Text};
+use satchel_draft::Draft;
 use satchel_io::memory::MemorySource;
 use satchel_io::{Code, Result};
-use satchel_markdown::{Draft, Style, Text};
 use std::collections::HashMap;
 use std::io::BufRead;
 

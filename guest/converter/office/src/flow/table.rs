@@ -1,28 +1,21 @@
 //! Tables in documents and slides. A short one is held whole; a long one streams.
 
-use super::{Flow, Piece, flatten};
+use super::Flow;
+use satchel_document::{Block, Cell, Row, Span, TableBuilder};
 use satchel_io::Result;
-use satchel_markdown::Text;
 
 /// After this much, a table's width is taken as known.
 const LOOKAHEAD_BYTES: usize = 1 << 20;
-/// Word allows 63 columns, and other writers few more.
-const MAX_SPAN: usize = 1024;
 /// Cell edges this close, in twentieths of a point, are one line of the grid.
 const EDGE_TOLERANCE: u32 = 60;
 const MAX_EDGES: usize = 64;
 
 #[derive(Default)]
-struct Row {
-    cells: Vec<Vec<Piece>>,
-    /// Where each cell ends, in formats that have no grid.
-    edges: Vec<i32>,
-}
-
-#[derive(Default)]
 pub struct Table {
-    rows: Vec<Row>,
-    row: Row,
+    builder: TableBuilder,
+    has_open_row: bool,
+    /// For each row that is held, where its cells end, in formats that have no grid.
+    edges: Vec<Vec<i32>>,
     /// All edges met so far, in order.
     grid: Vec<i32>,
     /// The width of the table in the output, once it streams.
@@ -30,24 +23,26 @@ pub struct Table {
 }
 
 impl Table {
-    /// Adds a cell, and an empty one for each further column that it spans.
-    pub fn cell(&mut self, flow: &mut Flow, pieces: Vec<Piece>, span: usize) -> Result<()> {
-        self.row.cells.push(pieces);
-        self.skip(flow, span.saturating_sub(1))
+    /// Adds a cell that spans so many columns.
+    pub fn cell(&mut self, flow: &mut Flow, blocks: Vec<Block>, columns: u32) -> Result<()> {
+        let span = Span::new(columns, 1);
+        self.open_row().add_cell(blocks, span);
+        flow.hold(usize::from(span.columns - 1) * size_of::<Cell>())
     }
 
     pub fn skip(&mut self, flow: &mut Flow, columns: usize) -> Result<()> {
-        let columns = columns.min(MAX_SPAN);
-        self.row.cells.resize_with(self.row.cells.len() + columns, Vec::new);
-        flow.hold(columns * size_of::<Text>())
+        let columns = columns.min(Span::MAX_COLUMNS as usize);
+        self.open_row().skip(columns);
+        flow.hold(columns * size_of::<Cell>())
     }
 
     /// Tells where each cell of the open row ends, from which follows what it spans.
     pub fn set_edges(&mut self, edges: &[i32]) {
-        if edges.len() != self.row.cells.len() {
+        if edges.len() != self.open_row().row_width() {
             return;
         }
-        self.row.edges = edges.to_vec();
+        self.edges.pop();
+        self.edges.push(edges.to_vec());
         for edge in edges {
             let is_new = self.grid.iter().all(|known| known.abs_diff(*edge) > EDGE_TOLERANCE);
             if is_new && self.grid.len() < MAX_EDGES {
@@ -58,11 +53,12 @@ impl Table {
 
     /// A row without text is dropped.
     pub fn end_row(&mut self, flow: &mut Flow) -> Result<()> {
-        let row = std::mem::take(&mut self.row);
-        if row.cells.iter().any(|cell| !cell.is_empty()) {
-            flow.hold(self.grid.len() * size_of::<Text>())?;
-            self.rows.push(row);
+        if self.open_row().drop_empty_row() {
+            self.edges.pop();
+        } else {
+            flow.hold(self.grid.len() * size_of::<Cell>())?;
         }
+        self.has_open_row = false;
         if flow.is_capturing() || (self.width.is_none() && flow.held < LOOKAHEAD_BYTES) {
             return Ok(());
         }
@@ -72,56 +68,62 @@ impl Table {
     pub fn finish(mut self, flow: &mut Flow) -> Result<()> {
         self.end_row(flow)?;
         // A lone cell, or a column of cells with whole blocks, is a frame around ordinary text.
-        let holds_blocks = |row: &Row| !matches!(row.cells[0][..], [Piece::Paragraph(..)]);
-        let is_frame = self.rows.iter().all(|row| row.cells.len() == 1)
-            && (self.rows.len() < 2 || self.rows.iter().any(holds_blocks));
-        let pieces = match is_frame {
-            true => self.rows.into_iter().flat_map(|row| row.cells).flatten().collect(),
-            false => vec![Piece::Table(self.take_rows())],
+        let rows = self.builder.rows();
+        let holds_blocks =
+            |cell: &Cell<Vec<Block>>| !matches!(cell.content[..], [Block::Paragraph(..)]);
+        let is_frame = self.builder.width() <= 1
+            && (rows.len() < 2 || rows.iter().flatten().any(holds_blocks));
+        let blocks = if is_frame {
+            self.builder.take_blocks()
+        } else {
+            vec![Block::Table(self.take_rows())]
         };
-        flow.replay(pieces)
+        flow.replay(blocks)
+    }
+
+    fn open_row(&mut self) -> &mut TableBuilder {
+        if !std::mem::replace(&mut self.has_open_row, true) {
+            self.builder.begin_row();
+            self.edges.push(Vec::new());
+        }
+        &mut self.builder
     }
 
     fn stream(&mut self, flow: &mut Flow) -> Result<()> {
         let rows = self.take_rows();
-        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        // Renderers hide cells past the header's, so a wider row starts a new table.
-        if width > self.width.unwrap_or(0) {
-            flow.end_code()?;
-            flow.draft.out.begin_table(width);
-            self.width = Some(width);
+        let width = rows.iter().map(Vec::len).max();
+        flow.begin_block()?;
+        if let (None, Some(width)) = (self.width, width) {
+            flow.draft.begin_table(width)?;
         }
-        for row in rows {
-            row.iter().for_each(|cell| flow.draft.out.cell(cell));
-            flow.draft.out.end_row()?;
-        }
-        flow.held = 0;
-        Ok(())
+        self.width = self.width.max(width);
+        flow.draft.table_rows(&rows)
     }
 
-    fn take_rows(&mut self) -> Vec<Vec<Text>> {
-        let most_cells = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    fn take_rows(&mut self) -> Vec<Row> {
+        let most_cells = self.builder.width();
         // Rows with as many cells as one another line up, however their widths differ.
-        let is_even = self.rows.iter().all(|row| row.cells.len() == most_cells);
-        let grid = if is_even && self.width.is_none_or(|width| width == most_cells) {
-            &[]
-        } else {
-            &self.grid[..]
-        };
-        self.rows.drain(..).map(|row| row.spread(grid)).collect()
+        let is_even = self.builder.rows().iter().all(|row| row.len() == most_cells);
+        let (rows, edges) = (self.builder.take_rows(), std::mem::take(&mut self.edges));
+        if is_even && self.width.is_none_or(|width| width == most_cells) {
+            return rows;
+        }
+        rows.into_iter().zip(edges).map(|(row, edges)| spread(row, &edges, &self.grid)).collect()
     }
 }
 
-impl Row {
-    fn spread(self, grid: &[i32]) -> Vec<Text> {
-        let (mut texts, mut edges) = (Vec::with_capacity(self.cells.len()), self.edges.iter());
-        for cell in self.cells {
-            texts.push(flatten(cell));
-            let edge =
-                edges.next().map_or(i32::MIN, |at| at.saturating_add_unsigned(EDGE_TOLERANCE));
-            let end = grid.partition_point(|known| *known <= edge);
-            texts.resize_with(end.max(texts.len()), Text::new);
-        }
-        texts
+/// Lets each cell span the lines of the grid up to its edge.
+fn spread(cells: Row, edges: &[i32], grid: &[i32]) -> Row {
+    if edges.is_empty() {
+        return cells;
     }
+    let mut row = Row::with_capacity(cells.len());
+    for (cell, edge) in cells.into_iter().zip(edges) {
+        let reach = edge.saturating_add_unsigned(EDGE_TOLERANCE);
+        let end = grid.partition_point(|known| *known <= reach).max(row.len() + 1);
+        let span = Span::new((end - row.len()) as u32, 1);
+        row.push(Cell { span, ..cell });
+        row.resize_with(end, Cell::default);
+    }
+    row
 }

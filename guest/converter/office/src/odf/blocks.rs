@@ -4,7 +4,7 @@ use super::Reader;
 use super::inlines::Line;
 use super::styles::OUTLINE;
 use crate::container::Xml;
-use crate::flow::{Label, Role};
+use satchel_document::{Marker, Role};
 use satchel_io::Result;
 
 /// The list item that a paragraph stands in.
@@ -55,15 +55,15 @@ impl Reader<'_, '_, '_> {
         if let Some((style, depth)) = list.filter(|_| !line.text.is_blank()) {
             let label = match item.is_none_or(|item| std::mem::take(&mut item.has_label)) {
                 true => self.next_label(style, depth),
-                false => Some(Label::Continuation),
+                false => Some(Marker::Continuation),
             };
             role = role.listed(depth, label);
         }
         line.write(role, self.flow)
     }
 
-    fn next_label(&mut self, style: &str, depth: u8) -> Option<Label> {
-        let Some(levels) = self.styles.list(style) else { return Some(Label::Bullet) };
+    fn next_label(&mut self, style: &str, depth: u8) -> Option<Marker> {
+        let Some(levels) = self.styles.list(style) else { return Some(Marker::Bullet) };
         self.counters.entry(style.into()).or_default().next(levels, depth)
     }
 

@@ -2,10 +2,10 @@
 
 use super::Reader;
 use crate::container::Xml;
-use crate::flow::{Emphasis, Flow, Piece, Role};
+use crate::flow::{Emphasis, Flow};
 use crate::meter::check_block;
+use satchel_document::{Block, Role, Text};
 use satchel_io::Result;
-use satchel_markdown::Text;
 
 /// Real text indents by fewer spaces.
 const MAX_SPACES: usize = 200;
@@ -14,7 +14,7 @@ const MAX_SPACES: usize = 200;
 #[derive(Default)]
 pub struct Line {
     pub text: Text,
-    pub anchored: Vec<Piece>,
+    pub anchored: Vec<Block>,
 }
 
 impl Line {

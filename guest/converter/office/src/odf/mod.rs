@@ -12,8 +12,8 @@ mod tables;
 
 use crate::container::{Package, Xml, password_error};
 use crate::flow::{Counters, Flow, Margins, Notes};
+use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
-use satchel_markdown::Draft;
 use std::collections::HashMap;
 use styles::Styles;
 

@@ -3,7 +3,7 @@
 
 use super::Reader;
 use crate::container::Xml;
-use crate::flow::Piece;
+use satchel_document::Block;
 use satchel_io::Result;
 
 /// What a cell writes beyond its text: a bar and two spaces.
@@ -27,7 +27,7 @@ impl Reader<'_, '_, '_> {
         &mut self,
         count: u32,
         bytes: u64,
-        notices: &mut Vec<Piece>,
+        notices: &mut Vec<Block>,
     ) -> Result<u32> {
         let Err(error) = self.package.meter.repeat(count, bytes) else { return Ok(count) };
         self.flow.begin_capture();

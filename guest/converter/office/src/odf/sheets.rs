@@ -4,9 +4,9 @@ use super::Reader;
 use super::inlines::{is_shape, next_inline, url};
 use super::repeats::{self, CELL_BYTES};
 use crate::container::Xml;
-use crate::flow::{Piece, flatten};
 use crate::meter::check_block;
-use crate::sheet::{self, Position, Sheet, Value};
+use crate::sheet::{self, Sheet, Value};
+use satchel_document::{Block, Position, flatten};
 use satchel_io::Result;
 use std::ops::Range;
 
@@ -55,7 +55,7 @@ impl Reader<'_, '_, '_> {
     }
 
     /// `extras` gathers the comments and drawings, which follow the cells.
-    fn rows(&mut self, xml: &mut Xml, sheet: &mut Sheet, extras: &mut Vec<Piece>) -> Result<()> {
+    fn rows(&mut self, xml: &mut Xml, sheet: &mut Sheet, extras: &mut Vec<Block>) -> Result<()> {
         let (table, mut row) = (xml.depth(), Row::default());
         while xml.descendant(table)? {
             match xml.name() {
@@ -77,7 +77,7 @@ impl Reader<'_, '_, '_> {
         Ok(())
     }
 
-    fn row(&mut self, xml: &mut Xml, row: &mut Row, extras: &mut Vec<Piece>) -> Result<()> {
+    fn row(&mut self, xml: &mut Xml, row: &mut Row, extras: &mut Vec<Block>) -> Result<()> {
         let (element, mut column) = (xml.depth(), 0u32);
         row.runs.clear();
         row.text.clear();
@@ -96,7 +96,7 @@ impl Reader<'_, '_, '_> {
         xml: &mut Xml,
         columns: Range<u32>,
         row: &mut Row,
-        extras: &mut Vec<Piece>,
+        extras: &mut Vec<Block>,
     ) -> Result<()> {
         let (cell, start, mut link) = (xml.depth(), row.text.len(), None);
         let is_number = xml.attribute("value-type").is_some_and(|kind| kind != "string");
@@ -140,7 +140,7 @@ impl Reader<'_, '_, '_> {
         Ok(())
     }
 
-    fn extra(&mut self, xml: &mut Xml, at: Position, extras: &mut Vec<Piece>) -> Result<()> {
+    fn extra(&mut self, xml: &mut Xml, at: Position, extras: &mut Vec<Block>) -> Result<()> {
         self.flow.begin_capture();
         match xml.name() {
             "annotation" => {

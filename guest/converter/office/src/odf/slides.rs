@@ -17,7 +17,7 @@ impl Reader<'_, '_, '_> {
             if slides::begin(self.flow, count)? {
                 let mut slide = Slide { is_hidden: self.styles.is_hidden(xml), ..Slide::default() };
                 self.shapes(xml, &mut |shape, class| match class {
-                    "notes" => slide.notes.extend(shape.pieces),
+                    "notes" => slide.notes.extend(shape.blocks),
                     _ => slide.add(shape, class == "title"),
                 })?;
                 slide.write(self.flow)?;
@@ -39,14 +39,14 @@ impl Reader<'_, '_, '_> {
                     let mut members = Vec::new();
                     self.shapes(xml, &mut |shape, _| members.push(shape))?;
                     add(
-                        Shape { frame: Frame::around(&members), pieces: in_reading_order(members) },
+                        Shape { frame: Frame::around(&members), blocks: in_reading_order(members) },
                         "",
                     );
                 }
                 name if name == "frame" || name == "annotation" || is_shape(name) => {
                     self.flow.begin_capture();
                     if name == "frame" { self.block(xml) } else { self.blocks(xml) }?;
-                    add(Shape { frame, pieces: self.flow.end_capture() }, &class);
+                    add(Shape { frame, blocks: self.flow.end_capture() }, &class);
                 }
                 _ => {}
             }

@@ -1,9 +1,9 @@
 //! The styles of an OpenDocument file, as far as they carry meaning.
 
 use crate::container::Xml;
-use crate::flow::{Emphasis, Level, Levels, MAX_ANCESTORS, MAX_LEVELS, Numeral, Role};
+use crate::flow::{Emphasis, Level, Levels, MAX_ANCESTORS, MAX_LEVELS, Numeral, role_of_style};
+use satchel_document::{Role, Style};
 use satchel_io::Result;
-use satchel_markdown::Style;
 use std::collections::HashMap;
 
 /// The name under which the numbering of headings is kept; no style can have it.
@@ -44,7 +44,7 @@ impl Styles {
     }
 
     pub fn role(&self, xml: &Xml) -> Role {
-        let undefined = || Role::of_style(&xml.attribute("style-name")?);
+        let undefined = || role_of_style(&xml.attribute("style-name")?);
         self.chain(xml).find_map(|style| style.role.clone()).or_else(undefined).unwrap_or_default()
     }
 
@@ -75,7 +75,7 @@ impl Styles {
             (xml.depth(), xml.string("name"), xml.string("parent-style-name"));
         // A whole paragraph's named style makes it bold or italic for its looks alone.
         let is_meant = is_automatic || xml.has("family", "text");
-        let (role, emphasis) = (Role::of_style(&name), Emphasis::of_style(&name));
+        let (role, emphasis) = (role_of_style(&name), Emphasis::of_style(&name));
         let mut style = Named { parent, role, emphasis, is_hidden: false };
         while xml.child(element)? {
             style.is_hidden |=

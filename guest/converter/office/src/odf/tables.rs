@@ -3,14 +3,15 @@
 use super::Reader;
 use super::repeats::{self, CELL_BYTES};
 use crate::container::Xml;
-use crate::flow::{Piece, Table};
+use crate::flow::Table;
+use satchel_document::Block;
 use satchel_io::Result;
 
 /// Equal cells side by side, after some empty ones.
 struct Run {
     skipped: u32,
     count: u32,
-    pieces: Vec<Piece>,
+    blocks: Vec<Block>,
 }
 
 impl Run {
@@ -20,7 +21,7 @@ impl Run {
 
     /// What each of the cells holds, which is more than it writes.
     fn cell_bytes(&self) -> u64 {
-        self.pieces.iter().map(|piece| (piece.held_bytes() + size_of::<Piece>()) as u64).sum()
+        self.blocks.iter().map(|block| (block.held_bytes() + size_of::<Block>()) as u64).sum()
     }
 }
 
@@ -31,7 +32,7 @@ impl Reader<'_, '_, '_> {
         let mut width = 0;
         while xml.find(element, "table-row")? {
             let (count, runs) = (repeats::rows(xml), self.table_row(xml)?);
-            if runs.iter().all(|run| run.pieces.is_empty()) {
+            if runs.iter().all(|run| run.blocks.is_empty()) {
                 continue;
             }
             width = width.max(runs.iter().map(Run::columns).sum());
@@ -52,12 +53,12 @@ impl Reader<'_, '_, '_> {
             if xml.name() == "table-cell" {
                 self.blocks(xml)?;
             }
-            let pieces = self.flow.end_capture();
-            if pieces.is_empty() && count > 1 {
+            let blocks = self.flow.end_capture();
+            if blocks.is_empty() && count > 1 {
                 skipped = skipped.saturating_add(count);
                 continue;
             }
-            let run = Run { skipped: std::mem::take(&mut skipped), count, pieces };
+            let run = Run { skipped: std::mem::take(&mut skipped), count, blocks };
             xml.meter.repeat(count, run.cell_bytes() + CELL_BYTES)?;
             self.flow.hold(0)?;
             runs.push(run);
@@ -70,7 +71,7 @@ impl Reader<'_, '_, '_> {
             table.skip(self.flow, run.skipped as usize)?;
             for _ in 0..run.count {
                 self.flow.hold(run.cell_bytes() as usize)?;
-                table.cell(self.flow, run.pieces.clone(), 1)?;
+                table.cell(self.flow, run.blocks.clone(), 1)?;
             }
         }
         table.end_row(self.flow)

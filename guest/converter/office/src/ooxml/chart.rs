@@ -2,10 +2,10 @@
 
 use super::drawing_text::plain_text;
 use crate::container::Xml;
-use crate::flow::{Flow, Piece, Role};
+use crate::flow::Flow;
 use crate::sheet::{Epoch, NumberFormat};
+use satchel_document::{Block, Cell, Role, Row, Style, Text};
 use satchel_io::{Error, Result};
-use satchel_markdown::{Style, Text};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Values by their index; a chart leaves out the empty ones.
@@ -36,7 +36,7 @@ pub fn write(xml: &mut Xml, flow: &mut Flow) -> Result<()> {
         chart.series.chunk_by(|a, b| b.categories.is_empty() || a.categories == b.categories)
     {
         let rows = table(group, flow)?;
-        flow.replay(vec![Piece::Table(rows)])?;
+        flow.replay(vec![Block::Table(rows)])?;
     }
     if chart.value_count > xml.meter.limits.office.max_chart_values {
         let error = Error::limit_exceeded("It has more values than are shown (maxChartValues).");
@@ -147,17 +147,17 @@ impl Chart {
     }
 }
 
-fn table(group: &[Series], flow: &mut Flow) -> Result<Vec<Vec<Text>>> {
+fn table(group: &[Series], flow: &mut Flow) -> Result<Vec<Row>> {
     let categories = group.first().map(|first| &first.categories).filter(|all| !all.is_empty());
     let columns = categories.map(|points| ("", points)).into_iter();
     let columns: Vec<_> =
         columns.chain(group.iter().map(|series| (series.name.as_str(), &series.values))).collect();
     let indices: BTreeSet<_> = columns.iter().flat_map(|(_, points)| points.keys()).collect();
-    let mut rows = vec![columns.iter().map(|(name, _)| Text::from(*name)).collect()];
+    let mut rows = vec![columns.iter().map(|(name, _)| Cell::new(Text::from(*name))).collect()];
     for index in indices {
-        flow.hold(columns.len() * size_of::<Text>())?;
+        flow.hold(columns.len() * size_of::<Cell>())?;
         let value = |points: &Points| points.get(index).map_or("", String::as_str).into();
-        rows.push(columns.iter().map(|(_, points)| value(points)).collect());
+        rows.push(columns.iter().map(|(_, points)| Cell::new(value(points))).collect());
     }
     Ok(rows)
 }

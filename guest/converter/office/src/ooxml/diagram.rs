@@ -2,7 +2,8 @@
 
 use super::drawing_text::plain_text;
 use crate::container::Xml;
-use crate::flow::{Flow, Label, Role};
+use crate::flow::Flow;
+use satchel_document::{Marker, Role};
 use satchel_io::Result;
 use std::collections::{HashMap, HashSet};
 
@@ -36,7 +37,7 @@ pub fn write(xml: &mut Xml, flow: &mut Flow) -> Result<()> {
     while let Some((depth, id)) = pending.pop() {
         // Each point is taken once, which ends a cycle.
         let Some(text) = texts.remove(id) else { continue };
-        flow.paragraph(Role::Item { depth, label: Label::Bullet }, &text.as_str().into())?;
+        flow.paragraph(Role::Item { depth, marker: Marker::Bullet }, &text.as_str().into())?;
         let below = children.get(id).into_iter().flatten().rev();
         pending.extend(below.map(|(_, child)| (depth.saturating_add(1), child)));
     }

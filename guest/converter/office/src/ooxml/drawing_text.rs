@@ -2,9 +2,9 @@
 
 use super::{Relationships, math};
 use crate::container::Xml;
-use crate::flow::{Counters, Flow, Label, Level, Levels, MAX_LEVELS, Numeral, Role, Table, symbol};
+use crate::flow::{Counters, Flow, Level, Levels, MAX_LEVELS, Numeral, Table, symbol};
+use satchel_document::{Marker, Role, Style, Text};
 use satchel_io::Result;
-use satchel_markdown::{Style, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bullet {
@@ -76,8 +76,8 @@ pub fn write_table(xml: &mut Xml, links: &Relationships, flow: &mut Flow) -> Res
             if !is_covered && xml.find(xml.depth(), "txBody")? {
                 write_body(xml, links, flow, Bullets::default())?;
             }
-            let pieces = flow.end_capture();
-            table.cell(flow, pieces, 1)?;
+            let blocks = flow.end_capture();
+            table.cell(flow, blocks, 1)?;
         }
         table.end_row(flow)?;
     }
@@ -93,7 +93,7 @@ struct List {
 
 impl List {
     /// Numbering starts again wherever a level changes its kind of bullet.
-    fn label(&mut self, depth: u8, bullet: Option<Bullet>) -> Option<Label> {
+    fn label(&mut self, depth: u8, bullet: Option<Bullet>) -> Option<Marker> {
         let index = usize::from(depth);
         if std::mem::replace(&mut self.bullets[index], bullet) != bullet {
             self.levels[index] = match bullet {

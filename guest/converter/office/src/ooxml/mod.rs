@@ -9,9 +9,9 @@ mod relationships;
 pub use relationships::{Relationships, main_part};
 
 use crate::container::Xml;
-use crate::flow::{Flow, Role};
+use crate::flow::Flow;
+use satchel_document::{Role, Text};
 use satchel_io::Result;
-use satchel_markdown::Text;
 use std::collections::HashMap;
 
 /// The names of those who commented, by id.

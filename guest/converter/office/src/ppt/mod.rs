@@ -10,8 +10,8 @@ use crate::meter::Meter;
 use crate::office_art::{DRAWING_GROUP, Record};
 use crate::slides::{self, Slide};
 use directory::Directory;
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Result, Source};
-use satchel_markdown::Draft;
 use shapes::Shapes;
 use std::collections::HashMap;
 
@@ -57,7 +57,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
                 })?;
                 if let Some(entry) = notes.get(&page.child(SLIDE_INFO).body.u32_at(16)) {
                     let bytes = directory.load(entry.record_id)?;
-                    let add = &mut |shape: slides::Shape, _| slide.notes.extend(shape.pieces);
+                    let add = &mut |shape: slides::Shape, _| slide.notes.extend(shape.blocks);
                     shapes.read(Record::new(&bytes), &entry.outline, flow, add)?;
                 }
                 slide.write(flow)

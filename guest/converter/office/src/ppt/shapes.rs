@@ -66,9 +66,9 @@ impl Shapes<'_, '_> {
                 is_title = write_text(own.child(TEXT_BOX), outline, flow)?;
                 self.write_picture(own, flow)?;
             }
-            let pieces = flow.end_capture();
-            if !pieces.is_empty() {
-                add(Shape { frame: frame(own), pieces }, is_title);
+            let blocks = flow.end_capture();
+            if !blocks.is_empty() {
+                add(Shape { frame: frame(own), blocks }, is_title);
             }
         }
         Ok(())
@@ -103,20 +103,20 @@ fn write_text(text_box: Record, outline: &[Block], flow: &mut Flow) -> Result<bo
 fn write_table(cells: Vec<Shape>, flow: &mut Flow) -> Result<()> {
     let place =
         |cell: &Shape| cell.frame.map_or((0, 0), |frame| (frame.top as i64, frame.left as i64));
-    let mut cells: Vec<_> = cells.into_iter().map(|cell| (place(&cell), cell.pieces)).collect();
+    let mut cells: Vec<_> = cells.into_iter().map(|cell| (place(&cell), cell.blocks)).collect();
     cells.sort_by_key(|(place, _)| *place);
     let mut columns: Vec<_> = cells.iter().map(|((_, left), _)| *left).collect();
     columns.sort_unstable();
     columns.dedup();
     let (mut table, mut row, mut filled) = (Table::default(), None, 0);
-    for ((top, left), pieces) in cells {
+    for ((top, left), blocks) in cells {
         if row.replace(top) != Some(top) {
             table.end_row(flow)?;
             filled = 0;
         }
         let column = columns.partition_point(|known| *known < left).max(filled);
         table.skip(flow, column - filled)?;
-        table.cell(flow, pieces, 1)?;
+        table.cell(flow, blocks, 1)?;
         filled = column + 1;
     }
     table.finish(flow)

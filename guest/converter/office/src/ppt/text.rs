@@ -1,10 +1,10 @@
 //! The text of a PPT shape.
 
 use crate::container::{Bytes, Cursor, utf16};
-use crate::flow::{Flow, Label, Role};
+use crate::flow::Flow;
 use crate::office_art::Record;
+use satchel_document::{Marker, Role, Style, Text};
 use satchel_io::Result;
-use satchel_markdown::{Style, Text};
 
 const HEADER: u16 = 3999;
 const WIDE_TEXT: u16 = 4000;
@@ -86,6 +86,6 @@ impl Block<'_> {
         fields
             .take(4 * tab_stops + 2 * LAST_FIELDS.iter().filter(|bits| mask & **bits != 0).count());
         let has_bullet = if mask & 1 == 0 { BODIES.contains(&self.kind) } else { bullet & 1 != 0 };
-        Role::Body.listed(depth, has_bullet.then_some(Label::Bullet))
+        Role::Body.listed(depth, has_bullet.then_some(Marker::Bullet))
     }
 }

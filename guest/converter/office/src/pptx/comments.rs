@@ -1,10 +1,10 @@
 //! The comments on a slide, with their replies.
 
 use crate::container::Xml;
-use crate::flow::{Flow, Role};
+use crate::flow::Flow;
 use crate::ooxml::{People, Relationships, drawing_text::plain_text};
+use satchel_document::{Role, Style, Text};
 use satchel_io::Result;
-use satchel_markdown::{Style, Text};
 
 pub fn write(links: &Relationships, authors: &People, flow: &mut Flow) -> Result<()> {
     for path in links.parts("comments") {

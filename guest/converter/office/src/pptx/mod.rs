@@ -8,8 +8,8 @@ use crate::container::{Package, Xml};
 use crate::flow::Flow;
 use crate::ooxml::{Relationships, main_part, people};
 use crate::slides::{self, Slide};
+use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
-use satchel_markdown::Draft;
 use shapes::Shapes;
 use template::{Template, Templates};
 
@@ -64,7 +64,7 @@ fn write_slide(
         let notes = Shapes { links: &links, template: &Template::default() };
         notes.read(&mut links.package.xml(path)?, flow, &mut |shape, kind| {
             if kind != "ftr" {
-                slide.notes.extend(shape.pieces);
+                slide.notes.extend(shape.blocks);
             }
         })?;
         Ok(())

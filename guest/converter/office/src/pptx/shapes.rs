@@ -33,15 +33,15 @@ impl Shapes<'_> {
                     if let Some(frame) = frame.as_mut().filter(|_| is_picture) {
                         (frame.width, frame.height) = (0.0, 0.0);
                     }
-                    let pieces = flow.end_capture();
-                    if !pieces.is_empty() && !matches!(kind, "sldNum" | "dt" | "hdr") {
-                        add(Shape { frame, pieces }, kind);
+                    let blocks = flow.end_capture();
+                    if !blocks.is_empty() && !matches!(kind, "sldNum" | "dt" | "hdr") {
+                        add(Shape { frame, blocks }, kind);
                     }
                 }
                 "grpSp" => {
                     let mut members = Vec::new();
                     let frame = self.read(xml, flow, &mut |shape, _| members.push(shape))?;
-                    add(Shape { frame, pieces: in_reading_order(members) }, "");
+                    add(Shape { frame, blocks: in_reading_order(members) }, "");
                 }
                 "xfrm" => frame = Some(read_frame(xml)?),
                 "Fallback" | "timing" | "extLst" => xml.skip()?,

@@ -8,13 +8,14 @@ mod text;
 mod words;
 
 use crate::container::code_page;
-use crate::flow::{Fields, Flow, Margins, Notes, Piece, Role};
+use crate::flow::{Fields, Flow, Margins, Notes};
 use crate::meter::{Meter, check_depth};
 use encoding_rs::Encoding;
 use lexer::{Lexer, Token};
 use picture::PictureData;
+use satchel_document::{Block, Role};
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source};
-use satchel_markdown::Draft;
 use state::{Closing, Destination, Font, State};
 use std::collections::HashMap;
 use story::Story;
@@ -42,7 +43,7 @@ struct Reader<'r, 'f, 'd> {
     notes: Notes,
     margins: Margins,
     /// They come before their section in the file, and after all text in the output.
-    footers: Vec<Piece>,
+    footers: Vec<Block>,
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::container::code_page;
 use encoding_rs::Encoding;
-use satchel_markdown::Style;
+use satchel_document::Style;
 
 /// Where a group's text goes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

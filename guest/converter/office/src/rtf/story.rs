@@ -3,18 +3,18 @@
 use super::Reader;
 use super::picture::PictureData;
 use super::state::{Closing, Destination};
-use crate::flow::{Label, MarkedTables, Piece, Role};
+use crate::flow::{MarkedTables, role_of_outline_level};
+use satchel_document::{Block, Marker, Text};
 use satchel_io::Result;
-use satchel_markdown::Text;
 use std::mem::take;
 
 #[derive(Default)]
 pub struct Story {
     pub text: Text,
     /// Writers spell out each item's label, for readers that know no lists.
-    label: Option<Label>,
+    label: Option<Marker>,
     /// The text boxes in the open paragraph, which follow it.
-    anchored: Vec<Piece>,
+    anchored: Vec<Block>,
     pub tables: MarkedTables,
     pub cell_edges: Vec<i32>,
 }
@@ -22,9 +22,9 @@ pub struct Story {
 impl Reader<'_, '_, '_> {
     pub(super) fn end_paragraph(&mut self, table_depth: usize) -> Result<()> {
         let paragraph = self.state.paragraph;
-        let outlined = || paragraph.outline_level.map(Role::of_outline_level);
+        let outlined = || paragraph.outline_level.map(role_of_outline_level);
         let role = self.roles.get(&paragraph.style).cloned().or_else(outlined).unwrap_or_default();
-        let label = self.story.label.take().or(paragraph.is_listed.then_some(Label::Bullet));
+        let label = self.story.label.take().or(paragraph.is_listed.then_some(Marker::Bullet));
         self.story.tables.set_depth(self.flow, table_depth)?;
         self.flow.paragraph(role.listed(paragraph.list_depth, label), &self.story.text)?;
         self.story.text.clear();
@@ -68,7 +68,7 @@ impl Reader<'_, '_, '_> {
         match self.state.closing {
             Closing::Nothing => {}
             Closing::Field => self.fields.end(),
-            Closing::Label => self.story.label = Label::parse(&take(&mut self.name)),
+            Closing::Label => self.story.label = Marker::parse(&take(&mut self.name)),
             Closing::Author => self.author = take(&mut self.name),
             Closing::Picture => {
                 let path = take(&mut self.picture).store(self.meter, self.flow)?;

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::state::Destination;
-use crate::flow::{Role, symbol};
+use crate::flow::{role_of_outline_level, role_of_style, symbol};
 use crate::meter::check_block;
 use satchel_io::Result;
 
@@ -90,9 +90,9 @@ impl Reader<'_, '_, '_> {
         let name = std::mem::take(&mut self.name);
         let name = name.trim().trim_end_matches(';');
         if self.state.destination == Destination::Styles {
-            let outlined = self.state.paragraph.outline_level.map(Role::of_outline_level);
+            let outlined = self.state.paragraph.outline_level.map(role_of_outline_level);
             let style = self.state.paragraph.style;
-            self.roles.extend(Role::of_style(name).or(outlined).map(|role| (style, role)));
+            self.roles.extend(role_of_style(name).or(outlined).map(|role| (style, role)));
         } else {
             let font = self.fonts.entry(self.state.character.font.unwrap_or(0)).or_default();
             font.symbols = ["Symbol", "Wingdings"].into_iter().find(|known| *known == name);

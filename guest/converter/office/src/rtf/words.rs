@@ -3,8 +3,8 @@
 use super::Reader;
 use super::state::{Closing, Destination, charset};
 use crate::container::code_page;
+use satchel_document::Style;
 use satchel_io::Result;
-use satchel_markdown::Style;
 
 /// Word allows 63 cells in a row.
 const MAX_CELLS: usize = 1024;

@@ -1,44 +1,43 @@
 //! A long sheet as CSV, for an agent's tools.
 
-use super::grid::{Cell, Grid};
+use super::grid::{Grid, HeldCell};
+use satchel_draft::Draft;
 use satchel_io::{Artifact, Budget, Result, SinkWriter, role};
-use satchel_markdown::Draft;
 
 pub struct Csv {
     pub path: String,
     file: SinkWriter,
     /// Rows are padded to this many fields.
     width: u32,
-    line: String,
+    writer: csv_core::Writer,
+    /// The open line takes its first `length` bytes.
+    line: Vec<u8>,
+    length: usize,
 }
 
 impl Csv {
     pub fn create(draft: &mut Draft, sheet_name: &str, width: u32) -> Result<Self> {
         let name = sheet_name.replace(['/', '\\'], "_");
         let (path, file) = draft.create_file(&format!("sheets/{name}.csv"))?;
-        Ok(Self { path, file, width, line: String::new() })
+        Ok(Self { path, file, width, writer: csv_core::Writer::new(), line: Vec::new(), length: 0 })
     }
 
-    pub fn row(&mut self, grid: &Grid, row: &[Cell], budget: &Budget) -> Result<()> {
-        self.line.clear();
+    pub fn row(&mut self, grid: &Grid, row: &[HeldCell], budget: &Budget) -> Result<()> {
         let mut column = 0;
         for cell in row {
-            self.commas(cell.at.column - column);
+            self.end_fields(cell.at.column - column);
             column = cell.at.column;
             let text = grid.text(cell);
             // A leading apostrophe is how spreadsheets mark text.
-            let mark = if would_run(text, cell.is_number) { "'" } else { "" };
-            if needs_quotes(text) {
-                self.quoted(mark, text);
-            } else {
-                self.line.push_str(mark);
-                self.line.push_str(text);
+            match would_run(text, cell.is_number) {
+                true => self.field(&format!("'{text}")),
+                false => self.field(text),
             }
         }
-        self.commas(self.width.saturating_sub(column + 1));
-        self.line.push('\n');
-        budget.expand(self.line.len() as u64)?;
-        self.file.put(self.line.as_bytes())
+        self.end_fields(self.width.saturating_sub(column + 1));
+        self.write(0, |writer, room| writer.terminator(room).1);
+        budget.expand(self.length as u64)?;
+        self.file.put(&self.line[..std::mem::take(&mut self.length)])
     }
 
     pub fn finish(self, draft: &mut Draft) -> Result<()> {
@@ -47,16 +46,22 @@ impl Csv {
         Ok(())
     }
 
-    fn commas(&mut self, count: u32) {
-        (0..count).for_each(|_| self.line.push(','));
+    fn field(&mut self, text: &str) {
+        self.write(text.len(), |writer, room| writer.field(text.as_bytes(), room).2);
     }
 
-    fn quoted(&mut self, mark: &str, text: &str) {
-        self.line.extend(["\"", mark]);
-        for piece in text.split_inclusive('"') {
-            self.line.extend([piece, if piece.ends_with('"') { "\"" } else { "" }]);
-        }
-        self.line.push('"');
+    fn end_fields(&mut self, count: u32) {
+        (0..count).for_each(|_| self.write(0, |writer, room| writer.delimiter(room).1));
+    }
+
+    /// Gives `write` room for so many bytes, were each a quote, and for the marks around them.
+    fn write(
+        &mut self,
+        bytes: usize,
+        write: impl FnOnce(&mut csv_core::Writer, &mut [u8]) -> usize,
+    ) {
+        self.line.resize(self.line.len().max(self.length + 2 * bytes + 4), 0);
+        self.length += write(&mut self.writer, &mut self.line[self.length..]);
     }
 }
 
@@ -71,10 +76,4 @@ fn would_run(text: &str, is_number: bool) -> bool {
         [b'+', ..] => true,
         _ => false,
     }
-}
-
-/// Without branches, so that many bytes are tested at once.
-fn needs_quotes(text: &str) -> bool {
-    let is_special = |byte| (byte == b',') | (byte == b'"') | (byte == b'\n') | (byte == b'\r');
-    text.bytes().fold(false, |found, byte| found | is_special(byte))
 }

@@ -8,20 +8,19 @@ mod strings;
 mod styles;
 mod writer;
 
-pub use grid::Position;
 pub use number::{Epoch, NumberFormat, date_serial};
 pub use strings::SharedStrings;
 pub use styles::CellStyles;
 pub use writer::{Sheet, Value};
 
-use crate::flow::{Flow, Role};
+use crate::flow::Flow;
+use satchel_document::{Block, Position, Role, Style, Text};
 use satchel_io::{Error, Result};
-use satchel_markdown::{Style, Text};
 
 /// Writes a sheet's heading. Agents find a sheet by it.
 pub fn heading(flow: &mut Flow, name: &str, is_hidden: bool) -> Result<()> {
     let name = if name.trim().is_empty() { "Sheet" } else { name };
-    flow.heading(2, &format!("{name}{}", if is_hidden { " (hidden)" } else { "" }))
+    flow.block(&Block::Sheet { name: name.into(), is_hidden })
 }
 
 /// Writes one of the comments that follow a sheet's tables.

@@ -1,6 +1,6 @@
 //! Tells the tables of a sheet from one another, and from the titles and notes around them.
 
-use super::grid::Cell;
+use super::grid::HeldCell;
 use std::collections::BTreeSet;
 
 /// More single cells than this under one another are a column, not titles.
@@ -8,11 +8,11 @@ const MAX_TITLE_LINES: usize = 5;
 /// A cell further than this from all else does not belong to it.
 pub const FAR_CELLS: u32 = 50;
 
-type Row<'a> = &'a [Cell];
+type Row<'a> = &'a [HeldCell];
 
 pub enum Section<'a> {
     /// A title or a note.
-    Line(&'a Cell),
+    Line(&'a HeldCell),
     /// The first row is the header. Columns that no row fills are left out.
     Table { rows: &'a [Row<'a>], columns: Vec<u32> },
 }
@@ -55,7 +55,7 @@ fn column_length(rows: &[Row]) -> usize {
 /// Whether row `index` belongs to the table that the rows before it form.
 fn continues(rows: &[Row], index: usize, columns: &BTreeSet<u32>, has_more: bool) -> bool {
     let (above, row) = (rows[index - 1], rows[index]);
-    let is_known = |cell: &Cell| columns.contains(&cell.at.column);
+    let is_known = |cell: &HeldCell| columns.contains(&cell.at.column);
     let is_list = columns.len() == 1;
     match distance(above, row) {
         1 => return !(is_list && row.len() > 2 && is_text(row)),

@@ -2,12 +2,13 @@
 //! the rest of a long sheet streams row by row.
 
 use super::csv::Csv;
-use super::grid::{Cell, Grid, Position};
+use super::grid::{Grid, HeldCell};
 use super::number::{Epoch, NumberFormat};
 use super::sections::{self, FAR_CELLS, Section};
 use crate::meter::{Meter, check_block};
+use satchel_document::{Block, Cell, CellText, Origin, Position, Style, Text, Value as Stored};
+use satchel_draft::Draft;
 use satchel_io::Result;
-use satchel_markdown::{Block, Draft, Style, Text};
 use std::collections::BTreeMap;
 
 /// A sheet with more rows or bytes than this is too long for a model to read.
@@ -26,6 +27,14 @@ pub enum Value<'a> {
 }
 
 impl Value<'_> {
+    fn stored(self) -> Stored {
+        match self {
+            Self::Text(_) | Self::Shown(_) => Stored::Text,
+            Self::Number(number, ..) => Stored::Number(number),
+            Self::Bool(is_true) => Stored::Bool(is_true),
+        }
+    }
+
     /// The error that a binary workbook gives by its number.
     pub fn error(code: u8) -> Self {
         Self::Shown(match code {
@@ -47,9 +56,8 @@ pub struct Sheet<'a> {
     held_rows: usize,
     has_merges: bool,
     links: BTreeMap<Position, String>,
-    /// The open table's columns and header.
+    /// The open table's columns.
     columns: Vec<u32>,
-    header: Grid,
     last_written: Position,
     /// Set once the sheet streams.
     csv: Option<Csv>,
@@ -80,7 +88,13 @@ impl<'a> Sheet<'a> {
         if at.column >= MAX_COLUMNS {
             return Err(super::outside_error());
         }
-        self.grid.cells.push(Cell { at, is_number: !matches!(value, Value::Text(_)), start, end });
+        self.grid.cells.push(HeldCell {
+            at,
+            is_number: !matches!(value, Value::Text(_)),
+            value: value.stored(),
+            start,
+            end,
+        });
         check_block(&draft.options.limits, self.grid.bytes().saturating_sub(HELD_BYTES))
     }
 
@@ -119,7 +133,7 @@ impl<'a> Sheet<'a> {
         let csv = Csv::create(draft, self.name, width)?;
         let notice = format!("This sheet is long. It is also in {}.", csv.path);
         self.csv = Some(csv);
-        draft.block(Block::Notice(&notice))?;
+        draft.notice(&notice)?;
         self.write_held(draft)
     }
 
@@ -127,7 +141,7 @@ impl<'a> Sheet<'a> {
     pub fn finish(mut self, draft: &mut Draft) -> Result<()> {
         let written =
             if self.csv.is_some() { self.stream_row(draft) } else { self.write_held(draft) };
-        draft.out.end_block();
+        let written = written.and(draft.end_block());
         self.csv.map_or(Ok(()), |csv| csv.finish(draft)).and(written)
     }
 
@@ -141,8 +155,7 @@ impl<'a> Sheet<'a> {
                 Section::Line(cell) => self.write_line(draft, &grid, cell)?,
                 Section::Table { rows, columns } => {
                     self.columns = columns;
-                    self.keep_header(&grid, rows[0]);
-                    draft.out.begin_table(self.columns.len());
+                    draft.begin_table(self.columns.len())?;
                     rows.iter().try_for_each(|row| self.write_row(draft, &grid, row))?;
                 }
             }
@@ -159,7 +172,7 @@ impl<'a> Sheet<'a> {
             csv.row(&grid, &grid.cells, draft.budget)?;
             let mut columns = self.columns.iter();
             if !grid.cells.iter().all(|cell| columns.any(|column| *column == cell.at.column)) {
-                self.widen(draft, &grid.cells)?;
+                self.widen(draft, &grid.cells);
             }
             self.write_row(draft, &grid, &grid.cells)?;
         }
@@ -168,55 +181,47 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
-    /// A table cannot grow a column, so it starts again under its header.
-    fn widen(&mut self, draft: &mut Draft, row: &[Cell]) -> Result<()> {
-        self.columns.extend(row.iter().map(|cell| cell.at.column));
-        self.columns.sort_unstable();
-        self.columns.dedup();
-        draft.out.begin_table(self.columns.len());
-        let header = std::mem::take(&mut self.header);
-        self.write_row(draft, &header, &header.cells)?;
-        self.header = header;
-        Ok(())
-    }
-
-    fn keep_header(&mut self, grid: &Grid, row: &[Cell]) {
-        self.header.clear();
+    fn widen(&mut self, draft: &mut Draft, row: &[HeldCell]) {
         for cell in row {
-            let start = self.header.text.len();
-            self.header.text.push_str(grid.text(cell));
-            self.header.cells.push(Cell { start, end: self.header.text.len(), ..*cell });
+            if let Err(index) = self.columns.binary_search(&cell.at.column) {
+                self.columns.insert(index, cell.at.column);
+                draft.insert_column(index);
+            }
         }
     }
 
     /// A line far from all else says where it stands.
-    fn write_line(&mut self, draft: &mut Draft, grid: &Grid, cell: &Cell) -> Result<()> {
+    fn write_line(&mut self, draft: &mut Draft, grid: &Grid, cell: &HeldCell) -> Result<()> {
         let (at, last) = (cell.at, std::mem::replace(&mut self.last_written, cell.at));
         let is_far =
             at.row.abs_diff(last.row).max(at.column.saturating_sub(last.column)) > FAR_CELLS;
         let mut text = if is_far { format!("{at}: ").as_str().into() } else { Text::new() };
         text.push_linked(grid.text(cell), Style::PLAIN, self.links.get(&at).map(String::as_str));
-        draft.block(Block::Paragraph(&text))
+        draft.block_at(&Block::body(text), &Origin::of_cells(at, at))
     }
 
-    fn write_row(&mut self, draft: &mut Draft, grid: &Grid, row: &[Cell]) -> Result<()> {
-        let (out, mut cells) = (&mut draft.out, row.iter().peekable());
-        for column in &self.columns {
-            let Some(cell) = cells.next_if(|cell| cell.at.column == *column) else {
-                out.plain_cell("");
-                continue;
+    fn write_row(&mut self, draft: &mut Draft, grid: &Grid, row: &[HeldCell]) -> Result<()> {
+        let (Some(first), Some(last)) = (row.first(), row.last()) else { return Ok(()) };
+        self.last_written = last.at;
+        let linked = |cell: &HeldCell| {
+            let (url, mut text) = (self.links.get(&cell.at)?, Text::new());
+            text.push_linked(grid.text(cell), Style::PLAIN, Some(url));
+            Some(text)
+        };
+        let styled: Vec<Option<Text>> =
+            if self.links.is_empty() { Vec::new() } else { row.iter().map(linked).collect() };
+        let mut held = row.iter().enumerate().peekable();
+        let cells = self.columns.iter().map(|column| {
+            let Some((index, cell)) = held.next_if(|(_, cell)| cell.at.column == *column) else {
+                return Cell::new(CellText::Plain(""));
             };
-            self.last_written = cell.at;
-            match self.links.get(&cell.at) {
-                Some(url) => {
-                    let mut text = Text::new();
-                    text.push_linked(grid.text(cell), Style::PLAIN, Some(url));
-                    out.cell(&text);
-                }
-                None => out.plain_cell(grid.text(cell)),
-            }
-        }
+            let text = match styled.get(index) {
+                Some(Some(text)) => CellText::Styled(text),
+                _ => CellText::Plain(grid.text(cell)),
+            };
+            Cell { value: cell.value, ..Cell::new(text) }
+        });
         draft.budget.spend(self.columns.len() as u64)?;
-        out.end_row()
+        draft.table_row(self.columns.len(), cells, &Origin::of_cells(first.at, last.at))
     }
 }

@@ -4,9 +4,9 @@ mod order;
 
 pub use order::{Frame, Shape, in_reading_order};
 
-use crate::flow::{Flow, Piece, Role, flatten};
+use crate::flow::Flow;
+use satchel_document::{Block, Role, Style, Text, flatten};
 use satchel_io::{Error, Result};
-use satchel_markdown::{Block, Style, Text};
 
 /// Writes slide `number`, if it is wanted. Damage in it leaves the other slides whole.
 pub fn write(
@@ -29,7 +29,7 @@ pub fn begin(flow: &mut Flow, number: u32) -> Result<bool> {
         return Err(Error::limit_exceeded("There are more slides than allowed (maxPages)."));
     }
     flow.page = Some(number);
-    flow.block(Block::Slide(number)).map(|()| true)
+    flow.block(&Block::Slide(number)).map(|()| true)
 }
 
 /// Notes how many slides there are, and refuses a choice of pages that has none of them.
@@ -46,30 +46,30 @@ pub fn finish(flow: &mut Flow, count: u32) -> Result<()> {
 #[derive(Default)]
 pub struct Slide {
     pub is_hidden: bool,
-    pub title: Vec<Piece>,
+    pub title: Vec<Block>,
     pub shapes: Vec<Shape>,
-    pub notes: Vec<Piece>,
+    pub notes: Vec<Block>,
 }
 
 impl Slide {
     /// Adds a shape. The first title is the slide's; any other is ordinary text.
     pub fn add(&mut self, shape: Shape, is_title: bool) {
         if is_title && self.title.is_empty() {
-            self.title = shape.pieces;
-        } else if !shape.pieces.is_empty() {
+            self.title = shape.blocks;
+        } else if !shape.blocks.is_empty() {
             self.shapes.push(shape);
         }
     }
 
     pub fn write(mut self, flow: &mut Flow) -> Result<()> {
-        for piece in &mut self.title {
-            if let Piece::Paragraph(role, _) = piece {
+        for block in &mut self.title {
+            if let Block::Paragraph(role, _) = block {
                 *role = Role::Body;
             }
         }
         flow.paragraph(Role::heading(2), &flatten(self.title))?;
         if self.is_hidden {
-            flow.block(Block::Notice("This slide is hidden."))?;
+            flow.paragraph(Role::Notice, &"This slide is hidden.".into())?;
         }
         flow.replay(in_reading_order(self.shapes))?;
         if !self.notes.is_empty() {

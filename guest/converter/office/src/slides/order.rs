@@ -1,6 +1,6 @@
 //! The order in which a person reads a slide's shapes. Files list them in the order of drawing.
 
-use crate::flow::Piece;
+use satchel_document::Block;
 
 /// In any unit, as long as a slide keeps to it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,7 +13,7 @@ pub struct Frame {
 
 pub struct Shape {
     pub frame: Option<Frame>,
-    pub pieces: Vec<Piece>,
+    pub blocks: Vec<Block>,
 }
 
 impl Frame {
@@ -29,7 +29,7 @@ impl Frame {
 }
 
 /// Bands from the top, each column by column. Shapes that have no place come last.
-pub fn in_reading_order(shapes: Vec<Shape>) -> Vec<Piece> {
+pub fn in_reading_order(shapes: Vec<Shape>) -> Vec<Block> {
     let (placed, unplaced): (Vec<_>, Vec<_>) = shapes.into_iter().partition(|s| s.frame.is_some());
     let mut bands: Vec<Vec<Shape>> = Vec::new();
     for band in split(placed, |frame| (frame.top, frame.height)) {
@@ -43,7 +43,7 @@ pub fn in_reading_order(shapes: Vec<Shape>) -> Vec<Piece> {
         column.sort_by(|a, b| frame(a).top.total_cmp(&frame(b).top));
         column
     });
-    ordered.chain(unplaced).flat_map(|shape| shape.pieces).collect()
+    ordered.chain(unplaced).flat_map(|shape| shape.blocks).collect()
 }
 
 fn frame(shape: &Shape) -> Frame {

@@ -4,9 +4,10 @@ use super::Workbook;
 use super::objects::Objects;
 use super::records::{BEGIN, END, Records};
 use crate::container::{Bytes, utf16};
-use crate::sheet::{Position, Sheet, Value};
+use crate::sheet::{Sheet, Value};
+use satchel_document::Position;
+use satchel_draft::Draft;
 use satchel_io::Result;
-use satchel_markdown::Draft;
 
 const FORMULA: u16 = 0x06;
 const PACKED_NUMBERS: u16 = 0xbd;

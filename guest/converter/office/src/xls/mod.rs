@@ -11,8 +11,8 @@ use crate::office_art::Record;
 use crate::sheet::{self, CellStyles, Epoch, SharedStrings, Sheet};
 use objects::Objects;
 use records::{BEGIN, DRAWINGS, END, Records};
+use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source};
-use satchel_markdown::Draft;
 
 const DATE_1904: u16 = 0x22;
 const PASSWORD: u16 = 0x2f;

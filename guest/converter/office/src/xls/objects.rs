@@ -3,10 +3,11 @@
 use super::cells::position;
 use super::records::Records;
 use crate::container::Bytes;
-use crate::flow::{Flow, Role};
+use crate::flow::Flow;
 use crate::meter::Meter;
 use crate::office_art::{DRAWING, GROUP, HEADER_BYTES, Record, SHAPE};
-use crate::sheet::{self, Position};
+use crate::sheet::{self};
+use satchel_document::{Position, Role};
 use satchel_io::Result;
 use std::collections::BTreeMap;
 

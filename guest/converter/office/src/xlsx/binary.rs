@@ -5,9 +5,10 @@ use crate::container::{Bytes, Cursor, Package, Part};
 use crate::flow::Flow;
 use crate::meter::Meter;
 use crate::ooxml::Relationships;
-use crate::sheet::{self, Epoch, Position, Sheet, Value};
+use crate::sheet::{self, Epoch, Sheet, Value};
+use satchel_document::Position;
+use satchel_draft::Draft;
 use satchel_io::Result;
-use satchel_markdown::Draft;
 use std::io::{BufRead, Read};
 
 const ROW: u32 = 0;

@@ -4,9 +4,10 @@ use super::Workbook;
 use super::tables::{rich_text, unescape};
 use crate::container::Xml;
 use crate::ooxml::Relationships;
-use crate::sheet::{Position, Sheet, Value, date_serial};
+use crate::sheet::{Sheet, Value, date_serial};
+use satchel_document::Position;
+use satchel_draft::Draft;
 use satchel_io::Result;
-use satchel_markdown::Draft;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {

@@ -4,7 +4,8 @@ use super::{binary, is_binary, tables::rich_text};
 use crate::container::Xml;
 use crate::flow::Flow;
 use crate::ooxml::{self, People, Relationships, chart, drawing_text};
-use crate::sheet::{self, Position};
+use crate::sheet::{self};
+use satchel_document::Position;
 use satchel_io::Result;
 
 pub fn write(links: &Relationships, people: &People, flow: &mut Flow) -> Result<()> {

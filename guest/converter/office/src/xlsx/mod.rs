@@ -9,8 +9,8 @@ use crate::container::Package;
 use crate::flow::Flow;
 use crate::ooxml::{People, Relationships, main_part, people};
 use crate::sheet::{self, CellStyles, SharedStrings, Sheet};
+use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
-use satchel_markdown::Draft;
 use std::cell::Cell;
 
 struct SheetEntry {

@@ -98,7 +98,7 @@ pub fn convert(bytes: &[u8], mime_type: &str, options: &[(&str, &str)]) -> Resul
         options.iter().map(|&(name, value)| (name.into(), value.into())).collect();
     let context = Context::new("file", Options::from_properties(&options)?);
     let format = satchel_formats::format(mime_type);
-    let (outcome, folder) = satchel_markdown::convert_bytes(format, bytes, mime_type, &context)?;
+    let (outcome, folder) = satchel_draft::convert_bytes(format, bytes, mime_type, &context)?;
     Ok(Converted { markdown: folder.text("content.md").unwrap(), outcome, folder })
 }
 

@@ -176,7 +176,7 @@ impl Converted {
 pub fn convert(bytes: &[u8], options: Options) -> Result<Converted> {
     let context = Context::new("test.pdf", options);
     let (outcome, folder) =
-        satchel_markdown::convert_bytes(satchel_pdf::convert, bytes, media::PDF, &context)?;
+        satchel_draft::convert_bytes(satchel_pdf::convert, bytes, media::PDF, &context)?;
     Ok(Converted { markdown: folder.text("content.md").unwrap(), outcome, folder })
 }
 

@@ -172,7 +172,7 @@ fn convert_within(share: u64, options: Options) -> Result<satchel_io::Outcome> {
     let source = Metered { allowed: bytes.size() / share, bytes, read: Cell::new(0) };
     let (budget, folder) = (Budget::unwatched(&options.limits), MemoryFolder::default());
     let context = Context::new("plates.pdf", options);
-    satchel_markdown::convert(satchel_pdf::convert, &source, media::PDF, &context, &folder, &budget)
+    satchel_draft::convert(satchel_pdf::convert, &source, media::PDF, &context, &folder, &budget)
 }
 
 #[test]

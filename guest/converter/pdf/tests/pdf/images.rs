@@ -103,7 +103,7 @@ fn a_scan_that_is_not_extracted_needs_ocr() {
     let off = convert(&page("", &[0; 256], FULL_PAGE).bytes(), options(&[("scans", "false")]));
     for converted in [off.unwrap(), page("/Filter/JPXDecode", b"broken", FULL_PAGE).convert()] {
         assert!(converted.outcome.has(flag::NEEDS_OCR) && converted.text().contains("is a scan"));
-        assert_eq!(converted.folder.paths(), ["content.md"]);
+        assert_eq!(converted.folder.paths(), ["content.index", "content.md"]);
     }
 }
 

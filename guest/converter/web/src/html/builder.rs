@@ -2,10 +2,11 @@
 
 use super::Pictures;
 use super::element::{Kind, Tag, ends_sibling};
-use super::flow::{Flow, Piece};
+use super::flow::Flow;
 use crate::picture;
+use satchel_document::{Block, Marker, Role, Style, Text};
+use satchel_draft::Draft;
 use satchel_io::{Limits, Result};
-use satchel_markdown::{Draft, Marker, Style, Text};
 use satchel_text::transfer;
 use std::rc::Rc;
 
@@ -50,7 +51,7 @@ pub(super) struct Builder<'a, 'd> {
     format: Format,
     text: Text,
     /// For the first block of the open list item.
-    marker: Option<Marker<'static>>,
+    marker: Option<Marker>,
     language: String,
     wants_title: bool,
 }
@@ -297,7 +298,7 @@ impl<'a, 'd> Builder<'a, 'd> {
         match &tag.name[..] {
             b"br" if ends_line() && !self.format.in_code => self.end_block()?,
             b"br" => self.push("\n"),
-            b"hr" => self.end_block().and_then(|()| self.flow.add(Piece::Rule))?,
+            b"hr" => self.end_block().and_then(|()| self.flow.add(Block::Rule))?,
             b"img" => self.image(tag)?,
             b"input" => self.input(tag),
             _ => {}
@@ -359,17 +360,23 @@ impl<'a, 'd> Builder<'a, 'd> {
             return Ok(());
         }
         self.flow.draft.budget.spend(self.text.held_bytes() as u64 / 4)?;
-        let (text, format) = (std::mem::take(&mut self.text), &self.format);
-        self.flow.add(match format.heading {
-            _ if format.in_code => Piece::Code(std::mem::take(&mut self.language), text),
-            Some(level) => Piece::Heading(level, text),
+        let (mut text, format) = (std::mem::take(&mut self.text), &self.format);
+        let role = match format.heading {
+            _ if format.in_code => {
+                if text.as_str().starts_with('\n') {
+                    text = text.as_str().trim_start_matches('\n').into();
+                }
+                Role::Code { language: std::mem::take(&mut self.language) }
+            }
+            Some(level) => Role::heading(level),
             None if format.in_item => {
                 let marker = self.marker.take().unwrap_or(Marker::Continuation);
-                Piece::Item(format.lists.saturating_sub(1), marker, text)
+                Role::Item { depth: format.lists.saturating_sub(1), marker }
             }
-            None if format.in_quote => Piece::Quote(text),
-            None => Piece::Paragraph(text),
-        })
+            None if format.in_quote => Role::Quote,
+            None => Role::Body,
+        };
+        self.flow.add(Block::Paragraph(role, text))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What an element and its attributes mean for the text.
 
 use html5gum::State;
-use satchel_markdown::Style;
+use satchel_document::Style;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

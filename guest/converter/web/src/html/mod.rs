@@ -8,8 +8,8 @@ mod tokens;
 
 use builder::Builder;
 use html5gum::{IoReader, Tokenizer};
+use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
-use satchel_markdown::{Block, Draft};
 use satchel_text::Decoded;
 use std::io::Read;
 use tokens::Tokens;
@@ -18,19 +18,19 @@ use tokens::Tokens;
 pub type Pictures<'a> = &'a mut dyn FnMut(&str, &mut Draft) -> Result<Option<String>>;
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let mut text = Decoded::markup(source, draft.budget);
+    let mut text = Decoded::markup(source, draft)?;
     parse(&mut text, Builder::new(draft, &mut |_, _| Ok(None)).with_title())?;
     text.report(&mut draft.outcome);
-    if draft.out.has_text() {
+    if draft.has_text() {
         return Ok(());
     }
     draft.outcome.warn("no-text", "The page shows no text unless its scripts are run.");
-    draft.block(Block::Notice("The page holds no text."))
+    draft.notice("The page holds no text.")
 }
 
 /// Writes a page that is a part of another file, without its title.
 pub fn write(source: &dyn Source, draft: &mut Draft, pictures: Pictures) -> Result<()> {
-    parse(&mut Decoded::markup(source, draft.budget), Builder::new(draft, pictures))
+    parse(&mut Decoded::markup(source, draft)?, Builder::new(draft, pictures))
 }
 
 /// Like [`write`], for markup that is decoded already.

@@ -1,10 +1,7 @@
-//! A table's grid, and whether it holds data or only lays out a page.
+//! An open table, and whether it holds data or only lays out a page.
 
-use super::flow::Piece;
-use satchel_markdown::Text;
+use satchel_document::{Block, Role, Row, Span, TableBuilder};
 
-/// Browsers allow no wider span.
-const MAX_COLSPAN: u32 = 1000;
 /// A cell with more blocks than this is a part of the page, not a value.
 const BLOCKS_IN_A_VALUE: usize = 8;
 
@@ -19,17 +16,12 @@ pub(super) enum Mode {
     Layout,
 }
 
-type Cell = Vec<Piece>;
-
 #[derive(Default)]
 pub(super) struct Table {
     pub mode: Mode,
     /// The caption, and whatever else stands outside the cells.
-    above: Vec<Piece>,
-    rows: Vec<Vec<Cell>>,
-    rows_begun: u64,
-    /// For each column, the last row that a cell above reaches into.
-    covered_until: Vec<u64>,
+    above: Vec<Block>,
+    builder: TableBuilder,
     open_cell: Option<usize>,
     in_header: bool,
     /// Whether a header cell holds a label. Mail templates put whole sections in them.
@@ -38,56 +30,48 @@ pub(super) struct Table {
 
 impl Table {
     pub fn begin_row(&mut self) {
-        self.rows_begun += 1;
         if self.mode != Mode::Layout {
-            self.rows.push(Vec::new());
+            self.builder.begin_row();
         }
     }
 
     /// Returns the number of slots that the cell adds to the grid.
     pub fn begin_cell(&mut self, is_header: bool, columns: u32, rows: u32) -> usize {
-        if self.rows.is_empty() {
-            self.begin_row();
+        if self.mode == Mode::Layout {
+            return 0;
         }
-        let Some(row) = self.rows.last_mut() else { return 0 };
-        let filled = row.len();
-        let covered = self.covered_until.iter().skip(filled);
-        let start = filled + covered.take_while(|until| **until >= self.rows_begun).count();
-        let end = start + columns.clamp(1, MAX_COLSPAN) as usize;
-        row.resize_with(end, Cell::new);
-        if rows > 1 {
-            self.covered_until.resize(end.max(self.covered_until.len()), 0);
-            self.covered_until[start..end].fill(self.rows_begun + u64::from(rows) - 1);
-        }
-        self.open_cell = Some(start);
+        let filled = self.builder.row_width();
+        self.open_cell = Some(self.builder.add_cell(Vec::new(), Span::new(columns, rows)));
         self.in_header = is_header;
-        end - filled
+        self.builder.row_width() - filled
     }
 
     pub fn end_cell(&mut self) {
-        let cell = self.open_cell.take().and_then(|column| self.rows.last()?.get(column));
+        let cell = self.open_cell.take().and_then(|column| self.builder.cell_mut(column));
         let is_label = cell.is_some_and(|cell| !cell.is_empty() && !is_section(cell));
         self.has_header |= self.in_header && is_label;
     }
 
     pub fn end_row_spans(&mut self) {
-        self.covered_until.clear();
+        self.builder.end_row_spans();
     }
 
-    pub fn add(&mut self, piece: Piece) {
-        let cell = self.open_cell.and_then(|column| self.rows.last_mut()?.get_mut(column));
-        cell.unwrap_or(&mut self.above).push(piece);
+    pub fn add(&mut self, block: Block) {
+        let cell = self.open_cell.and_then(|column| self.builder.cell_mut(column));
+        cell.unwrap_or(&mut self.above).push(block);
     }
 
     pub fn columns(&self) -> usize {
-        self.rows.iter().map(Vec::len).max().unwrap_or(0)
+        self.builder.width()
     }
 
     pub fn is_layout(&self) -> bool {
-        let cells = || self.rows.iter().flatten();
+        let rows = self.builder.rows();
+        let cells = || rows.iter().flatten().map(|cell| &cell.content);
         let rows_with = |least: usize| {
-            let filled = |row: &Vec<Cell>| row.iter().filter(|cell| !cell.is_empty()).count();
-            self.rows.iter().filter(|row| filled(row) >= least).count()
+            let filled =
+                rows.iter().map(|row| row.iter().filter(|it| !it.content.is_empty()).count());
+            filled.filter(|count| *count >= least).count()
         };
         if rows_with(1) == 1 {
             return rows_with(2) == 0 || cells().any(|cell| cell.len() > 1 || is_section(cell));
@@ -97,50 +81,43 @@ impl Table {
         !self.has_header && (rows_with(2) == 0 || sections * 4 > rows_with(2))
     }
 
-    pub fn take_above(&mut self) -> Vec<Piece> {
+    pub fn take_above(&mut self) -> Vec<Block> {
         std::mem::take(&mut self.above)
     }
 
-    /// The rows that hold something, with each cell as one text.
-    pub fn take_rows(&mut self) -> Vec<Vec<Text>> {
-        let join = |cell: Cell| {
-            let mut text = Text::new();
-            cell.iter().for_each(|piece| piece.append_to(&mut text));
-            text
-        };
-        let rows = self.rows.drain(..).filter(|row| row.iter().any(|cell| !cell.is_empty()));
-        rows.map(|row| row.into_iter().map(join).collect()).collect()
+    pub fn take_rows(&mut self) -> Vec<Row> {
+        self.builder.take_rows()
     }
 
     /// Gives up the grid, and returns its blocks in reading order.
-    pub fn dissolve(&mut self) -> Vec<Piece> {
+    pub fn dissolve(&mut self) -> Vec<Block> {
         self.mode = Mode::Layout;
-        self.take_above().into_iter().chain(self.rows.drain(..).flatten().flatten()).collect()
+        self.take_above().into_iter().chain(self.builder.take_blocks()).collect()
     }
 
-    pub fn into_pieces(mut self) -> Vec<Piece> {
+    pub fn into_blocks(mut self) -> Vec<Block> {
         if self.mode != Mode::Held || self.is_layout() {
             return self.dissolve();
         }
         let mut is_used = vec![false; self.columns()];
         let mut rows = self.take_rows();
-        for (column, text) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-            is_used[column] |= !text.is_blank();
+        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+            is_used[column] |= !cell.content.is_blank();
         }
         // Reports space their columns out with empty ones.
         for row in &mut rows {
             let mut is_used = is_used.iter();
             row.retain(|_| is_used.next() == Some(&true));
         }
-        self.above.extend((!rows.is_empty()).then_some(Piece::Table(rows)));
+        self.above.extend((!rows.is_empty()).then_some(Block::Table(rows)));
         self.above
     }
 }
 
-fn is_section(cell: &Cell) -> bool {
-    let is_structure = |piece: &Piece| match piece {
-        Piece::Table(_) => true,
-        Piece::Heading(..) => cell.len() > 1,
+fn is_section(cell: &[Block]) -> bool {
+    let is_structure = |block: &Block| match block {
+        Block::Table(_) => true,
+        Block::Paragraph(Role::Heading { .. }, _) => cell.len() > 1,
         _ => false,
     };
     cell.len() > BLOCKS_IN_A_VALUE || cell.iter().any(is_structure)

@@ -5,8 +5,9 @@ mod cell;
 use crate::{html, picture};
 use cell::{Bundle, Cell, Output};
 use memchr::memmem;
+use satchel_document::{Block, Role, Text, strip_terminal_codes};
+use satchel_draft::{Draft, Verbatim};
 use satchel_io::{Error, Meter, Result, Source};
-use satchel_markdown::{Block, Draft, Text, strip_terminal_codes};
 use satchel_text::{Decoded, json, transfer};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -19,12 +20,12 @@ const METADATA_BYTES: usize = 64 << 10;
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let language = language(source)?;
     let meter = Meter::for_pieces("A cell", &draft.options.limits);
-    let mut text = Decoded::new(source, draft.budget);
+    let mut text = Decoded::new(source, draft)?;
     let reader = BufReader::new(meter.watch(&mut text));
     let mut cells = Cells { draft, language: &language, meter: &meter, failure: None };
     let read = (&mut cells).deserialize(&mut serde_json::Deserializer::from_reader(reader));
     let read = read.map_err(|error| cells.failure.unwrap_or_else(|| io::Error::from(error).into()));
-    if !draft.out.has_text() && read.as_ref().err().is_none_or(Error::is_damage) {
+    if !draft.has_text() && read.as_ref().err().is_none_or(Error::is_damage) {
         return json::convert(source, draft);
     }
     text.report(&mut draft.outcome);
@@ -109,7 +110,7 @@ fn write_cell(cell: Cell, language: &str, draft: &mut Draft) -> Result<()> {
         return write_markdown(&source, draft);
     }
     let language = if cell.cell_type == "code" { language } else { "" };
-    draft.block(Block::Code { language, code: &source })?;
+    draft.block(&Block::code(language, &source))?;
     cell.outputs.0.iter().try_for_each(|(_, output)| write_output(output, draft))
 }
 
@@ -122,13 +123,13 @@ fn write_output(output: &Output, draft: &mut Draft) -> Result<()> {
     if let Some(path) = store_picture(bundle, draft)? {
         let mut picture = Text::new();
         picture.push_image("Output", &path);
-        draft.block(Block::Paragraph(&picture))
+        draft.block(&Block::body(picture))
     } else if !bundle.markdown.0.is_empty() {
         write_markdown(&bundle.markdown.0, draft)
     } else if bundle.html.0.contains("<table") {
         html::write_fragment(&bundle.html.0, draft, &mut |_, _| Ok(None))
     } else if !bundle.latex.0.is_empty() {
-        draft.block(Block::Math(bundle.latex.0.trim().trim_matches('$')))
+        draft.paragraph(&Role::Math, &bundle.latex.0.trim().trim_matches('$').into())
     } else {
         write_printed(&bundle.plain.0, draft)
     }
@@ -146,8 +147,8 @@ fn write_markdown(markdown: &str, draft: &mut Draft) -> Result<()> {
     if markdown.trim().is_empty() {
         return Ok(());
     }
-    draft.out.begin_markdown();
-    draft.out.verbatim(markdown.trim_end())
+    draft.begin_verbatim(Verbatim::Markdown)?;
+    draft.verbatim(markdown.trim_end())
 }
 
 /// Writes what a terminal would show: no colour codes, and a progress bar's last state.
@@ -157,5 +158,5 @@ fn write_printed(printed: &str, draft: &mut Draft) -> Result<()> {
         code.extend([line.rsplit('\r').find(|it| !it.is_empty()).unwrap_or(""), "\n"]);
     }
     strip_terminal_codes(&mut code);
-    draft.block(Block::Code { language: "output", code: &code })
+    draft.block(&Block::code("output", &code))
 }

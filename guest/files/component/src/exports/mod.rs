@@ -1,6 +1,7 @@
 //! One module for each exported interface.
 
 mod ag_ui;
+mod blocks;
 mod documents;
 mod messages;
 mod pipeline;

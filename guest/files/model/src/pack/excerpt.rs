@@ -2,10 +2,10 @@
 
 use super::{Cost, Reader, notes};
 use satchel_host::digest;
-use satchel_io::{Result, Source};
+use satchel_io::Result;
 use satchel_json::quote;
-use satchel_library::lines::Lines;
 use satchel_library::{Session, Subject, Text};
+use satchel_markdown::Syntax;
 use satchel_providers::TokenCounter;
 use sha2::{Digest, Sha256};
 
@@ -133,9 +133,8 @@ impl Cut {
 
 impl Body {
     fn stream(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<Option<Cut>> {
-        let mut lines = self.text.lines();
         let (mut units, mut bytes) = (0, 0);
-        while let Some(piece) = lines.next()? {
+        self.text.find_in_lines(|piece| {
             for (at, character) in piece.text.char_indices() {
                 bytes += character.len_utf8() as u64;
                 if units + character.len_utf16() as u64 > self.max_units || bytes > self.max_bytes {
@@ -144,9 +143,8 @@ impl Body {
                 }
                 units += character.len_utf16() as u64;
             }
-            write(&piece.text)?;
-        }
-        Ok(None)
+            write(&piece.text).map(|()| None)
+        })
     }
 }
 
@@ -155,17 +153,11 @@ fn plain_text(session: &Session, subject: &Subject, max_bytes: u64) -> Result<Op
     if !PLAIN_TYPES.contains(&subject.mime_type.as_str()) || subject.address.pages.is_some() {
         return Ok(None);
     }
-    let source = subject.original(session)?;
-    let is_utf8 = is_utf8(&*source, max_bytes)?;
-    Ok(is_utf8.then(|| Text::whole(source, false)))
-}
-
-fn is_utf8(source: &dyn Source, max_bytes: u64) -> Result<bool> {
-    let mut lines = Lines::new(source, false, None);
-    while let Some(piece) = lines.next()?.filter(|piece| piece.offset < max_bytes) {
-        if piece.text.contains([char::REPLACEMENT_CHARACTER, '\0']) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+    let text = Text::whole(subject.original(session)?, Syntax::Plain);
+    let verdict = text.find_in_lines(|piece| {
+        let is_past_end = piece.offset >= max_bytes;
+        Ok((is_past_end || piece.text.contains([char::REPLACEMENT_CHARACTER, '\0']))
+            .then_some(is_past_end))
+    })?;
+    Ok(verdict.unwrap_or(true).then_some(text))
 }

@@ -8,6 +8,7 @@ mod crashes;
 mod data_urls;
 mod documents;
 mod for_model;
+mod index;
 mod ingest;
 mod interleaving;
 mod knowledge;

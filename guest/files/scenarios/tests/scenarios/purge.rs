@@ -116,8 +116,8 @@ fn a_purge_leaves_the_agents_work_and_the_persons_other_uploads() {
 
 #[test]
 fn a_purge_that_is_cut_off_anywhere_still_takes_every_copy() {
-    // The intent is journaled by the third call.
-    for call in 3.. {
+    // The intent is journaled by the fifth call.
+    for call in 5.. {
         let (fixture, id) = much_copied();
         fixture.host.faults.plan(call, Fault::Kill);
         if fixture.uploads().purge(&id).is_ok() {

@@ -10,6 +10,7 @@
 //! what was written. So they end as if one had run after the other.
 
 use super::derived::Derivation;
+use super::recent::{Recent, Values};
 use crate::Session;
 use crate::journal::{Phase, Record};
 use satchel_io::{Code, Error, Result};
@@ -30,6 +31,8 @@ pub(crate) struct Footprint {
     files: BTreeSet<String>,
     is_overtaken: bool,
     written: Vec<Written>,
+    /// In a call that sends files.
+    pub(super) recent: Option<Recent>,
 }
 
 /// As much of an upload's state as decides which of its files are there.
@@ -76,10 +79,10 @@ impl Session<'_> {
     /// For a call that sends what it has found, and so can start again only until then.
     pub fn find_and_send<F, T>(
         &self,
-        find: impl FnMut() -> Result<F>,
+        mut find: impl FnMut() -> Result<F>,
         send: impl FnOnce(F) -> Result<T>,
     ) -> Result<T> {
-        let found = self.atomically(find)?;
+        let found = self.atomically(|| self.with_recent(&mut find))?;
         send(found).map_err(|error| if self.stands() == Ok(false) { overtaken() } else { error })
     }
 
@@ -126,8 +129,13 @@ impl Session<'_> {
 
     /// Whether the uploads and files that the call has relied on are as they were.
     pub(super) fn stands(&self) -> Result<bool> {
-        let Footprint { uploads, files, is_overtaken, .. } = &*self.footprint.borrow();
-        for (id, standing) in uploads {
+        let Footprint { uploads, files, is_overtaken, written, recent, .. } =
+            &*self.footprint.borrow();
+        let vouched_for = match recent {
+            Some(recent) if written.is_empty() => self.still_recent(recent)?,
+            _ => Values::new(),
+        };
+        for (id, standing) in uploads.iter().filter(|(id, _)| !vouched_for.contains_key(*id)) {
             if Standing::of(self.load(id)?.as_ref()) != *standing {
                 return Ok(false);
             }
@@ -167,8 +175,12 @@ impl Session<'_> {
         // An error too may be the work of another call.
         let (is_deleted, stands) = (self.was_deleted()?, self.stands()?);
         self.footprint.borrow_mut().epoch = None;
+        let had_recent = self.footprint.borrow_mut().recent.take().is_some();
         if stands && !is_deleted {
             return answer.map(Some);
+        }
+        if had_recent {
+            self.forget_recent()?;
         }
         self.take_back()?;
         if is_deleted { Err(session_deleted()) } else { Ok(None) }

@@ -4,14 +4,15 @@ use crate::journal::{Event, Opened};
 use crate::{MODEL_COPIES, Session};
 use satchel_host::digest;
 use satchel_io::names::{self, Names};
-use satchel_io::{Error, Options, Properties, Result, Source, property};
+use satchel_io::{Chooser, Error, Options, Properties, Result, Source, property};
 use satchel_pipeline::{CONVERTED, accepts};
 use unicode_normalization::UnicodeNormalization;
 
 /// What is written beside the original, which therefore gets another name.
-const TAKEN_NAMES: [&str; 9] = [
+const TAKEN_NAMES: [&str; 10] = [
     names::META,
     names::CONTENT,
+    names::INDEX,
     CONVERTED,
     MODEL_COPIES,
     "images",
@@ -93,16 +94,14 @@ impl Session<'_> {
 /// The events that keep a caller's options for the run.
 pub(super) fn configure(options: &[(String, String)]) -> Result<Vec<Event>> {
     Options::from_properties(options)?;
-    property::<bool>(options, "convert")?;
-    property::<bool>(options, "inlineMembers")?;
-    property::<u64>(options, "processingTimeoutMs")?;
     let (mut kept, mut events) = (Properties::new(), Vec::new());
     for (name, value) in options.iter().cloned() {
-        let is_for_run = ["pages", "images", "convert", "inlineMembers", "processingTimeoutMs"];
-        if name == "password" && !value.is_empty() {
-            check_value(&name, &value)?;
-            events.push(Event::Unlocked { password: value });
-        } else if is_for_run.contains(&name.as_str()) || name.starts_with("limits.") {
+        if name == "password" {
+            if !value.is_empty() {
+                check_value(&name, &value)?;
+                events.push(Event::Unlocked { password: value });
+            }
+        } else if matches!(Options::chooser(&name), Some(Chooser::Client | Chooser::Host)) {
             check_value(&name, &value)?;
             kept.retain(|(earlier, _)| *earlier != name);
             kept.push((name, value));

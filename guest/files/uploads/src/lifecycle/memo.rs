@@ -26,6 +26,7 @@ impl Session<'_> {
     }
 
     pub(super) fn forget_memos(&self, about: &str) -> Result<()> {
+        self.forget_recent()?;
         self.remove_logs(&tag(about))
     }
 }
@@ -33,13 +34,19 @@ impl Session<'_> {
 impl Memo<'_> {
     /// None if nothing was noted, or not in this shape.
     pub fn recall<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        let log = self.session.host.journal.read(&self.id)?;
-        Ok(log.events.last().and_then(|event| serde_json::from_str(event).ok()))
+        let Self { session, id, .. } = self;
+        let mut event = session.recall_recent(&id.name)?;
+        if event.is_none() {
+            event = session.host.journal.read(id)?.events.pop();
+            session.note_recent(&id.name, || event.clone());
+        }
+        Ok(event.and_then(|event| serde_json::from_str(&event).ok()))
     }
 
     /// If another call writes first, it has found the same.
     pub fn note(&self, value: &impl Serialize) -> Result<()> {
-        let events = serde_json::to_string(value).into_iter().collect();
+        let events: Vec<_> = serde_json::to_string(value).into_iter().collect();
+        self.session.note_recent(&self.id.name, || events.last().cloned());
         let change = Change { events, replace: true, tag: self.tag.clone(), due_at: None };
         self.session.will_write(Written::Log(self.id.name.clone()))?;
         let journal = self.session.host.journal;

@@ -20,6 +20,7 @@ mod process;
 mod query;
 mod queue;
 mod quota;
+mod recent;
 mod retry;
 mod roj;
 mod run;

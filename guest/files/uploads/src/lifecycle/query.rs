@@ -3,7 +3,7 @@
 use super::file::check_value;
 use crate::journal::{Event, Phase, Record, tag};
 use crate::session::{no_such_upload, unless};
-use crate::{Session, Status, Upload, view};
+use crate::{Session, Status, Upload, check_id, view};
 use satchel_io::{Artifact, Code, Error, Result, Source, names, property};
 
 /// The turn of a call that marks several uploads, so that no other call sees only some marked.
@@ -83,6 +83,9 @@ impl Session<'_> {
                 (None, None) => Err(missing()),
             }
         })
+        .inspect_err(|_| {
+            self.footprint.borrow_mut().recent.iter_mut().for_each(|it| it.is_doubted = true)
+        })
     }
 
     /// Whether an upload's content holds its members' Markdown, and does not just link to it.
@@ -144,7 +147,8 @@ impl Session<'_> {
 
     /// The upload, if callers can see it.
     fn find_shown(&self, upload_id: &str) -> Result<Record> {
-        let record = self.find(upload_id)?;
+        check_id("upload", upload_id)?;
+        let record = self.find_recent(upload_id)?;
         if matches!(record.phase, Phase::Incoming | Phase::Erasing { purge: true }) {
             return Err(no_such_upload(upload_id));
         }

@@ -6,6 +6,7 @@ use crate::view::{Meta, MetaSource, Status, abridge};
 use crate::{Session, ids::is_id};
 use satchel_io::memory::MemorySource;
 use satchel_io::{Code, Folder, Result, names, read_all, role};
+use satchel_markdown::{Reader, Syntax};
 use satchel_pipeline::remark;
 use std::collections::HashSet;
 
@@ -64,8 +65,10 @@ impl Session<'_> {
         events.extend(meta.used_in_message_id.map(|message_id| Event::Used { message_id }));
         let at = meta.completed_at.unwrap_or(meta.created_at);
         if meta.status == Status::Ready {
-            let shorten =
-                |text: String| abridge(&MemorySource::new(text), names::META, self.limits());
+            let shorten = |text: String| {
+                let text = MemorySource::new(text);
+                abridge(&Reader::new(&text, Syntax::Markdown, None)?, names::META, self.limits())
+            };
             let extracted_content = meta.extracted_content.map(shorten).transpose()?;
             let extracted_content = extracted_content.map(|summary| summary.text);
             let capabilities = meta.capabilities.unwrap_or_default();

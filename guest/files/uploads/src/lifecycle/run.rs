@@ -155,6 +155,9 @@ impl Session<'_> {
         let ledger = RunLedger { session: self, upload_id: &record.id, limits };
         job.ledger = Some(&ledger);
         job.reserved = record.local_original().into_iter().chain([names::META]).collect();
+        // The release before the index let an original have its name.
+        job.context.options.index =
+            !job.reserved.iter().any(|it| it.eq_ignore_ascii_case(names::INDEX));
         job.has_leftovers = checkpoint.is_some() && !follows_pause;
         job.context.session_id = Some(self.id.clone());
         job.context.upload_id = Some(record.id.clone());

@@ -2,8 +2,7 @@
 
 use super::report::{PAGES_PROCESSED, TEXT};
 use crate::journal::{Phase, Record, Report, StoredArtifact};
-use satchel_io::{Limits, flag, role};
-use satchel_markdown::size_label;
+use satchel_io::{Limits, flag, role, size_label};
 use serde_json::Value;
 
 /// roj's order. Other capabilities follow.

@@ -11,5 +11,4 @@ pub(crate) use attachment::attachment_block;
 pub use caveats::caveats;
 pub(crate) use meta::{Meta, MetaSource};
 pub(crate) use summary::abridge;
-pub use summary::{Outline, opening};
 pub use upload::{Status, Upload};

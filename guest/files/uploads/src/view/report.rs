@@ -3,6 +3,7 @@
 use super::abridge;
 use crate::journal::Report;
 use satchel_io::{Folder, Limits, Outcome, Result, flag};
+use satchel_pipeline::Indexed;
 use serde_json::Map;
 
 /// roj's capabilities that Satchel has no flag for.
@@ -19,7 +20,11 @@ impl Report {
 
     pub fn of(outcome: &Outcome, folder: &dyn Folder, limits: &Limits) -> Result<Self> {
         let summary = match outcome.content() {
-            Some(content) => Some(abridge(&*folder.open(&content.path)?, &content.path, limits)?),
+            Some(content) => Some(abridge(
+                &Indexed::open(folder, &content.path)?.reader()?,
+                &content.path,
+                limits,
+            )?),
             None => None,
         };
         let summary = summary.filter(|summary| !summary.text.is_empty());

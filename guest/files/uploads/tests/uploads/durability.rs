@@ -35,7 +35,10 @@ fn a_rerun_clears_the_earlier_runs_files_and_blobs_but_not_the_original() {
     drain(&host);
     let upload = session(&host, "s").get(&queued.upload_id).unwrap();
     assert_eq!((upload.status, upload.attempts), (Status::Ready, 3));
-    assert_eq!(files(&host, &upload).paths(), ["a.txt", "content.md", "meta.json", "run-3.png"]);
+    assert_eq!(
+        files(&host, &upload).paths(),
+        ["a.txt", "content.index", "content.md", "meta.json", "run-3.png"]
+    );
     assert_eq!(*host.blobs.released.borrow(), ["s/run-1.png", "s/run-2.png"]);
 }
 

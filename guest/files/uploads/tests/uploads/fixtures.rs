@@ -3,8 +3,9 @@
 //! An archive is `ARCHIVE`, then for each member a `|`, its name, `=` and its bytes in hex. A scan
 //! is `SCAN` and a page count. `PICTURE` holds one image. `LOCKED` needs a password.
 
+use satchel_document::{Block, Text};
+use satchel_draft::Draft;
 use satchel_io::{Budget, Error, Folder, Result, Source, read_all};
-use satchel_markdown::{Block, Draft, Text};
 use satchel_uploads::testing::{ChunkedBody, MemoryHost, properties};
 use satchel_uploads::{FileInfo, Session, Upload};
 
@@ -18,7 +19,7 @@ pub fn host() -> MemoryHost {
 pub fn add_builtins(host: &MemoryHost) {
     host.preprocess("builtins", &["text/*"], &["upload", "member"], |source, kind, context, to| {
         let budget = Budget::unwatched(&context.options.limits);
-        satchel_markdown::convert(toy, source, kind, context, to, &budget)
+        satchel_draft::convert(toy, source, kind, context, to, &budget)
     });
 }
 
@@ -117,7 +118,7 @@ fn toy(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     }
     if let Some(pages) = text.strip_prefix("SCAN ") {
         return (1..=pages.parse().unwrap()).try_for_each(|page| {
-            draft.block(Block::Page(page))?;
+            draft.block(&Block::Page(page))?;
             draft.add_scan(media::PNG, page, "A scan.", |file| file.put(b"pixels"))
         });
     }
@@ -129,14 +130,14 @@ fn toy(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         "PICTURE" => {
             let mut line = Text::new();
             line.push_image("", &draft.add_image(media::PNG, None, |file| file.put(b"pixels"))?);
-            draft.block(Block::Paragraph(&line))?;
-            draft.out.paragraph("After")
+            draft.block(&Block::body(line))?;
+            draft.block(&Block::body("After"))
         }
         _ => text.lines().try_for_each(|line| match line.split_once(' ') {
-            Some(("PAGE", number)) => draft.block(Block::Page(number.parse().unwrap())),
-            Some(("H1", heading)) => draft.out.heading(1, heading),
-            Some(("H2", heading)) => draft.out.heading(2, heading),
-            _ => draft.out.paragraph(line),
+            Some(("PAGE", number)) => draft.block(&Block::Page(number.parse().unwrap())),
+            Some(("H1", heading)) => draft.block(&Block::heading(1, heading)),
+            Some(("H2", heading)) => draft.block(&Block::heading(2, heading)),
+            _ => draft.block(&Block::body(line)),
         }),
     }
 }

@@ -14,7 +14,13 @@ fn try_convert(
             .outcome?;
     let mut listed: Vec<_> = outcome.artifacts.iter().map(|one| one.path.clone()).collect();
     listed.sort();
-    assert_eq!(listed, folder.paths(), "the artifacts are the folder's files");
+    let mut files = folder.paths();
+    files.retain(|path| !path.ends_with("content.index"));
+    assert_eq!(listed, files, "the artifacts are the folder's files");
+    if outcome.content().is_some() {
+        let indexed = satchel_pipeline::Indexed::open(&folder, "content.md")?;
+        assert!(indexed.reader()?.has_index());
+    }
     for artifact in &outcome.artifacts {
         assert_eq!(artifact.size, folder.bytes(&artifact.path).unwrap().len() as u64);
     }

@@ -99,8 +99,9 @@ impl World {
             }
         }
         let is_meta = |path: &String| path.ends_with("/meta.json");
-        let (metas, found): (BTreeSet<_>, _) =
+        let (metas, mut found): (BTreeSet<_>, _) =
             host.workspace.root.paths().into_iter().partition(is_meta);
+        found.retain(|path| !path.ends_with("/content.index"));
         assert_eq!(found, paths, "no file is stale or lost");
         let deleted = host.journal.dump().matches(r#""type":"deleted""#).count();
         assert!(metas.len() <= counts[0] + counts[1] + deleted, "no meta.json is stale");

@@ -71,7 +71,7 @@ pub(crate) fn regions(scene: &Scene, items: Vec<Item>) -> Result<Vec<Vec<Item>>>
 
 /// Sorts the items from the top, and finds those beside the tallest gutter, and its `x`.
 fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f32)>> {
-    if scene.is_out_of_patience() {
+    if scene.is_over_work_limit() {
         return Ok(None);
     }
     scene.budget.spend(20 * items.len() as u64)?;
@@ -83,7 +83,7 @@ fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f
     sort_by(&mut gutters, |gutter| {
         strips[gutter.strips.start].rect.top - strips[gutter.strips.end - 1].rect.bottom
     });
-    for gutter in gutters.into_iter().take_while(|_| !scene.is_out_of_patience()) {
+    for gutter in gutters.into_iter().take_while(|_| !scene.is_over_work_limit()) {
         let (x, strips) = ((gutter.left + gutter.right) / 2.0, &strips[gutter.strips]);
         let beside = strips.iter().flat_map(|strip| &items[strip.items.clone()]);
         scene.budget.spend(
@@ -171,7 +171,7 @@ fn gutters(scene: &Scene, strips: &[Strip], min_gap: f32) -> Result<Vec<Gutter>>
     };
     let (mut open, mut closed): (Vec<Gutter>, Vec<Gutter>) = (Vec::new(), Vec::new());
     for (index, strip) in strips.iter().enumerate() {
-        if scene.is_out_of_patience() {
+        if scene.is_over_work_limit() {
             return Ok(Vec::new());
         }
         scene.budget.spend((open.len() * strip.gaps.len()) as u64)?;
@@ -194,7 +194,7 @@ fn gutters(scene: &Scene, strips: &[Strip], min_gap: f32) -> Result<Vec<Gutter>>
     closed.retain(|gutter| gutter.left > bounds.left && gutter.right < bounds.right);
     // A gutter may have begun beside another that led nowhere.
     for gutter in &mut closed {
-        while !scene.is_out_of_patience()
+        while !scene.is_over_work_limit()
             && let Some(above) = strips[..gutter.strips.start].last()
             && let Some(sides) = above.gaps.iter().find_map(|gap| narrowed(gutter, gap))
         {

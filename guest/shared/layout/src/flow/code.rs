@@ -1,7 +1,7 @@
 //! Lines in a typewriter face, with their indentation.
 
 use crate::text::{Line, Sheet};
-use satchel_markdown::Style;
+use satchel_document::Style;
 
 /// No line of code is indented further.
 const MAX_SPACES: f32 = 120.0;

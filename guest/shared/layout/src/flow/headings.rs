@@ -2,6 +2,7 @@
 
 use super::{Flow, marker};
 use crate::text::Line;
+use satchel_document::Marker;
 
 /// The most lines that a heading takes.
 const MAX_LINES: usize = 4;
@@ -71,8 +72,7 @@ impl Flow<'_> {
                 line.spans.len() <= 2 && !line.spans.iter().any(|span| span.has_leader)
             })
             && !marker::is_caption(&text)
-            && marker::opening(sheet, first)
-                .is_none_or(|opening| opening.label != marker::Label::Bullet)
+            && marker::opening(sheet, first).is_none_or(|opening| opening.marker != Marker::Bullet)
             && !text.ends_with([',', ';'])
             && !(text.ends_with(['.', '。']) && letters > 40);
         let level = || self.sizes.level(first.size()).max(section_depth(&text));

@@ -1,60 +1,37 @@
 //! What starts a list item or a caption.
 
 use crate::text::{Line, Sheet, Span, Word, script};
-use satchel_markdown::{Marker, Style};
+use satchel_document::{Marker, Style};
 
-/// The marker of a list item.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Label {
-    Bullet,
-    Number(u32),
-    Other(String),
-    Task(bool),
-    /// A further paragraph of an item.
-    Continuation,
-}
-
-impl Label {
-    fn parse(text: &str) -> Option<Self> {
-        let mut chars = text.chars();
-        match (chars.next()?, chars.next()) {
-            ('☐', None) => return Some(Self::Task(false)),
-            ('☑' | '☒', None) => return Some(Self::Task(true)),
-            (c, None) if script::is_bullet(c) || "-–−*✓✔".contains(c) => {
-                return Some(Self::Bullet);
-            }
-            _ if text == "[ ]" || text == "[x]" => return Some(Self::Task(text == "[x]")),
-            _ => {}
+fn parse(text: &str) -> Option<Marker> {
+    let mut chars = text.chars();
+    match (chars.next()?, chars.next()) {
+        ('☐', None) => return Some(Marker::Task { done: false }),
+        ('☑' | '☒', None) => return Some(Marker::Task { done: true }),
+        (c, None) if script::is_bullet(c) || "-–−*✓✔".contains(c) => {
+            return Some(Marker::Bullet);
         }
-        let body = text.strip_suffix(['.', ')', ']']).filter(|_| text.len() <= 7)?;
-        if let (Ok(number @ ..1000), true) = (body.parse(), text.ends_with('.')) {
-            return Some(Self::Number(number));
-        }
-        // Three digits in parentheses start a telephone number.
-        let max_digits = if text.starts_with('(') { 2 } else { 3 };
-        let body = body.trim_start_matches(['(', '[']);
-        let all = |test: fn(char) -> bool| !body.is_empty() && body.chars().all(test);
-        let is_counter = (body.len() <= max_digits && all(|c| c.is_ascii_digit()))
-            || (body.len() == 1 && all(|c| c.is_ascii_alphabetic()))
-            || all(|c| "ivx".contains(c))
-            || all(|c| "IVX".contains(c));
-        is_counter.then(|| Self::Other(text.into()))
+        _ if text == "[ ]" || text == "[x]" => return Some(Marker::Task { done: text == "[x]" }),
+        _ => {}
     }
-
-    pub fn marker(&self) -> Marker<'_> {
-        match self {
-            Self::Bullet => Marker::Bullet,
-            Self::Continuation => Marker::Continuation,
-            Self::Number(number) => Marker::Number(*number),
-            Self::Other(label) => Marker::Label(label),
-            Self::Task(done) => Marker::Task { done: *done },
-        }
+    let body = text.strip_suffix(['.', ')', ']']).filter(|_| text.len() <= 7)?;
+    if let (Ok(number @ ..1000), true) = (body.parse(), text.ends_with('.')) {
+        return Some(Marker::Number(number));
     }
+    // Three digits in parentheses start a telephone number.
+    let max_digits = if text.starts_with('(') { 2 } else { 3 };
+    let body = body.trim_start_matches(['(', '[']);
+    let all = |test: fn(char) -> bool| !body.is_empty() && body.chars().all(test);
+    let is_counter = (body.len() <= max_digits && all(|c| c.is_ascii_digit()))
+        || (body.len() == 1 && all(|c| c.is_ascii_alphabetic()))
+        || all(|c| "ivx".contains(c))
+        || all(|c| "IVX".contains(c));
+    is_counter.then(|| Marker::Label(text.into()))
 }
 
 /// The start of a list item.
 pub(crate) struct Opening {
-    pub label: Label,
+    pub marker: Marker,
     /// The line without its marker.
     pub rest: Vec<Span>,
     /// Whether running text could not start a line like this by chance.
@@ -69,8 +46,8 @@ pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
     // Word processors draw their hollow bullet as a typewriter's "o".
     let is_ring = text == "o" && words[0].style.has(Style::CODE);
     let is_sign = words.len() == 1 && others.len() == 1 && is_ornament(text);
-    let label = Label::parse(text).or((is_ring || is_sign).then_some(Label::Bullet))?;
-    let is_box = |word: &Word| matches!(Label::parse(sheet.text(word)), Some(Label::Task(_)));
+    let marker = parse(text).or((is_ring || is_sign).then_some(Marker::Bullet))?;
+    let is_box = |word: &Word| matches!(parse(sheet.text(word)), Some(Marker::Task { .. }));
     if is_box(&words[0]) && line.spans.iter().flat_map(|span| sheet.words(span)).skip(1).any(is_box)
     {
         return None;
@@ -83,10 +60,10 @@ pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
         rest.insert(0, sheet.split(span, 1).1);
     }
     let gap = rest.first()?.rect.left - words[0].right;
-    let is_certain = is_bullet || matches!(label, Label::Task(_)) || gap > 0.6 * span.size;
+    let is_certain = is_bullet || matches!(marker, Marker::Task { .. }) || gap > 0.6 * span.size;
     let is_initial = text.len() == 2 && text.ends_with('.') && text.starts_with(char::is_uppercase);
     let is_entry = words.len() == 1 && span.has_leader;
-    (!is_entry && (is_certain || !is_initial)).then_some(Opening { label, rest, is_certain })
+    (!is_entry && (is_certain || !is_initial)).then_some(Opening { marker, rest, is_certain })
 }
 
 /// Whether a word is one symbol that says nothing before a line. A bullet from a font with a
@@ -105,7 +82,7 @@ fn is_ornament(text: &str) -> bool {
 pub(crate) fn is_marker(sheet: &Sheet, span: &Span) -> bool {
     let [word] = sheet.words(span) else { return false };
     let text = sheet.text(word);
-    Label::parse(text).is_some()
+    parse(text).is_some()
         || text == "o"
         || is_ornament(text)
         || text.chars().all(|c| "*†‡§¶".contains(c))

@@ -7,13 +7,13 @@ mod paragraphs;
 
 use crate::Bookmark;
 use crate::geometry::{Rect, quantile};
-use crate::parts::{Content, Part};
+use crate::parts::Part;
 use crate::scene::Scene;
 use crate::sizes::Sizes;
 use crate::text::{Line, Span, Word};
 use paragraphs::Join;
+use satchel_document::{Block, Marker, Role, Style, Text};
 use satchel_io::Result;
-use satchel_markdown::{Style, Text};
 
 /// Lists that seem to nest deeper are something else.
 const MAX_DEPTH: usize = 8;
@@ -64,13 +64,13 @@ impl<'a> Flow<'a> {
                 lines = &lines[1..];
                 continue;
             }
-            let (content, count) = self.next_part(lines);
+            let (block, count) = self.next_part(lines);
             self.scene.budget.spend((count * (100 + 8 * self.bookmarks.len())) as u64)?;
             let (taken, rest) = lines.split_at(count);
-            if !matches!(content, Content::Item { .. }) {
+            if !matches!(block, Block::Paragraph(Role::Item { .. }, _)) {
                 self.indents.clear();
             }
-            self.parts.push(Part::new(content, taken.iter().flat_map(|line| line.spans)));
+            self.parts.push(Part::new(self.scene, block, taken.iter().map(|line| line.spans)));
             lines = rest;
         }
         Ok(())
@@ -86,7 +86,7 @@ impl<'a> Flow<'a> {
     }
 
     /// The block that `lines` start with, and how many of them it takes.
-    fn next_part(&mut self, lines: &[Line]) -> (Content, usize) {
+    fn next_part(&mut self, lines: &[Line]) -> (Block, usize) {
         let (sheet, first) = (self.scene.sheet, &lines[0]);
         if let Some((level, count)) = self.bookmarked(lines) {
             return (self.heading(level, &lines[..count]), count);
@@ -94,10 +94,10 @@ impl<'a> Flow<'a> {
         if first.size() < 1.14 * self.body
             && let count @ 1.. = code::length(sheet, lines)
         {
-            return (Content::Code(code::text(sheet, &lines[..count])), count);
+            return (Block::code("", &code::text(sheet, &lines[..count])), count);
         }
         if sheet.is_divider(first) {
-            return (Content::Divider, 1);
+            return (Block::Rule, 1);
         }
         let opening = marker::opening(sheet, first).filter(|_| !self.is_footnote(first));
         let hang = opening.as_ref().map(|opening| opening.rest[0].rect.left);
@@ -117,16 +117,14 @@ impl<'a> Flow<'a> {
                 self.write(line.spans, &mut text);
             }
         }
-        let content = match (opening.zip(hang), self.item_around(&lines[..count])) {
+        let role = match (opening.zip(hang), self.item_around(&lines[..count])) {
             (Some((opening, hang)), _) => {
-                Content::Item { depth: self.open_item(first, hang), label: opening.label, text }
+                Role::Item { depth: self.open_item(first, hang), marker: opening.marker }
             }
-            (None, Some(depth)) => {
-                Content::Item { depth, label: marker::Label::Continuation, text }
-            }
-            (None, None) => Content::Paragraph(text),
+            (None, Some(depth)) => Role::Item { depth, marker: Marker::Continuation },
+            (None, None) => Role::Body,
         };
-        (content, count)
+        (Block::Paragraph(role, text), count)
     }
 
     /// Writes a line, with an ellipsis for each row of dots.
@@ -137,13 +135,13 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn heading(&self, level: u8, lines: &[Line]) -> Content {
+    fn heading(&self, level: u8, lines: &[Line]) -> Block {
         let (mut text, mut above) = (Text::new(), &[][..]);
         for line in lines {
             self.scene.write_wrapped(above, line.spans, Style::BOLD | Style::ITALIC, &mut text);
             above = line.spans;
         }
-        Content::Heading { level, text }
+        Block::heading(level, text)
     }
 
     /// Notes an item whose text starts at `hang`, and gives its depth.

@@ -3,7 +3,7 @@
 use super::{Flow, code, marker};
 use crate::geometry::share;
 use crate::text::{Line, Span, script};
-use satchel_markdown::Style;
+use satchel_document::Style;
 
 /// How many lines are looked at to tell what kind of text a paragraph is.
 const LOOKAHEAD: usize = 12;

@@ -37,7 +37,7 @@ pub(super) fn borders(scene: &Scene, lines: &[Line], upright: &[Rule]) -> Result
     let is_ruled = borders.iter().any(|border| border.is_drawn);
     let full_lines = lines.iter().filter(|line| line.spans.len() > 1).count() as i32;
     let least = if is_ruled { (2 * full_lines / 5).max(3) } else { 1 };
-    while !scene.is_out_of_patience()
+    while !scene.is_over_work_limit()
         && let Some(x) = best_border(scene, lines, &borders, least)?
     {
         borders

@@ -69,7 +69,7 @@ impl<'a> Grid<'a> {
         let mut unsigned: Vec<Span> =
             lines.iter().flat_map(|line| with_signs_attached(scene, line)).collect();
         let borders = columns::borders(scene, &crate::text::lines(&mut unsigned), &rules.upright)?;
-        if scene.is_out_of_patience() || !super::is_within_reason(lines.len(), borders.len() + 1) {
+        if scene.is_over_work_limit() || !super::is_within_reason(lines.len(), borders.len() + 1) {
             return Ok(None);
         }
         let pairs =

@@ -3,7 +3,7 @@
 use super::grid::{Entry, Grid, GridLine};
 use super::rows::Row;
 use crate::geometry::{Rect, share};
-use satchel_markdown::Style;
+use satchel_document::Style;
 
 /// The most lines that the heads take.
 const MAX_HEAD_LINES: usize = 8;

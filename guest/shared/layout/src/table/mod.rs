@@ -13,8 +13,8 @@ use crate::geometry::{Rect, share};
 use crate::scene::Scene;
 use crate::text::{Line, Span, lines, script};
 use grid::Grid;
+use satchel_document::{Cell, Row, Style, Text};
 use satchel_io::Result;
-use satchel_markdown::{Style, Text};
 
 /// Whether a table of this size can be meant: a poster in small print has a tenth as many cells.
 /// The text of a larger one is read as lines, since empty cells take memory and no glyphs.
@@ -46,6 +46,10 @@ impl Table {
         self.cells.iter().flatten().flatten()
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = &Span>> {
+        self.cells.iter().map(|row| row.iter().flatten())
+    }
+
     fn width(&self) -> usize {
         self.cells.first().map_or(0, Vec::len)
     }
@@ -64,7 +68,7 @@ impl Table {
     }
 
     /// The rows as text. If the first is data like the others, an empty head comes before it.
-    pub fn into_text(mut self, scene: &Scene) -> Vec<Vec<Text>> {
+    pub fn into_rows(mut self, scene: &Scene) -> Vec<Row> {
         self.attach_signs(scene);
         let widths: Vec<f32> = (0..self.width())
             .map(|at| {
@@ -80,7 +84,7 @@ impl Table {
         let is_typed = self.spans().all(|span| scene.sheet.share_in(&[*span], Style::CODE) > 0.5);
         let mut rows = Vec::new();
         if !is_bold && self.lacks_head(scene) {
-            rows.push(vec![Text::new(); self.width()]);
+            rows.push(vec![Cell::default(); self.width()]);
         }
         for row in &mut self.cells {
             let muted = Style::PLAIN.with(Style::BOLD, rows.is_empty()).with(Style::CODE, is_typed);
@@ -90,7 +94,7 @@ impl Table {
                 .iter_mut()
                 .zip(&widths)
                 .map(|(cell, width)| cell_text(scene, cell, muted, room(width)));
-            rows.push(cells.collect());
+            rows.push(cells.map(Cell::new).collect());
         }
         rows
     }

@@ -4,7 +4,7 @@ use super::Table;
 use super::grid::{Entry, Grid, GridLine};
 use crate::geometry::{quantile, share};
 use crate::text::Span;
-use satchel_markdown::Style;
+use satchel_document::Style;
 use std::ops::Range;
 
 /// How far up a row is looked at for the cell that a line may carry on.

@@ -6,8 +6,8 @@ use crate::geometry::{Rect, share, sort_by};
 use crate::rules::{Rule, between};
 use crate::scene::Scene;
 use crate::text::{Line, Span};
+use satchel_document::Style;
 use satchel_io::Result;
-use satchel_markdown::Style;
 use std::ops::Range;
 
 /// The widest gap between two rows, in ems.
@@ -93,7 +93,7 @@ pub(crate) fn find(scene: &Scene, lines: &[Line]) -> Result<Vec<(Range<usize>, T
     seeds.sort_by_key(|at| std::cmp::Reverse(finder.cells(*at).len()));
     let (mut is_taken, mut is_tried) = (vec![false; lines.len()], vec![false; lines.len()]);
     let mut tables = Vec::new();
-    for seed in seeds.into_iter().take_while(|_| !scene.is_out_of_patience()) {
+    for seed in seeds.into_iter().take_while(|_| !scene.is_over_work_limit()) {
         if is_tried[seed] {
             continue;
         }
@@ -142,7 +142,7 @@ impl Finder<'_> {
         outline: &mut Outline,
     ) -> Result<usize> {
         let (mut farthest, mut previous) = (seed, seed);
-        for index in onward.take_while(|_| !self.scene.is_out_of_patience()) {
+        for index in onward.take_while(|_| !self.scene.is_over_work_limit()) {
             let line = &self.lines[index];
             let work: u64 = line.spans.iter().map(Span::work).sum();
             self.scene.budget.spend(10 * outline.channels.0.len() as u64 + 3 * work)?;

@@ -2,7 +2,7 @@
 
 use super::{Span, Word, bidi, script};
 use crate::scene::Scene;
-use satchel_markdown::{Style, Text};
+use satchel_document::{Style, Text};
 
 impl Scene<'_> {
     /// Appends spans that stand side by side, without the styles in `muted`.

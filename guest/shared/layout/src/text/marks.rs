@@ -5,8 +5,8 @@ use super::{ASCENT, Sheet, Span, Word, script};
 use crate::geometry::{Frame, Rect, quantile};
 use crate::rules::{Rule, between};
 use crate::{Page, Shape, Value};
+use satchel_document::Style;
 use satchel_io::{Budget, Result};
-use satchel_markdown::Style;
 
 /// More dots than this on a page are the points of a chart.
 const MAX_BULLETS: usize = 150;

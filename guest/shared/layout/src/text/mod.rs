@@ -17,8 +17,8 @@ pub(crate) use words::slanted_text;
 
 use crate::Page;
 use crate::geometry::{Frame, Rect};
+use satchel_document::Style;
 use satchel_io::{Budget, Result};
-use satchel_markdown::Style;
 
 /// How far type reaches above its baseline, in ems. The rest of the em is below.
 const ASCENT: f32 = 0.8;

@@ -4,7 +4,7 @@ use super::spans::PLACED_GAP;
 use super::words::SPACE;
 use super::{Sheet, Span, Word, script};
 use crate::geometry::{quantile, share};
-use satchel_markdown::Style;
+use satchel_document::Style;
 use std::ops::Range;
 
 impl Sheet {

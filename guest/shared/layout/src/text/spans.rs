@@ -3,7 +3,7 @@
 use super::words::SPACE;
 use super::{Sheet, Span, Word, script};
 use crate::geometry::{Rect, sort_by};
-use satchel_markdown::Style;
+use satchel_document::Style;
 use std::ops::Range;
 
 /// The widest gap, in ems, between words of a span that were drawn one after the other.

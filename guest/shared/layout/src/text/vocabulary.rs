@@ -2,7 +2,7 @@
 //! that has a hyphen of its own.
 
 use super::{Sheet, Word, script};
-use satchel_markdown::Text;
+use satchel_document::Text;
 
 /// 128 KiB: the words of a long book fill a few hundredths of it.
 const BITS: usize = 1 << 20;

@@ -3,8 +3,8 @@
 use super::{Sheet, Word, script};
 use crate::geometry::Frame;
 use crate::{Direction, Glyph, Page};
+use satchel_document::Style;
 use satchel_io::{Budget, Result};
-use satchel_markdown::Style;
 
 /// The narrowest gap that is a space, in ems. Kerning stays below it, a thin space above.
 pub(super) const SPACE: f32 = 0.14;

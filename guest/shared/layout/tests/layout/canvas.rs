@@ -1,8 +1,8 @@
 //! Draws pages in a face whose glyphs are all half an em wide.
 
+use satchel_draft::Draft;
 use satchel_io::{Context, Options, Result};
 use satchel_layout::{Direction, Face, Glyph, Layout, Page, Rect, Role, Shape, Tag};
-use satchel_markdown::Draft;
 use std::cell::RefCell;
 
 pub const PLAIN: Face = Face { bold: false, italic: false, mono: false };
@@ -112,6 +112,6 @@ pub fn convert(mut pages: Vec<Page>, options: Options) -> Result<String> {
         pages.iter().try_for_each(|page| layout.write(page, draft, &mut store))
     };
     let context = &Context::new("drawn.pdf", options);
-    let (_, folder) = satchel_markdown::convert_bytes(format, b"%PDF", "application/pdf", context)?;
+    let (_, folder) = satchel_draft::convert_bytes(format, b"%PDF", "application/pdf", context)?;
     Ok(folder.text("content.md").unwrap().trim_end().into())
 }

@@ -1,13 +1,14 @@
 //! Files from which no text is taken: the content says what they are.
 
-use crate::{Block, Draft, size_label};
+use crate::Draft;
+use satchel_io::size_label;
 use satchel_io::{Result, Source, flag};
 
 pub fn keep_as_asset(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let (mime_type, size) = (draft.mime_type, size_label(source.size()));
     draft.outcome.raise(flag::ASSET_ONLY);
     let notice = format!("{} ({mime_type}, {size}). No text was taken from it.", kind(mime_type));
-    draft.block(Block::Notice(&notice))
+    draft.notice(&notice)
 }
 
 fn kind(mime_type: &str) -> String {

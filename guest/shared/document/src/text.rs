@@ -35,8 +35,9 @@ impl BitOr for Style {
     }
 }
 
+/// What a stretch of a [`Text`] is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Run {
     Styled {
         style: Style,
         link: Option<Box<str>>,
@@ -47,7 +48,7 @@ pub(crate) enum Kind {
     Note(Box<str>),
 }
 
-impl Kind {
+impl Run {
     fn bytes(&self) -> usize {
         match self {
             Self::Styled { link: Some(it), .. } | Self::Image(it) | Self::Note(it) => it.len(),
@@ -62,7 +63,7 @@ impl Kind {
 pub struct Text {
     string: String,
     /// Each run with the offset at which it ends.
-    runs: Vec<(usize, Kind)>,
+    runs: Vec<(usize, Run)>,
     /// The length of all links and paths in `runs`.
     target_bytes: usize,
 }
@@ -90,7 +91,7 @@ impl Text {
             return;
         }
         self.string.push_str(text);
-        if let Some((end, Kind::Styled { style: last, link })) = self.runs.last_mut() {
+        if let Some((end, Run::Styled { style: last, link })) = self.runs.last_mut() {
             // A space between two styles shows neither, so it need not end the run.
             let is_alike = *last == style || (text == " " && !last.has(Style::CODE));
             if is_alike && link.as_deref() == url {
@@ -98,22 +99,22 @@ impl Text {
                 return;
             }
         }
-        self.push_run("", Kind::Styled { style, link: url.map(Into::into) });
+        self.push_run("", Run::Styled { style, link: url.map(Into::into) });
     }
 
     /// A picture in the line. `target` is an artifact's path or a URL.
     pub fn push_image(&mut self, description: &str, target: &str) {
-        self.push_run(description, Kind::Image(target.into()));
+        self.push_run(description, Run::Image(target.into()));
     }
 
     /// An equation in the line.
     pub fn push_math(&mut self, latex: &str) {
-        self.push_run(latex, Kind::Math);
+        self.push_run(latex, Run::Math);
     }
 
-    /// A reference to a [`Block::Note`](crate::Block::Note).
+    /// A reference to a [`Role::Note`](crate::Role::Note).
     pub fn push_note(&mut self, label: &str) {
-        self.push_run("", Kind::Note(label.into()));
+        self.push_run("", Run::Note(label.into()));
     }
 
     /// Adds all runs of `other`.
@@ -147,35 +148,36 @@ impl Text {
 
     /// About how much memory the text takes, for readers that must bound what they hold.
     pub fn held_bytes(&self) -> usize {
-        self.string.len() + self.target_bytes + self.runs.capacity() * size_of::<(usize, Kind)>()
+        self.string.len() + self.target_bytes + self.runs.capacity() * size_of::<(usize, Run)>()
     }
 
     /// Whether there is nothing to show.
     pub fn is_blank(&self) -> bool {
         self.string.chars().all(|c| c.is_whitespace() || c.is_ascii_control())
-            && !self.runs.iter().any(|(_, kind)| matches!(kind, Kind::Image(_) | Kind::Note(_)))
+            && !self.runs.iter().any(|(_, kind)| matches!(kind, Run::Image(_) | Run::Note(_)))
     }
 
-    pub(crate) fn runs(&self) -> impl Iterator<Item = (Range<usize>, &Kind)> {
+    /// Each run, with its place in [`as_str`](Self::as_str).
+    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, &Run)> {
         let mut start = 0;
         self.runs.iter().map(move |(end, kind)| (std::mem::replace(&mut start, *end)..*end, kind))
     }
 
     /// A copy in which the text of each run is changed.
-    pub(crate) fn map(&self, change: fn(&str) -> String) -> Self {
+    pub fn map(&self, change: fn(&str) -> String) -> Self {
         let mut new = Self::new();
         self.runs().for_each(|(range, kind)| new.push_like(&change(&self.string[range]), kind));
         new
     }
 
-    fn push_like(&mut self, text: &str, kind: &Kind) {
+    fn push_like(&mut self, text: &str, kind: &Run) {
         match kind {
-            Kind::Styled { style, link } => self.push_linked(text, *style, link.as_deref()),
+            Run::Styled { style, link } => self.push_linked(text, *style, link.as_deref()),
             _ => self.push_run(text, kind.clone()),
         }
     }
 
-    fn push_run(&mut self, text: &str, kind: Kind) {
+    fn push_run(&mut self, text: &str, kind: Run) {
         self.string.push_str(text);
         self.target_bytes += kind.bytes();
         self.runs.push((self.string.len(), kind));

@@ -1,0 +1,66 @@
+//! The index of a converted file, whoever converted it.
+
+use satchel_document::index::{Kind, title};
+use satchel_io::names::{INDEX, index_beside};
+use satchel_io::{Code, Folder, Result, Source};
+use satchel_markdown::{Reader, Syntax, plain_text};
+
+/// Markdown in a folder, and the index beside it if there is one.
+pub struct Indexed {
+    text: Box<dyn Source>,
+    index: Option<Box<dyn Source>>,
+}
+
+impl Indexed {
+    pub fn open(folder: &dyn Folder, path: &str) -> Result<Self> {
+        Ok(Self { text: folder.open(path)?, index: open_index(folder, &index_beside(path))? })
+    }
+
+    pub fn reader(&self) -> Result<Reader<'_>> {
+        Reader::new(&*self.text, Syntax::Markdown, self.index.as_deref())
+    }
+}
+
+/// Anything but a file there counts as no index.
+pub fn open_index(folder: &dyn Folder, path: &str) -> Result<Option<Box<dyn Source>>> {
+    match folder.open(path) {
+        Err(error) if matches!(error.code, Code::NotFound | Code::Forbidden) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
+/// For another preprocessor's Markdown. One that calls the built-ins keeps their index and its
+/// boxes, unless it has changed the text since: it may have blanked a heading out.
+pub(crate) fn renew(folder: &dyn Folder, path: &str, needs_index: bool) -> Result<()> {
+    let indexed = Indexed::open(folder, path)?;
+    let reader = indexed.reader()?;
+    if reader.has_index() && has_true_titles(&reader)? {
+        return Ok(());
+    }
+    if needs_index {
+        Reader::new(&*indexed.text, Syntax::Markdown, None)?.write_index(folder, INDEX)
+    } else if indexed.index.is_some() {
+        folder.remove(INDEX)
+    } else {
+        Ok(())
+    }
+}
+
+fn has_true_titles(reader: &Reader) -> Result<bool> {
+    for entry in reader.entries_in(|segment| segment.has_headings) {
+        let entry = entry?;
+        if entry.kind.heading_level().is_some() {
+            let shown = title(&plain_text(Kind::Heading(1), &reader.text(entry.span)?).text);
+            let mut letters = shown.chars();
+            if !entry
+                .title
+                .chars()
+                .filter(|c| c.is_alphanumeric())
+                .all(|c| letters.any(|it| it == c))
+            {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,19 @@
+//! The document model: what every reader makes of a file, and the index that keeps it.
+//!
+//! A reader fills [`Text`] and tables of [`Cell`]s, and hands over [`Block`]s, each with its
+//! [`Origin`]. Nothing here knows Markdown.
+
+mod block;
+mod cell;
+pub mod index;
+mod origin;
+mod table;
+mod terminal;
+mod text;
+
+pub use block::{Block, Marker, Role, flatten};
+pub use cell::{Cell, CellText, Row, Span, Value};
+pub use origin::{Area, CellRange, Origin, Position};
+pub use table::TableBuilder;
+pub use terminal::strip_terminal_codes;
+pub use text::{Run, Style, Text};

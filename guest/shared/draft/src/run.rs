@@ -1,0 +1,73 @@
+//! Runs a format on a file.
+
+use crate::{Convert, Draft, table::OpenTable};
+use satchel_document::index::IndexWriter;
+use satchel_io::memory::{MemoryFolder, MemorySource};
+use satchel_io::names::{self, Names};
+use satchel_io::{Artifact, Budget, Code, Context, Error, Folder, Outcome, Result, Source, role};
+use satchel_markdown::Writer;
+
+/// Runs a format and writes `content.md` and its index. If the file turns out damaged, or a limit or the
+/// deadline strikes, after some text was written, that text is kept and marked as partial.
+pub fn convert(
+    format: Convert,
+    source: &dyn Source,
+    mime_type: &str,
+    context: &Context,
+    folder: &dyn Folder,
+    budget: &Budget,
+) -> Result<Outcome> {
+    if source.size() == 0 {
+        return Err(Error::corrupt("The file is empty."));
+    }
+    let index = context.options.index.then(|| IndexWriter::new(folder, names::INDEX));
+    let mut draft = Draft {
+        out: Writer::new(folder.create(names::CONTENT)?, index, &context.options.limits),
+        table: OpenTable::default(),
+        outcome: Outcome::default(),
+        mime_type,
+        filename: &context.filename,
+        options: &context.options,
+        budget,
+        folder,
+        names: Names::default(),
+        images: 0,
+        members: 0,
+        unplaced: Vec::new(),
+    };
+    draft.check_name();
+    if let Err(error) = format(source, &mut draft) {
+        let is_partial = matches!(error.code, Code::LimitExceeded | Code::Timeout);
+        if !(draft.out.has_text() && (is_partial || error.is_damage())) {
+            return Err(error);
+        }
+        draft.out.lift_limit();
+        draft.omit(error.code.as_str(), &format!("The rest is missing. {error}"))?;
+    }
+    draft.end_block()?;
+    draft.place_images();
+    let Draft { out, mut outcome, .. } = draft;
+    let (size, index) = out.finish()?;
+    // An archive of small files would otherwise cost half as many calls to the host again.
+    if let Some(index) = index.filter(|it| context.role == role::UPLOAD || it.is_worth_keeping()) {
+        index.finish(size)?;
+    }
+    let content = Artifact::new(names::CONTENT, media::MARKDOWN, role::CONTENT, size);
+    outcome.artifacts.insert(0, content);
+    outcome.insertions.iter_mut().for_each(|insertion| insertion.artifact += 1);
+    Ok(Outcome { spent: budget.spent(), ..outcome })
+}
+
+/// Runs a format in memory, for tests. The Markdown is the folder's `content.md`.
+pub fn convert_bytes(
+    format: Convert,
+    bytes: &[u8],
+    mime_type: &str,
+    context: &Context,
+) -> Result<(Outcome, MemoryFolder)> {
+    #[cfg(feature = "seeds")]
+    crate::seeds::keep(bytes, mime_type);
+    let (source, folder) = (MemorySource::new(bytes), MemoryFolder::default());
+    let budget = Budget::unwatched(&context.options.limits);
+    Ok((convert(format, &source, mime_type, context, &folder, &budget)?, folder))
+}
