@@ -125,7 +125,7 @@ test("a preprocessor that changes the built-ins' text leaves nothing of it in th
       return outcome;
     },
   });
-  const file = pdf({ title: "Secret", lines: ["Text."] });
+  const file = pdf({ title: "Secret", lines: ["Text that is longer than its title."] });
   const chunkOf = async (change) =>
     (await all((await convert(file, { preprocessors: [wrap(change)] })).chunks()))[0];
   assert.equal((await chunkOf((text) => text)).boxes.length, 2);
@@ -149,7 +149,9 @@ function countingSession(t) {
     counts.bytes += bytes.length;
     return bytes;
   };
-  after(stores.workspace, "open", (source) => after({ ...source }, "range", weigh));
+  after(stores.workspace, "open", (source) =>
+    after({ size: source.size, range: (...span) => source.range(...span) }, "range", weigh),
+  );
   for (const name of ["read", "append", "names"]) after(stores.journal, name, (it) => it);
   const satchel = createSatchel(stores);
   t.after(() => satchel.close());

@@ -49,6 +49,7 @@ check(
     );
     assert.equal(converted(upload), MEMBERS);
     assert.deepEqual((await readdir(server.pathOf(session, uploadId))).sort(), [
+      "content.index",
       "content.md",
       "converted",
       "members",

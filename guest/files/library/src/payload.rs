@@ -55,7 +55,7 @@ impl<'a> Payload<'a> {
     /// Streams the file to `write`, and returns its size.
     pub fn decode(self, max_bytes: u64, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<u64> {
         let (mut decoder, mut size) = (self.open()?, 0);
-        while let Some(bytes) = decoder.next()? {
+        while let Some(bytes) = decoder.read()? {
             size += bytes.len() as u64;
             check_file_size(size, max_bytes)?;
             write(&bytes)?;
@@ -75,7 +75,7 @@ pub struct Decoder<'a> {
 
 impl Decoder<'_> {
     /// Some bytes, at least one; none at the end.
-    pub fn next(&mut self) -> Result<Option<Vec<u8>>> {
+    pub fn read(&mut self) -> Result<Option<Vec<u8>>> {
         while !self.is_done {
             let mut bytes = self.text.next(CHUNK_BYTES)?;
             self.is_done = bytes.is_empty();

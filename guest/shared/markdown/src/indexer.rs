@@ -91,7 +91,7 @@ impl Indexer {
             self.continue_block(Kind::Code, end);
         } else if self.fence.is_some() {
             if matches!(line.trim_ascii_start(), [b'`' | b'~', ..]) {
-                self.fence = Fence::after(self.fence, &self.unindented(&telling(line)));
+                self.fence = Fence::after(self.fence, self.unindented(&telling(line)));
             }
             self.continue_block(Kind::Code, end);
         } else if line.trim_ascii().is_empty() {

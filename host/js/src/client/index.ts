@@ -67,18 +67,10 @@ const LONGEST_POLL_MS = 1000;
 export async function upload(file: Blob, options: UploadOptions): Promise<FilePart> {
   if (!(file instanceof Blob) || !options?.url)
     throw new SatchelError("invalid-argument", "upload needs a File or Blob, and the option url.");
-  const { partSize = PART_BYTES } = options;
   // All that is not the client's own is an option of the conversion, and the server knows which.
-  const {
-    url: _,
-    retries: _retries,
-    stallTimeoutMs: _stall,
-    filename: givenName,
-    ...rest
-  } = options;
-  const chosen = Object.entries(rest).filter(([, value]) =>
-    /^(string|number|boolean)$/.test(typeof value),
-  );
+  const { url: _url, retries: _retries, stallTimeoutMs: _stall, filename: name, ...rest } = options;
+  const { partSize = PART_BYTES } = options;
+  const chosen = Object.entries(rest).filter(([, value]) => value !== Object(value));
   let done = -1;
   // A request that is sent again starts at nothing, and a progress bar should not run back.
   const onSent = (bytes: number) => {
@@ -88,7 +80,7 @@ export async function upload(file: Blob, options: UploadOptions): Promise<FilePa
   };
   const transfer = {
     file,
-    filename: givenName ?? (file as Partial<File>).name ?? "file",
+    filename: name ?? (file as Partial<File>).name ?? "file",
     fields: { ...Object.fromEntries(chosen.sort()), partSize },
     client: options,
     onSent,

@@ -46,7 +46,7 @@ fn writes_the_content_and_reports_on_it() {
     let report = report(&convert_sample(&["--json", "--out", out.path().to_str().unwrap()]));
     let content = out.path().join("content.md");
     let size = content.metadata().unwrap().len();
-    assert_eq!(files_below(out.path()), [content]);
+    assert_eq!(files_below(out.path()), [out.path().join("content.index"), content]);
     assert_eq!((&report["status"], &report["pages"]), (&json!("ready"), &json!(2)));
     assert_eq!(report["mimeType"], "application/pdf");
     assert_eq!(

@@ -100,7 +100,7 @@ fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -
     let mut options = session.settings.options.clone();
     options.extend([("idempotencyKey".into(), key), ("messageId".into(), message_id.into())]);
     let mut decoder = payload.open()?;
-    let body = Chunks::new(|| decoder.next().map(Option::unwrap_or_default));
+    let body = Chunks::new(|| decoder.read().map(Option::unwrap_or_default));
     let upload = session.uploads.add(&file, &body, &options)?;
     memo.note(&upload.upload_id).map(|()| upload)
 }

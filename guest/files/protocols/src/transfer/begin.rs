@@ -136,7 +136,7 @@ impl Reader<'_> {
     }
 
     fn store_image(&self, payload: Payload) -> Result<StoredFile> {
-        let head = MemorySource::new(payload.open()?.next()?.unwrap_or_default());
+        let head = MemorySource::new(payload.open()?.read()?.unwrap_or_default());
         if !media::is_image(&media::sniff(&head, "", None)?) {
             return Err(Error::unsupported("Its data is not an image."));
         }
