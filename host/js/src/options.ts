@@ -31,6 +31,10 @@ export interface ProcessingOptions {
   images?: boolean;
   /** Whether the Markdown of the members of an archive or a mail follows in the content. */
   inlineMembers?: boolean;
+  /** Text that nobody can see is left out, unless this is `"keep"`: then it is marked. */
+  hiddenText?: "omit" | "keep";
+  /** Tracked changes are shown, unless this settles them. */
+  revisions?: "show" | "accept" | "reject";
   processingTimeoutMs?: number;
   limits?: Limits;
 }

@@ -53,6 +53,21 @@ impl Options {
         self.set("encoding", label)
     }
 
+    /// Whether text that nobody can see is kept, marked. It is left out by default.
+    pub fn keep_hidden_text(self, keep: bool) -> Self {
+        self.set("hiddenText", if keep { "keep" } else { "omit" })
+    }
+
+    /// Gives the text as it is once all tracked changes are accepted. They are shown by default.
+    pub fn accept_revisions(self) -> Self {
+        self.set("revisions", "accept")
+    }
+
+    /// Gives the text as it was before its tracked changes.
+    pub fn reject_revisions(self) -> Self {
+        self.set("revisions", "reject")
+    }
+
     /// The declared type. The bytes decide; this only breaks ties.
     pub fn mime_type(self, mime_type: &str) -> Self {
         self.set("mimeType", mime_type)

@@ -35,6 +35,7 @@ pub fn format(mime_type: &str) -> Convert {
         media::RTF => satchel_office::rtf,
         media::XLSX | media::XLSM | media::XLSB => satchel_office::xlsx,
         media::XLS => satchel_office::xls,
+        media::XML_SPREADSHEET => satchel_office::xml_spreadsheet,
         media::PPTX => satchel_office::pptx,
         media::PPT => satchel_office::ppt,
         media::ODT | media::ODS | media::ODP => satchel_office::odf,

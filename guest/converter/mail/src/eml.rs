@@ -2,17 +2,20 @@
 
 use crate::mime::{Part, Use, Walker};
 use crate::{
-    mailbox, member_name, resaved, write_attachments_heading, write_headers, write_plain_body,
+    SENT_BY, mailbox, member_name, resaved, signed, write_attachments_heading, write_headers,
+    write_plain_body,
 };
 use encoding_rs::Encoding;
 use mail_parser::decoders::charsets::map::charset_decoder;
 use mail_parser::{Address, HeaderName, HeaderValue, Message, MessageParser};
 use satchel_draft::Draft;
+use satchel_io::memory::MemorySource;
 use satchel_io::{BlockCache, Error, Result, Source, piece_too_long};
 use satchel_text::charset;
 use satchel_web::{html, picture};
 use std::collections::HashMap;
 use std::io::Read;
+use std::ops::Range;
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let restored = resaved::restore(source, draft)?;
@@ -24,13 +27,31 @@ pub(crate) fn write(cache: &BlockCache, start: u64, draft: &mut Draft) -> Result
     let head = cache.read(start, 64)?;
     let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&head).trim_ascii_start();
     let whole = start + (head.len() - text.len()) as u64..cache.size();
-    let mut walker = Walker::new(cache, &draft.options.limits, draft.budget);
-    let (headers, _) = walker.headers(&whole)?;
+    let (headers, _) = Walker::new(cache, &draft.options.limits, draft.budget).headers(&whole)?;
     match MessageParser::new().parse_headers(&headers).filter(is_mail) {
         Some(message) => write_envelope(&message, draft)?,
         None => return satchel_text::plain(cache.source(), draft),
     }
-    let parts = walker.parts(whole)?;
+    write_content(cache, whole, true, draft)
+}
+
+/// Writes the body and the attachments of a MIME entity. What was signed is held whole, so only
+/// the outermost signature `is_opened`.
+pub(crate) fn write_content(
+    cache: &BlockCache,
+    range: Range<u64>,
+    is_opened: bool,
+    draft: &mut Draft,
+) -> Result<()> {
+    let mut walker = Walker::new(cache, &draft.options.limits, draft.budget);
+    let parts = walker.parts(range)?;
+    if let [part] = &parts[..]
+        && is_opened
+        && part.mime_type.ends_with("pkcs7-mime")
+        && write_signed(&mut part.bytes(cache), part.decoded_size(), draft)?
+    {
+        return Ok(());
+    }
     let mut mail = Mail::new(cache, &parts);
     let start = draft.written_bytes();
     mail.write_bodies(Use::Body, draft)?;
@@ -39,6 +60,13 @@ pub(crate) fn write(cache: &BlockCache, start: u64, draft: &mut Draft) -> Result
     }
     mail.write_attachments(draft)?;
     walker.shortfall.map_or(Ok(()), Err)
+}
+
+/// Writes what a signature's container holds, and tells whether it is one that can be read.
+pub(crate) fn write_signed(bytes: &mut dyn Read, size: u64, draft: &mut Draft) -> Result<bool> {
+    let Some(content) = signed::content(bytes, size, draft.budget)? else { return Ok(false) };
+    let source = MemorySource::new(content);
+    write_content(&BlockCache::new(&source), 0..source.size(), false, draft).map(|()| true)
 }
 
 fn is_mail(message: &Message) -> bool {
@@ -56,8 +84,11 @@ fn write_envelope(message: &Message, draft: &mut Draft) -> Result<()> {
         Some(date) => date.to_rfc822(),
         None => message.header_raw(HeaderName::Date).unwrap_or_default().trim().into(),
     };
+    let address = |people: Option<&Address>| Some(people?.first()?.address()?.to_lowercase());
+    let is_own = address(message.sender()) == address(message.from());
     let fields = [
         ("From", people(HeaderName::From)),
+        (SENT_BY, if is_own { String::new() } else { people(HeaderName::Sender) }),
         ("Reply-To", people(HeaderName::ReplyTo)),
         ("To", people(HeaderName::To)),
         ("Cc", people(HeaderName::Cc)),

@@ -8,6 +8,7 @@ pub mod msg;
 mod properties;
 mod resaved;
 mod rtf;
+mod signed;
 
 use satchel_document::{Block, Style, Text};
 use satchel_draft::{Draft, Verbatim};
@@ -33,6 +34,9 @@ fn mailbox(name: Option<&str>, address: Option<&str>) -> String {
     }
 }
 
+/// The label of whoever sent a mail on behalf of its author.
+const SENT_BY: &str = "Sent on their behalf by";
+
 /// An attachment's name is no path, but a date or a subject in it may hold slashes.
 fn member_name(name: &str) -> String {
     safe_name(&name.replace(['/', '\\'], "_"))
@@ -49,5 +53,6 @@ fn write_plain_body(body: &str, draft: &mut Draft) -> Result<()> {
 }
 
 fn write_attachments_heading(draft: &mut Draft) -> Result<()> {
+    draft.report_hidden()?;
     draft.block(&Block::heading(2, "Attachments"))
 }

@@ -47,6 +47,15 @@ impl Part {
         }
     }
 
+    /// No less than it has.
+    pub fn decoded_size(&self) -> u64 {
+        if self.transfer_encoding == "base64" {
+            self.stored_size() / 4 * 3 + 3
+        } else {
+            self.stored_size()
+        }
+    }
+
     pub fn stored_size(&self) -> u64 {
         self.body.end - self.body.start
     }

@@ -2,19 +2,26 @@
 
 use crate::properties::Store;
 use crate::{
-    mailbox, member_name, rtf, write_attachments_heading, write_headers, write_plain_body,
+    SENT_BY, eml, mailbox, member_name, rtf, signed, write_attachments_heading, write_headers,
+    write_plain_body,
 };
 use cfb::CompoundFile;
 use mail_parser::DateTime;
 use satchel_draft::Draft;
+use satchel_io::memory::MemorySource;
 use satchel_io::{BlockCache, Error, Result, Source};
 use satchel_text::charset;
 use satchel_web::{html, picture};
 use std::collections::HashMap;
+use std::io::{BufRead, Read};
 
 const SUBJECT: &[u16] = &[0x0037];
-const SENDER_NAME: &[u16] = &[0x0c1a, 0x0042];
-const SENDER_ADDRESS: &[u16] = &[0x5d01, 0x5d02, 0x0c1f, 0x0065];
+const CLASS: &[u16] = &[0x001a];
+const SENDER_NAME: &[u16] = &[0x0c1a];
+const SENDER_ADDRESS: &[u16] = &[0x5d01, 0x0c1f];
+/// The one on whose behalf it was sent.
+const AUTHOR_NAME: &[u16] = &[0x0042];
+const AUTHOR_ADDRESS: &[u16] = &[0x5d02, 0x0065];
 const DISPLAY_NAME: &[u16] = &[0x3001];
 const RECIPIENT_ADDRESS: &[u16] = &[0x39fe, 0x3003];
 const RECIPIENT_KIND: u16 = 0x0c15;
@@ -28,6 +35,7 @@ const HTML_BODY: u16 = 0x1013;
 const RTF_BODY: u16 = 0x1009;
 const FILE_NAME: &[u16] = &[0x3707, 0x3704, 0x3001];
 const CONTENT_ID: &[u16] = &[0x3712];
+const FILE_TYPE: &[u16] = &[0x370e];
 const FILE_DATA: u16 = 0x3701;
 const INNER_MESSAGE: &str = "__substg1.0_3701000D";
 
@@ -74,16 +82,18 @@ fn write_message(store: &mut Store, message: &str, depth: u64, draft: &mut Draft
             member_name(store.string(&storage, FILE_NAME)?.as_deref().unwrap_or("attachment"));
         files.push(Attachment { storage, name, is_tried: false, shown_as: None });
     }
-    let rtf_body = write_body(store, message, draft, &mut |store, src, draft| {
+    if let [file] = &files[..]
+        && write_signed(store, message, file, draft)?
+    {
+        return Ok(());
+    }
+    write_body(store, message, draft, &mut |store, src, draft| {
         let index = src.strip_prefix("cid:").and_then(|id| by_id.get(id));
         index.map_or(Ok(None), |index| show(store, &mut files[*index], draft))
     })?;
     files.retain(|file| file.shown_as.is_none());
-    if !files.is_empty() || rtf_body.is_some() {
+    if !files.is_empty() {
         write_attachments_heading(draft)?;
-    }
-    if let Some(rtf) = rtf_body {
-        draft.add_member("body.rtf", &mut &rtf[..])?;
     }
     for Attachment { storage, name, .. } in &files {
         match store.stream(storage, FILE_DATA) {
@@ -120,8 +130,16 @@ fn write_envelope(store: &mut Store, message: &str, draft: &mut Draft) -> Result
         DateTime::from_timestamp((ticks / TICKS_PER_SECOND) as i64 - SECONDS_BEFORE_1970)
     });
     let date = date.filter(DateTime::is_valid).map(|date| date.to_rfc822()).unwrap_or_default();
-    let from = person(store, message, SENDER_NAME, SENDER_ADDRESS)?;
-    let fields = [("From", from), ("To", to), ("Cc", cc), ("Bcc", bcc), ("Date", date)];
+    let (author, sender) = (
+        person(store, message, AUTHOR_NAME, AUTHOR_ADDRESS)?,
+        person(store, message, SENDER_NAME, SENDER_ADDRESS)?,
+    );
+    let (from, sender) = match is_same(&author, &sender) {
+        true => (if author.len() > sender.len() { author } else { sender }, String::new()),
+        false => (author, sender),
+    };
+    let fields =
+        [("From", from), (SENT_BY, sender), ("To", to), ("Cc", cc), ("Bcc", bcc), ("Date", date)];
     write_headers(&store.string(message, SUBJECT)?.unwrap_or_default(), &fields, draft)
 }
 
@@ -131,15 +149,54 @@ fn person(store: &mut Store, storage: &str, name: &[u16], address: &[u16]) -> Re
     Ok(mailbox(store.string(storage, name)?.as_deref(), address.as_deref()))
 }
 
+/// Whether two people are one, of whom the name or the address may be missing once.
+fn is_same(one: &str, other: &str) -> bool {
+    let (one, other) = (one.to_lowercase(), other.to_lowercase());
+    let address = |person: &str| {
+        Some(person.strip_suffix(')')?.rsplit_once('(')?.1.to_owned()).filter(|it| it.contains('@'))
+    };
+    one.contains(&other)
+        || other.contains(&one)
+        || address(&one).is_some_and(|it| Some(it) == address(&other))
+}
+
+/// A signed mail keeps its body and its attachments in one file, as they were signed. Writes those,
+/// and tells whether it did.
+fn write_signed(
+    store: &mut Store,
+    message: &str,
+    file: &Attachment,
+    draft: &mut Draft,
+) -> Result<bool> {
+    let (class, file_type) =
+        (store.string(message, CLASS)?, store.string(&file.storage, FILE_TYPE)?);
+    let is_signed = class.is_some_and(|it| it.to_uppercase().contains("SMIME"))
+        || file_type.as_deref() == Some("multipart/signed");
+    let Some(mut stream) = store
+        .stream(&file.storage, FILE_DATA)
+        .filter(|it| is_signed && it.len() <= signed::MAX_BYTES)
+    else {
+        return Ok(false);
+    };
+    let size = stream.len();
+    if !stream.fill_buf()?.first().is_some_and(u8::is_ascii_alphabetic) {
+        return eml::write_signed(&mut stream, size, draft);
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    stream.read_to_end(&mut bytes)?;
+    let source = MemorySource::new(bytes);
+    eml::write_content(&BlockCache::new(&source), 0..size, false, draft).map(|()| true)
+}
+
 type Pictures<'a> = &'a mut dyn FnMut(&mut Store, &str, &mut Draft) -> Result<Option<String>>;
 
-/// Writes the HTML body or else the plain one. If there is only RTF, that is returned.
+/// Writes the HTML body; or else the RTF, which keeps its tables too; or else the plain one.
 fn write_body(
     store: &mut Store,
     message: &str,
     draft: &mut Draft,
     pictures: Pictures,
-) -> Result<Option<Vec<u8>>> {
+) -> Result<()> {
     let markup = match store.bytes(message, HTML_BODY)? {
         Some(bytes) => Some(charset::decode(&bytes, charset::declared(&bytes).or(store.code_page))),
         None => store.string(message, &[HTML_BODY])?,
@@ -148,16 +205,32 @@ fn write_body(
     if let Some(markup) = markup {
         html::write_fragment(&markup, draft, &mut |src, draft| pictures(store, src, draft))?;
     }
-    if draft.written_bytes() == start {
-        write_plain_body(&store.string(message, PLAIN_BODY)?.unwrap_or_default(), draft)?;
+    if draft.written_bytes() > start {
+        return Ok(());
     }
+    let plain = store.string(message, PLAIN_BODY)?;
+    let is_too_long = store.stream(message, RTF_BODY).is_some_and(|it| it.len() > store.max_bytes);
     let stream =
-        if draft.written_bytes() == start { store.bytes(message, RTF_BODY)? } else { None };
+        if is_too_long && plain.is_some() { None } else { store.bytes(message, RTF_BODY)? };
     let rtf = stream.map(|stream| rtf::decompress(&stream, store.max_bytes));
-    if matches!(rtf, Some(None)) {
-        draft.omit("corrupt", "The mail's body cannot be read.")?;
+    let mut is_damaged = matches!(rtf, Some(None));
+    if let Some(rtf) = rtf.flatten().filter(|rtf| plain.is_none() || !rtf::is_from_text(rtf)) {
+        match satchel_office::write_rtf(&MemorySource::new(rtf), draft, &mut |src, draft| {
+            pictures(store, src, draft)
+        }) {
+            Err(error) if error.is_damage() && draft.written_bytes() == start => is_damaged = true,
+            Err(error) if error.is_damage() => {
+                draft.omit("corrupt", "The end of the mail's body is damaged.")?
+            }
+            other => other?,
+        }
     }
-    Ok(rtf.flatten())
+    match plain {
+        _ if draft.written_bytes() > start => Ok(()),
+        Some(plain) => write_plain_body(&plain, draft),
+        None if is_damaged => draft.omit("corrupt", "The mail's body cannot be read."),
+        None => Ok(()),
+    }
 }
 
 fn show(store: &mut Store, file: &mut Attachment, draft: &mut Draft) -> Result<Option<String>> {

@@ -34,3 +34,9 @@ pub(crate) fn decompress(stream: &[u8], max_bytes: u64) -> Option<Vec<u8>> {
     }
     None
 }
+
+/// Whether the RTF only wraps the plain body.
+pub(crate) fn is_from_text(rtf: &[u8]) -> bool {
+    const HEADER_BYTES: usize = 100;
+    memchr::memmem::find(&rtf[..rtf.len().min(HEADER_BYTES)], b"\\fromtext").is_some()
+}

@@ -8,9 +8,9 @@
 mod container;
 mod doc;
 mod docx;
+mod embedded;
 mod epub;
 mod flow;
-mod latex;
 mod meter;
 mod odf;
 mod office_art;
@@ -22,6 +22,7 @@ mod sheet;
 mod slides;
 mod xls;
 mod xlsx;
+mod xml_spreadsheet;
 
 pub use doc::convert as doc;
 pub use docx::convert as docx;
@@ -29,9 +30,10 @@ pub use epub::convert as epub;
 pub use odf::convert as odf;
 pub use ppt::convert as ppt;
 pub use pptx::convert as pptx;
-pub use rtf::convert as rtf;
+pub use rtf::{convert as rtf, write as write_rtf};
 pub use xls::convert as xls;
 pub use xlsx::convert as xlsx;
+pub use xml_spreadsheet::convert as xml_spreadsheet;
 
 use satchel_draft::Draft;
 use satchel_io::{BlockCache, Result, Source};

@@ -150,7 +150,7 @@ pub fn flatten(mut blocks: Vec<Block>) -> Text {
     for block in &blocks {
         match block {
             Block::Paragraph(role, text) => role.append(text, &mut lines),
-            Block::Table(rows) => rows.iter().for_each(|row| append_row(row, &mut lines)),
+            Block::Table(rows) => append_rows(rows, &mut lines),
             _ => {}
         }
         lines.push("\n", Style::PLAIN);
@@ -158,9 +158,19 @@ pub fn flatten(mut blocks: Vec<Block>) -> Text {
     lines
 }
 
-fn append_row(row: &Row, lines: &mut Text) {
-    for (index, cell) in row.iter().filter(|cell| !cell.content.is_blank()).enumerate() {
-        lines.push(if index == 0 { "\n" } else { "; " }, Style::PLAIN);
-        lines.append(&cell.content);
+/// A line for each row. An empty cell keeps its place, or the next would seem to stand in it.
+fn append_rows(rows: &[Row], lines: &mut Text) {
+    let is_filled = |cell: &Cell| !cell.content.is_blank();
+    let mut is_used = vec![false; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        is_used[column] |= is_filled(cell);
+    }
+    for row in rows {
+        let end = row.iter().rposition(is_filled).map_or(0, |last| last + 1);
+        let cells = row[..end].iter().zip(&is_used).filter(|(_, is_used)| **is_used);
+        for (index, (cell, _)) in cells.enumerate() {
+            lines.push(if index == 0 { "\n" } else { "; " }, Style::PLAIN);
+            lines.append(&cell.content);
+        }
     }
 }

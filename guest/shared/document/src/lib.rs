@@ -5,15 +5,22 @@
 
 mod block;
 mod cell;
+mod colour;
 pub mod index;
+pub mod latex;
+mod numeral;
 mod origin;
+mod symbols;
 mod table;
 mod terminal;
 mod text;
 
 pub use block::{Block, Marker, Role, flatten};
 pub use cell::{Cell, CellText, Row, Span, Value};
+pub use colour::{Colour, Paint};
+pub use numeral::Numeral;
 pub use origin::{Area, CellRange, Origin, Position};
+pub use symbols::SymbolFont;
 pub use table::TableBuilder;
 pub use terminal::strip_terminal_codes;
 pub use text::{Run, Style, Text};

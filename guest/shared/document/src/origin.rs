@@ -88,6 +88,12 @@ pub struct Position {
 }
 
 impl Position {
+    /// Whether it lies in the range with these corners.
+    pub fn is_within(self, (first, last): (Self, Self)) -> bool {
+        (first.row..=last.row).contains(&self.row)
+            && (first.column..=last.column).contains(&self.column)
+    }
+
     /// Reads a reference such as `B12`.
     #[inline]
     pub fn parse(reference: &str) -> Option<Self> {

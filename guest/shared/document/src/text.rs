@@ -1,10 +1,10 @@
 //! Inline text: one string, and the runs that style it.
 
-use std::ops::{BitOr, Range};
+use std::ops::{BitAnd, BitOr, Range};
 
 /// A set of marks on a run of text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Style(u8);
+pub struct Style(u16);
 
 impl Style {
     pub const PLAIN: Self = Self(0);
@@ -14,6 +14,13 @@ impl Style {
     pub const CODE: Self = Self(8);
     pub const SUPERSCRIPT: Self = Self(16);
     pub const SUBSCRIPT: Self = Self(32);
+    /// The two sides of a tracked change.
+    pub const INSERTED: Self = Self(64);
+    pub const DELETED: Self = Self(128);
+    /// Text that nobody can see.
+    pub const HIDDEN: Self = Self(256);
+    /// The marks that say whether a run is a part of the text at all.
+    pub const STANDING: Self = Self(Self::INSERTED.0 | Self::DELETED.0 | Self::HIDDEN.0);
 
     /// Whether any mark of `other` is on.
     pub fn has(self, other: Self) -> bool {
@@ -24,6 +31,14 @@ impl Style {
     #[must_use]
     pub fn with(self, other: Self, on: bool) -> Self {
         Self(if on { self.0 | other.0 } else { self.0 & !other.0 })
+    }
+}
+
+impl BitAnd for Style {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 
@@ -157,6 +172,14 @@ impl Text {
             && !self.runs.iter().any(|(_, kind)| matches!(kind, Run::Image(_) | Run::Note(_)))
     }
 
+    /// Whether all words have one of these marks.
+    pub fn is_all(&self, marks: Style) -> bool {
+        self.runs().all(|(range, kind)| match kind {
+            Run::Styled { style, .. } => style.has(marks) || self.string[range].trim().is_empty(),
+            _ => true,
+        })
+    }
+
     /// Each run, with its place in [`as_str`](Self::as_str).
     pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, &Run)> {
         let mut start = 0;
@@ -167,6 +190,22 @@ impl Text {
     pub fn map(&self, change: fn(&str) -> String) -> Self {
         let mut new = Self::new();
         self.runs().for_each(|(range, kind)| new.push_like(&change(&self.string[range]), kind));
+        new
+    }
+
+    /// A copy in which each run of words has the style that `change` gives it, or is left out.
+    pub fn restyled(&self, mut change: impl FnMut(&str, Style) -> Option<Style>) -> Self {
+        let mut new = Self::new();
+        for (range, kind) in self.runs() {
+            let words = &self.string[range];
+            let Run::Styled { style, link } = kind else {
+                new.push_like(words, kind);
+                continue;
+            };
+            if let Some(style) = change(words, *style) {
+                new.push_linked(words, style, link.as_deref());
+            }
+        }
         new
     }
 

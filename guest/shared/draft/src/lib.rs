@@ -8,6 +8,7 @@ mod pictures;
 mod run;
 #[cfg(feature = "seeds")]
 mod seeds;
+mod standing;
 mod table;
 
 pub use asset::keep_as_asset;
@@ -36,6 +37,9 @@ pub struct Draft<'a> {
     members: u64,
     /// Pictures whose place for a description is after the block that shows them.
     unplaced: Vec<u32>,
+    /// Members that are stored, and wait for a place between two blocks.
+    unlisted: Vec<members::Line>,
+    remarks: standing::Remarks,
 }
 
 /// Text that is passed on as it comes, with its lines and its spacing.
@@ -58,6 +62,10 @@ impl Draft<'_> {
 
     /// Writes a block, and leaves a place after it for what a host says of its pictures.
     pub fn block_at(&mut self, block: &Block, origin: &Origin) -> Result<()> {
+        if matches!(block, Block::Page(_) | Block::Slide(_) | Block::Sheet { .. }) {
+            self.list_members()?;
+            self.report_hidden()?;
+        }
         self.out.block(block, origin)?;
         self.after_block();
         Ok(())

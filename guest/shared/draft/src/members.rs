@@ -5,10 +5,23 @@ use satchel_document::{Origin, Role};
 use satchel_io::{Error, Insertion, Result, SinkWriter, flag, role, size_label};
 use std::io::Read;
 
+/// A member in the list, with its index among the artifacts if it is to be converted.
+pub(crate) struct Line {
+    text: String,
+    artifact: Option<u32>,
+}
+
 impl Draft<'_> {
     /// Unpacks a member under a safe name and lists it; the pipeline adds what became of it.
     /// A member whose bytes are damaged is listed as skipped.
     pub fn add_member(&mut self, name: &str, bytes: &mut dyn Read) -> Result<()> {
+        self.store_member(name, bytes)?;
+        self.list_members()
+    }
+
+    /// As [`add_member`](Self::add_member), in the middle of a block. It is listed by the next
+    /// [`list_members`](Self::list_members), or at the end of its slide, its sheet or the file.
+    pub fn store_member(&mut self, name: &str, bytes: &mut dyn Read) -> Result<()> {
         self.count_member()?;
         let budget = self.budget;
         let unpack = |file: &mut SinkWriter| {
@@ -25,23 +38,29 @@ impl Draft<'_> {
         let mime_type = media::from_name(name).unwrap_or(media::BINARY);
         let index = match self.add_file(&format!("members/{name}"), mime_type, role::MEMBER, unpack)
         {
-            Err(error) if error.is_damage() => return self.list_skipped(name, &error),
+            Err(error) if error.is_damage() => {
+                self.note_skipped(name, &error);
+                return Ok(());
+            }
             other => other?,
         };
         let size = self.outcome.artifacts[index].size;
-        if size == 0 {
-            return self.list(&format!("{name} (empty)"));
-        }
-        self.list(&format!("{name} ({})", size_label(size)))?;
-        let offset = self.out.offset() - 1;
-        self.outcome.insertions.push(Insertion { offset, placeholder: 0, artifact: index as u32 });
+        let label = if size == 0 { "empty".into() } else { size_label(size) };
+        let artifact = (size > 0).then_some(index as u32);
+        self.unlisted.push(Line { text: format!("{name} ({label})"), artifact });
         Ok(())
+    }
+
+    #[inline]
+    pub fn list_members(&mut self) -> Result<()> {
+        std::mem::take(&mut self.unlisted).into_iter().try_for_each(|line| self.list(line))
     }
 
     /// Lists a member that cannot be unpacked, with the reason.
     pub fn skip_member(&mut self, name: &str, reason: &Error) -> Result<()> {
         self.count_member()?;
-        self.list_skipped(name, reason)
+        self.note_skipped(name, reason);
+        self.list_members()
     }
 
     fn count_member(&mut self) -> Result<()> {
@@ -52,18 +71,22 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn list_skipped(&mut self, name: &str, reason: &Error) -> Result<()> {
+    fn note_skipped(&mut self, name: &str, reason: &Error) {
         self.outcome.raise(flag::TRUNCATED);
         self.outcome.warn("member-skipped", format!("{name}: {reason}"));
-        self.list(&format!("{name}: skipped. {reason}"))
+        self.unlisted.push(Line { text: format!("{name}: skipped. {reason}"), artifact: None });
     }
 
-    fn list(&mut self, line: &str) -> Result<()> {
+    fn list(&mut self, Line { text, artifact }: Line) -> Result<()> {
         if !self.unplaced.is_empty() {
             self.end_block()?;
             self.place_images();
         }
-        let line = line.replace(['\n', '\r'], " ");
-        self.out.paragraph(&Role::BULLET, &line.as_str().into(), &Origin::NONE)
+        let text = text.replace(['\n', '\r'], " ");
+        self.out.paragraph(&Role::BULLET, &text.as_str().into(), &Origin::NONE)?;
+        let offset = self.out.offset() - 1;
+        let place = |artifact| Insertion { offset, placeholder: 0, artifact };
+        self.outcome.insertions.extend(artifact.map(place));
+        Ok(())
     }
 }

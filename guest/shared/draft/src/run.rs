@@ -34,6 +34,8 @@ pub fn convert(
         images: 0,
         members: 0,
         unplaced: Vec::new(),
+        unlisted: Vec::new(),
+        remarks: Default::default(),
     };
     draft.check_name();
     if let Err(error) = format(source, &mut draft) {
@@ -44,6 +46,10 @@ pub fn convert(
         draft.out.lift_limit();
         draft.omit(error.code.as_str(), &format!("The rest is missing. {error}"))?;
     }
+    draft.out.lift_limit();
+    draft.list_members()?;
+    draft.report_hidden()?;
+    draft.report_changes()?;
     draft.end_block()?;
     draft.place_images();
     let Draft { out, mut outcome, .. } = draft;

@@ -47,9 +47,9 @@ impl Draft<'_> {
     }
 
     /// The rows that follow have one more column, at this place.
-    pub fn insert_column(&mut self, index: usize) {
+    pub fn insert_column(&mut self, index: usize, head: Text) {
         if let Some(header) = self.table.header.as_mut().filter(|header| index <= header.len()) {
-            header.insert(index, Cell::default());
+            header.insert(index, Cell::new(head));
         }
     }
 }

@@ -24,7 +24,7 @@ pub use context::Context;
 pub use error::{Code, Error, Result};
 pub use limits::Limits;
 pub use meter::{Meter, Metered, piece_too_long};
-pub use options::{Chooser, Options, Properties, property};
+pub use options::{Chooser, HiddenText, Options, Properties, Revisions, property};
 pub use outcome::{Artifact, Insertion, Outcome, Spent, Warning, flag, role};
 pub use pages::PageSet;
 pub use prepare::{ImageInfo, ImageTarget, PdfInfo};

@@ -70,6 +70,8 @@ options! {
     images "images": bool = true, Client;
     /// Whether the Markdown of members follows in the content, instead of being linked to.
     inline_members "inlineMembers": bool = false, Client;
+    hidden_text "hiddenText": HiddenText = HiddenText::Omit, Client;
+    revisions "revisions": Revisions = Revisions::Show, Client;
     /// Whether an upload is converted, and not only kept.
     convert "convert": bool = true, Client;
     /// For the file with all that is inside it.
@@ -125,6 +127,43 @@ macro_rules! plain_values {
 }
 
 plain_values!(bool, u64, String);
+
+/// Declares a choice among words.
+macro_rules! choice {
+    ($(#[$doc:meta])* $type:ident { $($variant:ident $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $type {
+            $($variant,)*
+        }
+
+        impl OptionValue for $type {
+            fn read(name: &str, value: &str) -> Result<Self> {
+                match value {
+                    $($word => Ok(Self::$variant),)*
+                    _ => Err(Error::invalid_argument(format!(
+                        "{value:?} is not a valid {name}. It is one of {}.",
+                        [$($word,)*].join(", ")
+                    ))),
+                }
+            }
+
+            fn write(&self) -> Option<String> {
+                Some(match self { $(Self::$variant => $word,)* }.into())
+            }
+        }
+    };
+}
+
+choice! {
+    /// What becomes of text that nobody can see.
+    HiddenText { Omit "omit", Keep "keep", }
+}
+
+choice! {
+    /// What becomes of tracked changes.
+    Revisions { Show "show", Accept "accept", Reject "reject", }
+}
 
 impl OptionValue for PageSet {
     fn read(_: &str, value: &str) -> Result<Self> {

@@ -29,6 +29,12 @@ enum Gap {
 
 const SCRIPTS: [(Style, &str, &str); 2] =
     [(Style::SUPERSCRIPT, "<sup>", "</sup>"), (Style::SUBSCRIPT, "<sub>", "</sub>")];
+/// From the outside in. They stay open from run to run.
+const STANDINGS: [(Style, &str, &str); 3] = [
+    (Style::HIDDEN, "<hidden>", "</hidden>"),
+    (Style::INSERTED, "<ins>", "</ins>"),
+    (Style::DELETED, "<del>", "</del>"),
+];
 
 pub(crate) struct Inline<'a> {
     out: &'a mut String,
@@ -37,11 +43,14 @@ pub(crate) struct Inline<'a> {
     line_start: usize,
     gap: Gap,
     in_link: bool,
+    /// Those of the [`STANDINGS`] that are open.
+    standing: Style,
 }
 
 impl<'a> Inline<'a> {
     pub fn new(out: &'a mut String, place: Place<'a>) -> Self {
-        Self { start: out.len(), line_start: out.len(), out, place, gap: Gap::None, in_link: false }
+        let (start, gap, standing) = (out.len(), Gap::None, Style::PLAIN);
+        Self { start, line_start: start, out, place, gap, in_link: false, standing }
     }
 
     pub fn plain(mut self, text: &str) {
@@ -63,7 +72,8 @@ impl<'a> Inline<'a> {
                 Run::Styled { link, .. } => link.as_deref(),
                 _ => None,
             };
-            if open_link != link {
+            if open_link != link || !matches!(kind, Run::Styled { .. }) {
+                self.close_standing();
                 self.close_link(open_link.take());
             }
             let is_blank = || string[range.clone()].trim_start().is_empty();
@@ -89,6 +99,7 @@ impl<'a> Inline<'a> {
                 }
             }
         }
+        self.close_standing();
         self.close_link(open_link);
         self.end_line();
     }
@@ -96,6 +107,14 @@ impl<'a> Inline<'a> {
     fn styled(&mut self, string: &str, range: Range<usize>, style: Style) {
         let style = style.with(Style::BOLD, style.has(Style::BOLD) && self.place != Place::Heading);
         let run = &string[range.clone()];
+        if style & Style::STANDING != self.standing && !run.trim_start().is_empty() {
+            self.close_standing();
+            self.note_gap(leading_space(run));
+            self.open_standing(style);
+            let start = range.start + leading_space(run).len();
+            return self.styled(string, start..range.end, style);
+        }
+        let style = style.with(Style::STANDING, false);
         // Code can escape nothing, and this would make the link's line a definition.
         let style = if self.in_link && run.contains("]:") { Style::PLAIN } else { style };
         if style == Style::PLAIN {
@@ -121,9 +140,28 @@ impl<'a> Inline<'a> {
         self.note_gap(&string[core.end..range.end]);
     }
 
+    fn open_standing(&mut self, style: Style) {
+        self.pay_gap();
+        self.standing = style & Style::STANDING;
+        self.out.extend(STANDINGS.iter().filter(|it| style.has(it.0)).map(|(_, open, _)| *open));
+    }
+
+    fn close_standing(&mut self) {
+        let open = std::mem::take(&mut self.standing);
+        self.out
+            .extend(STANDINGS.iter().rev().filter(|it| open.has(it.0)).map(|(.., close)| *close));
+    }
+
     fn emphasised(&mut self, string: &str, range: Range<usize>, style: Style, after: Option<char>) {
         let before = self.out[self.line_start..].chars().next_back();
         let placed = emphasis::place(&string[range.clone()], style, before, after);
+        // Emphasis may be lost where its marks cannot stand, but a struck figure is another figure.
+        let is_whole = placed.as_ref().is_some_and(|(inner, _)| inner.len() == range.len());
+        if style.has(Style::STRIKE) && !is_whole {
+            self.out.push_str("<del>");
+            self.emphasised(string, range, style.with(Style::STRIKE, false), Some('<'));
+            return self.out.push_str("</del>");
+        }
         let (inner, shown) = placed.unwrap_or((0..range.len(), Style::PLAIN));
         let inner = range.start + inner.start..range.start + inner.end;
         let marks = MARKS.iter().filter(|(mark, _)| shown.has(*mark)).map(|(_, mark)| *mark);

@@ -39,6 +39,9 @@ fn runs() -> impl Strategy<Value = Vec<(String, Run)>> {
         S::STRIKE,
         S::CODE,
         S::SUPERSCRIPT,
+        S::INSERTED | S::BOLD,
+        S::DELETED,
+        S::HIDDEN | S::CODE,
     ];
     let style = || prop::sample::select(styles.clone());
     let run = prop_oneof![6 => style().prop_map(Run::Styled), 2 => style().prop_map(Run::Linked), 1 => Just(Run::Image)];
@@ -61,7 +64,11 @@ fn write(fill: impl FnOnce(&mut Writer) -> Result<()>) -> String {
 /// With the index and without it, the plain text of the entries is what a parser reads.
 fn check_way_back(folder: &MemoryFolder, markdown: &str) {
     let (text, index) = (folder.open("out").unwrap(), folder.open("index").unwrap());
-    let comparable = |text: &str| visible(text).replace(['~', '^'], "");
+    let comparable = |text: &str| {
+        let names = ["del>", "ins>", "hidden>"];
+        let tags = names.iter().flat_map(|name| [format!("<{name}"), format!("</{name}")]);
+        tags.fold(visible(text).replace(['~', '^'], ""), |text, tag| text.replace(&tag, ""))
+    };
     for index in [Some(&*index), None] {
         let reader = Reader::new(&*text, Syntax::Markdown, index).unwrap();
         assert_eq!(reader.has_index(), index.is_some());
@@ -96,7 +103,21 @@ fn read(markdown: &str) -> Reading {
                 reading.spans += 1;
             }
             Event::InlineHtml(tag) if &*tag == "<br>" => reading.text.push(' '),
-            Event::InlineHtml(tag) if matches!(&*tag, "<sup>" | "</sup>") => reading.spans += 1,
+            Event::InlineHtml(tag)
+                if matches!(
+                    &*tag,
+                    "<sup>"
+                        | "</sup>"
+                        | "<del>"
+                        | "</del>"
+                        | "<ins>"
+                        | "</ins>"
+                        | "<hidden>"
+                        | "</hidden>"
+                ) =>
+            {
+                reading.spans += 1
+            }
             Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough) => reading.spans += 1,
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 reading.targets.push(dest_url.into_string());

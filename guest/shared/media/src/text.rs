@@ -49,6 +49,7 @@ pub(crate) fn kind<'a>(head: &[u8], claim: &'a str) -> Option<&'a str> {
     let found = markup(text).or_else(|| json(text)).or_else(|| mail(text));
     Some(match (claim, found) {
         _ if text.starts_with("{\\rtf") => RTF,
+        (_, Some(XML_SPREADSHEET)) if claim != MARKDOWN => XML_SPREADSHEET,
         (JSON, Some(NOTEBOOK)) => NOTEBOOK,
         (XML, Some(found @ (SVG | XHTML))) => found,
         (MBOX | EML, Some(found @ (MBOX | EML))) => found,
@@ -87,7 +88,7 @@ fn is_control(byte: u8) -> bool {
 fn markup(text: &str) -> Option<&'static str> {
     let is_xml = text.starts_with("<?xml");
     let mut rest = text;
-    while let Some(end) = [("<?xml", "?>"), ("<!--", "-->")]
+    while let Some(end) = [("<?", "?>"), ("<!--", "-->")]
         .iter()
         .find_map(|(open, close)| rest.strip_prefix(open)?.split_once(close))
     {
@@ -96,6 +97,9 @@ fn markup(text: &str) -> Option<&'static str> {
     let root = rest.strip_prefix("<!doctype").map(str::trim_start).or(rest.strip_prefix('<'));
     match root.and_then(|root| root.split([' ', '\t', '\r', '\n', '>']).next()) {
         Some("svg") => Some(SVG),
+        Some("workbook" | "ss:workbook") if rest.contains("office:spreadsheet") => {
+            Some(XML_SPREADSHEET)
+        }
         Some("html") if is_xml => Some(XHTML),
         _ if is_xml => Some(XML),
         Some("html" | "head" | "body" | "meta" | "title" | "table" | "div" | "h1" | "p") => {

@@ -22,6 +22,7 @@ types! {
     PPTX "application/vnd.openxmlformats-officedocument.presentationml.presentation" "pptx pptm ppsx ppsm potx potm",
     DOC "application/msword" "doc",
     XLS "application/vnd.ms-excel" "xls xlt",
+    XML_SPREADSHEET "application/vnd.ms-excel.spreadsheet+xml" "xmlss",
     PPT "application/vnd.ms-powerpoint" "ppt pps",
     ODT "application/vnd.oasis.opendocument.text" "odt ott",
     ODS "application/vnd.oasis.opendocument.spreadsheet" "ods ots",

@@ -97,11 +97,23 @@ fn an_outlook_file_reads_like_a_mail() {
 }
 
 #[test]
-fn a_body_that_is_only_rtf_becomes_a_member() {
+fn a_body_that_is_only_rtf_is_read_in_place() {
     // Six bytes from the window's start, four letters, and a reference to the end.
     let stream = b"\0\0\0\0\0\0\0\0LZFu\0\0\0\0\x21\x00\x04 hi}\x0d\x90";
-    let converted = convert("a.msg", outlook(&[("$10090102", stream.into())]));
-    assert_eq!(converted.folder.text("members/body.rtf").unwrap(), r"{\rtf1 hi}");
+    assert_eq!(convert("a.msg", outlook(&[("$10090102", stream.into())])).markdown, "hi\n");
+}
+
+#[test]
+fn html_that_is_kept_inside_rtf_wins_over_the_plain_body() {
+    let body = |rtf: &str| {
+        let stream = format!("\0\0\0\0\0\0\0\0MELA\0\0\0\0{rtf}");
+        convert("a.msg", outlook(&[("$10090102", stream.into()), ("$1000001F", utf16("plain"))]))
+            .markdown
+    };
+    let wrapped = r"{\rtf1\ansi\ansicpg1252\fromhtml1{\*\htmltag <table><tr><th>}Pl\'f6t{\*\htmltag <th>}Owed
+\htmlrtf\par no\htmlrtf0{\*\mhtmltag <img>}{\*\htmltag <tr><td><td>}120{\*\htmltag </table>}}";
+    assert_eq!(body(wrapped), "| Plöt | Owed |\n| --- | --- |\n| | 120 |\n");
+    assert_eq!(body(r"{\rtf1\fromtext other}"), "plain\n");
 }
 
 #[test]

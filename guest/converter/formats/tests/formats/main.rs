@@ -4,10 +4,12 @@ mod archives;
 mod csv;
 mod damage;
 mod html;
+mod html_styles;
 mod images;
 mod limits;
 mod mail;
 mod notebooks;
+mod senders;
 mod sniffing;
 mod text;
 

@@ -7,7 +7,7 @@ use std::io::{Read, Seek, SeekFrom};
 const SECTOR_BYTES: u64 = 512;
 
 pub struct Ole<'a> {
-    file: cfb::CompoundFile<SourceReader<'a>>,
+    pub file: cfb::CompoundFile<SourceReader<'a>>,
     meter: &'a Meter<'a>,
 }
 

@@ -69,7 +69,7 @@ impl<'a> Package<'a> {
             CompressionMethod::Deflated => Box::new(DeflateDecoder::new(stored)),
             _ => return Err(Error::unsupported(format!("{path} is packed in an unknown way."))),
         };
-        Part::new(bytes, entry.size, entry.checksum, self.meter.budget)
+        Part::new(bytes, entry.size, Some(entry.checksum), self.meter.budget)
     }
 
     /// A reader that stands on the part's root element.

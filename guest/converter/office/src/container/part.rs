@@ -17,15 +17,16 @@ pub struct Part<'a> {
     size: u64,
     unpacked: u64,
     checksum: Crc,
-    expected_checksum: u32,
+    /// None for a file of its own, whose size is only a guide too.
+    expected_checksum: Option<u32>,
     budget: &'a Budget<'a>,
 }
 
 impl<'a> Part<'a> {
-    pub(super) fn new(
+    pub fn new(
         bytes: Box<dyn Read + 'a>,
         size: u64,
-        expected_checksum: u32,
+        expected_checksum: Option<u32>,
         budget: &'a Budget<'a>,
     ) -> Result<Self> {
         budget.spend(WORK_TO_OPEN)?;
@@ -66,14 +67,15 @@ impl<'a> Part<'a> {
         self.unpacked += count as u64;
         // Checked with the last bytes, since a reader may stop at the last tag.
         let is_over = count == 0 || self.unpacked >= self.size;
-        if self.unpacked > self.size || (is_over && self.checksum.sum() != self.expected_checksum) {
+        let is_wrong = |sum| self.unpacked > self.size || (is_over && self.checksum.sum() != sum);
+        if self.expected_checksum.is_some_and(is_wrong) {
             return Err(Error::corrupt("A part of the file is damaged: its checksum is wrong."));
         }
         (self.start, self.end) = (0, count);
         if self.size > MAX_BUFFER_BYTES {
             self.budget.reach(self.unpacked, self.size);
         }
-        self.budget.expand(count as u64)?;
+        self.budget.expand(self.expected_checksum.map_or(0, |_| count as u64))?;
         self.budget.spend(count as u64)
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::container::{Bytes, Cursor, Ole, password_error, utf16};
 use crate::meter::Meter;
+use satchel_document::SymbolFont;
 use satchel_io::{Error, Result};
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ const SECOND_TABLE: u16 = 0x200;
 const STORY_LENGTHS: usize = 0x4c;
 const STRUCTURES: usize = 0x9a;
 const FONT_NAME: usize = 39;
-const MAX_FONTS: u16 = 500;
+const MAX_FONTS: usize = 500;
 const NARROW_PIECE: usize = 1 << 30;
 
 /// The stories follow one another in the text, in this order.
@@ -42,9 +43,11 @@ pub enum Structure {
     Pieces = 33,
     CommentAuthors = 36,
     ShapeAnchors = 40,
+    MarginShapeAnchors = 41,
     EndnoteMarks = 46,
     Endnotes = 47,
     Drawings = 50,
+    ChangeAuthors = 51,
     Lists = 73,
     ListInstances = 74,
 }
@@ -113,15 +116,15 @@ impl File {
         Index::new(self.structure(structure), entry_bytes)
     }
 
-    pub fn font_name(&self, number: u16) -> String {
+    /// Each font, if it is one of symbols.
+    pub fn fonts(&self) -> Vec<Option<SymbolFont>> {
         let mut fonts = Cursor(self.structure(Structure::Fonts).tail(4));
-        let mut all = std::iter::from_fn(|| {
+        let all = std::iter::from_fn(|| {
             let length = fonts.take(1).first()?;
-            Some(fonts.take((*length).into()))
+            let names = utf16(fonts.take((*length).into()).tail(FONT_NAME));
+            Some(SymbolFont::named(names.split('\0').next().unwrap_or_default()))
         });
-        let names =
-            utf16(all.nth(number.min(MAX_FONTS).into()).unwrap_or_default().tail(FONT_NAME));
-        names.split('\0').next().unwrap_or_default().into()
+        all.take(MAX_FONTS).collect()
     }
 
     pub fn pieces(&self, meter: &Meter) -> Result<Vec<Piece>> {
@@ -179,4 +182,15 @@ impl<'a> Index<'a> {
             self.positions.get(number)?.size_at(0)..self.positions.get(number + 1)?.size_at(0);
         Some((range, self.entries.slice(number * self.entry_bytes, self.entry_bytes)))
     }
+}
+
+/// The entries of a table of wide strings.
+pub fn strings(table: &[u8]) -> impl Iterator<Item = String> {
+    let (extra_bytes, mut fields) = (table.u16_at(4).into(), Cursor(table.tail(6)));
+    (0..table.u16_at(2)).map_while(move |_| {
+        let length = (!fields.0.is_empty()).then(|| fields.u16())?;
+        let string = fields.utf16(length.into());
+        fields.take(extra_bytes);
+        Some(string)
+    })
 }

@@ -2,8 +2,9 @@
 
 use super::file::{File, Structure};
 use crate::container::{Bytes, Cursor};
-use crate::flow::{Instance, Level, Levels, Numbering, Numeral};
+use crate::flow::{Instance, Level, Levels, Numbering};
 use crate::meter::Meter;
+use satchel_document::Numeral;
 use satchel_io::Result;
 
 const DEFINITION_BYTES: usize = 28;

@@ -1,7 +1,9 @@
 //! Word 97-2003 documents (DOC). The text and its tables are loaded whole; inline pictures are
 //! read by range.
 
+mod colours;
 mod file;
+mod forms;
 mod lists;
 mod pictures;
 mod properties;
@@ -12,6 +14,7 @@ use crate::container::{Bytes, Cursor, Ole};
 use crate::flow::{Flow, Margins, Notes};
 use crate::meter::Meter;
 use file::{File, Story, Structure};
+use satchel_document::Paint;
 use satchel_draft::Draft;
 use satchel_io::{BlockCache, Result, Source};
 use std::collections::HashMap;
@@ -37,12 +40,15 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let file = File::read(&mut ole)?;
     let notes = notes(&file, &meter)?;
     let labels: HashMap<_, _> = notes.iter().map(|note| (note.at, note.label.as_str())).collect();
-    let mut reader = Reader::new(&file, ole.stream("Data"), &labels, &meter)?;
+    let mut reader = Reader::new(&file, ole, &labels, &meter)?;
     Flow::run(draft, |flow| {
         write_margins(&file, HEADERS, &mut reader, flow)?;
         reader.write(file.story(Story::Body), flow)?;
+        // The fill of a text box, and what lies under it, are not looked into.
+        flow.ground = Paint::Unknown;
         reader.write(file.story(Story::TextBoxes), flow)?;
         reader.write(file.story(Story::MarginBoxes), flow)?;
+        flow.ground = Paint::Unset;
         write_margins(&file, FOOTERS, &mut reader, flow)?;
         notes.iter().try_for_each(|note| {
             flow.begin_capture();

@@ -9,7 +9,7 @@ use satchel_io::Result;
 use std::collections::HashMap;
 
 const SHAPE_ID: u16 = 0xf00a;
-const ANCHOR_BYTES: usize = 26;
+pub const ANCHOR_BYTES: usize = 26;
 /// The kind of inline picture whose file name comes before its records.
 const LINKED: u16 = 0x66;
 
@@ -23,18 +23,15 @@ pub struct Floating<'a> {
 
 impl<'a> Floating<'a> {
     pub fn read(file: &'a File, meter: &Meter) -> Result<Self> {
-        let bytes = file.structure(Structure::Drawings);
-        let (group, mut by_shape) = (Record::new(bytes), HashMap::new());
-        let mut rest = bytes.tail(HEADER_BYTES + group.body.len());
-        // A byte before each drawing tells whether it is the body's or the margins'.
-        while let Some(drawing) = records(rest.tail(1)).next() {
+        let (group, mut by_shape) =
+            (Record::new(file.structure(Structure::Drawings)), HashMap::new());
+        for drawing in drawings(file) {
             for shape in drawing.child(GROUP).children() {
                 if let Some(index) = shape.picture_index() {
                     meter.index(0)?;
                     by_shape.insert(shape.child(SHAPE_ID).body.u32_at(0), index);
                 }
             }
-            rest = rest.tail(1 + HEADER_BYTES + drawing.body.len());
         }
         Ok(Self { file, entries: group.picture_entries(), by_shape })
     }
@@ -54,6 +51,17 @@ impl<'a> Floating<'a> {
         };
         flow.store_bytes(&format!("floating {index}"), || entry.picture(meter, fetch))
     }
+}
+
+pub fn drawings(file: &File) -> impl Iterator<Item = Record<'_>> {
+    let bytes = file.structure(Structure::Drawings);
+    let mut rest = bytes.tail(HEADER_BYTES + Record::new(bytes).body.len());
+    std::iter::from_fn(move || {
+        // A byte before each drawing tells whether it is the body's or the margins'.
+        let drawing = records(rest.tail(1)).next()?;
+        rest = rest.tail(1 + HEADER_BYTES + drawing.body.len());
+        Some(drawing)
+    })
 }
 
 /// The picture at an offset of the data stream.

@@ -1,19 +1,37 @@
 //! The properties of a DOC file's characters and paragraphs.
 
+use super::colours;
 use super::file::{File, Index, Structure};
 use crate::container::{Bytes, Cursor};
-use crate::flow::role_of_outline_level;
-use satchel_document::{Role, Style};
+use crate::flow::{Emphasis, Ink, role_of_outline_level};
+use satchel_document::{Paint, Role, Style};
 use std::ops::Range;
 
 const PAGE_BYTES: usize = 512;
 
 const DELETED: u16 = 0x0800;
+const INSERTED: u16 = 0x0801;
 const FORM_DATA: u16 = 0x0806;
 const BOLD: u16 = 0x0835;
 const ITALIC: u16 = 0x0836;
 const STRIKE: u16 = 0x0837;
+const OBJECT: u16 = 0x080a;
+const OUTLINE: u16 = 0x0838;
+const SHADOW: u16 = 0x0839;
 const HIDDEN: u16 = 0x083c;
+const IMPRINT: u16 = 0x0854;
+const EMBOSS: u16 = 0x0858;
+const HIGHLIGHT: u16 = 0x2a0c;
+const NUMBERED_COLOUR: u16 = 0x2a42;
+const DOUBLE_STRIKE: u16 = 0x2a53;
+const INSERTED_BY: u16 = 0x4804;
+const OFFSET: u16 = 0x4845;
+const DELETED_BY: u16 = 0x4863;
+const NUMBERED_SHADING: u16 = 0x4866;
+const CHARACTER_STYLE: u16 = 0x4a30;
+const FONT: u16 = 0x4a4f;
+const COLOUR: u16 = 0x6870;
+const SHADING: u16 = 0xca71;
 const SCRIPT: u16 = 0x2a48;
 const PICTURE: u16 = 0x6a03;
 const SYMBOL: u16 = 0x6a09;
@@ -28,19 +46,34 @@ const LIST: u16 = 0x460b;
 const STORED_APART: u16 = 0x6646;
 const TABLE_DEPTH: u16 = 0x6649;
 const ROW_DEFINITION: u16 = 0xd608;
+const NUMBERED_GROUND: u16 = 0x442d;
+const GROUND: u16 = 0xc64d;
+const NUMBERED_CELL_GROUNDS: u16 = 0xd609;
+/// Of the first 22 cells, of the next, and so on.
+const CELL_GROUNDS: [u16; 3] = [0xd612, 0xd616, 0xd60c];
 
 #[derive(Clone, Copy, Default)]
 pub struct Character {
     pub style: Style,
-    pub is_left_out: bool,
-    /// An offset in the data stream.
-    pub picture: Option<usize>,
+    pub ink: Ink,
+    pub font: Option<u16>,
+    /// Who inserted it and who deleted it, among the authors of changes.
+    pub authors: [u16; 2],
+    /// An offset in the data stream, or the number of an embedded object.
+    pub data: Option<usize>,
+    pub is_form_data: bool,
+    pub is_object: bool,
     /// A font and a character in it.
     pub symbol: Option<(u16, u16)>,
 }
 
 #[derive(Clone, Default)]
 pub struct Paragraph {
+    /// What its style gives its characters.
+    pub character: Character,
+    pub ground: Paint,
+    /// Whether the row that it ends has shading.
+    pub has_shaded_cells: bool,
     pub role: Role,
     pub list: u16,
     pub list_depth: u8,
@@ -54,45 +87,84 @@ pub struct Paragraph {
 
 impl Character {
     /// The properties at an offset of the main stream, and the offsets for which they hold.
-    pub fn at(file: &File, offset: usize) -> (Range<usize>, Self) {
+    pub fn at(
+        file: &File,
+        styles: &[Paragraph],
+        paragraph: &Paragraph,
+        offset: usize,
+    ) -> (Range<usize>, Self) {
+        // A paragraph's style makes it bold or italic for its looks alone.
+        let style = paragraph.character.style & (Style::STRIKE | Style::HIDDEN);
+        let mut character = Self { style, ..paragraph.character };
         let Some((range, entry)) = entry(file, Structure::CharacterPages, 1, offset) else {
-            return (offset..offset + 1, Self::default());
+            return (offset..offset + 1, character);
         };
-        let (mut character, mut is_form_data) = (Self::default(), false);
-        for (code, value) in changes(entry.slice(1, entry.u8_at(0).into())) {
-            // 0x81 means the opposite of the style, which is mostly plain.
-            let (is_on, style) = (value.u8_at(0) & 1 == 1, &mut character.style);
+        let own = entry.slice(1, entry.u8_at(0).into());
+        let number = changes(own).find(|(code, _)| *code == CHARACTER_STYLE);
+        if let Some(named) = number.and_then(|(_, it)| styles.get(usize::from(it.u16_at(0)))) {
+            character.style = character.style | named.character.style;
+            character.ink = named.character.ink.or(character.ink);
+            character.font = named.character.font.or(character.font);
+        }
+        character.apply(own);
+        (range, character)
+    }
+
+    pub fn apply(&mut self, bytes: &[u8]) {
+        for (code, value) in changes(bytes) {
+            let byte = value.u8_at(0);
+            let mut switch = |mark: Style| {
+                // With the top bit set, it is as the style has it, or the opposite.
+                let is_inherited = byte & 0x80 != 0 && self.style.has(mark);
+                self.style = self.style.with(mark, (byte & 1 == 1) != is_inherited);
+            };
             match code {
-                BOLD => *style = style.with(Style::BOLD, is_on),
-                ITALIC => *style = style.with(Style::ITALIC, is_on),
-                STRIKE => *style = style.with(Style::STRIKE, is_on),
+                BOLD => switch(Style::BOLD),
+                ITALIC => switch(Style::ITALIC),
+                STRIKE => switch(Style::STRIKE),
+                DOUBLE_STRIKE if byte & 1 == 1 => self.style = self.style | Style::STRIKE,
+                HIDDEN => switch(Style::HIDDEN),
+                INSERTED => switch(Style::INSERTED),
+                DELETED => switch(Style::DELETED),
                 SCRIPT => {
-                    *style =
-                        style.with(Style::SUPERSCRIPT, is_on).with(Style::SUBSCRIPT, value == [2]);
+                    self.style = self.style.with(Style::SUPERSCRIPT, byte == 1);
+                    self.style = self.style.with(Style::SUBSCRIPT, byte == 2);
                 }
-                DELETED | HIDDEN => character.is_left_out |= is_on,
-                FORM_DATA => is_form_data = is_on,
-                PICTURE => character.picture = Some(value.size_at(0)),
-                SYMBOL => character.symbol = Some((value.u16_at(0), value.u16_at(2))),
+                OFFSET => {
+                    self.style =
+                        self.style | Emphasis::of_offset(value.u16_at(0).cast_signed().into());
+                }
+                INSERTED_BY => self.authors[0] = value.u16_at(0),
+                DELETED_BY => self.authors[1] = value.u16_at(0),
+                NUMBERED_COLOUR => self.ink.colour = colours::numbered(byte),
+                COLOUR => self.ink.colour = colours::exact(value),
+                HIGHLIGHT => self.ink.highlight = colours::numbered(byte),
+                NUMBERED_SHADING => self.ink.shading = colours::numbered_shading(value),
+                SHADING => self.ink.shading = colours::shading(value),
+                OUTLINE | SHADOW | IMPRINT | EMBOSS => self.ink.has_effect |= byte & 1 == 1,
+                FONT => self.font = Some(value.u16_at(0)),
+                FORM_DATA => self.is_form_data = byte & 1 == 1,
+                OBJECT => self.is_object = byte & 1 == 1,
+                PICTURE => self.data = Some(value.size_at(0)),
+                SYMBOL => self.symbol = Some((value.u16_at(0), value.u16_at(2))),
                 _ => {}
             }
         }
-        character.picture.take_if(|_| is_form_data);
-        (range, character)
     }
 }
 
 impl Paragraph {
     /// The properties of the paragraph whose mark is at an offset of the main stream.
-    pub fn at(file: &File, styles: &[Self], offset: usize) -> Self {
-        let entry = entry(file, Structure::ParagraphPages, 13, offset).unwrap_or_default().1;
+    /// It comes with the offsets of its text.
+    pub fn at(file: &File, styles: &[Self], offset: usize) -> (Range<usize>, Self) {
+        let (range, entry) = entry(file, Structure::ParagraphPages, 13, offset).unwrap_or_default();
         let entry = match entry.u8_at(0) {
             0 => entry.slice(2, 2 * usize::from(entry.u8_at(1))),
             words => entry.slice(1, 2 * usize::from(words) - 1),
         };
         let mut paragraph = styles.get(usize::from(entry.u16_at(0))).cloned().unwrap_or_default();
         paragraph.apply(entry.tail(2));
-        paragraph
+        (range, paragraph)
     }
 
     pub fn apply(&mut self, bytes: &[u8]) {
@@ -106,6 +178,16 @@ impl Paragraph {
                 LIST => self.list = value.u16_at(0),
                 LIST_DEPTH => self.list_depth = byte,
                 OUTLINE_LEVEL if byte < 9 => self.role = role_of_outline_level(byte),
+                NUMBERED_GROUND => self.ground = colours::numbered_shading(value),
+                GROUND => self.ground = colours::shading(value),
+                NUMBERED_CELL_GROUNDS => {
+                    let mut cells = value.chunks(2).map(colours::numbered_shading);
+                    self.has_shaded_cells |= cells.any(colours::is_tinted);
+                }
+                _ if CELL_GROUNDS.contains(&code) => {
+                    let mut cells = value.chunks(colours::SHADING_BYTES).map(colours::shading);
+                    self.has_shaded_cells |= cells.any(colours::is_tinted);
+                }
                 STORED_APART => self.stored_apart = Some(value.size_at(0)),
                 ROW_DEFINITION => {
                     let edges = value.tail(3).chunks_exact(2).take(byte.into());

@@ -1,4 +1,4 @@
-//! The paragraph styles of a DOC file.
+//! The styles of a DOC file.
 
 use super::file::{File, Structure};
 use super::properties::Paragraph;
@@ -7,6 +7,7 @@ use crate::flow::{MAX_ANCESTORS, role_of_style};
 use satchel_document::Role;
 
 const PARAGRAPH_STYLE: u16 = 1;
+const CHARACTER_STYLE: u16 = 2;
 const TITLE: u16 = 62;
 /// A style refers to another in twelve bits.
 const MAX_STYLES: u16 = 0xfff;
@@ -18,6 +19,7 @@ struct Declared<'a> {
     parent: Option<usize>,
     role: Option<Role>,
     changes: &'a [u8],
+    character_changes: &'a [u8],
 }
 
 /// What each style gives its paragraphs, by its number.
@@ -32,6 +34,7 @@ pub fn read(file: &File) -> Vec<Paragraph> {
         let mut paragraph = Paragraph::default();
         for style in chain.take(MAX_ANCESTORS).collect::<Vec<_>>().into_iter().rev() {
             paragraph.apply(style.changes);
+            paragraph.character.apply(style.character_changes);
             paragraph.role = style.role.clone().unwrap_or(paragraph.role);
         }
         paragraph
@@ -40,7 +43,8 @@ pub fn read(file: &File) -> Vec<Paragraph> {
 }
 
 fn declare(bytes: &[u8], header_bytes: usize) -> Declared<'_> {
-    if bytes.u16_at(2) & 0xf != PARAGRAPH_STYLE {
+    let kind = bytes.u16_at(2) & 0xf;
+    if !matches!(kind, PARAGRAPH_STYLE | CHARACTER_STYLE) {
         return Declared::default();
     }
     let mut fields = Cursor(bytes.tail(header_bytes));
@@ -51,8 +55,11 @@ fn declare(bytes: &[u8], header_bytes: usize) -> Declared<'_> {
         TITLE => Some(Role::heading(1)),
         _ => role_of_style(&name),
     };
-    let changes = sized(&mut fields).slice(2, MAX_CHANGE_BYTES);
-    Declared { parent: Some(usize::from(bytes.u16_at(2) >> 4)), role, changes }
+    let changes = if kind == PARAGRAPH_STYLE { sized(&mut fields) } else { &[] };
+    fields.take(changes.len() % 2);
+    let character_changes = sized(&mut fields).slice(0, MAX_CHANGE_BYTES);
+    let changes = changes.slice(2, MAX_CHANGE_BYTES);
+    Declared { parent: Some(usize::from(bytes.u16_at(2) >> 4)), role, changes, character_changes }
 }
 
 fn sized<'a>(fields: &mut Cursor<'a>) -> &'a [u8] {

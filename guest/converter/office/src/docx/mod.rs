@@ -1,9 +1,11 @@
-//! Word documents (DOCX), streamed, with tracked changes as accepted.
+//! Word documents (DOCX), streamed.
 
+mod colours;
 mod numbering;
 mod run;
 mod story;
 mod styles;
+mod table;
 
 use crate::container::Package;
 use crate::flow::{Flow, Margins, Notes, Numbering};
@@ -15,7 +17,11 @@ use story::Story;
 use styles::Styles;
 
 /// What the body, the notes and the headers share.
-struct Document {
+struct Document<'a> {
+    /// Those of the main part, which is at `main`.
+    links: &'a Relationships<'a>,
+    main: &'a str,
+    is_page_white: Option<bool>,
     styles: Styles,
     numbering: Numbering,
     /// The label of each note that was referred to, by its kind and id.
@@ -39,7 +45,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         return Err(Error::corrupt("The file holds no Word document."));
     }
     Flow::run(draft, |flow| {
-        let mut document = Document::read(&links, flow)?;
+        let mut document = Document::read(&links, &main, flow)?;
         document.write_margins(&links, "header", flow)?;
         Story::new(&mut document, &links, flow).blocks(&mut body)?;
         document.write_margins(&links, "footer", flow)?;
@@ -56,10 +62,11 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     })
 }
 
-impl Document {
-    fn read(links: &Relationships, flow: &mut Flow) -> Result<Self> {
+impl<'a> Document<'a> {
+    fn read(links: &'a Relationships<'a>, main: &'a str, flow: &mut Flow) -> Result<Self> {
         let (styles, numbering, notes, labels) = Default::default();
-        let mut document = Self { styles, numbering, notes, labels };
+        let mut document =
+            Self { links, main, is_page_white: None, styles, numbering, notes, labels };
         if let Some(path) = links.first("styles") {
             flow.attempt("The styles", |_| document.styles.read(&mut links.package.xml(path)?))?;
         }
@@ -69,6 +76,12 @@ impl Document {
             })?;
         }
         Ok(document)
+    }
+
+    fn is_page_white(&mut self) -> Result<bool> {
+        let known =
+            self.is_page_white.map_or_else(|| colours::is_page_white(self.links, self.main), Ok)?;
+        Ok(*self.is_page_white.insert(known))
     }
 
     fn label(&mut self, kind: NoteKind, id: i64) -> &str {

@@ -1,7 +1,8 @@
 //! The list definitions of a DOCX file.
 
 use crate::container::Xml;
-use crate::flow::{Instance, Level, Levels, MAX_LEVELS, Numbering, Numeral};
+use crate::flow::{Instance, Level, Levels, MAX_LEVELS, Numbering};
+use satchel_document::Numeral;
 use satchel_io::Result;
 use std::collections::HashMap;
 

@@ -4,27 +4,41 @@ use super::NoteKind;
 use super::story::Story;
 use super::styles::Properties;
 use crate::container::Xml;
-use crate::flow::symbol;
+use crate::flow::check_box;
 use crate::ooxml::{self, drawing_text};
+use satchel_document::{Paint, Style, SymbolFont};
 use satchel_io::Result;
 
-impl Story<'_, '_, '_> {
-    pub(super) fn run(&mut self, xml: &mut Xml) -> Result<()> {
+impl Story<'_, '_, '_, '_> {
+    pub(super) fn run(&mut self, xml: &mut Xml, paragraph: &Properties) -> Result<()> {
         let (run, mut properties) = (xml.depth(), Properties::default());
+        let mut is_settled = false;
         while xml.descendant(run)? {
+            if xml.name() != "rPr" && !std::mem::replace(&mut is_settled, true) {
+                properties.emphasis.inherit_meaning(paragraph.emphasis);
+                (properties.ink, properties.ground) =
+                    (properties.ink.or(paragraph.ink), paragraph.ground);
+                properties.font = properties.font.or(paragraph.font);
+            }
             match xml.name() {
-                "t" => self.words(xml, &properties)?,
+                "t" | "delText" => self.words(xml, &properties)?,
                 "rPr" => self.document.styles.read_run(xml, &mut properties)?,
                 "tab" | "ptab" => self.show("\t", &properties)?,
                 "br" | "cr" => self.show("\n", &properties)?,
                 "noBreakHyphen" => self.show("-", &properties)?,
                 "sym" | "symEx" => self.symbol(xml, &properties)?,
-                "instrText" => self.fields.instruct(&xml.text()?),
+                "instrText" | "delInstrText" => self.fields.instruct(&xml.text()?),
                 "fldChar" => self.field_mark(xml, &properties)?,
                 "footnoteReference" => self.reference(xml, NoteKind::Footnote)?,
                 "endnoteReference" => self.reference(xml, NoteKind::Endnote)?,
                 "commentReference" => self.reference(xml, NoteKind::Comment)?,
-                "drawing" | "pict" | "object" => self.drawing(xml)?,
+                "drawing" | "pict" | "object" => {
+                    let outer = (self.flow.enter(properties.emphasis.style), self.flow.ground);
+                    // The fill of a text box, and what lies under it, are not looked into.
+                    self.flow.ground = Paint::Unknown;
+                    self.drawing(xml)?;
+                    (self.flow.standing, self.flow.ground) = outer;
+                }
                 "ruby" => self.inlines(xml, &mut Properties::default())?,
                 "Fallback" => xml.skip()?,
                 _ => {}
@@ -38,7 +52,7 @@ impl Story<'_, '_, '_> {
         words.clear();
         xml.text_into(&mut words)?;
         if let Some(font) = properties.font {
-            words = words.chars().map(|c| symbol(font, c.into()).unwrap_or(c)).collect();
+            words = font.draw_all(&words);
         }
         self.show(&words, properties)?;
         self.scratch = words;
@@ -46,16 +60,20 @@ impl Story<'_, '_, '_> {
     }
 
     fn show(&mut self, words: &str, properties: &Properties) -> Result<()> {
-        if properties.is_hidden || self.fields.is_in_instruction() {
+        if self.fields.is_in_instruction() {
             return Ok(());
         }
+        let ground = properties.ground.or(self.flow.ground);
+        let is_lost = properties.ink.is_lost(ground, || self.document.is_page_white())?;
+        let style = properties.emphasis.style | Style::PLAIN.with(Style::HIDDEN, is_lost);
         let link = self.link.as_deref().or(self.fields.link());
-        self.flow.push(&mut self.text, words, properties.emphasis.style, link)
+        self.flow.push(&mut self.text, words, style, link)
     }
 
     fn symbol(&mut self, xml: &Xml, properties: &Properties) -> Result<()> {
         let Ok(code) = u32::from_str_radix(&xml.string("char"), 16) else { return Ok(()) };
-        let character = symbol(&xml.string("font"), code).or(char::from_u32(code));
+        let font = SymbolFont::named(&xml.string("font"));
+        let character = char::from_u32(code).map(|it| font.map_or(it, |font| font.draw(it)));
         self.show(&String::from_iter(character), properties)
     }
 
@@ -84,7 +102,12 @@ impl Story<'_, '_, '_> {
         self.flow.begin_capture();
         while xml.descendant(drawing)? {
             match xml.name() {
-                "docPr" => description = ooxml::description(xml),
+                "docPr" => {
+                    description = ooxml::description(xml);
+                    self.flow
+                        .enter(Style::PLAIN.with(Style::HIDDEN, xml.flag("hidden") == Some(true)));
+                }
+                "OLEObject" | "objectEmbed" => ooxml::object(xml, self.links, self.flow)?,
                 "cNvPr" if description.is_empty() => description = ooxml::description(xml),
                 "shape" => description = xml.string("alt"),
                 "blip" | "imagedata" => {
@@ -109,16 +132,16 @@ impl Story<'_, '_, '_> {
 /// What a form's check box or drop-down list shows. Neither has a result in the text.
 fn form_value(xml: &mut Xml) -> Result<String> {
     let (mark, mut value) = (xml.depth(), String::new());
-    let (mut is_box, mut chosen, mut entry) = (false, 0, 0);
+    let (mut is_box, mut chosen, mut entry) = (false, None, 0u64);
     while xml.descendant(mark)? {
         match xml.name() {
-            "checkBox" => (is_box, value) = (true, "☐".into()),
+            "checkBox" => (is_box, value) = (true, check_box(false).into()),
             "default" | "checked" if is_box => {
-                value = if xml.flag("val").unwrap_or(true) { "☒" } else { "☐" }.into();
+                value = check_box(xml.flag("val").unwrap_or(true)).into();
             }
-            "result" => chosen = xml.number("val").unwrap_or(0u64),
+            "default" | "result" => chosen = chosen.or(xml.number("val")),
             "listEntry" => {
-                if entry == chosen {
+                if entry == chosen.unwrap_or(0) {
                     value = xml.string("val");
                 }
                 entry += 1;

@@ -3,13 +3,13 @@
 use super::Document;
 use super::styles::Properties;
 use crate::container::Xml;
-use crate::flow::{Fields, Flow, Table};
+use crate::flow::{Fields, Flow, ParagraphEnd};
 use crate::ooxml::{Relationships, math};
-use satchel_document::{Block, Role, Text};
+use satchel_document::{Block, Role, Style, Text};
 use satchel_io::Result;
 
-pub struct Story<'s, 'f, 'd> {
-    pub(super) document: &'s mut Document,
+pub struct Story<'s, 'a, 'f, 'd> {
+    pub(super) document: &'s mut Document<'a>,
     pub(super) links: &'s Relationships<'s>,
     pub(super) flow: &'s mut Flow<'f, 'd>,
     pub(super) fields: Fields,
@@ -21,9 +21,9 @@ pub struct Story<'s, 'f, 'd> {
     pub(super) scratch: String,
 }
 
-impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
+impl<'s, 'a, 'f, 'd> Story<'s, 'a, 'f, 'd> {
     pub(super) fn new(
-        document: &'s mut Document,
+        document: &'s mut Document<'a>,
         links: &'s Relationships<'s>,
         flow: &'s mut Flow<'f, 'd>,
     ) -> Self {
@@ -41,13 +41,20 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
         self.end_paragraph(Role::Body)
     }
 
-    fn block(&mut self, xml: &mut Xml) -> Result<()> {
+    pub(super) fn block(&mut self, xml: &mut Xml) -> Result<()> {
         match xml.name() {
             "p" => self.paragraph(xml),
             "tbl" => self.table(xml),
             "altChunk" => self.imported(xml),
             "oMathPara" | "oMath" => self.display_math(xml, &Properties::default()),
             name if is_left_out(name) => xml.skip(),
+            name if change(name).is_some() => self.changed(xml, |story, xml| {
+                let element = xml.depth();
+                while xml.descendant(element)? {
+                    story.block(xml)?;
+                }
+                Ok(())
+            }),
             _ => Ok(()),
         }
     }
@@ -55,13 +62,37 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
     fn paragraph(&mut self, xml: &mut Xml) -> Result<()> {
         let mut properties = Properties::default();
         self.inlines(xml, &mut properties)?;
-        if properties.is_joined {
-            return Ok(());
-        }
+        let role = match self.flow.paragraph_end(&self.text, properties.end | self.flow.standing) {
+            ParagraphEnd::Counted => self.role(&properties),
+            ParagraphEnd::Uncounted => Role::Body,
+            ParagraphEnd::Joined => return Ok(()),
+        };
         // A field whose end was deleted must not swallow the rest of the document.
         self.fields = Fields::default();
-        let role = self.role(&properties);
         self.end_paragraph(role)
+    }
+
+    /// Runs `read` on the current element, which is an insertion or a deletion.
+    fn changed(
+        &mut self,
+        xml: &mut Xml,
+        read: impl FnOnce(&mut Self, &mut Xml) -> Result<()>,
+    ) -> Result<()> {
+        let marks = self.change(xml);
+        if !self.flow.keeps(marks) {
+            return xml.skip();
+        }
+        let outer = self.flow.enter(marks);
+        read(self, xml)?;
+        self.flow.standing = outer;
+        Ok(())
+    }
+
+    /// The change that the current element is, if any.
+    pub(super) fn change(&mut self, xml: &Xml) -> Style {
+        let Some(marks) = change(xml.name()) else { return Style::PLAIN };
+        self.flow.draft.note_author(&xml.attribute("author").unwrap_or_default());
+        marks
     }
 
     fn role(&mut self, properties: &Properties) -> Role {
@@ -70,7 +101,7 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
         properties.role.clone().unwrap_or_default().listed(depth.max(properties.indent), label)
     }
 
-    fn end_paragraph(&mut self, role: Role) -> Result<()> {
+    pub(super) fn end_paragraph(&mut self, role: Role) -> Result<()> {
         self.flow.paragraph(role, &self.text)?;
         self.text.clear();
         self.flow.replay(std::mem::take(&mut self.anchored))
@@ -80,7 +111,7 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
         let parent = xml.depth();
         while xml.descendant(parent)? {
             match xml.name() {
-                "r" => self.run(xml)?,
+                "r" => self.run(xml, paragraph)?,
                 "pPr" => self.document.styles.read_paragraph(xml, paragraph)?,
                 "hyperlink" => {
                     let link = self.hyperlink(xml);
@@ -96,8 +127,14 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
                     self.fields.end();
                 }
                 "oMathPara" => self.display_math(xml, paragraph)?,
-                "oMath" => self.text.push_math(&math::latex(xml, self.flow)?),
+                "oMath" => {
+                    let latex = math::latex(xml, self.flow)?;
+                    self.flow.push_math(&mut self.text, &latex, Style::PLAIN);
+                }
                 name if is_left_out(name) => xml.skip()?,
+                name if change(name).is_some() => {
+                    self.changed(xml, |story, xml| story.inlines(xml, paragraph))?;
+                }
                 _ => {}
             }
         }
@@ -114,55 +151,15 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
         let (element, mut is_at_equation) = (xml.depth(), xml.name() == "oMath");
         while std::mem::take(&mut is_at_equation) || xml.find(element, "oMath")? {
             let latex = math::latex(xml, self.flow)?;
-            if paragraph.list.is_some() || paragraph.role.is_some() {
-                self.text.push_math(&latex);
+            let is_marked = self.flow.standing != Style::PLAIN;
+            if paragraph.list.is_some() || paragraph.role.is_some() || is_marked {
+                self.flow.push_math(&mut self.text, &latex, Style::PLAIN);
             } else {
                 self.end_paragraph(Role::Body)?;
                 self.flow.paragraph(Role::Math, &latex.as_str().into())?;
             }
         }
         Ok(())
-    }
-
-    fn table(&mut self, xml: &mut Xml) -> Result<()> {
-        self.end_paragraph(Role::Body)?;
-        let (element, mut table) = (xml.depth(), Table::default());
-        while xml.descendant(element)? {
-            match xml.name() {
-                "tr" => self.row(xml, &mut table)?,
-                name if is_left_out(name) => xml.skip()?,
-                _ => {}
-            }
-        }
-        table.finish(self.flow)
-    }
-
-    fn row(&mut self, xml: &mut Xml, table: &mut Table) -> Result<()> {
-        let (row, mut is_deleted) = (xml.depth(), false);
-        while xml.descendant(row)? {
-            match xml.name() {
-                "gridBefore" => table.skip(self.flow, xml.number("val").unwrap_or(0))?,
-                "del" => is_deleted = true,
-                "tc" if !is_deleted => self.cell(xml, table)?,
-                "tc" | "trPrChange" | "sdtPr" | "Fallback" => xml.skip()?,
-                _ => {}
-            }
-        }
-        table.end_row(self.flow)
-    }
-
-    fn cell(&mut self, xml: &mut Xml, table: &mut Table) -> Result<()> {
-        let (cell, mut span) = (xml.depth(), 1);
-        self.flow.begin_capture();
-        while xml.descendant(cell)? {
-            match xml.name() {
-                "gridSpan" => span = xml.number("val").unwrap_or(1),
-                _ => self.block(xml)?,
-            }
-        }
-        self.end_paragraph(Role::Body)?;
-        let blocks = self.flow.end_capture();
-        table.cell(self.flow, blocks, span)
     }
 
     /// A file in another format that Word merges in when it opens the document.
@@ -178,7 +175,19 @@ impl<'s, 'f, 'd> Story<'s, 'f, 'd> {
     }
 }
 
-/// Deleted text, the second form of alternate content, and settings.
-fn is_left_out(name: &str) -> bool {
-    matches!(name, "del" | "moveFrom" | "Fallback" | "sdtPr" | "sectPr" | "tcPrChange" | "rt")
+/// The second form of alternate content, and settings.
+pub(super) fn is_left_out(name: &str) -> bool {
+    matches!(
+        name,
+        "Fallback" | "sdtPr" | "sectPr" | "tcPrChange" | "trPrChange" | "tblPrChange" | "rt"
+    )
+}
+
+/// Text that was moved is deleted in one place, and inserted in another.
+fn change(name: &str) -> Option<Style> {
+    match name {
+        "ins" | "moveTo" => Some(Style::INSERTED),
+        "del" | "moveFrom" => Some(Style::DELETED),
+        _ => None,
+    }
 }

@@ -1,8 +1,9 @@
 //! The properties of paragraphs and runs, set directly or through styles.
 
+use super::colours;
 use crate::container::Xml;
-use crate::flow::{Emphasis, MAX_ANCESTORS, role_of_outline_level, role_of_style};
-use satchel_document::{Role, Style};
+use crate::flow::{Emphasis, Ink, MAX_ANCESTORS, role_of_outline_level, role_of_style};
+use satchel_document::{Paint, Role, Style, SymbolFont};
 use satchel_io::Result;
 use std::collections::HashMap;
 
@@ -14,11 +15,12 @@ pub struct Properties {
     /// Levels by which a style such as `List Bullet 2` indents a list of its own.
     pub indent: u8,
     pub emphasis: Emphasis,
-    pub is_hidden: bool,
-    /// Whether the paragraph's mark is deleted, which joins it to the next.
-    pub is_joined: bool,
-    /// A symbol font's name.
-    pub font: Option<&'static str>,
+    pub ink: Ink,
+    /// The shading of a paragraph, or of any part of a table that has this style.
+    pub ground: Paint,
+    /// Whether the paragraph's end is inserted or deleted.
+    pub end: Style,
+    pub font: Option<SymbolFont>,
 }
 
 #[derive(Default)]
@@ -45,6 +47,11 @@ impl Styles {
         Ok(())
     }
 
+    /// What the style that the current `tblStyle` element names may put behind a cell's text.
+    pub fn table_ground(&self, xml: &Xml) -> Paint {
+        self.0.get(&xml.string("val")).map_or(Paint::Unknown, |style| style.ground)
+    }
+
     /// Reads the current `pPr` element.
     pub fn read_paragraph(&self, xml: &mut Xml, properties: &mut Properties) -> Result<()> {
         let element = xml.depth();
@@ -60,7 +67,9 @@ impl Styles {
                 "outlineLvl" => properties.role = xml.number("val").map(role_of_outline_level),
                 "numId" => properties.list = xml.number("val"),
                 "ilvl" => properties.depth = xml.number("val"),
-                "del" | "moveFrom" => properties.is_joined = true,
+                "shd" if xml.depth() == element + 1 => properties.ground = colours::shading(xml),
+                "del" | "moveFrom" => properties.end = properties.end | Style::DELETED,
+                "ins" | "moveTo" => properties.end = properties.end | Style::INSERTED,
                 "pPrChange" | "rPrChange" | "sectPr" => xml.skip()?,
                 _ => {}
             }
@@ -79,15 +88,26 @@ impl Styles {
                 "i" => emphasis.set(Style::ITALIC, is_on()),
                 "strike" | "dstrike" if is_on() => emphasis.set(Style::STRIKE, true),
                 "strike" => emphasis.set(Style::STRIKE, false),
-                "vanish" => properties.is_hidden = is_on(),
+                "vanish" => emphasis.set(Style::HIDDEN, is_on()),
+                "color" => properties.ink.colour = colours::text(xml),
+                "highlight" => properties.ink.highlight = colours::highlight(xml),
+                "shd" => properties.ink.shading = colours::shading(xml),
+                "outline" | "shadow" | "emboss" | "imprint" | "textOutline" | "textFill"
+                | "glow" => {
+                    properties.ink.has_effect |= is_on();
+                }
+                "position" => {
+                    let script = Emphasis::of_offset(xml.number("val").unwrap_or(0));
+                    emphasis.set(script, true);
+                }
                 "vertAlign" => {
                     emphasis.set(Style::SUPERSCRIPT, xml.has("val", "superscript"));
                     emphasis.set(Style::SUBSCRIPT, xml.has("val", "subscript"));
                 }
                 "rFonts" => {
-                    let font = xml.attribute("ascii").unwrap_or_default();
-                    properties.font =
-                        ["Symbol", "Wingdings"].into_iter().find(|name| *name == font);
+                    if let Some(name) = xml.attribute("ascii") {
+                        properties.font = SymbolFont::named(&name);
+                    }
                 }
                 "rStyle" => {
                     if let Some(style) = xml.attribute("val").and_then(|id| self.0.get(&*id)) {
@@ -110,6 +130,10 @@ impl Styles {
                 "basedOn" => parent = xml.string("val"),
                 "pPr" => self.read_paragraph(xml, &mut properties)?,
                 "rPr" => self.read_run(xml, &mut properties)?,
+                "tblPr" | "tcPr" | "tblStylePr" => {
+                    let is_shaded = xml.find(xml.depth(), "shd")?;
+                    properties.ground = if is_shaded { Paint::Unknown } else { properties.ground };
+                }
                 _ => {}
             }
         }
@@ -131,6 +155,8 @@ impl Properties {
         self.depth = self.depth.or(parent.depth);
         self.emphasis.inherit(parent.emphasis);
         self.indent = self.indent.max(parent.indent);
-        self.is_hidden |= parent.is_hidden;
+        self.ink = self.ink.or(parent.ink);
+        self.ground = self.ground.or(parent.ground);
+        self.font = self.font.or(parent.font);
     }
 }

@@ -2,8 +2,18 @@
 
 use satchel_document::Style;
 
-const MARKS: [Style; 6] =
-    [Style::BOLD, Style::ITALIC, Style::STRIKE, Style::CODE, Style::SUPERSCRIPT, Style::SUBSCRIPT];
+const MARKS: [Style; 7] = [
+    Style::BOLD,
+    Style::ITALIC,
+    Style::STRIKE,
+    Style::CODE,
+    Style::SUPERSCRIPT,
+    Style::SUBSCRIPT,
+    Style::HIDDEN,
+];
+
+/// Half points by which a run is raised or lowered to be a script. Less only lines text up.
+const SCRIPT_OFFSET: i32 = 6;
 
 /// Marks that are on, off, or left to the parent.
 #[derive(Clone, Copy, Default)]
@@ -25,8 +35,24 @@ impl Emphasis {
         self.decided = self.decided | mark;
     }
 
+    /// The script that a run is if it is raised by so many half points.
+    pub fn of_offset(half_points: i32) -> Style {
+        Style::PLAIN
+            .with(Style::SUPERSCRIPT, half_points >= SCRIPT_OFFSET)
+            .with(Style::SUBSCRIPT, half_points <= -SCRIPT_OFFSET)
+    }
+
     pub fn inherit(&mut self, parent: Self) {
-        for mark in MARKS {
+        self.inherit_marks(parent, &MARKS);
+    }
+
+    /// A paragraph's style makes it bold or italic for its looks alone.
+    pub fn inherit_meaning(&mut self, paragraph: Self) {
+        self.inherit_marks(paragraph, &[Style::STRIKE, Style::HIDDEN]);
+    }
+
+    fn inherit_marks(&mut self, parent: Self, marks: &[Style]) {
+        for &mark in marks {
             if parent.decided.has(mark) && !self.decided.has(mark) {
                 self.set(mark, parent.style.has(mark));
             }

@@ -50,6 +50,11 @@ impl Fields {
         self.open.iter().any(|field| !field.is_in_result)
     }
 
+    /// Whether the innermost field is one of a form.
+    pub fn is_form(&self) -> bool {
+        self.open.last().is_some_and(|field| field.instruction.trim_start().starts_with("FORM"))
+    }
+
     pub fn link(&self) -> Option<&str> {
         self.open.iter().rev().find_map(|field| field.link.as_deref())
     }
@@ -75,4 +80,35 @@ fn hyperlink<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<String> {
     }
     let url = url?.replace("\\\\", "\\");
     Some(anchor.map_or(url.clone(), |anchor| format!("{url}#{anchor}")))
+}
+
+/// A field of a form, as DOC and RTF describe it.
+#[derive(Default)]
+pub struct Control {
+    pub kind: i32,
+    /// Whether the box is checked, or which entry is chosen.
+    pub result: Option<i32>,
+    pub default: i32,
+    pub entries: Vec<String>,
+}
+
+impl Control {
+    const CHECK_BOX: i32 = 1;
+    const LIST: i32 = 2;
+    /// The result of a control that nobody has changed.
+    const UNCHANGED: i32 = 25;
+
+    /// Empty for a text field, whose value is in the text.
+    pub fn shown(self) -> String {
+        let result = self.result.filter(|it| *it != Self::UNCHANGED).unwrap_or(self.default);
+        match self.kind {
+            Self::CHECK_BOX => check_box(result != 0).into(),
+            Self::LIST => self.entries.into_iter().nth(result as usize).unwrap_or_default(),
+            _ => String::new(),
+        }
+    }
+}
+
+pub fn check_box(is_checked: bool) -> &'static str {
+    if is_checked { "☒" } else { "☐" }
 }

@@ -4,6 +4,7 @@
 mod emphasis;
 mod fields;
 mod html;
+mod ink;
 mod lists;
 mod margins;
 mod marked_tables;
@@ -11,26 +12,29 @@ mod named_styles;
 mod notes;
 mod numbering;
 mod pictures;
-mod symbols;
+mod standing;
 mod table;
 
 pub use emphasis::Emphasis;
-pub use fields::Fields;
-pub use lists::{Counters, Level, Levels, MAX_LEVELS, Numeral};
+pub use fields::{Control, Fields, check_box};
+pub use ink::Ink;
+pub use lists::{Counters, Level, Levels, MAX_LEVELS};
 pub use margins::Margins;
 pub use marked_tables::MarkedTables;
 pub use named_styles::{role_of_outline_level, role_of_style};
 pub use notes::Notes;
 pub use numbering::{Instance, Numbering};
 pub use pictures::Picture;
-pub use symbols::symbol;
+pub use standing::ParagraphEnd;
 pub use table::Table;
 
 use crate::meter::check_block;
+use crate::ooxml::Theme;
 use pictures::Pictures;
-use satchel_document::{Block, Role, Style, Text};
+use satchel_document::{Block, Paint, Role, Style, Text};
 use satchel_draft::Draft;
 use satchel_io::{Error, Result};
+use std::collections::HashSet;
 
 /// Ends a chain of styles that is a cycle.
 pub const MAX_ANCESTORS: usize = 16;
@@ -48,6 +52,14 @@ pub struct Flow<'f, 'd> {
     pub page: Option<u32>,
     /// Slides written so far.
     pub slide_count: u64,
+    /// What all text is for now, as inside an insertion or a hidden shape.
+    pub standing: Style,
+    /// What the open cell or box is filled with.
+    pub ground: Paint,
+    /// That of the open slide.
+    pub theme: Theme,
+    /// The embedded files met so far, since each is stored once.
+    pub embedded: HashSet<String>,
     captures: Vec<Vec<Block>>,
     /// Bytes gathered since the last block was written.
     held: usize,
@@ -69,6 +81,10 @@ impl<'f, 'd> Flow<'f, 'd> {
             draft,
             page: None,
             slide_count: 0,
+            standing: Style::PLAIN,
+            ground: Paint::Unset,
+            theme: Theme::default(),
+            embedded: HashSet::new(),
             captures,
             held: 0,
             code,
@@ -87,6 +103,11 @@ impl<'f, 'd> Flow<'f, 'd> {
         style: Style,
         link: Option<&str>,
     ) -> Result<()> {
+        let Some(style) = self.draft.admit(run, style | self.standing) else {
+            // The words on both sides of it are still apart.
+            text.push(if is_spaced_out(run, style) { " " } else { "" }, Style::PLAIN);
+            return Ok(());
+        };
         self.hold(TEXT_COPIES * (run.len() + link.map_or(0, str::len)))?;
         text.push_linked(run, style, link);
         Ok(())
@@ -102,6 +123,7 @@ impl<'f, 'd> Flow<'f, 'd> {
         if text.is_blank() && role != Role::CODE {
             if !self.is_capturing() {
                 self.held = self.code.len();
+                self.list_embedded()?;
             }
             return Ok(());
         }
@@ -110,7 +132,7 @@ impl<'f, 'd> Flow<'f, 'd> {
                 blocks.push(Block::Paragraph(role, text.clone()));
                 self.hold(BLOCK_BYTES)
             }
-            None => self.write(&role, text),
+            None => self.write(&role, text).and_then(|()| self.list_embedded()),
         }
     }
 
@@ -149,7 +171,8 @@ impl<'f, 'd> Flow<'f, 'd> {
             captured.extend(blocks);
             return Ok(());
         }
-        blocks.iter().try_for_each(|block| self.block(block))
+        blocks.iter().try_for_each(|block| self.block(block))?;
+        self.list_embedded()
     }
 
     /// Runs `write`. If it meets damage, says that `what` is incomplete and carries on.
@@ -158,9 +181,10 @@ impl<'f, 'd> Flow<'f, 'd> {
         what: &str,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let captures = self.captures.len();
+        let (captures, outer) = (self.captures.len(), (self.standing, self.ground));
         match write(self) {
             Err(error) if error.is_damage() => {
+                (self.standing, self.ground) = outer;
                 while self.captures.len() > captures {
                     let blocks = self.end_capture();
                     self.replay(blocks)?;
@@ -200,6 +224,15 @@ impl<'f, 'd> Flow<'f, 'd> {
         self.draft.paragraph(&shown, text)
     }
 
+    /// The files in a slide follow it, since its shapes are put in order only at its end.
+    fn list_embedded(&mut self) -> Result<()> {
+        if self.page.is_some() || !self.code.is_empty() {
+            Ok(())
+        } else {
+            self.draft.list_members()
+        }
+    }
+
     fn begin_block(&mut self) -> Result<()> {
         self.held = 0;
         self.end_code()
@@ -212,4 +245,9 @@ impl<'f, 'd> Flow<'f, 'd> {
         let code = std::mem::take(&mut self.code);
         self.draft.block(&Block::code("", &code))
     }
+}
+
+/// Whether a hidden run holds the space that parts its neighbours.
+fn is_spaced_out(run: &str, style: Style) -> bool {
+    style & Style::STANDING == Style::HIDDEN && run.contains(char::is_whitespace)
 }

@@ -1,10 +1,10 @@
 //! Paragraphs and lists.
 
 use super::Reader;
-use super::inlines::Line;
+use super::inlines::{Line, is_shape};
 use super::styles::OUTLINE;
 use crate::container::Xml;
-use satchel_document::{Marker, Role};
+use satchel_document::{Marker, Paint, Role, Style};
 use satchel_io::Result;
 
 /// The list item that a paragraph stands in.
@@ -28,13 +28,36 @@ impl Reader<'_, '_, '_> {
         match xml.name() {
             "p" | "h" => self.paragraph(xml, None),
             "list" => self.list(xml, "", 0),
-            "table" => self.table(xml),
+            "table" => {
+                self.on(self.styles.fill(xml).unwrap_or_default(), |reader| reader.table(xml))
+            }
+            "section" => {
+                let is_hidden =
+                    xml.flag("display") == Some(false) || xml.flag("is-hidden") == Some(true);
+                let was_hidden =
+                    self.flow.enter(Style::PLAIN.with(Style::HIDDEN, is_hidden)).has(Style::HIDDEN);
+                self.on(self.styles.fill(xml).unwrap_or_default(), |reader| reader.blocks(xml))?;
+                self.flow.standing = self.flow.standing.with(Style::HIDDEN, was_hidden);
+                Ok(())
+            }
             "frame" => {
                 let mut line = Line::default();
-                self.frame(xml, &mut line)?;
+                self.on(Paint::Unknown, |reader| reader.frame(xml, &mut line).map(drop))?;
                 line.write(Role::Body, self.flow)
             }
-            "tracked-changes" | "forms" => xml.skip(),
+            "change" | "change-start" | "change-end" => {
+                let mut line = Line::default();
+                self.mark_change(xml, &mut line)?;
+                line.write(Role::Body, self.flow)
+            }
+            "control" => {
+                let shown = self.control(xml);
+                self.flow.paragraph(Role::Body, &shown.as_str().into())
+            }
+            "chart" => self.chart(xml),
+            "tracked-changes" => self.read_changes(xml),
+            "forms" => self.read_controls(xml),
+            name if is_shape(name) => self.on(Paint::Unknown, |reader| reader.blocks(xml)),
             // The template of an index.
             name if name.ends_with("-source") => xml.skip(),
             _ => Ok(()),
@@ -51,7 +74,8 @@ impl Reader<'_, '_, '_> {
                 list.or((xml.flag("is-list-header") != Some(true)).then_some((OUTLINE, level - 1)));
         }
         let mut line = Line::default();
-        self.inlines(xml, self.styles.emphasis(xml, Default::default()), None, &mut line)?;
+        let (look, fill) = (self.styles.look(xml, Default::default()), self.styles.fill(xml));
+        self.on(fill.unwrap_or_default(), |reader| reader.inlines(xml, look, None, &mut line))?;
         if let Some((style, depth)) = list.filter(|_| !line.text.is_blank()) {
             let label = match item.is_none_or(|item| std::mem::take(&mut item.has_label)) {
                 true => self.next_label(style, depth),

@@ -1,10 +1,11 @@
 //! The text of a paragraph, with its notes.
 
-use super::Reader;
+use super::look::Look;
+use super::{Reader, controls};
 use crate::container::Xml;
-use crate::flow::{Emphasis, Flow};
+use crate::flow::Flow;
 use crate::meter::check_block;
-use satchel_document::{Block, Role, Text};
+use satchel_document::{Block, Paint, Role, Style, Text};
 use satchel_io::Result;
 
 /// Real text indents by fewer spaces.
@@ -15,6 +16,8 @@ const MAX_SPACES: usize = 200;
 pub struct Line {
     pub text: Text,
     pub anchored: Vec<Block>,
+    /// Whether it has words beside those of a deletion.
+    pub has_own_text: bool,
 }
 
 impl Line {
@@ -28,31 +31,63 @@ impl Reader<'_, '_, '_> {
     pub(super) fn inlines(
         &mut self,
         xml: &mut Xml,
-        emphasis: Emphasis,
+        look: Look,
         link: Option<&str>,
         line: &mut Line,
     ) -> Result<()> {
         let (parent, mut words) = (xml.depth(), String::new());
         loop {
             let has_child = next_inline(xml, parent, &mut words)?;
-            self.flow.push(&mut line.text, &words, emphasis.style, link)?;
+            self.show(&words, look, link, line)?;
             words.clear();
             match xml.name() {
                 _ if !has_child => return Ok(()),
-                "span" if self.styles.is_hidden(xml) => {}
-                "span" => self.inlines(xml, self.styles.emphasis(xml, emphasis), link, line)?,
-                "a" => self.inlines(xml, emphasis, url(xml).as_deref(), line)?,
+                "change" | "change-start" | "change-end" => self.mark_change(xml, line)?,
+                "control" => {
+                    let shown = format!(" {} ", self.control(xml));
+                    self.show(&shown, Look::default(), None, line)?;
+                }
+                "fieldmark" => self.show(&controls::field(xml)?, look, None, line)?,
+                "hidden-text" if xml.flag("is-hidden") == Some(true) => {
+                    let outer = self.flow.enter(Style::HIDDEN);
+                    self.inlines(xml, look, link, line)?;
+                    self.flow.standing = outer;
+                }
+                "span" => self.inlines(xml, self.styles.look(xml, look), link, line)?,
+                "a" => self.inlines(xml, look, url(xml).as_deref(), line)?,
+                "note" | "annotation" if !self.flow.keeps(Style::PLAIN) => {}
                 "note" | "annotation" => self.note(xml, line)?,
-                "frame" => self.frame(xml, line)?,
+                "frame" => self.on(Paint::Unknown, |reader| reader.frame(xml, line).map(drop))?,
                 "ruby-text" | "number" => {}
                 name if is_shape(name) => {
                     self.flow.begin_capture();
-                    self.blocks(xml)?;
+                    self.on(Paint::Unknown, |reader| reader.blocks(xml))?;
                     line.anchored.extend(self.flow.end_capture());
                 }
-                _ => self.inlines(xml, emphasis, link, line)?,
+                _ => self.inlines(xml, look, link, line)?,
             }
         }
+    }
+
+    /// Runs `read` for text that stands on this fill.
+    pub(super) fn on(
+        &mut self,
+        fill: Paint,
+        read: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let outer = self.flow.ground;
+        self.flow.ground = fill.or(outer);
+        let result = read(self);
+        self.flow.ground = outer;
+        result
+    }
+
+    fn show(&mut self, words: &str, look: Look, link: Option<&str>, line: &mut Line) -> Result<()> {
+        let is_lost = look.ink.is_lost(self.flow.ground, || Ok(!self.styles.has_backdrop))?;
+        let style = look.emphasis.style | Style::PLAIN.with(Style::HIDDEN, is_lost);
+        let drawn = look.symbols().map(|font| font.draw_all(words));
+        line.has_own_text = line.has_own_text || !words.trim_start().is_empty();
+        self.flow.push(&mut line.text, drawn.as_deref().unwrap_or(words), style, link)
     }
 
     fn note(&mut self, xml: &mut Xml, line: &mut Line) -> Result<()> {

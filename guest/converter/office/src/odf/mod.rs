@@ -1,8 +1,12 @@
 //! OpenDocument text, spreadsheets and presentations (ODT, ODS, ODP), streamed.
 
 mod blocks;
+mod changes;
+mod charts;
+mod controls;
 mod frames;
 mod inlines;
+mod look;
 mod mathml;
 mod repeats;
 mod sheets;
@@ -26,6 +30,9 @@ struct Reader<'r, 'f, 'd> {
     notes: Notes,
     /// Where the last list of each style stands.
     counters: HashMap<String, Counters>,
+    changes: HashMap<String, changes::Change>,
+    /// What each control of a form shows.
+    controls: HashMap<String, String>,
     /// Objects inside objects are not read, which ends a cycle.
     is_in_object: bool,
 }
@@ -35,13 +42,21 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     refuse_protected(&package)?;
     let mut content = package.xml("content.xml")?;
     Flow::run(draft, |flow| {
-        let (mut styles, notes, counters) = <(Styles, _, _)>::default();
+        let (mut styles, notes, counters, changes, controls) = <(Styles, _, _, _, _)>::default();
         if package.has(STYLES) {
             flow.attempt("The styles", |_| styles.read(&mut package.xml(STYLES)?))?;
         }
         styles.read(&mut content)?;
-        let mut reader =
-            Reader { package: &package, flow, styles, notes, counters, is_in_object: false };
+        let mut reader = Reader {
+            package: &package,
+            flow,
+            styles,
+            notes,
+            counters,
+            changes,
+            controls,
+            is_in_object: false,
+        };
         reader.body(&mut content)?;
         reader.notes.write(reader.flow)
     })
@@ -57,6 +72,7 @@ impl Reader<'_, '_, '_> {
                 "text" => {
                     self.margins("header")?;
                     self.blocks(xml)?;
+                    self.flow.standing = Default::default();
                     return self.margins("footer");
                 }
                 _ => {}

@@ -1,10 +1,12 @@
 //! The styles of an OpenDocument file, as far as they carry meaning.
 
+use super::look::{self, Look};
 use crate::container::Xml;
-use crate::flow::{Emphasis, Level, Levels, MAX_ANCESTORS, MAX_LEVELS, Numeral, role_of_style};
-use satchel_document::{Role, Style};
+use crate::flow::{Level, Levels, MAX_ANCESTORS, MAX_LEVELS, role_of_style};
+use satchel_document::Numeral;
+use satchel_document::{Paint, Role, SymbolFont};
 use satchel_io::Result;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The name under which the numbering of headings is kept; no style can have it.
 pub const OUTLINE: &str = " outline";
@@ -13,8 +15,12 @@ pub const OUTLINE: &str = " outline";
 struct Named {
     parent: String,
     role: Option<Role>,
-    emphasis: Emphasis,
+    look: Look,
+    fill: Option<Paint>,
     is_hidden: bool,
+    /// In a chart: whether it has a per cent format of its own, and whether stacks are of one length.
+    shows_shares: bool,
+    is_stacked_to_whole: bool,
 }
 
 #[derive(Default)]
@@ -23,6 +29,10 @@ pub struct Styles {
     lists: HashMap<String, Box<Levels>>,
     /// Whether any page style, and so perhaps a header or footer, was read.
     pub has_pages: bool,
+    /// Whether a page of text has a colour, or a shape or a picture behind its text.
+    pub has_backdrop: bool,
+    share_formats: HashSet<String>,
+    symbol_fonts: HashMap<String, SymbolFont>,
 }
 
 impl Styles {
@@ -36,6 +46,18 @@ impl Styles {
                 "list-style" => self.read_list(xml, xml.string("name"))?,
                 "outline-style" => self.read_list(xml, OUTLINE.into())?,
                 "master-page" => has_pages = true,
+                "page-layout-properties" => self.has_backdrop |= is_tinted(look::fill(xml)),
+                "background-image" => self.has_backdrop |= xml.attribute("href").is_some(),
+                "percentage-style" => {
+                    let name = xml.string("name");
+                    xml.meter.index(name.len())?;
+                    self.share_formats.insert(name);
+                }
+                "font-face" => {
+                    let font = SymbolFont::named(&xml.string("font-family"));
+                    self.symbol_fonts.extend(font.map(|font| (xml.string("name"), font)));
+                    xml.meter.index(xml.attribute("name").map_or(0, |name| name.len()))?;
+                }
                 _ => {}
             }
         }
@@ -48,16 +70,37 @@ impl Styles {
         self.chain(xml).find_map(|style| style.role.clone()).or_else(undefined).unwrap_or_default()
     }
 
-    /// The emphasis of the current element, inside text that has `outer`.
-    pub fn emphasis(&self, xml: &Xml, outer: Emphasis) -> Emphasis {
-        let mut emphasis = Emphasis::default();
-        self.chain(xml).for_each(|style| emphasis.inherit(style.emphasis));
-        emphasis.inherit(outer);
-        emphasis
+    /// The look of the current element, inside text that has `outer`.
+    pub fn look(&self, xml: &Xml, outer: Look) -> Look {
+        self.look_of(&xml.attribute("style-name").unwrap_or_default(), outer)
+    }
+
+    pub fn look_of(&self, name: &str, outer: Look) -> Look {
+        let mut look = Look::default();
+        self.chain_of(name).for_each(|style| look.inherit(style.look));
+        look.inherit(outer);
+        look
+    }
+
+    /// What the current element is filled with; none if no style says.
+    pub fn fill(&self, xml: &Xml) -> Option<Paint> {
+        self.fill_of(&xml.attribute("style-name")?)
+    }
+
+    pub fn fill_of(&self, name: &str) -> Option<Paint> {
+        self.chain_of(name).find_map(|style| style.fill)
     }
 
     pub fn is_hidden(&self, xml: &Xml) -> bool {
         self.chain(xml).next().is_some_and(|style| style.is_hidden)
+    }
+
+    pub fn shows_shares(&self, xml: &Xml) -> bool {
+        self.chain(xml).any(|style| style.shows_shares)
+    }
+
+    pub fn is_stacked_to_whole(&self, xml: &Xml) -> bool {
+        self.chain(xml).any(|style| style.is_stacked_to_whole)
     }
 
     pub fn list(&self, name: &str) -> Option<&Levels> {
@@ -66,7 +109,11 @@ impl Styles {
 
     /// The current element's style, and those that it inherits from.
     fn chain(&self, xml: &Xml) -> impl Iterator<Item = &Named> {
-        let own = xml.attribute("style-name").and_then(|name| self.named.get(&*name));
+        self.chain_of(&xml.attribute("style-name").unwrap_or_default())
+    }
+
+    fn chain_of<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Named> + use<'a> {
+        let own = self.named.get(name);
         std::iter::successors(own, |style| self.named.get(&style.parent)).take(MAX_ANCESTORS)
     }
 
@@ -75,13 +122,36 @@ impl Styles {
             (xml.depth(), xml.string("name"), xml.string("parent-style-name"));
         // A whole paragraph's named style makes it bold or italic for its looks alone.
         let is_meant = is_automatic || xml.has("family", "text");
-        let (role, emphasis) = (role_of_style(&name), Emphasis::of_style(&name));
-        let mut style = Named { parent, role, emphasis, is_hidden: false };
-        while xml.child(element)? {
-            style.is_hidden |=
-                xml.flag("display") == Some(false) || xml.has("visibility", "hidden");
-            if xml.name() == "text-properties" && is_meant {
-                read_emphasis(xml, &mut style.emphasis);
+        let (role, look) = (role_of_style(&name), Look::of_style(&name));
+        let mut style = Named { parent, role, look, ..Named::default() };
+        let has_share_format = self.share_formats.contains(&xml.string("data-style-name"));
+        while xml.descendant(element)? {
+            match xml.name() {
+                "text-properties" => {
+                    style.look.read(xml, &self.symbol_fonts);
+                    if is_meant {
+                        style.look.read_face(xml);
+                    }
+                }
+                "chart-properties" => {
+                    style.shows_shares =
+                        has_share_format && xml.flag("link-data-style-to-source") == Some(false);
+                    style.is_stacked_to_whole = xml.flag("percentage") == Some(true);
+                }
+                // A condition may give it any other style.
+                "map" => style.fill = Some(Paint::Unknown),
+                "background-image" if xml.attribute("href").is_some() => {
+                    style.fill = Some(Paint::Unknown)
+                }
+                kind => {
+                    let fill = look::fill(xml);
+                    style.fill =
+                        style.fill.filter(|it| *it != Paint::Unset).or(fill).or(style.fill);
+                    style.is_hidden |=
+                        xml.flag("display") == Some(false) || xml.has("visibility", "hidden");
+                    self.has_backdrop |= (is_automatic && xml.has("run-through", "background"))
+                        || (kind == "drawing-page-properties" && is_tinted(fill));
+                }
             }
         }
         xml.meter.index(name.len() + style.parent.len() + size_of::<Named>())?;
@@ -105,21 +175,8 @@ impl Styles {
     }
 }
 
-fn read_emphasis(xml: &Xml, emphasis: &mut Emphasis) {
-    if let Some(weight) = xml.attribute("font-weight") {
-        emphasis.set(Style::BOLD, matches!(&*weight, "bold" | "600" | "700" | "800" | "900"));
-    }
-    if let Some(slant) = xml.attribute("font-style") {
-        emphasis.set(Style::ITALIC, slant != "normal");
-    }
-    if let Some(is_struck) = xml.flag("text-line-through-style") {
-        emphasis.set(Style::STRIKE, is_struck);
-    }
-    if let Some(position) = xml.attribute("text-position") {
-        let is_low = position.starts_with("sub") || position.starts_with('-');
-        emphasis.set(Style::SUBSCRIPT, is_low);
-        emphasis.set(Style::SUPERSCRIPT, !is_low && !position.starts_with('0'));
-    }
+fn is_tinted(fill: Option<Paint>) -> bool {
+    !fill.unwrap_or_default().or(Paint::WHITE).is_lost_on(Paint::WHITE)
 }
 
 fn numbered_level(xml: &Xml, number: usize) -> Level {

@@ -2,8 +2,9 @@
 
 use super::{Relationships, math};
 use crate::container::Xml;
-use crate::flow::{Counters, Flow, Level, Levels, MAX_LEVELS, Numeral, Table, symbol};
-use satchel_document::{Marker, Role, Style, Text};
+use crate::flow::{Counters, Flow, Ink, Level, Levels, MAX_LEVELS, Table};
+use satchel_document::Numeral;
+use satchel_document::{Marker, Paint, Role, Style, SymbolFont, Text};
 use satchel_io::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,6 +69,8 @@ pub fn write_body(
 /// Writes the current `tbl` element.
 pub fn write_table(xml: &mut Xml, links: &Relationships, flow: &mut Flow) -> Result<()> {
     let (element, mut table) = (xml.depth(), Table::default());
+    // A cell's fill comes after its text, or from a style.
+    flow.ground = Paint::Unknown;
     while xml.find(element, "tr")? {
         let row = xml.depth();
         while xml.find(row, "tc")? {
@@ -153,7 +156,10 @@ fn read_paragraph(
             }
             "r" | "fld" => read_run(xml, links, flow, &mut text)?,
             "br" => flow.push(&mut text, "\n", Style::PLAIN, None)?,
-            "oMath" => text.push_math(&math::latex(xml, flow)?),
+            "oMath" => {
+                let latex = math::latex(xml, flow)?;
+                flow.push_math(&mut text, &latex, Style::PLAIN);
+            }
             "Fallback" => xml.skip()?,
             _ => {}
         }
@@ -162,30 +168,65 @@ fn read_paragraph(
 }
 
 fn read_run(xml: &mut Xml, links: &Relationships, flow: &mut Flow, text: &mut Text) -> Result<()> {
-    let (run, mut style, mut link, mut symbol_font) = (xml.depth(), Style::PLAIN, None, None);
-    while xml.descendant(run)? {
+    let (run, mut look) = (xml.depth(), Look::default());
+    while xml.child(run)? {
         match xml.name() {
-            "rPr" => {
-                let baseline = xml.string("baseline").trim_end_matches('%').parse().unwrap_or(0);
-                style = Style::PLAIN
-                    .with(Style::BOLD, xml.flag("b") == Some(true))
-                    .with(Style::ITALIC, xml.flag("i") == Some(true))
-                    .with(Style::STRIKE, xml.attribute("strike").is_some_and(|s| s != "noStrike"))
-                    .with(Style::SUPERSCRIPT, baseline > 0)
-                    .with(Style::SUBSCRIPT, baseline < 0);
-            }
-            "hlinkClick" => link = xml.relationship_id().and_then(|id| links.url(&id)),
-            "sym" => symbol_font = Some(xml.string("typeface")),
+            "rPr" => look = Look::read(xml, links, flow)?,
             "t" => {
-                let mut words = xml.text()?.replace("_x000B_", "\n");
-                if let Some(font) = &symbol_font {
-                    let drawn = |c: char| symbol(font, c.into()).filter(|_| c >= '\u{f000}');
-                    words = words.chars().map(|c| drawn(c).unwrap_or(c)).collect();
-                }
-                flow.push(text, &words, style, link)?;
+                let words = xml.text()?.replace("_x000B_", "\n");
+                let words: String = words.chars().map(|c| look.draw(c)).collect();
+                flow.push(text, &words, look.style, look.link)?;
             }
             _ => {}
         }
     }
     Ok(())
+}
+
+/// What the properties of a run make of its text.
+#[derive(Default)]
+struct Look<'a> {
+    style: Style,
+    link: Option<&'a str>,
+    /// The fonts for letters, and for the characters in the private range.
+    font: Option<SymbolFont>,
+    symbol_font: Option<SymbolFont>,
+}
+
+impl<'a> Look<'a> {
+    fn read(xml: &mut Xml, links: &'a Relationships, flow: &Flow) -> Result<Self> {
+        let baseline = xml.string("baseline").trim_end_matches('%').parse().unwrap_or(0);
+        let style = Style::PLAIN
+            .with(Style::BOLD, xml.flag("b") == Some(true))
+            .with(Style::ITALIC, xml.flag("i") == Some(true))
+            .with(Style::STRIKE, xml.attribute("strike").is_some_and(|s| s != "noStrike"))
+            .with(Style::SUPERSCRIPT, baseline > 0)
+            .with(Style::SUBSCRIPT, baseline < 0);
+        let (properties, mut look) = (xml.depth(), Self::default());
+        let (mut ink, mut is_unfilled) = (Ink { colour: Paint::Unknown, ..Ink::default() }, false);
+        while xml.child(properties)? {
+            match xml.name() {
+                "hlinkClick" => {
+                    look.link = xml.relationship_id().and_then(|id| links.url(&id));
+                    ink.has_effect = true;
+                }
+                "latin" => look.font = SymbolFont::named(&xml.string("typeface")),
+                "sym" => look.symbol_font = SymbolFont::named(&xml.string("typeface")),
+                "noFill" => is_unfilled = true,
+                "solidFill" => ink.colour = flow.theme.colour(xml)?,
+                "highlight" => ink.highlight = flow.theme.colour(xml)?,
+                "ln" | "effectLst" => {
+                    ink.has_effect |= xml.child(xml.depth())? && xml.name() != "noFill";
+                }
+                _ => {}
+            }
+        }
+        let is_lost = (is_unfilled && !ink.has_effect) || ink.is_lost(flow.ground, || Ok(false))?;
+        Ok(Self { style: style.with(Style::HIDDEN, is_lost), ..look })
+    }
+
+    fn draw(&self, character: char) -> char {
+        let font = self.symbol_font.filter(|_| character >= '\u{f000}').or(self.font);
+        font.map_or(character, |font| font.draw(character))
+    }
 }

@@ -2,8 +2,8 @@
 
 use crate::container::Xml;
 use crate::flow::Flow;
-use crate::latex::{self, group};
-use satchel_io::Result;
+use satchel_document::latex::{self, group};
+use satchel_io::{Result, Revisions};
 
 /// The LaTeX of the current `oMath` element, or of an argument inside one.
 pub fn latex(xml: &mut Xml, flow: &mut Flow) -> Result<String> {
@@ -12,17 +12,25 @@ pub fn latex(xml: &mut Xml, flow: &mut Flow) -> Result<String> {
     while xml.child(parent)? {
         let piece = match xml.name() {
             "r" => run(xml)?,
-            "del" | "moveFrom" | "Fallback" => continue,
+            // LaTeX has no marks for changes, so an equation is as accepted unless they are rejected.
+            name if is_rejected(name, flow) => continue,
+            "Fallback" => continue,
             name if name.ends_with("Pr") => continue,
-            "ins" | "moveTo" | "sdt" | "sdtContent" | "AlternateContent" | "Choice" => {
-                latex(xml, flow)?
-            }
+            "ins" | "del" | "moveTo" | "moveFrom" | "sdt" | "sdtContent" | "AlternateContent"
+            | "Choice" => latex(xml, flow)?,
             _ => Structure::read(xml, flow)?.latex(),
         };
         flow.hold(piece.len())?;
         latex::append(&mut out, &piece);
     }
     Ok(out.trim().into())
+}
+
+fn is_rejected(name: &str, flow: &Flow) -> bool {
+    match flow.draft.options.revisions {
+        Revisions::Reject => matches!(name, "ins" | "moveTo"),
+        _ => matches!(name, "del" | "moveFrom"),
+    }
 }
 
 fn run(xml: &mut Xml) -> Result<String> {

@@ -5,12 +5,14 @@ mod diagram;
 pub mod drawing_text;
 pub mod math;
 mod relationships;
+mod theme;
 
 pub use relationships::{Relationships, main_part};
+pub use theme::Theme;
 
 use crate::container::Xml;
 use crate::flow::Flow;
-use satchel_document::{Role, Text};
+use satchel_document::{Role, Style, Text};
 use satchel_io::Result;
 use std::collections::HashMap;
 
@@ -44,6 +46,9 @@ pub fn picture(
     else {
         return Ok(());
     };
+    if !flow.shows_picture(text, Style::PLAIN)? {
+        return Ok(());
+    }
     let target = match links.part(&id) {
         Some(path) => flow.store_part(links.package, path)?,
         None => links.url(&id).filter(|url| url.starts_with("http")).map(String::from),
@@ -69,10 +74,18 @@ pub fn description(xml: &Xml) -> String {
     description.or_else(|| xml.attribute("title")).unwrap_or_default().into_owned()
 }
 
+/// Takes the embedded file that the current element refers to.
+pub fn object(xml: &Xml, links: &Relationships, flow: &mut Flow) -> Result<()> {
+    let path = xml.relationship_id().and_then(|id| links.part(&id));
+    path.map_or(Ok(()), |path| flow.embed_part(links.package, path))
+}
+
 /// Writes the chart or SmartArt that the current `chart` or `relIds` element refers to.
 pub fn graphic(xml: &Xml, links: &Relationships, flow: &mut Flow) -> Result<()> {
     let part = |id: Option<std::borrow::Cow<str>>| links.part(&id?);
-    if let Some(path) = part(xml.attribute("dm")) {
+    if !flow.shows_object(Style::PLAIN) {
+        Ok(())
+    } else if let Some(path) = part(xml.attribute("dm")) {
         flow.attempt("A diagram", |flow| diagram::write(&mut links.package.xml(path)?, flow))
     } else if let Some(path) = part(xml.relationship_id()) {
         flow.attempt("A chart", |flow| chart::write(&mut links.package.xml(path)?, flow))

@@ -1,31 +1,34 @@
 //! The shapes of a PPT slide or of its notes.
 
-use super::text::{Block, gather};
+use super::look::{self, CLIENT_DATA, Look, PLACEHOLDER, SLIDE_DRAWING, frame};
+use super::text::{Block, Pens, gather};
 use crate::container::{Bytes, OleStream};
 use crate::flow::{Flow, Table};
 use crate::meter::{Meter, check_depth};
 use crate::office_art::{self, DRAWING, GROUP, Record, SHAPE};
 use crate::slides::{Frame, Shape, in_reading_order};
+use satchel_document::{Style, SymbolFont};
 use satchel_io::Result;
 
-const SLIDE_DRAWING: u16 = 1036;
-const PLACEHOLDER: u16 = 3011;
+const OBJECT_REFERENCE: u16 = 3009;
 const OUTLINE_REFERENCE: u16 = 3998;
 const TEXT_BOX: u16 = 0xf00d;
-const ANCHOR_IN_GROUP: u16 = 0xf00f;
-const ANCHOR_ON_SLIDE: u16 = 0xf010;
-const CLIENT_DATA: u16 = 0xf011;
 const TABLE_PROPERTY: u16 = 0x39f;
 /// The placeholders of the date, the slide's number and the header.
 const FURNITURE: [u8; 3] = [7, 8, 10];
 
-/// Takes a shape, and whether it is a title.
-type Add<'a> = &'a mut dyn FnMut(Shape, bool);
+/// Takes a shape, whether it is a title, and the area that it covers.
+type Add<'a> = &'a mut dyn FnMut(Shape, bool, Option<Frame>);
 
 pub struct Shapes<'a, 'o> {
     pub meter: &'a Meter<'a>,
     pub pictures: Vec<Record<'a>>,
     pub picture_stream: Option<OleStream<'o>>,
+    pub fonts: Vec<Option<SymbolFont>>,
+    /// That of the open slide, as far as it is drawn.
+    pub look: Look,
+    /// The ids of the objects that it shows.
+    pub objects: Vec<u32>,
 }
 
 impl Shapes<'_, '_> {
@@ -52,24 +55,35 @@ impl Shapes<'_, '_> {
         for member in group.children().skip(1) {
             flow.hold(0)?;
             flow.begin_capture();
-            let (mut own, mut is_title) = (member, false);
+            let own = if member.kind == GROUP { member.child(SHAPE) } else { member };
+            let outer = flow.enter(Style::PLAIN.with(Style::HIDDEN, look::is_hidden(own)));
+            let mut is_title = false;
             if member.kind == GROUP {
-                let mut members = Vec::new();
-                self.group(member, depth + 1, outline, flow, &mut |shape, _| members.push(shape))?;
-                own = member.child(SHAPE);
+                // Its members have places of its own making.
+                let (mut members, backdrop) = (Vec::new(), std::mem::take(&mut self.look.backdrop));
+                self.group(member, depth + 1, outline, flow, &mut |shape, _, _| {
+                    members.extend(Some(shape).filter(|shape| !shape.blocks.is_empty()));
+                })?;
+                self.look.backdrop = backdrop;
                 match own.property(TABLE_PROPERTY).is_some_and(|flags| flags & 1 != 0) {
                     true => write_table(members, flow)?,
                     false => flow.replay(in_reading_order(members))?,
                 }
             } else if !FURNITURE.contains(&own.child(CLIENT_DATA).child(PLACEHOLDER).body.u8_at(4))
             {
-                is_title = write_text(own.child(TEXT_BOX), outline, flow)?;
-                self.write_picture(own, flow)?;
+                flow.ground = self.look.ground(own);
+                let pens = Pens { fonts: &self.fonts, look: &self.look };
+                is_title = write_text(own.child(TEXT_BOX), outline, &pens, flow)?;
+                if flow.shows_object(Style::PLAIN) {
+                    self.write_picture(own, flow)?;
+                    let object = own.child(CLIENT_DATA).child(OBJECT_REFERENCE).body;
+                    self.objects.extend((!object.is_empty()).then(|| object.u32_at(0)));
+                }
             }
-            let blocks = flow.end_capture();
-            if !blocks.is_empty() {
-                add(Shape { frame: frame(own), blocks }, is_title);
-            }
+            flow.standing = outer;
+            self.look.paint(member);
+            let shape = Shape { frame: frame(own), blocks: flow.end_capture() };
+            add(shape, is_title, self.look.cover(member));
         }
         Ok(())
     }
@@ -86,7 +100,7 @@ impl Shapes<'_, '_> {
 }
 
 /// Writes a text box, and tells whether it is a title.
-fn write_text(text_box: Record, outline: &[Block], flow: &mut Flow) -> Result<bool> {
+fn write_text(text_box: Record, outline: &[Block], pens: &Pens, flow: &mut Flow) -> Result<bool> {
     let mut blocks = Vec::new();
     for record in text_box.children() {
         flow.hold(0)?;
@@ -95,7 +109,7 @@ fn write_text(text_box: Record, outline: &[Block], flow: &mut Flow) -> Result<bo
             _ => gather(record, &mut blocks),
         }
     }
-    blocks.iter().try_for_each(|block| block.write(flow))?;
+    blocks.iter().try_for_each(|block| block.write(pens, flow))?;
     Ok(blocks.iter().any(Block::is_title))
 }
 
@@ -120,16 +134,4 @@ fn write_table(cells: Vec<Shape>, flow: &mut Flow) -> Result<()> {
         filled = column + 1;
     }
     table.finish(flow)
-}
-
-fn frame(shape: Record) -> Option<Frame> {
-    let anchor =
-        shape.children().find(|child| matches!(child.kind, ANCHOR_IN_GROUP | ANCHOR_ON_SLIDE))?;
-    let [first, second, right, bottom] = std::array::from_fn(|index| match anchor.body.len() {
-        8 => f64::from(anchor.body.u16_at(2 * index).cast_signed()),
-        _ => f64::from(anchor.body.u32_at(4 * index).cast_signed()),
-    });
-    let (left, top) =
-        if anchor.kind == ANCHOR_IN_GROUP { (first, second) } else { (second, first) };
-    Some(Frame { left, top, width: right - left, height: bottom - top })
 }

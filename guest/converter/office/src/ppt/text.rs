@@ -1,9 +1,10 @@
 //! The text of a PPT shape.
 
+use super::look::Look;
 use crate::container::{Bytes, Cursor, utf16};
 use crate::flow::Flow;
 use crate::office_art::Record;
-use satchel_document::{Marker, Role, Style, Text};
+use satchel_document::{Marker, Paint, Role, Style, SymbolFont, Text};
 use satchel_io::Result;
 
 const HEADER: u16 = 3999;
@@ -32,6 +33,33 @@ const FIELDS: [(u32, usize); 11] = [
 const TAB_STOPS: u32 = 0x10_0000;
 const LAST_FIELDS: [u32; 3] = [0x1_0000, 0xe_0000, 0x20_0000];
 
+/// The flags of a run, each with the mark that it sets. LibreOffice alone writes the last.
+const FLAGS: [(u32, Style); 3] = [(1, Style::BOLD), (2, Style::ITALIC), (0x100, Style::STRIKE)];
+const SHADOW_OR_RELIEF: u32 = 0x210;
+/// The masks of the fields that follow a run's flags, in their order.
+const FONT: u32 = 1 << 16;
+const OTHER_FONTS: [u32; 2] = [1 << 21, 1 << 22];
+const SYMBOL_FONT: u32 = 1 << 23;
+const SIZE: u32 = 1 << 17;
+const COLOUR: u32 = 1 << 18;
+const OFFSET: u32 = 1 << 19;
+
+/// What runs refer to by number.
+pub struct Pens<'a> {
+    pub fonts: &'a [Option<SymbolFont>],
+    pub look: &'a Look,
+}
+
+/// A stretch of characters that look alike.
+#[derive(Default)]
+struct Run {
+    units_left: usize,
+    style: Style,
+    /// The fonts for letters, and for the characters in the private range.
+    font: Option<SymbolFont>,
+    symbol_font: Option<SymbolFont>,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Block<'a> {
     kind: u32,
@@ -54,7 +82,7 @@ impl Block<'_> {
         TITLES.contains(&self.kind)
     }
 
-    pub fn write(&self, flow: &mut Flow) -> Result<()> {
+    pub fn write(&self, pens: &Pens, flow: &mut Flow) -> Result<()> {
         flow.hold(self.text.body.len())?;
         flow.draft.budget.spend(self.text.body.len() as u64)?;
         let all = match self.text.kind {
@@ -65,14 +93,32 @@ impl Block<'_> {
         if all == "*" {
             return Ok(());
         }
+        // The styles of all paragraphs come first, then those of the characters.
         let (mut styles, mut units_left, mut role) = (Cursor(self.styles), 0, Role::Body);
+        let mut roles = Vec::new();
         for line in all.split('\r') {
             if units_left == 0 {
                 units_left = styles.u32() as usize;
                 role = self.role(&mut styles);
             }
             units_left = units_left.saturating_sub(line.encode_utf16().count() + 1);
-            flow.paragraph(role.clone(), &Text::styled(line, Style::PLAIN))?;
+            flow.hold(0)?;
+            roles.push(role.clone());
+        }
+        let mut run = Run::default();
+        for (line, role) in all.split('\r').zip(roles) {
+            let (mut text, mut words) = (Text::new(), String::new());
+            for character in line.chars().chain(['\r']) {
+                if run.units_left == 0 {
+                    flow.push(&mut text, &std::mem::take(&mut words), run.style, None)?;
+                    run = Run::read(&mut styles, pens, flow.ground);
+                }
+                run.units_left = run.units_left.saturating_sub(character.len_utf16());
+                let font = run.symbol_font.filter(|_| character >= '\u{f000}').or(run.font);
+                words.push(font.map_or(character, |font| font.draw(character)));
+            }
+            flow.push(&mut text, words.trim_end_matches('\r'), run.style, None)?;
+            flow.paragraph(role, &text)?;
         }
         Ok(())
     }
@@ -87,5 +133,31 @@ impl Block<'_> {
             .take(4 * tab_stops + 2 * LAST_FIELDS.iter().filter(|bits| mask & **bits != 0).count());
         let has_bullet = if mask & 1 == 0 { BODIES.contains(&self.kind) } else { bullet & 1 != 0 };
         Role::Body.listed(depth, has_bullet.then_some(Marker::Bullet))
+    }
+}
+
+impl Run {
+    fn read(fields: &mut Cursor, pens: &Pens, ground: Paint) -> Self {
+        let units_left = if fields.0.is_empty() { usize::MAX } else { fields.u32() as usize };
+        let mask = fields.u32();
+        let mut field = |bits: u32, bytes| (mask & bits != 0).then(|| fields.take(bytes));
+        let flags = mask & field(0xffff, 2).map_or(0, |it| it.u16_at(0).into());
+        let font_at = |it: &[u8]| *pens.fonts.get(usize::from(it.u16_at(0)))?;
+        let font = field(FONT, 2).and_then(font_at);
+        let _ = OTHER_FONTS.map(|bit| field(bit, 2));
+        let symbol_font = field(SYMBOL_FONT, 2).and_then(font_at);
+        field(SIZE, 2);
+        let colour = field(COLOUR, 4).map(|it| pens.look.text_colour(it.array(0)));
+        let offset = field(OFFSET, 2).map_or(0, |it| it.u16_at(0).cast_signed());
+        let is_lost =
+            flags & SHADOW_OR_RELIEF == 0 && colour.is_some_and(|it| it.is_lost_on(ground));
+        let style = FLAGS
+            .iter()
+            .fold(Style::PLAIN, |style, (flag, mark)| style.with(*mark, flags & flag != 0));
+        let style = style
+            .with(Style::SUPERSCRIPT, offset > 0)
+            .with(Style::SUBSCRIPT, offset < 0)
+            .with(Style::HIDDEN, is_lost);
+        Self { units_left, style, font, symbol_font }
     }
 }

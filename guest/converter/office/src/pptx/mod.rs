@@ -2,6 +2,7 @@
 
 mod comments;
 mod shapes;
+mod surface;
 mod template;
 
 use crate::container::{Package, Xml};
@@ -55,14 +56,19 @@ fn write_slide(
     template: &Template,
     flow: &mut Flow,
 ) -> Result<()> {
-    let mut slide = Slide { is_hidden: xml.flag("show") == Some(false), ..Slide::default() };
-    let shapes = Shapes { links, template };
-    let read = shapes.read(xml, flow, &mut |shape, kind| slide.add(shape, kind == "title"));
+    let mut slide = Slide::new(xml.flag("show") == Some(false));
+    let mut shapes = Shapes::new(links, template);
+    let read = shapes.read(xml, flow, &mut |shape, kind, cover| {
+        slide.cover(cover);
+        slide.add(shape, kind == "title");
+    });
+    slide.is_animated = shapes.is_animated;
     let read = read.and_then(|_| {
         let Some(path) = links.first("notesSlide") else { return Ok(()) };
         let links = Relationships::of(links.package, path)?;
-        let notes = Shapes { links: &links, template: &Template::default() };
-        notes.read(&mut links.package.xml(path)?, flow, &mut |shape, kind| {
+        let template = Template::default();
+        let mut notes = Shapes::new(&links, &template);
+        notes.read(&mut links.package.xml(path)?, flow, &mut |shape, kind, _| {
             if kind != "ftr" {
                 slide.notes.extend(shape.blocks);
             }

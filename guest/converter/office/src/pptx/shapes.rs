@@ -1,54 +1,81 @@
 //! The shapes of a slide or of its notes.
 
-use super::template::{Placeholder, Template, read_frame};
+use super::surface::{self, Surface};
+use super::template::{Placeholder, Template};
 use crate::container::Xml;
 use crate::flow::Flow;
-use crate::ooxml::{self, Relationships, drawing_text};
-use crate::slides::{Frame, Shape, in_reading_order};
+use crate::ooxml::{self, Relationships, Theme, drawing_text};
+use crate::slides::{Backdrop, Frame, Shape, in_reading_order};
+use satchel_document::Style;
 use satchel_io::Result;
 
+/// Takes a shape, the kind of its placeholder, and the area that it covers.
+type Add<'a> = &'a mut dyn FnMut(Shape, &str, Option<Frame>);
+
 pub struct Shapes<'a> {
-    pub links: &'a Relationships<'a>,
-    pub template: &'a Template,
+    links: &'a Relationships<'a>,
+    template: &'a Template,
+    backdrop: Backdrop,
+    pub is_animated: bool,
 }
 
-impl Shapes<'_> {
-    /// Hands each shape in the current element to `add`, with the kind of its placeholder. A
-    /// group is one shape. Returns the element's own frame.
-    pub fn read(
-        &self,
-        xml: &mut Xml,
-        flow: &mut Flow,
-        add: &mut dyn FnMut(Shape, &str),
-    ) -> Result<Option<Frame>> {
-        let (parent, mut frame) = (xml.depth(), None);
+impl<'a> Shapes<'a> {
+    pub fn new(links: &'a Relationships<'a>, template: &'a Template) -> Self {
+        Self { links, template, backdrop: template.backdrop.clone(), is_animated: false }
+    }
+
+    /// Hands each shape in the current element to `add`. A group is one shape. Returns the
+    /// element's own surface.
+    pub fn read(&mut self, xml: &mut Xml, flow: &mut Flow, add: Add) -> Result<Surface> {
+        let (parent, mut own, outer) = (xml.depth(), Surface::default(), flow.standing);
+        flow.theme = self.template.theme;
         while xml.descendant(parent)? {
             match xml.name() {
+                // A slide gives its own roles to the theme's colours only after its shapes.
+                "bg" => self.backdrop.background = surface::background(xml, &Theme::default())?,
                 // Some writers make each slide one picture, as its background.
-                "bg" | "sp" | "pic" | "graphicFrame" | "cxnSp" => {
-                    let is_picture = xml.name() == "pic";
+                "blip" => {
                     flow.begin_capture();
-                    let Placeholder { kind, mut frame, .. } = self.shape(xml, flow)?;
-                    // A picture behind the text must not join its rows and columns into one.
-                    if let Some(frame) = frame.as_mut().filter(|_| is_picture) {
-                        (frame.width, frame.height) = (0.0, 0.0);
-                    }
-                    let blocks = flow.end_capture();
-                    if !blocks.is_empty() && !matches!(kind, "sldNum" | "dt" | "hdr") {
-                        add(Shape { frame, blocks }, kind);
-                    }
+                    ooxml::write_picture(xml, self.links, flow, "")?;
+                    add(Shape { frame: None, blocks: flow.end_capture() }, "", None);
                 }
+                "sp" | "pic" | "graphicFrame" | "cxnSp" => self.add_shape(xml, flow, add)?,
                 "grpSp" => {
-                    let mut members = Vec::new();
-                    let frame = self.read(xml, flow, &mut |shape, _| members.push(shape))?;
-                    add(Shape { frame, blocks: in_reading_order(members) }, "");
+                    // Its members have places of its own making.
+                    let (mut members, backdrop) = (Vec::new(), std::mem::take(&mut self.backdrop));
+                    let group = self.read(xml, flow, &mut |shape, _, _| {
+                        members.extend(Some(shape).filter(|shape| !shape.blocks.is_empty()));
+                    })?;
+                    self.backdrop = backdrop;
+                    group.paint(&mut self.backdrop);
+                    add(Shape { frame: group.frame, blocks: in_reading_order(members) }, "", None);
                 }
-                "xfrm" => frame = Some(read_frame(xml)?),
-                "Fallback" | "timing" | "extLst" => xml.skip()?,
-                _ => {}
+                "cNvPr" => hide_if_hidden(xml, flow),
+                "spTgt" => self.is_animated = true,
+                "Fallback" | "extLst" => xml.skip()?,
+                _ => own.read(xml, &self.template.theme)?,
             }
         }
-        Ok(frame)
+        flow.standing = outer;
+        Ok(own)
+    }
+
+    fn add_shape(&mut self, xml: &mut Xml, flow: &mut Flow, add: Add) -> Result<()> {
+        let (is_picture, outer) = (xml.name() == "pic", flow.standing);
+        flow.begin_capture();
+        let Placeholder { kind, surface, .. } = self.shape(xml, flow)?;
+        let is_drawn = !std::mem::replace(&mut flow.standing, outer).has(Style::HIDDEN);
+        surface.paint(&mut self.backdrop);
+        let mut frame = surface.frame;
+        // A picture behind the text must not join its rows and columns into one.
+        if let Some(frame) = frame.as_mut().filter(|_| is_picture) {
+            (frame.width, frame.height) = (0.0, 0.0);
+        }
+        let blocks = flow.end_capture();
+        if !matches!(kind, "sldNum" | "dt" | "hdr") {
+            add(Shape { frame, blocks }, kind, surface.cover().filter(|_| is_drawn));
+        }
+        Ok(())
     }
 
     fn shape(&self, xml: &mut Xml, flow: &mut Flow) -> Result<Placeholder> {
@@ -56,16 +83,27 @@ impl Shapes<'_> {
             (xml.depth(), Placeholder::default(), String::new());
         while xml.descendant(shape)? {
             match xml.name() {
-                "cNvPr" => description = ooxml::description(xml),
+                "cNvPr" => {
+                    description = ooxml::description(xml);
+                    hide_if_hidden(xml, flow);
+                }
                 "ph" => own = self.template.placeholder(xml),
-                "xfrm" => own.frame = Some(read_frame(xml)?),
-                "txBody" => drawing_text::write_body(xml, self.links, flow, own.bullets)?,
+                "txBody" => {
+                    flow.ground = own.surface.ground(&self.backdrop);
+                    drawing_text::write_body(xml, self.links, flow, own.bullets)?;
+                }
                 "tbl" => drawing_text::write_table(xml, self.links, flow)?,
                 "chart" | "relIds" => ooxml::graphic(xml, self.links, flow)?,
+                "oleObj" => ooxml::object(xml, self.links, flow)?,
                 "blip" => ooxml::write_picture(xml, self.links, flow, &description)?,
-                _ => {}
+                _ => own.surface.read(xml, &self.template.theme)?,
             }
         }
         Ok(own)
     }
+}
+
+/// Reads the current `cNvPr` element.
+fn hide_if_hidden(xml: &Xml, flow: &mut Flow) {
+    flow.enter(Style::PLAIN.with(Style::HIDDEN, xml.flag("hidden") == Some(true)));
 }

@@ -1,9 +1,12 @@
 //! What a slide's placeholders inherit from its layout and master: their place and bullets.
+//! It also has their colours, and what they paint behind it.
 
+use super::surface::{self, Surface};
 use crate::container::Xml;
-use crate::ooxml::Relationships;
 use crate::ooxml::drawing_text::{Bullets, read_bullets};
-use crate::slides::Frame;
+use crate::ooxml::{Relationships, Theme};
+use crate::slides::Backdrop;
+use satchel_document::Paint;
 use satchel_io::Result;
 use std::collections::HashMap;
 
@@ -14,7 +17,7 @@ const MAX_PLACEHOLDERS: usize = 256;
 pub struct Placeholder {
     pub kind: &'static str,
     index: u32,
-    pub frame: Option<Frame>,
+    pub surface: Surface,
     pub bullets: Bullets,
 }
 
@@ -22,6 +25,8 @@ pub struct Placeholder {
 pub struct Template {
     placeholders: Vec<Placeholder>,
     body_bullets: Bullets,
+    pub theme: Theme,
+    pub backdrop: Backdrop,
 }
 
 /// Layouts and masters by path, each read once.
@@ -48,7 +53,16 @@ impl Templates {
         let (mut xml, links) = (package.xml(path)?, Relationships::of(package, path)?);
         let master = links.first("slideMaster").unwrap_or_default();
         if !self.0.contains_key(master) {
-            let read = Template::read(&mut package.xml(master)?, &Template::default())?;
+            let (mut theme, mut xml) =
+                (Theme::of(&Relationships::of(package, master)?)?, package.xml(master)?);
+            // The roles of the colours come after the shapes that use them.
+            if xml.find(1, "clrMap")? {
+                theme.assign_roles(&xml);
+            }
+            let read = Template::read(
+                &mut package.xml(master)?,
+                &Template { theme, ..Template::default() },
+            )?;
             self.0.insert(master.into(), read);
         }
         Template::read(&mut xml, &self.0[master])
@@ -74,34 +88,47 @@ impl Template {
     }
 
     fn read(xml: &mut Xml, parent: &Self) -> Result<Self> {
-        let mut template = Self { placeholders: Vec::new(), body_bullets: parent.body_bullets };
+        let backdrop = parent.backdrop.clone();
+        let mut template = Self { placeholders: Vec::new(), backdrop, ..*parent };
         while xml.descendant(1)? {
             match xml.name() {
-                "sp" if template.placeholders.len() < MAX_PLACEHOLDERS => {
-                    xml.meter.index(size_of::<Placeholder>())?;
-                    template.placeholders.extend(parent.read_placeholder(xml)?);
+                "bg" => template.backdrop.background = surface::background(xml, &template.theme)?,
+                "sp" | "pic" | "graphicFrame" | "grpSp" => {
+                    let shape = parent.read_shape(xml)?;
+                    if shape.kind.is_empty() {
+                        shape.surface.paint(&mut template.backdrop);
+                    } else if template.placeholders.len() < MAX_PLACEHOLDERS {
+                        xml.meter.index(size_of::<Placeholder>())?;
+                        template.placeholders.push(shape);
+                    }
+                }
+                "overrideClrMapping" => {
+                    template.theme.assign_roles(xml);
+                    template.backdrop.background = Paint::Unknown;
                 }
                 "bodyStyle" => read_bullets(xml, &mut template.body_bullets)?,
                 _ => {}
             }
         }
+        xml.meter.index(template.backdrop.held_bytes())?;
         Ok(template)
     }
 
-    fn read_placeholder(&self, xml: &mut Xml) -> Result<Option<Placeholder>> {
-        let (shape, mut found) = (xml.depth(), None);
-        while xml.descendant(shape)? {
-            match (xml.name(), &mut found) {
-                ("ph", _) => {
+    /// One that is no placeholder has no kind. A group is read as its frame.
+    fn read_shape(&self, xml: &mut Xml) -> Result<Placeholder> {
+        let (element, mut shape) = (xml.depth(), Placeholder::default());
+        while xml.descendant(element)? {
+            match xml.name() {
+                "ph" => {
                     let (kind, index) = identity(xml);
-                    found = Some(Placeholder { kind, index, ..self.of_kind(kind) });
+                    shape = Placeholder { kind, index, ..self.of_kind(kind) };
                 }
-                ("xfrm", Some(placeholder)) => placeholder.frame = Some(read_frame(xml)?),
-                ("lstStyle", Some(placeholder)) => read_bullets(xml, &mut placeholder.bullets)?,
-                _ => {}
+                "lstStyle" => read_bullets(xml, &mut shape.bullets)?,
+                "sp" | "pic" | "graphicFrame" | "grpSp" | "cxnSp" => xml.skip()?,
+                _ => shape.surface.read(xml, &self.theme)?,
             }
         }
-        Ok(found)
+        Ok(shape)
     }
 }
 
@@ -116,18 +143,4 @@ fn identity(xml: &Xml) -> (&'static str, u32) {
         _ => "body",
     };
     (kind, xml.number("idx").unwrap_or(0))
-}
-
-/// Reads the current `xfrm` element.
-pub fn read_frame(xml: &mut Xml) -> Result<Frame> {
-    let (element, mut frame) = (xml.depth(), Frame::default());
-    while xml.child(element)? {
-        let length = |name| xml.number(name).unwrap_or(0.0);
-        match xml.name() {
-            "off" => (frame.left, frame.top) = (length("x"), length("y")),
-            "ext" => (frame.width, frame.height) = (length("cx"), length("cy")),
-            _ => {}
-        }
-    }
-    Ok(frame)
 }

@@ -1,5 +1,6 @@
-//! Rich Text Format, streamed.
+//! Rich Text Format, streamed. Outlook also wraps HTML in it, which is then read as HTML.
 
+mod colours;
 mod lexer;
 mod picture;
 mod state;
@@ -8,14 +9,16 @@ mod text;
 mod words;
 
 use crate::container::code_page;
-use crate::flow::{Fields, Flow, Margins, Notes};
+use crate::flow::{Control, Fields, Flow, Margins, Notes};
 use crate::meter::{Meter, check_depth};
+use colours::Colours;
 use encoding_rs::Encoding;
 use lexer::{Lexer, Token};
 use picture::PictureData;
 use satchel_document::{Block, Role};
 use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source};
+use satchel_web::html::{self, Pictures};
 use state::{Closing, Destination, Font, State};
 use std::collections::HashMap;
 use story::Story;
@@ -24,6 +27,13 @@ use text::Pending;
 struct Reader<'r, 'f, 'd> {
     flow: &'r mut Flow<'f, 'd>,
     meter: &'r Meter<'r>,
+    cache: &'r BlockCache<'r>,
+    /// The page so far, if the file wraps one.
+    html: Option<String>,
+    colours: Colours,
+    /// Those who made changes.
+    authors: Vec<String>,
+    control: Control,
     state: State,
     outer_states: Vec<State>,
     /// Whether `\*` came last, so that an unknown word hides its group.
@@ -47,10 +57,15 @@ struct Reader<'r, 'f, 'd> {
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    write(source, draft, &mut |_, _| Ok(None))
+}
+
+/// `pictures` are those that wrapped HTML may refer to.
+pub fn write(source: &dyn Source, draft: &mut Draft, pictures: Pictures) -> Result<()> {
     let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
     let mut lexer = Lexer::new(cache.reader(0), meter.budget);
     Flow::run(draft, |flow| {
-        let mut reader = Reader::new(flow, &meter);
+        let mut reader = Reader::new(flow, &cache, &meter);
         let mut is_closed = false;
         while let Some(token) = lexer.next()? {
             is_closed |= matches!(token, Token::Close) && reader.outer_states.len() == 1;
@@ -58,15 +73,23 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
             meter.budget.reach(lexer.position(), cache.size());
         }
         reader.finish()?;
+        if let Some(page) = reader.html {
+            html::write_fragment(&page, flow.draft, pictures)?;
+        }
         if is_closed { Ok(()) } else { Err(Error::corrupt("The file is cut off.")) }
     })
 }
 
 impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
-    fn new(flow: &'r mut Flow<'f, 'd>, meter: &'r Meter<'r>) -> Self {
+    fn new(flow: &'r mut Flow<'f, 'd>, cache: &'r BlockCache<'r>, meter: &'r Meter<'r>) -> Self {
         Self {
             flow,
             meter,
+            cache,
+            html: None,
+            colours: Colours::default(),
+            authors: Vec::new(),
+            control: Control::default(),
             state: State::default(),
             outer_states: Vec::new(),
             is_optional: false,

@@ -1,5 +1,7 @@
-//! The bytes of an RTF picture.
+//! The bytes of an RTF picture or object.
 
+use crate::container::Cursor;
+use crate::embedded;
 use crate::flow::Flow;
 use crate::meter::Meter;
 use satchel_io::Result;
@@ -42,11 +44,29 @@ impl PictureData {
 
     /// Returns the artifact's path.
     pub fn store(self, meter: &Meter, flow: &mut Flow) -> Result<Option<String>> {
-        let mut hasher = DefaultHasher::new();
-        self.bytes.hash(&mut hasher);
-        flow.store_bytes(&hasher.finish().to_string(), || {
+        flow.store_bytes(&self.key(), || {
             meter.check_size(self.size)?;
             Ok(self.mime_type.map(|mime_type| (mime_type, self.bytes)))
         })
+    }
+
+    /// An object is its version and kind, three names, and its own bytes.
+    pub fn embed(self, meter: &Meter, flow: &mut Flow) -> Result<()> {
+        flow.embed(&self.key(), |flow| {
+            embedded::check_size(self.size, meter)?;
+            let mut fields = Cursor(&self.bytes);
+            fields.take(8);
+            let [.., object]: [&[u8]; 4] = std::array::from_fn(|_| {
+                let length = fields.u32();
+                fields.take(length as usize)
+            });
+            flow.store_object(object, meter)
+        })
+    }
+
+    fn key(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        self.bytes.hash(&mut hasher);
+        hasher.finish().to_string()
     }
 }

@@ -1,8 +1,9 @@
 //! What an RTF group inherits, and gives up at its end.
 
 use crate::container::code_page;
+use crate::flow::Ink;
 use encoding_rs::Encoding;
-use satchel_document::Style;
+use satchel_document::{Paint, Style, SymbolFont};
 
 /// Where a group's text goes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub enum Destination {
     Shape,
     Fonts,
     Styles,
+    Colours,
+    Authors,
     Name,
     Instruction,
     Picture,
@@ -28,6 +31,9 @@ pub enum Closing {
     Label,
     Author,
     Picture,
+    Object,
+    Control,
+    ListEntry,
     Footnote,
     Comment,
     Header,
@@ -39,8 +45,9 @@ pub enum Closing {
 pub struct Character {
     pub style: Style,
     pub font: Option<i32>,
-    pub is_hidden: bool,
-    pub is_deleted: bool,
+    pub ink: Ink,
+    /// Who inserted it and who deleted it, among the authors of changes.
+    pub authors: [Option<i32>; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,6 +57,7 @@ pub struct Paragraph {
     pub list_depth: u8,
     pub is_listed: bool,
     pub table_depth: usize,
+    pub ground: Paint,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,6 +66,8 @@ pub struct State {
     pub closing: Closing,
     pub character: Character,
     pub paragraph: Paragraph,
+    /// Whether text only stands in for the HTML around it.
+    pub is_stand_in: bool,
     /// How many bytes follow each `\u` for readers that know no Unicode; one if unset.
     pub fallback_bytes: Option<usize>,
 }
@@ -65,7 +75,7 @@ pub struct State {
 #[derive(Clone, Copy, Default)]
 pub struct Font {
     pub encoding: Option<&'static Encoding>,
-    pub symbols: Option<&'static str>,
+    pub symbols: Option<SymbolFont>,
 }
 
 /// None where the document's own encoding holds.

@@ -3,8 +3,8 @@
 use super::Reader;
 use super::picture::PictureData;
 use super::state::{Closing, Destination};
-use crate::flow::{MarkedTables, role_of_outline_level};
-use satchel_document::{Block, Marker, Text};
+use crate::flow::{Control, MarkedTables, ParagraphEnd, role_of_outline_level};
+use satchel_document::{Block, Marker, Role, Text};
 use satchel_io::Result;
 use std::mem::take;
 
@@ -17,6 +17,9 @@ pub struct Story {
     anchored: Vec<Block>,
     pub tables: MarkedTables,
     pub cell_edges: Vec<i32>,
+    /// Whether the open row has shading.
+    pub has_shaded_cells: bool,
+    pub is_text_box: bool,
 }
 
 impl Reader<'_, '_, '_> {
@@ -29,6 +32,20 @@ impl Reader<'_, '_, '_> {
         self.flow.paragraph(role.listed(paragraph.list_depth, label), &self.story.text)?;
         self.story.text.clear();
         self.flow.replay(take(&mut self.story.anchored))
+    }
+
+    /// The mark that ends a paragraph, which may itself be a change.
+    pub(super) fn mark_paragraph(&mut self) -> Result<()> {
+        let depth = self.state.paragraph.table_depth;
+        match self.flow.paragraph_end(&self.story.text, self.state.character.style) {
+            ParagraphEnd::Counted => self.end_paragraph(depth),
+            ParagraphEnd::Joined => Ok(()),
+            ParagraphEnd::Uncounted => {
+                self.story.label = None;
+                self.story.tables.set_depth(self.flow, depth)?;
+                self.flow.paragraph(Role::Body, &take(&mut self.story.text))
+            }
+        }
     }
 
     pub(super) fn begin_destination(
@@ -48,9 +65,12 @@ impl Reader<'_, '_, '_> {
         self.state.closing = closing;
         match closing {
             Closing::Nothing if word == "fldrslt" => self.fields.separate(),
+            Closing::Nothing if word == "htmltag" => self.state.is_stand_in = false,
             Closing::Nothing => {}
             Closing::Field => self.fields.begin(),
-            Closing::Label | Closing::Author => self.name.clear(),
+            Closing::Label | Closing::Author | Closing::ListEntry => self.name.clear(),
+            Closing::Control => self.control = Control::default(),
+            Closing::Object => self.picture = PictureData::new(true),
             Closing::Picture => self.picture = PictureData::new(self.flow.draft.options.images),
             Closing::Footnote
             | Closing::Comment
@@ -59,17 +79,34 @@ impl Reader<'_, '_, '_> {
             | Closing::TextBox => {
                 (self.state.paragraph, self.state.character) = Default::default();
                 self.outer_stories.push(take(&mut self.story));
+                self.story.is_text_box = closing == Closing::TextBox;
                 self.flow.begin_capture();
             }
         }
     }
 
     pub(super) fn end_destination(&mut self) -> Result<()> {
+        let marks = self.state.character.style;
         match self.state.closing {
             Closing::Nothing => {}
             Closing::Field => self.fields.end(),
             Closing::Label => self.story.label = Marker::parse(&take(&mut self.name)),
             Closing::Author => self.author = take(&mut self.name),
+            Closing::ListEntry => {
+                self.flow.hold(self.name.len())?;
+                self.control.entries.push(take(&mut self.name));
+            }
+            Closing::Control => {
+                let shown = take(&mut self.control).shown();
+                self.show(&shown)?;
+            }
+            Closing::Object if self.flow.shows_object(marks) => {
+                take(&mut self.picture).embed(self.meter, self.flow)?;
+            }
+            Closing::Object => {}
+            Closing::Picture
+                if self.html.is_some()
+                    || !self.flow.shows_picture(&mut self.story.text, marks)? => {}
             Closing::Picture => {
                 let path = take(&mut self.picture).store(self.meter, self.flow)?;
                 self.flow.show(&mut self.story.text, "", path.as_deref())?;

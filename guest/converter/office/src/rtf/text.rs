@@ -2,9 +2,10 @@
 
 use super::Reader;
 use super::state::Destination;
-use crate::flow::{role_of_outline_level, role_of_style, symbol};
+use crate::flow::{role_of_outline_level, role_of_style};
 use crate::meter::check_block;
-use satchel_io::Result;
+use satchel_document::{Paint, Style, SymbolFont};
+use satchel_io::{Result, piece_too_long};
 
 const MAX_NAME_BYTES: usize = 256;
 
@@ -43,15 +44,19 @@ impl Reader<'_, '_, '_> {
         }
         let font = self.fonts.get(&self.state.character.font.unwrap_or(self.default_font));
         let font = font.copied().unwrap_or_default();
+        let is_table_entry = matches!(
+            self.state.destination,
+            Destination::Fonts | Destination::Colours | Destination::Authors
+        );
         let encoding = font.encoding.unwrap_or(self.encoding);
         // A control word may stand between the halves of a surrogate pair.
         let half = self.pending.units.pop_if(|unit| (0xd800..0xdc00).contains(unit));
         let mut text = String::from_utf16_lossy(&self.pending.units);
-        match font.symbols.filter(|_| self.state.destination != Destination::Fonts) {
+        match font.symbols.filter(|_| !is_table_entry) {
             Some(font) => {
                 let all =
                     text.chars().chain(self.pending.bytes.iter().map(|byte| char::from(*byte)));
-                text = all.map(|c| symbol(font, c.into()).unwrap_or(c)).collect();
+                text = all.map(|c| font.draw(c)).collect();
             }
             None => text.push_str(&encoding.decode_without_bom_handling(&self.pending.bytes).0),
         }
@@ -62,18 +67,13 @@ impl Reader<'_, '_, '_> {
     }
 
     pub(super) fn text(&mut self, text: &str) -> Result<()> {
-        let character = self.state.character;
         match self.state.destination {
-            Destination::Text if !character.is_hidden && !character.is_deleted => {
-                return self.flow.push(
-                    &mut self.story.text,
-                    text,
-                    character.style,
-                    self.fields.link(),
-                );
+            Destination::Text => return self.show(text),
+            Destination::Colours => {
+                return text.matches(';').try_for_each(|_| self.colours.end_entry(self.meter));
             }
             Destination::Instruction => self.fields.instruct(text),
-            Destination::Name | Destination::Fonts | Destination::Styles => {
+            Destination::Name | Destination::Fonts | Destination::Styles | Destination::Authors => {
                 let room = MAX_NAME_BYTES.saturating_sub(self.name.len());
                 self.name.push_str(&text[..text.floor_char_boundary(room)]);
                 if self.state.destination != Destination::Name && text.contains(';') {
@@ -85,7 +85,32 @@ impl Reader<'_, '_, '_> {
         Ok(())
     }
 
-    /// Ends the entry of a font or a style.
+    pub(super) fn show(&mut self, text: &str) -> Result<()> {
+        let super::State { character, paragraph, is_stand_in, .. } = self.state;
+        if let Some(html) = &mut self.html {
+            html.push_str(if is_stand_in { "" } else { text });
+            let is_too_long = html.len() as u64 > self.meter.limits.formats.max_piece_bytes;
+            return if is_too_long { Err(piece_too_long("The HTML in the file")) } else { Ok(()) };
+        }
+        for (change, author) in [Style::INSERTED, Style::DELETED].into_iter().zip(character.authors)
+        {
+            let name = author.and_then(|number| self.authors.get(number as usize));
+            if let Some(name) = name.filter(|_| character.style.has(change)) {
+                self.flow.draft.note_author(name);
+            }
+        }
+        // The cells of an inner table are described after their text.
+        let may_be_shaded = self.story.is_text_box
+            || paragraph.table_depth > 1
+            || (paragraph.table_depth == 1 && self.story.has_shaded_cells);
+        let ground = paragraph.ground.or(if may_be_shaded { Paint::Unknown } else { Paint::Unset });
+        let is_page_white = || self.colours.is_page_white(self.cache, self.meter);
+        let is_lost = character.ink.is_lost(ground, is_page_white)?;
+        let style = character.style | Style::PLAIN.with(Style::HIDDEN, is_lost);
+        self.flow.push(&mut self.story.text, text, style, self.fields.link())
+    }
+
+    /// Ends the entry of a font, a style or an author.
     fn end_entry(&mut self) -> Result<()> {
         let name = std::mem::take(&mut self.name);
         let name = name.trim().trim_end_matches(';');
@@ -93,9 +118,12 @@ impl Reader<'_, '_, '_> {
             let outlined = self.state.paragraph.outline_level.map(role_of_outline_level);
             let style = self.state.paragraph.style;
             self.roles.extend(role_of_style(name).or(outlined).map(|role| (style, role)));
+        } else if self.state.destination == Destination::Authors {
+            self.meter.index(name.len())?;
+            self.authors.push(name.into());
         } else {
             let font = self.fonts.entry(self.state.character.font.unwrap_or(0)).or_default();
-            font.symbols = ["Symbol", "Wingdings"].into_iter().find(|known| *known == name);
+            font.symbols = SymbolFont::named(name);
         }
         self.meter.index(0)
     }

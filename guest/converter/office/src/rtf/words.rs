@@ -3,7 +3,8 @@
 use super::Reader;
 use super::state::{Closing, Destination, charset};
 use crate::container::code_page;
-use satchel_document::Style;
+use crate::flow::Emphasis;
+use satchel_document::{Paint, Style};
 use satchel_io::Result;
 
 /// Word allows 63 cells in a row.
@@ -17,7 +18,9 @@ impl Reader<'_, '_, '_> {
         }
         self.flush()?;
         self.pending.skip = 0;
-        if let Some((destination, closing)) = destination(word) {
+        let is_wrapped_tag = word == "htmltag" && self.html.is_some();
+        let tag = is_wrapped_tag.then_some((Destination::Text, Closing::Nothing));
+        if let Some((destination, closing)) = tag.or_else(|| destination(word)) {
             self.begin_destination(word, destination, closing);
             return Ok(());
         }
@@ -28,8 +31,11 @@ impl Reader<'_, '_, '_> {
             self.text(text)?;
         } else if self.state.destination == Destination::Picture {
             self.picture.mime_type = picture_type(word).or(self.picture.mime_type);
+        } else if self.state.destination == Destination::Colours {
+            self.colours.define(word, number.unwrap_or(0));
         } else {
             self.format(word, number);
+            self.paint(word, number);
             self.encode(word, number.unwrap_or(0))?;
             self.mark(word, number.unwrap_or(0))?;
         }
@@ -49,8 +55,20 @@ impl Reader<'_, '_, '_> {
                 *style = style.with(Style::SUPERSCRIPT, is_on && word == "super");
                 *style = style.with(Style::SUBSCRIPT, is_on && word == "sub");
             }
-            "v" => character.is_hidden = is_on,
-            "deleted" => character.is_deleted = is_on,
+            // Six half points, unless it says otherwise.
+            "up" => *style = *style | Emphasis::of_offset(number.unwrap_or(6)),
+            "dn" => *style = *style | Emphasis::of_offset(number.unwrap_or(6).saturating_neg()),
+            "v" => *style = style.with(Style::HIDDEN, is_on),
+            "revised" | "mvt" => *style = style.with(Style::INSERTED, is_on),
+            "deleted" | "mvf" => *style = style.with(Style::DELETED, is_on),
+            "revauth" => character.authors[0] = number,
+            "revauthdel" => character.authors[1] = number,
+            "mvauth" => character.authors = [number; 2],
+            "fromhtml" => self.html = self.html.take().or(is_on.then(String::new)),
+            "htmlrtf" => self.state.is_stand_in = is_on,
+            "fftype" => self.control.kind = number.unwrap_or(0),
+            "ffres" => self.control.result = number,
+            "ffdefres" => self.control.default = number.unwrap_or(0),
             "f" => character.font = number,
             "pard" => *paragraph = Default::default(),
             "s" => paragraph.style = number.unwrap_or(0),
@@ -59,6 +77,26 @@ impl Reader<'_, '_, '_> {
             "ilvl" => paragraph.list_depth = small,
             "intbl" => paragraph.table_depth = paragraph.table_depth.max(1),
             "itap" => paragraph.table_depth = small.into(),
+            _ => {}
+        }
+    }
+
+    fn paint(&mut self, word: &str, number: Option<i32>) {
+        let (ink, paragraph) = (&mut self.state.character.ink, &mut self.state.paragraph);
+        let (colour, is_on) = (|| self.colours.get(number), number != Some(0));
+        match word {
+            "cf" => ink.colour = colour(),
+            "highlight" => ink.highlight = if is_on { colour() } else { Paint::Unset },
+            "chcbpat" | "cb" => ink.shading = colour(),
+            "chshdng" if is_on => ink.has_effect = true,
+            "outl" | "shad" | "embo" | "impr" => ink.has_effect = is_on,
+            "cbpat" if paragraph.ground != Paint::Unknown => paragraph.ground = colour(),
+            "shading" if is_on => paragraph.ground = Paint::Unknown,
+            "clcbpat" | "clcbpatraw" | "trcbpat" => {
+                self.story.has_shaded_cells |= !colour().or(Paint::WHITE).is_lost_on(Paint::WHITE);
+            }
+            "clshdng" => self.story.has_shaded_cells |= is_on,
+            "trowd" => self.story.has_shaded_cells = false,
             _ => {}
         }
     }
@@ -83,10 +121,12 @@ impl Reader<'_, '_, '_> {
 
     /// The marks that end paragraphs, cells and rows.
     fn mark(&mut self, word: &str, number: i32) -> Result<()> {
-        let (depth, character) = (self.state.paragraph.table_depth, self.state.character);
+        let depth = self.state.paragraph.table_depth;
         match word {
             _ if self.state.destination != Destination::Text => {}
-            "par" | "sect" | "page" if !character.is_deleted => self.end_paragraph(depth)?,
+            "par" if self.html.is_some() => self.show("\n")?,
+            _ if self.html.is_some() => {}
+            "par" | "sect" | "page" => self.mark_paragraph()?,
             "cell" | "nestcell" => {
                 self.end_paragraph(if word == "cell" { 1 } else { depth.max(2) })?;
                 self.story.tables.end_cell(self.flow)?;
@@ -111,6 +151,11 @@ fn destination(word: &str) -> Option<(Destination, Closing)> {
     Some(match word {
         "fonttbl" => (Destination::Fonts, Closing::Nothing),
         "stylesheet" => (Destination::Styles, Closing::Nothing),
+        "colortbl" => (Destination::Colours, Closing::Nothing),
+        "revtbl" => (Destination::Authors, Closing::Nothing),
+        "objdata" => (Destination::Picture, Closing::Object),
+        "formfield" => (Destination::Shape, Closing::Control),
+        "ffl" => (Destination::Name, Closing::ListEntry),
         "field" => (Destination::Text, Closing::Field),
         "fldinst" => (Destination::Instruction, Closing::Nothing),
         "fldrslt" | "nesttableprops" | "result" => (Destination::Text, Closing::Nothing),
@@ -125,9 +170,10 @@ fn destination(word: &str) -> Option<(Destination, Closing)> {
         "shp" | "shpgrp" | "shpinst" | "shppict" | "do" | "object" => {
             (Destination::Shape, Closing::Nothing)
         }
-        "colortbl" | "info" | "listtable" | "listoverridetable" | "revtbl" | "nonshppict"
-        | "shprslt" | "nonesttables" | "pn" | "xe" | "tc" | "ftnsep" | "ftnsepc" | "aftnsep"
-        | "aftnsepc" | "NeXTGraphic" => (Destination::Skipped, Closing::Nothing),
+        "info" | "listtable" | "listoverridetable" | "nonshppict" | "shprslt" | "nonesttables"
+        | "pn" | "xe" | "tc" | "ftnsep" | "ftnsepc" | "aftnsep" | "aftnsepc" | "NeXTGraphic" => {
+            (Destination::Skipped, Closing::Nothing)
+        }
         _ => return None,
     })
 }

@@ -1,4 +1,4 @@
-//! A long sheet as CSV, for an agent's tools.
+//! A long sheet as CSV, for an agent's tools. It has the values as they are stored.
 
 use super::grid::{Grid, HeldCell};
 use satchel_draft::Draft;
@@ -27,7 +27,7 @@ impl Csv {
         for cell in row {
             self.end_fields(cell.at.column - column);
             column = cell.at.column;
-            let text = grid.text(cell);
+            let text = grid.stored(cell);
             // A leading apostrophe is how spreadsheets mark text.
             match would_run(text, cell.is_number) {
                 true => self.field(&format!("'{text}")),
@@ -65,8 +65,8 @@ impl Csv {
     }
 }
 
-/// Whether a spreadsheet that opens the CSV would take the field for a formula. A number is shown
-/// as its file says, so it too can be made to call a function or another program.
+/// Whether a spreadsheet that opens the CSV would take the field for a formula. What a file
+/// gives as a number may be any text, and so call a function or another program too.
 fn would_run(text: &str, is_number: bool) -> bool {
     let is_figure = |byte: &u8| byte.is_ascii_digit() || b".,".contains(byte);
     match text.trim_ascii_start().as_bytes() {

@@ -1,7 +1,8 @@
-//! The number format of each cell style of an Excel workbook.
+//! The number format and the look of each cell style of an Excel workbook.
 
-use super::{Epoch, NumberFormat, Value};
+use super::{Epoch, Font, Look, NumberFormat, Value};
 use crate::meter::Meter;
+use satchel_document::Paint;
 use satchel_io::Result;
 use std::collections::HashMap;
 
@@ -13,6 +14,9 @@ pub struct CellStyles {
     by_id: HashMap<u32, usize>,
     by_style: Vec<usize>,
     general: NumberFormat,
+    fonts: Vec<Font>,
+    fills: Vec<Paint>,
+    looks: Vec<Look>,
 }
 
 impl CellStyles {
@@ -23,13 +27,48 @@ impl CellStyles {
         Ok(())
     }
 
+    pub fn add_font(&mut self, font: Font, meter: &Meter) -> Result<()> {
+        self.fonts.push(font);
+        meter.index(0)
+    }
+
+    pub fn font(&self, index: usize) -> Font {
+        self.fonts.get(index).copied().unwrap_or_default()
+    }
+
+    pub fn add_fill(&mut self, fill: Paint, meter: &Meter) -> Result<()> {
+        self.fills.push(fill);
+        meter.index(0)
+    }
+
+    pub fn fill(&self, index: usize) -> Paint {
+        self.fills.get(index).copied().unwrap_or(Paint::Unknown)
+    }
+
     /// Adds the next style. Files define their formats first.
-    pub fn add_style(&mut self, format_id: u32, meter: &Meter) -> Result<()> {
+    pub fn add_style(
+        &mut self,
+        format_id: u32,
+        mut font: Font,
+        fill: Paint,
+        meter: &Meter,
+    ) -> Result<()> {
         if !self.by_id.contains_key(&format_id) {
             self.define_format(format_id, built_in(format_id), meter)?;
         }
-        self.by_style.push(self.by_id[&format_id]);
+        let index = self.by_id[&format_id];
+        let format = &self.formats[index];
+        if format.has_colour {
+            font.colour = Paint::Unknown;
+        }
+        self.by_style.push(index);
+        self.looks.push(Look { font, fill, hides_text: format.hides_text });
         meter.index(0)
+    }
+
+    #[inline]
+    pub fn look(&self, style: usize) -> &Look {
+        self.looks.get(style).unwrap_or(&Look::PLAIN)
     }
 
     #[inline]

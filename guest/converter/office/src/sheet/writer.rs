@@ -3,56 +3,28 @@
 
 use super::csv::Csv;
 use super::grid::{Grid, HeldCell};
-use super::number::{Epoch, NumberFormat};
+use super::hidden::{FindRepainted, Lines, Repainted};
 use super::sections::{self, FAR_CELLS, Section};
-use crate::meter::{Meter, check_block};
-use satchel_document::{Block, Cell, CellText, Origin, Position, Style, Text, Value as Stored};
+use crate::meter::Meter;
+use satchel_document::{Block, Cell, CellText, Origin, Position, Role, Style, Text, Value};
 use satchel_draft::Draft;
 use satchel_io::Result;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// A sheet with more rows or bytes than this is too long for a model to read.
 const HELD_ROWS: usize = 1000;
-const HELD_BYTES: usize = 2 << 20;
-/// The most that Excel and LibreOffice allow.
-const MAX_COLUMNS: u32 = 1 << 14;
-
-#[derive(Clone, Copy)]
-pub enum Value<'a> {
-    Text(&'a str),
-    Number(f64, &'a NumberFormat, Epoch),
-    /// A number that the file gives as it is shown.
-    Shown(&'a str),
-    Bool(bool),
-}
-
-impl Value<'_> {
-    fn stored(self) -> Stored {
-        match self {
-            Self::Text(_) | Self::Shown(_) => Stored::Text,
-            Self::Number(number, ..) => Stored::Number(number),
-            Self::Bool(is_true) => Stored::Bool(is_true),
-        }
-    }
-
-    /// The error that a binary workbook gives by its number.
-    pub fn error(code: u8) -> Self {
-        Self::Shown(match code {
-            0x00 => "#NULL!",
-            0x07 => "#DIV/0!",
-            0x0f => "#VALUE!",
-            0x17 => "#REF!",
-            0x1d => "#NAME?",
-            0x24 => "#NUM!",
-            _ => "#N/A",
-        })
-    }
-}
+pub(super) const HELD_BYTES: usize = 2 << 20;
 
 #[derive(Default)]
 pub struct Sheet<'a> {
     name: &'a str,
-    grid: Grid,
+    pub(super) grid: Grid,
+    pub(super) find_repainted: Option<FindRepainted<'a>>,
+    pub(super) repainted: Repainted,
+    hidden_rows: Lines,
+    hidden_columns: Lines,
+    controls: BTreeMap<Position, String>,
     held_rows: usize,
     has_merges: bool,
     links: BTreeMap<Position, String>,
@@ -64,38 +36,36 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(name: &'a str) -> Self {
-        Self { name, ..Self::default() }
+    pub fn new(name: &'a str, find_repainted: FindRepainted<'a>) -> Self {
+        Self { name, find_repainted: Some(find_repainted), ..Self::default() }
+    }
+
+    pub fn hide_rows(&mut self, rows: Range<u32>, meter: &Meter) -> Result<()> {
+        meter.budget.spend(self.hidden_rows.add(rows))
+    }
+
+    pub fn hide_columns(&mut self, columns: Range<u32>, meter: &Meter) -> Result<()> {
+        meter.budget.spend(self.hidden_columns.add(columns))
+    }
+
+    /// Adds what a check box or a list shows that lies over a cell.
+    pub fn control(&mut self, at: Position, shown: &str, meter: &Meter) -> Result<()> {
+        let all = self.controls.entry(at).or_default();
+        all.extend([if all.is_empty() { "" } else { " " }, shown.trim()]);
+        meter.index(shown.len())
+    }
+
+    /// What a cell shows, if it is still held.
+    pub fn held_text(&mut self, at: Position) -> Option<&str> {
+        self.grid.sort();
+        let index = self.grid.cells.binary_search_by_key(&at, |cell| cell.at).ok()?;
+        Some(self.grid.text(&self.grid.cells[index]))
     }
 
     #[inline]
-    pub fn cell(&mut self, draft: &mut Draft, at: Position, value: Value) -> Result<()> {
-        if self.grid.cells.last().is_some_and(|last| last.at.row != at.row) {
-            self.end_row(draft)?;
-        }
-        let (start, text) = (self.grid.text.len(), &mut self.grid.text);
-        match value {
-            Value::Text(shown) | Value::Shown(shown) => text.push_str(shown),
-            Value::Number(number, format, epoch) => format.write(number, epoch, text),
-            Value::Bool(is_true) => text.push_str(if is_true { "TRUE" } else { "FALSE" }),
-        }
-        let end = text.len();
-        draft.budget.spend(8 + (end - start) as u64 / 2)?;
-        if text[start..].chars().all(char::is_whitespace) {
-            text.truncate(start);
-            return Ok(());
-        }
-        if at.column >= MAX_COLUMNS {
-            return Err(super::outside_error());
-        }
-        self.grid.cells.push(HeldCell {
-            at,
-            is_number: !matches!(value, Value::Text(_)),
-            value: value.stored(),
-            start,
-            end,
-        });
-        check_block(&draft.options.limits, self.grid.bytes().saturating_sub(HELD_BYTES))
+    pub(super) fn enter_row(&mut self, draft: &mut Draft, at: Position) -> Result<()> {
+        let is_new = self.grid.cells.last().is_some_and(|last| last.at.row != at.row);
+        if is_new { self.end_row(draft) } else { Ok(()) }
     }
 
     /// Drops the values that a merged cell hides. Files give merges and links after the cells,
@@ -139,10 +109,38 @@ impl<'a> Sheet<'a> {
 
     /// Writes what is still held. Call it after damage too, to keep the cells before that.
     pub fn finish(mut self, draft: &mut Draft) -> Result<()> {
-        let written =
-            if self.csv.is_some() { self.stream_row(draft) } else { self.write_held(draft) };
+        let written = if self.csv.is_some() {
+            self.stream_row(draft).and_then(|()| self.list_controls(draft))
+        } else {
+            self.place_controls();
+            self.write_held(draft)
+        };
         let written = written.and(draft.end_block());
         self.csv.map_or(Ok(()), |csv| csv.finish(draft)).and(written)
+    }
+
+    /// Puts each control in its cell, before what that holds.
+    fn place_controls(&mut self) {
+        let grid = &mut self.grid;
+        grid.sort();
+        let count = grid.cells.len();
+        for (at, shown) in std::mem::take(&mut self.controls) {
+            let (mut text, start) = (Text::from(&*format!("{shown} ")), grid.text.len());
+            if let Ok(index) = grid.cells[..count].binary_search_by_key(&at, |cell| cell.at) {
+                text.append(&grid.styled_text(&grid.cells[index], None));
+            }
+            grid.text.push_str(text.as_str());
+            let cell = HeldCell::new(at, true, Value::Text, start..grid.text.len());
+            let styled = grid.keep_styled(text);
+            grid.cells.push(HeldCell { styled, ..cell });
+        }
+    }
+
+    /// Files give controls after the cells, so those of a long sheet follow its rows.
+    fn list_controls(&self, draft: &mut Draft) -> Result<()> {
+        let line =
+            |(at, shown)| draft.paragraph(&Role::BULLET, &Text::from(&*format!("{at}: {shown}")));
+        self.controls.iter().try_for_each(line)
     }
 
     fn write_held(&mut self, draft: &mut Draft) -> Result<()> {
@@ -156,7 +154,9 @@ impl<'a> Sheet<'a> {
                 Section::Table { rows, columns } => {
                     self.columns = columns;
                     draft.begin_table(self.columns.len())?;
-                    rows.iter().try_for_each(|row| self.write_row(draft, &grid, row))?;
+                    for (index, row) in rows.iter().enumerate() {
+                        self.write_row(draft, &grid, row, index == 0)?;
+                    }
                 }
             }
         }
@@ -174,7 +174,7 @@ impl<'a> Sheet<'a> {
             if !grid.cells.iter().all(|cell| columns.any(|column| *column == cell.at.column)) {
                 self.widen(draft, &grid.cells);
             }
-            self.write_row(draft, &grid, &grid.cells)?;
+            self.write_row(draft, &grid, &grid.cells, false)?;
         }
         grid.clear();
         self.grid = grid;
@@ -185,7 +185,15 @@ impl<'a> Sheet<'a> {
         for cell in row {
             if let Err(index) = self.columns.binary_search(&cell.at.column) {
                 self.columns.insert(index, cell.at.column);
-                draft.insert_column(index);
+                draft.insert_column(
+                    index,
+                    self.marked(
+                        &Grid::default(),
+                        None,
+                        false,
+                        self.hidden_columns.has(cell.at.column),
+                    ),
+                );
             }
         }
     }
@@ -196,32 +204,64 @@ impl<'a> Sheet<'a> {
         let is_far =
             at.row.abs_diff(last.row).max(at.column.saturating_sub(last.column)) > FAR_CELLS;
         let mut text = if is_far { format!("{at}: ").as_str().into() } else { Text::new() };
-        text.push_linked(grid.text(cell), Style::PLAIN, self.links.get(&at).map(String::as_str));
+        text.append(&self.marked(
+            grid,
+            Some(cell),
+            self.hidden_rows.has(at.row),
+            self.hidden_columns.has(at.column),
+        ));
         draft.block_at(&Block::body(text), &Origin::of_cells(at, at))
     }
 
-    fn write_row(&mut self, draft: &mut Draft, grid: &Grid, row: &[HeldCell]) -> Result<()> {
+    /// A cell's text with its link, and with words for what Markdown cannot fold away.
+    fn marked(
+        &self,
+        grid: &Grid,
+        cell: Option<&HeldCell>,
+        hides_row: bool,
+        hides_column: bool,
+    ) -> Text {
+        let text =
+            |cell: &HeldCell| grid.styled_text(cell, self.links.get(&cell.at).map(String::as_str));
+        let mut text = cell.map(text).unwrap_or_default();
+        text.push(if hides_row { " (hidden row)" } else { "" }, Style::PLAIN);
+        text.push(if hides_column { " (hidden column)" } else { "" }, Style::PLAIN);
+        text
+    }
+
+    fn write_row(
+        &mut self,
+        draft: &mut Draft,
+        grid: &Grid,
+        row: &[HeldCell],
+        is_header: bool,
+    ) -> Result<()> {
         let (Some(first), Some(last)) = (row.first(), row.last()) else { return Ok(()) };
         self.last_written = last.at;
-        let linked = |cell: &HeldCell| {
-            let (url, mut text) = (self.links.get(&cell.at)?, Text::new());
-            text.push_linked(grid.text(cell), Style::PLAIN, Some(url));
-            Some(text)
+        let (width, origin) = (self.columns.len(), Origin::of_cells(first.at, last.at));
+        draft.budget.spend(width as u64)?;
+        let mut held = row.iter().peekable();
+        let slots = self
+            .columns
+            .iter()
+            .map(|column| (*column, held.next_if(|cell| cell.at.column == *column)));
+        let value = |cell: Option<&HeldCell>| cell.map_or(Value::Text, |cell| cell.value);
+        let (is_hidden, names_columns) =
+            (self.hidden_rows.has(first.at.row), is_header && !self.hidden_columns.is_empty());
+        if self.links.is_empty() && !grid.has_styles() && !is_hidden && !names_columns {
+            let plain = |(_, cell): (u32, Option<&HeldCell>)| Cell {
+                value: value(cell),
+                ..Cell::new(CellText::Plain(cell.map_or("", |cell| grid.text(cell))))
+            };
+            return draft.table_row(width, slots.map(plain), &origin);
+        }
+        let styled = |(column, cell)| {
+            let hides_row = is_hidden && column == first.at.column;
+            let text =
+                self.marked(grid, cell, hides_row, is_header && self.hidden_columns.has(column));
+            Cell { value: value(cell), ..Cell::new(text) }
         };
-        let styled: Vec<Option<Text>> =
-            if self.links.is_empty() { Vec::new() } else { row.iter().map(linked).collect() };
-        let mut held = row.iter().enumerate().peekable();
-        let cells = self.columns.iter().map(|column| {
-            let Some((index, cell)) = held.next_if(|(_, cell)| cell.at.column == *column) else {
-                return Cell::new(CellText::Plain(""));
-            };
-            let text = match styled.get(index) {
-                Some(Some(text)) => CellText::Styled(text),
-                _ => CellText::Plain(grid.text(cell)),
-            };
-            Cell { value: cell.value, ..Cell::new(text) }
-        });
-        draft.budget.spend(self.columns.len() as u64)?;
-        draft.table_row(self.columns.len(), cells, &Origin::of_cells(first.at, last.at))
+        let cells: Vec<Cell> = slots.map(styled).collect();
+        draft.table_row(width, cells.iter().map(Cell::borrowed), &origin)
     }
 }

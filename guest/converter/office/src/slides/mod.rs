@@ -1,12 +1,18 @@
 //! What the readers of presentations share: which slides are wanted, and how one is written.
 
+mod backdrop;
 mod order;
 
+pub use backdrop::Backdrop;
 pub use order::{Frame, Shape, in_reading_order};
 
 use crate::flow::Flow;
 use satchel_document::{Block, Role, Style, Text, flatten};
 use satchel_io::{Error, Result};
+
+/// The share of a text's frame under which all its text lies. The rest is the frame's margin.
+const COVERED_SHARE: f64 = 0.9;
+const MAX_COVERS: usize = 256;
 
 /// Writes slide `number`, if it is wanted. Damage in it leaves the other slides whole.
 pub fn write(
@@ -45,29 +51,57 @@ pub fn finish(flow: &mut Flow, count: u32) -> Result<()> {
 
 #[derive(Default)]
 pub struct Slide {
-    pub is_hidden: bool,
-    pub title: Vec<Block>,
-    pub shapes: Vec<Shape>,
+    is_hidden: bool,
+    /// Whether shapes may come and go, so that none covers another for good.
+    pub is_animated: bool,
     pub notes: Vec<Block>,
+    /// In the order of drawing.
+    shapes: Vec<Shape>,
+    title: Option<usize>,
+    /// Each opaque box, with the number of shapes that were drawn before it.
+    covers: Vec<(usize, Frame)>,
 }
 
 impl Slide {
+    pub fn new(is_hidden: bool) -> Self {
+        Self { is_hidden, ..Self::default() }
+    }
+
     /// Adds a shape. The first title is the slide's; any other is ordinary text.
     pub fn add(&mut self, shape: Shape, is_title: bool) {
-        if is_title && self.title.is_empty() {
-            self.title = shape.blocks;
-        } else if !shape.blocks.is_empty() {
+        if !shape.blocks.is_empty() {
+            self.title = self.title.or(is_title.then_some(self.shapes.len()));
             self.shapes.push(shape);
         }
     }
 
+    /// Notes a box that nothing shows through, before its own text is added.
+    pub fn cover(&mut self, frame: Option<Frame>) {
+        let cover = frame.filter(|_| self.covers.len() < MAX_COVERS);
+        self.covers.extend(cover.map(|frame| (self.shapes.len(), frame)));
+    }
+
     pub fn write(mut self, flow: &mut Flow) -> Result<()> {
-        for block in &mut self.title {
+        (flow.standing, flow.ground) = Default::default();
+        for (index, shape) in self.shapes.iter_mut().enumerate().filter(|_| !self.is_animated) {
+            let frame = shape.frame.unwrap_or_default();
+            let least = COVERED_SHARE * frame.width * frame.height;
+            if self
+                .covers
+                .iter()
+                .any(|(under, cover)| index < *under && cover.overlap(frame) > least)
+            {
+                shape.blocks.iter_mut().for_each(|block| flow.hide(block));
+            }
+        }
+        let mut title =
+            self.title.map(|index| self.shapes.remove(index)).unwrap_or_default().blocks;
+        for block in &mut title {
             if let Block::Paragraph(role, _) = block {
                 *role = Role::Body;
             }
         }
-        flow.paragraph(Role::heading(2), &flatten(self.title))?;
+        flow.paragraph(Role::heading(2), &flatten(title))?;
         if self.is_hidden {
             flow.paragraph(Role::Notice, &"This slide is hidden.".into())?;
         }

@@ -11,12 +11,22 @@ pub struct Frame {
     pub height: f64,
 }
 
+#[derive(Default)]
 pub struct Shape {
     pub frame: Option<Frame>,
     pub blocks: Vec<Block>,
 }
 
 impl Frame {
+    /// The area that both cover.
+    pub fn overlap(self, other: Self) -> f64 {
+        let width =
+            (self.left + self.width).min(other.left + other.width) - self.left.max(other.left);
+        let height =
+            (self.top + self.height).min(other.top + other.height) - self.top.max(other.top);
+        width.max(0.0) * height.max(0.0)
+    }
+
     /// The frame around all of these shapes.
     pub fn around(shapes: &[Shape]) -> Option<Self> {
         shapes.iter().filter_map(|shape| shape.frame).reduce(|a, b| {

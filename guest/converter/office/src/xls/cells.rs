@@ -4,12 +4,13 @@ use super::Workbook;
 use super::objects::Objects;
 use super::records::{BEGIN, END, Records};
 use crate::container::{Bytes, utf16};
-use crate::sheet::{Sheet, Value};
+use crate::sheet::{Look, Sheet, Value};
 use satchel_document::Position;
 use satchel_draft::Draft;
 use satchel_io::Result;
 
 const FORMULA: u16 = 0x06;
+const COLUMNS: u16 = 0x7d;
 const PACKED_NUMBERS: u16 = 0xbd;
 const RICH_LABEL: u16 = 0xd6;
 const MERGED_CELLS: u16 = 0xe5;
@@ -19,7 +20,10 @@ const NUMBER: u16 = 0x203;
 const LABEL: u16 = 0x204;
 const BOOL_OR_ERROR: u16 = 0x205;
 const FORMULA_TEXT: u16 = 0x207;
+const ROW: u16 = 0x208;
 const PACKED_NUMBER: u16 = 0x27e;
+
+const HIDDEN_ROW: u8 = 0x20;
 
 /// The class id that comes before a link's URL.
 const URL_CLASS: &[u8] = b"\xe0\xc9\xea\x79\xf9\xba\xce\x11\x8c\x82\x00\xaa\x00\x4b\xa9\x0b";
@@ -31,28 +35,52 @@ pub(super) fn read(
     draft: &mut Draft,
     objects: &mut Objects,
 ) -> Result<()> {
-    let (mut depth, mut formula) = (0u32, Position::default());
+    let (mut depth, mut formula) = (0u32, (Position::default(), &Look::PLAIN));
     loop {
         let (kind, data) = (records.next()?, &records.data);
-        let at = position(data, 0, 2);
+        let (at, look) = (position(data, 0, 2), workbook.styles.look(data.u16_at(4).into()));
         match kind {
             BEGIN => depth += 1,
             END if depth <= 1 => return Ok(()),
             END => depth -= 1,
             // A chart inside the sheet has cells of its own.
             _ if depth > 1 => {}
-            FORMULA_TEXT => sheet.cell(draft, formula, Value::Text(&records.string(&mut 0, 2)))?,
-            LABEL | RICH_LABEL => sheet.cell(draft, at, Value::Text(&records.string(&mut 6, 2)))?,
+            ROW if data.u8_at(12) & HIDDEN_ROW != 0 => {
+                sheet.hide_rows(at.row..at.row + 1, records.meter)?
+            }
+            COLUMNS if data.u16_at(8) & 1 == 1 => {
+                sheet.hide_columns(
+                    data.u16_at(0).into()..u32::from(data.u16_at(2)) + 1,
+                    records.meter,
+                )?;
+            }
+            FORMULA_TEXT => {
+                sheet.cell(draft, formula.0, Value::Text(&records.string(&mut 0, 2)), formula.1)?
+            }
+            LABEL | RICH_LABEL => {
+                let mut end = 6;
+                let text = records.string(&mut end, 2);
+                let text = match records.code_page {
+                    // Before Excel 97, a run is a byte each for its start and its font.
+                    Some(_) => {
+                        let runs: Vec<u8> =
+                            data.tail(end + 1).iter().flat_map(|it| [*it, 0]).collect();
+                        workbook.with_runs(text, &runs)
+                    }
+                    None => workbook.with_runs(text, data.tail(end + 2)),
+                };
+                sheet.cell(draft, at, Value::Text(&text), look)?;
+            }
             PACKED_NUMBER | PACKED_NUMBERS => {
                 for (column, cell) in (at.column..).zip(data.tail(4).chunks_exact(6)) {
-                    let value =
-                        workbook.styles.packed_number(cell.u32_at(2), cell.u16_at(0).into());
-                    sheet.cell(draft, Position { column, ..at }, value)?;
+                    let (styles, style) = (&workbook.styles, cell.u16_at(0).into());
+                    let value = styles.packed_number(cell.u32_at(2), style);
+                    sheet.cell(draft, Position { column, ..at }, value, styles.look(style))?;
                 }
             }
             NUMBER | FORMULA | SHARED_LABEL | BOOL_OR_ERROR => {
-                formula = at;
-                sheet.cell(draft, at, value(kind, data, workbook)?)?;
+                formula = (at, look);
+                sheet.cell(draft, at, value(kind, data, workbook)?, look)?;
             }
             MERGED_CELLS => {
                 for range in data.tail(2).chunks_exact(8) {

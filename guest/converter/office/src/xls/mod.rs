@@ -1,6 +1,7 @@
 //! Excel 5.0 to 2003 workbooks (XLS), streamed record by record.
 
 mod cells;
+mod looks;
 mod objects;
 mod records;
 
@@ -8,17 +9,18 @@ use crate::container::{Bytes, Ole, code_page, password_error};
 use crate::flow::Flow;
 use crate::meter::Meter;
 use crate::office_art::Record;
-use crate::sheet::{self, CellStyles, Epoch, SharedStrings, Sheet};
+use crate::sheet::{self, CellStyles, Epoch, Font, SharedStrings, Sheet};
+use looks::{FONT, Looks, PALETTE, STYLE};
 use objects::Objects;
 use records::{BEGIN, DRAWINGS, END, Records};
 use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source};
+use std::cell::RefCell;
 
 const DATE_1904: u16 = 0x22;
 const PASSWORD: u16 = 0x2f;
 const CODE_PAGE: u16 = 0x42;
 const SHEET: u16 = 0x85;
-const STYLE: u16 = 0xe0;
 const SHARED_STRINGS: u16 = 0xfc;
 const FORMAT: u16 = 0x41e;
 
@@ -36,6 +38,7 @@ struct Workbook {
     sheets: Vec<SheetEntry>,
     strings: SharedStrings,
     styles: CellStyles,
+    looks: Looks,
     /// The pictures of all sheets.
     drawings: Vec<u8>,
 }
@@ -43,8 +46,11 @@ struct Workbook {
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
     let mut ole = Ole::open(&cache, &meter)?;
-    let stream = ole.require("Workbook").or_else(|error| ole.stream("Book").ok_or(error))?;
-    let mut records = Records::new(stream, &meter);
+    let mut open = || -> Result<_> {
+        let stream = ole.require("Workbook").or_else(|error| ole.stream("Book").ok_or(error))?;
+        Ok(Records::new(stream, &meter))
+    };
+    let (mut records, ahead) = (open()?, RefCell::new(open()?));
     let workbook = Workbook::read(&mut records, &meter)?;
     let pictures = Record::new(&workbook.drawings).picture_entries();
     Flow::run(draft, |flow| {
@@ -52,17 +58,28 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
             sheet::heading(flow, &entry.name, entry.is_hidden)?;
             flow.attempt(&format!("The sheet {}", entry.name), |flow| {
                 records.seek(entry.offset)?;
-                let (mut sheet, mut objects) = (Sheet::new(&entry.name), Objects::default());
+                let find_repainted = || looks::repainted(&mut ahead.borrow_mut(), entry.offset);
+                let (mut sheet, mut objects) =
+                    (Sheet::new(&entry.name, &find_repainted), Objects::default());
                 let read =
                     cells::read(&mut records, &workbook, &mut sheet, flow.draft, &mut objects);
+                let read = read.and_then(|()| objects.place_controls(&mut sheet, &meter));
                 read.and(sheet.finish(flow.draft))?;
-                objects.write(&pictures, &meter, flow)
+                objects.write(&pictures, &mut ole, &meter, flow)
             })
         })
     })
 }
 
 impl Workbook {
+    fn with_runs(&self, text: String, runs: &[u8]) -> String {
+        let runs = runs.chunks_exact(4);
+        Font::with_runs(
+            text,
+            runs.map(|run| (run.u16_at(0).into(), self.looks.font(run.u16_at(2)))),
+        )
+    }
+
     fn read(records: &mut Records, meter: &Meter) -> Result<Self> {
         if records.next()? != BEGIN {
             return Err(Error::unsupported("The workbook is damaged, or older than Excel 5.0."));
@@ -73,12 +90,15 @@ impl Workbook {
             sheets: Vec::new(),
             strings,
             styles: CellStyles::default(),
+            looks: Looks::default(),
             drawings: Vec::new(),
         };
         loop {
             let (kind, data) = (records.next()?, &records.data);
             match kind {
-                END => return Ok(workbook),
+                END => {
+                    return workbook.looks.define(&mut workbook.styles, records).map(|()| workbook);
+                }
                 PASSWORD => return Err(password_error()),
                 CODE_PAGE => {
                     records.code_page = records.code_page.map(|_| code_page(data.u16_at(0)))
@@ -89,7 +109,7 @@ impl Workbook {
                     let code = records.string(&mut 2, length_bytes);
                     workbook.styles.define_format(data.u16_at(0).into(), &code, meter)?;
                 }
-                STYLE => workbook.styles.add_style(data.u16_at(2).into(), meter)?,
+                FONT | STYLE | PALETTE => workbook.looks.read(kind, records)?,
                 SHEET if data.u8_at(5) != MACRO_MODULE => {
                     let (name, is_hidden) = (records.string(&mut 6, 1), data.u8_at(4) & 3 != 0);
                     meter.index(name.len())?;
@@ -99,7 +119,8 @@ impl Workbook {
                 SHARED_STRINGS => {
                     let mut at = 8;
                     while at < data.len() {
-                        workbook.strings.push(&records.string(&mut at, 2))?;
+                        let (text, runs) = records.string_and_runs(&mut at, 2);
+                        workbook.strings.push(&workbook.with_runs(text, runs))?;
                     }
                 }
                 _ => {}

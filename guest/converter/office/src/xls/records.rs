@@ -75,6 +75,11 @@ impl<'a> Records<'a> {
 
     /// Reads the string at `at`, whose length takes `length_bytes`, and moves `at` past it.
     pub fn string(&self, at: &mut usize, length_bytes: usize) -> String {
+        self.string_and_runs(at, length_bytes).0
+    }
+
+    /// As [`string`](Self::string), with the start and the font of each run, two bytes each.
+    pub fn string_and_runs(&self, at: &mut usize, length_bytes: usize) -> (String, &[u8]) {
         let mut field = |bytes: usize| {
             *at += bytes;
             self.data
@@ -85,17 +90,18 @@ impl<'a> Records<'a> {
         let count = field(length_bytes);
         if let Some(encoding) = self.code_page {
             *at += count;
-            return encoding
-                .decode_without_bom_handling(self.data.slice(*at - count, count))
-                .0
-                .into();
+            return (
+                encoding.decode_without_bom_handling(self.data.slice(*at - count, count)).0.into(),
+                &[],
+            );
         }
         let flags = field(1) as u8;
         let runs = if flags & HAS_RUNS == 0 { 0 } else { field(2) };
         let phonetics = if flags & HAS_PHONETICS == 0 { 0 } else { field(4) };
         let text = self.characters(at, count, flags);
-        *at = (*at + 4 * runs).saturating_add(phonetics);
-        text
+        let runs = self.data.slice(*at, 4 * runs);
+        *at = (*at + runs.len()).saturating_add(phonetics);
+        (text, runs)
     }
 
     /// Characters are one or two bytes wide, which each continuation says anew.

@@ -1,12 +1,13 @@
 //! The binary parts of an XLSB workbook.
 
+use super::looks::Colours;
 use super::{SheetEntry, Workbook};
 use crate::container::{Bytes, Cursor, Package, Part};
 use crate::flow::Flow;
 use crate::meter::Meter;
 use crate::ooxml::Relationships;
-use crate::sheet::{self, Epoch, Sheet, Value};
-use satchel_document::Position;
+use crate::sheet::{self, CellStyles, Epoch, Font, Repainted, Sheet, Value, tinted};
+use satchel_document::{Paint, Position, Style, SymbolFont};
 use satchel_draft::Draft;
 use satchel_io::Result;
 use std::io::{BufRead, Read};
@@ -26,18 +27,27 @@ const FORMULA_ERROR: u32 = 11;
 /// The cells from blank to shared again, without a column: each follows the one before.
 const SHORT_CELLS: std::ops::RangeInclusive<u32> = 12..=18;
 const SHARED_STRING: u32 = 19;
+const FONT: u32 = 43;
 const FORMAT: u32 = 44;
+const FILL: u32 = 45;
 const STYLE: u32 = 47;
+const RICH_VALUE: u32 = 50;
+const COLUMNS: u32 = 60;
 const CELL_RICH_TEXT: u32 = 62;
 const WORKBOOK_PROPERTIES: u32 = 153;
 const SHEET: u32 = 156;
 const MERGED_CELL: u32 = 176;
+const CONDITIONAL_FORMAT: u32 = 461;
+const NEWER_CONDITIONAL_FORMAT: u32 = 1046;
 const LINK: u32 = 494;
 const BEGIN_CELL_STYLES: u32 = 617;
 const END_CELL_STYLES: u32 = 618;
 const COMMENT_AUTHOR: u32 = 632;
 const BEGIN_COMMENT: u32 = 635;
 const COMMENT_TEXT: u32 = 637;
+
+const STRUCK: u16 = 8;
+const HIDDEN_ROW: u8 = 0x10;
 
 struct Records<'a> {
     part: Part<'a>,
@@ -81,9 +91,49 @@ fn string(fields: &mut Cursor) -> String {
     }
 }
 
-fn rich_string(fields: &mut Cursor) -> String {
-    fields.take(1);
-    string(fields)
+fn rich_string(fields: &mut Cursor, styles: &CellStyles) -> String {
+    let (has_runs, text) = (fields.u8() & 1 == 1, string(fields));
+    let count = if has_runs { fields.u32() as usize } else { 0 };
+    let runs = fields.0.chunks_exact(4).take(count);
+    Font::with_runs(text, runs.map(|run| (run.u16_at(0).into(), styles.font(run.u16_at(2).into()))))
+}
+
+/// A kind, a number, a tint, and the channels. A palette of the workbook's own comes too late.
+fn colour(bytes: &[u8], colours: &Colours) -> Paint {
+    let paint = match (bytes.u8_at(0) >> 1, usize::from(bytes.u8_at(1))) {
+        (1, number) => colours.palette.get(number),
+        (2, _) => Paint::rgb(bytes.array(4)),
+        (3, number) => colours.theme.numbered(number),
+        _ => Paint::Unknown,
+    };
+    tinted(paint, f64::from(bytes.u16_at(2).cast_signed()) / f64::from(i16::MAX))
+}
+
+fn font(bytes: &[u8], colours: &Colours) -> Font {
+    let style = Style::PLAIN
+        .with(Style::STRIKE, bytes.u16_at(2) & STRUCK != 0)
+        .with(Style::SUPERSCRIPT, bytes.u16_at(6) == 1)
+        .with(Style::SUBSCRIPT, bytes.u16_at(6) == 2);
+    let symbols = SymbolFont::named(&string(&mut Cursor(bytes.tail(21))));
+    Font { style, colour: colour(bytes.tail(12), colours), symbols }
+}
+
+fn fill(bytes: &[u8], colours: &Colours) -> Paint {
+    match bytes.u32_at(0) {
+        0 => Paint::Unset,
+        1 => colour(bytes.tail(4), colours),
+        _ => Paint::Unknown,
+    }
+}
+
+pub(super) fn repainted(package: &Package, path: &str) -> Result<Repainted> {
+    let mut records = Records::open(package, path)?;
+    while let Some((kind, _)) = records.next()? {
+        if matches!(kind, CONDITIONAL_FORMAT | NEWER_CONDITIONAL_FORMAT) {
+            return Ok(Repainted::everywhere());
+        }
+    }
+    Ok(Repainted::default())
 }
 
 /// The corners of a range.
@@ -98,7 +148,9 @@ pub(super) fn read_tables(package: &Package, path: &str, workbook: &mut Workbook
         (Records::open(package, path)?, &package.meter, false);
     while let Some((kind, mut fields)) = records.next()? {
         match kind {
-            SHARED_STRING => workbook.strings.push(&rich_string(&mut fields))?,
+            SHARED_STRING => workbook.strings.push(&rich_string(&mut fields, &workbook.styles))?,
+            FONT => workbook.styles.add_font(font(fields.0, &workbook.colours), meter)?,
+            FILL => workbook.styles.add_fill(fill(fields.0, &workbook.colours), meter)?,
             WORKBOOK_PROPERTIES => workbook.styles.epoch = Epoch::new(fields.u32() & 1 == 1),
             SHEET => {
                 let is_hidden = fields.take(8).u32_at(0) != 0;
@@ -111,7 +163,15 @@ pub(super) fn read_tables(package: &Package, path: &str, workbook: &mut Workbook
                 workbook.styles.define_format(id, &string(&mut fields), meter)?;
             }
             BEGIN_CELL_STYLES | END_CELL_STYLES => is_in_styles = kind == BEGIN_CELL_STYLES,
-            STYLE if is_in_styles => workbook.styles.add_style(fields.0.u16_at(2).into(), meter)?,
+            STYLE if is_in_styles => {
+                let (styles, index) = (&mut workbook.styles, |at| usize::from(fields.0.u16_at(at)));
+                styles.add_style(
+                    index(2) as u32,
+                    styles.font(index(4)),
+                    styles.fill(index(6)),
+                    meter,
+                )?;
+            }
             _ => {}
         }
     }
@@ -123,20 +183,41 @@ pub(super) fn read_cells(
     links: &Relationships,
     workbook: &Workbook,
     sheet: &mut Sheet,
-    draft: &mut Draft,
+    flow: &mut Flow,
 ) -> Result<()> {
-    let package = links.package;
+    let (package, mut rich_text) = (links.package, None);
     let (mut records, mut at) = (Records::open(package, path)?, Position::default());
     while let Some((kind, mut fields)) = records.next()? {
         match kind {
-            ROW => at = Position { row: fields.u32(), column: u32::MAX },
+            ROW => {
+                at = Position { row: fields.0.u32_at(0), column: u32::MAX };
+                if fields.0.u8_at(11) & HIDDEN_ROW != 0 {
+                    sheet.hide_rows(at.row..at.row.saturating_add(1), &package.meter)?;
+                }
+            }
+            COLUMNS if fields.0.u16_at(16) & 1 == 1 => {
+                sheet.hide_columns(fields.u32()..fields.u32().saturating_add(1), &package.meter)?;
+            }
+            RICH_VALUE => {
+                rich_text = workbook.rich_values.text(fields.0.size_at(0), links, flow)?
+            }
             CELL_BLANK..=FORMULA_ERROR | CELL_RICH_TEXT => {
                 at.column = fields.u32();
-                cell(kind, fields, at, workbook, sheet, draft)?;
+                match rich_text.take() {
+                    Some(text) => sheet.text_cell(flow.draft, at, text)?,
+                    None => cell(kind, fields, at, workbook, sheet, flow.draft)?,
+                }
             }
             _ if SHORT_CELLS.contains(&kind) => {
                 at.column = at.column.wrapping_add(1);
-                cell(kind - SHORT_CELLS.start() + CELL_BLANK, fields, at, workbook, sheet, draft)?;
+                cell(
+                    kind - SHORT_CELLS.start() + CELL_BLANK,
+                    fields,
+                    at,
+                    workbook,
+                    sheet,
+                    flow.draft,
+                )?;
             }
             LINK => {
                 let (at, id) = (range(&mut fields).0, string(&mut fields));
@@ -168,10 +249,10 @@ fn cell(
         CELL_BOOL | FORMULA_BOOL => Value::Bool(fields.u8() != 0),
         CELL_SHARED => Value::Text(workbook.strings.get(fields.u32() as usize)?),
         CELL_TEXT | FORMULA_TEXT => Value::Text(&string(&mut fields)),
-        CELL_RICH_TEXT => Value::Text(&rich_string(&mut fields)),
+        CELL_RICH_TEXT => Value::Text(&rich_string(&mut fields, &workbook.styles)),
         _ => return Ok(()),
     };
-    sheet.cell(draft, at, value)
+    sheet.cell(draft, at, value, workbook.styles.look(style))
 }
 
 pub(super) fn write_comments(package: &Package, path: &str, flow: &mut Flow) -> Result<()> {
@@ -186,7 +267,12 @@ pub(super) fn write_comments(package: &Package, path: &str, flow: &mut Flow) -> 
             BEGIN_COMMENT => (author, at) = (fields.u32() as usize, range(&mut fields).0),
             COMMENT_TEXT => {
                 let author = authors.get(author).map_or("", String::as_str);
-                sheet::comment(flow, at, author, &rich_string(&mut fields))?;
+                sheet::comment(
+                    flow,
+                    at,
+                    author,
+                    &rich_string(&mut fields, &CellStyles::default()),
+                )?;
             }
             _ => {}
         }

@@ -3,10 +3,10 @@
 use super::Workbook;
 use super::tables::{rich_text, unescape};
 use crate::container::Xml;
+use crate::flow::Flow;
 use crate::ooxml::Relationships;
-use crate::sheet::{Sheet, Value, date_serial};
+use crate::sheet::{Sheet, Value, date_serial, warn_of_formulas};
 use satchel_document::Position;
-use satchel_draft::Draft;
 use satchel_io::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,7 @@ enum Kind {
 
 struct Reader<'a> {
     workbook: &'a Workbook,
+    links: &'a Relationships<'a>,
     /// Where a cell stands that gives no position.
     next: Position,
     value: String,
@@ -32,14 +33,19 @@ pub(super) fn read(
     links: &Relationships,
     workbook: &Workbook,
     sheet: &mut Sheet,
-    draft: &mut Draft,
+    flow: &mut Flow,
 ) -> Result<()> {
     let (next, value, formula) = Default::default();
-    let mut reader = Reader { workbook, next, value, formula };
+    let mut reader = Reader { workbook, links, next, value, formula };
     while xml.descendant(1)? {
         let range = || Position::parse_range(&xml.attribute("ref")?);
         match xml.name() {
-            "row" => reader.row(xml, sheet, draft)?,
+            "row" => reader.row(xml, sheet, flow)?,
+            "col" if xml.flag("hidden") == Some(true) || xml.number("width") == Some(0.0) => {
+                let (first, last) =
+                    (xml.number("min").unwrap_or(1u32), xml.number("max").unwrap_or(0));
+                sheet.hide_columns(first.saturating_sub(1)..last, xml.meter)?;
+            }
             "mergeCell" => {
                 range().map_or(Ok(()), |(first, last)| sheet.merge(first, last, xml.meter))?
             }
@@ -57,23 +63,36 @@ pub(super) fn read(
 }
 
 impl Reader<'_> {
-    fn row(&mut self, xml: &mut Xml, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
-        let number = xml.number::<u32>("r").and_then(|number| number.checked_sub(1));
+    fn row(&mut self, xml: &mut Xml, sheet: &mut Sheet, flow: &mut Flow) -> Result<()> {
+        let (mut number, mut is_hidden) = (None, false);
+        for attribute in xml.raw_attributes() {
+            match attribute {
+                ("r", value) => {
+                    number = value.trim().parse::<u32>().ok().and_then(|it| it.checked_sub(1))
+                }
+                ("hidden", "1" | "true") | ("ht", "0") => is_hidden = true,
+                _ => {}
+            }
+        }
         self.next = Position { row: number.unwrap_or(self.next.row), column: 0 };
+        if is_hidden {
+            sheet.hide_rows(self.next.row..self.next.row.saturating_add(1), xml.meter)?;
+        }
         let row = xml.depth();
         while xml.child(row)? {
-            self.cell(xml, sheet, draft)?;
+            self.cell(xml, sheet, flow)?;
         }
         self.next.row = self.next.row.saturating_add(1);
         Ok(())
     }
 
-    fn cell(&mut self, xml: &mut Xml, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
-        let (mut at, mut style, mut kind) = (self.next, 0, Kind::Number);
+    fn cell(&mut self, xml: &mut Xml, sheet: &mut Sheet, flow: &mut Flow) -> Result<()> {
+        let (mut at, mut style, mut kind, mut rich_value) = (self.next, 0, Kind::Number, None);
         for (name, value) in xml.raw_attributes() {
             match (name, value) {
                 ("r", reference) => at = Position::parse(reference).unwrap_or(at),
                 ("s", index) => style = index.parse().unwrap_or(0),
+                ("vm", number) => rich_value = number.parse().ok(),
                 ("t", "s") => kind = Kind::Shared,
                 ("t", "str" | "inlineStr") => kind = Kind::Text,
                 ("t", "b") => kind = Kind::Bool,
@@ -83,6 +102,12 @@ impl Reader<'_> {
             }
         }
         self.next.column = at.column.saturating_add(1);
+        if let Some(number) = rich_value.filter(|_| kind == Kind::Error)
+            && let Some(text) = self.workbook.rich_values.text(number, self.links, flow)?
+        {
+            return sheet.text_cell(flow.draft, at, text);
+        }
+        let (draft, look) = (&mut *flow.draft, self.workbook.styles.look(style));
         self.value.clear();
         self.formula.clear();
         let (cell, mut has_result) = (xml.depth(), false);
@@ -94,8 +119,8 @@ impl Reader<'_> {
                 }
                 "is" => {
                     self.value.clear();
-                    rich_text(xml, &mut self.value)?;
-                    return sheet.cell(draft, at, Value::Text(&self.value));
+                    rich_text(xml, &self.workbook.colours, &mut self.value)?;
+                    return sheet.cell(draft, at, Value::Text(&self.value), look);
                 }
                 "f" => {
                     self.formula.push('=');
@@ -105,10 +130,10 @@ impl Reader<'_> {
             }
         }
         if !self.value.is_empty() {
-            sheet.cell(draft, at, self.value(kind, style)?)
+            sheet.cell(draft, at, self.value(kind, style)?, look)
         } else if self.formula.len() > 1 && !has_result {
-            self.workbook.has_unsolved_formulas.set(true);
-            sheet.cell(draft, at, Value::Shown(&self.formula))
+            warn_of_formulas(draft);
+            sheet.cell(draft, at, Value::Shown(&self.formula), look)
         } else {
             Ok(())
         }

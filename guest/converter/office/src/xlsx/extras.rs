@@ -1,4 +1,4 @@
-//! What lies on top of a sheet's cells: comments, pictures, text boxes and charts.
+//! What lies on top of a sheet's cells: comments, pictures, text boxes, charts and files.
 
 use super::{binary, is_binary, tables::rich_text};
 use crate::container::Xml;
@@ -23,8 +23,11 @@ pub fn write(links: &Relationships, people: &People, flow: &mut Flow) -> Result<
             sheet::comment(flow, at, author.map_or("", String::as_str), &body)?;
         }
     }
-    let Some(path) = links.first("drawing") else { return Ok(()) };
-    write_drawing(&mut package.xml(path)?, &Relationships::of(package, path)?, flow)
+    if let Some(path) = links.first("drawing") {
+        write_drawing(&mut package.xml(path)?, &Relationships::of(package, path)?, flow)?;
+    }
+    let mut objects = links.parts("package").chain(links.parts("oleObject"));
+    objects.try_for_each(|path| flow.embed_part(package, path))
 }
 
 fn write_notes(xml: &mut Xml, has_threads: bool, flow: &mut Flow) -> Result<()> {
@@ -42,7 +45,7 @@ fn write_notes(xml: &mut Xml, has_threads: bool, flow: &mut Flow) -> Result<()> 
                 // Each thread is repeated as a note, for older versions of Excel.
                 if !(has_threads && author.starts_with("tc=")) {
                     let mut body = String::new();
-                    rich_text(xml, &mut body)?;
+                    rich_text(xml, &Default::default(), &mut body)?;
                     sheet::comment(flow, at, author, &body)?;
                 }
             }

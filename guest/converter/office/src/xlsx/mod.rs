@@ -2,16 +2,20 @@
 
 mod binary;
 mod cells;
+mod controls;
 mod extras;
+mod looks;
+mod rich_values;
 mod tables;
 
 use crate::container::Package;
 use crate::flow::Flow;
-use crate::ooxml::{People, Relationships, main_part, people};
+use crate::ooxml::{People, Relationships, Theme, main_part, people};
 use crate::sheet::{self, CellStyles, SharedStrings, Sheet};
+use looks::Colours;
+use rich_values::RichValues;
 use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
-use std::cell::Cell;
 
 struct SheetEntry {
     name: String,
@@ -24,27 +28,26 @@ struct Workbook {
     sheets: Vec<SheetEntry>,
     strings: SharedStrings,
     styles: CellStyles,
-    has_unsolved_formulas: Cell<bool>,
+    colours: Colours,
+    rich_values: RichValues,
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let package = Package::open(source, draft)?;
     let main = main_part(&package, "xl/workbook.xml")?;
     let links = Relationships::of(&package, &main)?;
-    let workbook = Workbook::read(&main, &links)?;
+    let mut workbook = Workbook::read(&main, &links)?;
     let people = people(&links, &["person"], "displayName")?;
     Flow::run(draft, |flow| {
+        flow.attempt("The pictures in cells", |_| {
+            RichValues::read(&links).map(|read| workbook.rich_values = read)
+        })?;
         workbook.sheets.iter().try_for_each(|entry| {
             sheet::heading(flow, &entry.name, entry.is_hidden)?;
             let what = format!("The sheet {}", entry.name);
             flow.attempt(&what, |flow| workbook.write_sheet(entry, &links, &people, flow))
         })
-    })?;
-    if workbook.has_unsolved_formulas.get() {
-        let message = "Some formulas have no stored result, and are shown as they were written.";
-        draft.outcome.warn("formulas-not-calculated", message);
-    }
-    Ok(())
+    })
 }
 
 impl Workbook {
@@ -54,8 +57,12 @@ impl Workbook {
             sheets: Vec::new(),
             strings: SharedStrings::new(package.meter.limits),
             styles: CellStyles::default(),
-            has_unsolved_formulas: Cell::new(false),
+            colours: Colours { theme: Theme::of(links)?, ..Colours::default() },
+            rich_values: RichValues::default(),
         };
+        if let Some(path) = links.first("styles").filter(|path| !is_binary(path)) {
+            workbook.colours.read_palette(&mut package.xml(path)?)?;
+        }
         let strings = links.first("sharedStrings");
         // Some libraries write the strings without a relationship to them.
         let strings = strings.or(Some("xl/sharedStrings.xml").filter(|path| package.has(path)));
@@ -81,12 +88,17 @@ impl Workbook {
         let package = links.package;
         let path = links.require(&entry.relationship_id)?;
         let links = Relationships::of(package, path)?;
-        let (mut sheet, draft) = (Sheet::new(&entry.name), &mut *flow.draft);
+        let find_repainted = || looks::repainted(path, &links);
+        let mut sheet = Sheet::new(&entry.name, &find_repainted);
         let read = match is_binary(path) {
-            true => binary::read_cells(path, &links, self, &mut sheet, draft),
-            false => cells::read(&mut package.xml(path)?, &links, self, &mut sheet, draft),
+            true => binary::read_cells(path, &links, self, &mut sheet, flow),
+            false => cells::read(&mut package.xml(path)?, &links, self, &mut sheet, flow),
         };
-        read.and(sheet.finish(draft))?;
+        let mut drawings = links.parts("vmlDrawing").filter(|_| read.is_ok());
+        let controls =
+            drawings.try_for_each(|path| controls::read(&mut package.xml(path)?, &mut sheet));
+        read.and(sheet.finish(flow.draft))?;
+        flow.attempt("The controls", |_| controls)?;
         extras::write(&links, people, flow)
     }
 }

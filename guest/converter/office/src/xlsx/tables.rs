@@ -1,8 +1,10 @@
 //! The parts of an XLSX that its sheets share: their list, the styles and the strings.
 
+use super::looks::Colours;
 use super::{SheetEntry, Workbook};
 use crate::container::Xml;
-use crate::sheet::Epoch;
+use crate::meter::check_block;
+use crate::sheet::{Epoch, Font};
 use satchel_io::Result;
 
 pub(super) fn read(xml: &mut Xml, workbook: &mut Workbook) -> Result<()> {
@@ -12,7 +14,7 @@ pub(super) fn read(xml: &mut Xml, workbook: &mut Workbook) -> Result<()> {
         match xml.name() {
             "si" => {
                 text.clear();
-                rich_text(xml, &mut text)?;
+                rich_text(xml, &workbook.colours, &mut text)?;
                 workbook.strings.push(&text)?;
             }
             "workbookPr" => workbook.styles.epoch = Epoch::new(xml.flag("date1904") == Some(true)),
@@ -31,9 +33,22 @@ pub(super) fn read(xml: &mut Xml, workbook: &mut Workbook) -> Result<()> {
                     workbook.styles.define_format(id, &xml.string("formatCode"), meter)?;
                 }
             }
+            "fonts" => {
+                while xml.find(list, "font")? {
+                    workbook.styles.add_font(workbook.colours.font(xml)?, meter)?;
+                }
+            }
+            "fills" => {
+                while xml.child(list)? {
+                    workbook.styles.add_fill(workbook.colours.fill(xml)?, meter)?;
+                }
+            }
             "cellXfs" => {
                 while xml.child(list)? {
-                    workbook.styles.add_style(xml.number("numFmtId").unwrap_or(0), meter)?;
+                    let (styles, index) =
+                        (&mut workbook.styles, |name| xml.number(name).unwrap_or(0));
+                    let (font, fill) = (styles.font(index("fontId")), styles.fill(index("fillId")));
+                    styles.add_style(xml.number("numFmtId").unwrap_or(0), font, fill, meter)?;
                 }
             }
             _ => {}
@@ -43,14 +58,23 @@ pub(super) fn read(xml: &mut Xml, workbook: &mut Workbook) -> Result<()> {
 }
 
 /// Reads the runs of the current element into the empty `text`, without phonetic guides.
-pub(super) fn rich_text(xml: &mut Xml, text: &mut String) -> Result<()> {
-    let element = xml.depth();
+pub(super) fn rich_text(xml: &mut Xml, colours: &Colours, text: &mut String) -> Result<()> {
+    let (element, mut font, mut has_runs) = (xml.depth(), None, false);
     while xml.descendant(element)? {
         match xml.name() {
-            "t" => xml.text_into(text)?,
+            "r" => font = has_runs.then(Font::default),
+            "rPr" => (font, has_runs) = (Some(colours.font(xml)?), true),
+            "t" => match font {
+                Some(font) if font.symbols.is_some() => font.push_run(&xml.text()?, text),
+                _ => {
+                    font.inspect(|font| font.push_run("", text));
+                    xml.text_into(text)?;
+                }
+            },
             "rPh" => xml.skip()?,
             _ => {}
         }
+        check_block(xml.meter.limits, text.len())?;
     }
     unescape(text);
     Ok(())

@@ -1,14 +1,17 @@
 //! Cuts and changes each sample, inside its parts and in the container around them.
 
 use crate::file::{Converted, File, convert};
-use crate::{doc, docx, epub, odf, ppt, pptx, rtf, xls, xlsb, xlsx};
+use crate::{
+    changes, charts, doc, docx, embedded, epub, hidden, odf, ppt, pptx, rtf, sheets, signs, xls,
+    xlsb, xlsx,
+};
 use satchel_io::{Code, Result, flag};
 
 const ROUNDS: usize = 200;
 const OPTIONS: &[(&str, &str)] = &[("limits.maxWork", "1000000")];
 
-fn samples() -> [File; 12] {
-    [
+fn samples() -> Vec<File> {
+    let mut all = vec![
         docx::sample(),
         xlsx::sample(),
         xlsb::sample(),
@@ -21,7 +24,13 @@ fn samples() -> [File; 12] {
         odf::text_sample(),
         odf::sheet_sample(),
         odf::slides_sample(),
-    ]
+        charts::open_sample(),
+        sheets::rich_values(),
+    ];
+    all.extend(changes::samples().into_iter().chain(hidden::documents()).chain(hidden::slides()));
+    all.extend(embedded::samples().into_iter().chain(signs::forms()));
+    all.extend(sheets::samples().into_iter().chain(sheets::check_boxes()));
+    all
 }
 
 struct Random(u64);
@@ -84,13 +93,17 @@ fn damaged_containers_give_text_or_a_typed_error() {
 #[test]
 fn a_cut_off_file_never_passes_as_whole() {
     for sample in samples() {
-        let (bytes, whole) = (sample.bytes(), sample.markdown());
+        let (bytes, whole) = (sample.bytes(), sample.convert(&[]).unwrap());
         for tenth in 0..10 {
             if let Ok(cut) = convert(&bytes[..bytes.len() * tenth / 10], sample.mime_type, OPTIONS)
             {
-                let is_reported =
-                    cut.outcome.has(flag::TRUNCATED) || !cut.outcome.warnings.is_empty();
-                assert!(is_reported || cut.markdown == whole, "{} at {tenth}", sample.mime_type);
+                let is_reported = cut.outcome.has(flag::TRUNCATED)
+                    || cut.outcome.warnings.iter().any(|it| !whole.outcome.warnings.contains(it));
+                assert!(
+                    is_reported || cut.markdown == whole.markdown,
+                    "{} at {tenth}",
+                    sample.mime_type
+                );
             }
         }
     }

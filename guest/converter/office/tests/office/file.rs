@@ -8,6 +8,8 @@ use zip::write::SimpleFileOptions;
 /// As much of a picture as is needed to tell its type.
 pub const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0";
 
+pub const LEFT_OUT: &str = "*[Text that nobody can see is left out.]*";
+
 #[derive(Clone, Copy)]
 pub enum Container {
     Zip,
@@ -74,6 +76,7 @@ impl File {
                 let (version, empty) = (cfb::Version::V3, Cursor::new(Vec::new()));
                 let mut ole = cfb::CompoundFile::create_with_version(version, empty).unwrap();
                 for (name, bytes) in &self.parts {
+                    ole.create_storage_all(name.rsplit_once('/').map_or("/", |it| it.0)).unwrap();
                     ole.create_stream(name).unwrap().write_all(bytes).unwrap();
                 }
                 ole.into_inner().into_inner()
@@ -83,6 +86,17 @@ impl File {
 
     pub fn convert(&self, options: &[(&str, &str)]) -> Result<Converted> {
         convert(&self.bytes(), self.mime_type, options)
+    }
+
+    /// Checks the lines with these options, and the codes of the warnings.
+    #[track_caller]
+    pub fn check(&self, options: &[(&str, &str)], lines: &[&str], warnings: &[&str]) {
+        let converted = self.convert(options).unwrap();
+        assert_lines(&converted.markdown, lines);
+        assert_eq!(
+            converted.outcome.warnings.iter().map(|it| &it.code).collect::<Vec<_>>(),
+            warnings
+        );
     }
 
     /// The Markdown of a conversion that has nothing to warn of.

@@ -1,15 +1,23 @@
 use crate::file::{Container, File, PNG, assert_lines};
 use satchel_io::Code;
 
-fn document(mime_type: &'static str, kind: &str, body: &str) -> File {
-    let styles = r#"<office:automatic-styles>
+pub fn document(mime_type: &'static str, kind: &str, body: &str) -> File {
+    let styles = r##"<office:automatic-styles>
         <style:style style:name="T1"><style:text-properties fo:font-weight="bold"/></style:style>
         <style:style style:name="P1" style:parent-style-name="Quotations"/>
         <style:style style:name="Quotations"/>
         <style:style style:name="hidden"><style:table-properties table:display="false"/></style:style>
+        <style:style style:name="white"><style:text-properties fo:color="#ffffff"/></style:style>
+        <style:style style:name="unseen"><style:text-properties text:display="none"/></style:style>
+        <style:style style:name="struck"><style:text-properties style:text-line-through-type="single"/></style:style>
+        <style:style style:name="raised"><style:text-properties style:text-position="super 58%"/></style:style>
+        <style:style style:name="symbol"><style:text-properties style:font-name="Symbol"/></style:style>
+        <style:style style:name="dark"><style:paragraph-properties fo:background-color="#003366"/>
+          <style:text-properties fo:color="#ffffff"/></style:style>
+        <style:style style:name="black"><style:graphic-properties draw:fill="solid" draw:fill-color="#000000"/></style:style>
         <text:list-style style:name="L1">
           <text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/>
-          <text:list-level-style-bullet text:level="2"/></text:list-style></office:automatic-styles>"#;
+          <text:list-level-style-bullet text:level="2"/></text:list-style></office:automatic-styles>"##;
     let content = format!(
         "<content>{styles}<office:body><office:{kind}>{body}</office:{kind}></office:body></content>"
     );

@@ -28,13 +28,14 @@ pub fn presentation(slides: &[&str]) -> File {
                 ("chart", "chart.xml"),
                 ("diagramData", "diagram.xml"),
                 ("image", "picture.png"),
+                ("package", "Costs.xlsx"),
             ],
         );
     }
     file
 }
 
-fn at(left: u32, top: u32, height: u32) -> String {
+pub fn at(left: u32, top: u32, height: u32) -> String {
     format!(r#"<a:xfrm><a:off x="{left}" y="{top}"/><a:ext cx="40" cy="{height}"/></a:xfrm>"#)
 }
 
@@ -165,8 +166,10 @@ fn only_the_chosen_slides_are_read() {
 
 #[test]
 fn a_background_picture_is_kept() {
-    let file =
-        presentation(&[r#"<p:bg><a:blip r:embed="image"/></p:bg>"#]).with("ppt/picture.png", PNG);
+    let file = presentation(&[
+        r#"<p:bg><p:bgPr><a:blipFill><a:blip r:embed="image"/></a:blipFill></p:bgPr></p:bg>"#,
+    ])
+    .with("ppt/picture.png", PNG);
     assert_lines(&file.markdown(), &["<!-- slide 1 -->", "![](images/image-1.png)"]);
 }
 

@@ -11,7 +11,7 @@ pub fn document(body: &str) -> File {
 pub fn sample() -> File {
     document(
         r#"{\footer Secret\par}{\header Acme\par}\pard\s1 Title\par
-\pard {\b Bold}{\deleted gone}{\super\chftn}{\footnote\pard{\super\chftn}A source.} {\field{\*\fldinst
+\pard {\b Bold}{\super\chftn}{\footnote\pard{\super\chftn}A source.} {\field{\*\fldinst
 {HYPERLINK "https://example.com"}}{\fldrslt site}}{\shp{\*\shpinst{\sp{\sn x}{\sv 1}}{\shptxt Boxed\par}}
 {\shprslt Boxed}}\par
 {\listtext 1.\tab}\pard\ls1 One\par{\listtext\f2\'b7\tab}\pard\ls1\ilvl1 Inner\par

@@ -3,16 +3,16 @@ use crate::file::{
 };
 use satchel_io::Code;
 
-fn record(kind: u16, fields: &[Vec<u8>]) -> Vec<u8> {
+pub fn record(kind: u16, fields: &[Vec<u8>]) -> Vec<u8> {
     [u16s(&[kind, fields.concat().len() as u16]), fields.concat()].concat()
 }
 
-fn string(text: &str) -> Vec<u8> {
+pub fn string(text: &str) -> Vec<u8> {
     [u16s(&[text.len() as u16]), vec![0], text.into()].concat()
 }
 
 /// `name` is the sheet's, with its length.
-fn workbook(version: u16, name: &[u8], globals: &[Vec<u8>], cells: &[Vec<u8>]) -> File {
+pub fn workbook(version: u16, name: &[u8], globals: &[Vec<u8>], cells: &[Vec<u8>]) -> File {
     let (begin, end) = (record(0x809, &[u16s(&[version])]), record(0x0a, &[]));
     let head = |offset| {
         let sheet = record(0x85, &[u32s(&[offset]), vec![0, 0], name.into()]);

@@ -1,6 +1,6 @@
 use crate::file::{Container, File, assert_lines, u16s, u32s, utf16};
 
-fn record(kind: u16, fields: &[Vec<u8>]) -> Vec<u8> {
+pub fn record(kind: u16, fields: &[Vec<u8>]) -> Vec<u8> {
     let varying = |number: usize| match number {
         ..128 => vec![number as u8],
         _ => vec![number as u8 | 0x80, (number >> 7) as u8],
@@ -8,7 +8,7 @@ fn record(kind: u16, fields: &[Vec<u8>]) -> Vec<u8> {
     [varying(kind.into()), varying(fields.concat().len()), fields.concat()].concat()
 }
 
-fn string(text: &str) -> Vec<u8> {
+pub fn string(text: &str) -> Vec<u8> {
     [u32s(&[text.encode_utf16().count() as u32]), utf16(text)].concat()
 }
 

@@ -1,5 +1,6 @@
 //! What an element and its attributes mean for the text.
 
+use super::css::{Declared, Identity};
 use html5gum::State;
 use satchel_document::Style;
 
@@ -52,8 +53,8 @@ impl Kind {
             b"thead" | b"tbody" | b"tfoot" => Self::RowGroup,
             b"tr" => Self::Row,
             b"td" | b"th" => Self::Cell,
-            b"math" => Self::Math,
-            b"option" | b"button" | b"label" => Self::Spaced,
+            b"math" | b"m:math" | b"mml:math" => Self::Math,
+            b"option" | b"select" | b"button" | b"label" => Self::Spaced,
             b"script" | b"style" | b"template" | b"svg" | b"iframe" | b"noembed" | b"datalist"
             | b"annotation" | b"annotation-xml" | b"rt" | b"rp" | b"xml" | b"audio" | b"video" => {
                 Self::Unseen
@@ -86,15 +87,51 @@ pub(super) fn ends_sibling(next: &[u8], open: &[u8]) -> bool {
     )
 }
 
-const ATTRIBUTES: [&str; 16] = [
-    "alt", "alttext", "checked", "class", "colspan", "data-src", "height", "hidden", "href", "id",
-    "rowspan", "src", "start", "style", "type", "value",
+const ATTRIBUTES: [&str; 30] = [
+    "class",
+    "href",
+    "id",
+    "style",
+    "alt",
+    "alttext",
+    "background",
+    "bgcolor",
+    "checked",
+    "close",
+    "color",
+    "colspan",
+    "data-src",
+    "encoding",
+    "face",
+    "height",
+    "hidden",
+    "media",
+    "multiple",
+    "open",
+    "rel",
+    "reversed",
+    "rowspan",
+    "selected",
+    "size",
+    "src",
+    "start",
+    "text",
+    "type",
+    "value",
 ];
 
 /// Only a picture's `src` has reason to be longer.
 const VALUE_BYTES: u64 = 64 << 10;
 /// Longer than any name in [`ATTRIBUTES`].
 const NAME_BYTES: usize = 16;
+
+/// Names are compared by this many bytes.
+pub(super) const COMPARED_BYTES: usize = 40;
+const IDENTITY_BYTES: usize = 2 << 10;
+
+pub(super) fn shortened(name: &[u8]) -> &[u8] {
+    &name[..name.len().min(COMPARED_BYTES)]
+}
 
 /// A tag with the attributes that matter.
 #[derive(Default)]
@@ -161,16 +198,45 @@ impl Tag {
         }
     }
 
-    /// Whether a person would not see the element, or sees its text elsewhere.
-    pub fn is_hidden(&self) -> bool {
+    /// Whether a person would not see the element. An equation's MathML is kept out of sight beside
+    /// the drawing of it, and is what they see.
+    pub fn is_hidden(&self, declared: &Declared) -> bool {
         // React streams the parts of a page hidden, under such ids, and then moves them in place.
         let is_streamed = self.get("id").is_some_and(|id| id.starts_with("S:"));
+        let is_equation =
+            || self.name == b"mjx-assistive-mml" || self.classes().any(|it| it == "katex-mathml");
         self.get("hidden").is_some_and(|value| value != "until-found" && !is_streamed)
-            || self.css("display").is_some_and(|value| value.starts_with("none"))
-            || self.classes().any(|class| class == "katex-html")
+            || (declared.is_gone() && !is_equation())
     }
 
-    /// `style`, with what the element's own CSS turns on or off.
+    /// Whether the element draws an equation whose MathML is there too.
+    pub fn is_drawn_equation(&self) -> bool {
+        self.classes().any(|class| class == "katex-html")
+    }
+
+    /// Whether it brings in rules that are not in the file, or a script that may write some.
+    pub fn brings_rules(&self) -> bool {
+        match &self.name[..] {
+            b"link" => {
+                self.get("rel").is_some_and(|rel| rel.to_ascii_lowercase().contains("style"))
+            }
+            b"script" => self.get("src").is_some(),
+            _ => false,
+        }
+    }
+
+    /// Its id and classes are needed only if there are rules to match them.
+    pub fn identity(&self, is_whole: bool) -> Identity {
+        let part = |name| {
+            self.get(name)
+                .filter(|it| is_whole && it.len() < IDENTITY_BYTES)
+                .unwrap_or_default()
+                .into()
+        };
+        Identity { name: shortened(&self.name).into(), id: part("id"), classes: part("class") }
+    }
+
+    /// `style`, with the weight and the slant that the element itself declares.
     pub fn restyle(&self, mut style: Style) -> Style {
         if let Some(weight) = self.css("font-weight") {
             style = style.with(Style::BOLD, weight.starts_with(['b', '6', '7', '8', '9']));
@@ -178,8 +244,7 @@ impl Tag {
         if let Some(slant) = self.css("font-style") {
             style = style.with(Style::ITALIC, slant.starts_with("italic"));
         }
-        let is_struck = self.css("text-decoration").is_some_and(|it| it.contains("line-through"));
-        if is_struck { style | Style::STRIKE } else { style }
+        style
     }
 
     pub fn keeps_lines(&self) -> Option<bool> {
@@ -190,7 +255,7 @@ impl Tag {
         self.classes().find_map(|it| it.strip_prefix("language-").or(it.strip_prefix("lang-")))
     }
 
-    fn classes(&self) -> impl Iterator<Item = &str> {
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
         self.get("class").unwrap_or_default().split_ascii_whitespace()
     }
 

@@ -1,8 +1,11 @@
 //! HTML and XHTML, streamed from a tokenizer: no tree of the page is ever built.
 
 mod builder;
+mod capture;
+mod css;
 mod element;
 mod flow;
+mod look;
 mod table;
 mod tokens;
 

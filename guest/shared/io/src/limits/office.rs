@@ -4,7 +4,7 @@ limits! {
     /// Limits on Office and OpenDocument files, RTF and EPUB.
     Office {
         /// Bytes of one piece that is loaded whole: a stream or record of a DOC, XLS, XLSB or PPT
-        /// file, a picture in RTF, a chapter of an EPUB.
+        /// file, a picture in RTF, a chapter of an EPUB. An embedded OLE object may have half of it.
         max_legacy_bytes "maxLegacyBytes" = 32 * MIB,
         /// Bytes of a workbook's shared strings, which stay in memory while its sheets are read.
         max_shared_string_bytes "maxSharedStringBytes" = 96 * MIB,

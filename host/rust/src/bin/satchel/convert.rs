@@ -39,6 +39,12 @@ pub struct Convert {
     /// The encoding of a text file, such as windows-1250, where detecting it goes wrong
     #[arg(long, value_name = "LABEL")]
     encoding: Option<String>,
+    /// Text that nobody can see: omit, or keep it marked [default: omit]
+    #[arg(long, value_name = "HOW")]
+    hidden_text: Option<String>,
+    /// Tracked changes: show, accept or reject [default: show]
+    #[arg(long, value_name = "HOW")]
+    revisions: Option<String>,
 
     #[command(flatten)]
     reading: Reading,
@@ -93,8 +99,12 @@ impl Convert {
         let (source, name) = input::open(&self.file)?;
         let bar = progress::bar();
         let satchel = self.limits.builder().build()?;
-        let options =
-            self.reading.options(&[("mimeType", &self.mime_type), ("encoding", &self.encoding)]);
+        let options = self.reading.options(&[
+            ("mimeType", &self.mime_type),
+            ("encoding", &self.encoding),
+            ("hiddenText", &self.hidden_text),
+            ("revisions", &self.revisions),
+        ]);
         let options = progress::shown_on(&bar, options);
         Ok(match &self.out {
             Some(out) => {

@@ -37,7 +37,7 @@ pub struct Xml<'a> {
 }
 
 impl<'a> Xml<'a> {
-    pub(super) fn new(part: Part<'a>, meter: &'a Meter<'a>) -> Result<Self> {
+    pub fn new(part: Part<'a>, meter: &'a Meter<'a>) -> Result<Self> {
         let window = Window::new(part)?;
         let mut xml =
             Self { meter, window, at: 0, name: 0..0, tag_end: 0, depth: 0, is_empty: false };
@@ -114,6 +114,18 @@ impl<'a> Xml<'a> {
     pub fn text(&mut self) -> Result<String> {
         let mut text = String::new();
         self.text_into(&mut text)?;
+        Ok(text)
+    }
+
+    /// As [`text`](Self::text), where a `<br>` has no end. Excel writes such HTML in its drawings.
+    pub fn html_text(&mut self) -> Result<String> {
+        let (element, mut text) = (self.depth, String::new());
+        while self.depth >= element {
+            if self.step(Some(&mut text))? && self.name() == "br" {
+                self.is_empty = true;
+                text.push('\n');
+            }
+        }
         Ok(text)
     }
 

@@ -38,6 +38,32 @@ pub(super) enum Field {
     Meridiem { is_short: bool },
 }
 
+/// The date, the time or both, whichever the value has. `shown` tells a date from a duration.
+pub(super) fn write_iso(shown: &[Token], days: f64, epoch: Epoch, out: &mut String) {
+    use {Field::*, Token::*};
+    const HOURS: Token = Date(Elapsed { seconds: 3600, width: 2 });
+    const DURATION: [Token; 5] =
+        [HOURS, Literal(':'), Date(Minute(2)), Literal(':'), Date(Second(2))];
+    const DATE_AND_TIME: [Token; 11] = [
+        Date(Year(4)),
+        Literal('-'),
+        Date(Month(2)),
+        Literal('-'),
+        Date(Day(2)),
+        Literal(' '),
+        Date(Hour(2)),
+        Literal(':'),
+        Date(Minute(2)),
+        Literal(':'),
+        Date(Second(2)),
+    ];
+    let has = |test: fn(&Token) -> bool| shown.iter().any(test);
+    let is_duration = has(|token| matches!(token, Date(Elapsed { .. })))
+        || (days < 1.0 && !has(|token| matches!(token, Date(Year(_) | Month(_) | Day(_)))));
+    let length = if days.fract() == 0.0 { 5 } else { DATE_AND_TIME.len() };
+    write(if is_duration { &DURATION } else { &DATE_AND_TIME[..length] }, days, epoch, out);
+}
+
 pub(super) fn write(tokens: &[Token], days: f64, epoch: Epoch, out: &mut String) {
     let has = |test: fn(&Field) -> bool| {
         tokens.iter().any(|token| matches!(token, Token::Date(field) if test(field)))

@@ -54,6 +54,10 @@ struct Section {
 #[derive(Clone, Debug, Default)]
 pub struct NumberFormat {
     sections: Vec<Section>,
+    /// Whether its fourth section, which is for text, is empty.
+    pub hides_text: bool,
+    /// Whether it may overrule the colour of the font.
+    pub has_colour: bool,
 }
 
 impl NumberFormat {
@@ -62,7 +66,11 @@ impl NumberFormat {
         if is_general || code.len() > MAX_CODE_BYTES {
             return Self::default();
         }
-        Self { sections: parse::sections(code) }
+        let hides_text = code.ends_with(';') && code.split(';').count() == 4;
+        let names_colour =
+            |rest: &str| rest.bytes().take(3).filter(u8::is_ascii_alphabetic).count() == 3;
+        let has_colour = code.split('[').skip(1).any(names_colour);
+        Self { sections: parse::sections(code), hides_text, has_colour }
     }
 
     /// About how many bytes the parsed `code` takes.
@@ -74,17 +82,46 @@ impl NumberFormat {
         self.sections.is_empty()
     }
 
+    pub fn held_bytes(&self) -> usize {
+        self.sections.iter().map(|it| size_of::<Section>() + size_of_val(&it.tokens[..])).sum()
+    }
+
+    /// Whether it shows per cent.
+    pub fn is_share(&self) -> bool {
+        self.sections.first().is_some_and(|section| section.scale == 2)
+    }
+
+    /// Writes a number as it is stored, with all its digits. A date is written as in ISO 8601.
+    pub fn write_stored(&self, number: f64, epoch: Epoch, out: &mut String) {
+        match self.section(number) {
+            Some((section, _)) if section.kind == Kind::Date && number.is_finite() => {
+                date::write_iso(&section.tokens, number, epoch, out);
+            }
+            _ => digits::general(number, out),
+        }
+    }
+
     pub fn write(&self, number: f64, epoch: Epoch, out: &mut String) {
         let Some((section, is_signed)) = self.section(number).filter(|_| number.is_finite()) else {
             return digits::general(number, out);
         };
-        let is_negative = is_signed && number < 0.0;
+        let is_negative = number < 0.0 && (is_signed || self.looks_positive(section, number));
         match section.kind {
             Kind::Date => date::write(&section.tokens, number, epoch, out),
             Kind::Decimal => decimal::fixed(section, number.abs(), is_negative, out),
             Kind::Scientific => decimal::scientific(section, number.abs(), is_negative, out),
             Kind::Fraction => decimal::fraction(section, number.abs(), is_negative, out),
         }
+    }
+
+    /// Whether nothing but its colour tells a negative number in this section from a positive one.
+    fn looks_positive(&self, section: &Section, number: f64) -> bool {
+        let positive = self.section(-number).map_or(&[][..], |(positive, _)| &positive.tokens);
+        let is_figure = |token: &Token| matches!(token, Token::Digit(_) | Token::General);
+        let is_own_mark = |token: &Token| {
+            matches!(token, Token::Literal(c) if !c.is_whitespace()) && !positive.contains(token)
+        };
+        section.tokens.iter().any(is_figure) && !section.tokens.iter().any(is_own_mark)
     }
 
     /// The section for a number, and whether a minus must be added to it.
@@ -105,6 +142,12 @@ impl NumberFormat {
             fits.then_some((section, !is_for_negatives))
         })
     }
+}
+
+/// Writes a share as per cent, with all its digits.
+pub fn write_share(number: f64, out: &mut String) {
+    digits::general(number * 100.0, out);
+    out.push('%');
 }
 
 #[cfg(test)]

@@ -1,20 +1,22 @@
 //! Turns tags and text into blocks, and supplies the end tags that HTML lets authors leave out.
 
+mod objects;
+mod styling;
+
 use super::Pictures;
-use super::element::{Kind, Tag, ends_sibling};
+use super::capture::Capture;
+use super::css::{Declared, Display, Identity, Sheets};
+use super::element::{COMPARED_BYTES, Kind, Tag, ends_sibling, shortened};
 use super::flow::Flow;
-use crate::picture;
-use satchel_document::{Block, Marker, Role, Style, Text};
+use super::look::Look;
+use satchel_document::{Block, Marker, Numeral, Role, Style, Text};
 use satchel_draft::Draft;
 use satchel_io::{Limits, Result};
-use satchel_text::transfer;
 use std::rc::Rc;
 
 /// Browsers stop nesting at this depth too.
 const MAX_DEPTH: usize = 512;
 const MAX_LIST_DEPTH: u8 = 16;
-/// Names are compared by this many bytes.
-const NAME_BYTES: usize = 40;
 /// A link is repeated in each block that it spans; no address that works is longer.
 const MAX_LINK_BYTES: usize = 8 << 10;
 /// A block that grows past this is written, and goes on as another.
@@ -32,16 +34,46 @@ struct Format {
     in_quote: bool,
     in_code: bool,
     keeps_lines: bool,
-    is_hidden: bool,
+    presence: Presence,
+    look: Look,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Presence {
+    #[default]
+    Shown,
+    /// It is text that nobody can see.
+    LeftOut,
+    /// It is no text at all, such as a script.
+    Unseen,
+}
+
+/// Between what an element's edge puts a space.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Gap {
+    #[default]
+    None,
+    /// It may be a box of its own, and `4` beside `18.00` must not become `418.00`.
+    Figures,
+    Words,
+}
+
+/// How an ordered list counts.
+struct Count {
+    next: u32,
+    numeral: Numeral,
+    is_reversed: bool,
 }
 
 struct Open {
-    name: Box<[u8]>,
+    identity: Identity,
     kind: Kind,
+    gap: Gap,
+    /// Whether each of its children is a box of its own.
+    holds_boxes: bool,
     /// The format that comes back when the element ends.
     outer: Format,
-    /// The number of an ordered list's next item.
-    next_number: Option<u32>,
+    count: Option<Count>,
 }
 
 pub(super) struct Builder<'a, 'd> {
@@ -49,7 +81,12 @@ pub(super) struct Builder<'a, 'd> {
     pictures: Pictures<'a>,
     stack: Vec<Open>,
     format: Format,
+    sheets: Sheets,
+    page: styling::Page,
+    capture: Option<Capture>,
     text: Text,
+    /// What is owed before the next text.
+    gap: Gap,
     /// For the first block of the open list item.
     marker: Option<Marker>,
     language: String,
@@ -63,7 +100,11 @@ impl<'a, 'd> Builder<'a, 'd> {
             pictures,
             stack: Vec::new(),
             format: Format::default(),
+            sheets: Sheets::default(),
+            page: styling::Page::default(),
+            capture: None,
             text: Text::new(),
+            gap: Gap::None,
             marker: None,
             language: String::new(),
             wants_title: false,
@@ -80,54 +121,103 @@ impl<'a, 'd> Builder<'a, 'd> {
 
     pub fn open(&mut self, tag: &Tag) -> Result<()> {
         self.flow.draft.budget.spend(TAG_WORK + self.stack.len() as u64)?;
-        let mut kind = Kind::of(&tag.name);
-        if self.stack.last().is_some_and(|open| ends_sibling(&tag.name, &open.name)) {
+        if self.capture.as_mut().is_some_and(|capture| capture.open(tag)) {
+            return Ok(());
+        }
+        self.end_capture()?;
+        if tag.brings_rules() && !std::mem::replace(&mut self.sheets.has_unknown_rules, true) {
+            self.style_page()?;
+        }
+        let (mut kind, identity) = (Kind::of(&tag.name), tag.identity(!self.sheets.is_empty()));
+        if self.stack.last().is_some_and(|open| ends_sibling(&tag.name, &open.identity.name)) {
             self.unwind(self.stack.len() - 1)?;
         }
         match kind {
-            Kind::Ignored => return Ok(()),
-            Kind::RowGroup => return self.end_row_group(),
-            Kind::Void if self.format.is_hidden || tag.is_hidden() => return Ok(()),
-            Kind::Void => return self.void(tag),
+            Kind::Ignored | Kind::RowGroup | Kind::Void => {
+                return self.open_empty(kind, tag, &identity);
+            }
             Kind::Row | Kind::Cell if self.find(|it| it.kind == Kind::Table, &[]).is_none() => {
                 kind = Kind::Block;
             }
             _ => self.end_implied(kind)?,
         }
         self.unwind(MAX_DEPTH - 1)?;
-        let is_unseen = kind == Kind::Unseen || (kind == Kind::Title && !self.wants_title);
-        let is_hidden = self.format.is_hidden || is_unseen || tag.is_hidden();
-        if !is_hidden {
+        let declared = self.declared(tag, &identity)?;
+        // A picture that is laid over its parent may be behind the text beside it.
+        if declared.is_placed && !declared.is_gone() {
+            self.format.look.doubt_ground();
+        }
+        let (presence, style) = self.presence_of(kind, tag, &declared);
+        if presence == Presence::Shown {
             self.separate(kind)?;
         }
-        let next_number = (tag.name == b"ol").then(|| tag.number("start").unwrap_or(1));
-        let name = shortened(&tag.name).into();
-        self.stack.push(Open { name, kind, outer: self.format.clone(), next_number });
-        self.format.is_hidden = is_hidden;
-        if is_hidden { Ok(()) } else { self.enter(kind, tag).and_then(|()| self.end_long_block()) }
+        let (gap, holds_boxes) =
+            (self.gap_around(kind, tag, &declared), declared.display == Some(Display::Boxes));
+        let (outer, count) = (self.format.clone(), Count::of(tag, &declared));
+        self.stack.push(Open { identity, kind, gap, holds_boxes, outer, count });
+        (self.format.presence, self.format.style) = (presence, style);
+        if presence == Presence::Shown {
+            self.gap = self.gap.max(gap);
+            self.enter(kind, tag, &declared)?;
+        }
+        self.begin_capture(kind, tag);
+        self.end_long_block()
+    }
+
+    /// Takes the tag of an element that does not stay open.
+    fn open_empty(&mut self, kind: Kind, tag: &Tag, identity: &Identity) -> Result<()> {
+        if kind == Kind::RowGroup {
+            self.end_row_group()?;
+        }
+        let declared = self.declared(tag, identity)?;
+        self.pass_over(tag, &declared)?;
+        let is_shown = self.format.presence == Presence::Shown && !tag.is_hidden(&declared);
+        if kind == Kind::Void && is_shown { self.void(tag) } else { Ok(()) }
+    }
+
+    /// What becomes of the content of an element, and the style that it starts with.
+    fn presence_of(&mut self, kind: Kind, tag: &Tag, declared: &Declared) -> (Presence, Style) {
+        let Format { presence, style, .. } = self.format;
+        // A picture of an equation stands beside its hidden MathML.
+        let is_unseen = kind == Kind::Unseen
+            || (kind == Kind::Title && !self.wants_title)
+            || (kind == Kind::Math && presence == Presence::LeftOut)
+            || tag.is_drawn_equation();
+        if is_unseen {
+            return (Presence::Unseen, style);
+        }
+        let style = style | Style::PLAIN.with(Style::HIDDEN, tag.is_hidden(declared));
+        let is_kept = self.flow.draft.admit("", style).is_some();
+        (if is_kept { presence } else { presence.max(Presence::LeftOut) }, style)
     }
 
     pub fn close(&mut self, name: &[u8]) -> Result<()> {
         self.flow.draft.budget.spend(TAG_WORK + self.stack.len() as u64)?;
+        if self.capture.as_mut().is_some_and(|capture| capture.close(name)) {
+            return Ok(());
+        }
+        self.end_capture()?;
         let kind = Kind::of(name);
         let found = match kind {
             Kind::RowGroup => return self.end_row_group(),
             Kind::Void | Kind::Ignored => None,
             Kind::Heading(_) => self.find(|it| matches!(it.kind, Kind::Heading(_)), &[Kind::Table]),
-            _ => self.find(|it| *it.name == *shortened(name), &[Kind::Table]),
+            _ => self.find(|it| *it.identity.name == *shortened(name), &[Kind::Table]),
         };
         let Some(index) = found else {
             return if kind == Kind::Paragraph { self.separate(kind) } else { Ok(()) };
         };
-        let is_styling = matches!(kind, Kind::Inline(_) | Kind::Link) && !self.format.is_hidden;
+        let is_styling =
+            matches!(kind, Kind::Inline(_) | Kind::Link) && self.format.presence == Presence::Shown;
         if !(is_styling && self.stack[index..].iter().any(|open| open.kind.is_block())) {
             return self.unwind(index);
         }
         // `<b><p>one</b> two</p>`: the style ends, and the block goes on.
-        let Format { style, link, .. } = self.stack.remove(index).outer;
+        let Format { style, link, look, .. } = self.stack.remove(index).outer;
         let inner = self.stack[index..].iter_mut().map(|open| &mut open.outer);
         for format in inner.chain([&mut self.format]) {
             (format.style, format.link) = (style, link.clone());
+            format.look.leave_early(look);
         }
         Ok(())
     }
@@ -142,8 +232,17 @@ impl<'a, 'd> Builder<'a, 'd> {
     }
 
     pub fn text(&mut self, text: &str) -> Result<()> {
-        if self.format.is_hidden {
+        if self.capture.as_mut().is_some_and(|capture| capture.text(text)) {
             return Ok(());
+        }
+        self.end_capture()?;
+        match self.format.presence {
+            Presence::Shown => {}
+            Presence::LeftOut => {
+                self.flow.draft.admit(text, Style::HIDDEN);
+                return Ok(());
+            }
+            Presence::Unseen => return Ok(()),
         }
         let keeps_lines = self.format.keeps_lines || self.format.in_code;
         let (mut shown, mut rest) = (String::with_capacity(text.len()), text);
@@ -165,6 +264,7 @@ impl<'a, 'd> Builder<'a, 'd> {
     }
 
     pub fn finish(mut self) -> Result<()> {
+        self.end_capture()?;
         self.unwind(0)?;
         self.end_block()?;
         self.flow.finish()
@@ -196,17 +296,21 @@ impl<'a, 'd> Builder<'a, 'd> {
 
     fn end_row_group(&mut self) -> Result<()> {
         self.end_implied(Kind::Row)?;
-        if !self.format.is_hidden {
+        if self.format.presence == Presence::Shown {
             self.flow.end_row_spans();
         }
         Ok(())
     }
 
-    fn enter(&mut self, kind: Kind, tag: &Tag) -> Result<()> {
-        let format = &mut self.format;
+    fn enter(&mut self, kind: Kind, tag: &Tag, declared: &Declared) -> Result<()> {
+        let (is_unknown, format) = (self.is_unknown(tag), &mut self.format);
+        format.look.enter(declared, is_unknown);
+        format.style = format.style | Style::PLAIN.with(Style::STRIKE, declared.is_struck);
         format.keeps_lines = tag.keeps_lines().unwrap_or(format.keeps_lines);
         match kind {
-            Kind::Inline(style) => format.style = tag.restyle(format.style | style),
+            Kind::Inline(style) => {
+                format.style = tag.restyle(format.style | style | declared.script)
+            }
             Kind::Link => {
                 let is_useful = |href: &&str| (1..MAX_LINK_BYTES).contains(&href.len());
                 let href = tag.get("href").filter(is_useful);
@@ -216,9 +320,10 @@ impl<'a, 'd> Builder<'a, 'd> {
             Kind::Quote => format.in_quote = true,
             Kind::Code => format.in_code = true,
             Kind::List => format.lists = (format.lists + 1).min(MAX_LIST_DEPTH),
-            Kind::Item => self.begin_item(tag),
+            Kind::Item => self.begin_item(tag, declared),
             Kind::Table => {
-                *format = Format { in_quote: format.in_quote, ..Format::default() };
+                let (style, look) = (format.style & (Style::STRIKE | Style::HIDDEN), format.look);
+                *format = Format { style, look, in_quote: format.in_quote, ..Format::default() };
                 self.flow.begin_table();
             }
             Kind::Row => self.flow.begin_row()?,
@@ -226,43 +331,43 @@ impl<'a, 'd> Builder<'a, 'd> {
                 let span = |name| tag.number(name).unwrap_or(1);
                 self.flow.begin_cell(tag.name == b"th", span("colspan"), span("rowspan"))?;
             }
-            Kind::Math => {
-                if let Some(latex) = tag.get("alttext") {
-                    self.text.push_math(latex);
-                    format.is_hidden = true;
-                }
-            }
             _ => {}
         }
         if let Some(language) = tag.language().filter(|_| self.format.in_code) {
-            self.language = language.chars().take(NAME_BYTES).collect();
+            self.language = language.chars().take(COMPARED_BYTES).collect();
         }
         Ok(())
     }
 
-    fn begin_item(&mut self, tag: &Tag) {
+    fn begin_item(&mut self, tag: &Tag, declared: &Declared) {
         let list = self.stack.iter_mut().rfind(|open| open.kind == Kind::List);
-        let number = list.and_then(|list| list.next_number.as_mut()).map(|next| {
-            let number = tag.number("value").unwrap_or(*next);
-            *next = number.saturating_add(1);
-            number
+        let label = list.and_then(|list| list.count.as_mut()).and_then(|count| {
+            let number = tag.number("value").unwrap_or(count.next);
+            count.next = number.saturating_add_signed(if count.is_reversed { -1 } else { 1 });
+            match declared.numeral.unwrap_or(count.numeral) {
+                Numeral::Decimal => Some(Marker::Number(number)),
+                numeral => Marker::parse(&format!("{}.", numeral.spell(number))),
+            }
         });
-        self.marker = Some(number.map_or(Marker::Bullet, Marker::Number));
+        self.marker = Some(label.unwrap_or(Marker::Bullet));
         self.format.in_item = true;
     }
 
     /// Ends open elements until `depth` are left.
     fn unwind(&mut self, depth: usize) -> Result<()> {
         while self.stack.len() > depth
-            && let Some(Open { kind, outer, .. }) = self.stack.pop()
+            && let Some(Open { kind, gap, outer, .. }) = self.stack.pop()
         {
             match kind {
-                _ if self.format.is_hidden => {}
+                _ if self.format.presence != Presence::Shown => {}
                 Kind::Title => {
                     self.wants_title = false;
                     self.flow.set_title(std::mem::take(&mut self.text));
                 }
-                _ => self.leave(kind)?,
+                _ => {
+                    self.leave(kind)?;
+                    self.gap = self.gap.max(gap);
+                }
             }
             self.format = outer;
         }
@@ -291,63 +396,6 @@ impl<'a, 'd> Builder<'a, 'd> {
             self.end_block()?;
         }
         Ok(())
-    }
-
-    fn void(&mut self, tag: &Tag) -> Result<()> {
-        let ends_line = || self.text.as_str().trim_end_matches([' ', '\t']).ends_with('\n');
-        match &tag.name[..] {
-            b"br" if ends_line() && !self.format.in_code => self.end_block()?,
-            b"br" => self.push("\n"),
-            b"hr" => self.end_block().and_then(|()| self.flow.add(Block::Rule))?,
-            b"img" => self.image(tag)?,
-            b"input" => self.input(tag),
-            _ => {}
-        }
-        self.end_long_block()
-    }
-
-    fn image(&mut self, tag: &Tag) -> Result<()> {
-        let description = tag.get("alt").unwrap_or_default();
-        let src =
-            tag.get("data-src").filter(|it| !it.is_empty()).or(tag.get("src")).unwrap_or_default();
-        if tag.number("height").is_some_and(|height| height <= 1) {
-            return Ok(());
-        }
-        let draft = &mut *self.flow.draft;
-        if tag.has_lost_picture {
-            let message = "A picture is longer than allowed (maxPieceBytes) and was left out.";
-            draft.outcome.warn("image-skipped", message);
-        }
-        let stored = match src.strip_prefix("data:").and_then(|url| url.split_once(";base64,")) {
-            Some((mime_type, text)) => {
-                picture::store(mime_type, &mut transfer::base64(text.as_bytes()), draft)?
-            }
-            None => (self.pictures)(src, draft)?,
-        };
-        let is_remote = ["http:", "https:", "//"].iter().any(|start| src.starts_with(start));
-        match stored {
-            Some(path) => self.text.push_image(description, &path),
-            None if description.is_empty() => {}
-            None if is_remote => self.text.push_image(description, src),
-            None => self.push(&format!(" {description} ")),
-        }
-        Ok(())
-    }
-
-    fn input(&mut self, tag: &Tag) {
-        let done = tag.get("checked").is_some();
-        match tag.get("type").unwrap_or("text").to_ascii_lowercase().as_str() {
-            "checkbox" if self.marker == Some(Marker::Bullet) && self.text.is_blank() => {
-                self.marker = Some(Marker::Task { done });
-            }
-            "checkbox" | "radio" => self.push(if done { " ☒ " } else { " ☐ " }),
-            "hidden" | "password" | "submit" | "button" | "reset" => {}
-            _ => self.push(&format!(" {} ", tag.get("value").unwrap_or_default())),
-        }
-    }
-
-    fn push(&mut self, text: &str) {
-        self.text.push_linked(text, self.format.style, self.format.link.as_deref());
     }
 
     fn end_long_block(&mut self) -> Result<()> {
@@ -380,6 +428,17 @@ impl<'a, 'd> Builder<'a, 'd> {
     }
 }
 
-fn shortened(name: &[u8]) -> &[u8] {
-    &name[..name.len().min(NAME_BYTES)]
+impl Count {
+    /// None for a list of bullets. One that counts down from its length, which is not known before
+    /// its end, gets bullets too.
+    fn of(tag: &Tag, declared: &Declared) -> Option<Self> {
+        let is_list = matches!(&tag.name[..], b"ol" | b"ul");
+        let numeral = declared
+            .numeral
+            .or((tag.name == b"ol").then_some(Numeral::Decimal))
+            .filter(|_| is_list)?;
+        let is_reversed = tag.get("reversed").is_some();
+        let next = tag.number("start").or((!is_reversed).then_some(1))?;
+        Some(Self { next, numeral, is_reversed })
+    }
 }

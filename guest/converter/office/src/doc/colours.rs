@@ -1,0 +1,68 @@
+//! The colours of a DOC file. Each is stored as one of sixteen, and since Word 2000 exactly too.
+
+use super::file::{File, Structure};
+use super::pictures::{ANCHOR_BYTES, drawings};
+use crate::container::Bytes;
+use crate::office_art::SHAPE;
+use satchel_document::Paint;
+
+pub const SHADING_BYTES: usize = 10;
+/// The flag of a shape that lies behind the text.
+const BELOW_TEXT: u16 = 0x4000;
+const FILL_TYPE: u16 = 0x180;
+const FILL_COLOUR: u16 = 0x181;
+
+pub fn numbered(number: u8) -> Paint {
+    match number {
+        0 => Paint::Unset,
+        1 => Paint::BLACK,
+        6 => Paint::rgb([255, 0, 0]),
+        7 => Paint::rgb([255, 255, 0]),
+        8 => Paint::WHITE,
+        _ => Paint::Unknown,
+    }
+}
+
+pub fn exact(bytes: &[u8]) -> Paint {
+    match bytes.array(0) {
+        [_, _, _, 0xff] => Paint::Unset,
+        [red, green, blue, _] => Paint::rgb([red, green, blue]),
+    }
+}
+
+pub fn numbered_shading(bytes: &[u8]) -> Paint {
+    let bits = bytes.u16_at(0);
+    let colour = |shift: u16| numbered((bits >> shift & 31) as u8);
+    if bits == u16::MAX { Paint::Unset } else { patterned(bits >> 10, colour(0), colour(5)) }
+}
+
+pub fn shading(bytes: &[u8]) -> Paint {
+    patterned(bytes.u16_at(8), exact(bytes), exact(bytes.tail(4)))
+}
+
+pub fn is_tinted(paint: Paint) -> bool {
+    !paint.or(Paint::WHITE).is_lost_on(Paint::WHITE)
+}
+
+fn patterned(pattern: u16, front: Paint, back: Paint) -> Paint {
+    match pattern {
+        0 => back,
+        1 => front.or(Paint::BLACK),
+        u16::MAX => Paint::Unset,
+        _ => Paint::Unknown,
+    }
+}
+
+/// Whether the pages have no colour, and no shape or picture behind their text.
+pub fn is_page_white(file: &File) -> bool {
+    let has_backdrop = |anchors| {
+        file.index(anchors, ANCHOR_BYTES).entries().any(|(_, it)| it.u16_at(20) & BELOW_TEXT != 0)
+    };
+    let has_colour = drawings(file).map(|drawing| drawing.child(SHAPE)).any(|background| {
+        background.property(FILL_COLOUR).is_some_and(|colour| colour != 0xff_ffff)
+            || background.property(FILL_TYPE).is_some_and(|kind| kind != 0)
+    });
+    !(has_colour
+        || has_backdrop(Structure::ShapeAnchors)
+        || has_backdrop(Structure::MarginShapeAnchors))
+}

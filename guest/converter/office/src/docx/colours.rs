@@ -1,0 +1,65 @@
+//! The colours of a Word document, as far as they hide text.
+
+use crate::container::Xml;
+use crate::ooxml::Relationships;
+use satchel_document::Paint;
+use satchel_io::Result;
+
+/// The current `color` element.
+pub fn text(xml: &Xml) -> Paint {
+    Paint::from_hex(&xml.attribute("val").unwrap_or_default())
+}
+
+/// The current `highlight` element.
+pub fn highlight(xml: &Xml) -> Paint {
+    match &*xml.attribute("val").unwrap_or_default() {
+        "none" => Paint::Unset,
+        "black" => Paint::BLACK,
+        "white" => Paint::WHITE,
+        "red" => Paint::rgb([255, 0, 0]),
+        "yellow" => Paint::rgb([255, 255, 0]),
+        _ => Paint::Unknown,
+    }
+}
+
+/// The current `shd` element.
+pub fn shading(xml: &Xml) -> Paint {
+    let named = |name| xml.attribute(name).filter(|it| it != "auto").map(|it| Paint::from_hex(&it));
+    match xml.attribute("val").as_deref() {
+        Some("nil") => Paint::Unset,
+        Some("clear") | None => named("fill").unwrap_or_default(),
+        Some("solid") => named("color").unwrap_or(Paint::BLACK),
+        _ => Paint::Unknown,
+    }
+}
+
+/// Whether the pages have no colour, and no shape or picture behind their text. A cover's may be
+/// anchored anywhere, so the document is read once more for it.
+pub fn is_page_white(links: &Relationships, main: &str) -> Result<bool> {
+    for path in links.parts("header").chain(links.parts("footer")).chain([main]) {
+        match has_backdrop(&mut links.package.xml(path)?) {
+            Ok(false) => {}
+            Err(error) if !error.is_damage() => return Err(error),
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
+fn has_backdrop(xml: &mut Xml) -> Result<bool> {
+    while xml.descendant(1)? {
+        let is_behind = match xml.name() {
+            "background" => !Paint::from_hex(&xml.string("color")).is_lost_on(Paint::WHITE),
+            "anchor" => xml.flag("behindDoc") == Some(true),
+            "shape" | "rect" | "roundrect" | "oval" | "group" => {
+                let is_watermark = xml.string("id").contains("WaterMark");
+                xml.string("style").contains("z-index:-") && !is_watermark
+            }
+            _ => false,
+        };
+        if is_behind {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,43 @@
+//! The colours of a run of text.
+
+use satchel_document::Paint;
+use satchel_io::Result;
+
+#[derive(Clone, Copy, Default)]
+pub struct Ink {
+    /// Unset for the automatic colour.
+    pub colour: Paint,
+    pub highlight: Paint,
+    pub shading: Paint,
+    /// Whether an outline or a shadow shows the letters, whatever their colour.
+    pub has_effect: bool,
+}
+
+impl Ink {
+    #[must_use]
+    pub fn or(self, parent: Self) -> Self {
+        Self {
+            colour: self.colour.or(parent.colour),
+            highlight: self.highlight.or(parent.highlight),
+            shading: self.shading.or(parent.shading),
+            has_effect: self.has_effect || parent.has_effect,
+        }
+    }
+
+    /// Whether the letters cannot be seen in a paragraph or a cell that has this `ground`.
+    /// `is_page_white` is asked only of white text on the bare page.
+    #[inline]
+    pub fn is_lost(
+        self,
+        ground: Paint,
+        is_page_white: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        // The automatic colour turns white on dark shading, but not under a marker pen.
+        let automatic = if self.highlight == Paint::Unset { Paint::Unknown } else { Paint::BLACK };
+        let colour = if self.has_effect { Paint::Unknown } else { self.colour.or(automatic) };
+        match self.highlight.or(self.shading).or(ground) {
+            Paint::Unset => Ok(colour.is_lost_on(Paint::WHITE) && is_page_white()?),
+            ground => Ok(colour.is_lost_on(ground)),
+        }
+    }
+}
