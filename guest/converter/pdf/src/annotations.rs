@@ -2,6 +2,7 @@
 
 use crate::content::Interpreter;
 use crate::file::Document;
+use crate::markup;
 use crate::syntax::{Dict, Object, decode_text};
 use satchel_layout::{Comment, Field, Link, Page, Rect, Value};
 
@@ -31,6 +32,7 @@ fn add(document: &Document, annotation: &Dict, interpreter: &mut Interpreter) ->
     }
     let corners = document.numbers(annotation, "Rect")?;
     let rect = interpreter.page_matrix.bounds(corners);
+    markup::apply(document, annotation, corners, interpreter);
     let page = &mut interpreter.sheet.page;
     let taken = match document.get(annotation, "Subtype").bytes() {
         b"Popup" => return None,

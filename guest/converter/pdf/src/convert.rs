@@ -2,7 +2,7 @@
 
 use crate::content::{Interpreter, Shared};
 use crate::file::{Document, PageEntry, Pages};
-use crate::gaps::Gaps;
+use crate::gaps::{FEW_GLYPHS, Gaps};
 use crate::outline::Outline;
 use crate::pictures::{self, Pictures};
 use crate::sheet::Sheet;
@@ -10,7 +10,7 @@ use crate::syntax::Dict;
 use crate::{annotations, attachments};
 use satchel_document::Block;
 use satchel_draft::Draft;
-use satchel_io::{Code, Result, Source, flag};
+use satchel_io::{Code, HiddenText, Result, Source, flag};
 use satchel_layout::Layout;
 use std::collections::BTreeMap;
 
@@ -30,6 +30,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         pictures: Pictures::default(),
         gaps: Gaps::default(),
         pinned: Vec::new(),
+        keeps_hidden: draft.options.hidden_text == HiddenText::Keep,
     };
     let written = converter.write_pages(&pages.chosen, draft);
     converter.gaps.report(&mut draft.outcome);
@@ -65,6 +66,7 @@ struct Converter<'a> {
     pictures: Pictures,
     gaps: Gaps,
     pinned: Vec<Dict>,
+    keeps_hidden: bool,
 }
 
 impl Converter<'_> {
@@ -75,6 +77,7 @@ impl Converter<'_> {
             self.layout.sample(&sheet.page, draft.budget)?;
             if kept_bytes + sheet.weight() <= MAX_KEPT_BYTES || entries.len() == 1 {
                 kept_bytes += sheet.weight();
+                sheet.sight = Default::default();
                 kept.insert(index, std::mem::take(&mut sheet));
             }
         }
@@ -100,6 +103,12 @@ impl Converter<'_> {
         let bookmarks = entry.id().into_iter().flat_map(|id| self.outline.bookmarks(id, matrix));
         sheet.page.bookmarks.extend(bookmarks);
         sheet.page.number = entry.number;
+        // Invisible text is all that can be read of letters that are drawn in some other way.
+        let has_unreadable = sheet.unreadable > FEW_GLYPHS || sheet.dropped_area > 0.;
+        let (has_hidden, work) =
+            sheet.sight.apply(&mut sheet.page, has_unreadable, self.keeps_hidden);
+        sheet.has_hidden_text = has_hidden;
+        document.spend(work);
         sheet.drop_debris();
         sheet.is_damaged = page.is_empty() || document.losses() > losses;
         document.check()
@@ -118,6 +127,10 @@ impl Converter<'_> {
         layout.write(&sheet.page, draft, &mut |draft, id| {
             pictures.store(document, sheet, id, draft)
         })?;
+        if sheet.has_hidden_text {
+            draft.note_hidden();
+            draft.report_hidden()?;
+        }
         Gaps::images(sheet, draft);
         if is_scan {
             gaps.scan(document, sheet, draft)?;

@@ -8,7 +8,7 @@ use satchel_draft::Draft;
 use satchel_io::{Code, Outcome, PageSet, Result, flag};
 
 /// Fewer unreadable glyphs than this, or than a tenth of a page's, are symbols and not words.
-const FEW_GLYPHS: usize = 12;
+pub const FEW_GLYPHS: usize = 12;
 /// So many letter-sized shapes on a page with little text are a few lines that were drawn.
 const MANY_OUTLINES: usize = 80;
 

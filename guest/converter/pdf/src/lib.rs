@@ -15,10 +15,12 @@ mod filter;
 mod font;
 mod gaps;
 mod image;
+mod markup;
 mod matrix;
 mod outline;
 mod pictures;
 mod sheet;
+mod sight;
 mod structure;
 mod syntax;
 

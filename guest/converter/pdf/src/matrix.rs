@@ -10,6 +10,8 @@ const LETTER: [f32; 4] = [0., 0., 612., 792.];
 /// Holds no point, and adds nothing to a union.
 pub const NOWHERE: Rect = Rect { left: f32::MAX, top: f32::MAX, right: f32::MIN, bottom: f32::MIN };
 
+pub const EVERYWHERE: Rect = Rect { left: -1e9, top: -1e9, right: 1e9, bottom: 1e9 };
+
 pub type Point = (f32, f32);
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -44,7 +44,7 @@ pub fn is_scan(sheet: &Sheet) -> bool {
         |at: f32, length: f32| (STAMP_MARGIN..1. - STAMP_MARGIN).contains(&(at / length));
     let mut glyphs =
         page.glyphs().filter(|(_, text)| !text.trim().is_empty()).map(|(glyph, _)| glyph);
-    if cover < STAMPED_SCAN_COVER || sheet.has_hidden_text {
+    if cover < STAMPED_SCAN_COVER || sheet.has_text_layer {
         return cover >= BARE_SCAN_COVER && glyphs.next().is_none();
     }
     // A slide may be a photograph with a few words on it, but lies on its side or has large type.
@@ -78,7 +78,7 @@ impl Pictures {
     pub fn choose(&mut self, document: &Document, sheet: &mut Sheet) {
         self.parts.clear();
         // The scan under a text layer says nothing that the text does not.
-        if sheet.has_hidden_text && cover(sheet) >= STAMPED_SCAN_COVER {
+        if sheet.has_text_layer && cover(sheet) >= STAMPED_SCAN_COVER {
             return;
         }
         let mut start = 0;

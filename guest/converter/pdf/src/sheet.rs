@@ -1,8 +1,10 @@
 //! All that was found on one page: what the layout is given, and what decides how to treat it.
 
 use crate::matrix::{Matrix, area};
+use crate::sight::Sight;
 use crate::syntax::{Dict, Stream};
 use satchel_layout::{Page, Rect};
+use std::mem::take;
 use std::rc::Rc;
 
 /// A page with more images than this is a mosaic of them.
@@ -40,6 +42,9 @@ pub struct Sheet {
     /// Small filled shapes with curves, as letters that were turned into paths are.
     pub outlines: usize,
     /// Whether there is invisible text, as OCR programs lay over a scan.
+    pub has_text_layer: bool,
+    pub sight: Sight,
+    /// Whether there were words that nobody can see.
     pub has_hidden_text: bool,
     pub is_damaged: bool,
     /// The limit at which reading stopped.
@@ -87,7 +92,9 @@ impl Sheet {
 
     /// Empties the sheet and keeps the page's memory.
     pub fn reset(&mut self, width: f32, height: f32) {
-        *self = Self { page: std::mem::take(&mut self.page), ..Self::default() };
+        *self =
+            Self { page: take(&mut self.page), sight: take(&mut self.sight), ..Self::default() };
+        self.sight.clear();
         self.page.reset(width, height);
     }
 }

@@ -1,27 +1,40 @@
 //! The steps from the spans of one frame to its parts in reading order.
 
 use crate::columns::{self, Item};
-use crate::flow::Flow;
+use crate::flow::{Flow, marker};
 use crate::geometry::sort_by;
 use crate::parts::{self, Part};
 use crate::scene::Scene;
 use crate::sizes::Sizes;
 use crate::table::ruled::{self, Lattice};
-use crate::table::{Table, tagged, unruled};
+use crate::table::{OpenTable, Table, tagged, unruled};
 use crate::text::{Line, Span, lines};
-use satchel_document::{Area, Block, Style, Text};
+use satchel_document::{Area, Block, Role, Style, Text};
 use satchel_io::Result;
 
 /// A level rule this long, in ems, ends the columns above it.
 const DIVIDER: f32 = 8.0;
+/// So many short paragraphs, such as "Continued", may stand between a table and the page's edge.
+const MAX_PARTS_BETWEEN: usize = 2;
+const MAX_BYTES_BETWEEN: usize = 100;
 
+/// Follows the table that may run from one page on to the next.
+struct Tables {
+    /// That of the page before, until another has been read.
+    carried: Option<OpenTable>,
+    /// The last on this page, with the number of parts up to its end.
+    last: Option<(OpenTable, usize)>,
+}
+
+/// `carried` is the table that the page before ended in. Returns the one that this page ends in too.
 pub(crate) fn compose(
     scene: &Scene,
     mut spans: Vec<Span>,
     lattices: &[Lattice],
     sizes: &Sizes,
     body: f32,
-) -> Result<Vec<Part>> {
+    carried: Option<OpenTable>,
+) -> Result<(Vec<Part>, Option<OpenTable>)> {
     let mut tables = Vec::new();
     for lattice in lattices.iter().take_while(|_| !scene.is_over_work_limit()) {
         tables.extend(ruled::take(scene, lattice, &mut spans)?);
@@ -34,16 +47,23 @@ pub(crate) fn compose(
     items.extend(dividers.map(|rule| Item::Rule(rule.level_rect())));
 
     let mut tables: Vec<Option<Table>> = tables.into_iter().map(Some).collect();
-    let mut flow = Flow::new(scene, sizes, body);
+    let (mut flow, mut open) = (Flow::new(scene, sizes, body), Tables { carried, last: None });
     for region in columns::regions(scene, items)? {
         let take = |item: &Item| {
             if let Item::Table(_, index) = item { tables[*index].take() } else { None }
         };
         let found = region.iter().filter_map(take).collect();
-        read_column(scene, &mut flow, region.iter().filter_map(Item::span).collect(), found)?;
+        read_column(
+            scene,
+            &mut flow,
+            region.iter().filter_map(Item::span).collect(),
+            found,
+            &mut open,
+        )?;
     }
+    let last = open.last.filter(|(_, end)| are_passed_over(&flow.parts[*end..]));
     parts::follow_tags(&mut flow.parts, scene.structure);
-    Ok(parts::mend(flow.parts, scene.vocabulary))
+    Ok((parts::mend(flow.parts, scene.vocabulary), last.map(|(table, _)| table)))
 }
 
 /// Reads the text of a column, with the tables that were found in it in their places.
@@ -52,22 +72,28 @@ fn read_column(
     flow: &mut Flow,
     mut spans: Vec<Span>,
     mut tables: Vec<Table>,
+    open: &mut Tables,
 ) -> Result<()> {
     sort_by(&mut tables, |table| table.rect.top);
     let lines = lines(&mut spans);
     flow.enter(&lines);
     let mut rest = &lines[..];
+    let carried = open.carried.as_ref().filter(|_| flow.parts.is_empty() && tables.is_empty());
+    if let Some((count, table)) = carried.and_then(|carried| carried.last_rows(scene, rest)) {
+        open.add(scene, table, &mut flow.parts);
+        rest = &rest[count..];
+    }
     for table in tables.into_iter().map(Some).chain([None]) {
         let limit = table.as_ref().map_or(f32::MAX, |table| table.rect.center_y());
         let (above, below) = rest.split_at(rest.partition_point(|line| line.baseline() < limit));
         let mut next = 0;
         for (range, table) in unruled::find(scene, above)? {
             flow.read(&above[next..range.start])?;
-            flow.parts.push(table_part(scene, table));
+            open.add(scene, table, &mut flow.parts);
             next = range.end;
         }
         flow.read(&above[next..])?;
-        flow.parts.extend(table.map(|table| table_part(scene, table)));
+        table.into_iter().for_each(|table| open.add(scene, table, &mut flow.parts));
         rest = below;
     }
     Ok(())
@@ -80,11 +106,32 @@ pub(crate) fn footer_part(scene: &Scene, line: &Line) -> Part {
     Part::new(scene, Block::body(text), [line.spans])
 }
 
-fn table_part(scene: &Scene, table: Table) -> Part {
-    let mut part = Part::new(scene, Block::Rule, table.rows());
-    let rows = table.into_rows(scene);
-    // An empty head stands nowhere.
-    let added = rows.len().saturating_sub(part.origin.areas.len());
-    part.origin.areas.splice(..0, vec![Area::default(); added]);
-    Part { block: Block::Table(rows), ..part }
+impl Tables {
+    fn add(&mut self, scene: &Scene, mut table: Table, parts: &mut Vec<Part>) {
+        let mut part = Part::new(scene, Block::Rule, table.rows());
+        let carried = self.carried.take().filter(|_| are_passed_over(parts));
+        let continued =
+            carried.and_then(|mut open| Some((open.carry_on(scene, &mut table)?, open)));
+        let (rows, open) = continued.unwrap_or_else(|| {
+            let rows = table.write(scene);
+            let open = OpenTable::new(scene, &table, rows.first().cloned().unwrap_or_default());
+            (rows, open)
+        });
+        // A head that is empty, or repeated from the page before, stands nowhere.
+        let added = rows.len().saturating_sub(part.origin.areas.len());
+        part.origin.areas.splice(..0, vec![Area::default(); added]);
+        parts.push(Part { block: Block::Table(rows), ..part });
+        self.last = Some((open, parts.len()));
+    }
+}
+
+/// Whether a table may run on past these parts.
+fn are_passed_over(parts: &[Part]) -> bool {
+    let is_aside = |part: &Part| match &part.block {
+        Block::Paragraph(Role::Body, text) => {
+            text.as_str().len() <= MAX_BYTES_BETWEEN && !marker::is_caption(text.as_str())
+        }
+        _ => false,
+    };
+    parts.len() <= MAX_PARTS_BETWEEN && parts.iter().all(is_aside)
 }

@@ -23,11 +23,11 @@ impl Rect {
         rects.into_iter().reduce(Self::union).unwrap_or_default()
     }
 
-    pub(crate) fn width(self) -> f32 {
+    pub fn width(self) -> f32 {
         self.right - self.left
     }
 
-    pub(crate) fn height(self) -> f32 {
+    pub fn height(self) -> f32 {
         self.bottom - self.top
     }
 
@@ -43,7 +43,7 @@ impl Rect {
         (self.width() + self.height()).is_finite()
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self {
             left: self.left.min(other.left),
             top: self.top.min(other.top),
@@ -52,26 +52,26 @@ impl Rect {
         }
     }
 
-    pub(crate) fn grown(self, by: f32) -> Self {
+    pub fn grown(self, by: f32) -> Self {
         let Self { left, top, right, bottom } = self;
         Self { left: left - by, top: top - by, right: right + by, bottom: bottom + by }
     }
 
     /// The width that both cover; negative if they are apart.
-    pub(crate) fn overlap_x(self, other: Self) -> f32 {
+    pub fn overlap_x(self, other: Self) -> f32 {
         self.right.min(other.right) - self.left.max(other.left)
     }
 
-    pub(crate) fn overlap_y(self, other: Self) -> f32 {
+    pub fn overlap_y(self, other: Self) -> f32 {
         self.bottom.min(other.bottom) - self.top.max(other.top)
     }
 
-    pub(crate) fn holds_center_of(self, other: Self) -> bool {
+    pub fn holds_center_of(self, other: Self) -> bool {
         (self.left..=self.right).contains(&other.center_x())
             && (self.top..=self.bottom).contains(&other.center_y())
     }
 
-    pub(crate) fn contains(self, other: Self) -> bool {
+    pub fn contains(self, other: Self) -> bool {
         self.union(other) == self
     }
 }
@@ -98,6 +98,12 @@ impl Frame {
         let (width, height) = (page.width, page.height);
         let frame = |direction| Self { direction, is_mirrored: false, width, height };
         directions.into_iter().map(frame).collect()
+    }
+
+    /// Where the page starts and ends along the lines.
+    pub fn sides(self) -> (f32, f32) {
+        let page = self.rect(Rect::new(0.0, 0.0, self.width, self.height));
+        (page.left, page.right)
     }
 
     pub fn height(self) -> f32 {

@@ -5,7 +5,7 @@
 //! | Step | Module |
 //! |---|---|
 //! | Glyphs become words, and words spans | `text` |
-//! | Running headers and page numbers are set aside | `furniture` |
+//! | Running headers, page numbers and line numbers are set aside | `furniture`, `line_numbers` |
 //! | Ruled and tagged tables are taken out | `table` |
 //! | The rest is cut into columns | `columns` |
 //! | Each column is read as unruled tables, headings, lists, code and paragraphs | `table`, `flow` |
@@ -18,6 +18,7 @@ mod compose;
 mod flow;
 mod furniture;
 mod geometry;
+mod line_numbers;
 mod page;
 mod parts;
 mod rules;
@@ -42,6 +43,7 @@ use satchel_io::{Budget, Result};
 use scene::Scene;
 use sizes::Sizes;
 use structure::Structure;
+use table::OpenTable;
 use table::ruled::{self, Lattice};
 use text::{Sheet, Span, Vocabulary};
 
@@ -58,6 +60,8 @@ pub struct Layout {
     sizes: Sizes,
     furniture: Furniture,
     vocabulary: Vocabulary,
+    /// The table that the last page ended in.
+    open_table: Option<OpenTable>,
 }
 
 /// The text of a page that runs in one direction.
@@ -126,7 +130,8 @@ impl Layout {
         self.sheet.clear();
         let mut layers = Vec::new();
         for mut frame in Frame::all(page) {
-            let spans = self.sheet.read(page, &mut frame, layers.is_empty(), budget)?;
+            let mut spans = self.sheet.read(page, &mut frame, layers.is_empty(), budget)?;
+            line_numbers::remove(&self.sheet, &mut spans, frame.sides());
             self.vocabulary.learn(&self.sheet);
             layers.push(Layer { frame, spans, is_aside: !layers.is_empty() });
         }
@@ -174,7 +179,12 @@ impl Layout {
             vocabulary,
             budget,
         };
-        let mut parts = compose::compose(&scene, spans, &lattices, &self.sizes, body)?;
+        let open = self.open_table.take_if(|_| !is_aside).filter(|open| open.is_before(page));
+        let (mut parts, open) =
+            compose::compose(&scene, spans, &lattices, &self.sizes, body, open)?;
+        if !is_aside {
+            self.open_table = open;
+        }
         parts
             .extend(text::lines(&mut footer).iter().map(|line| compose::footer_part(&scene, line)));
         Ok(parts)

@@ -2,7 +2,8 @@
 //! nothing is allocated for a glyph. All coordinates are those of [`Rect`]; any value is safe.
 
 use crate::Rect;
-use satchel_document::Area;
+use satchel_document::{Area, Style};
+use std::mem::take;
 use std::ops::Range;
 
 /// The way in which text advances, as the reader of the page sees it.
@@ -149,6 +150,8 @@ pub struct Page {
     pub bookmarks: Vec<Bookmark>,
     text: String,
     glyphs: Vec<(Glyph, Range<u32>)>,
+    /// For each glyph up to the last that has any, whether it is struck or hidden.
+    marks: Vec<Style>,
 }
 
 impl Page {
@@ -164,6 +167,7 @@ impl Page {
         self.bookmarks.clear();
         self.text.clear();
         self.glyphs.clear();
+        self.marks.clear();
     }
 
     /// Adds the next glyph in content order, spaces included. `text` is what the font maps it
@@ -197,6 +201,30 @@ impl Page {
         }
     }
 
+    /// Adds to what a glyph's face makes of it.
+    pub fn mark(&mut self, index: usize, marks: Style) {
+        self.marks.resize(self.marks.len().max(index + 1), Style::PLAIN);
+        self.marks[index] = self.marks[index] | marks;
+    }
+
+    #[inline]
+    pub(crate) fn marks(&self, index: usize) -> Style {
+        self.marks.get(index).copied().unwrap_or_default()
+    }
+
+    /// Gives each glyph the text that `replace` has for its index, if any. One without is dropped.
+    pub fn replace(&mut self, mut replace: impl FnMut(usize) -> Option<&'static str>) {
+        let (text, glyphs, marks) =
+            (take(&mut self.text), take(&mut self.glyphs), take(&mut self.marks));
+        for (index, (glyph, range)) in glyphs.into_iter().enumerate() {
+            let text = replace(index).unwrap_or(&text[range.start as usize..range.end as usize]);
+            if !text.is_empty() {
+                self.push(text, glyph);
+                self.marks.extend(marks.get(index));
+            }
+        }
+    }
+
     /// As much of a rectangle as is on the page, with so many bytes of text in it.
     pub(crate) fn area(&self, rect: Rect, text_bytes: usize) -> Area {
         let [left, right] = [rect.left, rect.right].map(|x| x.min(self.width).max(0.0));
@@ -204,7 +232,7 @@ impl Page {
         Area { page: self.number, left, top, right, bottom, text_bytes: text_bytes as u32 }
     }
 
-    pub(crate) fn glyph(&self, index: usize) -> Option<(&Glyph, &str)> {
+    pub fn glyph(&self, index: usize) -> Option<(&Glyph, &str)> {
         let (glyph, range) = self.glyphs.get(index)?;
         Some((glyph, &self.text[range.start as usize..range.end as usize]))
     }

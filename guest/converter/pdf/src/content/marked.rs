@@ -143,6 +143,7 @@ impl Interpreter<'_> {
             replacement.is_preferred || self.sheet.unreadable > replacement.unreadable_before;
         if let Some(span) = replacement.span.filter(|_| is_needed) {
             self.sheet.page.truncate(replacement.glyphs_before);
+            self.sheet.sight.truncate(replacement.glyphs_before);
             self.sheet.unreadable = replacement.unreadable_before;
             if !replacement.text.is_empty() {
                 self.sheet.page.push(&replacement.text, span);

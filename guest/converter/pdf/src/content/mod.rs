@@ -1,5 +1,6 @@
 //! Runs a page's drawing instructions, and notes the glyphs, shapes and images that they paint.
 
+mod brush;
 mod layers;
 mod marked;
 mod objects;
@@ -8,17 +9,22 @@ mod path;
 mod pattern;
 mod text;
 
+pub use brush::paint_of;
+
 use crate::cache::Cache;
 use crate::file::Document;
 use crate::font::Fonts;
-use crate::matrix::Matrix;
+use crate::matrix::{EVERYWHERE, Matrix, intersection};
 use crate::sheet::Sheet;
+use crate::sight::Patch;
 use crate::structure::{PageTags, Structure};
 use crate::syntax::{Dict, Id, Object, Token, unescape_name};
+use brush::Brushes;
 use layers::Layers;
 use marked::Marks;
 use path::Path;
 use pattern::Pattern;
+use satchel_document::Paint;
 use satchel_layout::Rect;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -49,10 +55,10 @@ struct State {
     matrix: Matrix,
     /// The page, within the boxes of the forms being drawn.
     visible: Rect,
-    /// The fill colour, from black at 0 to white at 1.
-    grey: f32,
-    /// Whether fill colours are amounts of ink.
-    is_tint: bool,
+    /// The bounds of the clipping path, and whether that is just this box.
+    clip: Rect,
+    is_clip_box: bool,
+    brushes: Brushes,
     /// What fills in place of a colour.
     pattern: Option<Rc<Pattern>>,
     text: TextState,
@@ -118,8 +124,9 @@ impl<'a> Interpreter<'a> {
             state: State {
                 matrix,
                 visible,
-                grey: 0.,
-                is_tint: false,
+                clip: EVERYWHERE,
+                is_clip_box: true,
+                brushes: Brushes::default(),
                 pattern: None,
                 text: TextState::default(),
             },
@@ -171,14 +178,13 @@ impl<'a> Interpreter<'a> {
             b"S" | b"s" | b"f" | b"F" | b"f*" | b"B" | b"B*" | b"b" | b"b*" | b"n" => {
                 self.paint(operator[0]);
             }
-            b"g" | b"rg" | b"k" => self.set_colour(operands, false),
-            b"sc" | b"scn" => self.set_colour(operands, self.state.is_tint),
-            b"cs" => {
-                let space = self.document.resolve(&self.resource("ColorSpace", operands));
-                let family = space.array().first();
-                self.state.is_tint =
-                    family.is_some_and(|it| it.is("Separation") || it.is("DeviceN"));
+            b"W" | b"W*" => self.path.is_clip = true,
+            b"g" | b"rg" | b"k" | b"sc" | b"scn" | b"G" | b"RG" | b"K" | b"SC" | b"SCN" => {
+                self.set_colour(operator, operands);
             }
+            b"cs" | b"CS" => self.set_space(operator, operands),
+            b"w" => self.state.brushes.line_width = numbers(operands).map_or(1., |[width]| width),
+            b"sh" => self.add_patch(EVERYWHERE, Paint::Unknown, false),
             b"gs" => self.set_parameters(operands),
             b"Do" => self.draw_object(operands),
             b"BMC" | b"BDC" => self.open_mark(operands),
@@ -193,23 +199,25 @@ impl<'a> Interpreter<'a> {
         self.document.dict(&self.resources.all, kind).raw(unescape_name(name)).clone()
     }
 
-    fn set_colour(&mut self, operands: &[Token], is_tint: bool) {
-        let luma = |[red, green, blue]: [f32; 3]| 0.3 * red + 0.59 * green + 0.11 * blue;
-        let grey = match operands.len() {
-            1 => numbers(operands).map(|[value]| if is_tint { 1. - value } else { value }),
-            3 => numbers(operands).map(luma),
-            _ => numbers(operands).map(|[c, m, y, black]| 1. - luma([c, m, y]) - black),
-        };
-        // A pattern has no one colour.
-        self.state.grey = grey.unwrap_or(0.5);
-        self.state.pattern = if grey.is_none() { self.pattern(operands) } else { None };
+    /// Notes an area as painted, as far as it is not clipped.
+    fn add_patch(&mut self, rect: Rect, paint: Paint, is_box: bool) {
+        let State { clip, visible, is_clip_box, .. } = &self.state;
+        let rect = intersection(&rect, &intersection(clip, visible));
+        if !self.marks.is_hidden() && !self.state.text.is_watermark {
+            self.sheet.sight.paint(Patch { rect, paint, is_box: is_box && *is_clip_box });
+        }
     }
 
     fn paint(&mut self, operator: u8) {
+        self.add_patches(operator);
+        if self.path.is_clip {
+            self.state.clip = intersection(&self.state.clip, &self.path.bounds());
+            self.state.is_clip_box &= self.path.is_box();
+        }
         if self.marks.is_hidden() {
             return self.path.clear();
         }
-        let grey = (self.state.grey * 255.).round() as u8;
+        let grey = (self.state.brushes.grey * 255.).round() as u8;
         self.path.paint(operator, grey, self.sheet);
         let pattern = self.state.pattern.clone().filter(|_| path::fills(operator));
         let filling = pattern.map(|pattern| (pattern, self.path.bounds()));

@@ -6,6 +6,7 @@ use crate::sheet::{Image, Pixels};
 use crate::syntax::{
     Dict, Entry, Object, Parser, Stream, Token, is_regular, is_space, unescape_name,
 };
+use satchel_document::Paint;
 use std::rc::Rc;
 
 /// Real files nest a few deep.
@@ -90,6 +91,9 @@ impl Interpreter<'_> {
         let (state, marks) = (self.state.clone(), self.marks.depth());
         let matrices = (self.text_matrix, self.line_matrix, self.base_matrix);
         (self.state.matrix, self.base_matrix) = (matrix, matrix);
+        if form.dict.has("Group") {
+            self.state.brushes.enter_group();
+        }
         let frame = document.numbers(&form.dict, "BBox").map(|it| self.state.matrix.bounds(it));
         if let Some(frame) = frame.filter(|frame| area(frame) > 0.) {
             self.state.visible = intersection(&frame, &self.state.visible);
@@ -155,6 +159,7 @@ impl Interpreter<'_> {
         let matrix = self.state.matrix;
         let rect = intersection(&matrix.bounds([0., 0., 1., 1.]), &self.state.visible);
         if area(&rect) > 0. {
+            self.add_patch(rect, Paint::Unknown, false);
             self.sheet.add_image(Image { dict, pixels, matrix, rect, alt: self.marks.alt() });
         }
     }

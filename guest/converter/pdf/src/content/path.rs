@@ -1,7 +1,7 @@
-//! Reduces paths to the rules and boxes of which tables are made.
+//! Reduces paths to the rules and boxes of which tables are made, and to the areas that they paint.
 
-use super::numbers;
-use crate::matrix::{Matrix, Point, bounds, union};
+use super::{Interpreter, numbers};
+use crate::matrix::{Matrix, Point, area, bounds, intersection, union};
 use crate::sheet::Sheet;
 use crate::syntax::Token;
 use satchel_layout::{Rect, Shape};
@@ -13,6 +13,8 @@ const MAX_POINTS: usize = 100_000;
 const TOLERANCE: f32 = 0.5;
 /// A filled path no thicker than this is a rule, whatever the shape of its ends.
 const THIN: f32 = 3.;
+/// A path of more parts is looked at as a whole, since any part may be a hole in another.
+const MAX_PARTS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Arrival {
@@ -26,15 +28,29 @@ enum Arrival {
 pub struct Path {
     points: Vec<(Point, Arrival)>,
     start: Point,
+    /// The bounds of all that steers its curves.
+    swing: Option<Rect>,
+    /// Whether it is to clip what is drawn after it.
+    pub is_clip: bool,
 }
 
 impl Path {
     pub fn clear(&mut self) {
         self.points.clear();
+        (self.swing, self.is_clip) = (None, false);
+    }
+
+    pub fn is_box(&self) -> bool {
+        is_box(&self.points)
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &[(Point, Arrival)]> + Clone {
+        self.points.chunk_by(|_, next| next.1 != Arrival::Move).filter(|part| part.len() > 1)
     }
 
     pub fn bounds(&self) -> Rect {
-        bounds(self.points.iter().map(|(point, _)| *point))
+        let ends = bounds(self.points.iter().map(|(point, _)| *point));
+        self.swing.map_or(ends, |swing| swing.union(ends))
     }
 
     /// Runs the operator that starts with this letter.
@@ -51,7 +67,13 @@ impl Path {
             }
             (b'm', Some(end)) => self.push(end, Arrival::Move),
             (b'l', Some(end)) => self.push(end, Arrival::Line),
-            (_, Some(end)) => self.push(end, Arrival::Curve),
+            (_, Some(end)) => {
+                // A curve may swing far out, towards the points that steer it.
+                let steering = operands.as_chunks::<2>().0.iter().filter_map(|it| numbers(it));
+                let swing = bounds(steering.map(|[x, y]| matrix.point(x, y)));
+                self.swing = Some(self.swing.map_or(swing, |known| known.union(swing)));
+                self.push(end, Arrival::Curve);
+            }
             (_, None) => {}
         }
     }
@@ -76,7 +98,7 @@ impl Path {
         if matches!(operator, b's' | b'b') {
             self.close();
         }
-        let strokes = matches!(operator, b'S' | b's' | b'B' | b'b');
+        let strokes = strokes(operator);
         let fills = fills(operator);
         let shapes = &mut sheet.page.shapes;
         let mut drawing: Option<Rect> = None;
@@ -107,6 +129,64 @@ impl Path {
         }
         shapes.extend(drawing.map(Shape::Drawing));
     }
+}
+
+impl Interpreter<'_> {
+    /// Notes what the painting operator that starts with this letter puts on the page.
+    pub(super) fn add_patches(&mut self, operator: u8) {
+        let (path, brushes) = (std::mem::take(&mut self.path), self.state.brushes);
+        let rect_of = |part: &[(Point, Arrival)]| bounds(part.iter().map(|(point, _)| *point));
+        if fills(operator) {
+            let is_alone = |(index, part)| {
+                path.parts()
+                    .take(index)
+                    .all(|other| area(&intersection(&rect_of(part), &rect_of(other))) == 0.)
+            };
+            if path.parts().count() <= MAX_PARTS
+                && path.parts().all(is_box)
+                && path.parts().enumerate().all(is_alone)
+            {
+                path.parts().for_each(|part| self.add_patch(rect_of(part), brushes.fill(), true));
+            } else {
+                self.add_patch(path.bounds(), brushes.fill(), false);
+            }
+        }
+        let (x, y) = self.state.matrix.vector(0., brushes.line_width);
+        let width = x.hypot(y);
+        if strokes(operator) && width > THIN {
+            // A wide level line is a bar, as a marker pen draws it.
+            let bar = rule(&path.points).filter(|it| it.height() <= TOLERANCE);
+            let wide = bar.map(|it| Rect {
+                top: it.top - width / 2.,
+                bottom: it.bottom + width / 2.,
+                ..it
+            });
+            self.add_patch(
+                wide.unwrap_or(path.bounds().grown(width / 2.)),
+                brushes.stroke(),
+                wide.is_some(),
+            );
+        }
+        self.path = path;
+    }
+}
+
+/// Whether these points go once round an upright rectangle.
+fn is_box(part: &[(Point, Arrival)]) -> bool {
+    let is_across = |a: Point, b: Point| (a.0 - b.0).abs().min((a.1 - b.1).abs()) > 0.;
+    let [a, b, c, d, rest @ ..] = part else { return false };
+    rest.len() < 3
+        && rest
+            .iter()
+            .all(|(point, _)| (point.0 - a.0.0).abs() + (point.1 - a.0.1).abs() <= TOLERANCE)
+        && part[..4].windows(2).all(|pair| rule(pair).is_some())
+        && rule(&[*d, (a.0, Arrival::Line)]).is_some()
+        && is_across(a.0, c.0)
+        && is_across(b.0, d.0)
+}
+
+fn strokes(operator: u8) -> bool {
+    matches!(operator, b'S' | b's' | b'B' | b'b')
 }
 
 /// Whether the painting operator that starts with this letter fills its path.

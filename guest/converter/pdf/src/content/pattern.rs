@@ -39,8 +39,10 @@ impl Interpreter<'_> {
         let sums = (sheet.outlines, sheet.dropped_area);
         let was_watermark = state.text.is_watermark;
         state.text.is_watermark |= is_repeated;
+        let brushes = state.brushes;
+        state.brushes.enter_pattern();
         self.draw_form(&pattern.cell, self.nearest_tile(pattern, &tile, &filled));
-        self.state.text.is_watermark = was_watermark;
+        (self.state.text.is_watermark, self.state.brushes) = (was_watermark, brushes);
         // Hatching is no table, and a texture no picture.
         if !is_picture {
             self.sheet.page.shapes.truncate(lengths.0);

@@ -2,15 +2,18 @@
 
 use super::{Interpreter, numbers};
 use crate::font::{Char, Font};
-use crate::matrix::{Matrix, NOWHERE, Point};
+use crate::matrix::{EVERYWHERE, Matrix, NOWHERE, Point};
 use crate::sheet::Sheet;
 use crate::syntax::{Object, Token, unescape_name};
+use satchel_document::Paint;
 use satchel_layout::{Direction, Face, Glyph, Rect};
 use std::rc::Rc;
 
 /// The tangent of ten degrees.
 const SLANT: f32 = 0.18;
 const GLYPH_BYTES: usize = 8;
+const FILL: u8 = 0;
+const STROKE: u8 = 1;
 const FILL_AND_STROKE: u8 = 2;
 const INVISIBLE: u8 = 3;
 
@@ -89,9 +92,10 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Of a set of graphics parameters, only the font matters here.
+    /// Of a set of graphics parameters, only the font and the opacity matter here.
     pub(super) fn set_parameters(&mut self, operands: &[Token]) {
         let parameters = self.document.resolve(&self.resource("ExtGState", operands)).dict();
+        self.set_opacity(&parameters);
         if let [font, size] = self.document.get(&parameters, "Font").array() {
             self.state.text.font = Some(self.shared.fonts.get(self.document, font));
             self.state.text.size = size.number().unwrap_or(1.);
@@ -133,6 +137,7 @@ impl Interpreter<'_> {
         // A glyph that stands for a long text counts as several.
         let taken = sheet.page.glyph_count().max(sheet.page.text().len() / GLYPH_BYTES);
         pen.room = document.limits.pdf.max_page_glyphs.min(i64::MAX as u64) as i64 - taken as i64;
+        let start = sheet.page.glyph_count();
         for operand in operands {
             match operand.string(&mut self.scratch) {
                 Some(bytes) => {
@@ -145,7 +150,24 @@ impl Interpreter<'_> {
             sheet.cut_short = Some("maxPageGlyphs");
         }
         if let Some(end) = pen.end {
-            sheet.has_hidden_text |= text.mode == INVISIBLE;
+            sheet.has_text_layer |= text.mode == INVISIBLE;
+            let ink = match (text.mode, state.brushes.fill()) {
+                (INVISIBLE, _) => Paint::Unset,
+                (FILL, fill) => fill,
+                (STROKE, _) => state.brushes.stroke(),
+                (FILL_AND_STROKE, fill) if fill == state.brushes.stroke() => fill,
+                _ => Paint::Unknown,
+            };
+            // A pattern's text is in many places, of which this is only one.
+            let (ink, clip) =
+                if text.is_watermark { (Paint::Unknown, EVERYWHERE) } else { (ink, state.clip) };
+            let ((x, y), first) = (pen.place(end), pen.first);
+            sheet.sight.write(
+                start,
+                ink,
+                clip,
+                Rect::new(first.x, first.y, x, y).grown(first.size),
+            );
             marks.note_glyphs(pen.first, pen.place(end));
         }
         let Pen { distance, .. } = pen;

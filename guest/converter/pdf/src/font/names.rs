@@ -61,6 +61,9 @@ pub fn readable(chars: impl Iterator<Item = char>, symbols: Option<Encoding>) ->
         '\u{f020}'..='\u{f0ff}' if symbols.is_some() => symbols?.char(c as u8),
         // Word gives the pictures as the letters that have their codes.
         '!'..='\u{ff}' if matches!(symbols, Some(Encoding::Pictures(_))) => symbols?.char(c as u8),
+        'A'..='Z' | 'a'..='z' if matches!(symbols, Some(Encoding::Symbol)) => {
+            symbols?.char(c as u8)
+        }
         '\u{f0b7}' | '\u{f0a7}' => Some('•'),
         // Adobe's small capitals and old-style figures.
         '\u{f721}'..='\u{f7ff}' => Some(char::from(c as u8)),

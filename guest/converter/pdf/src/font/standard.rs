@@ -35,6 +35,8 @@ impl Encoding {
     /// The encoding of a well-known font of symbols.
     pub fn of_symbol_font(name: &str) -> Option<Self> {
         match name {
+            // It has the letters of many scripts.
+            _ if name.starts_with("symbola") => None,
             _ if name.starts_with("symbol") || name.starts_with("standardsym") => {
                 Some(Self::Symbol)
             }

@@ -7,6 +7,7 @@ mod cut;
 mod encryption;
 mod files;
 mod fonts;
+mod hidden;
 mod images;
 mod limits;
 mod mutation;

@@ -2,12 +2,15 @@
 //! [`Grid`] works out its columns and rows from whatever rules and gaps there are.
 
 mod columns;
+mod continued;
 mod grid;
 mod heads;
 mod rows;
 pub(crate) mod ruled;
 pub(crate) mod tagged;
 pub(crate) mod unruled;
+
+pub(crate) use continued::OpenTable;
 
 use crate::geometry::{Rect, share};
 use crate::scene::Scene;
@@ -68,8 +71,14 @@ impl Table {
     }
 
     /// The rows as text. If the first is data like the others, an empty head comes before it.
-    pub fn into_rows(mut self, scene: &Scene) -> Vec<Row> {
+    pub fn write(&mut self, scene: &Scene) -> Vec<Row> {
         self.attach_signs(scene);
+        let lacks_head = !self.is_head_bold(scene) && self.lacks_head(scene);
+        self.rows_under(scene, lacks_head.then(|| vec![Cell::default(); self.width()]))
+    }
+
+    /// Without a `head`, the first row is that.
+    fn rows_under(&mut self, scene: &Scene, head: Option<Row>) -> Vec<Row> {
         let widths: Vec<f32> = (0..self.width())
             .map(|at| {
                 self.cells
@@ -79,13 +88,8 @@ impl Table {
                     .fold(0.0, f32::max)
             })
             .collect();
-        let first: Vec<Span> = self.cells.iter().take(1).flatten().flatten().copied().collect();
-        let is_bold = scene.sheet.share_in(&first, Style::BOLD) > 0.9;
         let is_typed = self.spans().all(|span| scene.sheet.share_in(&[*span], Style::CODE) > 0.5);
-        let mut rows = Vec::new();
-        if !is_bold && self.lacks_head(scene) {
-            rows.push(vec![Cell::default(); self.width()]);
-        }
+        let mut rows = Vec::from_iter(head);
         for row in &mut self.cells {
             let muted = Style::PLAIN.with(Style::BOLD, rows.is_empty()).with(Style::CODE, is_typed);
             // Heads are broken to fit their columns' figures, whatever room there seems to be.

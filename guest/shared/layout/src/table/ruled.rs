@@ -87,7 +87,7 @@ pub(crate) fn take(
     let Some(grid) = Grid::new(scene, &body, &rules, true)? else { return Ok(None) };
     // The boxes of a form share few of their sides, and are better read line by line.
     let least_density = if grid.is_ragged { 0.5 } else { 0.2 };
-    let table = grid.into_table();
+    let mut table = grid.into_table();
     if table.full_rows() < 2 || table.density() < least_density || is_page_layout(scene, &table) {
         return Ok(None);
     }
@@ -98,6 +98,7 @@ pub(crate) fn take(
     spans.retain(|span| {
         !(lattice.rect.holds_center_of(span.rect) && area.holds_center_of(span.rect))
     });
+    table.take_rows_below(scene, spans)?;
     Ok(Some(table))
 }
 

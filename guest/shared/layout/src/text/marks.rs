@@ -112,8 +112,7 @@ impl Sheet {
     /// Marks the words that a rule runs through, unless it runs on past their span.
     pub fn strike(&mut self, spans: &[Span], level: &[Rule], budget: &Budget) -> Result<()> {
         for span in spans {
-            let rules =
-                between(level, span.baseline - 0.42 * span.size, span.baseline - 0.18 * span.size);
+            let rules = rules_through(level, span.baseline, span.size);
             let words = &mut self.words[span.words.0 as usize..span.words.1 as usize];
             budget.spend((rules.len() * words.len()) as u64)?;
             let reach = span.rect.grown(0.5 * span.size);
@@ -146,6 +145,11 @@ impl Sheet {
         self.has_right_to_left |= script::push_glyph_text(&mut self.text, text);
         self.drawn.insert(index, Word { text: (start, self.text.len() as u32), ..word });
     }
+}
+
+/// The rules at the height at which text is struck.
+pub(super) fn rules_through(level: &[Rule], baseline: f32, size: f32) -> &[Rule] {
+    between(level, baseline - 0.42 * size, baseline - 0.18 * size)
 }
 
 /// Whether `text` is the address `target`, or one line of it if it `is_wrapped`.

@@ -5,6 +5,7 @@ mod inline;
 mod lines;
 mod marks;
 pub(crate) mod script;
+mod signs;
 mod spacing;
 mod spans;
 mod vocabulary;
@@ -17,6 +18,7 @@ pub(crate) use words::slanted_text;
 
 use crate::Page;
 use crate::geometry::{Frame, Rect};
+use crate::rules::Rules;
 use satchel_document::Style;
 use satchel_io::{Budget, Result};
 
@@ -104,7 +106,8 @@ impl Sheet {
     ) -> Result<Vec<Span>> {
         let start = self.text.len();
         budget.spend(4 * page.glyph_count() as u64)?;
-        self.read_words(page, *frame, budget)?;
+        self.read_words(page, *frame, &Rules::drawn(page, *frame).level, budget)?;
+        self.close_up_letters();
         if is_main {
             self.read_fields(page, *frame, budget)?;
             self.read_bullets(page, *frame, budget)?;

@@ -1,30 +1,33 @@
 //! Settles the words of a finished span: their spaces, their rise and their emphasis.
 
-use super::spans::PLACED_GAP;
+use super::spans::{DRAWN_GAP, PLACED_GAP};
 use super::words::SPACE;
 use super::{Sheet, Span, Word, script};
 use crate::geometry::{quantile, share};
 use satchel_document::Style;
 use std::ops::Range;
 
+/// The widest gap, in ems, that designers put between the letters of a word.
+const MAX_TRACKING: f32 = 1.05;
+
 impl Sheet {
     /// Decides where a span has spaces, and which of its words are raised or lowered.
     pub(super) fn settle(&mut self, span: &Span) {
         let range = span.words.0 as usize..span.words.1 as usize;
         let draws_spaces = self.words[range.clone()].iter().skip(1).any(|word| word.is_spaced);
-        let tracking = self.tracking(&self.words[range.clone()]);
         for index in range.clone() {
             let is_spaced = if index == range.start {
                 self.words[index].is_spaced
             } else {
-                self.is_space_between(&self.words[index - 1], &self.words[index], tracking)
+                self.is_space_between(&self.words[index - 1], &self.words[index])
                     && !(draws_spaces && self.is_lettered(index, &range))
             };
             let word = &mut self.words[index];
             word.is_spaced = is_spaced;
             let rise = (span.baseline - word.baseline) / span.size;
             if word.size < 0.88 * span.size && !(-0.1..=0.2).contains(&rise) {
-                word.style = if rise > 0.0 { Style::SUPERSCRIPT } else { Style::SUBSCRIPT };
+                let script = if rise > 0.0 { Style::SUPERSCRIPT } else { Style::SUBSCRIPT };
+                word.style = script | (word.style & (Style::STRIKE | Style::HIDDEN));
             } else if word.style.has(Style::BOLD | Style::ITALIC) && !self.has_say(index, &range) {
                 self.words[index].style =
                     self.words[index].style.with(Style::BOLD | Style::ITALIC, false);
@@ -59,24 +62,66 @@ impl Sheet {
             && gap(index).is_some_and(|here| here < PLACED_GAP && is_alike(here))
     }
 
+    /// Lets each letter of text that is spaced out reach to the next, so that only its words are apart.
+    pub(super) fn close_up_letters(&mut self) {
+        let mut drawn = std::mem::take(&mut self.drawn);
+        // Kerning may have joined a few letters.
+        let is_short =
+            |word: &Word| word.text.1 - word.text.0 < 9 && self.text(word).chars().nth(4).is_none();
+        let follows = |one: &Word, next: &Word| {
+            // Type of fixed pitch has spaces as wide as letters.
+            !one.style.has(Style::CODE)
+                && is_short(one)
+                && is_short(next)
+                && (next.baseline - one.baseline).abs() < 0.1 * one.size
+                && (0.0..2.0 * MAX_TRACKING + 0.5).contains(&((next.left - one.right) / one.size))
+        };
+        let mut start = 0;
+        while let Some(length) = drawn[start..].chunk_by(follows).next().map(<[Word]>::len) {
+            let letters = start..start + length;
+            start = letters.end;
+            let tracking = if length < 4 { 0.0 } else { self.tracking(&drawn[letters.clone()]) };
+            // In "a b c and d", the gaps are the spaces of the line.
+            let is_as_far = |at: usize| match drawn.get(at.wrapping_sub(1)).zip(drawn.get(at)) {
+                Some((one, next)) => (next.left - one.right - tracking).abs() < 0.1 * one.size,
+                None => false,
+            };
+            if tracking > 0.0 && !is_as_far(letters.start) && !is_as_far(letters.end) {
+                for index in letters.skip(1) {
+                    drawn[index - 1].right =
+                        drawn[index].left.min(drawn[index - 1].right + tracking);
+                }
+            }
+        }
+        self.drawn = drawn;
+    }
+
     /// The gap between the letters of text that is spaced out, or 0.
     fn tracking(&self, words: &[Word]) -> f32 {
-        let is_single = |word: &Word| self.text(word).chars().nth(1).is_none();
-        if words.len() < 4 || share(words, is_single) < 0.8 {
+        if share(words, |word| self.text(word).chars().nth(1).is_none()) < 0.7 {
             return 0.0;
         }
-        let is_letter = |word: &Word| self.text(word).starts_with(char::is_alphabetic);
+        let is_letter = |word: &Word| {
+            self.text(word).starts_with(|c: char| c.is_alphabetic() && !script::is_unspaced(c))
+        };
         let pairs =
             words.windows(2).filter(|pair| !pair[1].is_spaced && pair.iter().all(is_letter));
         let gaps: Vec<f32> = pairs.map(|pair| pair[1].left - pair[0].right).collect();
         let is_lettering = 2 * gaps.len() >= words.len();
-        quantile(gaps, 0.4)
-            .filter(|gap| is_lettering && (words.len() > 5 || *gap < 0.22 * words[0].size))
-            .map_or(0.0, |gap| gap.max(0.0))
+        // A few letters that are as far apart as words may be words, and wider ones heads of columns.
+        let has_words = words[1..].iter().any(|word| word.is_spaced);
+        let most = if has_words {
+            MAX_TRACKING
+        } else if words.len() > 5 {
+            DRAWN_GAP
+        } else {
+            0.22
+        };
+        quantile(gaps, 0.4).filter(|gap| is_lettering && *gap < most * words[0].size).unwrap_or(0.0)
     }
 
-    fn is_space_between(&self, before: &Word, word: &Word, tracking: f32) -> bool {
-        let gap = (word.left - before.right - tracking) / word.size.max(before.size);
+    fn is_space_between(&self, before: &Word, word: &Word) -> bool {
+        let gap = (word.left - before.right) / word.size.max(before.size);
         if word.is_spaced && gap > 0.03 {
             return true;
         }

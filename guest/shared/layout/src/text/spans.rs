@@ -31,7 +31,7 @@ impl Sheet {
         let is_level = |one: &Run, next: &Run| next.baseline - one.baseline < 0.15 * next.size;
         for row in runs.chunk_by_mut(is_level) {
             sort_by(row, |run| run.left);
-            let mut before: Option<&Run> = None;
+            let (mut before, first): (Option<&Run>, _) = (None, spans.len());
             for run in &*row {
                 if before.is_some_and(|before| self.repeats(before, run)) {
                     continue;
@@ -59,6 +59,7 @@ impl Sheet {
                 });
                 before = Some(run);
             }
+            self.join_signs(&mut spans, first);
         }
         spans.iter().for_each(|span| self.settle(span));
         spans

@@ -1,7 +1,8 @@
 //! Joins glyphs into words, with their accents on and their fake bold off.
 
-use super::{Sheet, Word, script};
+use super::{Sheet, Word, marks, script};
 use crate::geometry::Frame;
+use crate::rules::Rule;
 use crate::{Direction, Glyph, Page};
 use satchel_document::Style;
 use satchel_io::{Budget, Result};
@@ -10,6 +11,8 @@ use satchel_io::{Budget, Result};
 pub(super) const SPACE: f32 = 0.14;
 /// How many glyphs back the first copy of overprinted text is looked for.
 const ECHO_REACH: usize = 200;
+/// More rules than this through one line are a drawing.
+const MAX_STRIKES: usize = 16;
 
 /// A glyph in its frame.
 #[derive(Clone, Copy)]
@@ -19,6 +22,7 @@ struct Placed<'a> {
     baseline: f32,
     glyph: &'a Glyph,
     text: &'a str,
+    marks: Style,
 }
 
 impl Placed<'_> {
@@ -37,12 +41,28 @@ struct Reader<'a> {
     /// An accent that waits for its letter.
     accent: Option<(Placed<'a>, char)>,
     after_space: bool,
+    /// The page's level rules, and those that run through the line with this baseline.
+    level: &'a [Rule],
+    through: (f32, &'a [Rule]),
 }
 
 impl Sheet {
-    pub(super) fn read_words(&mut self, page: &Page, frame: Frame, budget: &Budget) -> Result<()> {
+    pub(super) fn read_words(
+        &mut self,
+        page: &Page,
+        frame: Frame,
+        level: &[Rule],
+        budget: &Budget,
+    ) -> Result<()> {
         self.drawn.clear();
-        let mut reader = Reader { sheet: self, last: None, accent: None, after_space: false };
+        let mut reader = Reader {
+            sheet: self,
+            last: None,
+            accent: None,
+            after_space: false,
+            level,
+            through: (f32::NAN, &[]),
+        };
         let mut original = None;
         for (index, (glyph, text)) in page.glyphs().enumerate() {
             let (x, baseline) = frame.origin(glyph);
@@ -51,7 +71,7 @@ impl Sheet {
                 continue;
             }
             let (left, right) = (x.min(x + glyph.advance), x.max(x + glyph.advance));
-            let placed = Placed { left, right, baseline, glyph, text };
+            let placed = Placed { left, right, baseline, glyph, text, marks: page.marks(index) };
             original = original.map(|at| at + 1).filter(|at| is_echo(page, *at, glyph, text));
             if original.is_none() && reader.steps_back(&placed) {
                 budget.spend(ECHO_REACH as u64 / 4)?;
@@ -133,7 +153,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn push(&mut self, placed: Placed<'a>) {
-        let Placed { left, right, baseline, glyph, text } = placed;
+        let Placed { left, right, baseline, glyph, text, marks: own } = placed;
         let sheet = &mut *self.sheet;
         let start = sheet.text.len() as u32;
         match text.as_bytes() {
@@ -146,14 +166,22 @@ impl<'a> Reader<'a> {
         }
         let size = glyph.size.abs().max(0.5);
         // Fonts for Chinese and Japanese are all of fixed pitch, and none is meant as code.
-        let is_code = glyph.face.mono && !text.starts_with(|c| c >= '\u{2e80}');
-        let style = Style::PLAIN
+        let is_code =
+            glyph.face.mono && !text.starts_with(|c| c >= '\u{2e80}') && own == Style::PLAIN;
+        let style = own
             .with(Style::BOLD, glyph.face.bold)
             .with(Style::ITALIC, glyph.face.italic)
             .with(Style::CODE, is_code);
         let is_spaced = std::mem::take(&mut self.after_space);
+        if self.through.0 != baseline {
+            self.through = (baseline, marks::rules_through(self.level, baseline, size));
+        }
+        // In a printed redline, a struck 100 touches the 200 that replaces it.
+        let ends_here =
+            |rule: &Rule| (rule.from - left).abs().min((rule.to - left).abs()) < 0.1 * size;
         if let (Some(word), Some(last)) = (sheet.drawn.last_mut(), self.last.replace(placed))
             && !is_spaced
+            && !self.through.1.iter().take(MAX_STRIKES).any(ends_here)
             && left - word.right < SPACE * size
             && (left > last.left - 0.01 || (right - left < 0.01 && left > word.left - size))
             && (baseline - last.baseline).abs() < 0.1 * size

@@ -3,6 +3,8 @@
 mod blocks;
 mod canvas;
 mod hostile;
+mod margins;
 mod order;
+mod page_breaks;
 mod tables;
 mod words;

@@ -173,3 +173,35 @@ fn wide_spaces_in_justified_cells_make_no_column() {
         "| size | The first part. Then the second part of it runs on below |"
     );
 }
+
+#[test]
+fn a_currency_sign_belongs_to_its_figure() {
+    let mut canvas = Canvas::new();
+    let lefts = [50.0, 200.0, 230.0, 266.0, 300.0];
+    for (index, row) in [
+        "Item||Spring||Autumn",
+        "Sales|$|14,210|$|12,904",
+        "Costs||(9,48)||(8,77)",
+        "Net|$|10,506|$|14,141",
+    ]
+    .iter()
+    .enumerate()
+    {
+        canvas.row(&lefts, 100.0 + 14.0 * index as f32, row);
+    }
+    let expected = "| Item | Spring | Autumn |\n| --- | --- | --- |\n| Sales | $ 14,210 | $ 12,904 |\n\
+        | Costs | (9,48) | (8,77) |\n| Net | $ 10,506 | $ 14,141 |";
+    assert_eq!(canvas.markdown(), expected);
+}
+
+#[test]
+fn a_total_right_under_the_rules_is_a_row() {
+    let mut canvas = Canvas::new();
+    canvas.grid(&[45.0, 145.0, 245.0, 345.0], &[88.0, 103.0, 117.0, 131.0]);
+    for (index, row) in
+        ["Town|Rain|Sun", "Hull|1.5|2.5", "York|3.5|4.5", "Sum|5.0|7.0"].iter().enumerate()
+    {
+        canvas.row(&[50.0, 150.0, 250.0], 100.0 + 14.0 * index as f32, row);
+    }
+    assert!(canvas.markdown().ends_with("| York | 3.5 | 4.5 |\n| Sum | 5.0 | 7.0 |"));
+}

@@ -149,3 +149,19 @@ fn code_that_wraps_within_a_sentence_stays_one_piece() {
         );
     }
 }
+
+#[test]
+fn letters_that_are_spaced_out_are_words() {
+    for tracking in [2.0, 3.0, 6.0] {
+        let mut canvas = Canvas::new();
+        canvas.at(50.0, 100.0);
+        for letter in "THE QUIET SEA".chars() {
+            canvas.more(&letter.to_string()).pen.x += tracking;
+        }
+        assert_eq!(canvas.markdown(), "THE QUIET SEA", "{tracking}");
+    }
+    assert_eq!(
+        Canvas::new().text(50.0, 100.0, "columns a b c d e f g follow").markdown(),
+        "columns a b c d e f g follow"
+    );
+}

@@ -1,9 +1,11 @@
 //! Running headers, footers and page numbers: known from a sample of pages and from the pages
 //! just before, and let through once.
 
+mod content;
+
 use crate::geometry::{Frame, quantile};
 use crate::text::{Line, Sheet, Span, lines};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The share of the page's height, at the top and at the bottom, in which they stand.
@@ -14,6 +16,11 @@ const OUTER_MARGIN: f32 = 0.085;
 const MAX_LINES: usize = 4;
 /// A header may stand on every other page, and give way once to a plate.
 const RECENT_PAGES: u32 = 4;
+/// No more numbers of a line are taken for the page's.
+const MAX_NUMBERS: usize = 16;
+/// A chapter's header first shows on the page after its heading, which may have many more.
+const MAX_HEADINGS: usize = 40;
+const MAX_HEADING_LETTERS: usize = 100;
 
 /// A line in the margin of a page.
 struct Sighting {
@@ -23,8 +30,10 @@ struct Sighting {
     text: u64,
     /// Its text without numbers.
     pattern: u64,
-    /// By how much each of its numbers exceeds the number of the page.
+    /// By how much each of its numbers that may be the page's exceeds the number of the page.
     offsets: Vec<i64>,
+    /// Its text without those.
+    rest: u64,
 }
 
 impl Sighting {
@@ -38,8 +47,10 @@ struct Evidence {
     /// On how many pages a line stands at its height, and how many of those read like it.
     level: usize,
     repeats: usize,
-    /// Its number that goes up with the pages.
+    /// Its number that goes up with the pages, if that is the page's.
     folio: Option<String>,
+    /// Whether it has another number that changes from page to page.
+    has_own_number: bool,
 }
 
 /// The page that is looked at.
@@ -57,6 +68,8 @@ pub(crate) struct Furniture {
     /// The lines of the last few pages that may run: a header may change with each chapter.
     recent: Vec<Sighting>,
     shown: BTreeSet<u64>,
+    /// The letters of the last lines in large type.
+    headings: VecDeque<String>,
 }
 
 impl Furniture {
@@ -73,9 +86,18 @@ impl Furniture {
         self.recent
             .retain(|line| (1..=RECENT_PAGES).contains(&page.number.wrapping_sub(line.page)));
         let lines = lines(spans);
+        for line in lines.iter().filter(|line| line.size() > 1.1 * body) {
+            self.headings.truncate(MAX_HEADINGS);
+            self.headings.push_front(page.letters(line.spans).take(MAX_HEADING_LETTERS).collect());
+        }
         let (mut shown, mut removed) = ([Vec::new(), Vec::new()], [0, 0]);
         for (side, margin) in page.margins(&lines).iter().enumerate() {
-            for (index, line) in margin.iter().enumerate() {
+            let count = if side == 0 {
+                margin.len()
+            } else {
+                content::lines_below_notes(page.sheet, margin)
+            };
+            for (index, line) in margin[..count].iter().enumerate() {
                 let is_row = |next: &Line| {
                     line.spans.len().min(next.spans.len()) > 1
                         && next.rect.top - line.rect.bottom < 2.0 * line.size()
@@ -85,7 +107,16 @@ impl Furniture {
                 };
                 let heads_table = side == 0
                     && lines.get(index + 1).is_some_and(|next| is_row(next) && is_content(next));
-                let Some(kept) = self.judge(page, line, body, index == 0, heads_table) else {
+                let inner = lines.get(if side == 0 {
+                    index + 1
+                } else {
+                    lines.len().wrapping_sub(index + 2)
+                });
+                if self.is_entry(page, line, inner) {
+                    break;
+                }
+                let Some(kept) = self.judge(page, line, &lines, body, index == 0, heads_table)
+                else {
                     break;
                 };
                 shown[side].extend(kept);
@@ -106,11 +137,27 @@ impl Furniture {
         self.shown.insert(hash(text))
     }
 
+    /// Whether a line belongs to a form that is filled in anew on each page. `inner` is the next
+    /// line towards the middle.
+    fn is_entry(&self, page: PageText, line: &Line, inner: Option<&Line>) -> bool {
+        let changes = |values: &Line| {
+            let here = page.sight(values);
+            let mut level =
+                self.sampled.iter().filter(|other| other.is_level_with(&here)).peekable();
+            level.peek().is_some() && level.all(|other| other.rest != here.rest)
+        };
+        let is_label = inner
+            .is_some_and(|values| content::may_label(page.sheet, line, values) && changes(values));
+        (is_label || content::is_entry(page.sheet, line))
+            && self.evidence(&page.sight(line)).folio.is_none()
+    }
+
     /// What to show of a running line; `None` if the line is content.
     fn judge(
         &mut self,
         page: PageText,
         line: &Line,
+        all: &[Line],
         body: f32,
         is_first: bool,
         heads_table: bool,
@@ -124,8 +171,8 @@ impl Furniture {
             .copied()
             .collect();
         let has_own_folio = rest.len() < line.spans.len();
-        let Evidence { level, repeats, folio } = evidence;
-        if folio.is_none() && (heads_table || line.spans.len() > 3) {
+        let Evidence { level, repeats, folio, has_own_number } = evidence;
+        if folio.is_none() && (heads_table || has_own_number || line.spans.len() > 3) {
             return None;
         }
         let is_small = line.size() < 1.1 * body;
@@ -139,12 +186,9 @@ impl Furniture {
             return None;
         }
         let text = page.sheet.plain(&rest);
-        // A long number that counts up in a short line is an invoice's rather than a page's.
-        let is_page =
-            |folio: &String| folio.len() <= page.number.to_string().len() + 2 || text.len() > 40;
-        // And in the area of the text, it is that of a heading such as "Question 3".
+        // A number that counts up in the area of the text is that of a heading such as "Question 3".
         let is_margin = is_outer || line.size() < 0.95 * body || here.y < 0.0;
-        let folio = folio.filter(|folio| is_margin && is_page(folio));
+        let folio = folio.filter(|_| is_margin);
         let keys = keys(&text, folio.as_deref());
         let is_new = keys.iter().filter(|key| self.is_new(key)).count() == keys.len();
         let is_like =
@@ -155,8 +199,19 @@ impl Furniture {
             return (is_recent && !is_new).then(Vec::new);
         }
         // Beside a page number, a line that keeps changing names the section, as a heading has.
-        let names_section = has_own_folio && level >= 4 && 5 * repeats < level;
-        Some(if is_new && !names_section { rest } else { Vec::new() })
+        let names_section = || {
+            has_own_folio && level >= 4 && 5 * repeats < level && self.is_heading(page, &rest, all)
+        };
+        Some(if is_new && !names_section() { rest } else { Vec::new() })
+    }
+
+    /// Whether a recent heading, or another line of the page, says what these spans do.
+    fn is_heading(&self, page: PageText, spans: &[Span], all: &[Line]) -> bool {
+        let own: String = page.letters(spans).collect();
+        let is_apart = |other: &&Span| spans.iter().all(|span| span.baseline != other.baseline);
+        let mut others = all.iter().flat_map(|line| line.spans).filter(is_apart);
+        self.headings.iter().any(|heading| heading.len() > 3 && own.contains(heading))
+            || others.any(|other| page.letters(std::slice::from_ref(other)).eq(own.chars()))
     }
 
     /// How many other sampled pages must have a line of this `scale` to the body's type. The more
@@ -185,7 +240,11 @@ impl Furniture {
             .iter()
             .max_by_key(votes)
             .filter(|offset| votes(offset) >= 1.max(self.pages / 4));
+        let is_renumbered =
+            |other: &Sighting| other.pattern == here.pattern && other.rest != here.rest;
         Evidence {
+            has_own_number: 2 * level().filter(|other| is_renumbered(other)).count()
+                > level().count(),
             level: level().count(),
             repeats: level().filter(|other| other.pattern == here.pattern).count(),
             folio: offset.map(|offset| (offset + i64::from(here.page)).to_string()),
@@ -207,9 +266,19 @@ impl PageText<'_> {
 
     fn sight(&self, line: &Line) -> Sighting {
         let (height, text) = (self.frame.height(), self.sheet.plain(line.spans));
-        let numbers = text
-            .split(|c: char| !c.is_ascii_digit())
-            .filter_map(|digits| digits.parse::<u16>().ok());
+        let (mut offsets, mut rest) = (Vec::new(), String::new());
+        for (index, span) in line.spans.iter().enumerate() {
+            // A label may stand apart from its number.
+            let label =
+                index.checked_sub(1).map(|before| self.sheet.plain(&line.spans[before..index]));
+            let label = label.filter(|it| content::is_label(it)).unwrap_or_default();
+            self.find_numbers(
+                &format!("{label} {}", self.sheet.plain(&[*span])),
+                label.len(),
+                &mut offsets,
+                &mut rest,
+            );
+        }
         Sighting {
             page: self.number,
             y: if line.baseline() < height / 2.0 {
@@ -219,11 +288,40 @@ impl PageText<'_> {
             },
             text: hash(&text),
             pattern: hash(&text.replace(|c: char| c.is_ascii_digit() || c == ' ', "")),
-            offsets: numbers
-                .take(16)
-                .map(|number| i64::from(number) - i64::from(self.number))
-                .collect(),
+            offsets,
+            rest: hash(&rest),
         }
+    }
+
+    /// Sorts `text` from `start` on into the numbers that may be the page's, and the `rest`.
+    fn find_numbers(
+        &self,
+        text: &str,
+        mut start: usize,
+        offsets: &mut Vec<i64>,
+        rest: &mut String,
+    ) {
+        for piece in text.as_bytes()[start..]
+            .chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit())
+        {
+            let (before, own, after) =
+                (&text[..start], &text[start..start + piece.len()], &text[start + piece.len()..]);
+            let offset =
+                own.parse::<u16>().ok().map(|number| i64::from(number) - i64::from(self.number));
+            match offset.filter(|offset| {
+                offsets.len() < MAX_NUMBERS && content::is_page_number(before, after, *offset)
+            }) {
+                Some(offset) => offsets.push(offset),
+                None => rest.push_str(own),
+            }
+            start += piece.len();
+        }
+    }
+
+    /// The letters of some spans, in lower case.
+    fn letters(&self, spans: &[Span]) -> impl Iterator<Item = char> {
+        let letters = spans.iter().flat_map(|span| self.sheet.chars(span));
+        letters.filter(|c| c.is_alphabetic()).map(|c| c.to_ascii_lowercase())
     }
 
     /// Whether a span is the page's number and nothing else.

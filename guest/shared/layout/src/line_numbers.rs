@@ -1,0 +1,67 @@
+//! The numbers that pleadings, bills and manuscripts have in the margin beside their lines.
+
+use crate::geometry::{Rect, share};
+use crate::text::{Sheet, Span, lines};
+
+/// The share of the page's width, at each side, in which they stand.
+const MARGIN: f32 = 0.2;
+/// They count at least this many lines. A list or a table that long is told from them by its text.
+const MIN_LINES: u32 = 10;
+/// Paper that is printed with them has this many or more, whatever is typed on it.
+const PRINTED_NUMBERS: usize = 24;
+
+/// Takes them out of the spans of a page that lies between `left` and `right`.
+pub(crate) fn remove(sheet: &Sheet, spans: &mut Vec<Span>, (left, right): (f32, f32)) {
+    let reach = MARGIN * (right - left);
+    let sides: [&dyn Fn(Rect) -> bool; 2] =
+        [&|it| it.right < left + reach, &|it| it.left > right - reach];
+    for is_in_margin in sides {
+        let number = |span: &Span| {
+            let [word] = sheet.words(span) else { return None };
+            sheet
+                .text(word)
+                .parse::<u16>()
+                .ok()
+                .filter(|_| is_in_margin(span.rect))
+                .map(|it| (*span, u32::from(it)))
+        };
+        let mut numbers: Vec<(Span, u32)> = spans.iter().filter_map(number).collect();
+        numbers.sort_by(|one, other| one.0.baseline.total_cmp(&other.0.baseline));
+        let counts_on = |one: &(Span, u32), next: &(Span, u32)| {
+            one.0.lines_up_with(&next.0) && [1, 5, 10].contains(&next.1.wrapping_sub(one.1))
+        };
+        let Some(column) = numbers.chunk_by(counts_on).max_by_key(|run| run.len()) else {
+            continue;
+        };
+        if are_line_numbers(sheet, column, spans) {
+            let area = Rect::around(column.iter().map(|(span, _)| span.rect));
+            spans.retain(|span| !area.contains(span.rect));
+        }
+    }
+}
+
+fn are_line_numbers(sheet: &Sheet, column: &[(Span, u32)], spans: &[Span]) -> bool {
+    let [(first, start), .., (_, end)] = column else { return false };
+    if column.len() < 3 || end - start + 1 < MIN_LINES {
+        return false;
+    }
+    let area = Rect::around(column.iter().map(|(span, _)| span.rect));
+    // A head above them, or other text among them, makes them a column of a table.
+    let reach = Rect { top: area.top - 2.0 * first.size, ..area };
+    let meets = |span: &&Span| reach.overlap_x(span.rect) > 0.0 && reach.overlap_y(span.rect) > 0.0;
+    if spans.iter().filter(meets).count() > column.len() {
+        return false;
+    }
+    let is_beside = |span: &&Span| area.overlap_y(span.rect) > 0.0 && !area.contains(span.rect);
+    let mut beside: Vec<Span> = spans.iter().filter(is_beside).copied().collect();
+    let text = lines(&mut beside);
+    let runs_on = share(&text, |line| sheet.starts_lowercase(line.first())) >= 0.25
+        && share(&text, |line| line.spans.len() == 1 && sheet.words(line.main).len() > 4) >= 0.5;
+    let has_line = |number: &Span| {
+        text.iter().any(|line| (line.baseline() - number.baseline).abs() < 0.3 * number.size)
+    };
+    let is_printed = *start == 1
+        && (PRINTED_NUMBERS..100).contains(&column.len())
+        && share(column, |it| has_line(&it.0)) < 0.9;
+    runs_on || is_printed
+}
