@@ -55,14 +55,14 @@ fn patterned(pattern: u16, front: Paint, back: Paint) -> Paint {
 
 /// Whether the pages have no colour, and no shape or picture behind their text.
 pub fn is_page_white(file: &File) -> bool {
-    let has_backdrop = |anchors| {
-        file.index(anchors, ANCHOR_BYTES).entries().any(|(_, it)| it.u16_at(20) & BELOW_TEXT != 0)
-    };
+    let anchors = |structure| file.index(structure, ANCHOR_BYTES).entries();
+    // All that floats in a header or a footer is behind the body.
+    let has_backdrop = anchors(Structure::ShapeAnchors)
+        .any(|(_, it)| it.u16_at(20) & BELOW_TEXT != 0)
+        || anchors(Structure::MarginShapeAnchors).next().is_some();
     let has_colour = drawings(file).map(|drawing| drawing.child(SHAPE)).any(|background| {
         background.property(FILL_COLOUR).is_some_and(|colour| colour != 0xff_ffff)
             || background.property(FILL_TYPE).is_some_and(|kind| kind != 0)
     });
-    !(has_colour
-        || has_backdrop(Structure::ShapeAnchors)
-        || has_backdrop(Structure::MarginShapeAnchors))
+    !(has_colour || has_backdrop)
 }

@@ -37,7 +37,7 @@ pub fn shading(xml: &Xml) -> Paint {
 /// anchored anywhere, so the document is read once more for it.
 pub fn is_page_white(links: &Relationships, main: &str) -> Result<bool> {
     for path in links.parts("header").chain(links.parts("footer")).chain([main]) {
-        match has_backdrop(&mut links.package.xml(path)?) {
+        match has_backdrop(&mut links.package.xml(path)?, path != main) {
             Ok(false) => {}
             Err(error) if !error.is_damage() => return Err(error),
             _ => return Ok(false),
@@ -46,14 +46,26 @@ pub fn is_page_white(links: &Relationships, main: &str) -> Result<bool> {
     Ok(true)
 }
 
-fn has_backdrop(xml: &mut Xml) -> Result<bool> {
+/// All that floats in a header or a footer is behind the body.
+fn has_backdrop(xml: &mut Xml, is_margin: bool) -> Result<bool> {
+    /// Eight centimetres. What is smaller both ways is a logo.
+    const LOGO_SIDE: u64 = 2_880_000;
     while xml.descendant(1)? {
+        if xml.name() == "Fallback" {
+            xml.skip()?;
+            continue;
+        }
         let is_behind = match xml.name() {
             "background" => !Paint::from_hex(&xml.string("color")).is_lost_on(Paint::WHITE),
-            "anchor" => xml.flag("behindDoc") == Some(true),
+            "anchor" if xml.flag("behindDoc") == Some(true) => true,
+            "anchor" if is_margin => {
+                xml.find(xml.depth(), "extent")?
+                    && xml.number("cx").max(xml.number("cy")) > Some(LOGO_SIDE)
+            }
             "shape" | "rect" | "roundrect" | "oval" | "group" => {
                 let is_watermark = xml.string("id").contains("WaterMark");
-                xml.string("style").contains("z-index:-") && !is_watermark
+                xml.string("style").contains(if is_margin { "z-index" } else { "z-index:-" })
+                    && !is_watermark
             }
             _ => false,
         };

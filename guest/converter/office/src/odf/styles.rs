@@ -1,5 +1,6 @@
 //! The styles of an OpenDocument file, as far as they carry meaning.
 
+use super::inlines::is_shape;
 use super::look::{self, Look};
 use crate::container::Xml;
 use crate::flow::{Level, Levels, MAX_ANCESTORS, MAX_LEVELS, role_of_style};
@@ -52,6 +53,10 @@ impl Styles {
                     let name = xml.string("name");
                     xml.meter.index(name.len())?;
                     self.share_formats.insert(name);
+                }
+                // All that floats in a header or a footer is behind the body.
+                name if name == "frame" || is_shape(name) => {
+                    self.has_backdrop |= !xml.has("anchor-type", "as-char")
                 }
                 "font-face" => {
                     let font = SymbolFont::named(&xml.string("font-family"));

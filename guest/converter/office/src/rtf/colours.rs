@@ -37,8 +37,10 @@ impl Colours {
         }
         let (mut lexer, mut has_backdrop) = (Lexer::new(cache.reader(0), meter.budget), false);
         while !has_backdrop && let Some(token) = lexer.next()? {
-            has_backdrop =
-                matches!(token, Token::Word("background", _) | Token::Word("shpfblwtxt", Some(1)));
+            has_backdrop = matches!(
+                token,
+                Token::Word("background", _) | Token::Word("shpfblwtxt" | "shpfhdr", Some(1))
+            );
         }
         Ok(*self.is_page_white.insert(!has_backdrop))
     }

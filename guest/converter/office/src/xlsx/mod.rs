@@ -98,7 +98,11 @@ impl Workbook {
         let controls =
             drawings.try_for_each(|path| controls::read(&mut package.xml(path)?, &mut sheet));
         read.and(sheet.finish(flow.draft))?;
-        flow.attempt("The controls", |_| controls)?;
+        match controls {
+            // Drawings that only place the notes are often no sound XML.
+            Err(error) if error.is_damage() && links.first("ctrlProp").is_none() => {}
+            read => flow.attempt("The controls", |_| read)?,
+        }
         extras::write(&links, people, flow)
     }
 }

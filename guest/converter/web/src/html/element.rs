@@ -87,7 +87,7 @@ pub(super) fn ends_sibling(next: &[u8], open: &[u8]) -> bool {
     )
 }
 
-const ATTRIBUTES: [&str; 30] = [
+const ATTRIBUTES: [&str; 31] = [
     "class",
     "href",
     "id",
@@ -107,6 +107,7 @@ const ATTRIBUTES: [&str; 30] = [
     "hidden",
     "media",
     "multiple",
+    "name",
     "open",
     "rel",
     "reversed",
@@ -214,12 +215,13 @@ impl Tag {
         self.classes().any(|class| class == "katex-html")
     }
 
-    /// Whether it brings in rules that are not in the file, or a script that may write some.
+    /// Whether it brings in rules that are not in the file, such as a browser's for a dark page.
     pub fn brings_rules(&self) -> bool {
         match &self.name[..] {
             b"link" => {
                 self.get("rel").is_some_and(|rel| rel.to_ascii_lowercase().contains("style"))
             }
+            b"meta" => self.get("name") == Some("color-scheme"),
             b"script" => self.get("src").is_some(),
             _ => false,
         }

@@ -20,9 +20,13 @@ use tokens::Tokens;
 /// Given an image's `src`, stores the picture if it is at hand, and returns its path.
 pub type Pictures<'a> = &'a mut dyn FnMut(&str, &mut Draft) -> Result<Option<String>>;
 
+/// Tells whether the page has a script. It may come last, so the page is read once more for it.
+type FindScript<'a> = &'a dyn Fn(&Draft) -> Result<bool>;
+
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let mut text = Decoded::markup(source, draft)?;
-    parse(&mut text, Builder::new(draft, &mut |_, _| Ok(None)).with_title())?;
+    let find_script = |draft: &Draft| has_script(Decoded::markup(source, draft)?);
+    parse(&mut text, Builder::new(draft, &mut |_, _| Ok(None)).for_page(&find_script))?;
     text.report(&mut draft.outcome);
     if draft.has_text() {
         return Ok(());
@@ -40,6 +44,20 @@ pub fn write(source: &dyn Source, draft: &mut Draft, pictures: Pictures) -> Resu
 pub fn write_fragment(html: &str, draft: &mut Draft, pictures: Pictures) -> Result<()> {
     draft.budget.spend(html.len() as u64)?;
     parse(&mut html.as_bytes(), Builder::new(draft, pictures))
+}
+
+fn has_script(mut text: Decoded) -> Result<bool> {
+    // A piece may end in the middle of one of a script's tags, but not of both.
+    while let Some(piece) = text.next_piece()? {
+        let names =
+            memchr::memchr_iter(b'<', piece.as_bytes()).map(|at| &piece.as_bytes()[at + 1..]);
+        let is_script =
+            |name: &[u8]| name.get(..6).is_some_and(|it| it.eq_ignore_ascii_case(b"script"));
+        if names.map(|name| name.strip_prefix(b"/").unwrap_or(name)).any(is_script) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn parse(utf8: &mut dyn Read, mut builder: Builder) -> Result<()> {

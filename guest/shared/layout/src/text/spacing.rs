@@ -66,8 +66,7 @@ impl Sheet {
     pub(super) fn close_up_letters(&mut self) {
         let mut drawn = std::mem::take(&mut self.drawn);
         // Kerning may have joined a few letters.
-        let is_short =
-            |word: &Word| word.text.1 - word.text.0 < 9 && self.text(word).chars().nth(4).is_none();
+        let is_short = |word: &Word| word.text.1 - word.text.0 <= 4;
         let follows = |one: &Word, next: &Word| {
             // Type of fixed pitch has spaces as wide as letters.
             !one.style.has(Style::CODE)

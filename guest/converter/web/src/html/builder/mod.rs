@@ -3,12 +3,12 @@
 mod objects;
 mod styling;
 
-use super::Pictures;
 use super::capture::Capture;
 use super::css::{Declared, Display, Identity, Sheets};
 use super::element::{COMPARED_BYTES, Kind, Tag, ends_sibling, shortened};
 use super::flow::Flow;
 use super::look::Look;
+use super::{FindScript, Pictures};
 use satchel_document::{Block, Marker, Numeral, Role, Style, Text};
 use satchel_draft::Draft;
 use satchel_io::{Limits, Result};
@@ -82,6 +82,7 @@ pub(super) struct Builder<'a, 'd> {
     stack: Vec<Open>,
     format: Format,
     sheets: Sheets,
+    find_script: Option<FindScript<'a>>,
     page: styling::Page,
     capture: Option<Capture>,
     text: Text,
@@ -101,6 +102,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             stack: Vec::new(),
             format: Format::default(),
             sheets: Sheets::default(),
+            find_script: None,
             page: styling::Page::default(),
             capture: None,
             text: Text::new(),
@@ -111,8 +113,9 @@ impl<'a, 'd> Builder<'a, 'd> {
         }
     }
 
-    pub fn with_title(self) -> Self {
-        Self { wants_title: true, ..self }
+    /// For a page of its own, whose scripts would run.
+    pub fn for_page(self, find_script: FindScript<'a>) -> Self {
+        Self { wants_title: true, find_script: Some(find_script), ..self }
     }
 
     pub fn limits(&self) -> &Limits {

@@ -79,6 +79,12 @@ impl Builder<'_, '_> {
         match self.capture.take() {
             None => return Ok(()),
             Some(Capture::Sheet(sheet)) => {
+                let may_fold = ["none", "hidden", "opacity", "height", "left"]
+                    .iter()
+                    .any(|it| sheet.contains(it));
+                if let Some(find) = self.find_script.take_if(|_| may_fold) {
+                    self.sheets.has_script = find(self.flow.draft)?;
+                }
                 self.sheets.add(&sheet, self.flow.draft.budget)?;
                 self.style_page()?;
             }

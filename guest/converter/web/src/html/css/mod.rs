@@ -36,6 +36,8 @@ pub struct Sheets {
     bytes: usize,
     /// Whether the page has rules that are not known, by which any class may mean anything.
     pub has_unknown_rules: bool,
+    /// Whether a script may show what the rules fold away.
+    pub has_script: bool,
 }
 
 impl Sheets {
@@ -133,8 +135,10 @@ impl Sheets {
     fn add_rule(&mut self, selectors: &str, declarations: &str) {
         let mut properties = Vec::new();
         property::read(declarations, &mut |property, is_important| {
-            properties
-                .extend((properties.len() < MAX_PROPERTIES).then_some((property, is_important)));
+            properties.extend(
+                (properties.len() < MAX_PROPERTIES && !(self.has_script && property.folds_away()))
+                    .then_some((property, is_important)),
+            );
         });
         let doubted = |keep: fn(&Property) -> bool| -> Rc<[_]> {
             properties

@@ -22,15 +22,16 @@ pub enum Property {
     Invisible(bool),
     Transparent(bool),
     Tiny(bool),
-    /// It has no height, or no width.
-    Flat(usize, bool),
+    /// It has no height.
+    Flat(bool),
     CutsOverflow(bool),
     Clipped(bool),
     OffPage(bool),
     /// It is laid over other elements.
     Placed(bool),
     Animated,
-    Padded,
+    /// Something else gives it room, whatever its height and its place say.
+    Stretched,
     /// It keeps its neighbours at a distance.
     SetApart,
     /// A shadow or an outline shows its letters, whatever their colour.
@@ -62,12 +63,12 @@ pub struct Declared {
     pub numeral: Option<Numeral>,
     is_invisible: Option<bool>,
     is_transparent: bool,
-    is_flat: [bool; 2],
+    is_flat: bool,
     cuts_overflow: bool,
     is_clipped: bool,
     is_off_page: bool,
     is_animated: bool,
-    is_padded: bool,
+    is_stretched: bool,
 }
 
 impl Declared {
@@ -77,13 +78,13 @@ impl Declared {
             Property::Invisible(is) => self.is_invisible = Some(is),
             Property::Transparent(is) => self.is_transparent = is,
             Property::Tiny(is) => self.is_tiny = Some(is),
-            Property::Flat(side, is) => self.is_flat[side] = is,
+            Property::Flat(is) => self.is_flat = is,
             Property::CutsOverflow(does) => self.cuts_overflow = does,
             Property::Clipped(is) => self.is_clipped = is,
             Property::OffPage(is) => self.is_off_page = is,
             Property::Placed(is) => self.is_placed = is,
             Property::Animated => self.is_animated = true,
-            Property::Padded => self.is_padded = true,
+            Property::Stretched => self.is_stretched = true,
             Property::SetApart => self.is_set_apart = true,
             Property::Effect => self.has_effect = true,
             Property::Colour(paint) => self.colour = Some(paint),
@@ -98,8 +99,8 @@ impl Declared {
 
     /// Whether nothing in the element can be seen. What is animated fades or slides in.
     pub fn is_gone(&self) -> bool {
-        let is_shut = self.is_flat.contains(&true) && self.cuts_overflow && !self.is_padded;
-        let is_away = self.is_transparent || is_shut || self.is_clipped || self.is_off_page;
+        let has_no_room = (self.is_flat && self.cuts_overflow) || self.is_off_page;
+        let is_away = self.is_transparent || self.is_clipped || (has_no_room && !self.is_stretched);
         self.display == Some(Display::None) || (is_away && !self.is_animated)
     }
 
@@ -109,12 +110,25 @@ impl Declared {
 }
 
 impl Property {
+    /// Whether it is how pages fold away the tabs and slides that their scripts show.
+    pub fn folds_away(self) -> bool {
+        use Property::*;
+        matches!(
+            self,
+            Display(self::Display::None)
+                | Invisible(true)
+                | Transparent(true)
+                | Flat(true)
+                | OffPage(true)
+        )
+    }
+
     /// What is left of it if it may or may not hold: it can show text, but hides none.
     pub fn doubted(self) -> Option<Self> {
         use Property::*;
         match self {
             Display(self::Display::None) | Invisible(true) | Transparent(true) | Tiny(true) => None,
-            Flat(_, true) | CutsOverflow(true) | Clipped(true) | OffPage(true) => None,
+            Flat(true) | CutsOverflow(true) | Clipped(true) | OffPage(true) => None,
             Placed(false) | SetApart | Struck(_) | Script(_) | Font(_) | Numeral(_) => None,
             Ground(Paint::Unset) => None,
             Display(_) => Some(Display(self::Display::Inline)),
@@ -145,12 +159,11 @@ fn declare(name: &str, value: &str, add: &mut dyn FnMut(Property)) {
         "opacity" => add(Transparent(value.parse::<f32>().is_ok_and(|it| it < 0.03))),
         "font-size" => add(Tiny(is_at_most(1.0))),
         "font" => add(Tiny(value.starts_with("0/"))),
-        "height" | "max-height" => add(Flat(0, is_at_most(1.0))),
-        "min-height" if !is_at_most(1.0) => add(Padded),
-        "width" | "max-width" | "min-width" => {
-            add(Flat(1, is_at_most(1.0) && name != "min-width"));
-            add_if(name != "max-width" && value != "auto" && !is_at_most(1.0), SetApart, add);
-        }
+        "height" | "max-height" => add(Flat(is_at_most(1.0))),
+        "min-height" => add_if(!is_at_most(1.0), Stretched, add),
+        "flex" | "flex-grow" => add(Stretched),
+        "bottom" | "right" => add_if(is_at_most(OFF_PAGE), Stretched, add),
+        "width" | "min-width" => add_if(value != "auto" && !is_at_most(1.0), SetApart, add),
         "overflow" | "overflow-y" => add(CutsOverflow(matches!(value, "hidden" | "clip"))),
         "clip" => {
             let mut edges = value
@@ -171,7 +184,7 @@ fn declare(name: &str, value: &str, add: &mut dyn FnMut(Property)) {
             add_if(is_set, Animated, add);
         }
         "float" => add_if(is_set, SetApart, add),
-        "padding-top" | "padding-bottom" => add_if(value.ends_with('%'), Padded, add),
+        "padding-top" | "padding-bottom" => add_if(value.ends_with('%'), Stretched, add),
         "margin-top" if pixels(value).is_some_and(|it| it < 0.0) => add(Placed(true)),
         "margin-left" | "margin-right" | "padding-left" | "padding-right" => {
             add_if(is_gap(value), SetApart, add)
