@@ -1,5 +1,6 @@
 //! Turns tags and text into blocks, and supplies the end tags that HTML lets authors leave out.
 
+mod lists;
 mod objects;
 mod styling;
 
@@ -9,7 +10,8 @@ use super::element::{COMPARED_BYTES, Kind, Tag, ends_sibling, shortened};
 use super::flow::Flow;
 use super::look::Look;
 use super::{FindScript, Pictures};
-use satchel_document::{Block, Marker, Numeral, Role, Style, Text};
+use lists::Count;
+use satchel_document::{Block, Marker, Role, Style, Text};
 use satchel_draft::Draft;
 use satchel_io::{Limits, Result};
 use std::rc::Rc;
@@ -56,13 +58,6 @@ enum Gap {
     /// It may be a box of its own, and `4` beside `18.00` must not become `418.00`.
     Figures,
     Words,
-}
-
-/// How an ordered list counts.
-struct Count {
-    next: u32,
-    numeral: Numeral,
-    is_reversed: bool,
 }
 
 struct Open {
@@ -342,20 +337,6 @@ impl<'a, 'd> Builder<'a, 'd> {
         Ok(())
     }
 
-    fn begin_item(&mut self, tag: &Tag, declared: &Declared) {
-        let list = self.stack.iter_mut().rfind(|open| open.kind == Kind::List);
-        let label = list.and_then(|list| list.count.as_mut()).and_then(|count| {
-            let number = tag.number("value").unwrap_or(count.next);
-            count.next = number.saturating_add_signed(if count.is_reversed { -1 } else { 1 });
-            match declared.numeral.unwrap_or(count.numeral) {
-                Numeral::Decimal => Some(Marker::Number(number)),
-                numeral => Marker::parse(&format!("{}.", numeral.spell(number))),
-            }
-        });
-        self.marker = Some(label.unwrap_or(Marker::Bullet));
-        self.format.in_item = true;
-    }
-
     /// Ends open elements until `depth` are left.
     fn unwind(&mut self, depth: usize) -> Result<()> {
         while self.stack.len() > depth
@@ -428,20 +409,5 @@ impl<'a, 'd> Builder<'a, 'd> {
             None => Role::Body,
         };
         self.flow.add(Block::Paragraph(role, text))
-    }
-}
-
-impl Count {
-    /// None for a list of bullets. One that counts down from its length, which is not known before
-    /// its end, gets bullets too.
-    fn of(tag: &Tag, declared: &Declared) -> Option<Self> {
-        let is_list = matches!(&tag.name[..], b"ol" | b"ul");
-        let numeral = declared
-            .numeral
-            .or((tag.name == b"ol").then_some(Numeral::Decimal))
-            .filter(|_| is_list)?;
-        let is_reversed = tag.get("reversed").is_some();
-        let next = tag.number("start").or((!is_reversed).then_some(1))?;
-        Some(Self { next, numeral, is_reversed })
     }
 }
