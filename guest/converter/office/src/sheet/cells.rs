@@ -92,7 +92,9 @@ impl Sheet<'_> {
         value.write(text);
         let (end, shown) = (text.len(), &text[start..]);
         draft.budget.spend(8 + shown.len() as u64 / 2)?;
-        if !look.is_plain() || look::may_have_runs(shown) || shown.chars().all(char::is_whitespace)
+        if !look.is_plain()
+            || (!value.is_number() && look::may_have_runs(shown))
+            || shown.chars().all(char::is_whitespace)
         {
             let shown = text.split_off(start);
             return self.styled_cell(draft, at, value, &shown, look);

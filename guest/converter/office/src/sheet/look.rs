@@ -94,7 +94,7 @@ impl Look {
 /// Whether a text may have runs: their marks all start with this byte.
 #[inline]
 pub fn may_have_runs(text: &str) -> bool {
-    text.as_bytes().contains(&0xef)
+    !text.is_ascii() && text.as_bytes().contains(&0xef)
 }
 
 pub fn without_runs(text: &str) -> String {

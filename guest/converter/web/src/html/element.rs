@@ -181,8 +181,12 @@ impl Tag {
         value.clear();
     }
 
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(known, _)| *known == name).map(|(_, value)| value.trim())
+        self.attributes
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, value)| value.trim_ascii())
     }
 
     pub fn number(&self, name: &str) -> Option<u32> {
@@ -204,15 +208,14 @@ impl Tag {
     pub fn is_hidden(&self, declared: &Declared) -> bool {
         // React streams the parts of a page hidden, under such ids, and then moves them in place.
         let is_streamed = self.get("id").is_some_and(|id| id.starts_with("S:"));
-        let is_equation =
-            || self.name == b"mjx-assistive-mml" || self.classes().any(|it| it == "katex-mathml");
+        let is_equation = || self.name == b"mjx-assistive-mml" || self.has_class(&["katex-mathml"]);
         self.get("hidden").is_some_and(|value| value != "until-found" && !is_streamed)
             || (declared.is_gone() && !is_equation())
     }
 
     /// Whether the element draws an equation whose MathML is there too.
     pub fn is_drawn_equation(&self) -> bool {
-        self.classes().any(|class| class == "katex-html")
+        self.has_class(&["katex-html"])
     }
 
     /// Whether it brings in rules that are not in the file, such as a browser's for a dark page.
@@ -257,7 +260,12 @@ impl Tag {
         self.classes().find_map(|it| it.strip_prefix("language-").or(it.strip_prefix("lang-")))
     }
 
-    pub fn classes(&self) -> impl Iterator<Item = &str> {
+    #[inline]
+    pub fn has_class(&self, names: &[&str]) -> bool {
+        self.get("class").is_some() && self.classes().any(|class| names.contains(&class))
+    }
+
+    fn classes(&self) -> impl Iterator<Item = &str> {
         self.get("class").unwrap_or_default().split_ascii_whitespace()
     }
 

@@ -82,7 +82,7 @@ pub(super) fn of_attributes(tag: &Tag) -> Declared {
     declared.ground = tag.get("bgcolor").map(paint).unwrap_or_default();
     declared.has_picture = tag.get("background").is_some();
     // The names that Tailwind and Bootstrap give it, whose sheets are seldom in the file.
-    if tag.classes().any(|class| matches!(class, "flex" | "inline-flex" | "d-flex" | "grid")) {
+    if tag.has_class(&["flex", "inline-flex", "d-flex", "grid"]) {
         declared.display = Some(Display::Boxes);
     }
     declared

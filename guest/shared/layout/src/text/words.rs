@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
             .with(Style::ITALIC, glyph.face.italic)
             .with(Style::CODE, is_code);
         let is_spaced = std::mem::take(&mut self.after_space);
-        if self.through.0 != baseline {
+        if !self.level.is_empty() && self.through.0 != baseline {
             self.through = (baseline, marks::rules_through(self.level, baseline, size));
         }
         // In a printed redline, a struck 100 touches the 200 that replaces it.

@@ -65,6 +65,9 @@ impl Builder<'_, '_> {
 
     /// Starts to gather the content of the element that was just opened, if it is no running text.
     pub(super) fn begin_capture(&mut self, kind: Kind, tag: &Tag) {
+        if !matches!(kind, Kind::Unseen | Kind::Spaced | Kind::Math) {
+            return;
+        }
         self.capture = match &tag.name[..] {
             b"style" if css::is_for_screen(tag.get("media").unwrap_or_default()) => {
                 Some(Capture::Sheet(String::new()))
@@ -75,7 +78,13 @@ impl Builder<'_, '_> {
         };
     }
 
+    #[inline]
     pub(super) fn end_capture(&mut self) -> Result<()> {
+        if self.capture.is_some() { self.write_capture() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn write_capture(&mut self) -> Result<()> {
         match self.capture.take() {
             None => return Ok(()),
             Some(Capture::Sheet(sheet)) => {

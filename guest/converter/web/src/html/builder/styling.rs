@@ -26,10 +26,14 @@ impl Default for Page {
 impl Builder<'_, '_> {
     pub(super) fn declared(&self, tag: &Tag, identity: &Identity) -> Result<Declared> {
         let mut declared = look::of_attributes(tag);
+        let style = tag.get("style");
+        if style.is_none() && self.sheets.is_empty() {
+            return Ok(declared);
+        }
         let around = self.stack.iter().rev().map(|open| &open.identity);
         let page = self.page.elements.iter().rev().map(|(identity, ..)| identity);
         let elements = std::iter::once(identity).chain(around).chain(page);
-        self.sheets.apply(elements, tag.get("style"), &mut declared, self.flow.draft.budget)?;
+        self.sheets.apply(elements, style, &mut declared, self.flow.draft.budget)?;
         Ok(declared)
     }
 
@@ -104,14 +108,16 @@ impl Builder<'_, '_> {
             return;
         };
         let Some(next) = text.chars().next() else { return };
-        let before = self.text.as_str().chars().next_back().unwrap_or(' ');
+        let before = || self.text.as_str().chars().next_back().unwrap_or(' ');
         let is_parted = match std::mem::take(&mut self.gap) {
             Gap::None => false,
-            Gap::Figures => before.is_ascii_digit() && next.is_ascii_digit(),
+            Gap::Figures => before().is_ascii_digit() && next.is_ascii_digit(),
             // A price is often set in pieces: `$`, `12`, `.99`.
-            Gap::Words => !"$€£¥([ ".contains(before) && !".,;:!?%)] ".contains(next),
+            Gap::Words => !"$€£¥([ ".contains(before()) && !".,;:!?%)] ".contains(next),
         };
-        self.text.push(if is_parted { " " } else { "" }, Style::PLAIN);
+        if is_parted {
+            self.text.push(" ", Style::PLAIN);
+        }
         let drawn = self.format.look.font.map(|font| font.draw_all(text));
         self.text.push_linked(drawn.as_deref().unwrap_or(text), style, self.format.link.as_deref());
     }
