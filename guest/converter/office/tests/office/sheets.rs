@@ -302,3 +302,30 @@ fn an_xml_spreadsheet_is_known_under_any_name() {
         assert_eq!(media::sniff(&source, name, None).unwrap(), media::XML_SPREADSHEET, "{name}");
     }
 }
+
+#[test]
+fn a_binary_workbook_has_its_pictures_and_check_boxes_too() {
+    use xlsb::{record, string};
+    let cells = [
+        record(0, &[u32s(&[0])]),
+        record(50, &[u32s(&[1])]),
+        record(3, &[u32s(&[0, 0]), vec![0x0f]]),
+    ];
+    let drawing = r#"<xml><v:shape><div>Paid</div><x:ClientData ObjectType="Checkbox">
+        <x:Anchor>1, 0, 0, 0, 2, 0, 1, 0</x:Anchor></x:ClientData></v:shape></xml>"#;
+    let links = [
+        ("worksheet", "1.bin"),
+        ("rdRichValue", "values.xml"),
+        ("rdRichValueStructure", "kinds.xml"),
+        ("richValueRel", "pictures.xml"),
+    ];
+    let file = rich_values()
+        .linking("", &[("officeDocument", "xl/workbook.bin")])
+        .linking("xl/workbook.bin", &links)
+        .with("xl/workbook.bin", record(156, &[u32s(&[0, 1]), string("worksheet"), string("Data")]))
+        .linking("xl/1.bin", &[("vmlDrawing", "1.vml")])
+        .with("xl/1.bin", cells.concat())
+        .with("xl/1.vml", drawing);
+    let lines = ["## Data", "| ![A trowel](images/image-1.png) | ☐ Paid |", "| --- | --- |"];
+    File { mime_type: media::XLSB, ..file }.check(&[], &lines, &[]);
+}
