@@ -31,8 +31,7 @@ impl Flow<'_, '_> {
                 return flow.draft.store_member(&safe_name(name), &mut part);
             }
             check_size(part.size(), &package.meter)?;
-            let mut bytes = Vec::with_capacity(part.size() as usize);
-            part.read_to_end(&mut bytes)?;
+            let bytes = part.into_bytes()?;
             flow.store_object(&bytes, &package.meter)
         })
     }

@@ -155,9 +155,7 @@ impl Judge<'_> {
             meet(rect, run.around) && (*index >= run.patches_before || run.ink.is_lost_on(paint))
         };
         self.steps += covers.len();
-        run.ink.or(Paint::WHITE).is_lost_on(Paint::WHITE)
-            || !run.clip.contains(run.around)
-            || covers.iter().any(may_hide)
+        !run.ink.is_tinted() || !run.clip.contains(run.around) || covers.iter().any(may_hide)
     }
 
     fn run(&mut self, run: &Run, glyphs: Range<usize>, hidden: &mut Vec<(usize, Verdict)>) {

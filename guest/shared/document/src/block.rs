@@ -1,6 +1,6 @@
 //! The blocks that every format is mapped to.
 
-use crate::{Cell, Row, Style, Text};
+use crate::{Cell, Row, Style, Text, check_box};
 
 /// A block with no text is skipped.
 #[derive(Clone, Debug)]
@@ -135,7 +135,7 @@ impl Marker {
             Self::Bullet => "•".into(),
             Self::Number(number) => format!("{number}."),
             Self::Label(text) => text.clone(),
-            Self::Task { done } => if *done { "☒" } else { "☐" }.into(),
+            Self::Task { done } => check_box(*done).into(),
             Self::Continuation => String::new(),
         }
     }

@@ -47,6 +47,11 @@ impl Paint {
         if self == Self::Unset { below } else { self }
     }
 
+    /// Whether it may show on a white page.
+    pub fn is_tinted(self) -> bool {
+        !self.or(Self::WHITE).is_lost_on(Self::WHITE)
+    }
+
     /// Whether letters in this paint are sure to be lost on `ground`.
     pub fn is_lost_on(self, ground: Self) -> bool {
         matches!((self, ground), (Self::Solid(ink), Self::Solid(ground)) if ink.looks_like(ground))

@@ -20,7 +20,7 @@ pub use cell::{Cell, CellText, Row, Span, Value};
 pub use colour::{Colour, Paint};
 pub use numeral::Numeral;
 pub use origin::{Area, CellRange, Origin, Position};
-pub use symbols::SymbolFont;
+pub use symbols::{SymbolFont, SymbolFonts, check_box};
 pub use table::TableBuilder;
 pub use terminal::strip_terminal_codes;
 pub use text::{Run, Style, Text};

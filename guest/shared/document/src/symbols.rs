@@ -65,6 +65,20 @@ impl SymbolFont {
     }
 }
 
+/// The two fonts of a run on a slide, where they are of symbols.
+#[derive(Clone, Copy, Default)]
+pub struct SymbolFonts {
+    pub for_letters: Option<SymbolFont>,
+    pub for_private_range: Option<SymbolFont>,
+}
+
+impl SymbolFonts {
+    pub fn draw(self, character: char) -> char {
+        let font = self.for_private_range.filter(|_| character >= '\u{f000}').or(self.for_letters);
+        font.map_or(character, |font| font.draw(character))
+    }
+}
+
 fn wingding(byte: u8) -> char {
     match byte {
         b'(' => '☎',
@@ -82,4 +96,9 @@ fn wingding(byte: u8) -> char {
         0xfe => '☑',
         _ => '•',
     }
+}
+
+/// How every format shows a check box or an option button.
+pub fn check_box(is_checked: bool) -> &'static str {
+    if is_checked { "☒" } else { "☐" }
 }

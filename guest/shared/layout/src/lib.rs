@@ -68,6 +68,8 @@ pub struct Layout {
 struct Layer {
     frame: Frame,
     spans: Vec<Span>,
+    /// The lines that are drawn, in this frame.
+    drawn: Rules,
     /// Whether it is not the main text, and so has no headings.
     is_aside: bool,
 }
@@ -130,10 +132,15 @@ impl Layout {
         self.sheet.clear();
         let mut layers = Vec::new();
         for mut frame in Frame::all(page) {
-            let mut spans = self.sheet.read(page, &mut frame, layers.is_empty(), budget)?;
+            let mut drawn = Rules::drawn(page, frame);
+            let mut spans =
+                self.sheet.read(page, &mut frame, &drawn.level, layers.is_empty(), budget)?;
+            if frame.is_mirrored {
+                drawn = Rules::drawn(page, frame);
+            }
             line_numbers::remove(&self.sheet, &mut spans, frame.sides());
             self.vocabulary.learn(&self.sheet);
-            layers.push(Layer { frame, spans, is_aside: !layers.is_empty() });
+            layers.push(Layer { frame, spans, drawn, is_aside: !layers.is_empty() });
         }
         Ok(layers)
     }
@@ -142,7 +149,7 @@ impl Layout {
     fn lay_out(
         &mut self,
         page: &Page,
-        Layer { frame, mut spans, is_aside }: Layer,
+        Layer { frame, mut spans, drawn, is_aside }: Layer,
         turned: &mut [Layer],
         structure: &Structure,
         budget: &Budget,
@@ -158,7 +165,6 @@ impl Layout {
         let [header, mut footer] = self.furniture.remove(page_text, &mut spans, body);
         spans.extend(header);
 
-        let drawn = Rules::drawn(page, frame);
         self.sheet.strike(&spans, &drawn.level, budget)?;
         let rules = drawn.with_shading(page, frame);
         let mut lattices = ruled::lattices(&drawn, budget)?;

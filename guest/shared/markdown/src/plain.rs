@@ -2,7 +2,7 @@
 
 use crate::Fence;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use satchel_document::index::Kind;
+use satchel_document::{check_box, index::Kind};
 
 /// Stands before a cell's text, which then cannot open a block.
 const GUARD: &str = "x ";
@@ -105,9 +105,7 @@ impl PlainText {
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                     self.links.push((line, dest_url.into_string()))
                 }
-                Event::TaskListMarker(done) => {
-                    self.text.push_str(if done { "☒ " } else { "☐ " })
-                }
+                Event::TaskListMarker(done) => self.text.extend([check_box(done), " "]),
                 _ => {}
             }
         }

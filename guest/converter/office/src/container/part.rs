@@ -50,6 +50,13 @@ impl<'a> Part<'a> {
         self.size
     }
 
+    /// The caller checks the size first.
+    pub fn into_bytes(mut self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(self.size as usize);
+        self.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     pub fn copy_to(mut self, file: &mut SinkWriter) -> Result<()> {
         loop {
             let bytes = self.fill_buf()?;

@@ -40,10 +40,6 @@ pub fn shading(bytes: &[u8]) -> Paint {
     patterned(bytes.u16_at(8), exact(bytes), exact(bytes.tail(4)))
 }
 
-pub fn is_tinted(paint: Paint) -> bool {
-    !paint.or(Paint::WHITE).is_lost_on(Paint::WHITE)
-}
-
 fn patterned(pattern: u16, front: Paint, back: Paint) -> Paint {
     match pattern {
         0 => back,

@@ -182,11 +182,11 @@ impl Paragraph {
                 GROUND => self.ground = colours::shading(value),
                 NUMBERED_CELL_GROUNDS => {
                     let mut cells = value.chunks(2).map(colours::numbered_shading);
-                    self.has_shaded_cells |= cells.any(colours::is_tinted);
+                    self.has_shaded_cells |= cells.any(Paint::is_tinted);
                 }
                 _ if CELL_GROUNDS.contains(&code) => {
                     let mut cells = value.chunks(colours::SHADING_BYTES).map(colours::shading);
-                    self.has_shaded_cells |= cells.any(colours::is_tinted);
+                    self.has_shaded_cells |= cells.any(Paint::is_tinted);
                 }
                 STORED_APART => self.stored_apart = Some(value.size_at(0)),
                 ROW_DEFINITION => {

@@ -117,7 +117,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             return flow.hold(label.len()).map(|()| 1);
         }
         match (first, character.symbol) {
-            (..0x20, _) => self.mark(first, range.start, offset, character, flow)?,
+            (..0x20, _) => self.mark(first, range.start, character, flow)?,
             (_, Some((font, code))) => {
                 let character = Character { font: Some(font), ..character };
                 self.show(&String::from_iter(char::from_u32(code.into())), character, flow)?;
@@ -132,18 +132,11 @@ impl<'a, 'o> Reader<'a, 'o> {
         Ok(length)
     }
 
-    fn mark(
-        &mut self,
-        mark: u16,
-        at: usize,
-        offset: usize,
-        character: Character,
-        flow: &mut Flow,
-    ) -> Result<()> {
+    fn mark(&mut self, mark: u16, at: usize, character: Character, flow: &mut Flow) -> Result<()> {
         let is_in_text = !self.fields.is_in_instruction();
         match mark {
             PARAGRAPH_END | SECTION_END | CELL_END => {
-                self.end_paragraph(mark, offset, character.style, flow)?
+                self.end_paragraph(mark, character.style, flow)?
             }
             FIELD_BEGIN => self.fields.begin(),
             FIELD_SEPARATOR => {
@@ -223,14 +216,8 @@ impl<'a, 'o> Reader<'a, 'o> {
         Ok(self.is_page_white && (self.paragraph.1.table_depth == 0 || is_bare_row))
     }
 
-    fn end_paragraph(
-        &mut self,
-        mark: u16,
-        offset: usize,
-        style: Style,
-        flow: &mut Flow,
-    ) -> Result<()> {
-        let mut paragraph = Paragraph::at(self.file, &self.styles, offset).1;
+    fn end_paragraph(&mut self, mark: u16, style: Style, flow: &mut Flow) -> Result<()> {
+        let mut paragraph = self.paragraph.1.clone();
         if let (Some(offset), Some(data)) = (paragraph.stored_apart, &mut self.data) {
             let length = data.read(offset, 2)?.u16_at(0).into();
             paragraph.apply(&data.read(offset.saturating_add(2), length)?);

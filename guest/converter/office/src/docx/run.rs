@@ -4,9 +4,8 @@ use super::NoteKind;
 use super::story::Story;
 use super::styles::Properties;
 use crate::container::Xml;
-use crate::flow::check_box;
 use crate::ooxml::{self, drawing_text};
-use satchel_document::{Paint, Style, SymbolFont};
+use satchel_document::{Paint, Style, SymbolFont, check_box};
 use satchel_io::Result;
 
 impl Story<'_, '_, '_, '_> {

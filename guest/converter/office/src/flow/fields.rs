@@ -1,5 +1,7 @@
 //! Word's fields, alike in DOCX, DOC and RTF: an instruction that is hidden, then a result.
 
+use satchel_document::check_box;
+
 /// Word itself nests no deeper than 20.
 const MAX_DEPTH: usize = 64;
 const MAX_INSTRUCTION_BYTES: usize = 8 << 10;
@@ -107,8 +109,4 @@ impl Control {
             _ => String::new(),
         }
     }
-}
-
-pub fn check_box(is_checked: bool) -> &'static str {
-    if is_checked { "☒" } else { "☐" }
 }

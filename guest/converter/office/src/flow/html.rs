@@ -3,15 +3,13 @@
 use super::Flow;
 use crate::container::{Package, resolve};
 use satchel_io::{Result, memory::MemorySource};
-use std::io::Read;
 
 impl Flow<'_, '_> {
     /// Writes the page at once, past any capture, with the pictures that the package holds.
     pub fn write_html(&mut self, package: &Package, path: &str) -> Result<()> {
-        let mut part = package.part(path)?;
+        let part = package.part(path)?;
         package.meter.check_size(part.size())?;
-        let mut bytes = Vec::with_capacity(part.size() as usize);
-        part.read_to_end(&mut bytes)?;
+        let bytes = part.into_bytes()?;
         self.end_code()?;
         satchel_web::html::write(&MemorySource::new(bytes), self.draft, &mut |url, draft| {
             let picture = resolve(path, url);

@@ -16,7 +16,7 @@ mod standing;
 mod table;
 
 pub use emphasis::Emphasis;
-pub use fields::{Control, Fields, check_box};
+pub use fields::{Control, Fields};
 pub use ink::Ink;
 pub use lists::{Counters, Level, Levels, MAX_LEVELS};
 pub use margins::Margins;

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::container::Xml;
-use crate::flow::check_box;
+use satchel_document::check_box;
 use satchel_io::Result;
 
 impl Reader<'_, '_, '_> {

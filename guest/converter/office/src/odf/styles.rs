@@ -47,7 +47,9 @@ impl Styles {
                 "list-style" => self.read_list(xml, xml.string("name"))?,
                 "outline-style" => self.read_list(xml, OUTLINE.into())?,
                 "master-page" => has_pages = true,
-                "page-layout-properties" => self.has_backdrop |= is_tinted(look::fill(xml)),
+                "page-layout-properties" => {
+                    self.has_backdrop |= look::fill(xml).is_some_and(Paint::is_tinted)
+                }
                 "background-image" => self.has_backdrop |= xml.attribute("href").is_some(),
                 "percentage-style" => {
                     let name = xml.string("name");
@@ -155,7 +157,8 @@ impl Styles {
                     style.is_hidden |=
                         xml.flag("display") == Some(false) || xml.has("visibility", "hidden");
                     self.has_backdrop |= (is_automatic && xml.has("run-through", "background"))
-                        || (kind == "drawing-page-properties" && is_tinted(fill));
+                        || (kind == "drawing-page-properties"
+                            && fill.is_some_and(Paint::is_tinted));
                 }
             }
         }
@@ -178,10 +181,6 @@ impl Styles {
         self.lists.insert(name, levels);
         Ok(())
     }
-}
-
-fn is_tinted(fill: Option<Paint>) -> bool {
-    !fill.unwrap_or_default().or(Paint::WHITE).is_lost_on(Paint::WHITE)
 }
 
 fn numbered_level(xml: &Xml, number: usize) -> Level {

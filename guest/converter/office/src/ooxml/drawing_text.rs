@@ -4,7 +4,7 @@ use super::{Relationships, math};
 use crate::container::Xml;
 use crate::flow::{Counters, Flow, Ink, Level, Levels, MAX_LEVELS, Table};
 use satchel_document::Numeral;
-use satchel_document::{Marker, Paint, Role, Style, SymbolFont, Text};
+use satchel_document::{Marker, Paint, Role, Style, SymbolFont, SymbolFonts, Text};
 use satchel_io::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -174,7 +174,7 @@ fn read_run(xml: &mut Xml, links: &Relationships, flow: &mut Flow, text: &mut Te
             "rPr" => look = Look::read(xml, links, flow)?,
             "t" => {
                 let words = xml.text()?.replace("_x000B_", "\n");
-                let words: String = words.chars().map(|c| look.draw(c)).collect();
+                let words: String = words.chars().map(|c| look.fonts.draw(c)).collect();
                 flow.push(text, &words, look.style, look.link)?;
             }
             _ => {}
@@ -188,9 +188,7 @@ fn read_run(xml: &mut Xml, links: &Relationships, flow: &mut Flow, text: &mut Te
 struct Look<'a> {
     style: Style,
     link: Option<&'a str>,
-    /// The fonts for letters, and for the characters in the private range.
-    font: Option<SymbolFont>,
-    symbol_font: Option<SymbolFont>,
+    fonts: SymbolFonts,
 }
 
 impl<'a> Look<'a> {
@@ -210,8 +208,8 @@ impl<'a> Look<'a> {
                     look.link = xml.relationship_id().and_then(|id| links.url(&id));
                     ink.has_effect = true;
                 }
-                "latin" => look.font = SymbolFont::named(&xml.string("typeface")),
-                "sym" => look.symbol_font = SymbolFont::named(&xml.string("typeface")),
+                "latin" => look.fonts.for_letters = SymbolFont::named(&xml.string("typeface")),
+                "sym" => look.fonts.for_private_range = SymbolFont::named(&xml.string("typeface")),
                 "noFill" => is_unfilled = true,
                 "solidFill" => ink.colour = flow.theme.colour(xml)?,
                 "highlight" => ink.highlight = flow.theme.colour(xml)?,
@@ -223,10 +221,5 @@ impl<'a> Look<'a> {
         }
         let is_lost = (is_unfilled && !ink.has_effect) || ink.is_lost(flow.ground, || Ok(false))?;
         Ok(Self { style: style.with(Style::HIDDEN, is_lost), ..look })
-    }
-
-    fn draw(&self, character: char) -> char {
-        let font = self.symbol_font.filter(|_| character >= '\u{f000}').or(self.font);
-        font.map_or(character, |font| font.draw(character))
     }
 }

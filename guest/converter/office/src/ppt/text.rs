@@ -4,7 +4,7 @@ use super::look::Look;
 use crate::container::{Bytes, Cursor, utf16};
 use crate::flow::Flow;
 use crate::office_art::Record;
-use satchel_document::{Marker, Paint, Role, Style, SymbolFont, Text};
+use satchel_document::{Marker, Paint, Role, Style, SymbolFont, SymbolFonts, Text};
 use satchel_io::Result;
 
 const HEADER: u16 = 3999;
@@ -55,9 +55,7 @@ pub struct Pens<'a> {
 struct Run {
     units_left: usize,
     style: Style,
-    /// The fonts for letters, and for the characters in the private range.
-    font: Option<SymbolFont>,
-    symbol_font: Option<SymbolFont>,
+    fonts: SymbolFonts,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -114,8 +112,7 @@ impl Block<'_> {
                     run = Run::read(&mut styles, pens, flow.ground);
                 }
                 run.units_left = run.units_left.saturating_sub(character.len_utf16());
-                let font = run.symbol_font.filter(|_| character >= '\u{f000}').or(run.font);
-                words.push(font.map_or(character, |font| font.draw(character)));
+                words.push(run.fonts.draw(character));
             }
             flow.push(&mut text, words.trim_end_matches('\r'), run.style, None)?;
             flow.paragraph(role, &text)?;
@@ -143,9 +140,9 @@ impl Run {
         let mut field = |bits: u32, bytes| (mask & bits != 0).then(|| fields.take(bytes));
         let flags = mask & field(0xffff, 2).map_or(0, |it| it.u16_at(0).into());
         let font_at = |it: &[u8]| *pens.fonts.get(usize::from(it.u16_at(0)))?;
-        let font = field(FONT, 2).and_then(font_at);
+        let for_letters = field(FONT, 2).and_then(font_at);
         let _ = OTHER_FONTS.map(|bit| field(bit, 2));
-        let symbol_font = field(SYMBOL_FONT, 2).and_then(font_at);
+        let for_private_range = field(SYMBOL_FONT, 2).and_then(font_at);
         field(SIZE, 2);
         let colour = field(COLOUR, 4).map(|it| pens.look.text_colour(it.array(0)));
         let offset = field(OFFSET, 2).map_or(0, |it| it.u16_at(0).cast_signed());
@@ -158,6 +155,6 @@ impl Run {
             .with(Style::SUPERSCRIPT, offset > 0)
             .with(Style::SUBSCRIPT, offset < 0)
             .with(Style::HIDDEN, is_lost);
-        Self { units_left, style, font, symbol_font }
+        Self { units_left, style, fonts: SymbolFonts { for_letters, for_private_range } }
     }
 }

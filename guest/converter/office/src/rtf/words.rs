@@ -93,7 +93,7 @@ impl Reader<'_, '_, '_> {
             "cbpat" if paragraph.ground != Paint::Unknown => paragraph.ground = colour(),
             "shading" if is_on => paragraph.ground = Paint::Unknown,
             "clcbpat" | "clcbpatraw" | "trcbpat" => {
-                self.story.has_shaded_cells |= !colour().or(Paint::WHITE).is_lost_on(Paint::WHITE);
+                self.story.has_shaded_cells |= colour().is_tinted();
             }
             "clshdng" => self.story.has_shaded_cells |= is_on,
             "trowd" => self.story.has_shaded_cells = false,

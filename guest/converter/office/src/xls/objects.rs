@@ -3,11 +3,11 @@
 use super::cells::position;
 use super::records::Records;
 use crate::container::{Bytes, Cursor, Ole};
-use crate::flow::{Flow, check_box};
+use crate::flow::Flow;
 use crate::meter::Meter;
 use crate::office_art::{DRAWING, GROUP, HEADER_BYTES, Record, SHAPE};
 use crate::sheet::{self, Sheet, cell_under};
-use satchel_document::{Position, Role};
+use satchel_document::{Position, Role, check_box};
 use satchel_io::Result;
 use std::collections::BTreeMap;
 

@@ -1,9 +1,8 @@
 //! The check boxes, option buttons and lists that lie over a sheet's cells.
 
 use crate::container::Xml;
-use crate::flow::check_box;
 use crate::sheet::{Sheet, cell_under};
-use satchel_document::Position;
+use satchel_document::{Position, check_box};
 use satchel_io::Result;
 
 /// Places within a cell are in pixels, and these are its usual sides.

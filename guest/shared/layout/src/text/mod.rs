@@ -18,7 +18,7 @@ pub(crate) use words::slanted_text;
 
 use crate::Page;
 use crate::geometry::{Frame, Rect};
-use crate::rules::Rules;
+use crate::rules::Rule;
 use satchel_document::Style;
 use satchel_io::{Budget, Result};
 
@@ -101,12 +101,13 @@ impl Sheet {
         &mut self,
         page: &Page,
         frame: &mut Frame,
+        level: &[Rule],
         is_main: bool,
         budget: &Budget,
     ) -> Result<Vec<Span>> {
         let start = self.text.len();
         budget.spend(4 * page.glyph_count() as u64)?;
-        self.read_words(page, *frame, &Rules::drawn(page, *frame).level, budget)?;
+        self.read_words(page, *frame, level, budget)?;
         self.close_up_letters();
         if is_main {
             self.read_fields(page, *frame, budget)?;

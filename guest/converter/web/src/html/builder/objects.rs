@@ -5,7 +5,7 @@ use crate::html::capture::{Capture, Choice, Math};
 use crate::html::css;
 use crate::html::element::{Kind, Tag};
 use crate::picture;
-use satchel_document::{Block, Marker, Style};
+use satchel_document::{Block, Marker, Style, check_box};
 use satchel_io::Result;
 use satchel_text::transfer;
 
@@ -57,7 +57,7 @@ impl Builder<'_, '_> {
             "checkbox" if self.marker == Some(Marker::Bullet) && self.text.is_blank() => {
                 self.marker = Some(Marker::Task { done });
             }
-            "checkbox" | "radio" => self.push(if done { " ☒ " } else { " ☐ " }),
+            "checkbox" | "radio" => self.push(&format!(" {} ", check_box(done))),
             "hidden" | "password" | "submit" | "button" | "reset" => {}
             _ => self.push(&format!(" {} ", tag.get("value").unwrap_or_default())),
         }
