@@ -43,6 +43,11 @@ function folderTable(folder) {
   return table(["Time over Satchel's under V8", "PDF", "Office"], rows);
 }
 
+function pagesTable({ count, seconds }) {
+  const rows = Object.entries(seconds).map(([name, figure]) => [name, time(figure)]);
+  return table(["Renderer", `CPU for the median of ${count} first pages`], rows);
+}
+
 function qualityTable(quality) {
   const rows = Object.entries(quality).map(([name, { failure, pdf, all, tables }]) => [
     name,
@@ -65,6 +70,7 @@ export function blocks(results, limit) {
     targets: targetTable(results),
     files: (manuals || large) && fileTable({ ...manuals, ...large }, limit),
     folder: folder && folderTable(folder),
+    pages: results.pages && pagesTable(results.pages),
     quality: quality && qualityTable(quality),
     sessions: results.sessions?.table,
     machine: machine(),

@@ -69,6 +69,21 @@ async function folder(options) {
   return results;
 }
 
+async function pages(options) {
+  if (!options.folder) return;
+  const paths = filesIn(options.folder).filter((path) => tools.typeOf(path) === "pdf");
+  const [renderers, files] = [tools.renderers(scratchFolder()), []];
+  for (let pass = 0; pass < WARMING_PASSES; pass++) {
+    for (const path of paths) await race(path, renderers.slice(0, 2), { ...options, rounds: 1 });
+  }
+  for (const path of paths) files.push(await race(path, renderers, options));
+  const drawn = files.filter((file) => Object.values(file).every(({ failure }) => !failure));
+  const middle = ({ name }) => [name, median(drawn.map((file) => file[name].seconds))];
+  return (
+    drawn.length > 0 && { count: drawn.length, seconds: Object.fromEntries(renderers.map(middle)) }
+  );
+}
+
 function sharedStringBytes(workbook) {
   const script = `import re, sys, zipfile
 print(len(re.sub(rb"<[^>]*>", b"", zipfile.ZipFile(sys.argv[1]).read("xl/sharedStrings.xml"))))`;
@@ -145,5 +160,5 @@ function sessions() {
   return { table: spawnSync(process.execPath, [script], options).stdout };
 }
 
-export const USUAL = { manuals, large, folder, scale, model, startup, size };
+export const USUAL = { manuals, large, folder, pages, scale, model, startup, size };
 export const SECTIONS = { ...USUAL, quality, sessions };

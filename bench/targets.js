@@ -102,7 +102,7 @@ function otherRows({ model, startup, size }) {
       [start, 2],
     ),
     row("Start of the example Worker, with workerd's own", "1 s", time(worker), [worker, 1]),
-    row("Both components, gzipped", "3.3 MB", `${rounded(size?.bytes / 1e6)} MB`, [
+    row("`converter` and `files`, gzipped", "3.3 MB", `${rounded(size?.bytes / 1e6)} MB`, [
       size?.bytes,
       3.3e6,
     ]),

@@ -99,3 +99,29 @@ export const floor = {
   install: buildFloor,
   run: (path) => node.ask({ name: "floor", path }),
 };
+
+/** Each draws a PDF's first page at 1,568 pixels, into `folder`. */
+export function renderers(folder) {
+  const program = (name, command) => ({
+    name,
+    run: (path) => programs.ask({ command: command(path) }),
+  });
+  const poppler =
+    (...flags) =>
+    (path) => [
+      "pdftoppm",
+      "-singlefile",
+      "-cropbox",
+      "-scale-to",
+      "1568",
+      ...flags,
+      path,
+      join(folder, "page"),
+    ];
+  return [
+    program(wasmtime.name, (path) => [CLI, "render", path, "--pages", "1", "--out", folder]),
+    { name: v8.name, run: (path) => node.ask({ name: "render", path }) },
+    program("pdftoppm -png", poppler("-png")),
+    program("pdftoppm, not compressed", poppler()),
+  ];
+}

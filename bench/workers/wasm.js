@@ -4,7 +4,7 @@ import { createWriteStream, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import { convert, createSatchel, runtimeStats } from "satchel-wasm";
+import { convert, createSatchel, render, runtimeStats } from "satchel-wasm";
 import { diskStores } from "satchel-wasm/node";
 import { ANYDOC_WASM, FLOOR_WASM } from "../install.js";
 
@@ -31,6 +31,11 @@ const JOBS = {
     const options = { filename: basename(path), signal };
     const [{ capabilities, stats }, seconds] = await timed(() => convert(bytes, options));
     return { capabilities, stats, seconds };
+  },
+
+  async render({ path }) {
+    const pictures = render(readFileSync(path), { pages: "1" });
+    return { seconds: (await timed(() => pictures.next()))[1] };
   },
 
   async anydoc({ path }) {

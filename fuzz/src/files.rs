@@ -1,6 +1,6 @@
 //! The converter's parsers. A file gives Markdown in UTF-8, or an error about the file.
 
-use satchel_formats::prepare::{cut_pdf, inspect_image, inspect_pdf};
+use satchel_formats::prepare::{cut_page, cut_pdf, inspect_image, inspect_pdf};
 use satchel_io::memory::{MemoryFolder, MemorySource};
 use satchel_io::{Budget, Code, Context, Folder, Options, Result, SinkWriter, names};
 
@@ -62,6 +62,7 @@ pub fn convert_and_cut_pdf(bytes: &[u8]) {
     explained(inspect_pdf(&source, &options, &budget()));
     let mut out = SinkWriter::new(MemoryFolder::default().create("cut.pdf").unwrap());
     explained(cut_pdf(&source, &options, &budget(), &mut out));
+    explained(cut_page(&source, 200, &options, &budget(), &mut out));
 }
 
 /// Any bytes have a type, whatever they claim to be.

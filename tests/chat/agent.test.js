@@ -3,11 +3,13 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { deflateSync } from "node:zlib";
 import { convert } from "satchel-wasm";
 import { downloadUrl, processed, upload } from "satchel-wasm/client";
 import sharp from "sharp";
-import { noise, pdf } from "../js/support/fixtures.js";
+import { noise, pdf, pdfStream } from "../js/support/fixtures.js";
 import { latch, until } from "../js/support/helpers.js";
+import { mailWith, onePage, pixelsOf } from "../js/support/pixels.js";
 import { bundle } from "../js/support/workerd.js";
 import { getJson, startAgents, turn } from "./support/agents.js";
 import { DOCX, docx, inlinePart, photo, userMessage } from "./support/fixtures.js";
@@ -43,7 +45,8 @@ for (const [dialect, placeOfViewed] of [
       { tool: "view_pages", input: { upload: "report.pdf", pages: "2" } },
       { tool: "read_upload", input: { upload: "report.pdf", pages: "3" } },
     ];
-    const provider = await startProvider(t, (_, step) => steps[step] ?? "All is well.");
+    // The first request is the OCR's, for the photo.
+    const provider = await startProvider(t, (_, index) => ["", ...steps][index] ?? "All is well.");
     const { chat, client } = await start(t, provider, { dialect });
     const picture = await photo("jpeg", 4000, 3000);
     const question = userMessage(
@@ -56,6 +59,7 @@ for (const [dialect, placeOfViewed] of [
     await fetch(`${chat}/remind`);
     const history = await turn(chat, [question]);
 
+    assert.deepEqual(kinds(provider.requests.shift()), ["user image/jpeg"]);
     const attached = ["user application/pdf", "user image/jpeg"];
     const withViewed = [...attached, `${placeOfViewed} application/pdf`];
     assert.deepEqual(provider.requests.map(kinds), [attached, withViewed, withViewed]);
@@ -213,11 +217,39 @@ test("a 100-page scan outlives a restart, and no finished page is read twice", a
 test("a photo that no model takes reaches it as a JPEG from the Images binding", async (t) => {
   const provider = await startProvider(t);
   const { chat } = await start(t, provider);
-  // The local binding reads AVIF but not HEIC. The two take the same path.
   const part = inlinePart("photo.avif", "image/avif", await photo("avif", 320, 240));
   await turn(chat, [userMessage("first", "What is this?", part)]);
   assert.deepEqual(provider.requests.map(kinds), [["user image/jpeg"]]);
   assert.equal((await sharp(filesIn(provider.requests[0])[0].bytes).metadata()).format, "jpeg");
+});
+
+test("a model that takes only pictures views a page of a PDF inside a mail", async (t) => {
+  const input = { upload: "post.eml", file: "plan.pdf", pages: "1" };
+  const provider = await startProvider(
+    t,
+    (_, step) => [{ tool: "view_pages", input }][step] ?? "Seen.",
+  );
+  const { url } = await start(t, provider, { classes: ["Viewer"], dialect: "openai" });
+  const [width, height] = [4961, 7016];
+  const rows = Buffer.alloc(width * height, 255).fill(0, 0, (width * height) / 2);
+  const scan = onePage("100 0 0 100 0 0 cm /I Do", {
+    resources: "/XObject << /I 5 0 R >>",
+    objects: [
+      pdfStream(
+        `/Subtype /Image /Width ${width} /Height ${height} /BitsPerComponent 8 /ColorSpace /DeviceGray /Filter /FlateDecode`,
+        deflateSync(rows).toString("latin1"),
+      ),
+    ],
+  });
+  const mail = inlinePart("post.eml", "message/rfc822", Buffer.from(mailWith("plan.pdf", scan)));
+  await turn(`${url}/agents/viewer/one`, [userMessage("first", "What is planned?", mail)]);
+
+  assert.deepEqual(provider.requests.map(kinds), [[], ["user image/png"]]);
+  const { at } = pixelsOf(filesIn(provider.requests[1])[0].bytes);
+  assert.deepEqual([at(0.5, 0.25), at(0.5, 0.75)], ["#000000", "#ffffff"]);
+  const { rendererInstances, peakMemoryBytes } = await getJson(`${url}/stats`);
+  assert.equal(rendererInstances, 1);
+  assert.ok(peakMemoryBytes < 64 << 20, `${peakMemoryBytes}`);
 });
 
 test("an Agent that is no chat and has no bucket takes uploads from those it authorizes", async (t) => {

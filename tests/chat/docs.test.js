@@ -14,7 +14,7 @@ const SOURCES = {
   ],
   "docs/preprocessors.md": [
     "examples/chat/server/ocr.ts",
-    "examples/chat/server/heic.ts",
+    "examples/chat/server/avif.ts",
     "host/rust/src/preprocessor.rs",
     "examples/preprocessor/src/lib.rs",
     "examples/preprocessor/compose.wac",

@@ -8,5 +8,6 @@
 import "./uploading.js";
 import "./downloads.js";
 import "./blocks.js";
+import "./pages.js";
 import "./stored.js";
 import "./lifecycle.js";

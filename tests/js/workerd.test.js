@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { convert } from "satchel-wasm";
 import { longText, pdf } from "./support/fixtures.js";
 import { form, json, until } from "./support/helpers.js";
-import { startTestWorker } from "./support/workerd.js";
+import { bundle, startTestWorker, startWorkerd } from "./support/workerd.js";
 
 const REPORT = pdf("Revenue rose in the north.", {
   lines: ["Costs fell in the south."],
@@ -136,4 +138,16 @@ test("an upload cut off by a restart finishes by itself", async () => {
   await until(async () => (await call("/bucket/attempt-2")).length);
   const { status, attempts, extractedContent } = await outcome(`/sessions/cut/uploads/${uploadId}`);
   assert.deepEqual([status, attempts, extractedContent.trim()], ["ready", 2, "It survived."]);
+});
+
+test("a Worker can be bundled without the renderer, and then says so", async (t) => {
+  const env = { WRANGLER_BUILD_CONDITIONS: "workerd,worker,browser,satchel-without-renderer" };
+  const bundled = await bundle(join(import.meta.dirname, "support/worker"), env);
+  assert.equal(readdirSync(bundled).filter((name) => name.endsWith(".wasm")).length, 2);
+  const slim = await startWorkerd(bundled, { objects: { SESSIONS: "Files" } });
+  t.after(slim.close);
+  const session = `${slim.url}/sessions/slim`;
+  const { uploadId } = await (await fetch(`${session}/upload`, form(REPORT, "a.pdf"))).json();
+  const { error } = await (await fetch(`${session}/pages/${uploadId}/1`)).json();
+  assert.equal(error.message, "This Worker was bundled without the renderer.");
 });

@@ -9,24 +9,26 @@ use wac_graph::{CompositionGraph, EncodeOptions, PackageId};
 use wac_parser::Document;
 
 /// The `--dep` flags of `docs/preprocessors.md`: a package's name, and its component.
-const PACKAGES: [(&str, &str); 3] = [
+const PACKAGES: [(&str, &str); 4] = [
     ("satchel:converter", "converter"),
+    ("satchel:renderer", "renderer"),
     ("satchel:files-component", "files"),
     ("example:subtitles", "subtitles"),
 ];
 
 /// `satchel.wasm`, and the two compositions of the example preprocessor.
 pub fn all() -> Result<()> {
-    plug("converter", "files", "satchel")?;
+    plug(&["converter", "renderer"], "files", "satchel")?;
     compose("examples/preprocessor/compose.wac", "satchel-subtitles")?;
     compose("examples/preprocessor/converter.wac", "converter-subtitles")
 }
 
-/// `wac plug`: `socket`, with its imports served by `plug`'s exports.
-fn plug(plug: &str, socket: &str, name: &str) -> Result<()> {
+/// `wac plug`: `socket`, with its imports served by the exports of `plugs`.
+fn plug(plugs: &[&str], socket: &str, name: &str) -> Result<()> {
     let mut graph = CompositionGraph::new();
-    let (plug, socket) = (register(&mut graph, plug)?, register(&mut graph, socket)?);
-    wac_graph::plug(&mut graph, vec![plug], socket)?;
+    let plugs = plugs.iter().map(|plug| register(&mut graph, plug)).collect::<Result<_>>()?;
+    let socket = register(&mut graph, socket)?;
+    wac_graph::plug(&mut graph, plugs, socket)?;
     write(&graph, name)
 }
 
@@ -68,7 +70,7 @@ mod tests {
 
     #[test]
     fn the_components_import_nothing_but_satchel() {
-        for imports in ["converter", "files", "satchel"].map(imports) {
+        for imports in ["converter", "files", "renderer", "satchel"].map(imports) {
             assert!(imports.contains(&"satchel:files/upload-source@0.1.0".into()), "{imports:?}");
             assert!(imports.iter().all(|name| name.starts_with("satchel:files/")), "{imports:?}");
         }
@@ -86,8 +88,9 @@ mod tests {
     }
 
     #[test]
-    fn the_converter_imports_no_store() {
+    fn the_converter_and_the_renderer_import_no_store() {
         let names = ["monitor", "types", "upload-source", "workspace"];
-        assert_eq!(imports("converter"), names.map(|name| format!("satchel:files/{name}@0.1.0")));
+        let names = names.map(|name| format!("satchel:files/{name}@0.1.0"));
+        assert_eq!([imports("converter"), imports("renderer")], [names.clone(), names]);
     }
 }

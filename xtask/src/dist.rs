@@ -1,6 +1,6 @@
 //! `cargo xtask dist`.
 
-use crate::components::Result;
+use crate::components::{NAMES, Result};
 use crate::shell::{Run, command, fresh_folder, root};
 use crate::{build, notices, packages};
 use std::{env, fs};
@@ -9,7 +9,7 @@ pub fn write() -> Result<()> {
     build::product()?;
     let dist = fresh_folder(root().join("dist"))?;
     fs::copy(build::cli_path(), dist.join(format!("satchel{}", env::consts::EXE_SUFFIX)))?;
-    for name in ["converter", "files", "satchel"] {
+    for name in NAMES.into_iter().chain(["satchel"]) {
         fs::copy(build::component(name), dist.join(format!("{name}.wasm")))?;
     }
     notices::write(&dist, notices::Linked::CommandLine)?;

@@ -2,7 +2,7 @@
 
 mod build;
 mod check;
-#[path = "../../host/rust/build/components.rs"]
+#[path = "../../host/rust/build/components/mod.rs"]
 mod components;
 mod compose;
 mod dist;

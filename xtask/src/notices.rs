@@ -1,6 +1,6 @@
 //! The licences of Satchel and of the crates that are linked into it.
 
-use crate::components::{Result, TARGET};
+use crate::components::{NAMES, Result, TARGET};
 use crate::shell::{Run, command, root};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +18,7 @@ pub enum Linked {
 }
 
 pub fn write(folder: &Path, linked: Linked) -> Result<()> {
-    let mut crates = tree(&format!("--package converter --package files --target {TARGET}"))?;
+    let mut crates = tree(&format!("--package {} --target {TARGET}", NAMES.join(" --package ")))?;
     if linked == Linked::CommandLine {
         crates.extend(tree("--package satchel")?);
     }

@@ -3,8 +3,8 @@ import { convertToModelMessages, isStepCount, streamText, wrapLanguageModel } fr
 import { builtins } from "satchel-wasm";
 import { type SatchelAgentOptions, withSatchel } from "satchel-wasm/agents";
 import { satchelMiddleware, satchelTools } from "satchel-wasm/ai-sdk";
+import { avif } from "./avif.js";
 import type { Env } from "./env.js";
-import { heic } from "./heic.js";
 import { modelOf } from "./model.js";
 import { ocr } from "./ocr.js";
 
@@ -12,7 +12,7 @@ export class Chat extends withSatchel(AIChatAgent<Env>) {
   protected satchelOptions(): SatchelAgentOptions {
     return {
       bucket: this.env.BLOBS,
-      preprocessors: [ocr(modelOf(this.env)), heic(this.env.IMAGES), ...builtins()],
+      preprocessors: [ocr(modelOf(this.env)), avif(this.env.IMAGES), ...builtins()],
       // The SDK holds a request in memory several times over, and an isolate has 128 MB.
       limits: { requestBudgetBytes: 8 << 20 },
       // The Worker lets only a chat's owner reach it.

@@ -1,4 +1,4 @@
-// Turns the two components into `generated/`: the core module of each, with and without Asyncify,
+// Turns the components into `generated/`: the core module of each, with and without Asyncify,
 // the table of its functions, jco's declarations of them, and a list of modules for each loader.
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
@@ -15,7 +15,9 @@ const ROOT = resolve(PACKAGE, "../..");
 const COMPONENTS = resolve(ROOT, process.env.SATCHEL_COMPONENTS ?? "target/components");
 const OUT = join(PACKAGE, "generated");
 
-const NAMES = ["converter", "files"];
+/** Every bundle has these, and they may wait for their host. The renderer is handed all it needs. */
+const CORE = ["converter", "files"];
+const NAMES = [...CORE, "renderer"];
 const interfaces = readInterfaces(join(ROOT, "wit"));
 
 async function write(files, folder) {
@@ -40,7 +42,7 @@ async function generate(name) {
   const files = {
     ...Object.fromEntries(Object.entries(transpiled).filter(([path]) => path.endsWith(".d.ts"))),
     [`${name}.core.wasm`]: bytes,
-    [`${name}.asyncify.wasm`]: await asyncify(name, bytes, waiting),
+    ...(CORE.includes(name) && { [`${name}.asyncify.wasm`]: await asyncify(name, bytes, waiting) }),
     "world.js": worldSource(module, interfaces),
     "world.d.ts": "declare const world: (kinds: object) => never;\nexport default world;\n",
   };
@@ -73,12 +75,15 @@ function urlList(paths) {
   return `export default {\n${entries.join("")}};\n`;
 }
 
-const [converter, files] = await Promise.all(NAMES.map(generate));
+const components = await Promise.all(NAMES.map(generate));
+const [converter, files] = components;
 for (const stale of [OUT, join(PACKAGE, "dist")]) await rm(stale, { recursive: true, force: true });
-for (const component of [converter, files]) await write(component.files, component.name);
-const paths = (kind) => NAMES.map((name) => `${name}/${name}.${kind}.wasm`);
+for (const component of components) await write(component.files, component.name);
+const paths = (names, kind) => names.map((name) => `${name}/${name}.${kind}.wasm`);
 const manifest = {
-  initialPages: { converter: converter.initialPages, files: files.initialPages },
+  initialPages: Object.fromEntries(
+    components.map(({ name, initialPages }) => [name, initialPages]),
+  ),
   filesLayout: files.layout,
   // Asked now, so that nobody need load the converter to find out what it accepts.
   builtins: (await withoutHost(converter)).preprocessor.preprocessors()[0].describe(),
@@ -87,16 +92,18 @@ await write(
   {
     "manifest.js": `export default ${JSON.stringify(manifest, null, 2)};\n`,
     "manifest.d.ts": `declare const manifest: {
-  initialPages: { converter: number; files: number };
+  initialPages: Record<${NAMES.map((name) => `"${name}"`).join(" | ")}, number>;
   filesLayout: { stackTop: number; staticsStart: number };
   builtins: { name: string; mimeTypes: string[]; roles: string[] };
 };
 export default manifest;
 `,
     "tools.d.ts": toolTypes((await withoutHost(files)).tools.definitions()),
-    "modules.js": staticList(paths("core")),
-    "modules.d.ts": "declare const all: Record<string, WebAssembly.Module>;\nexport default all;\n",
-    "urls.js": urlList([...paths("core"), ...paths("asyncify")]),
+    "modules.js": staticList(paths(NAMES, "core")),
+    "modules-without-renderer.js": staticList(paths(CORE, "core")),
+    "modules.d.ts":
+      "declare const all: Record<string, WebAssembly.Module | undefined>;\nexport default all;\n",
+    "urls.js": urlList([...paths(NAMES, "core"), ...paths(CORE, "asyncify")]),
     "urls.d.ts": "declare const all: Record<string, () => URL>;\nexport default all;\n",
   },
   ".",

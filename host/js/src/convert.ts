@@ -9,8 +9,6 @@ import {
   type ReadPage,
 } from "./blocks.js";
 import { builtins, checkPreprocessors, isBuiltin } from "./builtins.js";
-import { MIB } from "./bytes.js";
-import { toSatchelError } from "./errors.js";
 import { type CallOptions, type ProcessingOptions, toProperties } from "./options.js";
 import {
   type Artifact,
@@ -22,19 +20,13 @@ import {
 } from "./outcome.js";
 import type { Preprocessor } from "./preprocessor.js";
 import { runFiles } from "./runtime/files.js";
-import type { Host } from "./runtime/host.js";
 import { runtimeOptions } from "./runtime/platform.js";
 import { Folder, Source } from "./runtime/resources.js";
-import { Runs } from "./runtime/runs.js";
-import { hasJspi, type Stats } from "./runtime/stats.js";
-import { Stop } from "./runtime/stop.js";
+import type { Stats } from "./runtime/stats.js";
 import { Scope } from "./scope.js";
-import { type FileInput, type RangeSource, toRangeSource, UploadSource } from "./source.js";
-import { MemoryWorkspace, memoryStores } from "./stores/memory.js";
-
-/** Without JSPI, a Blob up to this size is read at once, so that it converts at full speed. */
-const PRELOAD_BYTES = 16 * MIB;
-const SCRATCH = "scratch";
+import { type FileInput, type RangeSource, UploadSource } from "./source.js";
+import { openFile, SCRATCH, scratchHost } from "./standalone.js";
+import { MemoryWorkspace } from "./stores/memory.js";
 
 /** Unlike an upload, a conversion has `images` off and `inlineMembers` on unless they are set. */
 export interface ConvertOptions extends ProcessingOptions, CallOptions {
@@ -70,9 +62,7 @@ export async function convert(
   options: ConvertOptions = {},
 ): Promise<Conversion> {
   const started = Date.now();
-  const input = await open(file, options).catch((error) =>
-    Promise.reject(toSatchelError(error, "storage")),
-  );
+  const input = await openFile(file, options);
   const {
     preprocessors,
     filename = input.name ?? "",
@@ -140,20 +130,6 @@ function withBlocks<T extends object>(conversion: T, workspace: MemoryWorkspace)
   return conversion as T & typeof methods;
 }
 
-async function open(
-  file: FileInput | ReadableStream<Uint8Array>,
-  { signal }: CallOptions,
-): Promise<RangeSource> {
-  if (file instanceof ReadableStream) {
-    const stop = new Stop().followSignal(signal);
-    const reading = UploadSource.fromStream(file, { maxBytes: runtimeOptions().maxResultBytes });
-    return toRangeSource(await Promise.resolve(stop.race(reading)).finally(() => stop.unlink()));
-  }
-  const source = toRangeSource(file);
-  if (hasJspi || signal || !(file instanceof Blob) || file.size > PRELOAD_BYTES) return source;
-  return { ...source, ...toRangeSource(await file.arrayBuffer()) };
-}
-
 function counted(source: RangeSource, reading: { reads: number; bytesRead: number }): RangeSource {
   const count = (bytes: Uint8Array) => {
     reading.reads++;
@@ -162,16 +138,4 @@ function counted(source: RangeSource, reading: { reads: number; bytesRead: numbe
   };
   const range = (offset: number, length: number) => after(source.range(offset, length), count);
   return { size: source.size, localPath: source.localPath, range };
-}
-
-function scratchHost(preprocessors: Preprocessor[], mayBlock: boolean): Host {
-  return {
-    stores: memoryStores(),
-    preprocessors,
-    mayBlock,
-    settings: [],
-    runs: new Runs(),
-    closing: new Stop(),
-    wake() {},
-  };
 }

@@ -7,6 +7,7 @@ import type { Host } from "./runtime/host.js";
 import { runtimeOptions } from "./runtime/platform.js";
 import { Runs, shuttingDown } from "./runtime/runs.js";
 import { Stop } from "./runtime/stop.js";
+import type { RangeSource } from "./source.js";
 import type { Stores } from "./stores/types.js";
 import { TimerScheduler } from "./timer-scheduler.js";
 
@@ -16,6 +17,7 @@ const RETRY_MS = 5000;
 export interface EngineOptions {
   stores: Stores;
   preprocessors: Preprocessor[];
+  fonts: RangeSource[];
   settings: Properties;
   wake: ((at: number) => Awaitable<void>) | undefined;
   onError: (error: unknown) => void;

@@ -16,6 +16,7 @@ export type { Folder } from "./folder.js";
 export type { CallOptions, Limits, ProcessingOptions, Progress } from "./options.js";
 export type { Artifact, ArtifactRole, Capabilities, Warning } from "./outcome.js";
 export type * from "./preprocessor.js";
+export { type Picture, type RenderOptions, render } from "./render.js";
 export type { Access, RouteOptions } from "./routes.js";
 export { configureRuntime, type RuntimeOptions } from "./runtime/platform.js";
 export { type RuntimeStats, runtimeStats, type Stats } from "./runtime/stats.js";

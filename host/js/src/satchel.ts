@@ -7,6 +7,7 @@ import type { Preprocessor } from "./preprocessor.js";
 import { handleRequest, type RouteOptions } from "./routes.js";
 import type { ModelRows, ProviderLimits } from "./session/model.js";
 import { Session } from "./session/session.js";
+import { type FileInput, toRangeSource } from "./source.js";
 import type { Stores } from "./stores/types.js";
 
 /** Stores, and the settings that hold unless a call gives its own. */
@@ -16,6 +17,8 @@ export interface SatchelOptions
     Omit<ProcessingOptions, "pages" | "password"> {
   /** Replaces the built-ins, unless it includes `...builtins()`. */
   preprocessors?: Preprocessor[];
+  /** TrueType or OpenType files, for drawing text whose own font is not in its file. */
+  fonts?: FileInput[];
   /** The types that may be uploaded, such as `["application/pdf", "image/*"]`. All, unless given. */
   allowedTypes?: string[];
   /** Overrides entries of the providers' table of limits. */
@@ -56,9 +59,13 @@ export function createSatchel(options: SatchelOptions): Satchel {
   const engine = new Engine({
     stores: { workspace, journal, blobs, close: () => options.close?.() },
     preprocessors: checkPreprocessors(options.preprocessors ?? builtins()),
+    fonts: (options.fonts ?? []).map(toRangeSource),
     settings: toProperties({
       images,
       inlineMembers,
+      encoding: options.encoding,
+      hiddenText: options.hiddenText,
+      revisions: options.revisions,
       processingTimeoutMs,
       limits,
       allowedTypes,

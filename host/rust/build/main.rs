@@ -1,4 +1,4 @@
-//! Finds or builds the two components, which the crate embeds.
+//! Finds or builds the components, which the crate embeds.
 
 mod components;
 
@@ -37,6 +37,7 @@ fn locate() -> components::Result<PathBuf> {
         components::NAMES.iter().for_each(|name| watch(&folder.join(format!("{name}.wasm"))));
         return Ok(folder);
     }
+    println!("cargo::rerun-if-env-changed={}", components::WITHOUT_HEIC);
     let root = package.join("../..");
     ["guest", "wit", "Cargo.toml", "Cargo.lock"].iter().for_each(|part| watch(&root.join(part)));
     let toolchain = components::Toolchain::find(&root).ok_or(components::MISSING_TARGET)?;

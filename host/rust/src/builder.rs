@@ -3,7 +3,9 @@
 use crate::runtime::{Converter, Files, Services};
 use crate::stores::{BlobStore, DataFolder, FolderBlobStore, Journal, MemoryFolder};
 use crate::stores::{SqliteJournal, Workspace};
-use crate::{Options, Preprocessor, Result, Satchel, builtins, runs::Runs, worker::Alarm};
+use crate::{
+    Options, Preprocessor, Result, Satchel, UploadSource, builtins, runs::Runs, worker::Alarm,
+};
 use std::{fs::File, num::NonZero, path::Path, sync::Arc, thread};
 
 const DEFAULT_MAX_MEMORY: u64 = 256 << 20;
@@ -19,6 +21,7 @@ pub struct Builder {
     blobs: Option<Arc<dyn BlobStore>>,
     lock: Option<File>,
     preprocessors: Option<Vec<Arc<dyn Preprocessor>>>,
+    fonts: Vec<UploadSource>,
     settings: Options,
     max_memory: Option<u64>,
     concurrency: Option<NonZero<usize>>,
@@ -53,6 +56,11 @@ impl Builder {
     /// formats unless it includes [`builtins`].
     pub fn preprocessors(self, list: impl IntoIterator<Item = Arc<dyn Preprocessor>>) -> Self {
         Self { preprocessors: Some(list.into_iter().collect()), ..self }
+    }
+
+    /// TrueType or OpenType files, for drawing text whose own font is not in its file.
+    pub fn fonts(self, fonts: impl IntoIterator<Item = UploadSource>) -> Self {
+        Self { fonts: fonts.into_iter().collect(), ..self }
     }
 
     /// The timeout, limits and other options that hold where a call gives none.
@@ -97,6 +105,7 @@ impl Builder {
             },
             blobs: self.blobs.unwrap_or_else(|| Arc::new(FolderBlobStore::default())),
             preprocessors: self.preprocessors.unwrap_or_else(builtins),
+            fonts: self.fonts,
             settings: self.settings,
             max_memory: self.max_memory.unwrap_or(DEFAULT_MAX_MEMORY),
             runs: Runs::new(concurrency),

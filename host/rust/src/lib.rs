@@ -1,7 +1,7 @@
 //! File handling for AI agents: takes uploads, turns them into Markdown and artifacts, survives
 //! restarts, and hands files to models within their limits.
 //!
-//! The rules and the parsers are two WebAssembly components, which this crate embeds and runs
+//! The rules and the parsers are WebAssembly components, which this crate embeds and runs
 //! under wasmtime. A file is parsed in an instance of its own, with a memory cap and a deadline.
 //! Calls block; from async code, make them on a blocking thread.
 //!
@@ -46,6 +46,7 @@ mod messages;
 mod names;
 mod options;
 mod outcome;
+mod pictures;
 mod preprocessor;
 mod routes;
 mod runs;
@@ -67,6 +68,7 @@ pub use messages::{ToolDefinition, ToolResult, Tools, Turn};
 pub use names::{Capability, Code, Delivery, Format, Provider, Role, Status};
 pub use options::Options;
 pub use outcome::{Artifact, Outcome};
+pub use pictures::Picture;
 pub use preprocessor::{Description, Job, Preprocessor, builtins, load_preprocessors};
 pub use routes::{Access, Content, Request, Response};
 pub use runtime::exports::tools::SentFile;

@@ -68,6 +68,16 @@ impl Options {
         self.set("revisions", "reject")
     }
 
+    /// The pixels along the longer side of a page that is drawn.
+    pub fn edge(self, pixels: u32) -> Self {
+        self.set("edge", pixels)
+    }
+
+    /// Draws only this part of a page: its left, top, right and bottom, each from 0 to 1.
+    pub fn region(self, [left, top, right, bottom]: [f64; 4]) -> Self {
+        self.set("region", format!("{left},{top},{right},{bottom}"))
+    }
+
     /// The declared type. The bytes decide; this only breaks ties.
     pub fn mime_type(self, mime_type: &str) -> Self {
         self.set("mimeType", mime_type)

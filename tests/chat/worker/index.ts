@@ -1,5 +1,6 @@
 // The example's Agent with a schedule of its own, and with ways for a test to look inside.
 import { Agent, getAgentByName, routeAgentRequest } from "agents";
+import { runtimeStats } from "satchel-wasm";
 import { withSatchel } from "satchel-wasm/agents";
 import { Chat as Example } from "../../../examples/chat/server/chat.js";
 
@@ -38,6 +39,14 @@ export class Chat extends Example {
   }
 }
 
+/** Its model takes pictures and no PDF, and it has no OCR. */
+export class Viewer extends Example {
+  protected override satchelOptions() {
+    const providers = { "openai-chat": { maxDocuments: 0 } };
+    return { ...super.satchelOptions(), preprocessors: undefined, providers };
+  }
+}
+
 /** No chat, and only for those with a key. */
 export class Plain extends withSatchel(Agent<Env>) {
   protected satchelOptions() {
@@ -50,6 +59,7 @@ export class Plain extends withSatchel(Agent<Env>) {
 export default {
   async fetch(request, env) {
     const { pathname } = new URL(request.url);
+    if (pathname === "/stats") return Response.json(runtimeStats());
     if (pathname === "/blobs") return Response.json((await env.BLOBS.list()).objects);
     const doomed = pathname.match(/^\/destroy\/(.+)/)?.[1];
     if (!doomed) return (await routeAgentRequest(request, env)) ?? Response.error();

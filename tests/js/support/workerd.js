@@ -9,7 +9,7 @@ import { ROOT, run, scratchFolder } from "./helpers.js";
 setGlobalDispatcher(new Agent({ pipelining: 0 }));
 
 /** Bundles the Worker in `project` with `wrangler deploy --dry-run`, and returns the output folder. */
-export async function bundle(project) {
+export async function bundle(project, variables) {
   const out = scratchFolder();
   const wrangler = join(ROOT, "node_modules/wrangler/bin/wrangler.js");
   // No telemetry, no check for updates, and no logs in the home folder.
@@ -17,6 +17,7 @@ export async function bundle(project) {
     WRANGLER_SEND_METRICS: "false",
     WRANGLER_HIDE_BANNER: "true",
     XDG_CONFIG_HOME: scratchFolder(),
+    ...variables,
   };
   await run(process.execPath, [wrangler, "deploy", "--dry-run", "--outdir", out], {
     cwd: project,

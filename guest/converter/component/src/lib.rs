@@ -1,10 +1,8 @@
-//! The `converter` component: bindings over `satchel-convert`.
+//! The `converter` component: bindings over `satchel-formats`.
 
+mod pages;
 mod prepare;
 mod preprocessor;
-
-use satchel_bindings::{monitor, report_panics, types};
-use satchel_io::{Budget, Limits, Progress};
 
 #[allow(clippy::too_many_arguments, reason = "generated code")]
 mod wit {
@@ -15,11 +13,3 @@ mod wit {
 }
 
 struct Converter;
-
-/// A budget whose progress goes to the host, which may answer "stop".
-fn watched_budget(limits: &Limits) -> Budget<'static> {
-    report_panics();
-    Budget::new(limits, &|Progress { done, total }| {
-        Ok(monitor::report(&types::Progress { stage: "converting".into(), done, total })?)
-    })
-}

@@ -1,9 +1,9 @@
 //! Exports `prepare`.
 
+use crate::Converter;
 use crate::wit::exports::satchel::files::prepare::{Guest, ImageInfo, ImageTarget, PdfInfo};
-use crate::{Converter, watched_budget};
 use satchel_bindings::types::{Error, Properties};
-use satchel_bindings::{lent_sink, upload_source::Source, workspace::Sink};
+use satchel_bindings::{lent_sink, upload_source::Source, watched_budget, workspace::Sink};
 use satchel_formats::prepare;
 use satchel_io::{self as io, Budget, Options, SinkWriter};
 
@@ -35,7 +35,7 @@ impl Guest for Converter {
     }
 }
 
-fn run<T>(
+pub fn run<T>(
     options: &Properties,
     work: impl FnOnce(&Options, &Budget) -> io::Result<T>,
 ) -> Result<T, Error> {
@@ -43,7 +43,7 @@ fn run<T>(
     Ok(work(&options, &watched_budget(&options.limits))?)
 }
 
-fn write<T>(
+pub fn write<T>(
     options: &Properties,
     sink: &Sink,
     work: impl FnOnce(&Options, &Budget, &mut SinkWriter) -> io::Result<T>,

@@ -1,11 +1,11 @@
 //! Exports the built-in formats as one preprocessor.
 
+use crate::Converter;
 use crate::wit::exports::satchel::files::preprocessor::{
     Description, Guest, GuestPreprocessor, Preprocessor,
 };
-use crate::{Converter, watched_budget};
 use satchel_bindings::types::{Error, Outcome, Properties};
-use satchel_bindings::{upload_source::Source, workspace::Folder};
+use satchel_bindings::{upload_source::Source, watched_budget, workspace::Folder};
 use satchel_io::Context;
 
 pub struct Builtins;

@@ -6,7 +6,17 @@ use satchel_io::{Budget, Context, Folder, Outcome, Result, Source, role};
 /// Makes a PDF or an image fit for a model.
 pub mod prepare {
     pub use satchel_image::{fit as fit_image, inspect as inspect_image};
-    pub use satchel_pdf::{cut as cut_pdf, inspect as inspect_pdf};
+    pub use satchel_pdf::{cut as cut_pdf, cut_page, inspect as inspect_pdf};
+
+    use satchel_io::{Budget, Options, Result, Source};
+
+    /// Of a PDF or an image.
+    pub fn count_pages(source: &dyn Source, options: &Options, budget: &Budget) -> Result<u32> {
+        match media::sniff(source, "", None)?.as_str() {
+            media::PDF => satchel_pdf::count_pages(source, options, budget),
+            _ => satchel_image::count_pages(source, budget),
+        }
+    }
 }
 
 pub const NAME: &str = "builtins";

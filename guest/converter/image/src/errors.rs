@@ -31,15 +31,6 @@ pub(crate) fn explain_png(error: png::DecodingError) -> Error {
     }
 }
 
-pub(crate) fn explain_tiff(error: tiff::TiffError) -> Error {
-    match error {
-        tiff::TiffError::IoError(error) => error.into(),
-        tiff::TiffError::LimitsExceeded => too_much_memory(),
-        tiff::TiffError::UnsupportedError(reason) => Error::unsupported(format!("TIFF: {reason}.")),
-        other => damaged(other),
-    }
-}
-
 pub(crate) fn damaged(reason: impl Display) -> Error {
     Error::corrupt(format!("The image is damaged: {reason}."))
 }

@@ -1,4 +1,4 @@
-//! HEIC cannot be decoded here, but some models take it. They get a copy in which the Exif and XMP
+//! Some models take a HEIC that cannot be decoded here. They get a copy in which the Exif and XMP
 //! items, where a phone notes the place, are blank. The orientation is no part of those.
 
 use satchel_io::{Error, ImageInfo, ImageTarget, Result, SinkWriter, Source, copy};

@@ -1,12 +1,13 @@
 //! Walks the segments of each kind of picture file, without decoding its pixels.
 
 use crate::decode::open;
-use crate::errors::damaged;
 use crate::header::Header;
+use crate::tiff;
 use flate2::CrcReader;
 use image::metadata::Orientation;
 use memchr::memmem;
-use satchel_io::{BlockCache, Budget, Error, Result};
+use satchel_io::{BlockCache, Budget, Result};
+use satchel_pixels::Turn;
 use std::io::{self, Read};
 
 /// Enough of a block of metadata to hold its first directory.
@@ -61,11 +62,13 @@ impl Header {
             self.needs_cleaning = self.needs_cleaning || !is_sound(cache, at, length, budget)?;
             match kind {
                 b"IHDR" if at == 8 => {
-                    if let [width, height, ..] = body()?.as_chunks().0 {
+                    if let [width, height, [_, colour_type, _, _], ..] = body()?.as_chunks().0 {
+                        self.has_alpha = colour_type & 4 != 0;
                         self.width = u32::from_be_bytes(*width);
                         self.height = u32::from_be_bytes(*height);
                     }
                 }
+                b"tRNS" => self.has_alpha = true,
                 b"acTL" => self.has_more_frames = true,
                 b"eXIf" | b"iTXt" | b"tEXt" => self.read_metadata(&body()?),
                 b"zTXt" => self.needs_cleaning = true,
@@ -85,11 +88,13 @@ impl Header {
     }
 
     pub fn read_webp(&mut self, cache: &BlockCache, budget: &Budget) -> Result<()> {
-        let mut at = 12;
+        let (mut at, mut is_opaque) = (12, true);
         while let [ref kind @ .., a, b, c, d] = cache.read(at, 8)?[..] {
             budget.spend(SEGMENT_WORK)?;
             let length = u32::from_le_bytes([a, b, c, d]);
             match kind {
+                b"ALPH" => is_opaque = false,
+                b"VP8 " if is_opaque => self.lossy_data = Some((at + 8, length.into())),
                 b"ANIM" => self.has_more_frames = true,
                 b"EXIF" | b"XMP " => {
                     self.read_metadata(&cache.read(at + 8, METADATA_BYTES.min(length as usize))?);
@@ -102,37 +107,16 @@ impl Header {
         self.read_size(cache)
     }
 
-    pub fn read_tiff(&mut self, cache: &BlockCache) -> Result<()> {
-        const ORIENTATION: u64 = 274;
-        /// The decoder makes room for a list before it reads it. None is longer than one for
-        /// each row of a large picture.
-        const MAX_LIST: u64 = 200_000;
-        let is_little_endian = cache.read(0, 2)? == b"II";
-        let number = |at: u64, length: usize| -> Result<u64> {
-            let mut bytes = cache.read(at, length)?;
-            if is_little_endian {
-                bytes.reverse();
-            }
-            Ok(bytes.iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte)))
-        };
-        if number(2, 2)? != 42 {
-            return Err(Error::unsupported("BigTIFF cannot be read."));
+    pub fn read_tiff(&mut self, cache: &BlockCache, page: u32, budget: &Budget) -> Result<()> {
+        let (pages, directory) = tiff::find_page(cache, page, budget)?;
+        self.pages = pages;
+        if let Some(directory) = &directory {
+            (self.width, self.height) = directory.size();
+            self.turn =
+                Turn::from_exif(directory.number(tiff::tag::ORIENTATION).unwrap_or(1) as u8);
         }
-        let entries = number(4, 4)? + 2;
-        let end = entries + number(entries - 2, 2)? * 12;
-        for entry in (entries..end).step_by(12) {
-            let (tag, count) = (number(entry, 2)?, number(entry + 4, 4)?);
-            // Higher tags hold profiles and other programs' data, and are not read.
-            if tag < 700 && count > MAX_LIST {
-                return Err(damaged("its directory makes no sense"));
-            } else if tag == ORIENTATION {
-                let turn = Orientation::from_exif(number(entry + 8, 2)? as u8);
-                self.orientation = turn.unwrap_or(self.orientation);
-            }
-        }
-        self.has_more_frames = number(end, 4)? != 0;
-        self.needs_cleaning = true;
-        self.read_size(cache)
+        self.directory = directory;
+        Ok(())
     }
 
     pub fn read_size(&mut self, cache: &BlockCache) -> Result<()> {
@@ -150,7 +134,9 @@ impl Header {
     /// Takes EXIF, XMP or IPTC data.
     fn read_metadata(&mut self, block: &[u8]) {
         let exif = block.strip_prefix(b"Exif\0\0").unwrap_or(block);
-        self.orientation = Orientation::from_exif_chunk(exif).unwrap_or(self.orientation);
+        if let Some(orientation) = Orientation::from_exif_chunk(exif) {
+            self.turn = Turn::from_exif(orientation.to_exif());
+        }
         // The EXIF entry that points to the position, in both byte orders; XMP; IPTC.
         let signs: [&[u8]; 7] = [
             b"\x88\x25\0",

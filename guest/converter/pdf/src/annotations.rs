@@ -89,7 +89,7 @@ fn text_of(document: &Document, value: &Object) -> String {
     decode_text(&bytes[..bytes.len().min(MAX_TEXT_BYTES)]).trim().into()
 }
 
-fn comment_text(document: &Document, annotation: &Dict) -> String {
+pub fn comment_text(document: &Document, annotation: &Dict) -> String {
     let plain = text_of(document, &document.get(annotation, "Contents"));
     if !plain.is_empty() {
         return plain;
@@ -108,14 +108,14 @@ pub fn lineage(document: &Document, widget: &Dict) -> impl Iterator<Item = Dict>
     std::iter::successors(Some(widget.clone()), parent).take(MAX_FIELD_DEPTH)
 }
 
+pub fn inherited(document: &Document, widget: &Dict, key: &str) -> Object {
+    let owner = lineage(document, widget).find(|it| it.has(key));
+    owner.map(|field| document.get(&field, key)).unwrap_or_default()
+}
+
 /// `None` if only the widget's appearance can tell what it shows.
-fn field_value(document: &Document, widget: &Dict) -> Option<Value> {
-    let inherited = |key: &str| {
-        lineage(document, widget)
-            .find(|it| it.has(key))
-            .map(|field| document.get(&field, key))
-            .unwrap_or_default()
-    };
+pub fn field_value(document: &Document, widget: &Dict) -> Option<Value> {
+    let inherited = |key: &str| inherited(document, widget, key);
     let (value, flags) = (inherited("V"), inherited("Ff").int().unwrap_or(0u32));
     match inherited("FT").bytes() {
         b"Btn" if flags & PUSH_BUTTON_FLAG != 0 => Some(Value::Text(String::new())),

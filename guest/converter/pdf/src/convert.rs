@@ -87,7 +87,7 @@ impl Converter<'_> {
                 Some(sampled) => sheet = sampled,
                 None => self.read(entry, &mut sheet)?,
             }
-            self.write(&mut sheet, draft)?;
+            self.write(entry, &mut sheet, draft)?;
         }
         Ok(())
     }
@@ -114,7 +114,7 @@ impl Converter<'_> {
         document.check()
     }
 
-    fn write(&mut self, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
+    fn write(&mut self, entry: &PageEntry, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
         let Self { document, layout, pictures, gaps, pinned, .. } = self;
         draft.block(&Block::Page(sheet.page.number))?;
         let is_scan = pictures::is_scan(sheet);
@@ -133,9 +133,9 @@ impl Converter<'_> {
         }
         Gaps::images(sheet, draft);
         if is_scan {
-            gaps.scan(document, sheet, draft)?;
+            gaps.scan(document, entry, sheet, draft)?;
         } else {
-            gaps.text(sheet, draft)?;
+            gaps.text(document, entry, sheet, draft)?;
         }
         if pinned.len() as u64 <= document.limits.convert.max_members {
             pinned.append(&mut sheet.attachments);

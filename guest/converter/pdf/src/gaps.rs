@@ -1,11 +1,13 @@
 //! What the Markdown lacks of each page. It is said in place, and summed up in warnings.
 
-use crate::file::Document;
+use crate::cut::write_page;
+use crate::file::{Document, PageEntry};
 use crate::image::{File, is_skippable};
 use crate::pictures::{scan_parts, warn_skipped};
 use crate::sheet::Sheet;
 use satchel_draft::Draft;
-use satchel_io::{Code, Outcome, PageSet, Result, flag};
+use satchel_io::{Code, ImageTarget, NEEDS_OCR_ENDING, Outcome, PageSet, Region, Result, flag};
+use satchel_layout::Shape;
 
 /// Fewer unreadable glyphs than this, or than a tenth of a page's, are symbols and not words.
 pub const FEW_GLYPHS: usize = 12;
@@ -22,23 +24,33 @@ pub struct Gaps {
 
 impl Gaps {
     /// Offers a scanned page for OCR, or says that it needs it.
-    pub fn scan(&mut self, document: &Document, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
-        let number = sheet.page.number;
-        let notice = format!("Page {number} is a scan and needs OCR.");
+    pub fn scan(
+        &mut self,
+        document: &Document,
+        entry: &PageEntry,
+        sheet: &Sheet,
+        draft: &mut Draft,
+    ) -> Result<()> {
+        let number = entry.number;
+        let notice = format!("Page {number} is a scan and {NEEDS_OCR_ENDING}");
         // Text read from a part of the page would pass for the whole.
         if draft.options.scans && sheet.dropped_area == 0. {
             let stored = File::of(document, scan_parts(sheet)).and_then(|file| {
                 draft.add_scan(file.mime_type(), number, &notice, |out| file.write(document, out))
             });
-            match stored {
+            return match stored {
                 Err(error) if is_skippable(&error) => {
                     warn_skipped(draft, number, error);
+                    self.scans.push(number);
+                    draft.notice(&notice)
                 }
-                other => return other,
-            }
+                other => other,
+            };
         }
-        self.scans.push(number);
-        draft.notice(&notice)
+        if !offer_whole(document, entry, &notice, draft)? {
+            self.scans.push(number);
+        }
+        Ok(())
     }
 
     /// Says so if images are wanted, and a page has more than can be held.
@@ -49,14 +61,25 @@ impl Gaps {
     }
 
     /// Says so if a page has text that could not be decoded.
-    pub fn text(&mut self, sheet: &Sheet, draft: &mut Draft) -> Result<()> {
-        let (number, read) = (sheet.page.number, sheet.page.glyph_count());
+    pub fn text(
+        &mut self,
+        document: &Document,
+        entry: &PageEntry,
+        sheet: &Sheet,
+        draft: &mut Draft,
+    ) -> Result<()> {
+        let (number, read) = (entry.number, sheet.page.glyph_count());
         let lacks_words = sheet.unreadable > read || sheet.unreadable >= FEW_GLYPHS.max(read / 10);
-        let is_drawn = sheet.outlines >= MANY_OUTLINES && read < sheet.outlines / 8;
+        // Large letters cannot be told from other curves.
+        let has_curves = || sheet.page.shapes.iter().any(|it| matches!(it, Shape::Drawing(_)));
+        let is_drawn = (sheet.outlines >= MANY_OUTLINES && read < sheet.outlines / 8)
+            || (read == 0 && has_curves());
         if lacks_words || is_drawn {
-            self.unreadable.push(number);
-            draft
-                .notice(&format!("Page {number} has text that cannot be decoded and needs OCR."))?;
+            let notice =
+                format!("Page {number} has text that cannot be decoded and {NEEDS_OCR_ENDING}");
+            if !offer_whole(document, entry, &notice, draft)? {
+                self.unreadable.push(number);
+            }
         } else if sheet.unreadable > 0 {
             self.symbols.push(number);
         }
@@ -113,4 +136,24 @@ impl Gaps {
             flag.into_iter().for_each(|flag| outcome.raise(flag));
         }
     }
+}
+
+/// Writes the notice. If a host reads scans, the page goes with it, for the pipeline to draw.
+/// Tells whether it did.
+fn offer_whole(
+    document: &Document,
+    entry: &PageEntry,
+    notice: &str,
+    draft: &mut Draft,
+) -> Result<bool> {
+    if draft.options.ocr {
+        let offered = draft.offer_scan(media::PDF, entry.number, Some(notice), |out| {
+            write_page(document, entry, Region::WHOLE, ImageTarget::SCAN.max_edge, out).map(drop)
+        });
+        match offered {
+            Err(error) if error.is_damage() => warn_skipped(draft, entry.number, error),
+            other => return other.map(|()| true),
+        }
+    }
+    draft.notice(notice).map(|()| false)
 }

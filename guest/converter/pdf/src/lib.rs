@@ -11,7 +11,6 @@ mod convert;
 mod crypt;
 mod cut;
 mod file;
-mod filter;
 mod font;
 mod gaps;
 mod image;
@@ -25,10 +24,16 @@ mod structure;
 mod syntax;
 
 pub use convert::convert;
-pub use cut::cut;
+pub use cut::{cut, cut_page};
 
 use file::{Document, Pages};
-use satchel_io::{Budget, Options, PdfInfo, Result, Source};
+use satchel_io::{Budget, Options, PageSet, PdfInfo, Result, Source};
+
+/// Reads no more than the tree of pages.
+pub fn count_pages(source: &dyn Source, options: &Options, budget: &Budget) -> Result<u32> {
+    let document = Document::open(source, options, budget)?;
+    Ok(Pages::find(&document, Some(&PageSet::range(1, 1)))?.count)
+}
 
 /// Counts a PDF's pages, and tells whether it is encrypted or damaged. Fails with `encrypted` if
 /// the password in `options` does not open it.

@@ -50,7 +50,12 @@ pub fn apply(
 }
 
 /// The stretch of each line of text that an annotation marks.
-fn lines(document: &Document, annotation: &Dict, corners: [f32; 4], matrix: &Matrix) -> Vec<Rect> {
+pub fn lines(
+    document: &Document,
+    annotation: &Dict,
+    corners: [f32; 4],
+    matrix: &Matrix,
+) -> Vec<Rect> {
     let numbers: Vec<f32> = document
         .get(annotation, "QuadPoints")
         .array()
@@ -73,12 +78,16 @@ fn strike(rect: Rect, page: &mut Page) {
 }
 
 fn colour(document: &Document, annotation: &Dict, key: &str) -> Paint {
+    rgb(document, annotation, key).map_or(Paint::Unset, paint_of)
+}
+
+pub fn rgb(document: &Document, owner: &Dict, key: &str) -> Option<[f32; 3]> {
     let values: Vec<f32> =
-        document.get(annotation, key).array().iter().take(5).filter_map(|it| it.number()).collect();
+        document.get(owner, key).array().iter().take(5).filter_map(|it| it.number()).collect();
     match values[..] {
-        [grey] => paint_of([grey; 3]),
-        [red, green, blue] => paint_of([red, green, blue]),
-        [c, m, y, black] => paint_of([c, m, y].map(|ink| 1. - ink - black)),
-        _ => Paint::Unset,
+        [grey] => Some([grey; 3]),
+        [red, green, blue] => Some([red, green, blue]),
+        [c, m, y, black] => Some([c, m, y].map(|ink| 1. - ink - black)),
+        _ => None,
     }
 }

@@ -46,6 +46,11 @@ impl Matrix {
         ((x * d - y * c) / determinant, (y * a - x * b) / determinant)
     }
 
+    /// The point that is mapped to this one.
+    pub fn inverse_point(&self, (x, y): Point) -> Point {
+        self.inverse_vector(x - self.0[4], y - self.0[5])
+    }
+
     #[inline]
     pub fn point(&self, x: f32, y: f32) -> Point {
         let (x, y) = self.vector(x, y);

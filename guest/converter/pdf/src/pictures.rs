@@ -15,8 +15,7 @@ use std::ops::Range;
 /// An image with a shorter side, in points or in pixels, is a bullet, an icon or a rule.
 const MIN_SIDE: f32 = 20.;
 const MIN_AREA: f32 = 36. * 36.;
-/// The share of a page that images cover if it is a scan: with no text at all, and with stamps.
-const BARE_SCAN_COVER: f32 = 0.1;
+/// The share of a page that images cover if it is a scan with stamps.
 const STAMPED_SCAN_COVER: f32 = 0.6;
 const FULL_COVER: f32 = 0.9;
 /// A stamp is a line or two of small type.
@@ -45,7 +44,7 @@ pub fn is_scan(sheet: &Sheet) -> bool {
     let mut glyphs =
         page.glyphs().filter(|(_, text)| !text.trim().is_empty()).map(|(glyph, _)| glyph);
     if cover < STAMPED_SCAN_COVER || sheet.has_text_layer {
-        return cover >= BARE_SCAN_COVER && glyphs.next().is_none();
+        return cover * page.width * page.height >= MIN_AREA && glyphs.next().is_none();
     }
     // A slide may be a photograph with a few words on it, but lies on its side or has large type.
     let is_filled_sheet =
@@ -125,7 +124,7 @@ impl Pictures {
                 warn_skipped(draft, page, error);
                 Ok(None)
             }
-            other => other.map(Some),
+            other => other,
         }
     }
 }

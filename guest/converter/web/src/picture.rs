@@ -19,6 +19,6 @@ pub fn store(mime_type: &str, bytes: &mut dyn Read, draft: &mut Draft) -> Result
             draft.outcome.warn("image-skipped", "A damaged picture was left out.");
             Ok(None)
         }
-        stored => stored.map(Some),
+        stored => stored,
     }
 }

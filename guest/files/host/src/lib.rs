@@ -4,7 +4,7 @@
 pub mod digest;
 
 use satchel_io::{Context, Folder, Outcome, Properties, Result, Sink, Source};
-use satchel_io::{ImageInfo, ImageTarget, PdfInfo};
+use satchel_io::{Drawing, ImageInfo, ImageTarget, PdfInfo, Warning};
 use std::any::Any;
 
 /// All the imports, as one value to pass around.
@@ -164,7 +164,7 @@ pub trait Preprocessors {
     fn list(&self) -> Vec<Box<dyn Preprocessor>>;
 }
 
-/// Mirrors `wit/prepare.wit`, which states the contract.
+/// Mirrors `prepare`, `pages` and `render` in `wit/`, which states their contracts.
 pub trait Prepare {
     /// Counts a PDF's pages, and says whether it is sound.
     fn inspect_pdf(&self, source: &dyn Source, options: &[(String, String)]) -> Result<PdfInfo>;
@@ -189,4 +189,25 @@ pub trait Prepare {
         options: &[(String, String)],
         sink: &mut dyn Sink,
     ) -> Result<ImageInfo>;
+
+    /// Of a PDF or an image.
+    fn count_pages(&self, source: &dyn Source, options: &[(String, String)]) -> Result<u32>;
+
+    /// Writes one page of a PDF for [`draw`](Self::draw), and returns what it lacks.
+    fn cut_page(
+        &self,
+        source: &dyn Source,
+        max_edge: u32,
+        options: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<Vec<Warning>>;
+
+    /// Writes such a page, or a drawing, as a PNG or a JPEG.
+    fn draw(
+        &self,
+        source: &dyn Source,
+        target: &ImageTarget,
+        options: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<Drawing>;
 }

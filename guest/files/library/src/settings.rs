@@ -1,6 +1,6 @@
 //! One call's options over the host's settings.
 
-use satchel_io::{Error, Limits, Options, PageSet, Properties, Result, property};
+use satchel_io::{Error, ImageTarget, Limits, Options, PageSet, Properties, Result, property};
 use satchel_providers::{Format, Provider, choose};
 
 pub struct Settings {
@@ -46,6 +46,15 @@ impl Settings {
     /// The options for the converter, with only these pages chosen.
     pub fn for_pages(&self, pages: Option<&PageSet>) -> Properties {
         Options { pages: pages.cloned(), ..self.conversion.clone() }.to_properties()
+    }
+
+    /// What a page or a tile must fit for this model.
+    pub fn picture_target(&self) -> ImageTarget {
+        let ImageTarget { max_edge, max_bytes } = ImageTarget::for_models(self.limits());
+        ImageTarget {
+            max_edge: max_edge.min(self.provider.max_image_edge),
+            max_bytes: max_bytes.min(self.provider.max_image_bytes),
+        }
     }
 
     pub fn require_provider(&self) -> Result<()> {

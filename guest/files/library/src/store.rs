@@ -6,7 +6,7 @@ use crate::scratch::Scratch;
 use crate::{Rendition, Session, StoredFile, unless_fault};
 use satchel_host::digest::{self, Fingerprint};
 use satchel_io::{
-    Error, Folder, ImageTarget, Options, Outcome, PageSet, Result, Source, copy, flag, role,
+    Error, Folder, ImageTarget, Options, Outcome, PageSet, Region, Result, Source, copy, flag, role,
 };
 use satchel_uploads::check_file_size;
 use sha2::{Digest, Sha256};
@@ -23,7 +23,8 @@ pub fn store(
     check_file_size(source.size(), session.limits().uploads.max_file_bytes)?;
     let mime_type = media::sniff(source, name, declared)?;
     let pages = session.settings.conversion.pages.as_ref();
-    if media::is_decodable_image(&mime_type) {
+    // A host may have its own decoder for HEIC.
+    if media::is_decodable_image(&mime_type) && mime_type != media::HEIC {
         return store_image(session, source, None);
     }
     if mime_type == media::PDF
@@ -99,7 +100,11 @@ fn store_image(
 ) -> Result<StoredFile> {
     let options = session.settings.for_pages(None);
     let info = session.host.prepare.inspect_image(source, &options)?;
-    if info.plain && StoredFile::can_hold(&info.mime_type) {
+    // One copy would lose the other pages of a fax, or the legibility of a long screenshot.
+    let has_parts = Region::tiles((info.width, info.height), STORED_IMAGE.max_edge / 2).len() > 1
+        || (info.mime_type == media::TIFF
+            && session.host.prepare.count_pages(source, &options)? > 1);
+    if (info.plain || has_parts) && StoredFile::can_hold(&info.mime_type) {
         return StoredFile::keep(session, source, &info.mime_type, origin);
     }
     let scratch = Scratch::new(session)?;

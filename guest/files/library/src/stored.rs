@@ -6,13 +6,14 @@ use satchel_io::{Error, Result, Source, copy};
 use satchel_json::quote;
 use satchel_uploads::{DOCUMENTS, IMAGES};
 
-const KINDS: [(&str, &str, &str); 6] = [
+const KINDS: [(&str, &str, &str); 7] = [
     (media::PDF, DOCUMENTS, "pdf"),
     (media::MARKDOWN, DOCUMENTS, "md"),
     (media::PNG, IMAGES, "png"),
     (media::JPEG, IMAGES, "jpg"),
     (media::GIF, IMAGES, "gif"),
     (media::WEBP, IMAGES, "webp"),
+    (media::TIFF, IMAGES, "tiff"),
 ];
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! The file behind a reference, be it an upload or a stored file.
 
-use crate::{Address, Session, StoredFile, verify};
-use satchel_io::names::safe_name;
-use satchel_io::{Error, PageSet, Result, Source, Warning, role};
+use crate::{Address, Session, StoredFile, members, verify};
+use satchel_io::names::{PART_OF_IMAGE, safe_name};
+use satchel_io::{Artifact, Error, PageSet, Result, Source, Warning, role};
 use satchel_json::quote;
 use satchel_uploads::{Memo, Upload};
 
@@ -14,6 +14,7 @@ pub enum Origin {
 }
 
 /// As much of an upload as a request needs. A history's thousands are all held at once.
+#[derive(Default)]
 pub struct Summary {
     pub upload_id: String,
     filename: String,
@@ -25,12 +26,17 @@ pub struct Summary {
     pub warnings: Vec<Warning>,
     /// The path of the first artifact with each of [`ROLES`].
     artifacts: [Option<String>; ROLES.len()],
+    /// Starts the paths of what was made of the file. It is empty except for a member.
+    pub(crate) home: String,
 }
 
 impl From<Upload> for Summary {
     fn from(upload: Upload) -> Self {
-        let path =
-            |role| upload.artifacts.iter().find(|it| it.role == role).map(|it| it.path.clone());
+        let first = |role| upload.artifacts.iter().find(|it| it.role == role);
+        // A tile or a page cannot stand for the picture.
+        let is_part =
+            |it: &Artifact| it.role == role::MODEL_IMAGE && it.path.starts_with(PART_OF_IMAGE);
+        let path = |role| first(role).filter(|it| !is_part(it)).map(|it| it.path.clone());
         let artifacts = ROLES.map(path);
         let Upload { upload_id, filename, sha256, completed_at, .. } = upload;
         let Upload { pages, chosen_pages, capabilities, warnings, .. } = upload;
@@ -44,6 +50,7 @@ impl From<Upload> for Summary {
             capabilities,
             warnings,
             artifacts,
+            home: String::new(),
         }
     }
 }
@@ -66,28 +73,66 @@ impl Subject {
     pub fn find(session: &Session, address: &Address, name: Option<&str>) -> Result<Self> {
         if address.is_stored() {
             let file = StoredFile::find(session, &address.key, None)?;
-            return Ok(Self::stored(file, address.pages.clone(), name));
+            return Ok(Self::stored(file, name).at(address));
         }
         let upload = session.ready_upload(&address.key)?;
         let has_members = upload.artifacts.iter().any(|artifact| artifact.role == role::MEMBER);
         let links_to_members = has_members && !session.uploads.inlines_members(&address.key)?;
         let mut subject = Self {
-            address: Address { key: address.key.clone(), pages: upload.chosen_pages.clone() },
+            address: Address { pages: upload.chosen_pages.clone(), ..address.clone() },
             name: safe_name(&upload.filename),
             mime_type: upload.mime_type.clone(),
             size: upload.size,
             links_to_members,
             origin: Origin::Upload(Box::new(upload.into())),
         };
+        if let Some(path) = address.file() {
+            subject.enter(session, path)?;
+        }
         address.pages.iter().try_for_each(|pages| subject.narrow_to(pages))?;
         Ok(subject)
     }
 
-    pub fn stored(file: StoredFile, pages: Option<PageSet>, name: Option<&str>) -> Self {
+    /// Becomes the member or the picture at `path`. The upload's pages do not bound its own.
+    fn enter(&mut self, session: &Session, path: &str) -> Result<()> {
+        let artifacts = session.uploads.get(&self.address.key)?.artifacts;
+        let member = members(&artifacts).into_iter().find(|member| member.file.path == path);
+        let is_picture = |it: &&Artifact| it.path == path && it.mime_type.starts_with("image/");
+        let file = member.as_ref().map(|it| it.file).or_else(|| artifacts.iter().find(is_picture));
+        let (Some(file), Origin::Upload(upload)) = (file, &mut self.origin) else {
+            return Err(Error::not_found("The upload holds no such file."));
+        };
+        let markdown = member.as_ref().and_then(|it| it.markdown).map(|it| it.path.clone());
+        let (name, home) =
+            member.map_or((path.into(), format!("{path}/")), |it| (it.name, it.home));
+        (self.name, self.mime_type, self.size) =
+            (safe_name(&name), file.mime_type.clone(), file.size);
+        (self.address.pages, self.links_to_members) = (None, false);
+        **upload = Summary {
+            upload_id: self.address.key.clone(),
+            filename: name,
+            completed_at: upload.completed_at,
+            artifacts: [markdown, None, None],
+            home,
+            ..Summary::default()
+        };
+        let pages = self.count_pages(session)?;
+        if let Origin::Upload(upload) = &mut self.origin {
+            upload.pages = pages;
+        }
+        Ok(())
+    }
+
+    /// Takes the pages and the view of a stored file from a reference.
+    pub fn at(self, address: &Address) -> Self {
+        Self { address: Address { key: self.address.key, ..address.clone() }, ..self }
+    }
+
+    pub fn stored(file: StoredFile, name: Option<&str>) -> Self {
         let kind = if media::is_image(file.mime_type) { "image" } else { "document" };
         let extension = media::extension(file.mime_type).unwrap_or_default();
         Self {
-            address: Address { key: file.path.clone(), pages },
+            address: Address::whole(&file.path),
             name: name.map_or_else(|| format!("{kind}.{extension}"), safe_name),
             mime_type: file.mime_type.into(),
             size: file.size,
@@ -152,6 +197,14 @@ impl Subject {
         }
     }
 
+    /// For a few pages, which must not cost a pass over all of a large upload.
+    pub(crate) fn original_for_pages(&self, session: &Session) -> Result<Box<dyn Source>> {
+        match self.origin {
+            Origin::Upload(_) => self.unchecked_original(session),
+            Origin::Stored(_) => self.original(session),
+        }
+    }
+
     /// The file as it came, checked against its hash.
     pub fn original(&self, session: &Session) -> Result<Box<dyn Source>> {
         verify(self.unchecked_original(session)?, self.sha256())
@@ -160,7 +213,7 @@ impl Subject {
     pub fn unchecked_original(&self, session: &Session) -> Result<Box<dyn Source>> {
         match &self.origin {
             Origin::Stored(file) => session.folder.open(&file.path),
-            Origin::Upload(upload) => session.uploads.open(&upload.upload_id, None),
+            Origin::Upload(upload) => session.uploads.open(&upload.upload_id, self.address.file()),
         }
     }
 
@@ -174,6 +227,16 @@ impl Subject {
         format!("{kind} {} {}", self.address.url(), self.run())
     }
 
+    /// The same for what holds whichever pages are chosen.
+    pub(crate) fn key_of_whole(&self, kind: &str) -> String {
+        format!(
+            "{kind} {} {} {}",
+            self.address.key,
+            self.run(),
+            self.address.file().unwrap_or_default()
+        )
+    }
+
     /// Tells one conversion of an upload from the next.
     pub(crate) fn run(&self) -> u64 {
         self.upload().and_then(|upload| upload.completed_at).unwrap_or_default()
@@ -181,10 +244,14 @@ impl Subject {
 
     /// Where that is kept until the file is erased.
     pub fn memo<'a>(&self, session: &'a Session, kind: &str) -> Memo<'a> {
+        self.memo_under(session, &self.key(kind))
+    }
+
+    pub(crate) fn memo_under<'a>(&self, session: &'a Session, key: &str) -> Memo<'a> {
         let about = match &self.origin {
             Origin::Upload(upload) => &upload.upload_id,
             Origin::Stored(file) => &file.sha256,
         };
-        session.uploads.memo(about, &self.key(kind))
+        session.uploads.memo(about, key)
     }
 }

@@ -91,12 +91,10 @@ impl<'a> Reference<'a> {
         match &self.target {
             Target::Address { address, size: Some(size) } => {
                 let file = StoredFile::find(session, &address.key, Some(*size))?;
-                Ok(Subject::stored(file, address.pages.clone(), name))
+                Ok(Subject::stored(file, name).at(address))
             }
             Target::Address { address, .. } => Subject::find(session, address, name),
-            Target::Inline(payload) => {
-                Ok(Subject::stored(self.store(session, *payload)?, None, name))
-            }
+            Target::Inline(payload) => Ok(Subject::stored(self.store(session, *payload)?, name)),
             Target::Remote(_) => Err(Error::unsupported("The model takes no image by its URL.")),
             Target::Broken => Err(Error::invalid_argument("The reference names no stored file.")),
         }
@@ -175,14 +173,17 @@ pub fn citations(sdk_options: Node) -> Option<bool> {
 }
 
 fn addressed<'a>(key: Node, part: Node, size: Option<u64>) -> Target<'a> {
-    let pages = part.get("pages");
-    match (key.text(), pages.text().or_else(|| pages.number().map(|page| page.to_string()))) {
-        (Some(key), pages) => match pages.map(|pages| pages.parse()).transpose() {
-            Ok(pages) => Target::Address { address: Address { key, pages }, size },
-            Err(_) => Target::Broken,
-        },
-        (None, _) => Target::Broken,
-    }
+    let narrow = |address: Address, name| {
+        let value = part.get(name);
+        match value.text().or_else(|| value.number().map(|page| page.to_string())) {
+            Some(value) => address.with(name, &value),
+            None => Some(address),
+        }
+    };
+    let address = key
+        .text()
+        .and_then(|key| Address::PARAMETERS.into_iter().try_fold(Address::whole(key), narrow));
+    address.map_or(Target::Broken, |address| Target::Address { address, size })
 }
 
 fn linked<'a>(url: Node) -> Target<'a> {

@@ -8,6 +8,8 @@ mod join;
 mod joined;
 mod links;
 mod offer;
+pub mod pictures;
+mod scans;
 mod slice;
 mod walk;
 

@@ -4,13 +4,16 @@ use crate::check::remark;
 use crate::join::{Child, Join, Verdict, read_text};
 use crate::offer::{Candidate, Offer};
 use crate::slice::{Checkpoint, Frame, Tally, cost_ms};
-use crate::{CONVERTED, Job};
+use crate::{CONVERTED, Job, scans};
 use satchel_host::Progress;
 use satchel_io::{
-    Artifact, Code, Context, Error, Folder, Limits, Outcome, PageSet, Result, Source, flag, role,
+    Artifact, Code, Context, Error, Folder, Limits, Outcome, Result, Source, flag, role,
 };
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+
+/// What a slice is charged for drawing a page at the size for OCR.
+const DRAWING_MS: u64 = 500;
 
 pub struct Walk<'a> {
     job: &'a Job<'a>,
@@ -58,7 +61,8 @@ impl<'a> Walk<'a> {
         };
         let mut context = self.job.context.clone();
         let options = &mut context.options;
-        options.scans &= options.images || self.candidates.iter().any(Candidate::reads_scans);
+        options.ocr = options.scans && self.reads_scans();
+        options.scans &= options.images || options.ocr;
         let offer = Offer { source, mime_type, context: &context, folder, label: "" };
         let mut outcome = self.convert(candidate, &offer, 0)?;
         if let Some(halt) = self.halt.take() {
@@ -70,6 +74,24 @@ impl<'a> Walk<'a> {
 
     fn find(&self, mime_type: &str, role: &str) -> Option<&Candidate> {
         self.candidates.iter().find(|candidate| candidate.takes(mime_type, role))
+    }
+
+    fn reads_scans(&self) -> bool {
+        self.candidates.iter().any(Candidate::reads_scans)
+    }
+
+    /// Whether a scan can be read only once it is drawn.
+    fn needs_drawing(&self, Artifact { mime_type, role, .. }: &Artifact) -> bool {
+        let is_taken = |mime_type| self.find(mime_type, role::SCAN).is_some();
+        role == role::SCAN
+            && (mime_type == media::PDF || !is_taken(mime_type))
+            && media::can_be_drawn(mime_type)
+            && !matches!(mime_type.as_str(), media::PNG | media::JPEG)
+            && is_taken(media::PNG)
+    }
+
+    fn may_be_described(&self, scan: &Artifact) -> bool {
+        scans::is_embedded(scan) && self.find(&scan.mime_type, role::IMAGE).is_some()
     }
 
     /// Converts a file and what is inside it, and leaves its `content.md`.
@@ -91,7 +113,16 @@ impl<'a> Walk<'a> {
                 self.paused.borrow_mut().push(frame);
                 return Err(Error::cancelled("The slice is over."));
             }
-            let child = self.visit(&mut frame.outcome, index, offer, depth + 1);
+            let mut child = self.visit(&mut frame.outcome, index, offer, depth + 1);
+            if let Ok(Child { verdict: Verdict::Blank | Verdict::Unread, .. }) = child
+                && self.may_be_described(&frame.outcome.artifacts[index])
+            {
+                let (artifacts, home) = (&mut frame.outcome.artifacts, format!("{CONVERTED}/"));
+                let home = home + &artifacts[index].path + "/";
+                artifacts[index].role = role::IMAGE.into();
+                artifacts.retain(|it| !it.path.starts_with(&home));
+                child = self.visit(&mut frame.outcome, index, offer, depth + 1);
+            }
             if !self.paused.borrow().is_empty() {
                 self.paused.borrow_mut().push(frame);
                 return child.map(|_| Outcome::default());
@@ -112,7 +143,7 @@ impl<'a> Walk<'a> {
             limits: &offer.context.options.limits,
         }
         .write(&mut outcome)?;
-        flag_unread_scans(&mut outcome, &children);
+        scans::flag_unread(&mut outcome, &children);
         Ok(outcome)
     }
 
@@ -150,6 +181,7 @@ impl<'a> Walk<'a> {
     fn is_wanted(&self, artifact: &Artifact) -> bool {
         match artifact.role.as_str() {
             role::MEMBER => artifact.size > 0,
+            role::SCAN if self.needs_drawing(artifact) || self.may_be_described(artifact) => true,
             role::SCAN | role::IMAGE => self.find(&artifact.mime_type, &artifact.role).is_some(),
             _ => false,
         }
@@ -230,6 +262,9 @@ impl<'a> Walk<'a> {
         home: &str,
         depth: u64,
     ) -> Result<Option<Outcome>> {
+        if self.needs_drawing(artifact) {
+            return self.convert_drawn(artifact, parent, label, home, depth);
+        }
         let source = match parent.folder.open(&artifact.path) {
             Err(error) if error.code == Code::NotFound && artifact.blob_ref.is_some() => {
                 return Ok(None);
@@ -251,6 +286,24 @@ impl<'a> Walk<'a> {
         let offer =
             Offer { source: &*source, mime_type, context: &context, folder: &*folder, label };
         self.convert(candidate, &offer, depth).map(Some)
+    }
+
+    /// A document keeps its own picture, but a page that was cut only to be drawn gives way.
+    fn convert_drawn(
+        &self,
+        scan: &mut Artifact,
+        parent: &Offer,
+        label: &str,
+        home: &str,
+        depth: u64,
+    ) -> Result<Option<Outcome>> {
+        let mut drawn = scans::draw(self.job.host, scan, parent)?;
+        self.cost_ms.set(self.cost_ms.get() + DRAWING_MS);
+        let outcome = self.convert_artifact(&mut drawn, parent, label, home, depth);
+        if scan.mime_type == media::PDF {
+            std::mem::swap(scan, &mut drawn);
+        }
+        parent.folder.remove(&drawn.path).and(outcome)
     }
 
     fn context_of(&self, artifact: &Artifact, parent: &Context) -> Context {
@@ -309,35 +362,5 @@ impl<'a> Walk<'a> {
             }
         }
         Ok(Verdict::Text { path, is_partial })
-    }
-}
-
-/// Raises `ocr` for scans that were read and `needsOcr` for the others.
-fn flag_unread_scans(outcome: &mut Outcome, children: &BTreeMap<usize, Child>) {
-    let (mut any_read, mut unread) = (false, Vec::new());
-    // Scans inside a member have been judged with that member.
-    let is_own = |artifact: &Artifact| !artifact.path.starts_with(&format!("{CONVERTED}/"));
-    for (index, artifact) in outcome.artifacts.iter().enumerate() {
-        if artifact.role == role::SCAN && is_own(artifact) {
-            match children.get(&index).map(|child| &child.verdict) {
-                Some(Verdict::Text { .. } | Verdict::Blank) => any_read = true,
-                Some(Verdict::Unread | Verdict::Failed(_)) | None => unread.push(artifact.page),
-            }
-        }
-    }
-    if any_read {
-        outcome.raise(flag::OCR);
-    }
-    if !unread.is_empty() {
-        outcome.raise(flag::NEEDS_OCR);
-        outcome.warn("needs-ocr", remark(&unread_message(&unread.into_iter().flatten().collect())));
-    }
-}
-
-fn unread_message(pages: &PageSet) -> String {
-    match pages.label() {
-        _ if pages.is_empty() => "Some pages are scans and hold no text.".into(),
-        label if pages.is_single() => format!("{label} is a scan and holds no text."),
-        label => format!("{label} are scans and hold no text."),
     }
 }

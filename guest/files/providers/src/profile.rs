@@ -159,7 +159,7 @@ impl Provider {
 
     /// Whether a picture or a recording of this type can go as itself.
     pub fn takes(&self, mime_type: &str) -> bool {
-        let has_part = media::is_decodable_image(mime_type) || self.format.takes_any_type();
+        let has_part = media::is_web_image(mime_type) || self.format.takes_any_type();
         let bit = TYPES.iter().position(|(_, known)| *known == mime_type);
         has_part && bit.is_some_and(|bit| self.types.0 & 1 << bit != 0)
     }

@@ -6,7 +6,8 @@ use satchel_io::{Error, Properties, property};
 const ANY_ORIGIN: &str = "*";
 const METHODS: &str = "GET, HEAD, POST, PUT, DELETE";
 /// What a page may read of an answer, beyond the headers that it always may.
-const EXPOSED: &str = "accept-ranges, content-disposition, content-range, etag, retry-after";
+const EXPOSED: &str =
+    "accept-ranges, content-disposition, content-range, etag, retry-after, satchel-warning";
 /// The longest that Chromium keeps the answer to a preflight.
 const MAX_AGE_SECONDS: &str = "7200";
 

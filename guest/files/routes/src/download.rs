@@ -24,14 +24,11 @@ pub fn serve(session: &Session, id: &str, name: &str, request: &Request) -> Resu
     let source = session.open(id, file.path)?;
     let size = source.size();
     let etag = format!("\"{id}-{}-{size}\"", file.written_at);
-    let lists = |tags: &str, tag: &str| tags == "*" || tags.split(',').any(|it| it.trim() == tag);
     if request.header("if-match").is_some_and(|tags| !lists(tags, &etag)) {
         let error = Error::conflict("The file is not the one that If-Match names.");
         return Ok(Response::failure(412, "precondition_failed", &error));
     }
-    // Here a weak tag matches too.
-    let is_cached = |tags: &str| lists(tags, &etag) || lists(tags, &format!("W/{etag}"));
-    if request.header("if-none-match").is_some_and(is_cached) {
+    if is_cached(request, &etag) {
         return Ok(Response::bare(304).with("etag", etag));
     }
     let is_current = request.header("if-range").is_none_or(|tag| tag == etag);
@@ -60,6 +57,16 @@ pub fn serve(session: &Session, id: &str, name: &str, request: &Request) -> Resu
         Some(_) => response.with("content-range", format!("bytes {start}-{}/{size}", end - 1)),
         None => response,
     })
+}
+
+fn lists(tags: &str, tag: &str) -> bool {
+    tags == "*" || tags.split(',').any(|it| it.trim() == tag)
+}
+
+/// Whether the client has the file with this tag. Here a weak tag matches too.
+pub fn is_cached(request: &Request, etag: &str) -> bool {
+    let has = |tags: &str| lists(tags, etag) || lists(tags, &format!("W/{etag}"));
+    request.header("if-none-match").is_some_and(has)
 }
 
 struct File<'a> {

@@ -3,7 +3,7 @@
 use crate::json_body::JsonBody;
 use crate::request::required;
 use crate::route::{Route, Target};
-use crate::{Request, Response, download, form};
+use crate::{Request, Response, download, form, pages};
 use satchel_blocks::View;
 use satchel_host::{Body, Host};
 use satchel_io::{Error, Properties, Result, property};
@@ -43,6 +43,7 @@ impl Call<'_> {
             Route::Download => {
                 session.atomically(|| download::serve(session, id, &target.rest, request))
             }
+            Route::Page => pages::serve(self.host, target, request),
             Route::Blocks(view) => self.blocks(id, view),
             Route::BeginParts => {
                 let json = self.json()?;

@@ -6,6 +6,7 @@ mod form;
 mod handlers;
 mod json_body;
 mod multipart;
+mod pages;
 mod request;
 mod response;
 mod route;

@@ -22,6 +22,7 @@ pub enum Route {
     Download,
     /// With the name of the view.
     Blocks(&'static str),
+    Page,
     BeginParts,
     GetParts,
     AbortParts,
@@ -48,6 +49,7 @@ const ROUTES: &[(&str, &str, Route)] = &[
     ("GET", "blocks/:upload", Route::Blocks("blocks")),
     ("GET", "chunks/:upload", Route::Blocks("chunks")),
     ("GET", "locate/:upload", Route::Blocks("locate")),
+    ("GET", "pages/:upload/*", Route::Page),
     ("POST", "upload-parts", Route::BeginParts),
     ("GET", "upload-parts/:upload", Route::GetParts),
     ("DELETE", "upload-parts/:upload", Route::AbortParts),

@@ -1,6 +1,6 @@
 //! A tool's arguments, read as leniently as models write them.
 
-use satchel_io::{Error, PageSet, Result, names::check_path};
+use satchel_io::{Error, PageSet, Region, Result, names::check_path};
 use satchel_library::Session;
 use serde_json::{Map, Value};
 use std::cell::Cell;
@@ -38,6 +38,18 @@ impl<'a> Input<'a> {
     pub fn ranges(&self, name: &str) -> Result<Option<PageSet>> {
         let malformed = |_| Error::invalid_argument(format!("\"{name}\" must be like 7 or 1-5,9."));
         self.text(name)?.map(|text| text.parse().map_err(malformed)).transpose()
+    }
+
+    /// Models also write a list, or an object with the four sides.
+    pub fn region(&self) -> Result<Option<Region>> {
+        let text = match self.arguments.get("region") {
+            Some(list @ Value::Array(_)) => Some(list.to_string()),
+            Some(sides @ Value::Object(_)) => Some(
+                ["left", "top", "right", "bottom"].map(|side| sides[side].to_string()).join(","),
+            ),
+            _ => self.text("region")?,
+        };
+        text.map(|text| text.parse()).transpose()
     }
 
     pub fn cursor(&self) -> Result<u64> {

@@ -3,7 +3,6 @@
 mod input;
 mod lookup;
 mod matcher;
-mod members;
 mod place;
 mod read;
 mod search;

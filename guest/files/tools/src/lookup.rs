@@ -1,10 +1,9 @@
 //! Finds the upload, and the text in it, that a tool's arguments name.
 
 use crate::Input;
-use crate::members::members;
 use satchel_io::names::{CONTENT, safe_name};
 use satchel_io::{Artifact, Code, Error, Result, role};
-use satchel_library::{Address, Origin, Subject, Text};
+use satchel_library::{Address, Origin, Subject, Text, members};
 use satchel_markdown::Syntax;
 use satchel_uploads::{DOCUMENTS, IMAGES, UPLOADS};
 use std::collections::VecDeque;
@@ -38,8 +37,7 @@ impl Input<'_> {
         let (Some(file), Origin::Upload(upload)) = (self.text("file")?, &subject.origin) else {
             return Ok((subject.name.clone(), subject.indexed_text(self.session)?));
         };
-        let in_folder = format!("{UPLOADS}/{}/", upload.upload_id);
-        let path = file.split_once(&in_folder).map_or(&*file, |(_, path)| path);
+        let path = path_in(&upload.upload_id, &file);
         let artifacts = self.session.uploads.get(&upload.upload_id)?.artifacts;
         let as_member = format!("/{path}/{CONTENT}");
         let named = members(&artifacts).into_iter().find(|member| member.name == path);
@@ -47,7 +45,7 @@ impl Input<'_> {
             artifact.role == role::MEMBER_CONTENT && artifact.path.ends_with(&as_member)
         };
         let artifact = named
-            .map(|member| member.markdown)
+            .and_then(|member| member.markdown)
             .or_else(|| artifacts.iter().find(ends_so))
             .or_else(|| artifacts.iter().find(|artifact| artifact.path == path));
         let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
@@ -68,7 +66,11 @@ impl Input<'_> {
         let mut files = Vec::new();
         if links_to_members && self.text("file")?.is_none() {
             let artifacts = self.session.uploads.get(&address.key)?.artifacts;
-            files.extend(members(&artifacts).into_iter().map(|it| (it.name, it.markdown.clone())));
+            files.extend(
+                members(&artifacts)
+                    .into_iter()
+                    .filter_map(|it| Some((it.name, it.markdown?.clone()))),
+            );
         }
         Ok(files.into_iter().map(move |(name, it)| (name, self.artifact_text(&address.key, &it))))
     }
@@ -120,6 +122,11 @@ impl Input<'_> {
             Error::not_found(format!("There is no upload \"{}\". {known}{list}", safe_name(given)))
         })
     }
+}
+
+/// A path as it is in an upload's folder, which a model may have put before it.
+pub(crate) fn path_in<'a>(upload_id: &str, given: &'a str) -> &'a str {
+    given.split_once(&format!("{UPLOADS}/{upload_id}/")).map_or(given, |(_, path)| path)
 }
 
 /// The id in a path that leads into an upload's folder.

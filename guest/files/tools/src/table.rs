@@ -73,11 +73,17 @@ const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "view_pages",
-        description: "Look at pages of an attached PDF as they are printed, or at an attached image. Use it \
-             for figures, scans and layout; read_upload costs less for text.",
+        description: "Look at pages of a PDF or a fax, at an image, or at the pictures of slides or a \
+             document. Use it for figures, scans and layout; read_upload costs less for text.",
         parameters: &[
             UPLOAD,
-            ("pages", "string", "A PDF's pages, such as 7 or 1-5,9; at most 20."),
+            ("pages", "string", "Pages or slides, such as 7 or 1-5,9; at most 20."),
+            ("file", "string", "A member of an archive or a mail, or a picture's path."),
+            (
+                "region",
+                "string",
+                "Zooms in: left,top,right,bottom from 0 to 1. 0.5,0,1,0.5 is the top right quarter.",
+            ),
         ],
         required: 1,
         needs_sight: true,

@@ -1,71 +1,140 @@
-//! `view_pages`. It answers with a reference, and the pages are cut when a request needs them.
+//! `view_pages`. It answers with a reference, and the pages are cut or drawn when a request needs them.
 
+use crate::lookup::path_in;
 use crate::{Input, Reply};
 use satchel_io::{Error, PageSet, Result};
-use satchel_json::with_members;
-use satchel_library::{Facts, Fidelity, Origin, Rendition, Session, Subject};
+use satchel_json::{quote, with_members};
+use satchel_library::{
+    Address, MAX_PICTURES, Member, Origin, Session, StoredFile, Subject, View, members,
+};
 use satchel_providers::Format;
 use serde_json::json;
 
-/// At some 3,000 tokens each, more would crowd out the conversation.
-const MAX_PAGES: usize = 20;
+/// So many files are named to a model that must choose one.
+const LISTED_FILES: usize = 20;
 
 pub(crate) fn run(input: &Input) -> Result<Reply> {
-    let mut subject = input.subject()?;
-    let text = if subject.is_image() {
-        format!("The image {}.", subject.name)
-    } else if subject.is_pdf() {
-        choose_pages(input.session, &mut subject, input.ranges("pages")?)?
-    } else {
-        let message = format!("{} is neither a PDF nor an image. Use read_upload.", subject.name);
-        return Err(Error::unsupported(message));
-    };
-    let reference = Some(reference(input.session.settings.format(), &subject));
+    let (session, upload) = (input.session, input.subject()?);
+    let file = input.text("file")?.map(|given| find_file(session, &upload, &given)).transpose()?;
+    let view = Some(View { file, region: input.region()? });
+    let mut subject =
+        Subject::find(session, &Address { view, pages: None, ..upload.address }, None)?;
+    let text = choose(session, &mut subject, input.ranges("pages")?)?;
+    let reference = Some(reference(session.settings.format(), &subject));
     Ok(Reply { text, reference, ..Reply::default() })
 }
 
-/// Narrows the subject to the first of the wanted pages, and says which they are.
-fn choose_pages(session: &Session, pdf: &mut Subject, wanted: Option<PageSet>) -> Result<String> {
-    let count = page_count(session, pdf)?;
-    pdf.narrow_to(&wanted.unwrap_or_else(|| PageSet::range(1, u32::MAX)))?;
-    let wanted = pdf.address.pages.take().unwrap_or_default();
-    let shown: PageSet = wanted.within(count).take(MAX_PAGES).collect();
-    if shown.is_empty() {
-        return Err(Error::not_found(format!("{} has only {count} pages.", pdf.name)));
+/// The path of the member or the picture that a model names as it has read of it.
+fn find_file(session: &Session, upload: &Subject, given: &str) -> Result<String> {
+    let artifacts = match &upload.origin {
+        Origin::Upload(upload) => session.uploads.get(&upload.upload_id)?.artifacts,
+        Origin::Stored(_) => Vec::new(),
+    };
+    let (given, members) = (path_in(&upload.address.key, given), members(&artifacts));
+    let is_named = |it: &&Member| {
+        it.name == given || it.file.path == given || it.markdown.is_some_and(|it| it.path == given)
+    };
+    let in_members = members
+        .iter()
+        .filter_map(|it| Some(it.home.clone() + given.strip_prefix(&it.name)?.strip_prefix('/')?));
+    let is_picture = |path: &String| {
+        artifacts.iter().any(|it| it.path == *path && it.mime_type.starts_with("image/"))
+    };
+    let member = members.iter().find(is_named).map(|it| it.file.path.clone());
+    member.or_else(|| in_members.chain([given.into()]).find(is_picture)).ok_or_else(|| {
+        let choices = choices(&members);
+        Error::not_found(format!("{} holds no file {}.{choices}", upload.name, quote(given)))
+    })
+}
+
+fn choices(members: &[Member]) -> String {
+    let mut members: Vec<_> = members.iter().collect();
+    members.sort_by_key(|it| !media::can_be_drawn(&it.file.mime_type));
+    let names: Vec<_> = members.iter().take(LISTED_FILES).map(|it| quote(&it.name)).collect();
+    let more = if members.len() > names.len() { " and others" } else { "" };
+    match names.is_empty() {
+        true => String::new(),
+        false => format!(" As \"file\", it has {}{more}.", names.join(", ")),
     }
-    let mut text = format!("{} of {}, which has {count}.", shown.label(), pdf.name);
-    let rest: PageSet = wanted.within(count).skip(MAX_PAGES).collect();
+}
+
+/// Narrows the subject to the first of the wanted pages, and says which they are.
+fn choose(session: &Session, subject: &mut Subject, wanted: Option<PageSet>) -> Result<String> {
+    let (name, pages) = (subject.name.clone(), subject.count_pages(session)?);
+    let is_drawn = media::can_be_drawn(&subject.mime_type) || subject.is_image();
+    // In a document without pages, the pictures are counted.
+    let count = match pages {
+        Some(count) => count,
+        None if is_drawn => 1,
+        None => require_pictures(session, subject)?.len() as u32,
+    };
+    let unit = if is_drawn || pages.is_some() { "page" } else { "picture" };
+    if wanted.as_ref().is_some_and(|wanted| wanted.require_all_of(count).is_err()) {
+        let plural = if count == 1 { "" } else { "s" };
+        return Err(Error::not_found(format!("{name} has only {count} {unit}{plural}.")));
+    }
+    if pages.is_none() && is_drawn {
+        return Ok(format!("The image {name}."));
+    }
+    subject.narrow_to(&wanted.unwrap_or(PageSet::range(1, count)))?;
+    let wanted = subject.address.pages.clone().unwrap_or_default();
+    // Slides have no picture or several.
+    let places: Vec<u32> = match is_drawn {
+        true => wanted.within(count).collect(),
+        false => require_pictures(session, subject)?,
+    };
+    let end = places.get(MAX_PICTURES).map_or(count, |next| (next - 1).max(places[0]));
+    let [shown, rest] = [(1, end), (end + 1, count)]
+        .map(|(first, last)| wanted.intersection(&PageSet::range(first, last)));
+    let mut text = match (is_drawn, pages) {
+        (true, _) => format!("{} of {name}, which has {count}.", shown.label()),
+        (false, Some(_)) => format!(
+            "The pictures on {} of {name}, which has {count}.",
+            shown.label().to_lowercase()
+        ),
+        (false, None) => format!("The pictures {shown} of {name}, which has {count}."),
+    };
     if !rest.is_empty() {
         text += &format!(" For more, call again with \"pages\": \"{rest}\".");
     }
-    pdf.address.pages = Some(shown);
+    subject.address.pages = Some(shown);
     Ok(text)
 }
 
-fn page_count(session: &Session, pdf: &Subject) -> Result<u32> {
-    match pdf.upload().map(|upload| upload.pages) {
-        Some(Some(pages)) => Ok(pages),
-        // Its rendition would count only the pages that the person chose.
-        Some(None) => Ok(session.inspect_pdf(&*pdf.unchecked_original(session)?)?.pages),
-        None => match Rendition::of(session, pdf, Fidelity::Small)?.facts() {
-            Facts::Pdf { pages } => Ok(*pages),
-            _ => Ok(1),
-        },
+/// The slide or the number of each picture of a document, in order. Fails if it has none.
+fn require_pictures(session: &Session, subject: &Subject) -> Result<Vec<u32>> {
+    let mut places: Vec<_> = subject.embedded_pictures(session)?.iter().map(|it| it.0).collect();
+    places.sort_unstable();
+    if !places.is_empty() {
+        return Ok(places);
     }
+    let artifacts = match subject.upload().filter(|_| subject.address.pages.is_none()) {
+        Some(upload) => session.uploads.get(&upload.upload_id)?.artifacts,
+        None => Vec::new(),
+    };
+    let place =
+        subject.address.pages.as_ref().map(|it| format!(" on {}", it.label().to_lowercase()));
+    Err(Error::unsupported(format!(
+        "No picture of {}{} was kept. Use read_upload for its text.{}",
+        subject.name,
+        place.unwrap_or_default(),
+        choices(&members(&artifacts)),
+    )))
 }
 
 fn reference(format: Format, subject: &Subject) -> String {
     let Subject { address, mime_type, name, .. } = subject;
-    let mut item = match &subject.origin {
+    let item = match &subject.origin {
         _ if format == Format::AiSdk => {
             return json!({ "type": "file-url", "url": address.url(), "mediaType": mime_type })
                 .to_string();
         }
+        Origin::Stored(_) if subject.is_image() => {
+            return StoredFile::image_item(&address.url(), None, Some(name));
+        }
         Origin::Stored(file) => file.reference(Some(name), None),
         Origin::Upload(_) => json!({ "type": "upload", "uploadId": address.key }).to_string(),
     };
-    if let Some(pages) = &address.pages {
-        item = with_members(item, &format!(r#","pages":"{pages}""#));
-    }
-    item
+    let member = |(name, value): (_, String)| format!(r#","{name}":{}"#, quote(&value));
+    with_members(item, &address.parameters().map(member).collect::<String>())
 }

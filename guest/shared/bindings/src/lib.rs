@@ -1,12 +1,14 @@
-//! What the two components share: the imports that both use, adapted to the traits of
+//! What the components share: the imports that all use, adapted to the traits of
 //! `satchel-io`, the heap, and the last words before a trap.
 
+mod budget;
 #[cfg(target_arch = "wasm32")]
 mod heap;
 mod last_words;
 mod storage;
 mod values;
 
+pub use budget::watched_budget;
 pub use generated::satchel::files::{monitor, types, upload_source, workspace};
 pub use last_words::report_panics;
 pub use storage::{host_folder, host_sink, host_source, into_host_source, lent_sink};

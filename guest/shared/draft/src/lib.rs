@@ -10,6 +10,7 @@ mod run;
 mod seeds;
 mod standing;
 mod table;
+mod wordless;
 
 pub use asset::keep_as_asset;
 pub use run::{convert, convert_bytes};
@@ -40,6 +41,7 @@ pub struct Draft<'a> {
     /// Members that are stored, and wait for a place between two blocks.
     unlisted: Vec<members::Line>,
     remarks: standing::Remarks,
+    part: wordless::Part,
 }
 
 /// Text that is passed on as it comes, with its lines and its spacing.
@@ -62,6 +64,7 @@ impl Draft<'_> {
 
     /// Writes a block, and leaves a place after it for what a host says of its pictures.
     pub fn block_at(&mut self, block: &Block, origin: &Origin) -> Result<()> {
+        self.weigh(block)?;
         if matches!(block, Block::Page(_) | Block::Slide(_) | Block::Sheet { .. }) {
             self.list_members()?;
             self.report_hidden()?;
@@ -73,6 +76,7 @@ impl Draft<'_> {
 
     /// As [`block`](Self::block), for a reader that uses its text again.
     pub fn paragraph(&mut self, role: &Role, text: &Text) -> Result<()> {
+        self.part.count_text(role, text);
         self.out.paragraph(role, text, &Origin::NONE)?;
         self.after_block();
         Ok(())
@@ -103,6 +107,7 @@ impl Draft<'_> {
 
     /// The next piece of that text; it may end anywhere.
     pub fn verbatim(&mut self, text: &str) -> Result<()> {
+        self.part.count_bytes(text.len());
         self.out.verbatim(text)
     }
 

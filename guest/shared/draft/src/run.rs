@@ -36,6 +36,7 @@ pub fn convert(
         unplaced: Vec::new(),
         unlisted: Vec::new(),
         remarks: Default::default(),
+        part: Default::default(),
     };
     draft.check_name();
     if let Err(error) = format(source, &mut draft) {
@@ -47,6 +48,7 @@ pub fn convert(
         draft.omit(error.code.as_str(), &format!("The rest is missing. {error}"))?;
     }
     draft.out.lift_limit();
+    draft.end_part()?;
     draft.list_members()?;
     draft.report_hidden()?;
     draft.report_changes()?;

@@ -26,6 +26,7 @@ impl Draft<'_> {
         cells: impl Iterator<Item = Cell<CellText<'c>>>,
         origin: &Origin,
     ) -> Result<()> {
+        self.part.count_cells(width);
         let Self { table, out, .. } = self;
         if width > table.columns || !out.is_inside_table() {
             table.columns = table.columns.max(width);

@@ -163,7 +163,10 @@ fn the_output_limit_ends_endless_text() {
 fn insertions_follow_a_picture_and_end_a_members_line() {
     let format: Convert = |_, draft| {
         let mut text = Text::new();
-        text.push_image("cat", &draft.add_image(media::PNG, None, |file| file.put(b"png"))?);
+        text.push_image(
+            "cat",
+            &draft.add_image(media::PNG, None, |file| file.put(b"png"))?.unwrap(),
+        );
         draft.block(&Block::body(text))?;
         draft.add_member("a.txt", &mut &b"abc"[..])
     };

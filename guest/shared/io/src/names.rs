@@ -8,6 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 pub const CONTENT: &str = "content.md";
 /// Where the blocks of that Markdown are, and where they came from. It is no artifact.
 pub const INDEX: &str = "content.index";
+/// Starts the path of an image's copy that shows only one page or tile of it.
+pub const PART_OF_IMAGE: &str = "images/model-";
 /// An upload's metadata.
 pub const META: &str = "meta.json";
 

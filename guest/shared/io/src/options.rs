@@ -1,12 +1,14 @@
 //! The options of a conversion, and their form on the wire: a list of named strings.
 
-use crate::{Error, Limits, PageSet, Result};
+use crate::{Error, Limits, PageSet, Region, Result};
 use std::str::FromStr;
 
 /// Named strings. Unknown names are ignored, so that the list can grow; a later entry wins.
 pub type Properties = Vec<(String, String)>;
 
 const LIMIT_PREFIX: &str = "limits.";
+/// The setting in which a host states the bytes of memory that a conversion may have.
+const HOST_MEMORY: &str = "hostMemory";
 
 /// Who chooses an option for an upload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,13 +82,26 @@ options! {
     scans "scans": bool = true, Pipeline;
     /// Whether the index is written.
     index "index": bool = true, Pipeline;
+    /// Whether a preprocessor reads scans, so that all that may hold text is written as one.
+    ocr "readsScans": bool = false, Pipeline;
+    /// The part of a page or a picture that is drawn.
+    region "region": Option<Region> = None, Pipeline;
 }
 
 impl Options {
     pub fn from_properties(properties: &[(String, String)]) -> Result<Self> {
         let mut options = Self::default();
+        if let Some(bytes) = property::<u64>(properties, HOST_MEMORY)? {
+            // The rest is for the code, the file's cache, and a decoder's own tables.
+            options.limits.convert.max_image_memory = bytes / 8 * 5;
+        }
         properties.iter().try_for_each(|(name, value)| options.set(name, value))?;
         Ok(options)
+    }
+
+    /// The one page that is drawn.
+    pub fn first_page(&self) -> u32 {
+        self.pages.as_ref().and_then(|pages| pages.within(u32::MAX).next()).unwrap_or(1)
     }
 
     /// Limits that have their default value are left out.
@@ -165,15 +180,22 @@ choice! {
     Revisions { Show "show", Accept "accept", Reject "reject", }
 }
 
-impl OptionValue for PageSet {
-    fn read(_: &str, value: &str) -> Result<Self> {
-        value.parse()
-    }
+/// Declares those that say themselves what is wrong with a value.
+macro_rules! explained_values {
+    ($($type:ty),*) => {$(
+        impl OptionValue for $type {
+            fn read(_: &str, value: &str) -> Result<Self> {
+                value.parse()
+            }
 
-    fn write(&self) -> Option<String> {
-        Some(self.to_string())
-    }
+            fn write(&self) -> Option<String> {
+                Some(self.to_string())
+            }
+        }
+    )*};
 }
+
+explained_values!(PageSet, Region);
 
 impl<T: OptionValue> OptionValue for Option<T> {
     fn read(name: &str, value: &str) -> Result<Self> {

@@ -22,6 +22,9 @@ pub mod role {
     pub const DATA: &str = "data";
 }
 
+/// Ends each notice that stands for text that is in a picture.
+pub const NEEDS_OCR_ENDING: &str = "needs OCR.";
+
 /// What a reader of the content should know about it.
 pub mod flag {
     /// The file holds pictures.

@@ -30,6 +30,23 @@ impl PageSet {
         self.0.iter().flat_map(move |&(first, last)| first..=last.min(count))
     }
 
+    /// Fails unless a document of `count` pages has one of these.
+    pub fn require_any_of(&self, count: u32) -> Result<()> {
+        let message = || format!("None of the chosen pages exists: the last is {count}.");
+        self.within(count).next().map(drop).ok_or_else(|| Error::invalid_argument(message()))
+    }
+
+    /// Fails unless it has each that is named. A range such as `5-` names only its first.
+    pub fn require_all_of(&self, count: u32) -> Result<()> {
+        let named = |&(first, last): &(u32, u32)| if last == u32::MAX { first } else { last };
+        match self.0.last().map(named).filter(|page| *page > count) {
+            Some(page) => {
+                Err(Error::not_found(format!("There is no page {page}: the last is {count}.")))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub fn intersection(&self, other: &Self) -> Self {
         let overlaps = |&(first, last): &(u32, u32)| {
             other.0.iter().map(move |&(start, end)| (first.max(start), last.min(end)))

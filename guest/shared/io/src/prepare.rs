@@ -1,4 +1,6 @@
-//! The types of `wit/prepare.wit`: making a PDF or an image fit for a model.
+//! The types of `wit/prepare.wit` and `wit/render.wit`: making a file fit for a model.
+
+use crate::{Limits, Warning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PdfInfo {
@@ -19,8 +21,34 @@ pub struct ImageInfo {
 }
 
 /// What a prepared image must fit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ImageTarget {
     pub max_edge: u32,
     pub max_bytes: u64,
+}
+
+impl ImageTarget {
+    /// What OCR is given: a legal page at 300 dots to the inch.
+    pub const SCAN: Self = Self { max_edge: 4200, max_bytes: 8 << 20 };
+
+    /// A model-sized copy.
+    pub fn for_models(limits: &Limits) -> Self {
+        let max_edge = u32::try_from(limits.formats.model_image_edge).unwrap_or(u32::MAX);
+        Self { max_edge, max_bytes: limits.formats.model_image_bytes }
+    }
+}
+
+/// A page or a picture, as a PNG or a JPEG.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Drawing {
+    pub image: ImageInfo,
+    /// What it lacks.
+    pub warnings: Vec<Warning>,
+}
+
+impl Drawing {
+    /// Says what could not be drawn.
+    pub fn flaw(message: impl Into<String>) -> Warning {
+        Warning { code: "drawn-in-part".into(), message: message.into() }
+    }
 }

@@ -56,11 +56,26 @@ pub fn is_image(mime_type: &str) -> bool {
 }
 
 /// The pictures that Satchel can decode, and so fit for a model.
-pub const DECODABLE_IMAGES: [&str; 6] = [JPEG, PNG, GIF, WEBP, BMP, TIFF];
+pub const DECODABLE_IMAGES: [&str; 7] = [JPEG, PNG, GIF, WEBP, BMP, TIFF, HEIC];
 
 /// Whether this is one of the [`DECODABLE_IMAGES`].
 pub fn is_decodable_image(mime_type: &str) -> bool {
     DECODABLE_IMAGES.contains(&mime_type)
+}
+
+/// Whether this is a picture made of shapes, which the renderer draws.
+pub fn is_drawing(mime_type: &str) -> bool {
+    matches!(mime_type, SVG | EMF | WMF)
+}
+
+/// Whether a file of this type can be turned into pixels.
+pub fn can_be_drawn(mime_type: &str) -> bool {
+    mime_type == PDF || is_drawing(mime_type) || is_decodable_image(mime_type)
+}
+
+/// Whether every request format has a part for a picture of this type.
+pub fn is_web_image(mime_type: &str) -> bool {
+    matches!(mime_type, JPEG | PNG | GIF | WEBP)
 }
 
 /// The language to put on a code fence around a file of this type.

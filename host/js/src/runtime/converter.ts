@@ -1,6 +1,7 @@
 import type { Root } from "../../generated/converter/converter.js";
 import type * as wit from "../../generated/converter/interfaces/exports/satchel-files-preprocessor.js";
 import world from "../../generated/converter/world.js";
+import type { World } from "../abi/link.js";
 import type { Call } from "./call.js";
 import type { Component } from "./instance.js";
 import { runtimeOptions } from "./platform.js";
@@ -12,6 +13,7 @@ type Process = wit.Preprocessor["process"];
 
 /** The converter's exports. A preprocessor of its own is known by its address. */
 export interface Converter {
+  pages: Root["pages"];
   prepare: Root["prepare"];
   preprocessor: {
     preprocessors(): number[];
@@ -19,16 +21,23 @@ export interface Converter {
   };
 }
 
-// The converter gets no function that would open a session: only what it is handed.
+/** A component that parses files gets no function that would open a session: only what it is handed. */
 const imports = (current: () => Call) => ({ monitor: monitor(current) });
 
-function runnerOf(suspends: boolean, pool: Pool) {
-  const component: Component<Call> = { name: "converter", world, suspends, imports };
-  return <T>(call: Call, work: (converter: Converter) => T) => pool.run(component, call, work);
+const suspendingPool = new Pool(() => runtimeOptions().maxConverters);
+const blockingPool = new Pool(() => 1);
+
+/** Runs one export of a component that parses files, in the form that its call `suspends` for. */
+export function runnerOf<Exports>(name: Component<Call>["name"], world: World) {
+  const suspending: Component<Call> = { name, world, suspends: true, imports };
+  const blocking = { ...suspending, suspends: false };
+  return <T>(call: Call, work: (exports: Exports) => T) =>
+    call.suspends
+      ? suspendingPool.run(suspending, call, work)
+      : blockingPool.run(blocking, call, work);
 }
 
-const suspending = runnerOf(true, new Pool(() => runtimeOptions().maxConverters));
-const blocking = runnerOf(false, new Pool(() => 1));
+const run = runnerOf<Converter>("converter", world);
 
 /**
  * Runs one export of the converter. Asyncify slows all code down, so a call that `mayBlock`
@@ -36,5 +45,5 @@ const blocking = runnerOf(false, new Pool(() => 1));
  */
 export function runConverter<T>(call: Call, work: (converter: Converter) => T, mayBlock = false) {
   call.suspends = hasJspi || !mayBlock;
-  return (call.suspends ? suspending : blocking)(call, work);
+  return run(call, work);
 }

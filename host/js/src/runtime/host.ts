@@ -1,6 +1,7 @@
 import type { Awaitable } from "../awaitable.js";
 import type { Progress, Properties } from "../options.js";
 import type { Preprocessor } from "../preprocessor.js";
+import type { RangeSource } from "../source.js";
 import type { Stores } from "../stores/types.js";
 import { Call } from "./call.js";
 import type { Run, Runs } from "./runs.js";
@@ -10,6 +11,7 @@ import type { Stop } from "./stop.js";
 export interface Host {
   readonly stores: Stores;
   readonly preprocessors: readonly Preprocessor[];
+  readonly fonts: readonly RangeSource[];
   readonly settings: Properties;
   readonly runs: Runs;
   /** Ends every call. */

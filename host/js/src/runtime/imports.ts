@@ -1,16 +1,15 @@
 // The imports of the `files` component. Each adapts one interface of `wit/` to the call's host.
 import type * as witJournal from "../../generated/files/interfaces/satchel-files-journal.js";
-import type * as witPrepare from "../../generated/files/interfaces/satchel-files-prepare.js";
 import { type Awaitable, after } from "../awaitable.js";
 import { SatchelError } from "../errors.js";
-import type { Properties } from "../options.js";
 import { toNumber } from "../outcome.js";
 import { GuardedSink, Scope } from "../scope.js";
 import { checkSessionId } from "../stores/paths.js";
 import type { BlobStore, Journal, LogId, Owner } from "../stores/types.js";
-import { Call } from "./call.js";
-import { type Converter, runConverter } from "./converter.js";
+import type { Call } from "./call.js";
 import type { FilesCall } from "./host.js";
+import { runtimeOptions } from "./platform.js";
+import { pages, prepare, render } from "./prepare.js";
 import { Preprocessor } from "./preprocess.js";
 import { abort, Folder, monitor, Part, Resource, Sink, Source } from "./resources.js";
 import type { Run as HeldRun } from "./runs.js";
@@ -28,8 +27,10 @@ export function imports(current: Current) {
     control: control(current),
     journal: journal(current),
     monitor: monitor(current),
+    pages: pages(current),
     prepare: prepare(current),
     preprocessor: { preprocessors },
+    render: render(current),
     workspace: workspace(current),
   };
 }
@@ -129,7 +130,10 @@ function control(current: Current) {
         crypto.getRandomValues(bytes.subarray(at, at + RANDOM_BYTES));
       return bytes;
     },
-    settings: () => current().host.settings,
+    settings: () => [
+      ["hostMemory", String(runtimeOptions().maxMemoryBytes)],
+      ...current().host.settings,
+    ],
     wake: (_sessionId: string, at: bigint) =>
       current().answer(() => current().host.wake(Number(at))),
     beginRun(owner: Owner, alone: boolean) {
@@ -147,28 +151,5 @@ function control(current: Current) {
       );
     },
     sleep: (milliseconds: number) => current().whileWaiting(current().stop.sleep(milliseconds)),
-  };
-}
-
-/** Hands each call to the converter, with handles of its own. */
-function prepare(current: Current) {
-  const forward = <T>(work: (exports: Converter["prepare"], call: Call) => T) => {
-    const outer = current();
-    const call = new Call(outer.stop, (progress) => outer.notify(progress), outer);
-    return outer.answer(() => runConverter(call, ({ prepare }) => work(prepare, call)), "crashed");
-  };
-  const source = (call: Call, { value }: Source) => new Source(call, value);
-  const sink = (call: Call, { value }: Sink) => new Sink(call, value);
-  return {
-    inspectPdf: (input: Source, options: Properties) =>
-      forward((prepare, call) => prepare.inspectPdf(source(call, input), options)),
-    cutPdf: (input: Source, options: Properties, output: Sink) =>
-      forward((prepare, call) => prepare.cutPdf(source(call, input), options, sink(call, output))),
-    inspectImage: (input: Source, options: Properties) =>
-      forward((prepare, call) => prepare.inspectImage(source(call, input), options)),
-    fitImage: (input: Source, target: witPrepare.ImageTarget, options: Properties, output: Sink) =>
-      forward((prepare, call) =>
-        prepare.fitImage(source(call, input), target, options, sink(call, output)),
-      ),
   };
 }

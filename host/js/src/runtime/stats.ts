@@ -19,6 +19,8 @@ export interface RuntimeStats {
   converterInstances: number;
   /** Instances of the `files` component that were ever created. */
   filesInstances: number;
+  /** Instances of the renderer that were ever created. */
+  rendererInstances: number;
   /** The sum of all linear memory, be it in use or not. */
   peakMemoryBytes: number;
   /** Bytes that the components read from any source. */
@@ -33,6 +35,7 @@ export const totals: RuntimeStats = {
   suspension: hasJspi ? "jspi" : "asyncify",
   converterInstances: 0,
   filesInstances: 0,
+  rendererInstances: 0,
   peakMemoryBytes: 0,
   bytesRead: 0,
   hostCalls: 0,

@@ -1,4 +1,4 @@
-//! Generated from `wit/`. Both worlds are one here, so that they share their types; each export
+//! Generated from `wit/`. All worlds are one here, so that they share their types; each export
 //! is looked up when it is called.
 
 #![allow(missing_docs, reason = "generated code")]
@@ -18,6 +18,7 @@ wasmtime::component::bindgen!({
         world embedding {
             include satchel:files/files@0.1.0;
             include satchel:files/converter@0.1.0;
+            include satchel:files/renderer@0.1.0;
         }
     ",
     world: "satchel:host/embedding",

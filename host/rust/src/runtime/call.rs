@@ -5,10 +5,10 @@ use super::code::{self, Wasm};
 use super::preprocessors::Listed;
 use super::sandbox::Sandbox;
 use super::stores::BodyHandle;
-use super::wit::{blob_store, body, control, journal, prepare, preprocessor, types};
+use super::wit::{blob_store, body, control, journal, pages, prepare, preprocessor, render, types};
 use super::{Watch, unloadable};
 use crate::stores::{BlobStore, Journal, Workspace};
-use crate::{Error, Options, Result, runs::Runs, worker::Alarm};
+use crate::{Error, Options, Result, UploadSource, runs::Runs, worker::Alarm};
 use std::io::Read;
 use std::sync::{Arc, LazyLock};
 use wasmtime::Store;
@@ -22,6 +22,7 @@ pub struct Services {
     pub journal: Arc<dyn Journal>,
     pub blobs: Arc<dyn BlobStore>,
     pub preprocessors: Vec<Listed>,
+    pub fonts: Vec<UploadSource>,
     pub settings: Options,
     pub max_memory: u64,
     pub runs: Arc<Runs>,
@@ -83,6 +84,8 @@ impl Files {
             control::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             journal::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             prepare::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
+            pages::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
+            render::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             preprocessor::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             linker.instantiate_pre(&component)
         };
@@ -126,7 +129,8 @@ macro_rules! interfaces {
 }
 
 interfaces!(
-    ag_ui, blocks, cors, documents, messages, models, pipeline, routes, tools, transfer, uploads
+    ag_ui, blocks, cors, documents, messages, models, pictures, pipeline, routes, tools, transfer,
+    uploads
 );
 
 impl Call<'_> {

@@ -47,6 +47,11 @@ pub const CONVERTER: Wasm = Wasm {
 pub const FILES: Wasm =
     Wasm { bytes: include_bytes!(env!("FILES_WASM")), digest: Cow::Borrowed(env!("FILES_DIGEST")) };
 
+pub const RENDERER: Wasm = Wasm {
+    bytes: include_bytes!(env!("RENDERER_WASM")),
+    digest: Cow::Borrowed(env!("RENDERER_DIGEST")),
+};
+
 impl<'a> Wasm<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, digest: format!("{:x}", Sha256::digest(bytes)).into() }

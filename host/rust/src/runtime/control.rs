@@ -29,7 +29,8 @@ impl control::Host for State {
     }
 
     fn settings(&mut self) -> wasmtime::Result<Properties> {
-        Ok(self.services.settings.properties.clone())
+        let memory = ("hostMemory".into(), self.services.max_memory.to_string());
+        Ok([memory].into_iter().chain(self.services.settings.properties.clone()).collect())
     }
 
     /// Durable without more ado: a worker asks the journal what is due when it starts.

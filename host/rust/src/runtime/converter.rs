@@ -2,7 +2,7 @@
 //! nothing behind for the next.
 
 use super::code::{self, Wasm};
-use super::exports::{prepare, preprocessor};
+use super::exports::preprocessor;
 use super::{Watch, sandbox::Sandbox, unloadable};
 use crate::{Description, Job, Outcome, Result, clock};
 use std::sync::{Arc, LazyLock};
@@ -10,6 +10,7 @@ use wasmtime::Store;
 use wasmtime::component::{Instance, InstancePre, Linker};
 
 static BUILT_IN: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::CONVERTER));
+static RENDERER: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::RENDERER));
 
 /// What asking a component about itself may take.
 const DESCRIBE_MEMORY: u64 = 256 << 20;
@@ -21,6 +22,11 @@ pub struct Converter(InstancePre<Sandbox>);
 impl Converter {
     pub fn built_in() -> Result<Self> {
         BUILT_IN.clone()
+    }
+
+    /// It is compiled at its first use, so that plain conversion pays nothing for it.
+    pub fn renderer() -> Result<Self> {
+        RENDERER.clone()
     }
 
     pub fn load(bytes: &[u8]) -> Result<Self> {
@@ -64,18 +70,11 @@ impl Converter {
         Ok(answer?.into())
     }
 
-    pub(super) fn prepare<T>(
-        &self,
-        watch: &Arc<Watch>,
-        deadline: u64,
-        call: impl FnOnce(&prepare::Guest, &mut Store<Sandbox>) -> wasmtime::Result<T>,
-    ) -> Result<T> {
-        self.run(watch, deadline, |store, instance| {
-            call(&prepare::GuestIndices::new(&self.0)?.load(&mut *store, instance)?, store)
-        })
+    pub(super) fn component(&self) -> &InstancePre<Sandbox> {
+        &self.0
     }
 
-    fn run<T>(
+    pub(super) fn run<T>(
         &self,
         watch: &Arc<Watch>,
         deadline: u64,

@@ -6,6 +6,7 @@ mod code;
 mod control;
 mod converter;
 mod lease;
+mod prepare;
 mod preprocessors;
 mod sandbox;
 mod stores;

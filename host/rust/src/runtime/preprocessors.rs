@@ -1,13 +1,13 @@
-//! The imports `preprocessor` and `prepare`: all that looks inside a person's file.
+//! The import `preprocessor`.
 
-use super::wit::{prepare, preprocessor, types};
-use super::workspace::{FolderHandle, SinkHandle};
-use super::{Converter, call::State, exports, lease::Lease, sandbox::Sandbox, watch::Patience};
+use super::wit::{preprocessor, types};
+use super::workspace::FolderHandle;
+use super::{call::State, lease::Lease, watch::Patience};
 use crate::options::{Properties, TIMEOUT, property};
 use crate::{Code, Error, Job, Outcome, Preprocessor, Result, UploadSource, clock};
 use std::sync::{Arc, mpsc};
 use std::{thread, time::Duration};
-use wasmtime::{Store, component::Resource};
+use wasmtime::component::Resource;
 
 pub type Listed = Arc<dyn Preprocessor>;
 
@@ -19,32 +19,13 @@ const POLL: Duration = Duration::from_millis(50);
 const STACK_BYTES: usize = 8 << 20;
 
 impl State {
-    fn deadline(&self, properties: &Properties) -> u64 {
+    pub(super) fn deadline(&self, properties: &Properties) -> u64 {
         let number = |properties, name| property(properties, name)?.parse::<u64>().ok();
         number(properties, "deadline").unwrap_or_else(|| {
             let settings = &self.services.settings.properties;
             let timeout = number(properties, TIMEOUT).or(number(settings, TIMEOUT));
             clock::now().saturating_add(timeout.unwrap_or(FALLBACK_TIMEOUT_MS))
         })
-    }
-
-    /// Calls the converter's `prepare` with a source of this instance.
-    fn prepare<T>(
-        &mut self,
-        source: &Resource<UploadSource>,
-        options: &Properties,
-        call: impl FnOnce(
-            &exports::prepare::Guest,
-            &mut Store<Sandbox>,
-            Resource<UploadSource>,
-        ) -> wasmtime::Result<Result<T, types::Error>>,
-    ) -> Result<T> {
-        let source = self.sandbox.table.get(source)?.clone();
-        let (watch, deadline) = (&self.sandbox.watch, self.deadline(options));
-        Ok(Converter::built_in()?.prepare(watch, deadline, |guest, store| {
-            let source = store.data_mut().table.push(source)?;
-            call(guest, store, source)
-        })??)
     }
 }
 
@@ -116,63 +97,4 @@ fn supervise(preprocessor: Listed, job: Job) -> Result<Outcome> {
             }
         }
     }
-}
-
-impl prepare::Host for State {
-    fn inspect_pdf(
-        &mut self,
-        source: Resource<UploadSource>,
-        options: Properties,
-    ) -> Result<prepare::PdfInfo> {
-        let exports::prepare::PdfInfo { pages, encrypted, damaged } =
-            self.prepare(&source, &options, |guest, store, source| {
-                guest.call_inspect_pdf(store, source, &options)
-            })?;
-        Ok(prepare::PdfInfo { pages, encrypted, damaged })
-    }
-
-    fn cut_pdf(
-        &mut self,
-        source: Resource<UploadSource>,
-        options: Properties,
-        sink: Resource<SinkHandle>,
-    ) -> Result<u32> {
-        let sink = self.sandbox.table.get(&sink)?.clone();
-        self.prepare(&source, &options, |guest, store, source| {
-            let sink = store.data_mut().table.push(sink)?;
-            guest.call_cut_pdf(store, source, &options, sink)
-        })
-    }
-
-    fn inspect_image(
-        &mut self,
-        source: Resource<UploadSource>,
-        options: Properties,
-    ) -> Result<prepare::ImageInfo> {
-        let info = self.prepare(&source, &options, |guest, store, source| {
-            guest.call_inspect_image(store, source, &options)
-        });
-        info.map(image_info)
-    }
-
-    fn fit_image(
-        &mut self,
-        source: Resource<UploadSource>,
-        prepare::ImageTarget { max_edge, max_bytes }: prepare::ImageTarget,
-        options: Properties,
-        sink: Resource<SinkHandle>,
-    ) -> Result<prepare::ImageInfo> {
-        let sink = self.sandbox.table.get(&sink)?.clone();
-        let info = self.prepare(&source, &options, |guest, store, source| {
-            let sink = store.data_mut().table.push(sink)?;
-            let target = exports::prepare::ImageTarget { max_edge, max_bytes };
-            guest.call_fit_image(store, source, target, &options, sink)
-        });
-        info.map(image_info)
-    }
-}
-
-fn image_info(info: exports::prepare::ImageInfo) -> prepare::ImageInfo {
-    let exports::prepare::ImageInfo { mime_type, width, height, plain } = info;
-    prepare::ImageInfo { mime_type, width, height, plain }
 }

@@ -1,4 +1,4 @@
-use crate::{convert, convert_with, limited};
+use crate::{convert, limited};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, RgbaImage};
 use satchel_image::{fit, inspect};
 use satchel_io::memory::{MemoryFolder, MemorySource};
@@ -10,7 +10,7 @@ pub const FORMATS: [ImageFormat; 6] = {
     [Jpeg, Png, Gif, WebP, Bmp, Tiff]
 };
 
-fn encode(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+pub fn encode(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     picture.into().write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
@@ -29,12 +29,17 @@ fn with_exif(tag: u16, value: u16) -> Vec<u8> {
     [&jpeg[..2], b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01", &entry, &jpeg[2..]].concat()
 }
 
-fn describe(bytes: &[u8]) -> ImageInfo {
+pub fn describe(bytes: &[u8]) -> ImageInfo {
     let options = Options::default();
     inspect(&MemorySource::new(bytes), &options, &Budget::unwatched(&options.limits)).unwrap()
 }
 
-fn fitted(bytes: &[u8], max_edge: u32, max_bytes: u64, options: &Options) -> (Vec<u8>, RgbImage) {
+pub fn fitted(
+    bytes: &[u8],
+    max_edge: u32,
+    max_bytes: u64,
+    options: &Options,
+) -> (Vec<u8>, RgbImage) {
     let folder = MemoryFolder::default();
     let mut sink = SinkWriter::new(folder.create("out").unwrap());
     let (target, budget) =
@@ -47,7 +52,7 @@ fn fitted(bytes: &[u8], max_edge: u32, max_bytes: u64, options: &Options) -> (Ve
     (bytes, picture)
 }
 
-fn is_near(pixel: Rgb<u8>, colour: [u8; 3]) -> bool {
+pub fn is_near(pixel: Rgb<u8>, colour: [u8; 3]) -> bool {
     pixel.0.iter().zip(colour).all(|(a, b)| a.abs_diff(b) < 16)
 }
 
@@ -161,10 +166,6 @@ fn baseline_jpeg_and_png_are_never_held_at_full_size() {
     for format in [ImageFormat::Jpeg, ImageFormat::Png] {
         assert_eq!(fitted(&halves(640, 480, format), 80, 1 << 20, &options).1.width(), 80);
     }
-    let mut progressive = halves(640, 480, ImageFormat::Jpeg);
-    let frame = memchr::memmem::find(&progressive, b"\xff\xc0").unwrap();
-    progressive[frame + 1] = 0xc2;
-    assert!(convert_with("a.jpg", &progressive, options).unwrap().warns("progressive JPEG"));
 }
 
 #[test]

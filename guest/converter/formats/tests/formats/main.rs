@@ -6,12 +6,15 @@ mod damage;
 mod html;
 mod html_styles;
 mod images;
+mod large_images;
 mod limits;
 mod mail;
 mod notebooks;
 mod senders;
 mod sniffing;
 mod text;
+mod tiff;
+mod wordless;
 
 use satchel_io::memory::{MemoryFolder, MemorySource};
 use satchel_io::{Context, Options, Outcome, Result};

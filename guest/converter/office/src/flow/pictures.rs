@@ -5,7 +5,7 @@ use crate::container::Package;
 use satchel_document::{Role, Style, Text};
 use satchel_draft::Draft;
 use satchel_io::memory::MemorySource;
-use satchel_io::{Code, Result};
+use satchel_io::{Code, Error, Result};
 use std::collections::HashMap;
 use std::io::BufRead;
 
@@ -19,7 +19,11 @@ impl Flow<'_, '_> {
         match (target, description.trim()) {
             (Some(target), description) => text.push_image(description, target),
             (None, "") => {}
-            (None, description) => text.push(&format!(" [Image: {description}] "), Style::PLAIN),
+            (None, description) => {
+                let words = format!(" [Image: {description}] ");
+                self.draft.note_description(words.trim());
+                text.push(&words, Style::PLAIN);
+            }
         }
         Ok(())
     }
@@ -47,16 +51,16 @@ impl Flow<'_, '_> {
         load: impl FnOnce() -> Result<Option<Picture>>,
     ) -> Result<Option<String>> {
         self.pictures.store(self.draft, key, |draft| {
-            let Some((mime_type, bytes)) = load()? else { return Ok(None) };
+            let Some((mime_type, bytes)) = load()? else { return Err(unknown()) };
             draft.budget.expand(bytes.len() as u64)?;
-            draft.add_image(mime_type, self.page, |file| file.put(&bytes)).map(Some)
+            draft.add_image(mime_type, self.page, |file| file.put(&bytes))
         })
     }
 }
 
 /// The artifact made of each picture, so that a repeated one is stored once.
 #[derive(Default)]
-pub struct Pictures(HashMap<String, String>);
+pub struct Pictures(HashMap<String, Option<String>>);
 
 impl Pictures {
     pub fn store_part(
@@ -70,9 +74,9 @@ impl Pictures {
             let mut part = package.part(path)?;
             let mime_type = media::sniff(&MemorySource::new(part.fill_buf()?), path, None)?;
             if !mime_type.starts_with("image/") {
-                return Ok(None);
+                return Err(unknown());
             }
-            draft.add_image(&mime_type, page, |file| part.copy_to(file)).map(Some)
+            draft.add_image(&mime_type, page, |file| part.copy_to(file))
         })
     }
 
@@ -83,21 +87,24 @@ impl Pictures {
         add: impl FnOnce(&mut Draft) -> Result<Option<String>>,
     ) -> Result<Option<String>> {
         if let Some(path) = self.0.get(key) {
-            return Ok(Some(path.clone()));
+            return Ok(path.clone());
         }
         if !draft.wants_image() {
             return Ok(None);
         }
         let reason = match add(draft) {
-            Ok(Some(path)) => {
+            Ok(path) => {
                 self.0.insert(key.into(), path.clone());
-                return Ok(Some(path));
+                return Ok(path);
             }
-            Ok(None) => "It is too large, or of an unknown format.".into(),
             Err(error) if error.is_damage() || error.code == Code::TooLarge => error.message,
             Err(error) => return Err(error),
         };
         draft.outcome.warn("images-omitted", format!("A picture is missing. {reason}"));
         Ok(None)
     }
+}
+
+fn unknown() -> Error {
+    Error::unsupported("It is too large, or of an unknown format.")
 }

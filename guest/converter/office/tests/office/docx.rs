@@ -238,15 +238,23 @@ fn notes_margins_and_text_boxes_appear_once() {
 
 #[test]
 fn a_picture_is_stored_once_or_described() {
-    let file = document(&PICTURE.repeat(2));
+    let file = document(&(p("A day at the pond") + &PICTURE.repeat(2)));
     let converted = file.convert(&[]).unwrap();
-    assert_lines(&converted.markdown, &["![A duck](images/image-1.png)"; 2]);
+    let (words, shown) = ("A day at the pond", "![A duck](images/image-1.png)");
+    assert_lines(&converted.markdown, &[words, shown, shown]);
     assert_eq!(converted.outcome.with_role(role::IMAGE).count(), 1);
     assert_eq!(converted.folder.bytes("images/image-1.png").unwrap(), PNG);
 
     let converted = file.convert(&[("images", "false")]).unwrap();
-    assert_lines(&converted.markdown, &["[Image: A duck]"; 2]);
+    assert_lines(&converted.markdown, &[words, "[Image: A duck]", "[Image: A duck]"]);
     assert!(converted.outcome.has(flag::EMBEDDED_IMAGES));
+}
+
+#[test]
+fn a_document_of_only_a_picture_is_a_scan_however_that_is_described() {
+    let file = document(PICTURE);
+    assert_eq!(file.convert(&[]).unwrap().outcome.with_role(role::SCAN).count(), 1);
+    assert!(file.convert(&[("images", "false")]).unwrap().outcome.has(flag::NEEDS_OCR));
 }
 
 #[test]

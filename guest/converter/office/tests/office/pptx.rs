@@ -170,7 +170,8 @@ fn a_background_picture_is_kept() {
         r#"<p:bg><p:bgPr><a:blipFill><a:blip r:embed="image"/></a:blipFill></p:bgPr></p:bg>"#,
     ])
     .with("ppt/picture.png", PNG);
-    assert_lines(&file.markdown(), &["<!-- slide 1 -->", "![](images/image-1.png)"]);
+    let notice = "*[The picture image-1.png may hold text and needs OCR.]*";
+    assert_lines(&file.markdown(), &["<!-- slide 1 -->", "![](images/image-1.png)", notice]);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Feeds instructions to the interpreter through a window, so that no stream is held whole.
 
 use super::Interpreter;
-use crate::filter::Reader;
 use crate::syntax::{Lexer, Stream, Token, is_space};
+use satchel_codecs::filter::Reader;
 use satchel_io::Error;
 use std::rc::Rc;
 

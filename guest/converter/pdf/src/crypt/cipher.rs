@@ -1,8 +1,8 @@
 //! RC4 and AES as stream filters.
 
-use crate::filter::{Filter, Step};
 use aes::cipher::{BlockDecrypt, KeyInit};
 use aes::{Aes128Dec, Aes256Dec, Block};
+use satchel_codecs::filter::{Filter, Step};
 use satchel_io::Result;
 
 const BLOCK: usize = 16;

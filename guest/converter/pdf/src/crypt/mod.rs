@@ -4,11 +4,11 @@ mod cipher;
 mod keys;
 
 use crate::file::Document;
-use crate::filter::Filter;
 use crate::syntax::{Dict, Id, Stream};
 use cipher::{AesCbc, Rc4};
 use keys::Lock;
 use md5::{Digest, Md5};
+use satchel_codecs::filter::Filter;
 use satchel_io::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,12 +2,17 @@
 //!
 //! Streams are copied as they are stored, so memory does not grow with the pages' images.
 
+mod appearance;
+mod drawable;
+mod resample;
 mod resources;
+mod typeset;
 mod writer;
 
 use crate::annotations::{PASSWORD_FLAG, lineage};
 use crate::file::{Document, PageEntry, Pages};
 use crate::syntax::{Dict, Id, Object};
+pub use drawable::{cut_page, write_page};
 use satchel_io::{Budget, Error, Options, PageSet, Result, SinkWriter, Source};
 use std::collections::BTreeSet;
 use writer::Writer;
@@ -48,16 +53,30 @@ pub fn cut(
     if pages.may_lack_some && !options.pages.as_ref().is_some_and(is_within) {
         return Err(Error::corrupt("The PDF is damaged or cut off, and pages may be missing."));
     }
-    let mut writer = Writer::new(document, out)?;
-    let tree = writer.reserve(None);
-    let kids: Vec<Id> = pages.chosen.iter().map(|entry| writer.reserve(entry.id())).collect();
-    let mut cutter = Cutter { document, writer, tree, fields: Vec::new() };
+    let mut cutter = Cutter::new(document, Writer::new(document, out)?);
+    let kids: Vec<Id> =
+        pages.chosen.iter().map(|entry| cutter.writer.reserve(entry.id())).collect();
     for (done, (entry, number)) in pages.chosen.iter().zip(&kids).enumerate() {
         budget.reach(done as u64, kids.len() as u64);
-        cutter.page(entry, *number)?;
+        let losses = document.losses();
+        cutter.page(&load(document, entry)?, *number)?;
+        // A page that silently lacks a part would mislead more than its text with a notice does.
+        if document.losses() > losses {
+            return Err(damaged(entry));
+        }
     }
     cutter.finish(&kids)?;
     Ok(kids.len() as u32)
+}
+
+fn damaged(entry: &PageEntry) -> Error {
+    Error::corrupt(format!("Page {} of the PDF is damaged.", entry.number))
+}
+
+fn load(document: &Document, entry: &PageEntry) -> Result<Dict> {
+    let page = entry.load(document);
+    document.check()?;
+    page.ok_or_else(|| damaged(entry))
 }
 
 struct Cutter<'a> {
@@ -67,25 +86,24 @@ struct Cutter<'a> {
     fields: Vec<Id>,
 }
 
-impl Cutter<'_> {
-    fn page(&mut self, entry: &PageEntry, number: Id) -> Result<()> {
+impl<'a> Cutter<'a> {
+    fn new(document: &'a Document, mut writer: Writer<'a>) -> Self {
+        Self { document, tree: writer.reserve(None), writer, fields: Vec::new() }
+    }
+
+    fn page(&mut self, page: &Dict, number: Id) -> Result<()> {
         let document = self.document;
-        let losses = document.losses();
-        let lost = || Error::corrupt(format!("Page {} of the PDF is damaged.", entry.number));
-        let page = entry.load(document);
-        document.check()?;
-        let page = page.ok_or_else(lost)?;
-        let parts = document.contents(&page);
+        let parts = document.contents(page);
         let mut kept = page.filtered(|key| is_among(PAGE_KEYS, key));
         kept = kept.with(
             "Contents",
             Object::Array(parts.iter().map(|part| Object::Ref(part.id)).collect()),
         );
-        kept = kept.with("Resources", Object::Dict(resources::used(document, &page, &parts)));
-        if document.numbers::<4>(&page, "MediaBox").is_none() {
+        kept = kept.with("Resources", Object::Dict(resources::used(document, page, &parts)));
+        if document.numbers::<4>(page, "MediaBox").is_none() {
             kept = kept.with("MediaBox", Object::Array([0, 0, 612, 792].map(Object::Int).into()));
         }
-        let annotations = self.annotations(&page)?;
+        let annotations = self.annotations(page)?;
         let page = self.writer.translate(&Object::Dict(kept)).dict();
         let own = dict([
             ("Type", name("Page")),
@@ -93,9 +111,7 @@ impl Cutter<'_> {
             ("Annots", annotations),
         ]);
         self.writer.write(number, &Object::Dict(own.dict().or(&page)))?;
-        self.writer.copy_pending()?;
-        // A page that silently lacks a part would mislead more than its text with a notice does.
-        if document.losses() > losses { Err(lost()) } else { Ok(()) }
+        self.writer.copy_pending()
     }
 
     /// Writes a page's annotations without their actions and their ties to other pages.
@@ -133,8 +149,9 @@ impl Cutter<'_> {
                 kept = self.as_field(&own, kept, number);
                 self.fields.push(number);
             }
-            let kept = self.writer.translate(&Object::Dict(kept));
-            self.writer.write(number, &kept)?;
+            let kept = self.writer.translate(&Object::Dict(kept)).dict();
+            let kept = self.with_appearance(&own, kept)?;
+            self.writer.write(number, &Object::Dict(kept))?;
             written.push(Object::Ref(number));
         }
         Ok(if written.is_empty() { Object::Null } else { Object::Array(written.into()) })
@@ -158,8 +175,8 @@ impl Cutter<'_> {
         field.with("T", Object::String(format!("{label} {number}").as_bytes().into()))
     }
 
-    fn finish(self, kids: &[Id]) -> Result<()> {
-        let Self { document, mut writer, tree, fields } = self;
+    fn finish(&mut self, kids: &[Id]) -> Result<()> {
+        let (document, tree, Self { writer, fields, .. }) = (self.document, self.tree, self);
         let references = |ids: &[Id]| Object::Array(ids.iter().copied().map(Object::Ref).collect());
         let count = Object::Int(kids.len() as i64);
         writer.write(
@@ -174,7 +191,7 @@ impl Cutter<'_> {
                 .dict(&old, "AcroForm")
                 .filtered(|key| is_among("DR DA Q NeedAppearances", key));
             let form =
-                writer.translate(&Object::Dict(form)).dict().with("Fields", references(&fields));
+                writer.translate(&Object::Dict(form)).dict().with("Fields", references(fields));
             catalog = catalog.with("AcroForm", Object::Dict(form));
         }
         let root = writer.reserve(None);

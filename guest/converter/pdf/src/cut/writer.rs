@@ -1,5 +1,6 @@
 //! Copies objects to a new file under new numbers.
 
+use super::drawable::Drawable;
 use super::{DROPPED_KEYS, is_among, name, resources};
 use crate::file::Document;
 use crate::syntax::{Dict, Id, Object, Stream, is_regular};
@@ -10,7 +11,9 @@ use std::io::{self, Write};
 use std::rc::Rc;
 
 pub struct Writer<'a> {
-    document: &'a Document<'a>,
+    pub document: &'a Document<'a>,
+    /// Only where a page is cut for the renderer.
+    pub drawable: Option<Drawable>,
     out: &'a mut SinkWriter,
     /// Where each new object starts, from number 1 on.
     offsets: Vec<u64>,
@@ -24,6 +27,7 @@ impl<'a> Writer<'a> {
         out.put(b"%PDF-1.7\n%\xb5\xb6\xb7\xb8\n")?;
         Ok(Self {
             document,
+            drawable: None,
             out,
             offsets: Vec::new(),
             numbers: BTreeMap::new(),
@@ -71,6 +75,7 @@ impl<'a> Writer<'a> {
                 b"Page" | b"Pages" | b"Catalog" | b"StructElem"
             );
             match &object {
+                Object::Stream(stream) if self.write_resampled(stream, number)? => {}
                 Object::Stream(stream) => self.copy_stream(stream, number)?,
                 _ if leads_away => self.write(number, &Object::Null)?,
                 _ => {
@@ -86,6 +91,18 @@ impl<'a> Writer<'a> {
     pub fn write(&mut self, number: Id, object: &Object) -> Result<()> {
         self.begin(number, object)?;
         self.out.put(b"\nendobj\n")
+    }
+
+    /// Writes a stream of our own making.
+    pub fn write_stream(&mut self, number: Id, dict: &Object, bytes: &[u8]) -> Result<()> {
+        self.begin(
+            number,
+            &Object::Dict(dict.dict().with("Length", Object::Int(bytes.len() as i64))),
+        )?;
+        self.out.put(b"\nstream\n")?;
+        self.out.put(bytes)?;
+        self.out.put(b"\nendstream\nendobj\n")?;
+        self.account(bytes.len() as u64)
     }
 
     fn begin(&mut self, number: Id, object: &Object) -> Result<()> {
@@ -138,7 +155,7 @@ impl<'a> Writer<'a> {
         self.write(length, &Object::Int(size as i64))
     }
 
-    pub fn finish(self, root: Id) -> Result<()> {
+    pub fn finish(&mut self, root: Id) -> Result<()> {
         let (start, size) = (self.out.size(), self.offsets.len() + 1);
         write!(self.out, "xref\n0 {size}\n0000000000 65535 f \n")?;
         for offset in &self.offsets {

@@ -101,8 +101,7 @@ impl Pages {
             return Err(Error::corrupt("The PDF is damaged: no page of it can be found."));
         }
         if pages.chosen.is_empty() && !pages.is_capped {
-            let message = format!("None of the chosen pages exists: the last is {}.", pages.count);
-            return Err(Error::invalid_argument(message));
+            PageSet::default().require_any_of(pages.count)?;
         }
         Ok(pages)
     }

@@ -1,8 +1,8 @@
 //! Opens a stream's bytes: finds their end, decrypts them and undoes their filters.
 
 use super::Document;
-use crate::filter::{self, Reader};
 use crate::syntax::{Dict, Stream, is_space};
+use satchel_codecs::filter::{self, Reader};
 use satchel_io::{Error, Result};
 use std::io::{BufRead, Read, Write};
 

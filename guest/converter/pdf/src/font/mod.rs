@@ -6,7 +6,7 @@ mod face;
 mod names;
 mod program;
 mod simple;
-mod standard;
+pub mod standard;
 mod widths;
 
 use crate::cache::Cache;

@@ -4,77 +4,25 @@ use super::colour::Colour;
 use super::raster::{Samples, check_size, encoded};
 use crate::file::Document;
 use crate::syntax::Dict;
-use hayro_ccitt::EncodingMode;
+use satchel_codecs::bitmap::{Bitmap, EncodingMode, Fax};
 use satchel_io::{Error, Result};
 use std::io::Cursor;
 
-/// Packed rows in which a set bit is white.
-struct Bitmap {
-    bytes: Vec<u8>,
-    width: usize,
-    x: usize,
-    y: usize,
+/// `copies` is how many bitmaps of this size are held while it is decoded.
+fn blank(document: &Document, width: usize, height: usize, copies: u64) -> Result<Bitmap> {
+    let length = (width.div_ceil(8) as u64).saturating_mul(height as u64);
+    check_size(document, width, height, length.saturating_mul(copies))?;
+    document.budget.spend(length * copies)?;
+    Ok(Bitmap::white(width, height))
 }
 
-impl Bitmap {
-    /// `copies` is how many bitmaps of this size are held while it is decoded.
-    fn new(document: &Document, width: usize, height: usize, copies: u64) -> Result<Self> {
-        let length = (width.div_ceil(8) as u64).saturating_mul(height as u64);
-        check_size(document, width, height, length.saturating_mul(copies))?;
-        document.budget.spend(length * copies)?;
-        Ok(Self { bytes: vec![u8::MAX; length as usize], width, x: 0, y: 0 })
+fn samples<'a>(bitmap: Bitmap, colour: Colour) -> Result<Samples<'a>> {
+    if bitmap.rows == 0 {
+        return Err(damaged());
     }
-
-    fn blacken(&mut self, from: usize, to: usize) {
-        let Some(row) = self.bytes.chunks_exact_mut(self.width.div_ceil(8)).nth(self.y) else {
-            return;
-        };
-        let (mut x, to) = (from, to.min(self.width));
-        while x < to {
-            let count = (8 - x % 8).min(to - x);
-            row[x / 8] &= !(u8::MAX << (8 - count) >> (x % 8));
-            x += count;
-        }
-    }
-
-    fn run(&mut self, is_black: bool, length: usize) {
-        if is_black {
-            self.blacken(self.x, self.x.saturating_add(length));
-        }
-        self.x = self.x.saturating_add(length);
-    }
-
-    fn into_samples<'a>(self, colour: Colour) -> Result<Samples<'a>> {
-        if self.y == 0 {
-            return Err(damaged());
-        }
-        let (width, height) = (self.width, self.bytes.len() / self.width.div_ceil(8));
-        let colour = if colour.components() == 1 { colour } else { Colour::Grey };
-        Ok(Samples { reader: Box::new(Cursor::new(self.bytes)), width, height, bits: 1, colour })
-    }
-}
-
-impl hayro_ccitt::Decoder for Bitmap {
-    fn push_row(&mut self, changes: &[u32]) {
-        for span in changes.chunks(2) {
-            self.blacken(span[0] as usize, span.get(1).map_or(self.width, |end| *end as usize));
-        }
-        self.y += 1;
-    }
-}
-
-impl hayro_jbig2::Decoder for Bitmap {
-    fn push_pixel(&mut self, is_black: bool) {
-        self.run(is_black, 1);
-    }
-
-    fn push_pixel_chunk(&mut self, is_black: bool, bytes: u32) {
-        self.run(is_black, (bytes as usize).saturating_mul(8));
-    }
-
-    fn next_line(&mut self) {
-        (self.x, self.y) = (0, self.y + 1);
-    }
+    let (width, height) = (bitmap.width, bitmap.height());
+    let colour = if colour.components() == 1 { colour } else { Colour::Grey };
+    Ok(Samples { reader: Box::new(Cursor::new(bitmap.bytes)), width, height, bits: 1, colour })
 }
 
 fn damaged() -> Error {
@@ -84,32 +32,28 @@ fn damaged() -> Error {
 pub fn fax<'a>(document: &Document, stated: Samples, parameters: &Dict) -> Result<Samples<'a>> {
     let flag = |key| document.get(parameters, key).bool();
     let columns = document.get(parameters, "Columns").int().unwrap_or(1728u32);
-    let mut bitmap = Bitmap::new(document, columns as usize, stated.height, 1)?;
-    let settings = hayro_ccitt::DecodeSettings {
-        columns,
-        rows: stated.height as u32,
-        end_of_block: flag("EndOfBlock").unwrap_or(true),
-        end_of_line: flag("EndOfLine").unwrap_or(false),
-        rows_are_byte_aligned: flag("EncodedByteAlign").unwrap_or(false),
-        encoding: match document.get(parameters, "K").int().unwrap_or(0i64) {
+    let mut bitmap = blank(document, columns as usize, stated.height, 1)?;
+    let fax = Fax {
+        has_end_of_block: flag("EndOfBlock").unwrap_or(true),
+        has_ends_of_line: flag("EndOfLine").unwrap_or(false),
+        has_aligned_rows: flag("EncodedByteAlign").unwrap_or(false),
+        mode: match document.get(parameters, "K").int().unwrap_or(0i64) {
             ..0 => EncodingMode::Group4,
             0 => EncodingMode::Group3_1D,
             1.. => EncodingMode::Group3_2D,
         },
-        strict: false,
     };
     let bytes = encoded(document, stated.reader)?;
     document.budget.spend(bytes.len() as u64 * 4)?;
-    // The rows before any damage are kept.
-    _ = hayro_ccitt::decode(&bytes, &mut bitmap, &mut hayro_ccitt::DecoderContext::new(settings));
+    bitmap.decode_fax(&bytes, fax);
     if flag("BlackIs1") == Some(true) {
-        bitmap.bytes.iter_mut().for_each(|byte| *byte = !*byte);
+        bitmap.invert();
     }
-    bitmap.into_samples(stated.colour)
+    samples(bitmap, stated.colour)
 }
 
 pub fn jbig2<'a>(document: &Document, stated: Samples, parameters: &Dict) -> Result<Samples<'a>> {
-    let settings = hayro_jbig2::DecodeSettings { strict: false };
+    let settings = hayro_jbig2::DecodeSettings { strict: false, ..Default::default() };
     let mut globals = None;
     if let Some(stream) = document.get(parameters, "JBIG2Globals").stream() {
         let bytes = encoded(document, document.decoded(stream)?)?;
@@ -120,9 +64,15 @@ pub fn jbig2<'a>(document: &Document, stated: Samples, parameters: &Dict) -> Res
     check_segments(document, &bytes)?;
     let page = hayro_jbig2::Page::new_embedded(&bytes, globals.as_ref(), &settings);
     let page = page.map_err(|_| damaged())?;
-    let mut bitmap = Bitmap::new(document, page.width() as usize, page.height() as usize, 3)?;
-    page.decode(&mut bitmap).map_err(|_| damaged())?;
-    bitmap.into_samples(stated.colour)
+    let mut bitmap = blank(document, page.width() as usize, page.height() as usize, 3)?;
+    let (decoded, row_bytes) = (page.decode().map_err(|_| damaged())?, bitmap.width.div_ceil(8));
+    for (row, words) in bitmap.bytes.chunks_exact_mut(row_bytes).zip(decoded.rows()) {
+        // There a set bit is black.
+        let bytes = words.iter().flat_map(|word| (!word).to_be_bytes());
+        row.iter_mut().zip(bytes).for_each(|(place, byte)| *place = byte);
+        bitmap.rows += 1;
+    }
+    samples(bitmap, stated.colour)
 }
 
 /// The decoder allocates what each region asks for, so their sizes are checked before it runs.

@@ -14,6 +14,8 @@ pub enum Colour {
     Inks(usize),
     /// Shown by its lightness.
     Lab,
+    /// This many samples, passed on as they are.
+    Raw(usize),
     /// 256 RGB entries.
     Palette(Vec<[u8; 3]>),
 }
@@ -74,13 +76,17 @@ impl Colour {
             Self::Grey | Self::Palette(_) => 1,
             Self::Rgb | Self::Lab => 3,
             Self::Cmyk => 4,
-            Self::Inks(count) => *count,
+            Self::Inks(count) | Self::Raw(count) => *count,
         }
     }
 
     /// Samples to a pixel as shown.
     pub fn channels(&self) -> usize {
-        if matches!(self, Self::Grey | Self::Inks(_) | Self::Lab) { 1 } else { 3 }
+        match self {
+            Self::Grey | Self::Inks(_) | Self::Lab => 1,
+            Self::Rgb | Self::Cmyk | Self::Palette(_) => 3,
+            Self::Raw(count) => *count,
+        }
     }
 
     /// Appends the pixels for samples of a byte each.
@@ -88,7 +94,7 @@ impl Colour {
         let pixels = samples.chunks_exact(self.components());
         let under = |ink: u8, black: u8| (u16::from(!ink) * u16::from(!black) / 255) as u8;
         match self {
-            Self::Grey | Self::Rgb => out.extend_from_slice(samples),
+            Self::Grey | Self::Rgb | Self::Raw(_) => out.extend_from_slice(samples),
             Self::Cmyk => {
                 out.extend(pixels.flat_map(|it| [0, 1, 2].map(|ink| under(it[ink], it[3]))))
             }

@@ -10,17 +10,17 @@ mod photo;
 mod raster;
 
 use crate::file::{Codec, Document};
-use crate::filter::Reader;
 use crate::sheet::{Image, Pixels};
 use crate::syntax::Dict;
 use canvas::Canvas;
 use png::{BitDepth, ColorType, Compression, EncodingError};
-use raster::Raster;
-use satchel_io::{Error, Result, SinkWriter};
+pub use raster::{Needs, Raster};
+use satchel_codecs::filter::Reader;
+use satchel_io::{Error, ImageTarget, Result, SinkWriter};
 use std::io::Write;
 
-/// A larger image is shrunk by a whole factor. This is a legal page at 300 dots to the inch.
-const MAX_EDGE: usize = 4200;
+/// A larger image is shrunk by a whole factor.
+const MAX_EDGE: usize = ImageTarget::SCAN.max_edge as usize;
 
 /// A file that is ready to be written.
 pub enum File<'a> {

@@ -1,11 +1,11 @@
 //! JPEG and JPEG 2000, decoded at the largest size that fits in memory.
 
 use super::colour::Colour;
-use super::raster::{Samples, check_size, encoded, is_inverted};
+use super::raster::{Needs, Samples, check_size, encoded, is_inverted};
 use crate::file::{Codec, Document};
 use crate::syntax::Dict;
-
-use satchel_io::{Error, Result};
+use satchel_codecs::progressive::to_baseline;
+use satchel_io::{Code, Error, Result};
 use std::io::Cursor;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{
@@ -33,12 +33,16 @@ fn damaged<T>(_: T) -> Error {
     Error::corrupt("A photograph in the PDF is damaged.")
 }
 
-/// By how much each side must be divided for `bytes` to fit in most of what an image may take.
-fn reduction(document: &Document, bytes: u64, most: u32) -> u32 {
+/// By how much each side is divided: as far as is allowed, or as it must be for `bytes` to fit in
+/// most of what an image may take.
+fn reduction(document: &Document, bytes: u64, needs: Needs, most: u32) -> u32 {
     let fits = |factor: &u32| {
         bytes / u64::from(factor * factor) <= document.limits.convert.max_image_memory * 3 / 4
     };
-    (0..most.ilog2()).map(|power| 1 << power).find(fits).unwrap_or(most)
+    (needs.reduction.max(1).ilog2()..most.ilog2())
+        .map(|power| 1 << power)
+        .find(fits)
+        .unwrap_or(most)
 }
 
 fn samples<'a>(
@@ -55,9 +59,24 @@ fn samples<'a>(
     Samples { reader: Box::new(Cursor::new(pixels)), width, height, bits: 8, colour }
 }
 
-/// With `is_grey`, only lightness is decoded, so that a large scan keeps its resolution.
-pub fn jpeg<'a>(document: &Document, stated: Samples, is_grey: bool) -> Result<Samples<'a>> {
-    let bytes = encoded(document, stated.reader)?;
+/// A large progressive file is rewritten, since the decoder would hold all its coefficients.
+fn streamable(document: &Document, stated: &Samples, bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let memory = document.limits.convert.max_image_memory;
+    let coefficients =
+        (stated.width * stated.colour.components()) as u64 * stated.height as u64 * 2;
+    if coefficients <= memory / 4 {
+        return Ok(bytes);
+    }
+    match to_baseline(&bytes, memory / 2, document.budget) {
+        Err(error) if error.is_damage() || error.code == Code::LimitExceeded => Ok(bytes),
+        rewritten => rewritten,
+    }
+}
+
+/// Where grey will do, only lightness is decoded, so that a large scan keeps its resolution.
+pub fn jpeg<'a>(document: &Document, mut stated: Samples, needs: Needs) -> Result<Samples<'a>> {
+    let reader = std::mem::replace(&mut stated.reader, Box::new(std::io::empty()));
+    let bytes = streamable(document, &stated, encoded(document, reader)?)?;
     let any_size =
         DecoderOptions::default().set_max_width(u16::MAX.into()).set_max_height(u16::MAX.into());
     let open = |options| {
@@ -68,11 +87,13 @@ pub fn jpeg<'a>(document: &Document, stated: Samples, is_grey: bool) -> Result<S
     let ((width, height), info) = full.dimensions().zip(full.info()).ok_or_else(|| damaged(()))?;
     let (space, components) = match info.components {
         4 => (ColorSpace::CMYK, 4),
-        3 if !is_grey || full.input_colorspace() != Some(ColorSpace::YCbCr) => (ColorSpace::RGB, 3),
+        3 if !needs.is_grey || full.input_colorspace() != Some(ColorSpace::YCbCr) => {
+            (ColorSpace::RGB, 3)
+        }
         _ => (ColorSpace::Luma, 1),
     };
     let pixels = width as u64 * height as u64;
-    let factor = reduction(document, pixels * components, 8);
+    let factor = reduction(document, pixels * components, needs, 8);
     // A progressive file's coefficients are held whole, and do not shrink.
     let is_buffered = full.buffers_all_coefficients().unwrap_or(true);
     let coefficients = if is_buffered { pixels * u64::from(info.components) * 2 } else { 0 };
@@ -93,7 +114,7 @@ pub fn jpeg<'a>(document: &Document, stated: Samples, is_grey: bool) -> Result<S
     Ok(samples(decoded, size.into(), components as usize, stated.colour))
 }
 
-pub fn jpeg_2000<'a>(document: &Document, stated: Samples) -> Result<Samples<'a>> {
+pub fn jpeg_2000<'a>(document: &Document, stated: Samples, needs: Needs) -> Result<Samples<'a>> {
     use hayro_jpeg2000::{DecodeSettings, DecoderContext, Image};
     let bytes = encoded(document, stated.reader)?;
     let is_indexed = matches!(stated.colour, Colour::Palette(_));
@@ -102,6 +123,7 @@ pub fn jpeg_2000<'a>(document: &Document, stated: Samples) -> Result<Samples<'a>
             resolve_palette_indices: !is_indexed,
             strict: false,
             target_resolution,
+            cancel: None,
         };
         Image::new(&bytes, &settings).map_err(damaged)
     };
@@ -112,7 +134,7 @@ pub fn jpeg_2000<'a>(document: &Document, stated: Samples) -> Result<Samples<'a>
     let held = |it: &Image| {
         u64::from(it.width()) * u64::from(it.height()) * planes as u64 * JPEG_2000_SAMPLE_BYTES
     };
-    let factor = reduction(document, held(&full), 32);
+    let factor = reduction(document, held(&full), needs, 32);
     let image = open(Some(((full.width() / factor).max(1), (full.height() / factor).max(1))))?;
     let size = [image.width() as usize, image.height() as usize];
     check_size(document, size[0], size[1], held(&image) + bytes.len() as u64)?;
@@ -120,7 +142,11 @@ pub fn jpeg_2000<'a>(document: &Document, stated: Samples) -> Result<Samples<'a>
         return Err(damaged(()));
     }
     document.budget.spend(held(&image) / 4 + bytes.len() as u64 * 32)?;
-    let mut pixels = image.decode(&mut DecoderContext::default()).map_err(damaged)?.data_u8();
+    let mut pixels = image
+        .decode(&mut DecoderContext::default())
+        .map_err(damaged)?
+        .data_u8()
+        .map_err(damaged)?;
     if planes > components {
         let over_white = |pixel: &[u8], channel: usize| {
             !((u16::from(!pixel[channel]) * u16::from(pixel[components]) / 255) as u8)

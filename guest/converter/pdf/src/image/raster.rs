@@ -3,9 +3,10 @@
 use super::colour::Colour;
 use super::{bilevel, open, photo};
 use crate::file::Document;
-use crate::filter::Reader;
 use crate::sheet::Pixels;
 use crate::syntax::Dict;
+use satchel_codecs::bitmap::unpack;
+use satchel_codecs::filter::Reader;
 use satchel_io::{Error, Result};
 use std::io::Read;
 
@@ -19,6 +20,15 @@ pub struct Samples<'a> {
     pub height: usize,
     pub bits: usize,
     pub colour: Colour,
+}
+
+/// What a codec may save itself.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    /// Colour is not needed; the rows may still have it.
+    pub is_grey: bool,
+    /// Each side may be divided by up to this.
+    pub reduction: u32,
 }
 
 pub struct Raster<'a> {
@@ -82,12 +92,17 @@ impl<'a> Raster<'a> {
         dict: &Dict,
         is_grey: bool,
     ) -> Result<Self> {
+        let needs = Needs { is_grey, reduction: 1 };
         let key = if dict.has("SMask") { "SMask" } else { "Mask" };
         let Some(stream) = document.get(dict, key).stream().cloned() else {
-            return Self::unmasked(document, pixels, dict, is_grey);
+            return Self::unmasked(document, pixels, dict, needs);
         };
-        let mut mask =
-            Self::unmasked(document, &Pixels::Stream(stream.clone()), &stream.dict, true)?;
+        let mut mask = Self::unmasked(
+            document,
+            &Pixels::Stream(stream.clone()),
+            &stream.dict,
+            Needs { is_grey: true, ..needs },
+        )?;
         let width = document.get(dict, "Width").int().unwrap_or(0usize);
         // Scanners keep the letters in a fine mask, and only their colour in a coarse image.
         if mask.samples.bits == 1 && mask.width > width {
@@ -96,14 +111,14 @@ impl<'a> Raster<'a> {
         }
         mask.is_inverted ^= key == "Mask";
         let mask = (mask.channels() == 1).then(|| mask.into());
-        Ok(Self { mask, ..Self::unmasked(document, pixels, dict, is_grey)? })
+        Ok(Self { mask, ..Self::unmasked(document, pixels, dict, needs)? })
     }
 
-    fn unmasked(
+    pub fn unmasked(
         document: &'a Document,
         pixels: &Pixels,
         dict: &Dict,
-        is_grey: bool,
+        needs: Needs,
     ) -> Result<Self> {
         let number = |key| document.get(dict, key).int::<usize>();
         let (width, height) = (number("Width").unwrap_or(0), number("Height").unwrap_or(0));
@@ -117,8 +132,8 @@ impl<'a> Raster<'a> {
             Some(codec) => match &codec.name[..] {
                 b"CCITTFaxDecode" | b"CCF" => bilevel::fax(document, stated, &codec.parameters)?,
                 b"JBIG2Decode" => bilevel::jbig2(document, stated, &codec.parameters)?,
-                b"JPXDecode" => photo::jpeg_2000(document, stated)?,
-                _ if photo::is_jpeg(codec) => photo::jpeg(document, stated, is_grey)?,
+                b"JPXDecode" => photo::jpeg_2000(document, stated, needs)?,
+                _ if photo::is_jpeg(codec) => photo::jpeg(document, stated, needs)?,
                 _ => return Err(codec.unsupported()),
             },
         };
@@ -127,6 +142,17 @@ impl<'a> Raster<'a> {
 
     pub fn channels(&self) -> usize {
         self.samples.colour.channels()
+    }
+
+    /// Has inks and Lab given as they are, for a renderer that knows their colours. Tells whether
+    /// the image has any.
+    pub fn keep_colour_space(&mut self) -> bool {
+        let colour = &mut self.samples.colour;
+        let is_kept = matches!(colour, Colour::Cmyk | Colour::Inks(..=4) | Colour::Lab);
+        if is_kept {
+            *colour = Colour::Raw(colour.components());
+        }
+        is_kept
     }
 
     /// Makes each pixel the mean of a square of this many.
@@ -196,8 +222,15 @@ impl<'a> Raster<'a> {
         self.read_packed()?;
         let Samples { width, bits, colour, .. } = &self.samples;
         self.document.budget.spend(*width as u64 / 8)?;
-        if *bits != 8 {
-            unpack(&self.packed, *bits, matches!(colour, Colour::Palette(_)), &mut self.unpacked);
+        match *bits {
+            8 => {}
+            16 => self.unpacked = self.packed.iter().copied().step_by(2).collect(),
+            _ => unpack(
+                &self.packed,
+                *bits,
+                matches!(colour, Colour::Palette(_)),
+                &mut self.unpacked,
+            ),
         }
         let samples = if *bits == 8 { &self.packed } else { &self.unpacked };
         self.row.clear();
@@ -219,24 +252,6 @@ impl<'a> Raster<'a> {
             pixel.iter_mut().for_each(|it| *it = !((u16::from(!*it) * opacity / 255) as u8));
         }
         Ok(())
-    }
-}
-
-/// Gives each sample a byte: an index as it is, and any other stretched to the full range.
-fn unpack(packed: &[u8], bits: usize, is_index: bool, out: &mut Vec<u8>) {
-    out.clear();
-    if bits == 16 {
-        return out.extend(packed.iter().step_by(2));
-    }
-    let most = u8::MAX >> (8 - bits);
-    let stretch = if is_index { 1 } else { u8::MAX / most };
-    for &byte in packed {
-        match bits {
-            1 => out.extend([7, 6, 5, 4, 3, 2, 1, 0].map(|shift| (byte >> shift & 1) * stretch)),
-            _ => {
-                out.extend((0..8).step_by(bits).rev().map(|shift| (byte >> shift & most) * stretch))
-            }
-        }
     }
 }
 

@@ -8,4 +8,4 @@ mod string;
 pub use lexer::{Lexer, Token, is_regular, is_space};
 pub use object::{Dict, Entry, Id, Object, Stream};
 pub use parser::Parser;
-pub use string::{decode_text, hex_digit, unescape_name, utf16_units};
+pub use string::{decode_text, unescape_name, utf16_units};

@@ -1,13 +1,11 @@
 //! The escapes of strings and names, and the encodings of text outside a page's content.
 
+use satchel_codecs::filter::hex_digit;
+
 use std::borrow::Cow;
 
 /// Where PDFDocEncoding differs from Latin-1, from 0x80 on.
 const DOC_ENCODING: &str = "•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž €";
-
-pub fn hex_digit(byte: u8) -> Option<u8> {
-    char::from(byte).to_digit(16).map(|digit| digit as u8)
-}
 
 pub(super) fn unhex(raw: &[u8], out: &mut Vec<u8>) {
     let mut digits = raw.iter().copied().filter_map(hex_digit);

@@ -4,6 +4,7 @@ mod ag_ui;
 mod blocks;
 mod documents;
 mod messages;
+mod pictures;
 mod pipeline;
 mod routes;
 mod tools;

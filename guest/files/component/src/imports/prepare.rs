@@ -1,8 +1,8 @@
 use super::Imports;
-use crate::wit::satchel::files::prepare as wit;
+use crate::wit::satchel::files::{pages, prepare as wit, render};
 use satchel_bindings::{host_sink, host_source};
 use satchel_host::Prepare;
-use satchel_io::{ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source};
+use satchel_io::{Drawing, ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source, Warning};
 
 impl Prepare for Imports {
     fn inspect_pdf(&self, source: &dyn Source, options: &[(String, String)]) -> Result<PdfInfo> {
@@ -37,6 +37,35 @@ impl Prepare for Imports {
     ) -> Result<ImageInfo> {
         let target = wit::ImageTarget { max_edge, max_bytes };
         Ok(lift(wit::fit_image(host_source(source)?, target, options, host_sink(sink)?)?))
+    }
+
+    fn count_pages(&self, source: &dyn Source, options: &[(String, String)]) -> Result<u32> {
+        Ok(pages::count_pages(host_source(source)?, options)?)
+    }
+
+    fn cut_page(
+        &self,
+        source: &dyn Source,
+        max_edge: u32,
+        options: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<Vec<Warning>> {
+        let warnings = pages::cut_page(host_source(source)?, max_edge, options, host_sink(sink)?)?;
+        Ok(warnings.into_iter().map(Into::into).collect())
+    }
+
+    fn draw(
+        &self,
+        source: &dyn Source,
+        &ImageTarget { max_edge, max_bytes }: &ImageTarget,
+        options: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<Drawing> {
+        let (source, sink) = (host_source(source)?, host_sink(sink)?);
+        let render::Drawing { mime_type, width, height, warnings } =
+            render::draw(source, Vec::new(), max_edge, max_bytes, options, sink)?;
+        let image = ImageInfo { mime_type, width, height, plain: true };
+        Ok(Drawing { image, warnings: warnings.into_iter().map(Into::into).collect() })
     }
 }
 

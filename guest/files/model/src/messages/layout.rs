@@ -2,7 +2,7 @@
 
 use super::{Item, names, thinking::Trace};
 use crate::history::{History, Slot, Thought};
-use crate::pack::{Delivery, notes};
+use crate::pack::{Delivery, Shown, notes};
 use satchel_io::Result;
 use satchel_json::{Envelope, Kind, Node, Output, Splicer};
 use satchel_library::Facts;
@@ -47,6 +47,8 @@ impl<'a> Layout<'a> {
                 }
                 _ => String::new(),
             };
+            let pictures = item.packed.showing.pictures.iter().map(|it| it.sha256.as_str());
+            let content = content + &pictures.collect::<String>();
             let sent = format!("{content} {} {:?}", self.moves(item), self.note(item));
             Trace { message: item.site.message, logged: item.url(), sent }
         })
@@ -124,18 +126,18 @@ impl<'a> Layout<'a> {
 
     fn moves(&self, item: &Item) -> bool {
         let (is_file, suits_result) = match &item.packed.delivery {
-            Delivery::File { facts, .. } => (
-                true,
-                facts.mime_type() == media::PDF || media::is_decodable_image(facts.mime_type()),
-            ),
-            other => (matches!(other, Delivery::Link), true),
+            Delivery::File { facts, .. } => {
+                (true, facts.mime_type() == media::PDF || media::is_web_image(facts.mime_type()))
+            }
+            other => (matches!(other, Delivery::Link | Delivery::Pictures), true),
         };
+        let has_files = is_file || !item.packed.showing.pictures.is_empty();
         let is_carried = self.provider.files_in_tool_results && suits_result;
         match item.site.slot {
             Slot::User | Slot::Preamble | Slot::Assistant => false,
-            Slot::Tool => is_file && !is_carried && self.format != Format::Mcp,
+            Slot::Tool => has_files && !is_carried && self.format != Format::Mcp,
             Slot::ToolFiles => !is_file || !is_carried,
-            Slot::ToolText => is_file,
+            Slot::ToolText => has_files,
         }
     }
 
@@ -217,9 +219,29 @@ impl<'a> Layout<'a> {
                 output.within(&text, |output| excerpt.stream(&mut |text| output.escaped(text)))?;
             }
             Delivery::Link => output.json(&self.format.link(&part))?,
+            Delivery::Pictures => {}
             Delivery::Omitted { .. } | Delivery::Unavailable(_) => {
                 return output.json(&text.holding_text(&note.unwrap_or_default()));
             }
+        }
+        let pictures = &item.packed.showing.pictures;
+        let is_alone = matches!(item.packed.delivery, Delivery::Pictures);
+        for (index, Shown { source, mime_type, caption, .. }) in pictures.iter().enumerate() {
+            output.json(if is_alone && index == 0 { "" } else { "," })?;
+            let name = format!(
+                "picture-{}.{}",
+                index + 1,
+                media::extension(mime_type).unwrap_or_default()
+            );
+            // A mark for the cache may stand only once.
+            let is_marked = is_alone && index + 1 == pictures.len();
+            let members = if is_marked { reference.kept_members(false) } else { String::new() };
+            let envelope = self.format.file(&FilePart { mime_type, name: &name, ..part });
+            output.within(&envelope.with_members(&members), |output| output.base64(&**source))?;
+            caption
+                .iter()
+                .filter(|_| slot != Slot::ToolFiles)
+                .try_for_each(|it| self.write_after(it, output))?;
         }
         note.filter(|_| slot != Slot::ToolFiles)
             .map_or(Ok(()), |note| self.write_after(&note, output))
@@ -234,8 +256,13 @@ impl<'a> Layout<'a> {
         match (&packed.delivery, subject) {
             (Delivery::File { label, .. }, _) => label.clone(),
             (Delivery::Text { excerpt, .. }, _) => {
-                excerpt.is_cited.then(|| excerpt.trail.trim().into())
+                let trail = excerpt.is_cited.then(|| excerpt.trail.trim().into());
+                trail
+                    .into_iter()
+                    .chain(packed.showing.note.clone())
+                    .reduce(|all, next| all + "\n\n" + &next)
             }
+            (Delivery::Pictures, _) => packed.showing.note.clone(),
             (Delivery::Link, _) => None,
             (Delivery::Omitted { reason, details, .. }, Some(subject)) => {
                 Some(notes::omitted(subject, reason, self.provider) + details)

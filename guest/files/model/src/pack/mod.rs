@@ -1,13 +1,15 @@
-//! Decides what goes into one request: each file as itself, as its text, or as a card.
+//! Decides what goes into one request: each file as itself, as its text and pictures, or as a card.
 
 mod card;
 mod excerpt;
+mod gallery;
 pub mod notes;
 mod offer;
 mod plan;
 mod room;
 
 pub use excerpt::Excerpt;
+pub use gallery::{Showing, Shown};
 pub use offer::{Offer, Purpose};
 pub use plan::Plan;
 pub use room::Cost;
@@ -42,6 +44,8 @@ pub enum Delivery {
         /// The line that follows it.
         label: Option<String>,
     },
+    /// Only the pictures that are shown with it.
+    Pictures,
     /// An image that the provider fetches.
     Link,
     Text {
@@ -60,6 +64,8 @@ pub enum Delivery {
 
 pub struct Packed {
     pub delivery: Delivery,
+    /// What follows the delivery.
+    pub showing: Showing,
     cost: Cost,
 }
 
@@ -67,7 +73,7 @@ impl Packed {
     pub fn omitted(reason: String) -> Self {
         let delivery =
             Delivery::Omitted { reason, is_short_of_tokens: false, details: String::new() };
-        Self { delivery, cost: Cost::default() }
+        Self { delivery, showing: Showing::default(), cost: Cost::default() }
     }
 
     pub fn is_cited_text(&self) -> bool {
@@ -76,7 +82,7 @@ impl Packed {
 
     pub fn report(&self, message: usize, url: String, filename: String) -> FileReport {
         let (outcome, reason) = match &self.delivery {
-            Delivery::File { .. } | Delivery::Link => ("file", None),
+            Delivery::File { .. } | Delivery::Pictures | Delivery::Link => ("file", None),
             Delivery::Text { reason, .. } => ("text", reason.clone()),
             Delivery::Omitted { reason, .. } => ("omitted", Some(reason.clone())),
             Delivery::Unavailable(error) => ("unavailable", Some(reason(error))),

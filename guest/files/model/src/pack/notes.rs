@@ -11,9 +11,14 @@ fn kind(is_image: bool) -> &'static str {
 
 /// `what` is `file` or `text`.
 pub(super) fn label(what: &str, subject: &Subject, caveats: &str) -> String {
+    format!("[The {what} above is {}.{caveats}]", identity(subject))
+}
+
+pub(super) fn identity(subject: &Subject) -> String {
     let (name, key) = (subject.real_name(), &subject.address.key);
     let extent = subject.extent().map(|extent| format!(", {extent}")).unwrap_or_default();
-    format!("[The {what} above is {name} (upload \"{key}\"{extent}).{caveats}]")
+    let within = if subject.address.file().is_some() { "in " } else { "" };
+    format!("{name} ({within}upload \"{key}\"{extent})")
 }
 
 /// For a model that sees the file itself, and so its pictures.
@@ -28,8 +33,12 @@ pub(super) fn caveats_about_file(subject: &Subject) -> String {
 
 /// How to see a file that has been named, and is not sent as itself, if the model could.
 pub(super) fn view_hint(subject: &Subject, provider: &Provider) -> Option<&'static str> {
-    (subject.is_pdf() && provider.max_documents > 0)
-        .then_some("To see figures or scans, use view_pages.")
+    let has_pictures = subject
+        .upload()
+        .is_some_and(|it| it.capabilities.iter().any(|it| it == flag::EMBEDDED_IMAGES));
+    let can_be_seen =
+        if subject.is_pdf() { provider.can_see() } else { has_pictures && provider.max_images > 0 };
+    can_be_seen.then_some("To see figures or scans, use view_pages.")
 }
 
 /// The first line of a card.

@@ -1,11 +1,13 @@
-//! One file on its way into a request. It only ever steps down: from itself to its text, to a card
-//! with its outline and its opening, and to one without them.
+//! One file on its way into a request. It only ever steps down: from itself to its text with
+//! pictures of what that lacks, to fewer pictures, to a card with its outline and its opening, and
+//! to one without them. What a model asked to see steps down to pictures before text.
 
+use super::gallery::Gallery;
 use super::room::{Cost, Room, Shortage};
-use super::{Delivery, Excerpt, Packed, Reader, card, notes, reason};
-use satchel_io::{Code, Error, Result};
+use super::{Delivery, Excerpt, Packed, Reader, Showing, card, notes, reason};
+use satchel_io::{Code, Error, Region, Result};
 use satchel_json::quote;
-use satchel_library::{Facts, Fidelity, Rendition, Session, Subject, is_fault};
+use satchel_library::{Facts, Fidelity, Rendition, Session, Subject, is_fault, unless_fault};
 use satchel_providers::{Pricing, TokenCounter};
 
 /// Stands in for a card's reason, so that a card costs the same whatever has run out.
@@ -25,7 +27,8 @@ pub enum Purpose {
 enum Form<'a> {
     File(Box<Rendition<'a>>),
     Link,
-    Text(Box<Excerpt>),
+    Pictures(Box<Gallery<'a>>),
+    Text(Box<Excerpt>, Box<Gallery<'a>>),
     Card,
     /// The card's first line alone, which takes no room.
     Line,
@@ -113,7 +116,7 @@ impl<'a> Offer<'a> {
 
     pub(super) fn shrink_into(&mut self, left: Cost, room: &Room) -> Result<()> {
         while let Some(shortage) = room.shortage(self.cost, left) {
-            self.step_down(shortage)?;
+            self.step_down(shortage, left)?;
         }
         Ok(())
     }
@@ -133,51 +136,91 @@ impl<'a> Offer<'a> {
     /// Opens what is to be sent.
     pub(super) fn finish(self) -> Result<Packed> {
         let (mut cost, reason) = (self.cost, self.reason.clone());
+        let mut showing = Showing::default();
+        let mut show =
+            |gallery: Gallery, delivery| gallery.open().map(|it| showing = it).map(|()| delivery);
         let delivery = match self.form {
-            Form::File(ref rendition) => match rendition.open() {
-                Ok(source) => Delivery::File {
-                    source,
-                    facts: rendition.facts().clone(),
-                    sha256: rendition.sha256().into(),
-                    label: self.label(),
-                },
-                Err(error) if is_fault(&error) => return Err(error),
-                Err(error) => {
-                    cost = Cost::default();
-                    Delivery::Unavailable(error)
-                }
-            },
-            Form::Link => Delivery::Link,
-            Form::Text(excerpt) => Delivery::Text { excerpt, reason },
-            Form::Card | Form::Line => Delivery::Omitted {
+            Form::File(ref rendition) => rendition.open().map(|source| Delivery::File {
+                source,
+                facts: rendition.facts().clone(),
+                sha256: rendition.sha256().into(),
+                label: self.label(),
+            }),
+            Form::Link => Ok(Delivery::Link),
+            Form::Pictures(gallery) => show(*gallery, Delivery::Pictures),
+            Form::Text(excerpt, gallery) => show(*gallery, Delivery::Text { excerpt, reason }),
+            Form::Card | Form::Line => Ok(Delivery::Omitted {
                 reason: reason.unwrap_or_default(),
                 is_short_of_tokens: self.is_short_of_tokens,
                 details: self.card.unwrap_or_default(),
-            },
-            Form::Unavailable(error) => Delivery::Unavailable(error),
+            }),
+            Form::Unavailable(error) => Ok(Delivery::Unavailable(error)),
         };
-        Ok(Packed { delivery, cost })
+        let delivery = unless_fault(delivery)?.unwrap_or_else(|error| {
+            cost = Cost::default();
+            Delivery::Unavailable(error)
+        });
+        Ok(Packed { delivery, showing, cost })
     }
 
     fn take_best_form(&mut self, subject: &'a Subject, room: &Room) -> Result<()> {
-        let provider = &self.session.settings.provider;
+        let (provider, left) = (&self.session.settings.provider, room.whole());
+        if self.is_drawn(subject) && self.take_pictures(subject, left)? {
+            return Ok(());
+        }
         if subject.is_pdf() && provider.max_documents == 0 {
             self.reason = Some("the model takes no PDF".into());
         } else if subject.is_image() && provider.max_images == 0 {
             self.reason = Some("the model takes no image".into());
         } else if let Some(shortage) = self.shortage_by_size(subject, room) {
-            return self.step_down_from_file(shortage);
+            return self.step_down_from_file(shortage, left);
         } else if subject.is_pdf() || subject.is_image() || provider.takes(&subject.mime_type) {
             return self.take_file(subject, room).or_else(|error| {
                 if is_fault(&error) {
                     return Err(error);
                 }
                 self.reason = Some(reason(&error));
-                self.take_text(subject)
+                self.take_second_best(subject, left)
                     .map_err(|second| if second.code == Code::Unsupported { error } else { second })
             });
         }
-        self.take_text(subject)
+        self.take_second_best(subject, left)
+    }
+
+    /// Whether pictures of it are better than the file, even where that would fit.
+    fn is_drawn(&self, subject: &Subject) -> bool {
+        let Subject { address, mime_type, .. } = subject;
+        let is_no_web_image =
+            mime_type == media::TIFF || (subject.is_image() && media::is_drawing(mime_type));
+        let can_be_drawn = media::can_be_drawn(mime_type) || !subject.is_image();
+        self.purpose != Purpose::Recalling
+            && (is_no_web_image || (address.region().is_some() && can_be_drawn))
+    }
+
+    /// For a file that does not go as itself.
+    fn take_second_best(&mut self, subject: &'a Subject, left: Cost) -> Result<()> {
+        let is_viewed = subject.address.view.is_some() && !subject.is_image();
+        if is_viewed && self.take_pictures(subject, left)? {
+            return Ok(());
+        }
+        self.take_text(subject, left)
+    }
+
+    /// Tells whether any fitted. Fails for an image or a region of which none could be drawn.
+    fn take_pictures(&mut self, subject: &'a Subject, left: Cost) -> Result<bool> {
+        let gallery = Gallery::new(self.session, subject, left)?;
+        match gallery.failure() {
+            Some(error) if subject.is_image() || subject.address.region().is_some() => {
+                return Err(error.clone());
+            }
+            Some(error) => self.reason = Some(reason(error)),
+            None => {}
+        }
+        let has_any = !gallery.is_empty();
+        if has_any {
+            (self.cost, self.form) = (gallery.cost(), Form::Pictures(gallery.into()));
+        }
+        Ok(has_any)
     }
 
     /// Spares a look into a file that is too large as it is.
@@ -199,6 +242,9 @@ impl<'a> Offer<'a> {
             (_, Reader::Model) => Fidelity::Small,
         };
         let rendition = Rendition::of(self.session, subject, fidelity)?;
+        if self.wants_tiles(subject, &rendition)? && self.take_pictures(subject, room.whole())? {
+            return Ok(());
+        }
         let (pricing, size) = (self.session.settings.provider.pricing, rendition.size());
         let cost = match rendition.facts() {
             &Facts::Pdf { pages } => {
@@ -221,18 +267,44 @@ impl<'a> Offer<'a> {
         Ok(())
     }
 
-    fn take_text(&mut self, subject: &Subject) -> Result<()> {
+    /// An endpoint gets a long image whole if it fits as it is.
+    fn wants_tiles(&self, subject: &Subject, whole: &Rendition) -> Result<bool> {
+        let &Facts::Image { width, height, .. } = whole.facts() else { return Ok(false) };
+        let may_change = self.purpose != Purpose::Recalling
+            && (self.reader == Reader::Model || !whole.is_original());
+        Ok(may_change
+            && Region::is_long((width, height))
+            && subject.pictures(self.session)?.count > 1)
+    }
+
+    fn take_text(&mut self, subject: &'a Subject, left: Cost) -> Result<()> {
         let is_cited = self.purpose == Purpose::Citing;
         let excerpt =
             Excerpt::of(self.session, subject, self.reader, self.reason.as_deref(), is_cited)?;
-        (self.cost, self.form) = (excerpt.cost, Form::Text(excerpt.into()));
+        // The pictures of an image, or of a view, have been tried already.
+        let was_tried = subject.is_image() || subject.address.view.is_some();
+        let room = if was_tried { Cost::default() } else { left - excerpt.cost };
+        let gallery = Gallery::new(self.session, subject, room)?;
+        (self.cost, self.form) =
+            (excerpt.cost + gallery.cost(), Form::Text(excerpt.into(), gallery.into()));
         Ok(())
     }
 
-    fn step_down(&mut self, shortage: Shortage) -> Result<()> {
-        match self.form {
-            Form::File(_) => return self.step_down_from_file(shortage),
-            Form::Text(_) => {
+    fn step_down(&mut self, shortage: Shortage, left: Cost) -> Result<()> {
+        match &mut self.form {
+            Form::File(_) => return self.step_down_from_file(shortage, left),
+            Form::Pictures(gallery) => {
+                gallery.drop_last();
+                self.cost = gallery.cost();
+                if gallery.is_empty() {
+                    return self.step_down_from_file(shortage, Cost::default());
+                }
+            }
+            Form::Text(excerpt, gallery) if !gallery.is_empty() => {
+                gallery.drop_last();
+                self.cost = excerpt.cost + gallery.cost();
+            }
+            Form::Text(..) => {
                 self.note(shortage);
                 self.take_card()?;
             }
@@ -245,12 +317,12 @@ impl<'a> Offer<'a> {
     }
 
     /// What a host has made of a picture is short, and stands on its card.
-    fn step_down_from_file(&mut self, shortage: Shortage) -> Result<()> {
+    fn step_down_from_file(&mut self, shortage: Shortage, left: Cost) -> Result<()> {
         self.note(shortage);
         match self
             .subject
             .filter(|subject| !subject.is_image())
-            .map(|subject| self.take_text(subject))
+            .map(|subject| self.take_second_best(subject, left))
         {
             Some(Ok(())) => Ok(()),
             Some(Err(error)) if is_fault(&error) => Err(error),
@@ -277,7 +349,7 @@ impl<'a> Offer<'a> {
 }
 
 impl Cost {
-    fn of_note(text: &str) -> Self {
+    pub(super) fn of_note(text: &str) -> Self {
         Self {
             tokens: TokenCounter::of(text),
             sent_bytes: quote(text).len() as u64 - 2,

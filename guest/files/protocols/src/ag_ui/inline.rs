@@ -8,7 +8,7 @@ use satchel_json::{Document, Kind, Node, Output, Splicer};
 use satchel_library::{Session, Subject, unless_fault};
 use satchel_model::history::check_count;
 use satchel_model::pack::{
-    Cost, Delivery, FileReport, Offer, Packed, Plan, Purpose, Reader, notes, reason,
+    Cost, Delivery, FileReport, Offer, Packed, Plan, Purpose, Reader, Showing, notes, reason,
 };
 use satchel_providers::Format;
 
@@ -52,8 +52,8 @@ pub fn inline_run(
     let mut originals = originals(&carriers, session.limits().messages.max_held_bytes)?;
     let send = |attachments: Vec<Attachment>| {
         for Attachment { packed, part, .. } in &attachments {
-            let mark = Mark::of(&packed.delivery, part.address.url())?;
-            originals.extend(mark.and_then(|mark| serde_json::to_string(&mark).ok()));
+            let marks = Mark::all(packed, &part.address.url())?;
+            originals.extend(marks.iter().filter_map(|mark| serde_json::to_string(mark).ok()));
         }
         let originals = format!("[{}]", originals.join(","));
         // A client may hold contents in its state from a time when events brought them back.
@@ -178,9 +178,10 @@ impl Attachment<'_> {
                     .try_for_each(|label| output.json(&format!(",{}", text.holding_text(label))));
             }
             (Delivery::Text { excerpt, .. }, _) => {
-                return output
-                    .within(&text, |output| excerpt.stream(&mut |text| output.escaped(text)));
+                output.within(&text, |output| excerpt.stream(&mut |text| output.escaped(text)))?;
+                return self.write_pictures(",", output);
             }
+            (Delivery::Pictures, _) => return self.write_pictures("", output),
             (Delivery::Omitted { reason, details, .. }, Some(subject)) if self.is_asked => {
                 let card = notes::omitted(subject, reason, &session.settings.provider) + details;
                 return output.json(&text.holding_text(&card));
@@ -200,6 +201,17 @@ impl Attachment<'_> {
             }
         };
         output.json(&text.holding_text(&format!("[attachment \"{}\" {state}]", self.part.label())))
+    }
+
+    /// `lead` goes before them, if there are any.
+    fn write_pictures(&self, lead: &str, output: &mut Output) -> Result<()> {
+        let Showing { pictures, note: Some(note) } = &self.packed.showing else { return Ok(()) };
+        output.json(lead)?;
+        for picture in pictures {
+            self.part.write_file(&*picture.source, &picture.mime_type, output)?;
+            output.json(",")?;
+        }
+        output.json(&TEXT_FORMAT.text_part(note))
     }
 
     fn report(&self) -> FileReport {

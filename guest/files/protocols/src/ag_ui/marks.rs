@@ -2,9 +2,9 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use memchr::memmem;
-use satchel_io::Result;
+use satchel_io::{Result, Source};
 use satchel_json::Node;
-use satchel_model::pack::Delivery;
+use satchel_model::pack::{Delivery, Packed};
 use serde::{Deserialize, Serialize};
 
 /// A multiple of three, so that a sample's base64 stands in that of the file.
@@ -22,35 +22,39 @@ pub(super) struct Mark {
 }
 
 impl Mark {
-    /// None if nothing of the file is sent.
-    pub fn of(delivery: &Delivery, url: String) -> Result<Option<Self>> {
-        let (bytes, samples) = match delivery {
-            // Files of one type share their start.
-            Delivery::File { source, .. } => {
-                let sample = |offset: u64| {
-                    source.read(offset / 3 * 3, SAMPLE_BYTES as usize).map(|it| STANDARD.encode(it))
-                };
-                let last = source.size().saturating_sub(SAMPLE_BYTES + 3);
-                (source.size() / 3 * 4, [sample(last / 2)?, sample(last)?])
-            }
+    /// One for each part that holds something of the file.
+    pub fn all(packed: &Packed, url: &str) -> Result<Vec<Self>> {
+        let own = match &packed.delivery {
+            Delivery::File { source, .. } => Some(of_file(&**source)),
             Delivery::Text { excerpt, .. } => {
                 let mut text = String::new();
                 excerpt.stream(&mut |piece| {
                     text += piece;
                     Ok(())
                 })?;
-                of_text(&text)
+                Some(Ok(of_text(&text)))
             }
-            Delivery::Omitted { details, .. } if !details.is_empty() => of_text(details),
-            _ => return Ok(None),
+            Delivery::Omitted { details, .. } if !details.is_empty() => Some(Ok(of_text(details))),
+            _ => None,
         };
-        Ok(Some(Self { url, bytes, samples }))
+        let pictures = packed.showing.pictures.iter().map(|picture| of_file(&*picture.source));
+        let mark = |(bytes, samples)| Self { url: url.into(), bytes, samples };
+        own.into_iter().chain(pictures).map(|found| found.map(mark)).collect()
     }
 
     pub fn is_in(&self, string: Node) -> Result<bool> {
         let [first, second] = &self.samples;
         Ok(string.size() > self.bytes && holds(string, first)? && holds(string, second)?)
     }
+}
+
+/// Files of one type share their start.
+fn of_file(source: &dyn Source) -> Result<(u64, [String; 2])> {
+    let sample = |offset: u64| {
+        source.read(offset / 3 * 3, SAMPLE_BYTES as usize).map(|it| STANDARD.encode(it))
+    };
+    let last = source.size().saturating_sub(SAMPLE_BYTES + 3);
+    Ok((source.size() / 3 * 4, [sample(last / 2)?, sample(last)?]))
 }
 
 fn of_text(text: &str) -> (u64, [String; 2]) {

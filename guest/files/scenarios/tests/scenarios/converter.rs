@@ -2,7 +2,9 @@
 //! a test can state a page count or a size outright.
 
 use satchel_host::Prepare;
-use satchel_io::{Error, ImageInfo, ImageTarget, Options, PdfInfo, Result, Sink, Source};
+use satchel_io::{
+    Drawing, Error, ImageInfo, ImageTarget, Options, PdfInfo, Result, Sink, Source, Warning,
+};
 use std::cell::Cell;
 
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n";
@@ -95,5 +97,34 @@ impl Prepare for Converter {
         let edge = self.inspect_image(source, options)?.width.min(target.max_edge);
         sink.write(&png(edge, "fitted", 0))?;
         Ok(ImageInfo { mime_type: media::PNG.into(), width: edge, height: edge, plain: true })
+    }
+
+    fn count_pages(&self, source: &dyn Source, options: &[(String, String)]) -> Result<u32> {
+        Ok(self.inspect_pdf(source, options)?.pages)
+    }
+
+    fn cut_page(
+        &self,
+        source: &dyn Source,
+        _: u32,
+        options: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<Vec<Warning>> {
+        self.cut_pdf(source, options, sink).map(|_| Vec::new())
+    }
+
+    fn draw(
+        &self,
+        source: &dyn Source,
+        target: &ImageTarget,
+        _: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<Drawing> {
+        self.calls.update(|calls| calls + 1);
+        let (edge, page) = (target.max_edge, number(&words(source)?, "cut").unwrap_or(1));
+        sink.write(&png(edge, &format!("drawn={page}"), 0))?;
+        let image =
+            ImageInfo { mime_type: media::PNG.into(), width: edge, height: edge, plain: true };
+        Ok(Drawing { image, warnings: Vec::new() })
     }
 }

@@ -239,7 +239,7 @@ fn viewed_pages_are_a_reference_that_becomes_a_small_pdf() {
     }
     let sdk = fixture.call("view_pages", json!({ "upload": id }), &[("format", "ai-sdk")]);
     assert_has(&sdk.text, "\"pages\": \"21-300\"");
-    assert_eq!(parse(&sdk.content)[1]["url"], format!("satchel:{id}?pages=1-20"));
+    assert_eq!(parse(&sdk.content)[1]["url"], format!("satchel:{id}?pages=1-20&view=pictures"));
     assert_refused(&fixture, "view_pages", json!({ "upload": id, "pages": 301 }), "only 300 pages");
     fixture.uploads().purge(&id).unwrap();
     assert!(!fixture.folder().paths().iter().any(|path| path.starts_with("uploads/")));

@@ -1,5 +1,5 @@
 use satchel_host::Prepare;
-use satchel_io::{Error, ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source};
+use satchel_io::{Drawing, Error, ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source, Warning};
 
 /// Finds every file sound, and can change none.
 pub(super) struct SoundFiles;
@@ -27,5 +27,29 @@ impl Prepare for SoundFiles {
         _: &mut dyn Sink,
     ) -> Result<ImageInfo> {
         Err(Error::corrupt("It cannot be shrunk."))
+    }
+
+    fn count_pages(&self, _: &dyn Source, _: Options) -> Result<u32> {
+        Ok(2)
+    }
+
+    fn cut_page(
+        &self,
+        _: &dyn Source,
+        _: u32,
+        _: Options,
+        _: &mut dyn Sink,
+    ) -> Result<Vec<Warning>> {
+        Err(Error::corrupt("It cannot be cut."))
+    }
+
+    fn draw(
+        &self,
+        _: &dyn Source,
+        _: &ImageTarget,
+        _: Options,
+        _: &mut dyn Sink,
+    ) -> Result<Drawing> {
+        Err(Error::corrupt("It cannot be drawn."))
     }
 }

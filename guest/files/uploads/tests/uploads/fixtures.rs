@@ -129,7 +129,10 @@ fn toy(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         }
         "PICTURE" => {
             let mut line = Text::new();
-            line.push_image("", &draft.add_image(media::PNG, None, |file| file.put(b"pixels"))?);
+            line.push_image(
+                "",
+                &draft.add_image(media::PNG, None, |file| file.put(b"pixels"))?.unwrap(),
+            );
             draft.block(&Block::body(line))?;
             draft.block(&Block::body("After"))
         }

@@ -22,7 +22,8 @@ limits! {
         max_images "maxImages" = 200,
         /// Pixels of one image, checked before it is decoded.
         max_pixels "maxPixels" = 120_000_000,
-        /// Bytes that one decoded image may take: what an isolate can spare.
+        /// Bytes that one decoded image may take. Unless set, five eighths of the host's memory
+        /// cap: this much of 64 MiB.
         max_image_memory "maxImageMemory" = 40 * MIB,
     }
 }

@@ -14,5 +14,7 @@ limits! {
         model_image_edge "modelImageEdge" = 1568,
         /// Bytes of that copy. As base64 it stays under 5 MB, the lowest limit of a provider.
         model_image_bytes "modelImageBytes" = 3_750_000,
+        /// Units of about 10 ns for drawing one page: under a Worker's 30 s of CPU.
+        max_drawing_work "maxDrawingWork" = 1_500_000_000,
     }
 }

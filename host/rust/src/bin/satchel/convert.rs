@@ -98,7 +98,7 @@ impl Convert {
         }
         let (source, name) = input::open(&self.file)?;
         let bar = progress::bar();
-        let satchel = self.limits.builder().build()?;
+        let satchel = self.limits.builder()?.build()?;
         let options = self.reading.options(&[
             ("mimeType", &self.mime_type),
             ("encoding", &self.encoding),

@@ -1,7 +1,7 @@
 //! The flags that bound a conversion.
 
-use satchel::{Builder, Options, Satchel};
-use std::time::Duration;
+use satchel::{Builder, Options, Result, Satchel, UploadSource};
+use std::{path::PathBuf, time::Duration};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -14,20 +14,25 @@ pub struct Limits {
     #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
     timeout: Duration,
 
+    /// A font for drawing text whose own is not in its file (repeatable)
+    #[arg(long, value_name = "FILE", help_heading = None)]
+    font: Vec<PathBuf>,
+
     /// Any other setting or limit, such as limits.maxPages=100 (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
 }
 
 impl Limits {
-    pub fn builder(&self) -> Builder {
+    pub fn builder(&self) -> Result<Builder> {
         let settings = Options::new().timeout(self.timeout);
         let settings = self.set.iter().fold(settings, |all, (name, value)| all.set(name, value));
-        let builder = Satchel::builder().settings(settings);
-        match self.max_memory {
+        let fonts = self.font.iter().map(UploadSource::from_path).collect::<Result<Vec<_>>>()?;
+        let builder = Satchel::builder().settings(settings).fonts(fonts);
+        Ok(match self.max_memory {
             Some(mib) => builder.max_memory(u64::from(mib) << 20),
             None => builder,
-        }
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod input;
 mod limits;
 mod message;
 mod progress;
+mod render;
 mod report;
 mod serve;
 mod terminal;
@@ -22,6 +23,7 @@ use std::process::ExitCode;
 enum Command {
     Convert(convert::Convert),
     Message(message::Message),
+    Render(render::Render),
     Serve(serve::Serve),
 }
 
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
     let done = match Command::parse() {
         Command::Convert(command) => command.run(),
         Command::Message(command) => command.run(),
+        Command::Render(command) => command.run(),
         Command::Serve(command) => command.run(),
     };
     done.map_or_else(

@@ -4,7 +4,7 @@ use crate::input::{self, Reading};
 use crate::limits::Limits;
 use crate::terminal::{print, warn};
 use satchel::stores::MemoryFolder;
-use satchel::{FileInfo, Options, Result, Session};
+use satchel::{Capability, FileInfo, Options, Result, Session};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -41,7 +41,7 @@ pub struct Message {
 impl Message {
     /// A file that cannot be sent is no failure: the message says so, and so does a warning.
     pub fn run(self) -> Result<()> {
-        let satchel = self.limits.builder().workspace(MemoryFolder::scratch()?).build()?;
+        let satchel = self.limits.builder()?.workspace(MemoryFolder::scratch()?).build()?;
         let session = satchel.session("message");
         let options = self.reading.options(&[
             ("provider", &self.provider),
@@ -64,8 +64,15 @@ impl Message {
 
     fn attach(&self, session: &Session, path: &Path, options: &Options) -> Result<Value> {
         let (source, name) = input::open(path)?;
-        let options = options.clone().images(false).inline_members(true);
-        let upload = session.uploads().add(FileInfo::new(&name), source.stream(), &options)?;
-        Ok(session.uploads().process(&upload.id)?.reference())
+        let add = |images| {
+            let options = options.clone().images(images).inline_members(true);
+            let upload = session.uploads().add(FileInfo::new(&name), source.stream(), &options)?;
+            session.uploads().process(&upload.id)
+        };
+        let upload = add(false)?;
+        // A PDF's pages are drawn from the PDF, but another document's scans must have been kept.
+        let lacks_scans = upload.capabilities.contains(&Capability::NeedsOcr)
+            && upload.mime_type != "application/pdf";
+        Ok(if lacks_scans { add(true)? } else { upload }.reference())
     }
 }

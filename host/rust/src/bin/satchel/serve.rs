@@ -56,7 +56,7 @@ impl Serve {
         }
         tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
 
-        let mut builder = self.limits.builder().data_folder(&self.data)?;
+        let mut builder = self.limits.builder()?.data_folder(&self.data)?;
         if let Some(runs) = self.concurrency {
             builder = builder.concurrency(runs);
         }

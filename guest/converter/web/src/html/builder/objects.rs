@@ -46,7 +46,10 @@ impl Builder<'_, '_> {
             Some(path) => self.text.push_image(description, &path),
             None if description.is_empty() => {}
             None if is_remote => self.text.push_image(description, src),
-            None => self.push(&format!(" {description} ")),
+            None => {
+                draft.note_description(description);
+                self.push(&format!(" {description} "));
+            }
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! The two filters that write bytes as ASCII.
 
 use super::{Filter, Step};
-use crate::syntax::hex_digit;
 use satchel_io::Result;
 
 /// The input up to the mark that ends the data, and whether this is the end.
@@ -68,4 +67,9 @@ impl Filter for Base85 {
         out.extend(&self.value.to_be_bytes()[..length]);
         Ok(Step::Done)
     }
+}
+
+#[inline]
+pub fn hex_digit(byte: u8) -> Option<u8> {
+    char::from(byte).to_digit(16).map(|digit| digit as u8)
 }

@@ -1,4 +1,6 @@
-//! Builds crates into components. The build script and `xtask` share this file.
+//! Builds crates into components. The build script and `xtask` share this module.
+
+mod fuel;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -6,7 +8,9 @@ use std::{env, fs};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-pub const NAMES: [&str; 2] = ["converter", "files"];
+pub const NAMES: [&str; 3] = ["converter", "files", "renderer"];
+/// Set, this leaves the HEIC decoder out.
+pub const WITHOUT_HEIC: &str = "SATCHEL_WITHOUT_HEIC";
 pub const TARGET: &str = "wasm32-unknown-unknown";
 /// Where `xtask` installs a toolchain when the active one lacks the target.
 pub const LOCAL_TOOLCHAIN: &str = ".toolchain/rust";
@@ -53,6 +57,7 @@ impl Toolchain {
             .current_dir(root)
             .args(["build", "--profile", "component", "--target", TARGET])
             .args(packages.iter().flat_map(|package| ["--package", package]))
+            .args(env::var_os(WITHOUT_HEIC).map(|_| "--no-default-features"))
             .env("RUSTC", &self.rustc)
             .env("CARGO_TARGET_DIR", scratch)
             .env("CARGO_BUILD_BUILD_DIR", scratch)
@@ -75,7 +80,7 @@ fn wrap(module: &Path, component: &Path) -> Result<()> {
     let modified = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
     if modified(component) <= modified(module) {
         let mut encoder = wit_component::ComponentEncoder::default();
-        fs::write(component, encoder.module(&fs::read(module)?)?.encode()?)?;
+        fs::write(component, encoder.module(&fuel::meter(fs::read(module)?)?)?.encode()?)?;
     }
     Ok(())
 }

@@ -7,6 +7,8 @@ mod predictor;
 use satchel_io::{Budget, Result};
 use std::io::{self, BufRead, Read};
 
+pub use ascii::hex_digit;
+pub use compress::{Flate, Lzw, RunLength};
 pub use predictor::predictor;
 
 /// About how much a filter takes or gives in one step.
@@ -29,7 +31,7 @@ pub trait Filter {
     fn step(&mut self, input: &[u8], out: &mut Vec<u8>) -> Result<Step>;
 }
 
-/// A filter that is no image codec.
+/// By its name in a PDF, a filter that is no image codec.
 pub fn by_name(name: &[u8], setting: Setting) -> Option<Box<dyn Filter>> {
     Some(match name {
         b"FlateDecode" | b"Fl" => Box::new(compress::Flate::default()),

@@ -6,7 +6,7 @@ use satchel_io::{Error, Result};
 use weezl::{BitOrder, LzwStatus, decode::Decoder};
 
 fn damaged() -> Error {
-    Error::corrupt("A compressed stream of the PDF is damaged.")
+    Error::corrupt("A compressed part of the file is damaged.")
 }
 
 /// Inflates without the zlib header and checksum, which writers often get wrong.

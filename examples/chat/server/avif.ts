@@ -1,10 +1,10 @@
 import type { Preprocessor } from "satchel-wasm";
 
-/** Has Cloudflare Images make a JPEG of a phone's photo. A model is then shown that copy. */
-export function heic(images: ImagesBinding): Preprocessor {
+/** Has Cloudflare Images make a JPEG of a picture that Satchel cannot decode. A model is then shown that copy. */
+export function avif(images: ImagesBinding): Preprocessor {
   return {
-    name: "heic",
-    mimeTypes: ["image/heic", "image/avif"],
+    name: "avif",
+    mimeTypes: ["image/avif"],
     roles: ["upload"],
     async process(source, _mimeType, { files }) {
       const jpeg = await images
