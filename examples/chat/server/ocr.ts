@@ -8,8 +8,7 @@ export function ocr(model: LanguageModel): Preprocessor {
     mimeTypes: ["image/png", "image/jpeg"],
     roles: ["scan"],
     async process(source, mediaType, { page = 1, signal }) {
-      const request =
-        `Write out page ${page} as Markdown. Answer with its text alone, if any.`;
+      const request = `Write out page ${page} as Markdown. Answer with its text alone, if any.`;
       const picture = { type: "file" as const, mediaType, data: await source.bytes() };
       const { text } = await generateText({
         model,

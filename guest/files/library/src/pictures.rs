@@ -129,7 +129,10 @@ impl Subject {
             ..picture.clone()
         };
         let tiles = match self.address.region() {
-            Some(region) => return Ok(pictures.add(part(region, format!("region {region}")))),
+            Some(region) => {
+                pictures.add(part(region, format!("region {region}")));
+                return Ok(());
+            }
             // What will not be shown is only counted.
             None if pictures.count >= MAX_PICTURES => Vec::new(),
             None => unless_fault(self.tiles(session, &picture))?.unwrap_or_default(),

@@ -164,8 +164,8 @@ impl<'a> Chunk<'a> {
         let reader: Reader = match layout.compression {
             Compression::None => stored(),
             Compression::Lzw => filtered(Box::new(Lzw::new(true))),
-            Compression::Deflate => filtered(Box::new(Flate::default())),
-            Compression::PackBits => filtered(Box::new(RunLength::default())),
+            Compression::Deflate => filtered(Box::<Flate>::default()),
+            Compression::PackBits => filtered(Box::<RunLength>::default()),
             Compression::Fax(kind) => Box::new(Cursor::new(layout.fax(whole()?, kind)?)),
             Compression::Jpeg => Box::new(Cursor::new(layout.jpeg(whole()?)?)),
         };
