@@ -48,6 +48,11 @@ function pagesTable({ count, seconds }) {
   return table(["Renderer", `CPU for the median of ${count} first pages`], rows);
 }
 
+function queryTable(engines) {
+  const rows = Object.entries(engines).map(([name, it]) => [name, it.failure ?? time(it.seconds)]);
+  return table(["Engine", "CPU from `rows1m.csv` to a grouped sum"], rows);
+}
+
 function qualityTable(quality) {
   const rows = Object.entries(quality).map(([name, { failure, pdf, all, tables }]) => [
     name,
@@ -71,6 +76,7 @@ export function blocks(results, limit) {
     files: (manuals || large) && fileTable({ ...manuals, ...large }, limit),
     folder: folder && folderTable(folder),
     pages: results.pages && pagesTable(results.pages),
+    query: results.query && queryTable(results.query),
     quality: quality && qualityTable(quality),
     sessions: results.sessions?.table,
     machine: machine(),

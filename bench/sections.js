@@ -84,6 +84,11 @@ async function pages(options) {
   );
 }
 
+async function query(options) {
+  const folder = options.large ?? generate("large");
+  return folder && race(join(folder, "rows1m.csv"), tools.QUERY_ENGINES, options);
+}
+
 function sharedStringBytes(workbook) {
   const script = `import re, sys, zipfile
 print(len(re.sub(rb"<[^>]*>", b"", zipfile.ZipFile(sys.argv[1]).read("xl/sharedStrings.xml"))))`;
@@ -160,5 +165,5 @@ function sessions() {
   return { table: spawnSync(process.execPath, [script], options).stdout };
 }
 
-export const USUAL = { manuals, large, folder, pages, scale, model, startup, size };
+export const USUAL = { manuals, large, folder, pages, query, scale, model, startup, size };
 export const SECTIONS = { ...USUAL, quality, sessions };

@@ -1,7 +1,7 @@
 // The converters. `run` gives `{ seconds, memory }` and what else is known, or `{ failure }`.
 
 import { spawnSync } from "node:child_process";
-import { extname, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import { buildFloor, npm, pip, ROOT, VENV_PYTHON } from "./install.js";
 import { Worker } from "./worker.js";
 
@@ -125,3 +125,26 @@ export function renderers(folder) {
     program("pdftoppm, not compressed", poppler()),
   ];
 }
+
+const groupedSum = (table) => `SELECT City, sum(Quantity * Price) FROM "${table}" GROUP BY City`;
+
+/** Each starts from the CSV file, so Satchel's time holds the upload and its Markdown too. */
+export const QUERY_ENGINES = [
+  {
+    name: wasmtime.name,
+    run(path) {
+      const input = JSON.stringify({ sql: groupedSum(basename(path)) });
+      return programs.ask({
+        command: [CLI, "tool", "query_upload", "--max-memory", "64", "--input", input, path],
+      });
+    },
+  },
+  {
+    name: "sqlite3",
+    install: () => spawnSync("sqlite3", ["-version"]).status === 0,
+    run: (path) =>
+      programs.ask({
+        command: ["sqlite3", ":memory:", `.import --csv "${path}" t`, groupedSum("t")],
+      }),
+  },
+];

@@ -140,8 +140,9 @@ test("an upload cut off by a restart finishes by itself", async () => {
   assert.deepEqual([status, attempts, extractedContent.trim()], ["ready", 2, "It survived."]);
 });
 
-test("a Worker can be bundled without the renderer, and then says so", async (t) => {
-  const env = { WRANGLER_BUILD_CONDITIONS: "workerd,worker,browser,satchel-without-renderer" };
+test("a Worker can be bundled without the renderer and the workbench, and then says so", async (t) => {
+  const without = "satchel-without-renderer,satchel-without-workbench";
+  const env = { WRANGLER_BUILD_CONDITIONS: `workerd,worker,browser,${without}` };
   const bundled = await bundle(join(import.meta.dirname, "support/worker"), env);
   assert.equal(readdirSync(bundled).filter((name) => name.endsWith(".wasm")).length, 2);
   const slim = await startWorkerd(bundled, { objects: { SESSIONS: "Files" } });
@@ -150,4 +151,9 @@ test("a Worker can be bundled without the renderer, and then says so", async (t)
   const { uploadId } = await (await fetch(`${session}/upload`, form(REPORT, "a.pdf"))).json();
   const { error } = await (await fetch(`${session}/pages/${uploadId}/1`)).json();
   assert.equal(error.message, "This Worker was bundled without the renderer.");
+  const tools = await (await fetch(`${slim.url}/tools`)).json();
+  assert.deepEqual(
+    [tools.includes("search_upload"), tools.includes("query_upload")],
+    [true, false],
+  );
 });

@@ -78,7 +78,8 @@ fn failures(parts: &[Part]) -> Vec<&'static str> {
 
 /// The rules and the parsers, natively. The components only link for wasm.
 fn guest() -> Result<()> {
-    let excluded = ["satchel", "xtask", "converter", "files", "renderer", "subtitles", "unruly"];
+    let excluded =
+        ["satchel", "xtask", "converter", "files", "renderer", "workbench", "subtitles", "unruly"];
     let mut test = command("cargo test --workspace --no-fail-fast");
     test.args(excluded.iter().flat_map(|package| ["--exclude", package])).run()
 }

@@ -9,16 +9,17 @@ use wac_graph::{CompositionGraph, EncodeOptions, PackageId};
 use wac_parser::Document;
 
 /// The `--dep` flags of `docs/preprocessors.md`: a package's name, and its component.
-const PACKAGES: [(&str, &str); 4] = [
+const PACKAGES: [(&str, &str); 5] = [
     ("satchel:converter", "converter"),
     ("satchel:renderer", "renderer"),
+    ("satchel:workbench", "workbench"),
     ("satchel:files-component", "files"),
     ("example:subtitles", "subtitles"),
 ];
 
 /// `satchel.wasm`, and the two compositions of the example preprocessor.
 pub fn all() -> Result<()> {
-    plug(&["converter", "renderer"], "files", "satchel")?;
+    plug(&["converter", "renderer", "workbench"], "files", "satchel")?;
     compose("examples/preprocessor/compose.wac", "satchel-subtitles")?;
     compose("examples/preprocessor/converter.wac", "converter-subtitles")
 }
@@ -70,7 +71,7 @@ mod tests {
 
     #[test]
     fn the_components_import_nothing_but_satchel() {
-        for imports in ["converter", "files", "renderer", "satchel"].map(imports) {
+        for imports in ["converter", "files", "renderer", "workbench", "satchel"].map(imports) {
             assert!(imports.contains(&"satchel:files/upload-source@0.1.0".into()), "{imports:?}");
             assert!(imports.iter().all(|name| name.starts_with("satchel:files/")), "{imports:?}");
         }
@@ -88,9 +89,11 @@ mod tests {
     }
 
     #[test]
-    fn the_converter_and_the_renderer_import_no_store() {
+    fn only_the_rules_import_a_store() {
         let names = ["monitor", "types", "upload-source", "workspace"];
         let names = names.map(|name| format!("satchel:files/{name}@0.1.0"));
-        assert_eq!([imports("converter"), imports("renderer")], [names.clone(), names]);
+        for name in ["converter", "renderer", "workbench"] {
+            assert_eq!(imports(name), names);
+        }
     }
 }

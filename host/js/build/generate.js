@@ -15,9 +15,16 @@ const ROOT = resolve(PACKAGE, "../..");
 const COMPONENTS = resolve(ROOT, process.env.SATCHEL_COMPONENTS ?? "target/components");
 const OUT = join(PACKAGE, "generated");
 
-/** Every bundle has these, and they may wait for their host. The renderer is handed all it needs. */
-const CORE = ["converter", "files"];
-const NAMES = [...CORE, "renderer"];
+/** A Worker's bundle can leave out each list but the first. */
+const LISTS = {
+  core: ["converter", "files"],
+  renderer: ["renderer"],
+  workbench: ["workbench"],
+  none: [],
+};
+const NAMES = Object.values(LISTS).flat();
+/** These may wait for their host. The renderer is handed all it needs. */
+const WAITING = NAMES.filter((name) => name !== "renderer");
 const interfaces = readInterfaces(join(ROOT, "wit"));
 
 async function write(files, folder) {
@@ -42,7 +49,9 @@ async function generate(name) {
   const files = {
     ...Object.fromEntries(Object.entries(transpiled).filter(([path]) => path.endsWith(".d.ts"))),
     [`${name}.core.wasm`]: bytes,
-    ...(CORE.includes(name) && { [`${name}.asyncify.wasm`]: await asyncify(name, bytes, waiting) }),
+    ...(WAITING.includes(name) && {
+      [`${name}.asyncify.wasm`]: await asyncify(name, bytes, waiting),
+    }),
     "world.js": worldSource(module, interfaces),
     "world.d.ts": "declare const world: (kinds: object) => never;\nexport default world;\n",
   };
@@ -62,7 +71,7 @@ async function withoutHost({ name, transpiled }) {
 
 /** workerd takes only modules that are imported statically. */
 function staticList(paths) {
-  const imports = paths.map((path, index) => `import m${index} from "./${path}";\n`);
+  const imports = paths.map((path, index) => `import m${index} from "../${path}";\n`);
   const entries = paths.map((path, index) => `  "${path}": m${index},\n`);
   return `${imports.join("")}export default {\n${entries.join("")}};\n`;
 }
@@ -99,11 +108,16 @@ await write(
 export default manifest;
 `,
     "tools.d.ts": toolTypes((await withoutHost(files)).tools.definitions()),
-    "modules.js": staticList(paths(NAMES, "core")),
-    "modules-without-renderer.js": staticList(paths(CORE, "core")),
-    "modules.d.ts":
-      "declare const all: Record<string, WebAssembly.Module | undefined>;\nexport default all;\n",
-    "urls.js": urlList([...paths(NAMES, "core"), ...paths(CORE, "asyncify")]),
+    ...Object.fromEntries(
+      Object.entries(LISTS).flatMap(([list, names]) => [
+        [`modules/${list}.js`, staticList(paths(names, "core"))],
+        [
+          `modules/${list}.d.ts`,
+          "declare const all: Record<string, WebAssembly.Module>;\nexport default all;\n",
+        ],
+      ]),
+    ),
+    "urls.js": urlList([...paths(NAMES, "core"), ...paths(WAITING, "asyncify")]),
     "urls.d.ts": "declare const all: Record<string, () => URL>;\nexport default all;\n",
   },
   ".",

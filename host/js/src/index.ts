@@ -35,6 +35,7 @@ export type {
 export type { Session } from "./session/session.js";
 export type {
   SentFile,
+  ToolChoice,
   ToolDefinition,
   ToolInputs,
   ToolOptions,

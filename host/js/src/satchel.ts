@@ -7,6 +7,7 @@ import type { Preprocessor } from "./preprocessor.js";
 import { handleRequest, type RouteOptions } from "./routes.js";
 import type { ModelRows, ProviderLimits } from "./session/model.js";
 import { Session } from "./session/session.js";
+import type { ToolChoice } from "./session/tools.js";
 import { type FileInput, toRangeSource } from "./source.js";
 import type { Stores } from "./stores/types.js";
 
@@ -21,6 +22,8 @@ export interface SatchelOptions
   fonts?: FileInput[];
   /** The types that may be uploaded, such as `["application/pdf", "image/*"]`. All, unless given. */
   allowedTypes?: string[];
+  /** The tools that are offered. Unless set, all. */
+  tools?: ToolChoice["tools"];
   /** Overrides entries of the providers' table of limits. */
   providers?: ProviderLimits;
   /** Adds rows for adapters and models to that table. */
@@ -69,6 +72,7 @@ export function createSatchel(options: SatchelOptions): Satchel {
       processingTimeoutMs,
       limits,
       allowedTypes,
+      tools: options.tools,
       providers,
       models: options.models,
       cors: options.cors,

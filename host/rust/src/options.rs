@@ -103,6 +103,11 @@ impl Options {
         self.set(&format!("limits.{name}"), value)
     }
 
+    /// The tools that are offered, by their names. Unless set, all.
+    pub fn tools<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        self.set("tools", Vec::from_iter(names).join(","))
+    }
+
     /// Adding the same file under the same key gives the same upload.
     pub fn idempotency_key(self, key: &str) -> Self {
         self.set("idempotencyKey", key)

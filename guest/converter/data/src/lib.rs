@@ -1,3 +1,4 @@
 //! Files that are tables and nothing else.
 
 pub mod csv;
+pub mod records;

@@ -1,7 +1,7 @@
 //! The built-in preprocessor: the table of formats, and the call that runs one.
 
 use satchel_draft::Convert;
-use satchel_io::{Budget, Context, Folder, Outcome, Result, Source, role};
+use satchel_io::{Budget, Context, Folder, Outcome, Result, Sink, Source, role};
 
 /// Makes a PDF or an image fit for a model.
 pub mod prepare {
@@ -34,6 +34,22 @@ pub fn process(
     budget: &Budget,
 ) -> Result<Outcome> {
     satchel_draft::convert(format(mime_type), source, mime_type, context, folder, budget)
+}
+
+/// Writes the stored values of a file that [has them](media::has_cells).
+pub fn store_cells(
+    source: &dyn Source,
+    mime_type: &str,
+    context: &Context,
+    scratch: &dyn Folder,
+    budget: &Budget,
+    sink: Box<dyn Sink>,
+) -> Result<()> {
+    let format = match mime_type {
+        media::JSON | media::JSON_LINES => satchel_data::records::store,
+        _ => format(mime_type),
+    };
+    satchel_draft::store_cells(format, source, mime_type, context, scratch, budget, sink)
 }
 
 /// The table of formats. A type without a reader is kept as an asset, and named for what it is.

@@ -187,7 +187,7 @@ impl Chunker<'_> {
 }
 
 /// The two lines of the header of the table at `start`; nothing if they are very long.
-fn header_at(reader: &Reader, start: u64) -> Result<String> {
+pub fn header_at(reader: &Reader, start: u64) -> Result<String> {
     let mut text = reader.text(start..start + 2 * RUN_BYTES)?;
     text.truncate(text.match_indices('\n').nth(1).map_or(0, |(end, _)| end + 1));
     Ok(text)

@@ -9,6 +9,7 @@ mod outline;
 mod place;
 mod view;
 
+pub use chunk::header_at;
 pub use lines::{Lines, Piece, last_line};
 pub use outline::{Outline, opening};
 pub use view::{Page, View};

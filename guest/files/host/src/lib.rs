@@ -3,7 +3,9 @@
 
 pub mod digest;
 
-use satchel_io::{Context, Folder, Outcome, Properties, Result, Sink, Source};
+use satchel_io::{
+    Context, Folder, Outcome, Properties, QueryAnswer, QueryTable, Result, Sink, Source,
+};
 use satchel_io::{Drawing, ImageInfo, ImageTarget, PdfInfo, Warning};
 use std::any::Any;
 
@@ -17,6 +19,7 @@ pub struct Host<'a> {
     pub monitor: &'a dyn Monitor,
     pub preprocessors: &'a dyn Preprocessors,
     pub prepare: &'a dyn Prepare,
+    pub workbench: &'a dyn Workbench,
 }
 
 /// Whose bytes or run something is.
@@ -190,6 +193,16 @@ pub trait Prepare {
         sink: &mut dyn Sink,
     ) -> Result<ImageInfo>;
 
+    /// Writes the stored values of a workbook, a CSV file or JSON records.
+    fn store_cells(
+        &self,
+        source: &dyn Source,
+        mime_type: &str,
+        options: &[(String, String)],
+        scratch: &dyn Folder,
+        sink: &mut dyn Sink,
+    ) -> Result<()>;
+
     /// Of a PDF or an image.
     fn count_pages(&self, source: &dyn Source, options: &[(String, String)]) -> Result<u32>;
 
@@ -210,4 +223,15 @@ pub trait Prepare {
         options: &[(String, String)],
         sink: &mut dyn Sink,
     ) -> Result<Drawing>;
+}
+
+/// `wit/sql.wit`.
+pub trait Workbench {
+    fn query(
+        &self,
+        statement: &str,
+        tables: Vec<QueryTable>,
+        options: &[(String, String)],
+        scratch: &dyn Folder,
+    ) -> Result<QueryAnswer>;
 }

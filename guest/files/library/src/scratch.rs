@@ -6,7 +6,7 @@ use satchel_uploads::Lease;
 
 /// A folder that is removed when it is dropped. The converter reads only what the host holds,
 /// so a file must be written before it can be examined, and its name is its hash only afterwards.
-pub(crate) struct Scratch<'a> {
+pub struct Scratch<'a> {
     pub folder: Box<dyn Folder>,
     _lease: Lease<'a>,
 }

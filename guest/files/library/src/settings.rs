@@ -57,6 +57,31 @@ impl Settings {
         }
     }
 
+    /// Whether the host's choice of tools, if it has made one, has this one.
+    pub fn offers(&self, tool: &str) -> bool {
+        self.chosen_tools().is_none_or(|chosen| chosen.iter().any(|name| name == tool))
+    }
+
+    pub fn chosen_tools(&self) -> Option<Vec<String>> {
+        let list = self.get::<String>("tools").ok()??;
+        Some(
+            list.split(',')
+                .map(str::trim)
+                .filter(|name| !name.is_empty())
+                .map(String::from)
+                .collect(),
+        )
+    }
+
+    /// A JS bundle can leave it out.
+    pub fn has_workbench(&self) -> bool {
+        self.get("hasWorkbench") != Ok(Some(false))
+    }
+
+    pub fn can_query(&self) -> bool {
+        self.has_workbench() && self.offers("query_upload")
+    }
+
     pub fn require_provider(&self) -> Result<()> {
         let missing = || Error::invalid_argument("Name a provider, or the format ai-sdk or mcp.");
         self.is_chosen.then_some(()).ok_or_else(missing)

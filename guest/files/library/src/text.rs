@@ -151,6 +151,12 @@ impl Subject {
         chosen.unwrap_or_default() + &sentences(&flags, &upload.warnings)
     }
 
+    /// Whether some of what a person sees in it is not in its text.
+    pub fn lacks_text(&self) -> bool {
+        let is_gap = |raised: &String| matches!(&**raised, flag::TRUNCATED | flag::NEEDS_OCR);
+        self.upload().is_some_and(|upload| upload.capabilities.iter().any(is_gap))
+    }
+
     /// An estimate for the text that a provider takes out of a PDF of so many pages.
     pub fn pdf_text_tokens(&self, session: &Session, pages: u32) -> Result<u64> {
         let memo = self.memo(session, "tokens");

@@ -1,12 +1,16 @@
 //! The agent's tools: `wit/tools.wit`.
 
+mod compare;
 mod input;
+mod list;
 mod lookup;
-mod matcher;
 mod place;
+mod query;
+mod range;
 mod read;
 mod search;
 mod send;
+mod shelf;
 mod table;
 mod view;
 
@@ -50,8 +54,9 @@ impl From<String> for Reply {
 pub fn call(session: &Session, name: &str, input: &str) -> Result<Answer> {
     // A wrong option is the host's fault, and not for the model to hear of.
     send::Delivery::of(session)?;
+    table::check_choice(&session.settings)?;
     let replied = Input::parse(session, input).and_then(|input| {
-        let tool = table::Tool::named(name)?;
+        let tool = table::Tool::named(name, &session.settings)?;
         let reply = session.uploads.atomically(|| (tool.run)(&input))?;
         Ok(Reply { text: reply.text + &input.namesakes.take(), ..reply })
     });

@@ -3,7 +3,7 @@
 use crate::Input;
 use satchel_io::names::{CONTENT, safe_name};
 use satchel_io::{Artifact, Code, Error, Result, role};
-use satchel_library::{Address, Origin, Subject, Text, members};
+use satchel_library::{Address, Origin, Subject, Text, View, members};
 use satchel_markdown::Syntax;
 use satchel_uploads::{DOCUMENTS, IMAGES, UPLOADS};
 use std::collections::VecDeque;
@@ -14,7 +14,11 @@ const LISTED_UPLOADS: usize = 20;
 impl Input<'_> {
     /// What `upload` names: by its id, its `satchel:` URL, a path in its folder or its name.
     pub fn address(&self) -> Result<Address> {
-        let given = self.required("upload")?;
+        self.address_named("upload")
+    }
+
+    fn address_named(&self, parameter: &str) -> Result<Address> {
+        let given = self.required(parameter)?;
         let key = Address::parse(&given).map_or_else(|| given.clone(), |address| address.key);
         let key = upload_in(&key).unwrap_or(&key);
         if matches!(key.split_once('/'), Some((DOCUMENTS | IMAGES, _))) {
@@ -28,7 +32,27 @@ impl Input<'_> {
     }
 
     pub fn subject(&self) -> Result<Subject> {
-        Subject::find(self.session, &self.address()?, None)
+        self.subject_named("upload")
+    }
+
+    pub fn subject_named(&self, parameter: &str) -> Result<Subject> {
+        Subject::find(self.session, &self.address_named(parameter)?, None)
+    }
+
+    /// The member that `file` names, or else the upload.
+    pub fn subject_or_member(&self) -> Result<Subject> {
+        let (address, Some(file)) = (self.address()?, self.text("file")?) else {
+            return self.subject();
+        };
+        let (artifacts, path) =
+            (self.session.uploads.get(&address.key)?.artifacts, path_in(&address.key, &file));
+        let named = members(&artifacts).into_iter().find(|member| member.name == path);
+        let file = Some(named.map_or(path, |member| &member.file.path).into());
+        Subject::find(
+            self.session,
+            &Address { view: Some(View { file, region: None }), ..address },
+            None,
+        )
     }
 
     /// The text to read or search, and what to call it.
@@ -60,11 +84,13 @@ impl Input<'_> {
         Ok((path.into(), text))
     }
 
-    /// The members that the upload's own Markdown only links to, unless `file` chose one.
-    pub fn linked_members(&self) -> Result<impl Iterator<Item = (String, Result<Text>)>> {
-        let Subject { address, links_to_members, .. } = self.subject()?;
-        let mut files = Vec::new();
-        if links_to_members && self.text("file")?.is_none() {
+    /// The members that the upload's own Markdown only links to.
+    pub fn linked_members(
+        &self,
+        subject: &Subject,
+    ) -> Result<impl Iterator<Item = (String, Result<Text>)>> {
+        let (address, mut files) = (&subject.address, Vec::new());
+        if subject.links_to_members {
             let artifacts = self.session.uploads.get(&address.key)?.artifacts;
             files.extend(
                 members(&artifacts)

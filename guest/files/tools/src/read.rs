@@ -1,7 +1,7 @@
 //! `read_upload`.
 
-use crate::{Input, Reply, max_answer_bytes};
-use satchel_blocks::{Lines, Piece, last_line};
+use crate::{Input, Reply, max_answer_bytes, range};
+use satchel_blocks::{Lines, Piece, header_at, last_line};
 use satchel_document::index::{self, Entry, Segment};
 use satchel_io::{Error, PageSet, Result};
 use satchel_library::{Text, caveat_line};
@@ -11,6 +11,9 @@ use satchel_markdown::Reader;
 const LISTED_HEADINGS: usize = 40;
 
 pub(crate) fn run(input: &Input) -> Result<Reply> {
+    if let Some(range) = input.text("range")? {
+        return Ok(range::read(input, &range)?.into());
+    }
     let (name, text) = input.readable()?;
     let selection = Selection { pages: input.ranges("pages")?, lines: input.ranges("lines")? };
     let mut section = input.text("sheet")?.map(Section::named);
@@ -38,7 +41,7 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
                     format!("\n[More follows. Call again with \"cursor\": {}.]", piece.offset);
                 return Ok((excerpt.headed(&name) + &caveats + &more).into());
             }
-            excerpt.push(&piece, &entry);
+            excerpt.push(&piece, &entry, &reader)?;
         }
     }
     if excerpt.text.is_empty() {
@@ -54,20 +57,32 @@ struct Excerpt {
     last_line: u64,
     /// The page on which it starts, unless it starts with that page's marker.
     page: Option<u32>,
+    /// Of the last table that it has rows of.
+    table_start: Option<u64>,
 }
 
 impl Excerpt {
-    fn push(&mut self, piece: &Piece, entry: &Entry) {
-        if self.text.is_empty() {
+    /// Rows that come without the start of their table get its header.
+    fn push(&mut self, piece: &Piece, entry: &Entry, reader: &Reader) -> Result<()> {
+        let is_first = self.text.is_empty();
+        if let Some(start) = entry.table_start.filter(|_| piece.text.starts_with('|'))
+            && self.table_start.replace(start) != Some(start)
+            && piece.offset > start
+        {
+            let header = header_at(reader, start)?;
+            self.text += &header[..header.floor_char_boundary((piece.offset - start) as usize)];
+        }
+        if is_first {
             let is_marker = entry.kind.is_marker() && piece.offset == entry.span.start;
             (self.first_line, self.page) = (piece.line, entry.page.filter(|_| !is_marker));
         }
         self.last_line = piece.line;
         self.text += &piece.text;
+        Ok(())
     }
 
     fn headed(&self, name: &str) -> String {
-        let Self { text, first_line, last_line, page } = self;
+        let Self { text, first_line, last_line, page, .. } = self;
         let page = page.map(|page| format!(", from within page {page}")).unwrap_or_default();
         format!("[{name}, lines {first_line}-{last_line}{page}]\n{text}")
     }

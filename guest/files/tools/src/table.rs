@@ -1,7 +1,7 @@
 //! The table of tools: what the model is told of each, and what runs it. The JS package's types
 //! are made from it too.
 
-use crate::{Input, Reply, place, read, search, send, view};
+use crate::{Input, Reply, compare, list, place, query, read, search, send, view};
 use satchel_io::{Error, Properties, Result};
 use satchel_library::Settings;
 use serde_json::{Map, Value, json};
@@ -28,18 +28,34 @@ const FILE: Parameter = (
 );
 const CURSOR: Parameter = ("cursor", "integer", "Where to go on, as an earlier answer gave it.");
 
+/// What a tool is of no use without.
+#[derive(Clone, Copy)]
+enum Need {
+    Nothing,
+    /// A model that takes pictures or PDFs.
+    Sight,
+    Workbench,
+}
+
 pub(crate) struct Tool {
     name: &'static str,
     description: &'static str,
     parameters: &'static [Parameter],
     /// So many of the first parameters must be given.
     required: usize,
-    /// Whether it is of use only to a model that takes pictures or PDFs.
-    needs_sight: bool,
+    needs: Need,
     pub run: fn(&Input) -> Result<Reply>,
 }
 
 const TOOLS: &[Tool] = &[
+    Tool {
+        name: "list_uploads",
+        description: "List the attached files: ids, types, pages, tables with their columns, and what is unread.",
+        parameters: &[CURSOR],
+        required: 0,
+        needs: Need::Nothing,
+        run: list::run,
+    },
     Tool {
         name: "read_upload",
         description: "Read the text of an attached file as Markdown: from its start, or by page, sheet or \
@@ -49,27 +65,56 @@ const TOOLS: &[Tool] = &[
             ("pages", "string", "Pages or slides, such as 7 or 1-5,9."),
             ("sheet", "string", "The name of a sheet, or the heading of a section."),
             ("lines", "string", "Lines, such as 200-260."),
+            ("range", "string", "Cells of a sheet, such as B2:F20: stored values and formulas."),
             FILE,
             CURSOR,
         ],
         required: 1,
-        needs_sight: false,
+        needs: Need::Nothing,
         run: read::run,
     },
     Tool {
         name: "search_upload",
-        description: "Find a word or phrase in an attached file and in the files inside it. Answers with the \
-             file, the page, the line and the words around each match. Use it before reading a \
-             long file.",
+        description: "Search one attached file, or all. Gives exact matches, then the best passages, each \
+             with its file, page and heading. Use it before reading a long file.",
         parameters: &[
-            UPLOAD,
-            ("query", "string", "Plain text, not a pattern. Case is ignored."),
+            ("query", "string", "A phrase, keywords or a question. Not a pattern."),
+            ("upload", "string", "An attached file's id or name. Without it, all are searched."),
             FILE,
             CURSOR,
         ],
-        required: 2,
-        needs_sight: false,
+        required: 1,
+        needs: Need::Nothing,
         run: search::run,
+    },
+    Tool {
+        name: "query_upload",
+        description: "Run one SQLite SELECT over the tables of attached files, to count, add up, filter or \
+             join. A table is \"sales.csv\", \"book.xlsx/Sheet1\" or \"report.pdf/table 2\", in \
+             double quotes. Dates are ISO text. A wrong query is answered with the tables and columns.",
+        parameters: &[
+            ("sql", "string", "The query."),
+            (
+                "upload",
+                "string",
+                "An attached file's id or name. A sheet's own name then names its table.",
+            ),
+        ],
+        required: 1,
+        needs: Need::Workbench,
+        run: query::run,
+    },
+    Tool {
+        name: "compare_uploads",
+        description: "List what changed between two attached files of any type, by word and by cell.",
+        parameters: &[
+            ("upload", "string", "The older file's id or name."),
+            ("with", "string", "The newer file's id or name."),
+            CURSOR,
+        ],
+        required: 2,
+        needs: Need::Nothing,
+        run: compare::run,
     },
     Tool {
         name: "view_pages",
@@ -86,7 +131,7 @@ const TOOLS: &[Tool] = &[
             ),
         ],
         required: 1,
-        needs_sight: true,
+        needs: Need::Sight,
         run: view::run,
     },
     Tool {
@@ -95,7 +140,7 @@ const TOOLS: &[Tool] = &[
              Nothing is overwritten: the answer gives the path that was used.",
         parameters: &[UPLOAD, ("path", "string", "Where to put it. A folder ends in a slash.")],
         required: 1,
-        needs_sight: false,
+        needs: Need::Nothing,
         run: place::run,
     },
     Tool {
@@ -107,7 +152,7 @@ const TOOLS: &[Tool] = &[
             ("name", "string", "The name that the person sees, if not the file's own."),
         ],
         required: 1,
-        needs_sight: false,
+        needs: Need::Nothing,
         run: send::run,
     },
 ];
@@ -119,14 +164,32 @@ pub fn definitions() -> Vec<Definition> {
 
 /// Those that are of use to the model that `options` choose. `settings` are the host's.
 pub fn usable(settings: Properties, options: &[(String, String)]) -> Result<Vec<Definition>> {
-    let can_see = Settings::new(settings, options)?.provider.can_see();
-    Ok(TOOLS.iter().filter(|tool| can_see || !tool.needs_sight).map(Tool::definition).collect())
+    let settings = Settings::new(settings, options)?;
+    check_choice(&settings)?;
+    let can_see = settings.provider.can_see();
+    let is_usable = |tool: &&Tool| {
+        tool.is_offered(&settings) && (can_see || !matches!(tool.needs, Need::Sight))
+    };
+    Ok(TOOLS.iter().filter(is_usable).map(Tool::definition).collect())
+}
+
+/// Refuses a host's choice of tools that names one that there is not.
+pub(crate) fn check_choice(settings: &Settings) -> Result<()> {
+    let mut chosen = settings.chosen_tools().into_iter().flatten();
+    let unknown = chosen.find(|name| TOOLS.iter().all(|tool| tool.name != name));
+    unknown
+        .map_or(Ok(()), |name| Err(Error::invalid_argument(format!("There is no tool {name:?}."))))
 }
 
 impl Tool {
-    pub fn named(name: &str) -> Result<&'static Self> {
+    pub fn named(name: &str, settings: &Settings) -> Result<&'static Self> {
         let missing = || Error::not_found(format!("There is no tool {name:?}."));
-        TOOLS.iter().find(|tool| tool.name == name).ok_or_else(missing)
+        TOOLS.iter().find(|tool| tool.name == name && tool.is_offered(settings)).ok_or_else(missing)
+    }
+
+    fn is_offered(&self, settings: &Settings) -> bool {
+        settings.offers(self.name)
+            && (settings.has_workbench() || !matches!(self.needs, Need::Workbench))
     }
 
     fn definition(&self) -> Definition {

@@ -1,9 +1,8 @@
 //! The `renderer` component: bindings over `satchel-draw`.
 
-mod fuel;
-
 use satchel_bindings::types::{Error, Properties};
 use satchel_bindings::{lent_sink, upload_source::Source, watched_budget, workspace::Sink};
+use satchel_fuel::with_fuel;
 use satchel_io::{self as io, ImageInfo, ImageTarget, Options};
 use wit::exports::satchel::files::render::{Drawing, Guest};
 
@@ -14,6 +13,8 @@ mod wit {
     satchel_bindings::generate!("renderer");
     export!(Renderer);
 }
+
+const TOO_MUCH_WORK: &str = "The page takes more work to draw than allowed (maxDrawingWork).";
 
 struct Renderer;
 
@@ -30,7 +31,7 @@ impl Guest for Renderer {
         let budget = watched_budget(&options.limits);
         let fonts: Vec<_> = fonts.iter().map(|font| font as &dyn io::Source).collect();
         let (target, mut sink) = (ImageTarget { max_edge, max_bytes }, lent_sink(sink));
-        let drawing = fuel::with_fuel(options.limits.formats.max_drawing_work, || {
+        let drawing = with_fuel(options.limits.formats.max_drawing_work, TOO_MUCH_WORK, || {
             satchel_draw::draw(source, &fonts, target, &options, &budget, &mut *sink)
         })?;
         let ImageInfo { mime_type, width, height, .. } = drawing.image;

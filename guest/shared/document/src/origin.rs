@@ -94,6 +94,12 @@ impl Position {
             && (first.column..=last.column).contains(&self.column)
     }
 
+    pub fn column_letters(column: u32) -> String {
+        let places = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));
+        let letters: Vec<_> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
+        letters.iter().rev().collect()
+    }
+
     /// Reads a reference such as `B12`.
     #[inline]
     pub fn parse(reference: &str) -> Option<Self> {
@@ -119,8 +125,6 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let places = std::iter::successors(Some(self.column), |rest| (rest / 26).checked_sub(1));
-        let letters: Vec<_> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
-        write!(f, "{}{}", String::from_iter(letters.iter().rev()), u64::from(self.row) + 1)
+        write!(f, "{}{}", Self::column_letters(self.column), u64::from(self.row) + 1)
     }
 }

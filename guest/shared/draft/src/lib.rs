@@ -3,6 +3,7 @@
 //! A reader hands the document model to a [`Draft`], and never sees the Markdown that it becomes.
 
 mod asset;
+mod cells;
 mod members;
 mod pictures;
 mod run;
@@ -13,12 +14,14 @@ mod table;
 mod wordless;
 
 pub use asset::keep_as_asset;
+pub use cells::store_cells;
 pub use run::{convert, convert_bytes};
 
 use satchel_document::{Block, Origin, Role, Text};
 use satchel_io::names::Names;
 use satchel_io::{Artifact, Budget, Folder, Options, Outcome, Result, SinkWriter, Source, flag};
 use satchel_markdown::Writer;
+use satchel_tables::CellWriter;
 
 /// A format: reads a source into a draft.
 pub type Convert = fn(&dyn Source, &mut Draft) -> Result<()>;
@@ -30,6 +33,8 @@ pub struct Draft<'a> {
     pub filename: &'a str,
     pub options: &'a Options,
     pub budget: &'a Budget<'a>,
+    /// Set if stored values are wanted. The rows of tables then go here, and the blocks nowhere.
+    pub cells: Option<CellWriter>,
     out: Writer<'a>,
     table: table::OpenTable,
     folder: &'a dyn Folder,
@@ -146,6 +151,11 @@ impl Draft<'_> {
         let path = self.names.claim_path(path);
         let file = SinkWriter::new(self.folder.create(&path)?);
         Ok((path, file))
+    }
+
+    /// A folder for files that the reader removes again.
+    pub fn scratch(&self) -> Result<Box<dyn Folder>> {
+        self.folder.folder(".scratch")
     }
 
     /// Warns if the bytes are not what the name promises, as when a download saved an error page.

@@ -7,6 +7,35 @@ use satchel_io::names::{self, Names};
 use satchel_io::{Artifact, Budget, Code, Context, Error, Folder, Outcome, Result, Source, role};
 use satchel_markdown::Writer;
 
+impl<'a> Draft<'a> {
+    pub(crate) fn new(
+        out: Writer<'a>,
+        mime_type: &'a str,
+        context: &'a Context,
+        folder: &'a dyn Folder,
+        budget: &'a Budget<'a>,
+    ) -> Self {
+        Self {
+            out,
+            cells: None,
+            table: OpenTable::default(),
+            outcome: Outcome::default(),
+            mime_type,
+            filename: &context.filename,
+            options: &context.options,
+            budget,
+            folder,
+            names: Names::default(),
+            images: 0,
+            members: 0,
+            unplaced: Vec::new(),
+            unlisted: Vec::new(),
+            remarks: Default::default(),
+            part: Default::default(),
+        }
+    }
+}
+
 /// Runs a format and writes `content.md` and its index. If the file turns out damaged, or a limit or the
 /// deadline strikes, after some text was written, that text is kept and marked as partial.
 pub fn convert(
@@ -21,23 +50,8 @@ pub fn convert(
         return Err(Error::corrupt("The file is empty."));
     }
     let index = context.options.index.then(|| IndexWriter::new(folder, names::INDEX));
-    let mut draft = Draft {
-        out: Writer::new(folder.create(names::CONTENT)?, index, &context.options.limits),
-        table: OpenTable::default(),
-        outcome: Outcome::default(),
-        mime_type,
-        filename: &context.filename,
-        options: &context.options,
-        budget,
-        folder,
-        names: Names::default(),
-        images: 0,
-        members: 0,
-        unplaced: Vec::new(),
-        unlisted: Vec::new(),
-        remarks: Default::default(),
-        part: Default::default(),
-    };
+    let out = Writer::new(folder.create(names::CONTENT)?, index, &context.options.limits);
+    let mut draft = Draft::new(out, mime_type, context, folder, budget);
     draft.check_name();
     if let Err(error) = format(source, &mut draft) {
         let is_partial = matches!(error.code, Code::LimitExceeded | Code::Timeout);

@@ -14,6 +14,7 @@ mod options;
 mod outcome;
 mod pages;
 mod prepare;
+mod query;
 mod region;
 mod size;
 mod storage;
@@ -29,6 +30,7 @@ pub use options::{Chooser, HiddenText, Options, Properties, Revisions, property}
 pub use outcome::{Artifact, Insertion, NEEDS_OCR_ENDING, Outcome, Spent, Warning, flag, role};
 pub use pages::PageSet;
 pub use prepare::{Drawing, ImageInfo, ImageTarget, PdfInfo};
+pub use query::{QueryAnswer, QueryTable};
 pub use region::Region;
 pub use size::size_label;
 pub use storage::{Entry, Folder, Sink, SinkWriter, Source, TRANSFER_BYTES, copy, read_all};

@@ -16,6 +16,6 @@ mod writer;
 pub use escape::{escape, link_target};
 pub use fence::Fence;
 pub use indexer::{Indexer, Syntax};
-pub use plain::{PlainText, plain_text};
+pub use plain::{PlainText, plain_text, table_rows};
 pub use reader::{Entries, Reader};
-pub use writer::Writer;
+pub use writer::{Writer, pipe_row};

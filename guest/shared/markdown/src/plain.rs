@@ -34,6 +34,16 @@ pub fn plain_text(kind: Kind, markdown: &str) -> PlainText {
     plain
 }
 
+/// The rows in the span of a table's entry, each with the index of its line and its cells' texts.
+pub fn table_rows(markdown: &str) -> impl Iterator<Item = (usize, Vec<String>)> {
+    markdown.lines().enumerate().filter_map(|(line, row)| {
+        let mut plain = PlainText::default();
+        plain.push_row(&row.replace('\t', " "), line);
+        let cells = plain.text.trim_end_matches('\n');
+        (!cells.trim().is_empty()).then(|| (line, cells.split('\t').map(String::from).collect()))
+    })
+}
+
 impl PlainText {
     fn push_code(&mut self, code: &str) {
         let mut lines = code.lines().enumerate().peekable();

@@ -371,3 +371,10 @@ fn push_cell(out: &mut String, text: CellText) {
         out.push(' ');
     }
 }
+
+/// One line of a pipe table, in which each text shows as it is.
+pub fn pipe_row(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut line = String::new();
+    cells.into_iter().for_each(|cell| push_cell(&mut line, CellText::Plain(cell.as_ref())));
+    line + "|\n"
+}

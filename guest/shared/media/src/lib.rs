@@ -95,3 +95,12 @@ pub fn language(mime_type: &str) -> Option<&'static str> {
 fn extensions() -> impl Iterator<Item = (&'static str, &'static str)> {
     NAMED.iter().chain(UNNAMED).chain(SOURCE_CODE).copied()
 }
+
+pub fn is_workbook(mime_type: &str) -> bool {
+    matches!(mime_type, XLSX | XLSM | XLSB | XLS | XML_SPREADSHEET | ODS)
+}
+
+/// Whether its tables are read from the file itself, which stores more than its Markdown shows.
+pub fn has_cells(mime_type: &str) -> bool {
+    is_workbook(mime_type) || matches!(mime_type, CSV | TSV | JSON | JSON_LINES)
+}

@@ -4,7 +4,7 @@ import type { Session } from "../session/session.js";
 import type { SentFile, ToolDefinition, ToolInputs, ToolOptions } from "../session/tools.js";
 
 /** `baseUrl` is what stands before `/sessions/` in the links that `send_file` gives. */
-export type ToolsOptions = Pick<ToolOptions, "baseUrl" | "limits">;
+export type ToolsOptions = Pick<ToolOptions, "baseUrl" | "limits" | "tools">;
 
 /** A tool's output, as the client sees it and the history keeps it. It holds no file's bytes. */
 export interface ToolOutput {
@@ -17,7 +17,7 @@ export interface ToolOutput {
   sent?: SentFile;
 }
 
-/** Satchel's tools, by name. */
+/** Satchel's tools, by name. Those that are not offered are missing. */
 export type SatchelTools = Record<keyof ToolInputs, Tool<Record<string, unknown>, ToolOutput>>;
 
 /** Pass them to `convertToModelMessages` too, so that viewed pages stay in view in later turns. */
@@ -38,7 +38,7 @@ export async function satchelTools(
       },
       toModelOutput: ({ output }) => toModelOutput(output),
     });
-  const definitions = await session.tools.definitions();
+  const definitions = await session.tools.definitionsFor({ tools: options.tools });
   return Object.fromEntries(definitions.map((it) => [it.name, define(it)])) as SatchelTools;
 }
 

@@ -8,11 +8,12 @@ import { checkSessionId } from "../stores/paths.js";
 import type { BlobStore, Journal, LogId, Owner } from "../stores/types.js";
 import type { Call } from "./call.js";
 import type { FilesCall } from "./host.js";
-import { runtimeOptions } from "./platform.js";
-import { pages, prepare, render } from "./prepare.js";
+import { platform, runtimeOptions } from "./platform.js";
+import { cells, pages, prepare, render } from "./prepare.js";
 import { Preprocessor } from "./preprocess.js";
 import { abort, Folder, monitor, Part, Resource, Sink, Source } from "./resources.js";
 import type { Run as HeldRun } from "./runs.js";
+import { sql } from "./workbench.js";
 
 type Current = () => FilesCall;
 
@@ -24,6 +25,7 @@ export function imports(current: Current) {
     current().host.preprocessors.map((one) => new Preprocessor(current(), one));
   return {
     blobStore: blobStore(current),
+    cells: cells(current),
     control: control(current),
     journal: journal(current),
     monitor: monitor(current),
@@ -31,6 +33,7 @@ export function imports(current: Current) {
     prepare: prepare(current),
     preprocessor: { preprocessors },
     render: render(current),
+    sql: sql(current),
     workspace: workspace(current),
   };
 }
@@ -132,6 +135,7 @@ function control(current: Current) {
     },
     settings: () => [
       ["hostMemory", String(runtimeOptions().maxMemoryBytes)],
+      ["hasWorkbench", String(!platform().lacksWorkbench)],
       ...current().host.settings,
     ],
     wake: (_sessionId: string, at: bigint) =>

@@ -48,6 +48,8 @@ export interface Platform {
   defaults: RuntimeOptions;
   /** Whether a stream or a store can be used only by the request or object that it came from. */
   bindsIoToRequests?: boolean;
+  /** Whether the bundle was made without it. */
+  lacksWorkbench?: boolean;
   /** Makes a response keep its `content-length`. */
   withLength?(body: ReadableStream<Uint8Array>, length: number): ReadableStream<Uint8Array>;
 }

@@ -1,5 +1,5 @@
-// The imports `prepare`, `pages` and `render`. Each call goes to the converter or the renderer,
-// with handles of its own.
+// The imports `prepare`, `pages`, `cells` and `render`. Each call goes to the converter or the
+// renderer, with handles of its own.
 import type * as witPrepare from "../../generated/files/interfaces/satchel-files-prepare.js";
 import type { Root as Renderer } from "../../generated/renderer/renderer.js";
 import rendererWorld from "../../generated/renderer/world.js";
@@ -10,7 +10,7 @@ import { Call } from "./call.js";
 import { type Converter, runConverter, runnerOf } from "./converter.js";
 import type { FilesCall } from "./host.js";
 import { runtimeOptions } from "./platform.js";
-import { Sink, Source } from "./resources.js";
+import { Folder, Sink, Source } from "./resources.js";
 import { hasJspi } from "./stats.js";
 
 type Current = () => FilesCall;
@@ -19,7 +19,7 @@ const runRenderer = runnerOf<Renderer>("renderer", rendererWorld);
 const source = (call: Call, { value }: Source) => new Source(call, value);
 const sink = (call: Call, { value }: Sink) => new Sink(call, value);
 
-function within<T>(outer: FilesCall, work: (call: Call) => Promise<T>): T {
+export function within<T>(outer: FilesCall, work: (call: Call) => Promise<T>): T {
   const call = new Call(outer.stop, (progress) => outer.notify(progress), outer);
   return outer.answer(() => work(call), "crashed");
 }
@@ -52,6 +52,27 @@ export function pages(current: Current) {
     cutPage: (input: Source, maxEdge: number, options: Properties, output: Sink) =>
       forward(current(), ({ pages }, call) =>
         pages.cutPage(source(call, input), maxEdge, options, sink(call, output)),
+      ),
+  };
+}
+
+export function cells(current: Current) {
+  return {
+    storeCells: (
+      input: Source,
+      mimeType: string,
+      options: Properties,
+      scratch: Folder,
+      output: Sink,
+    ) =>
+      forward(current(), ({ cells }, call) =>
+        cells.storeCells(
+          source(call, input),
+          mimeType,
+          options,
+          new Folder(call, scratch.value),
+          sink(call, output),
+        ),
       ),
   };
 }

@@ -21,6 +21,8 @@ export interface RuntimeStats {
   filesInstances: number;
   /** Instances of the renderer that were ever created. */
   rendererInstances: number;
+  /** Instances of the workbench that were ever created. */
+  workbenchInstances: number;
   /** The sum of all linear memory, be it in use or not. */
   peakMemoryBytes: number;
   /** Bytes that the components read from any source. */
@@ -36,6 +38,7 @@ export const totals: RuntimeStats = {
   converterInstances: 0,
   filesInstances: 0,
   rendererInstances: 0,
+  workbenchInstances: 0,
   peakMemoryBytes: 0,
   bytesRead: 0,
   hostCalls: 0,

@@ -1,3 +1,4 @@
+import type { ToolInputs } from "../../generated/tools.js";
 import type { Caller } from "../engine.js";
 import { type CallOptions, type Limits, toProperties } from "../options.js";
 import { defined } from "../outcome.js";
@@ -5,7 +6,12 @@ import { text } from "./arguments.js";
 import { jsonText } from "./json.js";
 import type { FormatOptions, ModelOptions } from "./model.js";
 
-export type { ToolInputs } from "../../generated/tools.js";
+export type { ToolInputs };
+
+/** Which tools a host offers. Unless it says, all. */
+export interface ToolChoice {
+  tools?: (keyof ToolInputs)[];
+}
 
 /** A tool, as a model is told of it. */
 export interface ToolDefinition {
@@ -16,7 +22,7 @@ export interface ToolDefinition {
 }
 
 /** How a tool answers. The format decides the shape of `content`. */
-export interface ToolOptions extends FormatOptions, CallOptions {
+export interface ToolOptions extends FormatOptions, CallOptions, ToolChoice {
   /** What stands before `/sessions/` in a link. */
   baseUrl?: string;
   limits?: Limits;
@@ -60,7 +66,7 @@ export class Tools {
   }
 
   /** Those that are of use to the model that `options` choose. */
-  async definitionsFor(options: ModelOptions): Promise<ToolDefinition[]> {
+  async definitionsFor(options: ModelOptions & ToolChoice): Promise<ToolDefinition[]> {
     const definitions = await this.#caller.call("quick", {}, ({ models }) =>
       models.usableTools(toProperties(options)),
     );

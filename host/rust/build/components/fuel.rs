@@ -3,8 +3,9 @@
 
 use super::Result;
 use wasm_encoder::reencode::{self, Reencode};
-use wasm_encoder::{BlockType, CodeSection, Function, MemArg, Module};
-use wasmparser::{FunctionBody, Operator, Parser, Payload};
+use wasm_encoder::{BlockType, CodeSection, ConstExpr, Function, MemArg, Module};
+use wasm_encoder::{GlobalSection, GlobalType, ValType};
+use wasmparser::{FunctionBody, GlobalSectionReader, Operator, Parser, Payload};
 
 /// The address of a signed number of 64 bits, and what is called when that falls below zero.
 const FUEL: &str = "satchel_fuel";
@@ -15,6 +16,8 @@ const CALL_COST: i64 = 60;
 struct Meter {
     fuel: MemArg,
     out_of_fuel: u32,
+    /// A global that is added, to hold a value for a moment.
+    spare: u32,
 }
 
 pub fn meter(module: Vec<u8>) -> Result<Vec<u8>> {
@@ -38,6 +41,7 @@ impl Meter {
         let Some((global, out_of_fuel)) = index(FUEL).zip(index(OUT_OF_FUEL)) else {
             return Ok(None);
         };
+        let spare = globals.len().try_into()?;
         let address = globals.swap_remove(global as usize)?.init_expr;
         let Operator::I32Const { value } = address.get_operators_reader().read()? else {
             return Err("The fuel has no fixed address.".into());
@@ -48,7 +52,15 @@ impl Meter {
             target: Default::default(),
             ordering: None,
         };
-        Ok(Some(Self { fuel, out_of_fuel }))
+        Ok(Some(Self { fuel, out_of_fuel, spare }))
+    }
+
+    /// Burns one for each of the bytes that the value on top of the stack counts, and leaves it there.
+    fn burn_length(&self, function: &mut Function) {
+        let mut code = function.instructions();
+        code.global_set(self.spare).i32_const(0).i32_const(0).i64_load(self.fuel);
+        code.global_get(self.spare).i64_extend_i32_u().i64_sub().i64_store(self.fuel);
+        code.global_get(self.spare);
     }
 
     fn burn(&self, function: &mut Function, cost: i64) {
@@ -63,6 +75,17 @@ impl Meter {
 impl Reencode for Meter {
     type Error = std::convert::Infallible;
 
+    fn parse_global_section(
+        &mut self,
+        globals: &mut GlobalSection,
+        section: GlobalSectionReader,
+    ) -> std::result::Result<(), reencode::Error> {
+        reencode::utils::parse_global_section(self, globals, section)?;
+        let spare = GlobalType { val_type: ValType::I32, mutable: true, shared: false };
+        globals.global(spare, &ConstExpr::i32_const(0));
+        Ok(())
+    }
+
     fn parse_function_body(
         &mut self,
         code: &mut CodeSection,
@@ -72,6 +95,9 @@ impl Reencode for Meter {
         let operators: Vec<_> =
             body.get_operators_reader()?.into_iter().collect::<wasmparser::Result<_>>()?;
         for (cost, operator) in loop_costs(&operators).into_iter().zip(operators) {
+            if matches!(operator, Operator::MemoryCopy { .. } | Operator::MemoryFill { .. }) {
+                self.burn_length(&mut function);
+            }
             function.instruction(&self.instruction(operator)?);
             if cost > 0 {
                 self.burn(&mut function, cost);

@@ -5,7 +5,7 @@ use crate::runtime::exports::tools as wit;
 use crate::{Options, Result, SentFile, Session};
 use serde_json::Value;
 
-/// `read_upload`, `search_upload`, `view_pages`, `place_upload` and `send_file`.
+/// The tools of `docs/tools.md`. [`Options::tools`] chooses among them.
 #[derive(Clone)]
 pub struct Tools(Session);
 

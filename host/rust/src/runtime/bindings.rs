@@ -19,6 +19,7 @@ wasmtime::component::bindgen!({
             include satchel:files/files@0.1.0;
             include satchel:files/converter@0.1.0;
             include satchel:files/renderer@0.1.0;
+            include satchel:files/workbench@0.1.0;
         }
     ",
     world: "satchel:host/embedding",

@@ -5,7 +5,8 @@ use super::code::{self, Wasm};
 use super::preprocessors::Listed;
 use super::sandbox::Sandbox;
 use super::stores::BodyHandle;
-use super::wit::{blob_store, body, control, journal, pages, prepare, preprocessor, render, types};
+use super::wit::{blob_store, body, cells, control, journal, pages, prepare, preprocessor};
+use super::wit::{render, sql, types};
 use super::{Watch, unloadable};
 use crate::stores::{BlobStore, Journal, Workspace};
 use crate::{Error, Options, Result, UploadSource, runs::Runs, worker::Alarm};
@@ -85,6 +86,8 @@ impl Files {
             journal::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             prepare::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             pages::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
+            cells::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
+            sql::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             render::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             preprocessor::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             linker.instantiate_pre(&component)

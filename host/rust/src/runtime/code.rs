@@ -52,6 +52,11 @@ pub const RENDERER: Wasm = Wasm {
     digest: Cow::Borrowed(env!("RENDERER_DIGEST")),
 };
 
+pub const WORKBENCH: Wasm = Wasm {
+    bytes: include_bytes!(env!("WORKBENCH_WASM")),
+    digest: Cow::Borrowed(env!("WORKBENCH_DIGEST")),
+};
+
 impl<'a> Wasm<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, digest: format!("{:x}", Sha256::digest(bytes)).into() }

@@ -11,6 +11,7 @@ use wasmtime::component::{Instance, InstancePre, Linker};
 
 static BUILT_IN: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::CONVERTER));
 static RENDERER: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::RENDERER));
+static WORKBENCH: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::WORKBENCH));
 
 /// What asking a component about itself may take.
 const DESCRIBE_MEMORY: u64 = 256 << 20;
@@ -27,6 +28,11 @@ impl Converter {
     /// It is compiled at its first use, so that plain conversion pays nothing for it.
     pub fn renderer() -> Result<Self> {
         RENDERER.clone()
+    }
+
+    /// So is this.
+    pub fn workbench() -> Result<Self> {
+        WORKBENCH.clone()
     }
 
     pub fn load(bytes: &[u8]) -> Result<Self> {

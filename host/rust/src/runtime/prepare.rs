@@ -1,8 +1,10 @@
-//! The imports `prepare`, `pages` and `render`. Each call goes to a new instance of the converter
-//! or the renderer, with handles of its own.
+//! The imports that another component serves. Each call goes to a new instance of that, with
+//! handles of its own.
 
-use super::wit::{pages, prepare, render, types};
-use super::{Converter, SinkHandle, call::State, exports, sandbox::Sandbox};
+use super::wit::{cells, pages, prepare, render, sql, types};
+use super::{
+    Converter, SinkHandle, call::State, exports, sandbox::Sandbox, workspace::FolderHandle,
+};
 use crate::{Result, UploadSource, Warning, options::Properties};
 use wasmtime::{Store, component::Resource};
 
@@ -27,6 +29,19 @@ fn with<Guest, T>(
     call: impl FnOnce(Guest, &mut Store<Sandbox>) -> wasmtime::Result<Result<T, types::Error>>,
 ) -> wasmtime::Result<Result<T, types::Error>> {
     call(guest, store)
+}
+
+impl State {
+    fn take_all(&mut self, sources: Vec<Resource<UploadSource>>) -> Result<Vec<UploadSource>> {
+        sources.into_iter().map(|source| Ok(self.sandbox.table.delete(source)?)).collect()
+    }
+}
+
+fn hand_over(
+    store: &mut Store<Sandbox>,
+    sources: Vec<UploadSource>,
+) -> wasmtime::Result<Vec<Resource<UploadSource>>> {
+    sources.into_iter().map(|source| Ok(store.data_mut().table.push(source)?)).collect()
 }
 
 impl prepare::Host for State {
@@ -117,14 +132,54 @@ impl render::Host for State {
         options: Properties,
         sink: Resource<SinkHandle>,
     ) -> Result<render::Drawing> {
-        let given = fonts.into_iter().map(|font| self.sandbox.table.delete(font));
-        let fonts = [given.collect::<Result<_, _>>()?, self.services.fonts.clone()].concat();
+        let fonts = [self.take_all(fonts)?, self.services.fonts.clone()].concat();
         let exports::render::Drawing { mime_type, width, height, warnings } =
             forward!(self, renderer, render, options, [source, sink], |guest, store| {
-                let fonts = fonts.into_iter().map(|font| store.data_mut().table.push(font));
-                let fonts: Vec<_> = fonts.collect::<Result<_, _>>()?;
+                let fonts = hand_over(store, fonts)?;
                 guest.call_draw(store, source, &fonts, max_edge, max_bytes, &options, sink)
             });
         Ok(render::Drawing { mime_type, width, height, warnings })
     }
+}
+
+impl cells::Host for State {
+    fn store_cells(
+        &mut self,
+        source: Resource<UploadSource>,
+        mime_type: String,
+        options: Properties,
+        scratch: Resource<FolderHandle>,
+        sink: Resource<SinkHandle>,
+    ) -> Result<()> {
+        forward!(self, built_in, cells, options, [source, scratch, sink], |guest, store| {
+            guest.call_store_cells(store, source, &mime_type, &options, scratch, sink)
+        });
+        Ok(())
+    }
+}
+
+impl sql::Host for State {
+    fn query(
+        &mut self,
+        statement: String,
+        tables: Vec<sql::Table>,
+        files: Vec<Resource<UploadSource>>,
+        options: Properties,
+        scratch: Resource<FolderHandle>,
+    ) -> Result<sql::Answer> {
+        let (tables, files) = (exported_tables(tables), self.take_all(files)?);
+        let exports::sql::Answer { text, missing_table } =
+            forward!(self, workbench, sql, options, [scratch], |guest, store| {
+                let files = hand_over(store, files)?;
+                guest.call_query(store, &statement, &tables, &files, &options, scratch)
+            });
+        Ok(sql::Answer { text, missing_table })
+    }
+}
+
+fn exported_tables(tables: Vec<sql::Table>) -> Vec<exports::sql::Table> {
+    tables
+        .into_iter()
+        .map(|sql::Table { name, index }| exports::sql::Table { name, index })
+        .collect()
 }

@@ -1,6 +1,6 @@
 // The routes, open to all, and a few more through which tests look inside the isolate.
 import { DurableObject } from "cloudflare:workers";
-import { builtins, convert, createSatchel, runtimeStats } from "satchel-wasm";
+import { builtins, convert, createSatchel, memoryStores, runtimeStats } from "satchel-wasm";
 import { cloudflareStores, r2Source, routeToSession, SessionObject } from "satchel-wasm/cloudflare";
 import { storeContract } from "../store-contract.js";
 
@@ -111,6 +111,10 @@ export default {
     const [, route, ...rest] = new URL(request.url).pathname.split("/");
     const key = rest.join("/");
     switch (route) {
+      case "tools": {
+        const tools = await createSatchel(memoryStores()).session("s").tools.definitions();
+        return Response.json(tools.map(({ name }) => name));
+      }
       case "stats":
         return Response.json({ ...runtimeStats(), r2Calls });
       case "convert":

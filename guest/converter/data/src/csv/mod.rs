@@ -7,6 +7,7 @@ use record::Record;
 use satchel_document::{Block, Cell, CellText, Origin, strip_terminal_codes};
 use satchel_draft::Draft;
 use satchel_io::{Result, Source, piece_too_long};
+use satchel_tables::Standing;
 use satchel_text::Decoded;
 
 /// The separator and the header are found in this much of the file's start.
@@ -81,6 +82,8 @@ struct Table {
     separator: u8,
     /// Records still to come above the header.
     titles: usize,
+    /// The number of the next record, which is its row in a spreadsheet.
+    row: u32,
 }
 
 impl Table {
@@ -88,10 +91,37 @@ impl Table {
         let titles = dialect::title_rows(sample(start), separator);
         let widths = record::sample(start, separator).skip(titles).map(|row| row.width());
         draft.begin_table(widths.max().unwrap_or(0))?;
-        Ok(Self { separator, titles })
+        if let Some(cells) = &mut draft.cells {
+            cells.begin_sheet("", false)?;
+            cells.begin_table("")?;
+            // Excel writes semicolons where the comma is taken.
+            if separator == b';' {
+                cells.expect_decimal_comma();
+            }
+        }
+        Ok(Self { separator, titles, row: 0 })
+    }
+
+    fn store(&mut self, record: &Record, draft: &mut Draft) -> Result<()> {
+        let (row, standing) =
+            (self.row, Standing { is_aside: self.titles > 0, ..Standing::default() });
+        (self.row, self.titles) = (row.saturating_add(1), self.titles.saturating_sub(1));
+        let fields =
+            (0..).zip(record.fields().map(str::trim_ascii)).filter(|(_, it)| !it.is_empty());
+        match record.width() {
+            0 => Ok(()),
+            _ => draft.store_row(
+                row,
+                standing,
+                fields.map(|(at, it)| satchel_tables::Cell::text(at, it)),
+            ),
+        }
     }
 
     fn write(&mut self, record: &Record, draft: &mut Draft) -> Result<()> {
+        if draft.cells.is_some() {
+            return self.store(record, draft);
+        }
         let width = record.width();
         if self.titles > 0 {
             self.titles -= 1;

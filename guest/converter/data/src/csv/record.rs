@@ -82,7 +82,7 @@ impl Record {
         if is_last { Quoted::No } else { Quoted::NeedsMore }
     }
 
-    pub fn fields(&self) -> impl Iterator<Item = &str> {
+    pub fn fields(&self) -> impl Iterator<Item = &str> + Clone {
         let mut start = 0;
         self.ends.iter().map(move |end| &self.text[std::mem::replace(&mut start, *end)..*end])
     }

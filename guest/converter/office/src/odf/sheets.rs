@@ -6,9 +6,11 @@ use super::look::Look;
 use super::repeats::{self, CELL_BYTES};
 use crate::container::Xml;
 use crate::meter::check_block;
+use crate::sheet::formula::from_open_document;
 use crate::sheet::{self, Repainted, Sheet, Value};
 use satchel_document::{Block, Position, flatten};
 use satchel_io::Result;
+use satchel_tables::formula::COLUMNS;
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -35,6 +37,10 @@ struct Row {
     /// The same for the columns that end at each number.
     column_styles: Vec<(u32, String)>,
     controls: Vec<(Position, String)>,
+    /// By their columns. Only where they are wanted.
+    formulas: Vec<(Range<u32>, String)>,
+    /// Cells that reach down, each with its count of rows.
+    merges: Vec<(Position, u32)>,
 }
 
 impl Row {
@@ -79,7 +85,8 @@ impl Reader<'_, '_, '_> {
                     row.controls
                         .drain(..)
                         .try_for_each(|(at, shown)| sheet.control(at, &shown, xml.meter))?;
-                    if !row.runs.is_empty() {
+                    row.merges.drain(..).for_each(|(at, rows)| sheet.reach_down(at, rows));
+                    if !row.runs.is_empty() || !row.formulas.is_empty() {
                         let allowed = self.allowed_rows(count, row.bytes(), extras)?;
                         let end =
                             row.number.checked_add(allowed).ok_or_else(sheet::outside_error)?;
@@ -111,6 +118,7 @@ impl Reader<'_, '_, '_> {
     fn row(&mut self, xml: &mut Xml, row: &mut Row, extras: &mut Vec<Block>) -> Result<()> {
         let (element, mut column) = (xml.depth(), 0u32);
         row.runs.clear();
+        row.formulas.clear();
         row.text.clear();
         row.style = xml.string("default-cell-style-name");
         while xml.child(element)? {
@@ -131,6 +139,14 @@ impl Reader<'_, '_, '_> {
         extras: &mut Vec<Block>,
     ) -> Result<()> {
         let (cell, first, mut link) = (xml.depth(), row.text.len(), None);
+        if self.flow.draft.cells.is_some() && columns.end <= COLUMNS {
+            let at = Position { row: row.number, column: columns.start };
+            row.merges.extend(xml.number("number-rows-spanned").map(|rows| (at, rows)));
+            if let Some(formula) = xml.attribute("formula") {
+                row.formulas.push((columns.clone(), from_open_document(&formula)));
+                check_block(xml.meter.limits, formula.len() * row.formulas.len())?;
+            }
+        }
         let is_number = xml.attribute("value-type").is_some_and(|kind| kind != "string");
         let is_zero_or_none = |it: &str| it.parse() == Ok(0.0) || it.is_empty();
         let of_column =
@@ -201,6 +217,13 @@ impl Reader<'_, '_, '_> {
     }
 
     fn write_row(&mut self, row: &Row, number: u32, sheet: &mut Sheet) -> Result<()> {
+        for (columns, formula) in &row.formulas {
+            for column in columns.clone() {
+                sheet.formula(self.flow.draft, Position { row: number, column }, || {
+                    formula.clone()
+                })?;
+            }
+        }
         for run in &row.runs {
             let shown = &row.text[run.text.clone()];
             let both =

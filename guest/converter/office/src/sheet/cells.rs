@@ -66,7 +66,11 @@ impl Value<'_> {
 
     /// The error that a binary workbook gives by its number.
     pub fn error(code: u8) -> Self {
-        Self::Shown(match code {
+        Self::Shown(Self::error_name(code))
+    }
+
+    pub fn error_name(code: u8) -> &'static str {
+        match code {
             0x00 => "#NULL!",
             0x07 => "#DIV/0!",
             0x0f => "#VALUE!",
@@ -74,7 +78,7 @@ impl Value<'_> {
             0x1d => "#NAME?",
             0x24 => "#NUM!",
             _ => "#N/A",
-        })
+        }
     }
 }
 
@@ -89,6 +93,14 @@ impl Sheet<'_> {
     ) -> Result<()> {
         self.enter_row(draft, at)?;
         let (start, text) = (self.grid.text.len(), &mut self.grid.text);
+        // A number counts as the sheet's own formulas count it, however it is shown or hidden.
+        if draft.cells.is_some() && matches!(value, Value::Number(..) | Value::Both { .. }) {
+            value.write_stored(text);
+            // A held cell must not be empty, and one in the general format needs no text.
+            text.push_str(if text.len() == start { "#" } else { "" });
+            let cell = HeldCell::new(at, true, value.stored(), start..text.len());
+            return draft.budget.spend(8).and_then(|()| self.hold(draft, cell));
+        }
         value.write(text);
         let (end, shown) = (text.len(), &text[start..]);
         draft.budget.spend(8 + shown.len() as u64 / 2)?;

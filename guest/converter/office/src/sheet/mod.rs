@@ -2,12 +2,14 @@
 
 mod cells;
 mod csv;
+pub mod formula;
 mod grid;
 mod hidden;
 mod look;
 mod number;
 mod palette;
 mod sections;
+mod stored;
 mod strings;
 mod styles;
 mod writer;
@@ -29,6 +31,7 @@ use satchel_io::{Error, Result};
 /// Writes a sheet's heading. Agents find a sheet by it.
 pub fn heading(flow: &mut Flow, name: &str, is_hidden: bool) -> Result<()> {
     let name = if name.trim().is_empty() { "Sheet" } else { name };
+    flow.draft.cells.iter_mut().try_for_each(|cells| cells.begin_sheet(name, is_hidden))?;
     flow.block(&Block::Sheet { name: name.into(), is_hidden })
 }
 

@@ -5,6 +5,7 @@ use super::csv::Csv;
 use super::grid::{Grid, HeldCell};
 use super::hidden::{FindRepainted, Lines, Repainted};
 use super::sections::{self, FAR_CELLS, Section};
+use super::stored::Pending;
 use crate::meter::Meter;
 use satchel_document::{Block, Cell, CellText, Origin, Position, Role, Style, Text, Value};
 use satchel_draft::Draft;
@@ -22,7 +23,7 @@ pub struct Sheet<'a> {
     pub(super) grid: Grid,
     pub(super) find_repainted: Option<FindRepainted<'a>>,
     pub(super) repainted: Repainted,
-    hidden_rows: Lines,
+    pub(super) hidden_rows: Lines,
     hidden_columns: Lines,
     controls: BTreeMap<Position, String>,
     held_rows: usize,
@@ -32,7 +33,9 @@ pub struct Sheet<'a> {
     columns: Vec<u32>,
     last_written: Position,
     /// Set once the sheet streams.
+    is_long: bool,
     csv: Option<Csv>,
+    pub(super) pending: Pending,
 }
 
 impl<'a> Sheet<'a> {
@@ -71,6 +74,7 @@ impl<'a> Sheet<'a> {
     /// Drops the values that a merged cell hides. Files give merges and links after the cells,
     /// so both reach only a sheet that is still held.
     pub fn merge(&mut self, first: Position, last: Position, meter: &Meter) -> Result<()> {
+        self.reach_down(first, last.row.saturating_sub(first.row).saturating_add(1));
         if !std::mem::replace(&mut self.has_merges, true) {
             self.grid.sort();
         }
@@ -84,7 +88,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn link(&mut self, at: Position, url: &str, meter: &Meter) -> Result<()> {
-        if self.csv.is_some() {
+        if self.is_long {
             return Ok(());
         }
         self.links.insert(at, url.into());
@@ -92,12 +96,16 @@ impl<'a> Sheet<'a> {
     }
 
     fn end_row(&mut self, draft: &mut Draft) -> Result<()> {
-        if self.csv.is_some() {
+        if self.is_long {
             return self.stream_row(draft);
         }
         self.held_rows += 1;
-        if self.held_rows < HELD_ROWS && self.grid.bytes() < HELD_BYTES {
+        if self.held_rows < HELD_ROWS && self.grid.bytes() + self.pending.bytes < HELD_BYTES {
             return Ok(());
+        }
+        self.is_long = true;
+        if draft.cells.is_some() {
+            return self.write_held(draft);
         }
         let width = self.grid.cells.iter().map(|cell| cell.at.column + 1).max().unwrap_or(0);
         let csv = Csv::create(draft, self.name, width)?;
@@ -109,13 +117,13 @@ impl<'a> Sheet<'a> {
 
     /// Writes what is still held. Call it after damage too, to keep the cells before that.
     pub fn finish(mut self, draft: &mut Draft) -> Result<()> {
-        let written = if self.csv.is_some() {
+        let written = if self.is_long {
             self.stream_row(draft).and_then(|()| self.list_controls(draft))
         } else {
             self.place_controls();
             self.write_held(draft)
         };
-        let written = written.and(draft.end_block());
+        let written = written.and(draft.end_block()).and(self.finish_storing(draft));
         self.csv.map_or(Ok(()), |csv| csv.finish(draft)).and(written)
     }
 
@@ -148,8 +156,15 @@ impl<'a> Sheet<'a> {
         grid.sort();
         grid.cells.retain(|cell| cell.start < cell.end);
         let rows: Vec<_> = grid.rows().collect();
-        for section in sections::split(&rows, self.csv.is_some()) {
+        for section in sections::split(&rows, self.is_long) {
             match section {
+                Section::Line(cell) if draft.cells.is_some() => {
+                    self.store_row(draft, &grid, std::slice::from_ref(cell), true)?
+                }
+                Section::Table { rows, .. } if draft.cells.is_some() => {
+                    draft.cells.iter_mut().try_for_each(|cells| cells.begin_table(""))?;
+                    rows.iter().try_for_each(|row| self.store_row(draft, &grid, row, false))?;
+                }
                 Section::Line(cell) => self.write_line(draft, &grid, cell)?,
                 Section::Table { rows, columns } => {
                     self.columns = columns;
@@ -168,7 +183,9 @@ impl<'a> Sheet<'a> {
         let mut grid = std::mem::take(&mut self.grid);
         grid.sort();
         grid.cells.retain(|cell| cell.start < cell.end);
-        if let (Some(csv), false) = (&mut self.csv, grid.cells.is_empty()) {
+        if draft.cells.is_some() {
+            self.store_row(draft, &grid, &grid.cells, false)?;
+        } else if let (Some(csv), false) = (&mut self.csv, grid.cells.is_empty()) {
             csv.row(&grid, &grid.cells, draft.budget)?;
             let mut columns = self.columns.iter();
             if !grid.cells.iter().all(|cell| columns.any(|column| *column == cell.at.column)) {

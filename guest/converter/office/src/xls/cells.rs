@@ -1,15 +1,16 @@
 //! The cells of one XLS sheet.
 
 use super::Workbook;
+use super::formulas::{self, ARRAY, FORMULA, SHARED};
 use super::objects::Objects;
 use super::records::{BEGIN, END, Records};
 use crate::container::{Bytes, utf16};
+use crate::sheet::formula::SharedTokens;
 use crate::sheet::{Look, Sheet, Value};
 use satchel_document::Position;
 use satchel_draft::Draft;
 use satchel_io::Result;
 
-const FORMULA: u16 = 0x06;
 const COLUMNS: u16 = 0x7d;
 const PACKED_NUMBERS: u16 = 0xbd;
 const RICH_LABEL: u16 = 0xd6;
@@ -36,6 +37,7 @@ pub(super) fn read(
     objects: &mut Objects,
 ) -> Result<()> {
     let (mut depth, mut formula) = (0u32, (Position::default(), &Look::PLAIN));
+    let (mut shared, mut buffer) = (SharedTokens::default(), String::new());
     loop {
         let (kind, data) = (records.next()?, &records.data);
         let (at, look) = (position(data, 0, 2), workbook.styles.look(data.u16_at(4).into()));
@@ -78,9 +80,24 @@ pub(super) fn read(
                     sheet.cell(draft, Position { column, ..at }, value, styles.look(style))?;
                 }
             }
-            NUMBER | FORMULA | SHARED_LABEL | BOOL_OR_ERROR => {
-                formula = (at, look);
-                sheet.cell(draft, at, value(kind, data, workbook)?, look)?;
+            SHARED_LABEL => {
+                let text = workbook.strings.get(data.size_at(6), &mut buffer, draft.budget)?;
+                sheet.cell(draft, at, Value::Text(text), look)?;
+            }
+            NUMBER | BOOL_OR_ERROR => sheet.cell(draft, at, value(kind, data, workbook), look)?,
+            FORMULA | ARRAY | SHARED => {
+                if kind == FORMULA {
+                    formula = (at, look);
+                    sheet.cell(draft, at, value(kind, data, workbook), look)?;
+                }
+                formulas::read(
+                    kind,
+                    records,
+                    formula.0,
+                    (&workbook.names, &mut shared),
+                    sheet,
+                    draft,
+                )?;
             }
             MERGED_CELLS => {
                 for range in data.tail(2).chunks_exact(8) {
@@ -102,9 +119,8 @@ pub fn position(data: &[u8], row_at: usize, column_at: usize) -> Position {
     Position { row: data.u16_at(row_at).into(), column: data.u16_at(column_at).into() }
 }
 
-fn value<'a>(kind: u16, data: &[u8], workbook: &'a Workbook) -> Result<Value<'a>> {
-    Ok(match (kind, data.array(6)) {
-        (SHARED_LABEL, _) => Value::Text(workbook.strings.get(data.size_at(6))?),
+fn value<'a>(kind: u16, data: &[u8], workbook: &'a Workbook) -> Value<'a> {
+    match (kind, data.array(6)) {
         (BOOL_OR_ERROR, _) if data.u8_at(7) == 0 => Value::Bool(data.u8_at(6) != 0),
         (BOOL_OR_ERROR, _) => Value::error(data.u8_at(6)),
         (FORMULA, [1, _, value, _, _, _, 0xff, 0xff]) => Value::Bool(value != 0),
@@ -112,7 +128,7 @@ fn value<'a>(kind: u16, data: &[u8], workbook: &'a Workbook) -> Result<Value<'a>
         // The text follows in a record of its own.
         (FORMULA, [.., 0xff, 0xff]) => Value::Text(""),
         _ => workbook.styles.number(data.f64_at(6), data.u16_at(4).into()),
-    })
+    }
 }
 
 fn url(link: &[u8]) -> Option<String> {

@@ -1,6 +1,7 @@
 //! Excel 5.0 to 2003 workbooks (XLS), streamed record by record.
 
 mod cells;
+mod formulas;
 mod looks;
 mod objects;
 mod records;
@@ -9,6 +10,7 @@ use crate::container::{Bytes, Ole, code_page, password_error};
 use crate::flow::Flow;
 use crate::meter::Meter;
 use crate::office_art::Record;
+use crate::sheet::formula::Names;
 use crate::sheet::{self, CellStyles, Epoch, Font, SharedStrings, Sheet};
 use looks::{FONT, Looks, PALETTE, STYLE};
 use objects::Objects;
@@ -39,6 +41,7 @@ struct Workbook {
     strings: SharedStrings,
     styles: CellStyles,
     looks: Looks,
+    names: Names,
     /// The pictures of all sheets.
     drawings: Vec<u8>,
 }
@@ -51,7 +54,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         Ok(Records::new(stream, &meter))
     };
     let (mut records, ahead) = (open()?, RefCell::new(open()?));
-    let workbook = Workbook::read(&mut records, &meter)?;
+    let workbook = Workbook::read(&mut records, &meter, draft)?;
     let pictures = Record::new(&workbook.drawings).picture_entries();
     Flow::run(draft, |flow| {
         workbook.sheets.iter().try_for_each(|entry| {
@@ -80,23 +83,25 @@ impl Workbook {
         )
     }
 
-    fn read(records: &mut Records, meter: &Meter) -> Result<Self> {
+    fn read(records: &mut Records, meter: &Meter, draft: &Draft) -> Result<Self> {
         if records.next()? != BEGIN {
             return Err(Error::unsupported("The workbook is damaged, or older than Excel 5.0."));
         }
         records.code_page = (records.data.u16_at(0) < EXCEL_97).then(|| code_page(0));
-        let strings = SharedStrings::new(meter.limits);
+        let strings = SharedStrings::new(draft)?;
         let mut workbook = Self {
             sheets: Vec::new(),
             strings,
             styles: CellStyles::default(),
             looks: Looks::default(),
+            names: Names::default(),
             drawings: Vec::new(),
         };
         loop {
             let (kind, data) = (records.next()?, &records.data);
             match kind {
                 END => {
+                    workbook.strings.finish()?;
                     return workbook.looks.define(&mut workbook.styles, records).map(|()| workbook);
                 }
                 PASSWORD => return Err(password_error()),
@@ -113,6 +118,7 @@ impl Workbook {
                 SHEET if data.u8_at(5) != MACRO_MODULE => {
                     let (name, is_hidden) = (records.string(&mut 6, 1), data.u8_at(4) & 3 != 0);
                     meter.index(name.len())?;
+                    workbook.names.sheets.push(name.clone());
                     workbook.sheets.push(SheetEntry { name, offset: data.u32_at(0), is_hidden });
                 }
                 DRAWINGS => workbook.drawings = std::mem::take(&mut records.data),
@@ -122,6 +128,9 @@ impl Workbook {
                         let (text, runs) = records.string_and_runs(&mut at, 2);
                         workbook.strings.push(&workbook.with_runs(text, runs))?;
                     }
+                }
+                _ if draft.cells.is_some() && records.code_page.is_none() => {
+                    formulas::read_names(kind, records, &mut workbook.names)?
                 }
                 _ => {}
             }

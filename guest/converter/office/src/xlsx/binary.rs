@@ -1,11 +1,13 @@
 //! The binary parts of an XLSB workbook.
 
+use super::binary_formulas::{self as formulas, ARRAY, SHARED};
 use super::looks::Colours;
 use super::{SheetEntry, Workbook};
 use crate::container::{Bytes, Cursor, Package, Part};
 use crate::flow::Flow;
 use crate::meter::Meter;
 use crate::ooxml::Relationships;
+use crate::sheet::formula::SharedTokens;
 use crate::sheet::{self, CellStyles, Epoch, Font, Repainted, Sheet, Value, tinted};
 use satchel_document::{Paint, Position, Style, SymbolFont};
 use satchel_draft::Draft;
@@ -20,10 +22,6 @@ const CELL_BOOL: u32 = 4;
 const CELL_REAL: u32 = 5;
 const CELL_TEXT: u32 = 6;
 const CELL_SHARED: u32 = 7;
-const FORMULA_TEXT: u32 = 8;
-const FORMULA_REAL: u32 = 9;
-const FORMULA_BOOL: u32 = 10;
-const FORMULA_ERROR: u32 = 11;
 /// The cells from blank to shared again, without a column: each follows the one before.
 const SHORT_CELLS: std::ops::RangeInclusive<u32> = 12..=18;
 const SHARED_STRING: u32 = 19;
@@ -156,6 +154,7 @@ pub(super) fn read_tables(package: &Package, path: &str, workbook: &mut Workbook
                 let is_hidden = fields.take(8).u32_at(0) != 0;
                 let (relationship_id, name) = (string(&mut fields), string(&mut fields));
                 meter.index(name.len() + relationship_id.len())?;
+                workbook.names.sheets.push(name.clone());
                 workbook.sheets.push(SheetEntry { name, relationship_id, is_hidden });
             }
             FORMAT => {
@@ -172,7 +171,7 @@ pub(super) fn read_tables(package: &Package, path: &str, workbook: &mut Workbook
                     meter,
                 )?;
             }
-            _ => {}
+            _ => formulas::read_names(kind, fields.0, &mut workbook.names, meter)?,
         }
     }
     Ok(())
@@ -185,7 +184,7 @@ pub(super) fn read_cells(
     sheet: &mut Sheet,
     flow: &mut Flow,
 ) -> Result<()> {
-    let (package, mut rich_text) = (links.package, None);
+    let (package, mut rich_text, mut shared) = (links.package, None, SharedTokens::default());
     let (mut records, mut at) = (Records::open(package, path)?, Position::default());
     while let Some((kind, mut fields)) = records.next()? {
         match kind {
@@ -201,8 +200,19 @@ pub(super) fn read_cells(
             RICH_VALUE => {
                 rich_text = workbook.rich_values.text(fields.0.size_at(0), links, flow)?
             }
-            CELL_BLANK..=FORMULA_ERROR | CELL_RICH_TEXT => {
+            ARRAY | SHARED if flow.draft.cells.is_some() => {
+                let tokens = formulas::tokens(kind, fields.0, at);
+                shared.add(&tokens, kind == ARRAY, &package.meter)?;
+                sheet.formula(flow.draft, at, || tokens.write(&workbook.names, &shared))?;
+            }
+            CELL_BLANK..=formulas::ERROR | CELL_RICH_TEXT => {
+                let record = fields.0;
                 at.column = fields.u32();
+                if (formulas::TEXT..=formulas::ERROR).contains(&kind) {
+                    let write =
+                        || formulas::tokens(kind, record, at).write(&workbook.names, &shared);
+                    sheet.formula(flow.draft, at, write)?;
+                }
                 match rich_text.take() {
                     Some(text) => sheet.text_cell(flow.draft, at, text)?,
                     None => cell(kind, fields, at, workbook, sheet, flow.draft)?,
@@ -241,14 +251,16 @@ fn cell(
     sheet: &mut Sheet,
     draft: &mut Draft,
 ) -> Result<()> {
-    let style = (fields.u32() & 0xff_ffff) as usize;
+    let (style, mut buffer) = ((fields.u32() & 0xff_ffff) as usize, String::new());
     let value = match kind {
         CELL_PACKED => workbook.styles.packed_number(fields.u32(), style),
-        CELL_REAL | FORMULA_REAL => workbook.styles.number(fields.0.f64_at(0), style),
-        CELL_ERROR | FORMULA_ERROR => Value::error(fields.u8()),
-        CELL_BOOL | FORMULA_BOOL => Value::Bool(fields.u8() != 0),
-        CELL_SHARED => Value::Text(workbook.strings.get(fields.u32() as usize)?),
-        CELL_TEXT | FORMULA_TEXT => Value::Text(&string(&mut fields)),
+        CELL_REAL | formulas::REAL => workbook.styles.number(fields.0.f64_at(0), style),
+        CELL_ERROR | formulas::ERROR => Value::error(fields.u8()),
+        CELL_BOOL | formulas::BOOL => Value::Bool(fields.u8() != 0),
+        CELL_SHARED => {
+            Value::Text(workbook.strings.get(fields.u32() as usize, &mut buffer, draft.budget)?)
+        }
+        CELL_TEXT | formulas::TEXT => Value::Text(&string(&mut fields)),
         CELL_RICH_TEXT => Value::Text(&rich_string(&mut fields, &workbook.styles)),
         _ => return Ok(()),
     };

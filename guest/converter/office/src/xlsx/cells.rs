@@ -5,9 +5,12 @@ use super::tables::{rich_text, unescape};
 use crate::container::Xml;
 use crate::flow::Flow;
 use crate::ooxml::Relationships;
+use crate::sheet::formula::{UNREAD, as_shown};
 use crate::sheet::{Sheet, Value, date_serial, warn_of_formulas};
 use satchel_document::Position;
-use satchel_io::Result;
+use satchel_io::{Budget, Result};
+use satchel_tables::formula::copied;
+use std::collections::HashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -26,6 +29,8 @@ struct Reader<'a> {
     next: Position,
     value: String,
     formula: String,
+    /// The formulas that other cells copy, by their ids, each with its own cell.
+    shared: HashMap<u32, (Position, String)>,
 }
 
 pub(super) fn read(
@@ -35,8 +40,8 @@ pub(super) fn read(
     sheet: &mut Sheet,
     flow: &mut Flow,
 ) -> Result<()> {
-    let (next, value, formula) = Default::default();
-    let mut reader = Reader { workbook, links, next, value, formula };
+    let (next, value, formula, shared) = Default::default();
+    let mut reader = Reader { workbook, links, next, value, formula, shared };
     while xml.descendant(1)? {
         let range = || Position::parse_range(&xml.attribute("ref")?);
         match xml.name() {
@@ -123,14 +128,24 @@ impl Reader<'_> {
                     return sheet.cell(draft, at, Value::Text(&self.value), look);
                 }
                 "f" => {
+                    let id = draft.cells.as_ref().and_then(|_| xml.number("si"));
                     self.formula.push('=');
                     xml.text_into(&mut self.formula)?;
+                    if let Some(id) = id.filter(|_| self.formula.len() > 1) {
+                        xml.meter.index(self.formula.len())?;
+                        self.shared.insert(id, (at, as_shown(&self.formula)));
+                    }
+                    sheet.formula(draft, at, || match id.and_then(|id| self.shared.get(&id)) {
+                        Some((first, formula)) => copied(formula, *first, at),
+                        None if self.formula.len() > 1 => as_shown(&self.formula),
+                        None => UNREAD.into(),
+                    })?;
                 }
                 _ => {}
             }
         }
         if !self.value.is_empty() {
-            sheet.cell(draft, at, self.value(kind, style)?, look)
+            sheet.cell(draft, at, self.value(kind, style, xml.meter.budget)?, look)
         } else if self.formula.len() > 1 && !has_result {
             warn_of_formulas(draft);
             sheet.cell(draft, at, Value::Shown(&self.formula), look)
@@ -139,22 +154,19 @@ impl Reader<'_> {
         }
     }
 
-    fn value(&mut self, kind: Kind, style: usize) -> Result<Value<'_>> {
+    fn value(&mut self, kind: Kind, style: usize, budget: &Budget) -> Result<Value<'_>> {
         if kind == Kind::Text {
             unescape(&mut self.value);
+        }
+        if kind == Kind::Shared {
+            let index = self.value.trim_ascii().parse().unwrap_or(usize::MAX);
+            return self.workbook.strings.get(index, &mut self.value, budget).map(Value::Text);
         }
         let (raw, styles) = (self.value.trim_ascii(), &self.workbook.styles);
         let number = match kind {
             Kind::Number => raw.parse().ok(),
             Kind::Date => date_serial(raw, styles.epoch),
-            Kind::Shared => {
-                return self
-                    .workbook
-                    .strings
-                    .get(raw.parse().unwrap_or(usize::MAX))
-                    .map(Value::Text);
-            }
-            Kind::Text => return Ok(Value::Text(&self.value)),
+            Kind::Text | Kind::Shared => return Ok(Value::Text(&self.value)),
             Kind::Bool => return Ok(Value::Bool(matches!(raw, "1" | "true"))),
             Kind::Error => None,
         };

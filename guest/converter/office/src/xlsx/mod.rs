@@ -1,6 +1,7 @@
 //! Excel workbooks in a ZIP package: XLSX and XLSM with parts of XML, XLSB with binary parts.
 
 mod binary;
+mod binary_formulas;
 mod cells;
 mod controls;
 mod extras;
@@ -11,6 +12,7 @@ mod tables;
 use crate::container::Package;
 use crate::flow::Flow;
 use crate::ooxml::{People, Relationships, Theme, main_part, people};
+use crate::sheet::formula::{Names, Width};
 use crate::sheet::{self, CellStyles, SharedStrings, Sheet};
 use looks::Colours;
 use rich_values::RichValues;
@@ -30,13 +32,15 @@ struct Workbook {
     styles: CellStyles,
     colours: Colours,
     rich_values: RichValues,
+    /// Only for the formulas of XLSB.
+    names: Names,
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let package = Package::open(source, draft)?;
     let main = main_part(&package, "xl/workbook.xml")?;
     let links = Relationships::of(&package, &main)?;
-    let mut workbook = Workbook::read(&main, &links)?;
+    let mut workbook = Workbook::read(&main, &links, draft)?;
     let people = people(&links, &["person"], "displayName")?;
     Flow::run(draft, |flow| {
         flow.attempt("The pictures in cells", |_| {
@@ -51,14 +55,15 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
 }
 
 impl Workbook {
-    fn read(main: &str, links: &Relationships) -> Result<Self> {
+    fn read(main: &str, links: &Relationships, draft: &Draft) -> Result<Self> {
         let package = links.package;
         let mut workbook = Self {
             sheets: Vec::new(),
-            strings: SharedStrings::new(package.meter.limits),
+            strings: SharedStrings::new(draft)?,
             styles: CellStyles::default(),
             colours: Colours { theme: Theme::of(links)?, ..Colours::default() },
             rich_values: RichValues::default(),
+            names: Names { width: Width::Wide, ..Names::default() },
         };
         if let Some(path) = links.first("styles").filter(|path| !is_binary(path)) {
             workbook.colours.read_palette(&mut package.xml(path)?)?;
@@ -72,6 +77,7 @@ impl Workbook {
                 false => tables::read(&mut package.xml(path)?, &mut workbook)?,
             }
         }
+        workbook.strings.finish()?;
         if workbook.sheets.is_empty() {
             return Err(Error::corrupt("The workbook has no sheets."));
         }

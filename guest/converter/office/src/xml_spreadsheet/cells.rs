@@ -62,6 +62,12 @@ impl<'r, 's> Reader<'r, 's> {
                 self.sheet.link(at, &url, xml.meter)?;
             }
             let (formula, mut has_data) = (xml.string("Formula"), false);
+            self.sheet.reach_down(at, xml.number("MergeDown").unwrap_or(0_u32).saturating_add(1));
+            if !formula.is_empty() {
+                self.sheet.formula(flow.draft, at, || {
+                    sheet::formula::from_rows_and_columns(&formula, at)
+                })?;
+            }
             while xml.child(element + 1)? {
                 match xml.name() {
                     "Data" => (has_data, ()) = (true, self.data(xml, at, style, flow)?),

@@ -5,6 +5,7 @@ mod control;
 mod journal;
 mod prepare;
 mod preprocessor;
+mod workbench;
 
 use crate::wit::satchel::files::body;
 use satchel_bindings::{monitor, report_panics, types, workspace};
@@ -24,6 +25,7 @@ pub fn host() -> Host<'static> {
         monitor: &Imports,
         preprocessors: &Imports,
         prepare: &Imports,
+        workbench: &Imports,
     }
 }
 

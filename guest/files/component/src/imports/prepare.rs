@@ -1,8 +1,8 @@
 use super::Imports;
-use crate::wit::satchel::files::{pages, prepare as wit, render};
-use satchel_bindings::{host_sink, host_source};
+use crate::wit::satchel::files::{cells, pages, prepare as wit, render};
+use satchel_bindings::{host_folder, host_sink, host_source};
 use satchel_host::Prepare;
-use satchel_io::{Drawing, ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source, Warning};
+use satchel_io::{Drawing, Folder, ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source, Warning};
 
 impl Prepare for Imports {
     fn inspect_pdf(&self, source: &dyn Source, options: &[(String, String)]) -> Result<PdfInfo> {
@@ -37,6 +37,18 @@ impl Prepare for Imports {
     ) -> Result<ImageInfo> {
         let target = wit::ImageTarget { max_edge, max_bytes };
         Ok(lift(wit::fit_image(host_source(source)?, target, options, host_sink(sink)?)?))
+    }
+
+    fn store_cells(
+        &self,
+        source: &dyn Source,
+        mime_type: &str,
+        options: &[(String, String)],
+        scratch: &dyn Folder,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        let (source, scratch) = (host_source(source)?, host_folder(scratch)?);
+        Ok(cells::store_cells(source, mime_type, options, scratch, host_sink(sink)?)?)
     }
 
     fn count_pages(&self, source: &dyn Source, options: &[(String, String)]) -> Result<u32> {

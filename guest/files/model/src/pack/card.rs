@@ -9,6 +9,9 @@ const MAX_HEADINGS: usize = 12;
 
 /// The caveats, the opening and the outline.
 pub(super) fn details(session: &Session, subject: &Subject) -> Result<String> {
+    if let Some(details) = super::tables::details(session, subject)? {
+        return Ok(details);
+    }
     let memo = subject.memo(session, "card");
     if let Some(details) = memo.recall()? {
         return Ok(details);

@@ -19,6 +19,7 @@ pub struct Excerpt {
     pub trail: String,
     /// Whether the body goes as a document of its own, and the trail after that.
     pub is_cited: bool,
+    pub is_cut: bool,
     pub cost: Cost,
     pub sha256: String,
 }
@@ -49,6 +50,7 @@ impl Excerpt {
         let is_cited = is_cited && gauge.bytes > 0;
         let reason = reason.map(|reason| format!(" (as text: {reason})")).unwrap_or_default();
         let lead = format!("Attached file \"{}\"{reason}:\n\n", subject.name);
+        let is_cut = cut.is_some();
         let mut notes = Vec::from_iter(cut.map(|cut| cut.note(subject, reader)));
         if reader == Reader::Model || !body.text.caveats.is_empty() {
             notes.push(notes::label("text", subject, &body.text.caveats));
@@ -63,7 +65,7 @@ impl Excerpt {
         let trail: String = notes.iter().map(|note| format!("\n\n{note}")).collect();
         gauge.add(&lead).and(gauge.add(&trail))?;
         let (cost, sha256) = (gauge.cost(is_cited), digest::hex(&gauge.hasher.finalize()));
-        Ok(Self { body, lead, trail, is_cited, cost, sha256 })
+        Ok(Self { body, lead, trail, is_cited, is_cut, cost, sha256 })
     }
 
     /// All of it in pieces, or if it is cited, its body.

@@ -7,6 +7,7 @@ pub mod notes;
 mod offer;
 mod plan;
 mod room;
+mod tables;
 
 pub use excerpt::Excerpt;
 pub use gallery::{Showing, Shown};

@@ -4,7 +4,7 @@
 
 use super::gallery::Gallery;
 use super::room::{Cost, Room, Shortage};
-use super::{Delivery, Excerpt, Packed, Reader, Showing, card, notes, reason};
+use super::{Delivery, Excerpt, Packed, Reader, Showing, card, notes, reason, tables};
 use satchel_io::{Code, Error, Region, Result};
 use satchel_json::quote;
 use satchel_library::{Facts, Fidelity, Rendition, Session, Subject, is_fault, unless_fault};
@@ -281,6 +281,14 @@ impl<'a> Offer<'a> {
         let is_cited = self.purpose == Purpose::Citing;
         let excerpt =
             Excerpt::of(self.session, subject, self.reader, self.reason.as_deref(), is_cited)?;
+        // The first few thousand rows would cost much, and answer nothing about the whole.
+        if excerpt.is_cut
+            && self.reader == Reader::Model
+            && tables::details(self.session, subject)?.is_some()
+        {
+            self.reason = Some("too many rows to send".into());
+            return self.take_card();
+        }
         // The pictures of an image, or of a view, have been tried already.
         let was_tried = subject.is_image() || subject.address.view.is_some();
         let room = if was_tried { Cost::default() } else { left - excerpt.cost };

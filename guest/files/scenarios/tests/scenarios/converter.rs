@@ -3,7 +3,7 @@
 
 use satchel_host::Prepare;
 use satchel_io::{
-    Drawing, Error, ImageInfo, ImageTarget, Options, PdfInfo, Result, Sink, Source, Warning,
+    Drawing, Error, Folder, ImageInfo, ImageTarget, Options, PdfInfo, Result, Sink, Source, Warning,
 };
 use std::cell::Cell;
 
@@ -97,6 +97,17 @@ impl Prepare for Converter {
         let edge = self.inspect_image(source, options)?.width.min(target.max_edge);
         sink.write(&png(edge, "fitted", 0))?;
         Ok(ImageInfo { mime_type: media::PNG.into(), width: edge, height: edge, plain: true })
+    }
+
+    fn store_cells(
+        &self,
+        _: &dyn Source,
+        _: &str,
+        _: &[(String, String)],
+        _: &dyn Folder,
+        _: &mut dyn Sink,
+    ) -> Result<()> {
+        Err(Error::corrupt("It has no cells."))
     }
 
     fn count_pages(&self, source: &dyn Source, options: &[(String, String)]) -> Result<u32> {

@@ -81,7 +81,7 @@ fn search_takes_a_phrase_as_it_is_read_or_as_it_is_written() {
     let search =
         |query| fixture.call("search_upload", json!({ "upload": id, "query": query }), &[]).text;
     for query in ["2*3", r"2\*3"] {
-        assert_eq!(search(query), "1 line of a.md matches:\n- line 3: It is 23, or 2*3.");
+        assert_eq!(search(query), "1 line of a.md matches:\n- \"a.md\", line 3: It is 23, or 2*3.");
     }
     for query in ["in a_b", "in `a_b`", "example.com/x"] {
         assert_has(&search(query), "line 5: Only 23 in a_b. (https://example.com/x)");

@@ -30,7 +30,7 @@ fn assert_refused(fixture: &Fixture, tool: &str, input: Value, why: &str) {
 #[test]
 fn every_definition_is_a_tool_that_names_what_it_lacks() {
     let fixture = Fixture::new();
-    assert_eq!(satchel_tools::definitions().len(), 5);
+    assert_eq!(satchel_tools::definitions().len(), 8);
     for definition in satchel_tools::definitions() {
         let first = &parse(&definition.input_schema)["required"][0];
         assert_refused(&fixture, definition.name, json!({}), &format!("{first} is required"));
@@ -118,18 +118,18 @@ fn a_search_goes_through_members_and_names_them() {
     let search = |query, options| {
         all_answers(&fixture, "search_upload", json!({ "upload": id, "query": query }), options)
     };
-    assert_eq!(
-        search("page 2", &[]),
-        ["2 lines of a.bin match:\n\
-          - file \"a.pdf\", page 2, line 7: Text of page 2.\n\
-          - file \"in.bin/a.pdf\", page 2, line 7: Text of page 2."]
+    assert_has(
+        &search("page 2", &[])[0],
+        "2 lines of a.bin match:\n\
+          - \"a.bin\", file \"a.pdf\", page 2, line 7: Text of page 2.\n\
+          - \"a.bin\", file \"in.bin/a.pdf\", page 2, line 7: Text of page 2.\n\nOther passages",
     );
     let one_by_one = search("of page", &[("limits.maxToolAnswerBytes", "10")]);
     assert_eq!((one_by_one.len(), one_by_one.concat().matches("\n- ").count()), (8, 8));
     let in_one = json!({ "upload": id, "query": "text", "file": "in.bin/old/a.pdf" });
     assert_has(&fixture.call("search_upload", in_one, &[]).text, "1 line of in.bin/old/a.pdf");
     fixture.folder().remove(&format!("uploads/{id}/converted/members/a.pdf")).unwrap();
-    assert_has(&search("page 2", &[])[0], "[1 of the files in it are gone");
+    assert_has(&search("page 2", &[])[0], "[1 of the files in a.bin are gone");
 }
 
 #[test]
@@ -192,15 +192,15 @@ fn a_search_answers_with_pages() {
             options,
         )
     };
-    assert_eq!(
-        search("OF  page 77", &[]),
-        ["1 line of a.pdf matches:\n- page 77, line 307: Text of page 77."]
+    assert_has(
+        &search("OF  page 77", &[])[0],
+        "1 line of a.pdf matches:\n- \"a.pdf\", page 77, line 307: Text of page 77.\n",
     );
     assert_has(&search("<!-- page", &[])[0], "No line of a.pdf");
     for options in [&[][..], &[("limits.maxToolAnswerBytes", "500")]] {
         let answers = search("text", options);
         assert!(answers.len() > 2 && answers[0].starts_with("120 lines"));
-        assert_eq!(answers.concat().matches("\n- page").count(), 120);
+        assert_eq!(answers.concat().matches("\n- \"a.pdf\", page").count(), 120);
     }
 }
 
@@ -218,7 +218,7 @@ fn a_search_sees_through_markup_and_line_breaks() {
     };
     assert_has(&search("It's 1-2"), "line 4");
     assert_has(&search("größte zahl_1"), "line 3: GRÖßTE Zahl_1");
-    assert!(search("needle").contains("needle yyy") && search("needle").len() < 300);
+    assert!(search("needle").contains("needle yyy") && search("needle").len() < 400);
 }
 
 #[test]

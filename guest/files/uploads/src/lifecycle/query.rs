@@ -90,8 +90,12 @@ impl Session<'_> {
 
     /// Whether an upload's content holds its members' Markdown, and does not just link to it.
     pub fn inlines_members(&self, upload_id: &str) -> Result<bool> {
-        let options = self.over_settings(&self.find_live(upload_id)?.options);
-        Ok(property(&options, "inlineMembers")?.unwrap_or(false))
+        Ok(property(&self.options_of(upload_id)?, "inlineMembers")?.unwrap_or(false))
+    }
+
+    /// Those with which an upload is converted.
+    pub fn options_of(&self, upload_id: &str) -> Result<satchel_io::Properties> {
+        Ok(self.over_settings(&self.find_live(upload_id)?.options))
     }
 
     /// The text that tells a model of these uploads, one block each.

@@ -69,6 +69,7 @@ impl MemoryHost {
             monitor: self,
             preprocessors: self,
             prepare: &*self.prepare,
+            workbench: &prepare::SoundFiles,
         }
     }
 

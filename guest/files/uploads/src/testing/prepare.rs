@@ -1,5 +1,8 @@
-use satchel_host::Prepare;
-use satchel_io::{Drawing, Error, ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source, Warning};
+use satchel_host::{Prepare, Workbench};
+use satchel_io::{
+    Drawing, Error, Folder, ImageInfo, ImageTarget, PdfInfo, QueryAnswer, QueryTable, Result, Sink,
+    Source, Warning,
+};
 
 /// Finds every file sound, and can change none.
 pub(super) struct SoundFiles;
@@ -29,6 +32,17 @@ impl Prepare for SoundFiles {
         Err(Error::corrupt("It cannot be shrunk."))
     }
 
+    fn store_cells(
+        &self,
+        _: &dyn Source,
+        _: &str,
+        _: Options,
+        _: &dyn Folder,
+        _: &mut dyn Sink,
+    ) -> Result<()> {
+        Err(Error::corrupt("It has no cells."))
+    }
+
     fn count_pages(&self, _: &dyn Source, _: Options) -> Result<u32> {
         Ok(2)
     }
@@ -51,5 +65,17 @@ impl Prepare for SoundFiles {
         _: &mut dyn Sink,
     ) -> Result<Drawing> {
         Err(Error::corrupt("It cannot be drawn."))
+    }
+}
+
+impl Workbench for SoundFiles {
+    fn query(
+        &self,
+        _: &str,
+        _: Vec<QueryTable>,
+        _: Options,
+        _: &dyn Folder,
+    ) -> Result<QueryAnswer> {
+        Err(Error::unsupported("There is no engine."))
     }
 }

@@ -37,6 +37,7 @@ mod formats;
 mod messages;
 mod office;
 mod pdf;
+mod tables;
 mod uploads;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,6 +48,7 @@ pub struct Limits {
     pub formats: formats::Formats,
     pub uploads: uploads::Uploads,
     pub messages: messages::Messages,
+    pub tables: tables::Tables,
 }
 
 impl Limits {
@@ -63,7 +65,7 @@ impl Limits {
     }
 
     fn slots(&mut self) -> impl Iterator<Item = (&'static str, &mut u64)> {
-        let Self { convert, pdf, office, formats, uploads, messages } = self;
+        let Self { convert, pdf, office, formats, uploads, messages, tables } = self;
         let groups = [
             convert.slots(),
             pdf.slots(),
@@ -71,6 +73,7 @@ impl Limits {
             formats.slots(),
             uploads.slots(),
             messages.slots(),
+            tables.slots(),
         ];
         groups.into_iter().flatten()
     }

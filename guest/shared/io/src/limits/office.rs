@@ -1,4 +1,4 @@
-use super::MIB;
+use super::{GIB, MIB};
 
 limits! {
     /// Limits on Office and OpenDocument files, RTF and EPUB.
@@ -6,8 +6,9 @@ limits! {
         /// Bytes of one piece that is loaded whole: a stream or record of a DOC, XLS, XLSB or PPT
         /// file, a picture in RTF, a chapter of an EPUB. An embedded OLE object may have half of it.
         max_legacy_bytes "maxLegacyBytes" = 32 * MIB,
-        /// Bytes of a workbook's shared strings, which stay in memory while its sheets are read.
-        max_shared_string_bytes "maxSharedStringBytes" = 96 * MIB,
+        /// Bytes of a workbook's shared strings, each counted as 64 or more. Past 16 MiB they spill
+        /// to the workspace.
+        max_shared_string_bytes "maxSharedStringBytes" = GIB,
         /// Bytes of a file's lookup tables: parts, relationships, styles, lists and notes.
         max_office_index_bytes "maxOfficeIndexBytes" = 24 * MIB,
         /// Bytes held for one tag, paragraph, table row or slide before it is written.

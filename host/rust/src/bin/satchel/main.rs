@@ -12,6 +12,7 @@ mod render;
 mod report;
 mod serve;
 mod terminal;
+mod tool;
 
 use clap::Parser;
 use satchel::Code;
@@ -25,6 +26,7 @@ enum Command {
     Message(message::Message),
     Render(render::Render),
     Serve(serve::Serve),
+    Tool(tool::Tool),
 }
 
 fn main() -> ExitCode {
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         Command::Message(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Serve(command) => command.run(),
+        Command::Tool(command) => command.run(),
     };
     done.map_or_else(
         |error| {

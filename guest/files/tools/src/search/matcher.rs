@@ -4,9 +4,9 @@ use satchel_document::index::Kind;
 use satchel_io::{Error, Result};
 use satchel_markdown::plain_text;
 
-const MAX_QUERY_BYTES: usize = 500;
+const MAX_QUERY_BYTES: usize = 2000;
 /// Shown on each side of a match.
-const CONTEXT_BYTES: usize = 100;
+const CONTEXT_BYTES: usize = 150;
 
 #[derive(Default)]
 pub struct Matcher {
@@ -20,7 +20,7 @@ impl Matcher {
     pub fn new(query: &str) -> Result<Self> {
         if query.trim().is_empty() || query.len() > MAX_QUERY_BYTES {
             let message =
-                format!("\"query\" must be a word or phrase of up to {MAX_QUERY_BYTES} bytes.");
+                format!("\"query\" must be some words, of up to {MAX_QUERY_BYTES} bytes.");
             return Err(Error::invalid_argument(message));
         }
         // A guard, so that a leading sign is not taken for a list's marker.
@@ -32,6 +32,7 @@ impl Matcher {
             push_as_typed(&mut typed, form);
             queries.push(fold(typed.trim()));
         }
+        queries.extend(other_groupings(query.trim()));
         queries.retain(|query| !query.is_empty());
         queries.dedup();
         Ok(Self { queries, tail: String::new() })
@@ -64,6 +65,17 @@ impl Matcher {
         let (before, after) = (dots(from > own_start), dots(to < text.trim_end().len()));
         Some(format!("{before}{}{after}", text[from..to].trim()))
     }
+}
+
+/// `1577` and `1,577` find each other, and `1.577` and `1 577` too.
+fn other_groupings(query: &str) -> Vec<String> {
+    let digits = query.replace(',', "");
+    if !(4..20).contains(&digits.len()) || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Vec::new();
+    }
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let all = ["", ",", ".", " ", "'"].map(|mark| groups.join(mark));
+    if all.iter().any(|it| it == query) { all.into() } else { Vec::new() }
 }
 
 /// With the spaces and marks of a keyboard.

@@ -1,0 +1,66 @@
+//! `list_uploads`.
+
+use crate::shelf::{self, Listed};
+use crate::{Input, Reply, max_answer_bytes};
+use satchel_io::{Result, size_label};
+use satchel_library::{Address, Session, Subject, clause, unless_fault};
+use satchel_uploads::Status;
+
+/// In one answer. Each may cost a look into its file.
+const MAX_UPLOADS: usize = 50;
+/// For one upload's tables, and for the names of its members.
+const DETAIL_BYTES: usize = 1200;
+
+pub(crate) fn run(input: &Input) -> Result<Reply> {
+    let (session, start) = (input.session, input.cursor()? as usize);
+    let mut uploads = shelf::uploads(session)?;
+    // So that a new upload does not shift those that a cursor counts.
+    uploads.sort_by(|one, other| one.id.cmp(&other.id));
+    let mut text = match uploads.len() {
+        0 => "Nothing is attached.".into(),
+        1 => "1 upload:".into(),
+        count => format!("{count} uploads, oldest first:"),
+    };
+    for (index, upload) in uploads.iter().enumerate().skip(start) {
+        let entry = (index < start + MAX_UPLOADS).then(|| describe(session, upload)).transpose()?;
+        match entry
+            .filter(|it| index == start || text.len() + it.len() <= max_answer_bytes(session))
+        {
+            Some(entry) => text += &entry,
+            None => {
+                return Ok(
+                    format!("{text}\n[More follow. Call again with \"cursor\": {index}.]").into()
+                );
+            }
+        }
+    }
+    Ok(text.into())
+}
+
+fn describe(session: &Session, listed: &Listed) -> Result<String> {
+    let Ok(upload) = unless_fault(session.upload(&listed.id))? else { return Ok(String::new()) };
+    let (Listed { id, name, .. }, size) = (listed, size_label(upload.size));
+    let sent = if listed.is_sent { ", sent by you" } else { "" };
+    let mut text = format!("\n- {name} (upload \"{id}\"): {}, {size}{sent}", upload.mime_type);
+    if upload.status != Status::Ready {
+        let failure =
+            upload.error.map(|error| format!("It could not be read: {}", clause(&error.message)));
+        return Ok(format!("{text}. {}.", failure.unwrap_or("It is still being processed".into())));
+    }
+    let subject = Subject::find(session, &Address::whole(id), None)?;
+    text += &subject.extent().map(|extent| format!(", {extent}")).unwrap_or_default();
+    text += &format!(".{}", subject.caveats(&[]));
+    let members = listed.members(session)?;
+    if !members.is_empty() {
+        let mut room = DETAIL_BYTES;
+        let fits = |name: &String| room.checked_sub(name.len()).map(|left| room = left).is_some();
+        let names: Vec<_> =
+            members.iter().map(|(name, ..)| format!("{name:?}")).take_while(fits).collect();
+        let more = if names.len() < members.len() { ", …" } else { "" };
+        text += &format!("\n  - Files in it ({}): {}{more}", members.len(), names.join(", "));
+    }
+    text.extend(
+        listed.describe_tables(session, DETAIL_BYTES)?.iter().map(|line| format!("\n  - {line}")),
+    );
+    Ok(text)
+}

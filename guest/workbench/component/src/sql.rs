@@ -1,0 +1,47 @@
+//! Exports `sql`.
+
+use crate::Workbench;
+use crate::wit::exports::satchel::files::sql::{Answer, Guest, Table};
+use satchel_bindings::types::{Error, Properties};
+use satchel_bindings::{monitor, report_panics, types, upload_source::Source, workspace::Folder};
+use satchel_fuel::with_fuel;
+use satchel_io::{self as io, Options, QueryAnswer, QueryTable, property};
+use satchel_sql::{Query, TOO_MUCH_WORK};
+
+impl Guest for Workbench {
+    fn query(
+        statement: String,
+        tables: Vec<Table>,
+        files: Vec<Source>,
+        options: Properties,
+        scratch: &Folder,
+    ) -> Result<Answer, Error> {
+        let query = prepare(statement, tables, files, &options, scratch)?;
+        Ok(match with_fuel(query.max_work(), TOO_MUCH_WORK, || query.answer())? {
+            QueryAnswer::Text(text) => Answer { text, missing_table: None },
+            QueryAnswer::MissingTable(name) => {
+                Answer { text: String::new(), missing_table: Some(name) }
+            }
+        })
+    }
+}
+
+fn prepare(
+    statement: String,
+    tables: Vec<Table>,
+    files: Vec<Source>,
+    options: &Properties,
+    scratch: &Folder,
+) -> io::Result<Query> {
+    report_panics();
+    let table = |(Table { name, index }, file)| QueryTable { name, index, file: Box::new(file) };
+    let surroundings = satchel_sql::Surroundings {
+        limits: Options::from_properties(options)?.limits,
+        now: property(options, "now")?.unwrap_or(0),
+        scratch: io::Folder::folder(scratch, "")?,
+        report: || {
+            Ok(monitor::report(&types::Progress { stage: "querying".into(), done: 0, total: 0 })?)
+        },
+    };
+    Query::new(statement, tables.into_iter().zip(files).map(table).collect(), surroundings)
+}
