@@ -24,6 +24,14 @@ fn convert(mime_type: &str, bytes: &[u8]) {
     let (source, folder) = (MemorySource::new(bytes), MemoryFolder::default());
     let context = Context::new("file", options());
     let budget = Budget::unwatched(&context.options.limits);
+    if media::has_cells(mime_type) {
+        let (scratch, budget) =
+            (MemoryFolder::default(), Budget::unwatched(&context.options.limits));
+        let sink = scratch.create("cells").unwrap();
+        explained(satchel_formats::store_cells(
+            &source, mime_type, &context, &scratch, &budget, sink,
+        ));
+    }
     let result = satchel_formats::process(&source, mime_type, &context, &folder, &budget);
     let Some(outcome) = explained(result) else { return };
     let markdown = folder.text(names::CONTENT).expect("the Markdown should be UTF-8");
@@ -62,6 +70,12 @@ pub fn convert_and_cut_pdf(bytes: &[u8]) {
     explained(inspect_pdf(&source, &options, &budget()));
     let mut out = SinkWriter::new(MemoryFolder::default().create("cut.pdf").unwrap());
     explained(cut_pdf(&source, &options, &budget(), &mut out));
+    explained(cut_pdf(
+        &source,
+        &Options { editable: true, ..options.clone() },
+        &budget(),
+        &mut out,
+    ));
     explained(cut_page(&source, 200, &options, &budget(), &mut out));
 }
 

@@ -78,7 +78,7 @@ for (const [dialect, placeOfViewed] of [
       );
       assert.match(words, /The meeting moved to Tuesday/);
       assert.doesNotMatch(words, /satchel:|JVBER|UEsDB/, "a reference, or base64 as text");
-      assert.equal(request.tools.length, 8);
+      assert.equal(request.tools.length, 10);
     }
     assert.match(JSON.stringify(provider.requests[2].messages.at(-1)), /The outlook is calm/);
 

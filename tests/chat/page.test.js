@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { convert } from "satchel-wasm";
 import { launchBrowser, newPage } from "../js/support/browser.js";
 import { noise, pdf } from "../js/support/fixtures.js";
 import { ROOT, until } from "../js/support/helpers.js";
+import { workbook } from "../js/support/workbook.js";
 import { bundle } from "../js/support/workerd.js";
 import { startAgents } from "./support/agents.js";
 import { photo } from "./support/fixtures.js";
@@ -12,6 +14,17 @@ import { filesIn, startProvider } from "./support/provider.js";
 
 const EXAMPLE = join(ROOT, "examples/chat");
 const REPORT = pdf("Sales rose in spring.");
+const bundled = await bundle(EXAMPLE);
+
+async function openExample(t, provider) {
+  const assets = { directory: join(EXAMPLE, "public"), routerConfig: { has_user_worker: true } };
+  const worker = await startAgents(t, bundled, { provider, classes: ["Chat"], assets });
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const page = await newPage(browser);
+  await page.goto(worker.url);
+  return page;
+}
 
 test("files attached on the example's page are still files after a reload", async (t) => {
   const steps = [
@@ -19,19 +32,10 @@ test("files attached on the example's page are still files after a reload", asyn
     { tool: "send_file", input: { path: "copy.pdf" } },
   ];
   const provider = await startProvider(t, (_, step) => steps[step] ?? "Here is your copy.");
-  const assets = { directory: join(EXAMPLE, "public"), routerConfig: { has_user_worker: true } };
-  const worker = await startAgents(t, await bundle(EXAMPLE), {
-    provider,
-    classes: ["Chat"],
-    assets,
-  });
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
-  const page = await newPage(browser);
+  const page = await openExample(t, provider);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
 
-  await page.goto(worker.url);
   await page.locator("input[type=file]").setInputFiles([
     { name: "report #1.pdf", mimeType: "application/pdf", buffer: REPORT },
     { name: "photo.jpg", mimeType: "image/jpeg", buffer: await photo("jpeg", 640, 480) },
@@ -77,4 +81,43 @@ test("files attached on the example's page are still files after a reload", asyn
   await page.getByRole("button", { name: "Erase chat" }).click();
   await until(async () => (await page.request.get(link)).status() === 404);
   assert.deepEqual(faults, []);
+});
+
+test("a turn queries a workbook, writes a Word file and sends it", async (t) => {
+  const sql = 'SELECT City, sum(Amount) FROM "sales.xlsx/Q1" GROUP BY 1';
+  const result = (request) =>
+    JSON.parse(`"${/\| City \| sum.*?\|\\n\\n/.exec(JSON.stringify(request))[0]}"`);
+  const steps = [
+    () => ({ tool: "query_upload", input: { sql } }),
+    (request) => ({
+      tool: "create_document",
+      input: { path: "sums.docx", markdown: `# Sums\n\n${result(request)}` },
+    }),
+    () => ({ tool: "send_file", input: { path: "sums.docx" } }),
+  ];
+  const page = await openExample(
+    t,
+    await startProvider(t, (request, step) => steps[step]?.(request) ?? "Here it is."),
+  );
+  const buffer = workbook({
+    Q1: [
+      ["City", "Amount"],
+      ["Oslo", 10],
+      ["Pune", 2.5],
+      ["Oslo", 5],
+    ],
+  });
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "sales.xlsx", mimeType: "application/octet-stream", buffer });
+  await page.getByText("Ready").waitFor();
+  await page.getByLabel("Message").fill("Write up the sums by city in Word.");
+  await page.getByRole("button", { name: "Send" }).click();
+  await page.getByText("Here it is.").waitFor();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "sums.docx" }).click(),
+  ]);
+  const { markdown } = await convert(await readFile(await download.path()));
+  assert.match(markdown, /^# Sums\n.*\| Oslo \| 15 \|\n\| Pune \| 2.5 \|/s);
 });

@@ -110,8 +110,8 @@ test("values add up as people write them", async () => {
   assert.deepEqual(rowsOf(records), [["12345678901234567", "12", "1"]]);
   assert.match(records, /Lines that are no JSON are left out: 1/);
   const guessed = await sql('SELECT * FROM "open.csv"');
-  assert.match(guessed, /03\/04\/2024 was read with the month first/);
-  assert.match(guessed, /1\.250 was read as 1\.25/);
+  assert.match(guessed, /2024 was read with the month first/);
+  assert.match(guessed, /2\.500 was read as 2\.5\./);
 });
 
 test("a wrong query gets the tables and their columns", async () => {
@@ -246,7 +246,7 @@ test("a long table's card has its columns and first rows, if the model can query
   const files = { "long.csv": `City,Amount\n${rows.join("\n")}` };
   async function sent(tools) {
     const { session, ids } = await withUploads(files, { ...memoryStores(), tools });
-    const options = { provider: "anthropic" };
+    const options = { provider: "anthropic", tokenBudget: 900_000 };
     const message = await session.userMessage(
       "Sum it.",
       [{ type: "upload", uploadId: ids[0] }],

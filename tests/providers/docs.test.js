@@ -12,7 +12,8 @@ const PRINTED = {
   "protocols.md": /type: 'send_file'[\s\S]*\nsatchel:/,
   "blocks.md":
     /^paragraph 1 First page\nparagraph 2 Second page\n\[ 1, 2 \][\s\S]*page: 2, left: 72,/,
-  "tools.md": /^5 Page 2 of report.pdf, which has 2. document/,
+  "making.md": /^joined.pdf \d+/,
+  "tools.md": /^10 Page 2 of report.pdf, which has 2. document/,
 };
 
 for (const [page, printed] of Object.entries(PRINTED)) {

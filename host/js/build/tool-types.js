@@ -2,9 +2,14 @@
 
 const TYPES = { string: "string", integer: "number", number: "number", boolean: "boolean" };
 
+function typeOf({ type, items }) {
+  if (items) return `${inputType(items)}[]`;
+  return TYPES[type] ?? "Record<string, unknown>";
+}
+
 function inputType({ properties, required }) {
-  const field = ([name, { type, description }]) =>
-    `    /** ${description} */\n    ${name}${required.includes(name) ? "" : "?"}: ${TYPES[type] ?? "unknown"};\n`;
+  const field = ([name, schema]) =>
+    `    /** ${schema.description} */\n    ${name}${required.includes(name) ? "" : "?"}: ${typeOf(schema)};\n`;
   return `{\n${Object.entries(properties).map(field).join("")}  }`;
 }
 

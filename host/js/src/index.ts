@@ -23,6 +23,7 @@ export { type RuntimeStats, runtimeStats, type Stats } from "./runtime/stats.js"
 export { createSatchel, type Satchel, type SatchelOptions } from "./satchel.js";
 export type { InlinedRun, InlineRunOptions } from "./session/ag-ui.js";
 export type { Documents, StoreMessagesOptions, StoreOptions } from "./session/documents.js";
+export type { MadeFile, MakingOptions } from "./session/making.js";
 export type {
   FileReport,
   FormatOptions,

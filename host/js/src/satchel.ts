@@ -5,6 +5,7 @@ import { SatchelError } from "./errors.js";
 import { type ProcessingOptions, toProperties } from "./options.js";
 import type { Preprocessor } from "./preprocessor.js";
 import { handleRequest, type RouteOptions } from "./routes.js";
+import type { MakingOptions } from "./session/making.js";
 import type { ModelRows, ProviderLimits } from "./session/model.js";
 import { Session } from "./session/session.js";
 import type { ToolChoice } from "./session/tools.js";
@@ -24,6 +25,8 @@ export interface SatchelOptions
   allowedTypes?: string[];
   /** The tools that are offered. Unless set, all. */
   tools?: ToolChoice["tools"];
+  /** Of files that are made. `"a4"` unless set. */
+  paper?: MakingOptions["paper"];
   /** Overrides entries of the providers' table of limits. */
   providers?: ProviderLimits;
   /** Adds rows for adapters and models to that table. */
@@ -73,6 +76,7 @@ export function createSatchel(options: SatchelOptions): Satchel {
       limits,
       allowedTypes,
       tools: options.tools,
+      paper: options.paper,
       providers,
       models: options.models,
       cors: options.cors,

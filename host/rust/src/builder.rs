@@ -58,7 +58,8 @@ impl Builder {
         Self { preprocessors: Some(list.into_iter().collect()), ..self }
     }
 
-    /// TrueType or OpenType files, for drawing text whose own font is not in its file.
+    /// TrueType or OpenType files, for drawing text whose own font is not in its file, and for
+    /// characters that the fonts of a new PDF lack.
     pub fn fonts(self, fonts: impl IntoIterator<Item = UploadSource>) -> Self {
         Self { fonts: fonts.into_iter().collect(), ..self }
     }

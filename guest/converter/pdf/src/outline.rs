@@ -66,7 +66,7 @@ impl Outline {
 }
 
 /// Each item with its level, in reading order.
-fn items(document: &Document, catalog: &Dict) -> Vec<(Id, u8)> {
+pub fn items(document: &Document, catalog: &Dict) -> Vec<(Id, u8)> {
     let (mut items, mut seen) = (Vec::new(), BTreeSet::new());
     let mut open = vec![(document.dict(catalog, "Outlines").raw("First").id(), 1u8)];
     while let Some((id, level)) = open.pop().filter(|_| items.len() < MAX_ENTRIES) {
@@ -79,7 +79,7 @@ fn items(document: &Document, catalog: &Dict) -> Vec<(Id, u8)> {
     items
 }
 
-fn destination(document: &Document, item: &Dict, names: &Dict) -> Option<(Id, Option<f32>)> {
+pub fn destination(document: &Document, item: &Dict, names: &Dict) -> Option<(Id, Option<f32>)> {
     let given = match document.get(item, "Dest") {
         Object::Null => document.get(&document.dict(item, "A"), "D"),
         given => given,

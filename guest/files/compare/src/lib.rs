@@ -102,8 +102,5 @@ impl std::fmt::Display for Place {
 
 /// As Markdown.
 fn abridged(text: &str, max_bytes: usize) -> String {
-    match text.floor_char_boundary(max_bytes) {
-        end if end < text.len() => escape(&text[..end]) + "…",
-        _ => escape(text),
-    }
+    escape(&satchel_io::abridged(text, max_bytes))
 }

@@ -6,7 +6,7 @@ pub mod digest;
 use satchel_io::{
     Context, Folder, Outcome, Properties, QueryAnswer, QueryTable, Result, Sink, Source,
 };
-use satchel_io::{Drawing, ImageInfo, ImageTarget, PdfInfo, Warning};
+use satchel_io::{Drawing, ImageInfo, ImageTarget, PdfInfo, PlannedPage, Warning};
 use std::any::Any;
 
 /// All the imports, as one value to pass around.
@@ -225,7 +225,7 @@ pub trait Prepare {
     ) -> Result<Drawing>;
 }
 
-/// `wit/sql.wit`.
+/// `wit/sql.wit` and `wit/author.wit`.
 pub trait Workbench {
     fn query(
         &self,
@@ -234,4 +234,32 @@ pub trait Workbench {
         options: &[(String, String)],
         scratch: &dyn Folder,
     ) -> Result<QueryAnswer>;
+
+    fn write_document(
+        &self,
+        markdown: &str,
+        mime_type: &str,
+        pictures: Vec<Box<dyn Source>>,
+        options: &[(String, String)],
+        sink: &mut dyn Sink,
+    ) -> Result<String>;
+
+    fn write_result(
+        &self,
+        statement: &str,
+        mime_type: &str,
+        tables: Vec<QueryTable>,
+        options: &[(String, String)],
+        scratch: &dyn Folder,
+        sink: &mut dyn Sink,
+    ) -> Result<QueryAnswer>;
+
+    fn edit_pdf(
+        &self,
+        pages: &[PlannedPage],
+        fields: &str,
+        files: Vec<Box<dyn Source>>,
+        options: &[(String, String)],
+        sink: Option<&mut dyn Sink>,
+    ) -> Result<String>;
 }

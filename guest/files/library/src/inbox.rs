@@ -28,6 +28,26 @@ impl<'a> Inbox<'a> {
     ) -> Result<(String, T)> {
         let (path, _lease) = self.claim(name)?;
         self.session.uploads.will_write_file(&path)?;
+        self.write(path, write)
+    }
+
+    /// The same under just that name, in place of any file that has it.
+    pub fn replace<T>(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&str, &mut dyn Sink) -> Result<T>,
+    ) -> Result<(String, T)> {
+        let path = format!("{}{name}", self.prefix);
+        let _turn = self.session.uploads.take_turn(&path)?;
+        self.session.uploads.will_write_file(&path)?;
+        self.write(path, write)
+    }
+
+    fn write<T>(
+        &self,
+        path: String,
+        write: impl FnOnce(&str, &mut dyn Sink) -> Result<T>,
+    ) -> Result<(String, T)> {
         let mut sink = self.session.folder.create(&path)?;
         let answer = write(&path, &mut *sink)?;
         sink.finish()?;

@@ -1,10 +1,11 @@
 //! The file behind a reference, be it an upload or a stored file.
 
 use crate::{Address, Session, StoredFile, members, verify};
+use satchel_host::digest::Fingerprint;
 use satchel_io::names::{PART_OF_IMAGE, safe_name};
 use satchel_io::{Artifact, Error, PageSet, Result, Source, Warning, role};
 use satchel_json::quote;
-use satchel_uploads::{Memo, Upload};
+use satchel_uploads::{Ancestor, Memo, Upload};
 
 const ROLES: [&str; 3] = [role::CONTENT, role::MODEL_IMAGE, role::UNLOCKED];
 
@@ -194,6 +195,16 @@ impl Subject {
         match &self.origin {
             Origin::Stored(file) => Some(&file.sha256),
             Origin::Upload(upload) => upload.sha256.as_deref(),
+        }
+    }
+
+    /// For a file that is made from it, and must be purged with it.
+    pub fn as_ancestor(&self, session: &Session) -> Result<Ancestor> {
+        match &self.origin {
+            Origin::Stored(file) => {
+                Ok(Fingerprint { sha256: file.sha256.clone(), size: file.size }.into())
+            }
+            Origin::Upload(upload) => session.uploads.as_ancestor(&upload.upload_id),
         }
     }
 

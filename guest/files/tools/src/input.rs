@@ -19,6 +19,35 @@ impl<'a> Input<'a> {
         Ok(Self { session, arguments, namesakes: Cell::default() })
     }
 
+    /// For an object among the arguments.
+    pub fn with(&self, arguments: Map<String, Value>) -> Self {
+        Self { session: self.session, arguments, namesakes: Cell::default() }
+    }
+
+    /// A list or an object, which models also write as a string of JSON.
+    pub fn json(&self, name: &str) -> Option<Value> {
+        match self.arguments.get(name)? {
+            Value::Null => None,
+            Value::String(text) if text.trim().is_empty() => None,
+            given @ Value::String(text) => {
+                Some(serde_json::from_str(text).unwrap_or(given.clone()))
+            }
+            given => Some(given.clone()),
+        }
+    }
+
+    pub fn flag(&self, name: &str) -> bool {
+        self.json(name) == Some(Value::Bool(true))
+    }
+
+    /// Models also write a list of numbers.
+    pub fn pages_in_order(&self) -> Result<Option<String>> {
+        match self.arguments.get("pages") {
+            Some(list @ Value::Array(_)) => Ok(Some(list.to_string().replace(['[', ']', '"'], ""))),
+            _ => self.text("pages"),
+        }
+    }
+
     /// Models fill what they do not need with null or an empty string, and mix up 7 and "7".
     pub fn text(&self, name: &str) -> Result<Option<String>> {
         match self.arguments.get(name) {

@@ -4,6 +4,7 @@ mod compare;
 mod input;
 mod list;
 mod lookup;
+mod make;
 mod place;
 mod query;
 mod range;
@@ -14,6 +15,7 @@ mod shelf;
 mod table;
 mod view;
 
+pub use make::{Made, create_document, edit_pdf};
 pub use send::SentFile;
 pub use table::{Definition, definitions, usable};
 

@@ -18,15 +18,18 @@ impl Input<'_> {
     }
 
     fn address_named(&self, parameter: &str) -> Result<Address> {
-        let given = self.required(parameter)?;
-        let key = Address::parse(&given).map_or_else(|| given.clone(), |address| address.key);
+        self.address_of(&self.required(parameter)?)
+    }
+
+    pub fn address_of(&self, given: &str) -> Result<Address> {
+        let key = Address::parse(given).map_or_else(|| given.to_owned(), |address| address.key);
         let key = upload_in(&key).unwrap_or(&key);
         if matches!(key.split_once('/'), Some((DOCUMENTS | IMAGES, _))) {
             return Ok(Address::whole(key));
         }
         match self.session.upload(key) {
             Ok(_) => Ok(Address::whole(key)),
-            Err(error) if error.code == Code::NotFound => self.address_by_name(&given),
+            Err(error) if error.code == Code::NotFound => self.address_by_name(given),
             Err(error) => Err(error),
         }
     }

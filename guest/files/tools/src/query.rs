@@ -5,7 +5,7 @@ use crate::{Input, Reply, max_answer_bytes};
 use satchel_io::{Code, Error, Folder, Options, Properties, QueryAnswer, QueryTable, Result};
 use satchel_library::{Scratch, Session, caveat_line};
 use satchel_tables::Table;
-use satchel_uploads::Status;
+use satchel_uploads::{Ancestor, Status};
 
 /// In one query. Each costs a start of the engine.
 const MAX_TABLES: usize = 32;
@@ -18,19 +18,25 @@ struct Named<'a> {
     index: usize,
 }
 
+pub(crate) struct Answer {
+    pub text: String,
+    /// The files that were read.
+    pub ancestors: Vec<Ancestor>,
+}
+
 pub(crate) fn run(input: &Input) -> Result<Reply> {
     let (statement, workbench) = (input.required("sql")?, input.session.host.workbench);
-    let text = with_tables(input, |tables, options, scratch| {
+    let answer = with_tables(input, |tables, options, scratch| {
         workbench.query(&statement, tables, options, scratch)
     })?;
-    Ok(text.into())
+    Ok(answer.text.into())
 }
 
 /// Calls `run` until it has all the tables that it asks for. Adds their caveats to its answer.
 pub(crate) fn with_tables(
     input: &Input,
     mut run: impl FnMut(Vec<QueryTable>, &Properties, &dyn Folder) -> Result<QueryAnswer>,
-) -> Result<String> {
+) -> Result<Answer> {
     let (session, mut named) = (input.session, Vec::<Named>::new());
     let uploads = Uploads::of(input)?;
     let mut options =
@@ -42,7 +48,10 @@ pub(crate) fn with_tables(
             Ok(QueryTable { name: name.clone(), index: *index as u32, file: file.cells.open()? })
         });
         let name = match run(tables.collect::<Result<_>>()?, &options, &*scratch.folder) {
-            Ok(QueryAnswer::Text(text)) => return Ok(text + &caveats(&named)),
+            Ok(QueryAnswer::Text(text)) => {
+                let ancestors = named.iter().map(|it| it.file.ancestor.clone()).collect();
+                return Ok(Answer { text: text + &caveats(&named), ancestors });
+            }
             Ok(QueryAnswer::MissingTable(name)) => name,
             Err(error) if error.code == Code::InvalidArgument => {
                 return Err(uploads.refuse(session, &error.message, &named));
@@ -142,7 +151,7 @@ impl Uploads {
 /// What is missing from the files, and from a sheet that has more than one table.
 fn caveats(named: &[Named]) -> String {
     let mut lines = Vec::new();
-    for Named { file: Shelved { name, cells }, index, .. } in named {
+    for Named { file: Shelved { name, cells, .. }, index, .. } in named {
         let (tables, mut said) = (&cells.catalog.tables, cells.caveats());
         let is_beside = |at: &usize| {
             at != index && tables[*at].sheet.is_some() && tables[*at].sheet == tables[*index].sheet

@@ -25,6 +25,7 @@ struct Row {
 struct Window {
     rows: BTreeMap<u32, Row>,
     bytes: usize,
+    seen_columns: BTreeSet<u32>,
     /// The first row that found no room.
     end: Option<u32>,
 }
@@ -137,6 +138,7 @@ impl Window {
     ) {
         for cell in row.cells().filter(|cell| columns.contains(&cell.column)) {
             let own = self.rows.entry(row.number).or_default();
+            self.seen_columns.insert(cell.column);
             own.is_hidden |= row.standing.is_hidden;
             self.bytes -= own.bytes();
             let cut = |text: String| match text.floor_char_boundary(max_bytes / 2) {
@@ -171,16 +173,9 @@ impl Window {
             .collect()
     }
 
-    /// What the bars of the table take.
+    /// What the bars of the table and the numbers of its rows take.
     fn blank_bytes(&self) -> usize {
-        let widest = self
-            .rows
-            .values()
-            .filter_map(|row| {
-                Some(row.values.last_key_value()?.0 - row.values.first_key_value()?.0)
-            })
-            .max();
-        (widest.unwrap_or(0).min(200) as usize + 4) * 2 * self.rows.len()
+        (self.seen_columns.len() + 5) * 2 * self.rows.len()
     }
 
     /// Rows and columns that are empty are left out. A column's letter has its name, if the header is.

@@ -3,7 +3,7 @@
 use satchel_io::names::safe_name;
 use satchel_io::{Result, role};
 use satchel_library::{Address, Cells, Session, Subject, View, members, unless_fault};
-use satchel_uploads::{Status, Upload};
+use satchel_uploads::{Ancestor, Status, Upload};
 
 const MAX_COLUMNS: usize = 60;
 /// Of an archive's members, so many are opened to list their tables.
@@ -24,6 +24,7 @@ pub(crate) struct Listed {
 pub(crate) struct Shelved<'a> {
     pub name: String,
     pub cells: Cells<'a>,
+    pub ancestor: Ancestor,
 }
 
 /// The person's newest first, and then those that the agent sent.
@@ -108,7 +109,7 @@ impl Listed {
         let members = members.iter().filter(|(.., has_cells)| *has_cells).take(LISTED_MEMBERS);
         let (mut lines, mut bytes, mut left_out) = (Vec::new(), 0, 0);
         for member in [None].into_iter().chain(members.map(Some)) {
-            let Ok(Shelved { name, cells }) = unless_fault(self.open(session, member))? else {
+            let Ok(Shelved { name, cells, .. }) = unless_fault(self.open(session, member))? else {
                 continue;
             };
             for (index, table) in cells.catalog.tables.iter().enumerate() {
@@ -147,7 +148,11 @@ impl Listed {
         let subject = Subject::find(session, &Address { view, ..Address::whole(&self.id) }, None)?;
         let own = if self.is_shadowed { &self.id } else { &self.name };
         let name = member.map_or(own.clone(), |(name, ..)| format!("{own}/{name}"));
-        Ok(Shelved { name, cells: subject.cells(session)? })
+        Ok(Shelved {
+            name,
+            cells: subject.cells(session)?,
+            ancestor: subject.as_ancestor(session)?,
+        })
     }
 }
 

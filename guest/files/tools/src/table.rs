@@ -1,7 +1,7 @@
 //! The table of tools: what the model is told of each, and what runs it. The JS package's types
 //! are made from it too.
 
-use crate::{Input, Reply, compare, list, place, query, read, search, send, view};
+use crate::{Input, Reply, compare, list, make, place, query, read, search, send, view};
 use satchel_io::{Error, Properties, Result};
 use satchel_library::Settings;
 use serde_json::{Map, Value, json};
@@ -27,6 +27,14 @@ const FILE: Parameter = (
     "A file inside the upload: a member of an archive or a mail, or a sheet's CSV.",
 );
 const CURSOR: Parameter = ("cursor", "integer", "Where to go on, as an earlier answer gave it.");
+
+const OVERWRITE: Parameter = ("overwrite", "boolean", "Replace a file that has this path.");
+/// Of each item of `parts`, which is the only list. The first is required.
+const PART: [Parameter; 3] = [
+    ("upload", "string", "An attached file's id or name, or a path in the workspace."),
+    ("pages", "string", "In this order, such as 3,1-2. Without it, all."),
+    ("rotate", "integer", "Degrees clockwise: 90, 180 or 270."),
+];
 
 /// What a tool is of no use without.
 #[derive(Clone, Copy)]
@@ -144,6 +152,40 @@ const TOOLS: &[Tool] = &[
         run: place::run,
     },
     Tool {
+        name: "create_document",
+        description: "Write a file in the workspace, of the type that its path ends in: Markdown as .docx, .pdf, \
+             .html or .txt; its tables, or a query's whole result, as .xlsx or .csv. A picture is \
+             ![](an upload's name or a path). Other text, such as .md or .svg, is written as given.",
+        parameters: &[
+            ("path", "string", "Such as report.docx."),
+            ("markdown", "string", "The content."),
+            ("sql", "string", "In place of markdown, a query as for query_upload."),
+            ("upload", "string", "As for query_upload."),
+            OVERWRITE,
+        ],
+        required: 1,
+        needs: Need::Workbench,
+        run: make::run_create,
+    },
+    Tool {
+        name: "edit_pdf",
+        description: "Write a PDF of pages from PDFs and pictures, to join, split, reorder or turn them, and \
+             fill its form. Without a path, it lists the form's fields, labels and choices.",
+        parameters: &[
+            ("parts", "array", "In their order."),
+            ("path", "string", "Such as joined.pdf."),
+            (
+                "fields",
+                "object",
+                "Values by field name: a text, true or false, a choice, or a list of choices.",
+            ),
+            OVERWRITE,
+        ],
+        required: 1,
+        needs: Need::Workbench,
+        run: make::run_edit,
+    },
+    Tool {
         name: "send_file",
         description: "Give the person a file from the workspace to download. It is sent as it is now; later \
              changes do not reach them.",
@@ -193,17 +235,20 @@ impl Tool {
     }
 
     fn definition(&self) -> Definition {
-        let property = |(name, kind, description): &Parameter| {
-            ((*name).to_owned(), json!({ "type": kind, "description": description }))
-        };
-        let properties: Map<String, Value> = self.parameters.iter().map(property).collect();
-        let required: Vec<_> =
-            self.parameters[..self.required].iter().map(|(name, ..)| name).collect();
-        let schema = json!({ "type": "object", "properties": properties, "required": required });
-        Definition {
-            name: self.name,
-            description: self.description,
-            input_schema: schema.to_string(),
-        }
+        let input_schema = schema(self.parameters, self.required).to_string();
+        Definition { name: self.name, description: self.description, input_schema }
     }
+}
+
+fn schema(parameters: &[Parameter], required: usize) -> Value {
+    let property = |(name, kind, description): &Parameter| {
+        let mut property = json!({ "type": kind, "description": description });
+        if *kind == "array" {
+            property["items"] = schema(&PART, 1);
+        }
+        ((*name).to_owned(), property)
+    };
+    let properties: Map<String, Value> = parameters.iter().map(property).collect();
+    let required: Vec<_> = parameters[..required].iter().map(|(name, ..)| name).collect();
+    json!({ "type": "object", "properties": properties, "required": required })
 }

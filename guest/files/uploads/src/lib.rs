@@ -13,7 +13,7 @@ mod view;
 
 pub use ids::{check_id, percent_encode};
 pub use lifecycle::{
-    FileInfo, LEAST_SIZE, Lease, Memo, OVERTAKEN, Parts, SESSION_CLOSING, START_FAILED,
+    Ancestor, FileInfo, LEAST_SIZE, Lease, Memo, OVERTAKEN, Parts, SESSION_CLOSING, START_FAILED,
     SentRequest, UploadPage, check_file_size, recover, run_due,
 };
 pub use session::{DOCUMENTS, IMAGES, INBOX, MODEL_COPIES, Session, UPLOADS};

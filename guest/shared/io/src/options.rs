@@ -84,6 +84,8 @@ options! {
     index "index": bool = true, Pipeline;
     /// Whether a preprocessor reads scans, so that all that may hold text is written as one.
     ocr "readsScans": bool = false, Pipeline;
+    /// Whether a cut is to be edited, and so keeps fields, links and bookmarks as they are.
+    editable "editable": bool = false, Pipeline;
     /// The part of a page or a picture that is drawn.
     region "region": Option<Region> = None, Pipeline;
 }

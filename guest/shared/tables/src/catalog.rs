@@ -67,6 +67,9 @@ pub struct Column {
     pub has_decimal_comma: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub is_day_first: bool,
+    /// Whether it is text for the sake of values such as `00501`.
+    #[serde(skip)]
+    pub has_codes: bool,
     /// The values that are not of its type.
     #[serde(skip_serializing_if = "is_default")]
     pub misfits: Sample,

@@ -61,8 +61,9 @@ pub fn copied(formula: &str, from: Position, to: Position) -> String {
     rewrite(formula, |before, rest| {
         let (word, after) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()));
         if word.is_empty() {
-            let bracketed = rest.strip_prefix('[').and_then(|_| rest.find(']'));
-            return bracketed.map(|end| (rest[..end].into(), end));
+            // One that never closes takes the rest, so that it is not looked for again.
+            let end = rest.starts_with('[').then(|| rest.find(']').unwrap_or(rest.len()))?;
+            return Some((rest[..end].into(), end));
         }
         let is_in_range = before.ends_with(':') || after.starts_with(':');
         let reference = Reference::parse(word).filter(|it| {

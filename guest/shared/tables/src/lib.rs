@@ -24,9 +24,10 @@ mod value;
 mod writer;
 
 pub use catalog::{Catalog, Column, Field, Kind, Merge, Sample, Sheet, Table};
+pub use number::Figure;
 pub use reader::Rows;
 pub use record::{Cell, Row, Seen, Standing};
-pub use value::{Typed, Value};
+pub use value::{RowWriter, Typed, Value, would_run};
 pub use writer::CellWriter;
 
 /// Ends the file. The digit is the format's version.

@@ -13,9 +13,9 @@ const PHONE_DIGITS: usize = 9;
 const MAX_BYTES: usize = 48;
 
 /// A number whose decimal mark is not known yet.
-pub(crate) struct Figure<'a> {
+pub struct Figure<'a> {
     /// The digits, with the marks between them.
-    body: &'a str,
+    pub body: &'a str,
     exponent: i32,
     is_negative: bool,
     has_plus: bool,
@@ -106,7 +106,8 @@ impl<'a> Figure<'a> {
         self.body.bytes().any(|byte| matches!(byte, b'.' | b','))
     }
 
-    fn parts(&self, has_decimal_comma: bool) -> Option<(&'a str, &'a str)> {
+    /// What stands before and after the decimal mark.
+    pub fn parts(&self, has_decimal_comma: bool) -> Option<(&'a str, &'a str)> {
         let mark = if has_decimal_comma { b',' } else { b'.' };
         let (whole, fraction) = match self.body.bytes().position(|byte| byte == mark) {
             Some(at) => (&self.body[..at], &self.body[at + 1..]),

@@ -125,6 +125,7 @@ impl Profile {
         let mut column = Column::default();
         if let Some(code) = self.code.as_ref().filter(|_| holds(&numbers) && !numbers.has_fraction)
         {
+            column.has_codes = true;
             column.caveats.push(format!("is text, so that {code} stays as it is"));
         } else if holds(&numbers) {
             let kind = if numbers.has_fraction { Kind::Real } else { Kind::Integer };
@@ -158,6 +159,21 @@ impl Profile {
             _ => None,
         };
         guess.into_iter().chain(units).collect()
+    }
+}
+
+impl Column {
+    /// The types of a table's columns, from their texts.
+    pub fn infer<'a>(columns: impl Iterator<Item = impl Iterator<Item = &'a str>>) -> Vec<Self> {
+        let profile = |texts| {
+            let mut profile = Profile::default();
+            Iterator::for_each(texts, |text| profile.add(Value::Text(text)));
+            profile
+        };
+        let (profiles, mut custom): (Vec<_>, _) =
+            (columns.map(profile).collect(), Custom::default());
+        profiles.iter().for_each(|profile| custom.add(&profile.custom));
+        profiles.into_iter().map(|profile| profile.finish(&[custom])).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::date::Date;
 use crate::number::Figure;
 use crate::{Column, Kind};
+use satchel_io::Result;
 use std::{borrow::Cow, fmt};
 
 /// As the file stores it. A date is a text.
@@ -89,4 +90,23 @@ impl Column {
             (_, Value::Bool(is_true)) => Some(number(u8::from(is_true).into())),
         }
     }
+}
+
+/// Whether a spreadsheet that opens the CSV would take the field for a formula. What a file
+/// gives as a number may be any text, and so call a function or another program too.
+pub fn would_run(text: &str, is_number: bool) -> bool {
+    let is_figure = |byte: &u8| byte.is_ascii_digit() || b".,".contains(byte);
+    match text.trim_ascii_start().as_bytes() {
+        [b'=' | b'@', ..] => true,
+        [b'+' | b'-', rest @ ..] if is_number => rest.iter().any(|byte| b"(|!".contains(byte)),
+        [b'-', rest @ ..] => !rest.iter().all(is_figure),
+        [b'+', ..] => true,
+        _ => false,
+    }
+}
+
+/// Takes a table row by row.
+pub trait RowWriter {
+    fn row(&mut self, values: &[Typed]) -> Result<()>;
+    fn finish(self: Box<Self>) -> Result<()>;
 }

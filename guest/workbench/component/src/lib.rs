@@ -1,6 +1,9 @@
-//! The `workbench` component: bindings over `satchel-sql`.
+//! The `workbench` component: bindings over `satchel-sql`, `satchel-write` and `satchel-edit`.
 
+mod author;
 mod sql;
+
+use satchel_bindings::{monitor, types::Progress};
 
 #[allow(clippy::too_many_arguments, reason = "generated code")]
 mod wit {
@@ -11,3 +14,8 @@ mod wit {
 }
 
 struct Workbench;
+
+/// Fails if the host wants the call to stop.
+fn report(stage: &str) -> satchel_io::Result<()> {
+    Ok(monitor::report(&Progress { stage: stage.into(), done: 0, total: 0 })?)
+}

@@ -3,7 +3,7 @@
 use crate::Workbench;
 use crate::wit::exports::satchel::files::sql::{Answer, Guest, Table};
 use satchel_bindings::types::{Error, Properties};
-use satchel_bindings::{monitor, report_panics, types, upload_source::Source, workspace::Folder};
+use satchel_bindings::{report_panics, upload_source::Source, workspace::Folder};
 use satchel_fuel::with_fuel;
 use satchel_io::{self as io, Options, QueryAnswer, QueryTable, property};
 use satchel_sql::{Query, TOO_MUCH_WORK};
@@ -17,16 +17,20 @@ impl Guest for Workbench {
         scratch: &Folder,
     ) -> Result<Answer, Error> {
         let query = prepare(statement, tables, files, &options, scratch)?;
-        Ok(match with_fuel(query.max_work(), TOO_MUCH_WORK, || query.answer())? {
-            QueryAnswer::Text(text) => Answer { text, missing_table: None },
-            QueryAnswer::MissingTable(name) => {
-                Answer { text: String::new(), missing_table: Some(name) }
-            }
-        })
+        Ok(lower(with_fuel(query.max_work(), TOO_MUCH_WORK, || query.answer())?))
     }
 }
 
-fn prepare(
+pub fn lower(answer: QueryAnswer) -> Answer {
+    match answer {
+        QueryAnswer::Text(text) => Answer { text, missing_table: None },
+        QueryAnswer::MissingTable(name) => {
+            Answer { text: String::new(), missing_table: Some(name) }
+        }
+    }
+}
+
+pub fn prepare(
     statement: String,
     tables: Vec<Table>,
     files: Vec<Source>,
@@ -39,9 +43,7 @@ fn prepare(
         limits: Options::from_properties(options)?.limits,
         now: property(options, "now")?.unwrap_or(0),
         scratch: io::Folder::folder(scratch, "")?,
-        report: || {
-            Ok(monitor::report(&types::Progress { stage: "querying".into(), done: 0, total: 0 })?)
-        },
+        report: || crate::report("querying"),
     };
     Query::new(statement, tables.into_iter().zip(files).map(table).collect(), surroundings)
 }

@@ -2,7 +2,7 @@
 
 use rusqlite::{Result, Row, types::ValueRef};
 use satchel_markdown::pipe_row;
-use satchel_tables::Value;
+use satchel_tables::Typed;
 
 /// A model that wants more should compute more.
 const MAX_ROWS: u64 = 200;
@@ -21,14 +21,7 @@ pub struct Answer {
 impl Answer {
     pub fn new(names: &[&str], all_remarks: Vec<String>, max_bytes: u64) -> Self {
         let max_bytes = max_bytes.try_into().unwrap_or(usize::MAX);
-        let mut remarks = String::new();
-        for (done, remark) in all_remarks.iter().enumerate() {
-            if remarks.len() > max_bytes / SHARE_DIVISOR {
-                remarks += &format!("\n[{} more such remarks.]", all_remarks.len() - done);
-                break;
-            }
-            remarks += &format!("\n[{remark}]");
-        }
+        let remarks = listed(&all_remarks, max_bytes / SHARE_DIVISOR);
         let (text, columns) = (String::new(), names.len());
         let mut answer = Self { text, remarks, max_bytes, columns, shown: 0, rows: 0 };
         answer.text = answer.line(names.iter().map(|name| (*name).to_owned()).collect());
@@ -77,12 +70,32 @@ impl Answer {
     }
 }
 
+/// Each on a line of its own, as far as they fit.
+pub fn listed(remarks: &[String], max_bytes: usize) -> String {
+    let mut text = String::new();
+    for (done, remark) in remarks.iter().enumerate() {
+        if text.len() > max_bytes {
+            return format!("{text}\n[{} more such remarks.]", remarks.len() - done);
+        }
+        text += &format!("\n[{remark}]");
+    }
+    text
+}
+
+pub fn typed(value: ValueRef<'_>) -> Typed<'_> {
+    match value {
+        ValueRef::Null => Typed::Null,
+        ValueRef::Integer(number) => Typed::Integer(number),
+        ValueRef::Real(number) => Typed::Real(number),
+        ValueRef::Text(text) => Typed::Text(String::from_utf8_lossy(text)),
+        ValueRef::Blob(bytes) => Typed::Text(format!("({} bytes)", bytes.len()).into()),
+    }
+}
+
 fn written(value: ValueRef, max_bytes: usize) -> String {
     match value {
         ValueRef::Null => "NULL".into(),
-        ValueRef::Integer(number) => number.to_string(),
-        ValueRef::Real(number) => Value::Number(number).to_string(),
         ValueRef::Text(text) => String::from_utf8_lossy(&text[..text.len().min(max_bytes)]).into(),
-        ValueRef::Blob(bytes) => format!("({} bytes)", bytes.len()),
+        other => typed(other).to_string(),
     }
 }

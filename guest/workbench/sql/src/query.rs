@@ -1,17 +1,19 @@
 //! Runs one statement.
 
-use crate::answer::Answer;
+use crate::answer::{Answer, listed, typed};
 use crate::scan::Scanned;
 use crate::spill::Log;
 use crate::{FAILURE, engine, note_failure, vfs};
 use rusqlite::{Connection, ErrorCode, Statement};
 use satchel_io::{Error, Folder, Limits, QueryAnswer, QueryTable, Result};
+use satchel_tables::RowWriter;
 use std::rc::Rc;
 
 pub const TOO_MUCH_WORK: &str = "The query takes more work than allowed (maxQueryWork). \
     Does a recursion lack its end, or a join its condition?";
 const READ_ONLY: &str = "Only a SELECT can be run. The tables cannot be changed.";
 const MAX_STATEMENT_BYTES: usize = 64 << 10;
+const MAX_EXPORT_REMARK_BYTES: usize = 4000;
 /// A query may take this much work, and more for each row. So an endless one over little ends soon.
 const BASE_WORK: u64 = 300_000_000;
 const WORK_PER_ROW: u64 = 5_000;
@@ -65,6 +67,32 @@ impl Query {
                 answer.add(row)?;
             }
             Ok(answer.finish())
+        })
+    }
+
+    /// Hands all rows to the writer that `begin` makes for the columns' names.
+    pub fn export<'a>(
+        self,
+        begin: impl FnOnce(&[&str]) -> Result<Box<dyn RowWriter + 'a>>,
+    ) -> Result<QueryAnswer> {
+        let stop = |error| {
+            note_failure(error);
+            rusqlite::Error::InvalidQuery
+        };
+        self.run(|statement, remarks| {
+            let (mut writer, columns) =
+                (begin(&statement.column_names()).map_err(stop)?, statement.column_count());
+            let (mut rows, mut count) = (statement.raw_query(), 0_u64);
+            while let Some(row) = rows.next()? {
+                let values: Vec<_> = (0..columns)
+                    .map(|at| row.get_ref(at).map(typed))
+                    .collect::<rusqlite::Result<_>>()?;
+                writer.row(&values).map_err(stop)?;
+                count += 1;
+            }
+            writer.finish().map_err(stop)?;
+            let remarks = listed(&remarks, MAX_EXPORT_REMARK_BYTES);
+            Ok(format!(" It has {count} row{}.{remarks}", if count == 1 { "" } else { "s" }))
         })
     }
 

@@ -4,7 +4,7 @@ import type { Session } from "../session/session.js";
 import type { SentFile, ToolDefinition, ToolInputs, ToolOptions } from "../session/tools.js";
 
 /** `baseUrl` is what stands before `/sessions/` in the links that `send_file` gives. */
-export type ToolsOptions = Pick<ToolOptions, "baseUrl" | "limits" | "tools">;
+export type ToolsOptions = Pick<ToolOptions, "baseUrl" | "limits" | "paper" | "tools">;
 
 /** A tool's output, as the client sees it and the history keeps it. It holds no file's bytes. */
 export interface ToolOutput {

@@ -13,7 +13,7 @@ import { cells, pages, prepare, render } from "./prepare.js";
 import { Preprocessor } from "./preprocess.js";
 import { abort, Folder, monitor, Part, Resource, Sink, Source } from "./resources.js";
 import type { Run as HeldRun } from "./runs.js";
-import { sql } from "./workbench.js";
+import { author, sql } from "./workbench.js";
 
 type Current = () => FilesCall;
 
@@ -24,6 +24,7 @@ export function imports(current: Current) {
   const preprocessors = () =>
     current().host.preprocessors.map((one) => new Preprocessor(current(), one));
   return {
+    author: author(current),
     blobStore: blobStore(current),
     cells: cells(current),
     control: control(current),

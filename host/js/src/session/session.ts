@@ -8,9 +8,10 @@ import { type InlinedRun, type InlineRunOptions, inlineRun } from "./ag-ui.js";
 import { optionalText } from "./arguments.js";
 import { Documents } from "./documents.js";
 import { collect, JsonSink, jsonSource, lendSink, lendSource } from "./json.js";
+import { type MadeFile, type MakingOptions, make } from "./making.js";
 import { type FormatOptions, type ModelOptions, type Reference, toFileReport } from "./model.js";
 import { stringify } from "./stringify.js";
-import { Tools } from "./tools.js";
+import { type ToolInputs, Tools } from "./tools.js";
 import { Turn } from "./turn.js";
 import { type UploadOptions, Uploads } from "./uploads.js";
 
@@ -49,6 +50,22 @@ export class Session {
     return outputStream(options?.signal, (output, signal) =>
       this.#forModel(history, { ...options, signal }, output),
     );
+  }
+
+  /** Writes Markdown, or a query's whole result, as the type that the path's ending names. */
+  async createDocument(
+    request: ToolInputs["create_document"],
+    options: MakingOptions = {},
+  ): Promise<MadeFile> {
+    return make(this.#caller, this.id, "createDocument", request, options);
+  }
+
+  /** Joins, orders and turns pages of PDFs and pictures, and fills forms. */
+  async editPdf(
+    request: ToolInputs["edit_pdf"] & { path: string },
+    options: MakingOptions = {},
+  ): Promise<MadeFile> {
+    return make(this.#caller, this.id, "editPdf", request, options);
   }
 
   /** A user message in the provider's shape that holds the references and then the text. */

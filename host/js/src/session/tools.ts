@@ -1,9 +1,10 @@
 import type { ToolInputs } from "../../generated/tools.js";
 import type { Caller } from "../engine.js";
-import { type CallOptions, type Limits, toProperties } from "../options.js";
+import { type Limits, toProperties } from "../options.js";
 import { defined } from "../outcome.js";
 import { text } from "./arguments.js";
 import { jsonText } from "./json.js";
+import type { MakingOptions } from "./making.js";
 import type { FormatOptions, ModelOptions } from "./model.js";
 
 export type { ToolInputs };
@@ -22,7 +23,7 @@ export interface ToolDefinition {
 }
 
 /** How a tool answers. The format decides the shape of `content`. */
-export interface ToolOptions extends FormatOptions, CallOptions, ToolChoice {
+export interface ToolOptions extends FormatOptions, MakingOptions, ToolChoice {
   /** What stands before `/sessions/` in a link. */
   baseUrl?: string;
   limits?: Limits;

@@ -5,8 +5,8 @@ use super::code::{self, Wasm};
 use super::preprocessors::Listed;
 use super::sandbox::Sandbox;
 use super::stores::BodyHandle;
+use super::wit::{author, render, sql, types};
 use super::wit::{blob_store, body, cells, control, journal, pages, prepare, preprocessor};
-use super::wit::{render, sql, types};
 use super::{Watch, unloadable};
 use crate::stores::{BlobStore, Journal, Workspace};
 use crate::{Error, Options, Result, UploadSource, runs::Runs, worker::Alarm};
@@ -87,6 +87,7 @@ impl Files {
             prepare::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             pages::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             cells::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
+            author::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             sql::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             render::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             preprocessor::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
@@ -132,8 +133,8 @@ macro_rules! interfaces {
 }
 
 interfaces!(
-    ag_ui, blocks, cors, documents, messages, models, pictures, pipeline, routes, tools, transfer,
-    uploads
+    ag_ui, blocks, cors, documents, making, messages, models, pictures, pipeline, routes, tools,
+    transfer, uploads
 );
 
 impl Call<'_> {

@@ -1,7 +1,7 @@
 //! The imports that another component serves. Each call goes to a new instance of that, with
 //! handles of its own.
 
-use super::wit::{cells, pages, prepare, render, sql, types};
+use super::wit::{author, cells, pages, prepare, render, sql, types};
 use super::{
     Converter, SinkHandle, call::State, exports, sandbox::Sandbox, workspace::FolderHandle,
 };
@@ -32,6 +32,10 @@ fn with<Guest, T>(
 }
 
 impl State {
+    fn with_own_fonts(&mut self, given: Vec<Resource<UploadSource>>) -> Result<Vec<UploadSource>> {
+        Ok([self.take_all(given)?, self.services.fonts.clone()].concat())
+    }
+
     fn take_all(&mut self, sources: Vec<Resource<UploadSource>>) -> Result<Vec<UploadSource>> {
         sources.into_iter().map(|source| Ok(self.sandbox.table.delete(source)?)).collect()
     }
@@ -132,7 +136,7 @@ impl render::Host for State {
         options: Properties,
         sink: Resource<SinkHandle>,
     ) -> Result<render::Drawing> {
-        let fonts = [self.take_all(fonts)?, self.services.fonts.clone()].concat();
+        let fonts = self.with_own_fonts(fonts)?;
         let exports::render::Drawing { mime_type, width, height, warnings } =
             forward!(self, renderer, render, options, [source, sink], |guest, store| {
                 let fonts = hand_over(store, fonts)?;
@@ -174,6 +178,68 @@ impl sql::Host for State {
                 guest.call_query(store, &statement, &tables, &files, &options, scratch)
             });
         Ok(sql::Answer { text, missing_table })
+    }
+}
+
+impl author::Host for State {
+    fn write_document(
+        &mut self,
+        markdown: String,
+        mime_type: String,
+        pictures: Vec<Resource<UploadSource>>,
+        fonts: Vec<Resource<UploadSource>>,
+        options: Properties,
+        sink: Resource<SinkHandle>,
+    ) -> Result<String> {
+        let (pictures, fonts) = (self.take_all(pictures)?, self.with_own_fonts(fonts)?);
+        Ok(forward!(self, workbench, author, options, [sink], |guest, store| {
+            let (pictures, fonts) = (hand_over(store, pictures)?, hand_over(store, fonts)?);
+            guest.call_write_document(
+                store, &markdown, &mime_type, &pictures, &fonts, &options, sink,
+            )
+        }))
+    }
+
+    fn write_result(
+        &mut self,
+        statement: String,
+        mime_type: String,
+        tables: Vec<sql::Table>,
+        files: Vec<Resource<UploadSource>>,
+        options: Properties,
+        scratch: Resource<FolderHandle>,
+        sink: Resource<SinkHandle>,
+    ) -> Result<sql::Answer> {
+        let (tables, files) = (exported_tables(tables), self.take_all(files)?);
+        let exports::sql::Answer { text, missing_table } =
+            forward!(self, workbench, author, options, [scratch, sink], |guest, store| {
+                let (files, kind) = (hand_over(store, files)?, &mime_type);
+                guest.call_write_result(
+                    store, &statement, kind, &tables, &files, &options, scratch, sink,
+                )
+            });
+        Ok(sql::Answer { text, missing_table })
+    }
+
+    fn edit_pdf(
+        &mut self,
+        pages: Vec<author::Page>,
+        fields: String,
+        files: Vec<Resource<UploadSource>>,
+        fonts: Vec<Resource<UploadSource>>,
+        options: Properties,
+        sink: Option<Resource<SinkHandle>>,
+    ) -> Result<String> {
+        let page =
+            |author::Page { file, index, rotate }| exports::author::Page { file, index, rotate };
+        let pages: Vec<_> = pages.into_iter().map(page).collect();
+        let (files, fonts) = (self.take_all(files)?, self.with_own_fonts(fonts)?);
+        let sink = sink.map(|sink| self.sandbox.table.get(&sink).cloned()).transpose()?;
+        Ok(forward!(self, workbench, author, options, [], |guest, store| {
+            let (files, fonts) = (hand_over(store, files)?, hand_over(store, fonts)?);
+            let sink = sink.map(|sink| store.data_mut().table.push(sink)).transpose()?;
+            guest.call_edit_pdf(store, &pages, &fields, &files, &fonts, &options, sink)
+        }))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::grid::{Grid, HeldCell};
 use satchel_draft::Draft;
 use satchel_io::{Artifact, Budget, Result, SinkWriter, role};
+use satchel_tables::would_run;
 
 pub struct Csv {
     pub path: String,
@@ -62,18 +63,5 @@ impl Csv {
     ) {
         self.line.resize(self.line.len().max(self.length + 2 * bytes + 4), 0);
         self.length += write(&mut self.writer, &mut self.line[self.length..]);
-    }
-}
-
-/// Whether a spreadsheet that opens the CSV would take the field for a formula. What a file
-/// gives as a number may be any text, and so call a function or another program too.
-fn would_run(text: &str, is_number: bool) -> bool {
-    let is_figure = |byte: &u8| byte.is_ascii_digit() || b".,".contains(byte);
-    match text.trim_ascii_start().as_bytes() {
-        [b'=' | b'@', ..] => true,
-        [b'+' | b'-', rest @ ..] if is_number => rest.iter().any(|byte| b"(|!".contains(byte)),
-        [b'-', rest @ ..] => !rest.iter().all(is_figure),
-        [b'+', ..] => true,
-        _ => false,
     }
 }

@@ -9,6 +9,7 @@ mod docx;
 mod embedded;
 mod epub;
 mod file;
+mod formulas;
 mod hidden;
 mod limits;
 mod odf;

@@ -4,6 +4,8 @@
 
 mod appearance;
 mod drawable;
+mod editable;
+mod labels;
 mod resample;
 mod resources;
 mod typeset;
@@ -13,6 +15,7 @@ use crate::annotations::{PASSWORD_FLAG, lineage};
 use crate::file::{Document, PageEntry, Pages};
 use crate::syntax::{Dict, Id, Object};
 pub use drawable::{cut_page, write_page};
+use editable::Editable;
 use satchel_io::{Budget, Error, Options, PageSet, Result, SinkWriter, Source};
 use std::collections::BTreeSet;
 use writer::Writer;
@@ -54,6 +57,7 @@ pub fn cut(
         return Err(Error::corrupt("The PDF is damaged or cut off, and pages may be missing."));
     }
     let mut cutter = Cutter::new(document, Writer::new(document, out)?);
+    cutter.editable = options.editable.then(|| Editable::new(document, &pages.chosen));
     let kids: Vec<Id> =
         pages.chosen.iter().map(|entry| cutter.writer.reserve(entry.id())).collect();
     for (done, (entry, number)) in pages.chosen.iter().zip(&kids).enumerate() {
@@ -84,11 +88,12 @@ struct Cutter<'a> {
     writer: Writer<'a>,
     tree: Id,
     fields: Vec<Id>,
+    editable: Option<Editable>,
 }
 
 impl<'a> Cutter<'a> {
     fn new(document: &'a Document, mut writer: Writer<'a>) -> Self {
-        Self { document, tree: writer.reserve(None), writer, fields: Vec::new() }
+        Self { document, tree: writer.reserve(None), writer, fields: Vec::new(), editable: None }
     }
 
     fn page(&mut self, page: &Dict, number: Id) -> Result<()> {
@@ -118,7 +123,8 @@ impl<'a> Cutter<'a> {
     fn annotations(&mut self, page: &Dict) -> Result<Object> {
         let document = self.document;
         let (mut written, mut seen) = (Vec::new(), BTreeSet::new());
-        for entry in document.get(page, "Annots").array() {
+        let labels = self.editable.as_ref().map(|it| it.labels(document, page)).unwrap_or_default();
+        for (index, entry) in document.get(page, "Annots").array().iter().enumerate() {
             let own = document.resolve(entry).dict();
             let subtype = document.get(&own, "Subtype");
             let is_shown = !matches!(
@@ -132,8 +138,9 @@ impl<'a> Cutter<'a> {
                     | b"FileAttachment"
             );
             let uri = document.get(&document.dict(&own, "A"), "URI");
+            let target = self.editable.as_ref().and_then(|it| it.link_target(document, &own));
             if !is_shown
-                || (subtype.is("Link") && uri.is_null())
+                || (subtype.is("Link") && uri.is_null() && target.is_none())
                 || entry.id().is_some_and(|id| !seen.insert(id))
             {
                 continue;
@@ -142,14 +149,23 @@ impl<'a> Cutter<'a> {
                 !is_among("P Parent Popup IRT Dest A AA AF PA Kids StructParent", key)
             });
             if subtype.is("Link") {
-                kept = kept.with("A", dict([("S", name("URI")), ("URI", uri)]));
+                kept = match target {
+                    Some(target) => kept.with("Dest", target),
+                    None => kept.with("A", dict([("S", name("URI")), ("URI", uri)])),
+                };
             }
             let number = self.writer.reserve(None);
-            if subtype.is("Widget") {
+            let label = labels.get(index).filter(|_| subtype.is("Widget"));
+            if label.is_some() {
+                kept = editable::unsigned(document, kept);
+            } else if subtype.is("Widget") {
                 kept = self.as_field(&own, kept, number);
                 self.fields.push(number);
             }
-            let kept = self.writer.translate(&Object::Dict(kept)).dict();
+            let mut kept = self.writer.translate(&Object::Dict(kept)).dict();
+            if let Some(label) = label {
+                kept = self.adopt(&own, kept, number, label);
+            }
             let kept = self.with_appearance(&own, kept)?;
             self.writer.write(number, &Object::Dict(kept))?;
             written.push(Object::Ref(number));
@@ -176,6 +192,7 @@ impl<'a> Cutter<'a> {
     }
 
     fn finish(&mut self, kids: &[Id]) -> Result<()> {
+        let own = self.finish_editable()?;
         let (document, tree, Self { writer, fields, .. }) = (self.document, self.tree, self);
         let references = |ids: &[Id]| Object::Array(ids.iter().copied().map(Object::Ref).collect());
         let count = Object::Int(kids.len() as i64);
@@ -185,7 +202,7 @@ impl<'a> Cutter<'a> {
         )?;
         let old = document.catalog();
         let kept = Object::Dict(old.filtered(|key| is_among("OCProperties Lang", key)));
-        let mut catalog = writer.translate(&kept).dict();
+        let mut catalog = writer.translate(&kept).dict().or(&own);
         if !fields.is_empty() {
             let form = document
                 .dict(&old, "AcroForm")

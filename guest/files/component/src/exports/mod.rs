@@ -3,6 +3,7 @@
 mod ag_ui;
 mod blocks;
 mod documents;
+mod making;
 mod messages;
 mod pictures;
 mod pipeline;

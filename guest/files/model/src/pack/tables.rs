@@ -1,6 +1,6 @@
 //! What stands for a table that is too long to send: its columns and its first rows.
 
-use satchel_io::Result;
+use satchel_io::{Result, abridged};
 use satchel_library::{Cells, Session, Subject, caveat_line, unless_fault};
 use satchel_markdown::pipe_row;
 use satchel_tables::{Rows, Table};
@@ -62,10 +62,7 @@ fn first_rows(cells: &Cells, table: &Table) -> Result<String> {
                 row.cells().find(|cell| cell.column == column.index).unwrap_or_default().value;
             let text =
                 column.read(value).map_or_else(|| value.to_string(), |typed| typed.to_string());
-            match text.floor_char_boundary(VALUE_BYTES) {
-                end if end < text.len() => format!("{}…", &text[..end]),
-                _ => text,
-            }
+            abridged(&text, VALUE_BYTES)
         }));
     }
     Ok(text)

@@ -46,7 +46,7 @@ fn the_tools_answer_the_same_whatever_became_of_the_index() {
     assert_has(&expected[0], "lines 15402-15601]\n## Part 77\n");
     assert_has(&expected[1], "lines 15003-15004]\n\nParagraph 7501 ");
     assert_has(&expected[2], "has 20001 lines");
-    assert_has(&expected[3], "line 19998: Paragraph 9998 says that 2*3 is six,");
+    assert_has(&expected[3], "line 19998, under \"Part 99\": Paragraph 9998 says that 2*3 is six,");
     assert!(
         !fixture.uploads().attachment_block(std::slice::from_ref(&id)).unwrap().contains("index")
     );

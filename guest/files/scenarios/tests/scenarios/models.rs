@@ -83,11 +83,9 @@ fn a_model_that_cannot_see_is_offered_no_view() {
             .map(|tool| tool.name)
             .collect()
     };
-    assert_eq!(names(ANTHROPIC).len(), 5);
-    assert_eq!(
-        names(&[("provider", "text-only")]),
-        ["read_upload", "search_upload", "place_upload", "send_file"]
-    );
+    let (mut all, blind) = (names(ANTHROPIC), names(&[("provider", "text-only")]));
+    all.retain(|name| !blind.contains(name));
+    assert_eq!((all, blind.len()), (vec!["view_pages"], 9));
 }
 
 #[test]

@@ -30,10 +30,12 @@ fn assert_refused(fixture: &Fixture, tool: &str, input: Value, why: &str) {
 #[test]
 fn every_definition_is_a_tool_that_names_what_it_lacks() {
     let fixture = Fixture::new();
-    assert_eq!(satchel_tools::definitions().len(), 8);
+    assert_eq!(satchel_tools::definitions().len(), 10);
     for definition in satchel_tools::definitions() {
         let first = &parse(&definition.input_schema)["required"][0];
-        assert_refused(&fixture, definition.name, json!({}), &format!("{first} is required"));
+        if first.is_string() {
+            assert_refused(&fixture, definition.name, json!({}), &format!("{first} is required"));
+        }
         assert_refused(&fixture, definition.name, json!([]), "not a JSON object");
     }
     assert_refused(&fixture, "erase", json!({}), "no tool");

@@ -9,7 +9,7 @@ use crate::{Input, Reply, max_answer_bytes};
 use exact::Exact;
 use passages::Passages;
 use satchel_document::index::{Entry, Kind, RUN_BYTES};
-use satchel_io::{PageSet, Result};
+use satchel_io::{PageSet, Result, abridged};
 use satchel_json::quote;
 use satchel_library::{Address, Subject, Text, caveat_line, unless_fault};
 use satchel_markdown::{PlainText, Syntax, plain_text};
@@ -77,6 +77,7 @@ impl Search {
 
     fn scan_all(&mut self, input: &Input) -> Result<String> {
         let mut uploads = shelf::uploads(input.session)?;
+        uploads.retain(|upload| !upload.is_sent);
         uploads.sort_by(|one, other| one.id.cmp(&other.id));
         let (mut unread, mut partly_read) = (Vec::new(), Vec::new());
         for upload in &uploads {
@@ -209,11 +210,6 @@ impl Place {
 fn under(heading: &Entry) -> String {
     let word = if heading.kind == Kind::Sheet { "sheet" } else { "under" };
     format!(", {word} {}", quote(&abridged(&heading.title, HEADING_BYTES)))
-}
-
-fn abridged(text: &str, max_bytes: usize) -> String {
-    let end = text.floor_char_boundary(max_bytes);
-    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
 }
 
 /// A sentence on the pages that the text does not hold.

@@ -39,7 +39,29 @@ enum Kind {
     Snapshot,
 }
 
+/// An upload, or the bytes of a stored file, that something was made from.
+#[derive(Clone)]
+pub struct Ancestor {
+    from: Fingerprint,
+    pub(super) upload: Option<String>,
+}
+
+impl From<Fingerprint> for Ancestor {
+    fn from(from: Fingerprint) -> Self {
+        Self { from, upload: None }
+    }
+}
+
 impl Derivation {
+    fn of_ancestor(
+        kind: Kind,
+        Ancestor { from, upload }: Ancestor,
+        file: &Fingerprint,
+        path: &str,
+    ) -> Self {
+        Self { upload, ..Self::new(kind, from, file.clone(), path) }
+    }
+
     fn new(kind: Kind, from: Fingerprint, to: Fingerprint, path: &str) -> Self {
         Self { from, to, path: path.into(), kind, upload: None }
     }
@@ -67,21 +89,49 @@ impl<'a> Session<'a> {
         self.add_derivation(Derivation::of_copy(Kind::Placed, &file, path, origin.as_ref()))
     }
 
-    /// The same for an upload that is a snapshot.
+    /// Notes a new file among the agent's, before it is written. It goes with any of its ancestors.
+    pub fn note_made(&self, file: &Fingerprint, path: &str, ancestors: &[Ancestor]) -> Result<()> {
+        let own = ancestors.is_empty().then(|| file.clone().into());
+        let mut notes = ancestors
+            .iter()
+            .cloned()
+            .chain(own)
+            .map(|it| Derivation::of_ancestor(Kind::Placed, it, file, path));
+        notes.try_for_each(|note| self.add_derivation(note))
+    }
+
+    /// For [`note_made`](Self::note_made).
+    pub fn as_ancestor(&self, upload_id: &str) -> Result<Ancestor> {
+        let from = Fingerprint { sha256: String::new(), size: self.find(upload_id)?.size() };
+        Ok(Ancestor { from, upload: Some(upload_id.into()) })
+    }
+
+    /// What the file at this path was made from, if it is still as a tool wrote it.
+    pub fn ancestors_of(&self, path: &str, file: &Fingerprint) -> Result<Vec<Ancestor>> {
+        let notes = self
+            .all_notes(|note| note.kind == Kind::Placed && note.path == path && note.to == *file)?;
+        for id in notes.iter().filter_map(|note| note.upload.as_ref()) {
+            self.load(id)?.inspect(|record| self.rely_on(record));
+        }
+        Ok(notes
+            .into_iter()
+            .map(|Derivation { from, upload, .. }| Ancestor { from, upload })
+            .collect())
+    }
+
+    /// Notes an upload that is a snapshot, with its origin and any other ancestors.
     pub(super) fn note_snapshot(
         &self,
         id: &str,
         file: &Fingerprint,
         origin: Option<&Record>,
+        ancestors: &[Ancestor],
     ) -> Result<()> {
-        self.add_derivation(Derivation::of_copy(Kind::Snapshot, file, id, origin))
-    }
-
-    /// The upload that `place_upload` copied to this path, if the file is still that copy.
-    pub(super) fn placed_from(&self, path: &str, file: &Fingerprint) -> Result<Option<String>> {
-        let is_it =
-            |note: &Derivation| note.kind == Kind::Placed && note.path == path && note.to == *file;
-        Ok(self.all_notes(is_it)?.pop().and_then(|note| note.upload))
+        let others = ancestors
+            .iter()
+            .map(|it| Derivation::of_ancestor(Kind::Snapshot, it.clone(), file, id));
+        let mut notes = others.chain([Derivation::of_copy(Kind::Snapshot, file, id, origin)]);
+        notes.try_for_each(|note| self.add_derivation(note))
     }
 
     pub(super) fn placed_paths(&self) -> Result<Vec<String>> {

@@ -84,10 +84,15 @@ impl Session<'_> {
     /// The type of the bytes, unless the host's `allowedTypes` refuse it.
     pub(super) fn allowed_type(&self, source: &dyn Source, file: &Opened) -> Result<String> {
         let mime_type = media::sniff(source, &file.filename, file.mime_type.as_deref())?;
-        if self.allowed_types().is_some_and(|all| !all.iter().any(|one| accepts(one, &mime_type))) {
+        self.check_type(&mime_type).map(|()| mime_type)
+    }
+
+    /// Refuses a type that is not among the host's `allowedTypes`.
+    pub fn check_type(&self, mime_type: &str) -> Result<()> {
+        if self.allowed_types().is_some_and(|all| !all.iter().any(|one| accepts(one, mime_type))) {
             return Err(Error::unsupported(format!("Files of type {mime_type} are not accepted.")));
         }
-        Ok(mime_type)
+        Ok(())
     }
 }
 

@@ -31,6 +31,7 @@ mod unlock;
 
 pub(crate) use atomic::Footprint;
 pub use atomic::OVERTAKEN;
+pub use derived::Ancestor;
 pub use file::{FileInfo, check_file_size};
 pub use gate::SESSION_CLOSING;
 pub use intake::{LEAST_SIZE, START_FAILED};

@@ -13,7 +13,7 @@ const MESSAGE_ID: &str = "send_file";
 
 impl Session<'_> {
     /// Keeps the file at `path` as it is now, unless that has been done under this name. It is
-    /// purged with `upload`, in whose folder it lies, or with the one that it is a placed copy of.
+    /// purged with `upload`, in whose folder it lies, or with those that a tool made it from.
     pub fn add_snapshot(
         &self,
         source: &dyn Source,
@@ -23,7 +23,10 @@ impl Session<'_> {
         options: &[(String, String)],
     ) -> Result<Upload> {
         let bytes = Fingerprint::of(source)?;
-        let origin = self.origin(upload, path, &bytes)?;
+        let upload = upload.filter(|id| is_id(id));
+        let ancestors =
+            if upload.is_none() { self.ancestors_of(path, &bytes)? } else { Vec::new() };
+        let origin = self.origin(upload.or_else(|| ancestors.last()?.upload.as_deref()), path)?;
         let origin_id = origin.as_ref().map_or("", |origin| &origin.id);
         let key = format!("{MESSAGE_ID} {} {origin_id} {name}", bytes.sha256);
         if let Some(earlier) = self.earlier_snapshot(&key, source, &bytes)? {
@@ -38,21 +41,12 @@ impl Session<'_> {
         let pages = original.and_then(|original| self.chosen_pages(original));
         options.extend(pages.map(|pages| ("pages".into(), pages.to_string())));
         let body = SourceBody { source, offset: Cell::new(0) };
-        let note = |id: &str| self.note_snapshot(id, &bytes, origin.as_ref());
+        let note = |id: &str| self.note_snapshot(id, &bytes, origin.as_ref(), &ancestors);
         self.take_in_stream(&file, &body, &options, || Ok(Properties::new()), note)
     }
 
-    fn origin(
-        &self,
-        upload: Option<&str>,
-        path: &str,
-        bytes: &Fingerprint,
-    ) -> Result<Option<Record>> {
-        let id = match upload.filter(|id| is_id(id)) {
-            Some(id) => Some(id.to_owned()),
-            None => self.placed_from(path, bytes)?,
-        };
-        let Some(origin) = id.map(|id| self.load(&id)).transpose()?.flatten() else {
+    fn origin(&self, id: Option<&str>, path: &str) -> Result<Option<Record>> {
+        let Some(origin) = id.map(|id| self.load(id)).transpose()?.flatten() else {
             return Ok(None);
         };
         if origin.phase == (Phase::Erasing { purge: true }) {

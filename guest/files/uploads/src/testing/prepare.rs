@@ -1,7 +1,7 @@
 use satchel_host::{Prepare, Workbench};
 use satchel_io::{
-    Drawing, Error, Folder, ImageInfo, ImageTarget, PdfInfo, QueryAnswer, QueryTable, Result, Sink,
-    Source, Warning,
+    Drawing, Error, Folder, ImageInfo, ImageTarget, PdfInfo, PlannedPage, QueryAnswer, QueryTable,
+    Result, Sink, Source, Warning,
 };
 
 /// Finds every file sound, and can change none.
@@ -77,5 +77,39 @@ impl Workbench for SoundFiles {
         _: &dyn Folder,
     ) -> Result<QueryAnswer> {
         Err(Error::unsupported("There is no engine."))
+    }
+
+    fn write_document(
+        &self,
+        _: &str,
+        _: &str,
+        _: Vec<Box<dyn Source>>,
+        _: Options,
+        _: &mut dyn Sink,
+    ) -> Result<String> {
+        Err(Error::unsupported("Nothing can be written."))
+    }
+
+    fn write_result(
+        &self,
+        _: &str,
+        _: &str,
+        _: Vec<QueryTable>,
+        _: Options,
+        _: &dyn Folder,
+        _: &mut dyn Sink,
+    ) -> Result<QueryAnswer> {
+        Err(Error::unsupported("Nothing can be written."))
+    }
+
+    fn edit_pdf(
+        &self,
+        _: &[PlannedPage],
+        _: &str,
+        _: Vec<Box<dyn Source>>,
+        _: Options,
+        _: Option<&mut dyn Sink>,
+    ) -> Result<String> {
+        Err(Error::unsupported("Nothing can be written."))
     }
 }

@@ -1,7 +1,7 @@
-use super::GIB;
+use super::{GIB, MIB};
 
 limits! {
-    /// Limits on querying and comparing.
+    /// Limits on querying, comparing and making files.
     Tables {
         /// Units of about 10 ns for one query: under a Worker's 30 s of CPU. Of these it gets 300
         /// million, and 5,000 more for each row of its tables.
@@ -10,5 +10,9 @@ limits! {
         max_query_scratch_bytes "maxQueryScratchBytes" = GIB,
         /// Paragraphs and rows in each of two files that are compared. Each takes some 30 bytes.
         max_compared_blocks "maxComparedBlocks" = 250_000,
+        /// Markdown that becomes one document: some 600 pages, and more than a model writes.
+        max_document_bytes "maxDocumentBytes" = 2 * MIB,
+        /// Units of about 10 ns for making one file: enough for some million rows.
+        max_writing_work "maxWritingWork" = 10_000_000_000,
     }
 }

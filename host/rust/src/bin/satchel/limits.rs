@@ -14,7 +14,7 @@ pub struct Limits {
     #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
     timeout: Duration,
 
-    /// A font for drawing text whose own is not in its file (repeatable)
+    /// A font for text that no other font at hand can show (repeatable)
     #[arg(long, value_name = "FILE", help_heading = None)]
     font: Vec<PathBuf>,
 
