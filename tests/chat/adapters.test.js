@@ -23,7 +23,7 @@ const THREE_FILES = await prompt(
   userMessage(
     "1",
     "Look.",
-    inlinePart("photo.png", "image/png", png()),
+    inlinePart("photo.png", "image/png", png(160, 100)),
     inlinePart("Bericht für Q3.pdf", "application/pdf", REPORT),
   ),
   {
@@ -103,7 +103,7 @@ for (const [adapter, model, gets] of CASES) {
         name,
       );
     }
-    assert.equal(words.includes("Look at pages of an attached PDF"), seesPictures);
+    assert.equal(words.includes("Look at pages of a PDF"), seesPictures);
     assert.equal(warn.mock.callCount(), adapter.endsWith("version 3") ? 1 : 0);
   });
 }

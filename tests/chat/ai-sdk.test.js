@@ -71,7 +71,7 @@ test("the budget holds anew at each step, and the saved history has only referen
   const [question, answer] = await saved;
   const { shown } = answer.parts.findLast(({ output }) => output).output;
   assert.deepEqual(shown, {
-    url: `${question.parts[0].url}?pages=2`,
+    url: `${question.parts[0].url}?pages=2&view=pictures`,
     mediaType: "application/pdf",
   });
 });

@@ -31,7 +31,9 @@ test("files attached on the example's page are still files after a reload", asyn
     { tool: "place_upload", input: { upload: "report #1.pdf", path: "copy.pdf" } },
     { tool: "send_file", input: { path: "copy.pdf" } },
   ];
-  const provider = await startProvider(t, (_, step) => steps[step] ?? "Here is your copy.");
+  // The first request asks for the photo's text, of which it has none.
+  const answers = ["", ...steps];
+  const provider = await startProvider(t, (_, step) => answers[step] ?? "Here is your copy.");
   const page = await openExample(t, provider);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
@@ -49,7 +51,7 @@ test("files attached on the example's page are still files after a reload", asyn
   await page.getByRole("button", { name: "Send" }).click();
   await page.getByText("Here is your copy.").waitFor();
   assert.deepEqual(
-    filesIn(provider.requests[0]).map(({ type }) => type),
+    filesIn(provider.requests[1]).map(({ type }) => type),
     ["application/pdf", "image/jpeg"],
   );
 

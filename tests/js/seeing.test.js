@@ -226,7 +226,7 @@ test("a host's OCR is offered outlined text, a photo, each page of a fax and a d
     [OUTLINED, /^<!-- page 1 -->\n\nRead image\/png of 4200 on 1.\n$/],
     [png(40, 40), /Read image\/png of 40 on 1/],
     [tiff(1, 2), /page 1 -->\n\nRead .* on 1.\n\n<!-- page 2 -->\n\nRead .* on 2.\n$/],
-    [webPage("", png(40, 40)), /^Read image\/png of 40/],
+    [webPage("", png(40, 40)), /Read image\/png of 40/],
   ]) {
     const { markdown, capabilities } = await read(file);
     assert.match(markdown, expected);

@@ -17,7 +17,7 @@ import { TARGETS } from "./targets.js";
 
 const FILES = {
   "Q3 report.pdf": pdf("First page", "Second page"),
-  "chart.png": png(),
+  "chart.png": png(200, 100),
   "cities.csv": Buffer.from("city,people\nOslo,717710\n"),
   "blob.bin": Buffer.from([0, 1, 2, 0xff]),
 };
@@ -39,8 +39,8 @@ async function userMessage(options) {
 
 async function toolResults({ options, toolResult }) {
   const results = [];
-  for (const upload of ["Q3 report.pdf", "chart.png"]) {
-    const answer = await session.tools.call("view_pages", { upload, pages: "2" }, options);
+  for (const input of [{ upload: "Q3 report.pdf", pages: "2" }, { upload: "chart.png" }]) {
+    const answer = await session.tools.call("view_pages", input, options);
     assert.equal(answer.isError, false, answer.text);
     results.push(toolResult(answer.content));
   }

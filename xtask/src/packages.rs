@@ -28,7 +28,8 @@ pub fn pack_crate(out: &Path) -> Result<PathBuf> {
 
 pub fn check() -> Result<()> {
     outside(|folder| {
-        command("tar -xzf").arg(pack_crate(folder)?).arg("-C").arg(folder).run()?;
+        // A package's files all bear one old date, by which cargo would reuse an earlier build.
+        command("tar -xzmf").arg(pack_crate(folder)?).arg("-C").arg(folder).run()?;
         let mut install = install(folder);
         // With the workspace's profile, the dependencies that are built already serve again.
         install.envs([

@@ -151,7 +151,7 @@ fn the_tools_find_read_and_show_a_page() {
     upload(&session, "report.pdf", pdf(&["Apples", "Pears are ripe", "Plums"], 0));
     let call = |name, input| session.tools().call(name, &input, &anthropic()).unwrap();
     assert_eq!(
-        session.tools().definitions().unwrap()[0].input_schema["required"],
+        session.tools().definitions().unwrap()[1].input_schema["required"],
         json!(["upload"])
     );
     let found = call("search_upload", json!({ "upload": "report.pdf", "query": "pears" }));
