@@ -140,8 +140,8 @@ test("an upload cut off by a restart finishes by itself", async () => {
   assert.deepEqual([status, attempts, extractedContent.trim()], ["ready", 2, "It survived."]);
 });
 
-test("a Worker can be bundled without the renderer and the workbench, and then says so", async (t) => {
-  const without = "satchel-without-renderer,satchel-without-workbench";
+test("a Worker can be bundled with two components alone, and then says so", async (t) => {
+  const without = "satchel-without-ocr,satchel-without-renderer,satchel-without-workbench";
   const env = { WRANGLER_BUILD_CONDITIONS: `workerd,worker,browser,${without}` };
   const bundled = await bundle(join(import.meta.dirname, "support/worker"), env);
   assert.equal(readdirSync(bundled).filter((name) => name.endsWith(".wasm")).length, 2);

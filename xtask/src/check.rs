@@ -2,7 +2,7 @@
 
 use crate::components::Result;
 use crate::shell::{Run, command, target};
-use crate::{build, packages, tools};
+use crate::{build, models, packages, tools};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
@@ -30,7 +30,7 @@ pub fn run(names: &[String]) -> Result<()> {
     let (mut early, rest): (Vec<_>, Vec<_>) = parts.into_iter().partition(is("guest"));
     if rest.iter().any(is("js")) {
         early.push(("install", || {
-            [tools::node_modules, tools::chromium, tools::langgraph]
+            [tools::node_modules, tools::chromium, tools::langgraph, models::fetch]
                 .iter()
                 .try_for_each(|install| install())
         }));
@@ -78,8 +78,17 @@ fn failures(parts: &[Part]) -> Vec<&'static str> {
 
 /// The rules and the parsers, natively. The components only link for wasm.
 fn guest() -> Result<()> {
-    let excluded =
-        ["satchel", "xtask", "converter", "files", "renderer", "workbench", "subtitles", "unruly"];
+    let excluded = [
+        "satchel",
+        "xtask",
+        "converter",
+        "files",
+        "ocr",
+        "renderer",
+        "workbench",
+        "subtitles",
+        "unruly",
+    ];
     let mut test = command("cargo test --workspace --no-fail-fast");
     test.args(excluded.iter().flat_map(|package| ["--exclude", package])).run()
 }
@@ -117,10 +126,12 @@ fn js() -> Result<()> {
 pub fn bench(arguments: &[String]) -> Result<()> {
     build_for_tests()?;
     build::npm_package()?;
+    models::fetch()?;
     with_product(command("node bench/run.js")).args(arguments).run()
 }
 
 pub fn with_product(mut command: Command) -> Command {
+    command.env("SATCHEL_MODELS", models::folder());
     command.env("SATCHEL_CLI", tested_cli());
     command.env("SATCHEL_CACHE_DIR", target().join("compiled"));
     command

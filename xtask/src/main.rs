@@ -6,6 +6,7 @@ mod check;
 mod components;
 mod compose;
 mod dist;
+mod models;
 mod notices;
 mod packages;
 mod sample;
@@ -22,6 +23,7 @@ cargo xtask TASK
   test [PART...]   Run every check, or these: guest, lint, host, js, package, git-install
   dist             Write the command line, the components and the packages to dist/
   bench [ARGS...]  Measure Satchel beside other converters
+  models           Get the OCR models of the tests, into target/models
   sample           Write samples/report.pdf anew";
 
 fn main() -> ExitCode {
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         "test" => check::run(rest),
         "dist" => dist::write(),
         "bench" => check::bench(rest),
+        "models" => models::fetch(),
         "sample" => sample::write(),
         "help" | "--help" | "-h" => {
             println!("{HELP}");

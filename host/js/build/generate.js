@@ -18,6 +18,7 @@ const OUT = join(PACKAGE, "generated");
 /** A Worker's bundle can leave out each list but the first. */
 const LISTS = {
   core: ["converter", "files"],
+  ocr: ["ocr"],
   renderer: ["renderer"],
   workbench: ["workbench"],
   none: [],
@@ -85,7 +86,7 @@ function urlList(paths) {
 }
 
 const components = await Promise.all(NAMES.map(generate));
-const [converter, files] = components;
+const [converter, files, ocr] = components;
 for (const stale of [OUT, join(PACKAGE, "dist")]) await rm(stale, { recursive: true, force: true });
 for (const component of components) await write(component.files, component.name);
 const paths = (names, kind) => names.map((name) => `${name}/${name}.${kind}.wasm`);
@@ -96,6 +97,7 @@ const manifest = {
   filesLayout: files.layout,
   // Asked now, so that nobody need load the converter to find out what it accepts.
   builtins: (await withoutHost(converter)).preprocessor.preprocessors()[0].describe(),
+  ocr: (await withoutHost(ocr)).recognize.describe(),
 };
 await write(
   {
@@ -104,6 +106,7 @@ await write(
   initialPages: Record<${NAMES.map((name) => `"${name}"`).join(" | ")}, number>;
   filesLayout: { stackTop: number; staticsStart: number };
   builtins: { name: string; mimeTypes: string[]; roles: string[] };
+  ocr: { name: string; mimeTypes: string[]; roles: string[] };
 };
 export default manifest;
 `,

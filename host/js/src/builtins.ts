@@ -1,3 +1,4 @@
+import type * as wit from "../generated/files/interfaces/satchel-files-types.js";
 import manifest from "../generated/manifest.js";
 import { SatchelError } from "./errors.js";
 import { toProperties } from "./options.js";
@@ -32,26 +33,30 @@ export function checkPreprocessors(preprocessors: Preprocessor[]): Preprocessor[
   throw new SatchelError("invalid-argument", message);
 }
 
+/** What a preprocessor that runs a component needs beyond its context. */
+export function internalsOf(context: PreprocessorContext & { [INTERNALS]?: Internals }): Internals {
+  const internals = context?.[INTERNALS];
+  if (internals) return internals;
+  throw new SatchelError(
+    "invalid-argument",
+    "The built-ins need the context that Satchel made. Use convert instead.",
+  );
+}
+
 async function process(
   source: UploadSource,
   mimeType: string,
-  context: PreprocessorContext & { [INTERNALS]?: Internals },
+  context: PreprocessorContext,
 ): Promise<PreprocessorResult> {
-  const internals = context?.[INTERNALS];
-  if (!internals) {
-    throw new SatchelError(
-      "invalid-argument",
-      "The built-ins need the context that Satchel made. Use convert instead.",
-    );
-  }
+  const internals = internalsOf(context);
   const { filename, pages, password, images, scans, limits } = context;
   const chosen = { ...internals.properties, filename, pages, password, images, scans, limits };
-  const outcome = await runBuiltins(
-    internals,
-    toRangeSource(source),
-    mimeType,
-    toProperties(chosen),
+  return toResult(
+    await runBuiltins(internals, toRangeSource(source), mimeType, toProperties(chosen)),
   );
+}
+
+export function toResult(outcome: wit.Outcome): PreprocessorResult {
   return {
     ...outcome,
     artifacts: outcome.artifacts.map(toArtifact),

@@ -13,6 +13,7 @@ export { builtins } from "./builtins.js";
 export { type Conversion, type ConvertOptions, convert } from "./convert.js";
 export { type ErrorCode, SatchelError } from "./errors.js";
 export type { Folder } from "./folder.js";
+export { type ModelFiles, type OcrOptions, ocr } from "./ocr.js";
 export type { CallOptions, Limits, ProcessingOptions, Progress } from "./options.js";
 export type { Artifact, ArtifactRole, Capabilities, Warning } from "./outcome.js";
 export type * from "./preprocessor.js";

@@ -45,6 +45,10 @@ mod error;
 mod making;
 mod messages;
 mod names;
+// A link to the crate of the guest, as `wit` is one, so that the package needs no other of ours.
+#[path = "networks/lib.rs"]
+mod networks;
+mod ocr;
 mod options;
 mod outcome;
 mod pictures;
@@ -68,6 +72,7 @@ pub use making::MadeFile;
 pub use messages::{Documents, FileReport, Ingested, InlinedRun, Resolved};
 pub use messages::{ToolDefinition, ToolResult, Tools, Turn};
 pub use names::{Capability, Code, Delivery, Format, Provider, Role, Status};
+pub use ocr::{OcrModels, ocr};
 pub use options::Options;
 pub use outcome::{Artifact, Outcome};
 pub use pictures::Picture;

@@ -6,7 +6,7 @@ use satchel_document::{Block, Text};
 use satchel_draft::Draft;
 use satchel_io::names::PART_OF_IMAGE;
 use satchel_io::{
-    BlockCache, Code, ImageInfo, ImageTarget, PageSet, Region, Result, Source, flag, role,
+    BlockCache, Code, ImageInfo, ImageTarget, PageSet, Place, Region, Result, Source, flag, role,
     size_label,
 };
 use satchel_pixels::Encoded;
@@ -77,12 +77,17 @@ impl Page<'_> {
             }
         }
         if draft.options.ocr && width.min(height) >= MIN_SCAN_SIDE {
-            for region in Region::tiles((width, height), ImageTarget::SCAN.max_edge / 2) {
+            let tiles = Region::tiles((width, height), ImageTarget::SCAN.max_edge / 2);
+            for (index, &region) in tiles.iter().enumerate() {
+                let place = Place::of_tile((width, height), &tiles, index);
                 let Encoded { bytes, info } =
                     self.copy(header, region, ImageTarget::SCAN, draft)?;
-                draft.offer_scan(&info.mime_type, self.number.unwrap_or(1), None, |it| {
-                    it.put(&bytes)
-                })?;
+                draft.offer_scan(
+                    &info.mime_type,
+                    (self.number.unwrap_or(1), place),
+                    None,
+                    |it| it.put(&bytes),
+                )?;
             }
         }
         Ok(())

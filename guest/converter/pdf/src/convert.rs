@@ -117,6 +117,7 @@ impl Converter<'_> {
     fn write(&mut self, entry: &PageEntry, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
         let Self { document, layout, pictures, gaps, pinned, .. } = self;
         draft.block(&Block::Page(sheet.page.number))?;
+        let page_start = draft.written_bytes();
         let is_scan = pictures::is_scan(sheet);
         if !is_scan {
             pictures.choose(document, sheet);
@@ -135,7 +136,7 @@ impl Converter<'_> {
         if is_scan {
             gaps.scan(document, entry, sheet, draft)?;
         } else {
-            gaps.text(document, entry, sheet, draft)?;
+            gaps.text(document, entry, sheet, page_start, draft)?;
         }
         if pinned.len() as u64 <= document.limits.convert.max_members {
             pinned.append(&mut sheet.attachments);

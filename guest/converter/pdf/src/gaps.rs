@@ -3,11 +3,14 @@
 use crate::cut::write_page;
 use crate::file::{Document, PageEntry};
 use crate::image::{File, is_skippable};
+use crate::matrix::union;
 use crate::pictures::{scan_parts, warn_skipped};
 use crate::sheet::Sheet;
 use satchel_draft::Draft;
-use satchel_io::{Code, ImageTarget, NEEDS_OCR_ENDING, Outcome, PageSet, Region, Result, flag};
-use satchel_layout::Shape;
+use satchel_io::{
+    Code, ImageTarget, NEEDS_OCR_ENDING, Outcome, PageSet, Place, Region, Result, flag,
+};
+use satchel_layout::{Rect, Shape};
 
 /// Fewer unreadable glyphs than this, or than a tenth of a page's, are symbols and not words.
 pub const FEW_GLYPHS: usize = 12;
@@ -36,7 +39,10 @@ impl Gaps {
         // Text read from a part of the page would pass for the whole.
         if draft.options.scans && sheet.dropped_area == 0. {
             let stored = File::of(document, scan_parts(sheet)).and_then(|file| {
-                draft.add_scan(file.mime_type(), number, &notice, |out| file.write(document, out))
+                let place = place_of(sheet, union(scan_parts(sheet).iter().map(|it| it.rect)));
+                draft.add_scan(file.mime_type(), (number, place), &notice, |out| {
+                    file.write(document, out)
+                })
             });
             return match stored {
                 Err(error) if is_skippable(&error) => {
@@ -47,7 +53,7 @@ impl Gaps {
                 other => other,
             };
         }
-        if !offer_whole(document, entry, &notice, draft)? {
+        if !offer_whole(document, entry, sheet, &notice, draft)? {
             self.scans.push(number);
         }
         Ok(())
@@ -60,12 +66,14 @@ impl Gaps {
         }
     }
 
-    /// Says so if a page has text that could not be decoded.
+    /// Says so if a page has text that could not be decoded. The rest of it was written from
+    /// `page_start` on.
     pub fn text(
         &mut self,
         document: &Document,
         entry: &PageEntry,
         sheet: &Sheet,
+        page_start: u64,
         draft: &mut Draft,
     ) -> Result<()> {
         let (number, read) = (entry.number, sheet.page.glyph_count());
@@ -77,8 +85,14 @@ impl Gaps {
         if lacks_words || is_drawn {
             let notice =
                 format!("Page {number} has text that cannot be decoded and {NEEDS_OCR_ENDING}");
-            if !offer_whole(document, entry, &notice, draft)? {
+            if !offer_whole(document, entry, sheet, &notice, draft)? {
                 self.unreadable.push(number);
+            } else if read > 0
+                && sheet.page.pictures.is_empty()
+                && (is_drawn || sheet.unreadable > read)
+            {
+                // OCR reads the little that was decoded once more.
+                draft.let_scan_replace_from(page_start);
             }
         } else if sheet.unreadable > 0 {
             self.symbols.push(number);
@@ -143,11 +157,13 @@ impl Gaps {
 fn offer_whole(
     document: &Document,
     entry: &PageEntry,
+    sheet: &Sheet,
     notice: &str,
     draft: &mut Draft,
 ) -> Result<bool> {
     if draft.options.ocr {
-        let offered = draft.offer_scan(media::PDF, entry.number, Some(notice), |out| {
+        let place = place_of(sheet, Rect::new(0., 0., sheet.page.width, sheet.page.height));
+        let offered = draft.offer_scan(media::PDF, (entry.number, place), Some(notice), |out| {
             write_page(document, entry, Region::WHOLE, ImageTarget::SCAN.max_edge, out).map(drop)
         });
         match offered {
@@ -156,4 +172,12 @@ fn offer_whole(
         }
     }
     draft.notice(notice).map(|()| false)
+}
+
+fn place_of(Sheet { page, .. }: &Sheet, Rect { left, top, right, bottom }: Rect) -> Place {
+    let shares = [left / page.width, top / page.height, right / page.width, bottom / page.height];
+    Place::new(
+        (page.width.round() as u32, page.height.round() as u32),
+        Region::new(shares.map(f64::from)),
+    )
 }

@@ -65,7 +65,12 @@ impl Join<'_> {
                 let index = insertion.artifact as usize;
                 let Some(child) = unplaced.remove(&index) else { continue };
                 draft.copy_to(insertion.offset, &mut out, identity)?;
-                if self.insert(&mut out, &outcome.artifacts[index], child)? {
+                let artifact = &outcome.artifacts[index];
+                let asks_for_ocr = artifact.role == role::SCAN && insertion.placeholder > 0;
+                if self.insert(&mut out, artifact, child)? {
+                    draft.skip(insertion.placeholder);
+                } else if asks_for_ocr && matches!(child.verdict, Verdict::Blank) {
+                    out.block("*[OCR found no text here.]*")?;
                     draft.skip(insertion.placeholder);
                 }
             }
@@ -92,6 +97,9 @@ impl Join<'_> {
             return Ok(true);
         }
         let Verdict::Text { path, .. } = &child.verdict else { return Ok(false) };
+        if artifact.role == role::SCAN && self.insert_indexed(out, path)? {
+            return Ok(true);
+        }
         let text = read_text(self.folder, path, self.limits)?;
         if artifact.role == role::SCAN {
             out.block(&text)?;
@@ -100,6 +108,17 @@ impl Join<'_> {
             out.block(&quoted.join("\n"))?;
         }
         Ok(true)
+    }
+
+    /// Copies a scan's text with its boxes, if it has any.
+    fn insert_indexed(&self, out: &mut Joined, path: &str) -> Result<bool> {
+        let text = Indexed::open(self.folder, path)?;
+        let reader = text.reader()?;
+        let is_fit = reader.has_index() && reader.size() <= self.limits.uploads.max_answer_bytes;
+        if is_fit {
+            out.indexed_block(&reader)?;
+        }
+        Ok(is_fit)
     }
 
     /// Adds the artifacts that the draft has no place for, and then the inlined members.

@@ -67,6 +67,19 @@ impl<'a> Joined<'a> {
         indexer.finish().into_iter().try_for_each(|entry| self.push(entry))
     }
 
+    /// As [`block`](Self::block), for Markdown that has its entries.
+    pub fn indexed_block(&mut self, reader: &Reader) -> Result<()> {
+        self.begin_inserted_block()?;
+        let page = self.last.as_ref().and_then(|last| last.page);
+        for entry in reader.entries() {
+            let entry = Entry { page, ..entry? };
+            self.begin(&entry, &reader.bytes(entry.span.clone())?)?;
+            self.put(&reader.bytes(entry.span.end..entry.next)?)?;
+        }
+        self.is_after_block = true;
+        Ok(())
+    }
+
     /// Inserts the heading under which a member's text follows.
     pub fn member_heading(&mut self, markdown: &str, title: String) -> Result<()> {
         self.begin_inserted_block()?;

@@ -100,6 +100,7 @@ impl<'a> Job<'a> {
         let started = self.host.control.now();
         let walk = walk::Walk::new(&self, checkpoint);
         let outcome = walk.upload(source, mime_type, folder);
+        let started = started.saturating_add(walk.ocr_ms());
         let Some(mut checkpoint) = walk.into_checkpoint() else { return outcome.map(Slice::Last) };
         checkpoint.tally.elapsed_ms += self.host.control.now().saturating_sub(started);
         Ok(Slice::Paused(checkpoint))

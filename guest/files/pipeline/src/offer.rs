@@ -4,7 +4,7 @@ use crate::check::check;
 use crate::{Job, index};
 use satchel_host::{Description, Preprocessor, Preprocessors, digest};
 use satchel_io::names::{CONTENT, INDEX};
-use satchel_io::{Artifact, Context, Folder, Outcome, Result, Source, role};
+use satchel_io::{Artifact, Context, Folder, OCR_NAME, Outcome, Result, Source, flag, role};
 
 /// The converter's name. Its answers cost nothing but time, and are not kept.
 const BUILTINS: &str = "builtins";
@@ -56,6 +56,10 @@ impl Candidate {
         self.description.name == BUILTINS
     }
 
+    pub fn is_own_ocr(&self) -> bool {
+        self.description.name == OCR_NAME
+    }
+
     pub fn takes(&self, mime_type: &str, role: &str) -> bool {
         let mut patterns = self.description.mime_types.iter();
         self.takes_role(role) && patterns.any(|pattern| accepts(pattern, mime_type))
@@ -78,7 +82,9 @@ impl Candidate {
             return Ok(kept);
         }
         let answer = self.ask(job, offer, &[])?;
-        ledger.keep(&key, &answer, offer.folder)?;
+        if !answer.has(flag::UNFINISHED) {
+            ledger.keep(&key, &answer, offer.folder)?;
+        }
         Ok(answer)
     }
 

@@ -33,6 +33,8 @@ pub struct Tally {
     /// Artifacts visited, and artifacts found so far.
     pub done: u64,
     pub total: u64,
+    /// Scans that Satchel's own OCR has finished.
+    pub ocr_pages: u64,
 }
 
 /// A file that is converted, while its artifacts are visited.
@@ -43,6 +45,17 @@ pub struct Frame {
     pub outcome: Outcome,
     /// By index in the outcome's artifacts.
     pub children: BTreeMap<usize, Child>,
+}
+
+impl Frame {
+    pub fn new(label: &str, outcome: Outcome) -> Self {
+        Self {
+            label: label.into(),
+            own: outcome.artifacts.len(),
+            outcome,
+            children: BTreeMap::new(),
+        }
+    }
 }
 
 /// What asking a preprocessor counts as, in milliseconds.

@@ -7,10 +7,9 @@ use crate::slice::{Checkpoint, Frame, Tally, cost_ms};
 use crate::{CONVERTED, Job, scans};
 use satchel_host::Progress;
 use satchel_io::{
-    Artifact, Code, Context, Error, Folder, Limits, Outcome, Result, Source, flag, role,
+    Artifact, Code, Context, Error, Folder, Limits, Outcome, Place, Result, Source, flag, role,
 };
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 
 /// What a slice is charged for drawing a page at the size for OCR.
 const DRAWING_MS: u64 = 500;
@@ -21,6 +20,9 @@ pub struct Walk<'a> {
     tally: RefCell<Tally>,
     /// What this slice has cost so far.
     cost_ms: Cell<u64>,
+    /// What Satchel's own OCR has taken of this slice, by the clock. It moves an upload's deadline.
+    ocr_ms: Cell<u64>,
+    is_pausing: Cell<bool>,
     /// The frames of the checkpoint that the descent has not come to yet, innermost first.
     to_resume: RefCell<Vec<Frame>>,
     /// The frames of the next checkpoint. A pause ends the descent as a cancellation does, and
@@ -28,6 +30,16 @@ pub struct Walk<'a> {
     paused: RefCell<Vec<Frame>>,
     /// Why no further artifact is converted.
     halt: RefCell<Option<Error>>,
+}
+
+/// Where an artifact stands in the walk.
+struct Visit<'a> {
+    parent: &'a Offer<'a>,
+    label: &'a str,
+    /// The folder for what is made of it.
+    home: &'a str,
+    place: Option<Place>,
+    depth: u64,
 }
 
 impl<'a> Walk<'a> {
@@ -38,6 +50,8 @@ impl<'a> Walk<'a> {
             candidates: Candidate::all(job.host.preprocessors),
             tally: RefCell::new(tally),
             cost_ms: Cell::new(0),
+            ocr_ms: Cell::new(0),
+            is_pausing: Cell::new(false),
             to_resume: RefCell::new(frames),
             paused: RefCell::default(),
             halt: RefCell::new(None),
@@ -48,6 +62,10 @@ impl<'a> Walk<'a> {
     pub fn into_checkpoint(self) -> Option<Checkpoint> {
         let (tally, frames) = (self.tally.into_inner(), self.paused.into_inner());
         (!frames.is_empty()).then_some(Checkpoint { tally, frames })
+    }
+
+    pub fn ocr_ms(&self) -> u64 {
+        self.ocr_ms.get()
     }
 
     pub fn upload(
@@ -80,14 +98,18 @@ impl<'a> Walk<'a> {
         self.candidates.iter().any(Candidate::reads_scans)
     }
 
-    /// Whether a scan can be read only once it is drawn.
+    /// Whether a scan can be read only once it is drawn. Satchel's own OCR leaves all sizes and
+    /// kinds of picture to the converter, and so takes only what that has written.
     fn needs_drawing(&self, Artifact { mime_type, role, .. }: &Artifact) -> bool {
-        let is_taken = |mime_type| self.find(mime_type, role::SCAN).is_some();
+        let taker = |mime_type| self.find(mime_type, role::SCAN);
+        let is_unreadable = || match mime_type.as_str() {
+            media::PNG | media::JPEG => taker(mime_type).is_some_and(Candidate::is_own_ocr),
+            other => other == media::PDF || taker(other).is_none(),
+        };
         role == role::SCAN
-            && (mime_type == media::PDF || !is_taken(mime_type))
             && media::can_be_drawn(mime_type)
-            && !matches!(mime_type.as_str(), media::PNG | media::JPEG)
-            && is_taken(media::PNG)
+            && taker(media::PNG).is_some()
+            && is_unreadable()
     }
 
     fn may_be_described(&self, scan: &Artifact) -> bool {
@@ -111,7 +133,7 @@ impl<'a> Walk<'a> {
         for index in wanted {
             if self.is_slice_over() {
                 self.paused.borrow_mut().push(frame);
-                return Err(Error::cancelled("The slice is over."));
+                return Err(self.pause());
             }
             let mut child = self.visit(&mut frame.outcome, index, offer, depth + 1);
             if let Ok(Child { verdict: Verdict::Blank | Verdict::Unread, .. }) = child
@@ -123,7 +145,7 @@ impl<'a> Walk<'a> {
                 artifacts.retain(|it| !it.path.starts_with(&home));
                 child = self.visit(&mut frame.outcome, index, offer, depth + 1);
             }
-            if !self.paused.borrow().is_empty() {
+            if self.is_pausing.get() {
                 self.paused.borrow_mut().push(frame);
                 return child.map(|_| Outcome::default());
             }
@@ -148,6 +170,11 @@ impl<'a> Walk<'a> {
     }
 
     fn ask(&self, candidate: &Candidate, offer: &Offer) -> Result<Frame> {
+        if candidate.is_own_ocr() {
+            return self
+                .ask_own_ocr(candidate, offer)
+                .map(|outcome| Frame::new(offer.label, outcome));
+        }
         if self.job.has_leftovers && offer.context.role != role::UPLOAD {
             offer.folder.remove("")?;
         }
@@ -164,8 +191,31 @@ impl<'a> Walk<'a> {
         }
         let cost = cost_ms(candidate.is_builtin(), used.spent().work - work_before, elapsed_ms);
         self.cost_ms.set(self.cost_ms.get().saturating_add(cost));
-        let (outcome, label) = (answer?, offer.label.into());
-        Ok(Frame { label, own: outcome.artifacts.len(), outcome, children: BTreeMap::new() })
+        Ok(Frame::new(offer.label, answer?))
+    }
+
+    /// A long scan takes more than any budget for a file, so its pages are counted instead. One
+    /// page may take several slices, between which its folder holds what has been read.
+    fn ask_own_ocr(&self, candidate: &Candidate, offer: &Offer) -> Result<Outcome> {
+        let may_pause = self.job.ledger.is_some();
+        let context = Context { may_pause, ..offer.context.clone() };
+        let answer = candidate.answer(self.job, &Offer { context: &context, ..*offer });
+        let work = answer.as_ref().map_or(0, |outcome| outcome.spent.work);
+        self.cost_ms.set(self.cost_ms.get().saturating_add(cost_ms(false, work, 0)));
+        if answer.as_ref().is_ok_and(|outcome| may_pause && outcome.has(flag::UNFINISHED)) {
+            return Err(self.pause());
+        }
+        self.tally.borrow_mut().ocr_pages += 1;
+        answer
+    }
+
+    fn pause(&self) -> Error {
+        self.is_pausing.set(true);
+        Error::cancelled("The slice is over.")
+    }
+
+    fn deadline(&self) -> Option<u64> {
+        self.job.context.deadline.map(|at| at.saturating_add(self.ocr_ms.get()))
     }
 
     /// Only an upload has somewhere to keep a checkpoint. Each slice does some work.
@@ -196,6 +246,7 @@ impl<'a> Walk<'a> {
         depth: u64,
     ) -> Result<Child> {
         let artifact = &mut parent.artifacts[index];
+        let place = parent.places.get(&artifact.path).copied();
         let name = artifact.path.strip_prefix("members/").unwrap_or(&artifact.path);
         let label = format!("{}/{name}", offer.label).trim_start_matches('/').to_owned();
         let home = format!("{CONVERTED}/{}", artifact.path);
@@ -206,7 +257,10 @@ impl<'a> Walk<'a> {
             parent.raise(flag::TRUNCATED);
             Verdict::Failed((&halt).into())
         } else {
-            match self.convert_artifact(artifact, offer, &label, &home, depth) {
+            match self.convert_artifact(
+                artifact,
+                &Visit { parent: offer, label: &label, home: &home, place, depth },
+            ) {
                 Ok(Some(outcome)) => self.adopt(parent, index, outcome, offer, &label, &home)?,
                 Ok(None) => Verdict::Unread,
                 Err(error) if matches!(error.code, Code::Cancelled | Code::Storage) => {
@@ -247,31 +301,29 @@ impl<'a> Walk<'a> {
     fn check_time(&self) -> Result<()> {
         let (host, Tally { done, total, .. }) = (self.job.host, *self.tally.borrow());
         host.monitor.report(&Progress { stage: "artifacts".into(), done, total })?;
-        if self.job.context.deadline.is_some_and(|deadline| host.control.now() >= deadline) {
+        if self.deadline().is_some_and(|deadline| host.control.now() >= deadline) {
             return Err(Error::timeout("The time ran out (processingTimeoutMs)."));
         }
         Ok(())
     }
 
     /// `None` if only the blob store has the artifact, or nobody takes it.
-    fn convert_artifact(
-        &self,
-        artifact: &mut Artifact,
-        parent: &Offer,
-        label: &str,
-        home: &str,
-        depth: u64,
-    ) -> Result<Option<Outcome>> {
-        if self.needs_drawing(artifact) {
-            return self.convert_drawn(artifact, parent, label, home, depth);
+    fn convert_artifact(&self, artifact: &mut Artifact, visit: &Visit) -> Result<Option<Outcome>> {
+        match self.needs_drawing(artifact) {
+            true => self.convert_drawn(artifact, visit),
+            false => self.convert_stored(artifact, visit),
         }
+    }
+
+    fn convert_stored(&self, artifact: &mut Artifact, visit: &Visit) -> Result<Option<Outcome>> {
+        let Visit { parent, label, home, place, depth } = *visit;
         let source = match parent.folder.open(&artifact.path) {
             Err(error) if error.code == Code::NotFound && artifact.blob_ref.is_some() => {
                 return Ok(None);
             }
             opened => opened?,
         };
-        let context = self.context_of(artifact, parent.context);
+        let context = Context { place, ..self.context_of(artifact, parent.context) };
         if artifact.role == role::MEMBER {
             if depth > context.options.limits.convert.max_nesting {
                 return Err(Error::limit_exceeded("It is nested too deeply (maxNesting)."));
@@ -289,18 +341,23 @@ impl<'a> Walk<'a> {
     }
 
     /// A document keeps its own picture, but a page that was cut only to be drawn gives way.
-    fn convert_drawn(
-        &self,
-        scan: &mut Artifact,
-        parent: &Offer,
-        label: &str,
-        home: &str,
-        depth: u64,
-    ) -> Result<Option<Outcome>> {
+    fn convert_drawn(&self, scan: &mut Artifact, visit: &Visit) -> Result<Option<Outcome>> {
+        let (parent, max) = (visit.parent, self.limits().convert.max_ocr_pages);
+        if self.tally.borrow().ocr_pages >= max {
+            return Err(Error::limit_exceeded(format!(
+                "OCR reads only {max} scans (maxOcrPages)."
+            )));
+        }
+        let start = self.job.host.control.now();
         let mut drawn = scans::draw(self.job.host, scan, parent)?;
         self.cost_ms.set(self.cost_ms.get() + DRAWING_MS);
-        let outcome = self.convert_artifact(&mut drawn, parent, label, home, depth);
-        if scan.mime_type == media::PDF {
+        let outcome = self.convert_stored(&mut drawn, visit);
+        let is_own_ocr = self.find(&drawn.mime_type, role::SCAN).is_some_and(Candidate::is_own_ocr);
+        let is_late = outcome.as_ref().is_err_and(|error| error.code == Code::Timeout);
+        if is_own_ocr && self.job.ledger.is_some() && !is_late {
+            self.ocr_ms.set(self.ocr_ms.get() + self.job.host.control.now().saturating_sub(start));
+        }
+        if scan.mime_type == media::PDF && !self.is_pausing.get() {
             std::mem::swap(scan, &mut drawn);
         }
         parent.folder.remove(&drawn.path).and(outcome)
@@ -311,6 +368,7 @@ impl<'a> Walk<'a> {
         context.filename = artifact.path.rsplit('/').next().unwrap_or_default().into();
         context.role = artifact.role.clone();
         context.page = artifact.page;
+        context.deadline = self.deadline();
         context.parent = Some(parent.filename.clone());
         context.options.pages = None;
         context.options.index = true;

@@ -5,6 +5,7 @@ use satchel_io::{Artifact, Code, Error, Insertion, Outcome, Spent, Warning, prop
 
 const WORK: &str = "work";
 const EXPANDED_BYTES: &str = "expandedBytes";
+const PLACE_PREFIX: &str = "place.";
 
 /// Converts both ways between two records that have the same fields.
 macro_rules! mirror {
@@ -47,7 +48,11 @@ fn each<T, U: From<T>>(items: Vec<T>) -> Vec<U> {
 impl From<wit::Outcome> for Outcome {
     fn from(outcome: wit::Outcome) -> Self {
         let count = |name| property(&outcome.extra, name).ok().flatten().unwrap_or(0);
+        let place = |(name, value): &(String, String)| {
+            Some((name.strip_prefix(PLACE_PREFIX)?.into(), value.parse().ok()?))
+        };
         Self {
+            places: outcome.extra.iter().filter_map(place).collect(),
             spent: Spent { work: count(WORK), expanded_bytes: count(EXPANDED_BYTES) },
             artifacts: each(outcome.artifacts),
             insertions: each(outcome.insertions),
@@ -61,13 +66,17 @@ impl From<wit::Outcome> for Outcome {
 impl From<Outcome> for wit::Outcome {
     fn from(outcome: Outcome) -> Self {
         let spent = [(WORK, outcome.spent.work), (EXPANDED_BYTES, outcome.spent.expanded_bytes)];
+        let spent = spent.map(|(name, count)| (name.into(), count.to_string()));
+        let places = outcome.places.iter();
+        let places =
+            places.map(|(path, place)| (format!("{PLACE_PREFIX}{path}"), place.to_string()));
         Self {
             artifacts: each(outcome.artifacts),
             insertions: each(outcome.insertions),
             capabilities: outcome.flags,
             warnings: each(outcome.warnings),
             pages: outcome.pages,
-            extra: spent.map(|(name, count)| (name.into(), count.to_string())).into(),
+            extra: spent.into_iter().chain(places).collect(),
         }
     }
 }

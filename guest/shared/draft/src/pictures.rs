@@ -2,7 +2,7 @@
 
 use crate::Draft;
 use satchel_document::{Block, Text};
-use satchel_io::{Artifact, Insertion, Result, SinkWriter, flag, role};
+use satchel_io::{Artifact, Insertion, Place, Result, SinkWriter, flag, role};
 
 impl Draft<'_> {
     /// Notes that the file holds a picture, and tells whether to fetch its bytes.
@@ -46,11 +46,11 @@ impl Draft<'_> {
     pub fn add_scan(
         &mut self,
         mime_type: &str,
-        page: u32,
+        (page, place): (u32, Place),
         notice: &str,
         write: impl FnOnce(&mut SinkWriter) -> Result<()>,
     ) -> Result<()> {
-        let index = self.store_scan(mime_type, page, write)?;
+        let index = self.store_scan(mime_type, page, place, write)?;
         if self.options.images {
             let mut picture = Text::new();
             picture.push_image(&format!("Page {page}"), &self.outcome.artifacts[index].path);
@@ -63,11 +63,11 @@ impl Draft<'_> {
     pub fn offer_scan(
         &mut self,
         mime_type: &str,
-        page: u32,
+        (page, place): (u32, Place),
         notice: Option<&str>,
         write: impl FnOnce(&mut SinkWriter) -> Result<()>,
     ) -> Result<()> {
-        let index = self.store_scan(mime_type, page, write)?;
+        let index = self.store_scan(mime_type, page, place, write)?;
         self.place_scan(index, notice)
     }
 
@@ -75,12 +75,24 @@ impl Draft<'_> {
         &mut self,
         mime_type: &str,
         page: u32,
+        place: Place,
         write: impl FnOnce(&mut SinkWriter) -> Result<()>,
     ) -> Result<usize> {
         let name = format!("scans/page-{page}.{}", extension(mime_type));
         let index = self.add_file(&name, mime_type, role::SCAN, write)?;
         self.outcome.artifacts[index].page = Some(page);
+        self.outcome.places.insert(self.outcome.artifacts[index].path.clone(), place);
         Ok(index)
+    }
+
+    /// Lets the last scan's text stand for all that was written from `offset` on, unless a
+    /// picture lies in between.
+    pub fn let_scan_replace_from(&mut self, offset: u64) {
+        if let [earlier @ .., scan] = &mut self.outcome.insertions[..]
+            && earlier.last().is_none_or(|it| it.offset + it.placeholder <= offset)
+        {
+            (scan.placeholder, scan.offset) = (scan.offset + scan.placeholder - offset, offset);
+        }
     }
 
     pub(crate) fn place_scan(&mut self, index: usize, notice: Option<&str>) -> Result<()> {

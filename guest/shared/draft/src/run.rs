@@ -39,7 +39,7 @@ impl<'a> Draft<'a> {
 /// Runs a format and writes `content.md` and its index. If the file turns out damaged, or a limit or the
 /// deadline strikes, after some text was written, that text is kept and marked as partial.
 pub fn convert(
-    format: Convert,
+    format: impl FnOnce(&dyn Source, &mut Draft) -> Result<()>,
     source: &dyn Source,
     mime_type: &str,
     context: &Context,

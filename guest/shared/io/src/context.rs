@@ -1,7 +1,7 @@
 //! What a preprocessor is told of the file before it.
 
 use crate::options::parse;
-use crate::{Options, Properties, Result, role};
+use crate::{Options, Place, Properties, Result, role};
 
 /// Which file a preprocessor has before it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,9 @@ pub struct Context {
     /// [`role::UPLOAD`], or the role of the artifact.
     pub role: String,
     pub page: Option<u32>,
+    pub place: Option<Place>,
+    /// Whether the preprocessor may answer with [`UNFINISHED`](crate::flag::UNFINISHED).
+    pub may_pause: bool,
     /// The name of the file that the artifact came out of.
     pub parent: Option<String>,
     /// Epoch milliseconds at which the host ends the call with `timeout`.
@@ -30,6 +33,8 @@ impl Context {
             attempt: 1,
             role: role::UPLOAD.into(),
             page: None,
+            place: None,
+            may_pause: false,
             parent: None,
             deadline: None,
             options,
@@ -46,6 +51,8 @@ impl Context {
                 "attempt" => context.attempt = parse(name, value)?,
                 "role" => context.role = value.clone(),
                 "page" => context.page = Some(parse(name, value)?),
+                "place" => context.place = Some(value.parse()?),
+                "mayPause" => context.may_pause = parse(name, value)?,
                 "parent" => context.parent = Some(value.clone()),
                 "deadline" => context.deadline = Some(parse(name, value)?),
                 _ => {}
@@ -62,6 +69,8 @@ impl Context {
             ("attempt", Some(self.attempt.to_string())),
             ("role", Some(self.role.clone())),
             ("page", self.page.map(|page| page.to_string())),
+            ("place", self.place.map(|place| place.to_string())),
+            ("mayPause", self.may_pause.then(|| true.to_string())),
             ("parent", self.parent.clone()),
             ("deadline", self.deadline.map(|at| at.to_string())),
         ]);

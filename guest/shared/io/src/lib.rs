@@ -14,6 +14,7 @@ pub mod names;
 mod options;
 mod outcome;
 mod pages;
+mod place;
 mod prepare;
 mod query;
 mod region;
@@ -29,8 +30,11 @@ pub use error::{Code, Error, Result};
 pub use limits::Limits;
 pub use meter::{Meter, Metered, piece_too_long};
 pub use options::{Chooser, HiddenText, Options, Properties, Revisions, property};
-pub use outcome::{Artifact, Insertion, NEEDS_OCR_ENDING, Outcome, Spent, Warning, flag, role};
+pub use outcome::{
+    Artifact, Insertion, NEEDS_OCR_ENDING, OCR_NAME, Outcome, Spent, Warning, flag, role,
+};
 pub use pages::PageSet;
+pub use place::Place;
 pub use prepare::{Drawing, ImageInfo, ImageTarget, PdfInfo};
 pub use query::{QueryAnswer, QueryTable};
 pub use region::Region;

@@ -1,5 +1,8 @@
 //! What a preprocessor answers.
 
+use crate::Place;
+use std::collections::BTreeMap;
+
 /// What a file is to the upload.
 pub mod role {
     /// The uploaded file itself; never an artifact's role.
@@ -25,6 +28,9 @@ pub mod role {
 /// Ends each notice that stands for text that is in a picture.
 pub const NEEDS_OCR_ENDING: &str = "needs OCR.";
 
+/// The name of Satchel's own OCR among the preprocessors.
+pub const OCR_NAME: &str = "satchel-ocr";
+
 /// What a reader of the content should know about it.
 pub mod flag {
     /// The file holds pictures.
@@ -37,6 +43,8 @@ pub mod flag {
     pub const TRUNCATED: &str = "truncated";
     /// No text was taken from the file.
     pub const ASSET_ONLY: &str = "assetOnly";
+    /// Only for the pipeline: a scan is read in part, and is to be offered again.
+    pub const UNFINISHED: &str = "unfinished";
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -93,6 +101,8 @@ pub struct Outcome {
     /// Pages or slides in the whole file.
     pub pages: Option<u32>,
     pub spent: Spent,
+    /// By the path of a scan.
+    pub places: BTreeMap<String, Place>,
 }
 
 impl Outcome {

@@ -19,7 +19,7 @@ impl Rect {
     }
 
     /// The smallest rectangle around all of them; empty if there are none.
-    pub(crate) fn around(rects: impl IntoIterator<Item = Self>) -> Self {
+    pub fn around(rects: impl IntoIterator<Item = Self>) -> Self {
         rects.into_iter().reduce(Self::union).unwrap_or_default()
     }
 

@@ -135,7 +135,7 @@ pub struct Bookmark {
 }
 
 /// One page's content.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Page {
     /// From 1. It tells a printed page number from other numbers in the margin.
     pub number: u32,
@@ -148,6 +148,8 @@ pub struct Page {
     pub comments: Vec<Comment>,
     pub tags: Vec<Tag>,
     pub bookmarks: Vec<Bookmark>,
+    /// For a scan that was straightened: where a rectangle is on the page as it is shown.
+    pub as_shown: Option<Box<dyn Fn(Rect) -> Rect>>,
     text: String,
     glyphs: Vec<(Glyph, Range<u32>)>,
     /// For each glyph up to the last that has any, whether it is struck or hidden.
@@ -229,6 +231,8 @@ impl Page {
     pub(crate) fn area(&self, rect: Rect, text_bytes: usize) -> Area {
         let [left, right] = [rect.left, rect.right].map(|x| x.min(self.width).max(0.0));
         let [top, bottom] = [rect.top, rect.bottom].map(|y| y.min(self.height).max(0.0));
+        let rect = Rect { left, top, right, bottom };
+        let Rect { left, top, right, bottom } = self.as_shown.as_ref().map_or(rect, |it| it(rect));
         Area { page: self.number, left, top, right, bottom, text_bytes: text_bytes as u32 }
     }
 

@@ -1,5 +1,5 @@
 import "../entry/workerd.js";
 
 export { routeToSession, SessionObject, type SessionObjectOptions } from "./object.js";
-export { r2Source } from "./r2-source.js";
+export { r2Files, r2Source } from "./r2-source.js";
 export { alarmWake, type CloudflareOptions, cloudflareStores } from "./stores.js";

@@ -14,6 +14,22 @@ export async function r2Source(bucket: R2Bucket, key: string): Promise<UploadSou
   return UploadSource.from(rangesOf(bucket, object));
 }
 
+/** The first thousand objects whose keys start with `prefix`, by the rest of their keys. */
+export async function r2Files(
+  bucket: R2Bucket,
+  prefix: string,
+): Promise<Record<string, UploadSource>> {
+  const { objects } = await retrying(() => bucket.list({ prefix })).catch((error) =>
+    Promise.reject(toSatchelError(error, "storage")),
+  );
+  return Object.fromEntries(
+    objects.map((object) => [
+      object.key.slice(prefix.length),
+      UploadSource.from(rangesOf(bucket, object)),
+    ]),
+  );
+}
+
 function rangesOf(bucket: R2Bucket, { key, size, etag, httpMetadata }: R2Object): RangeSource {
   async function get(offset: number, length: number): Promise<R2ObjectBody> {
     const object = await retrying(() =>

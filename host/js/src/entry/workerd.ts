@@ -1,4 +1,5 @@
 // Cloudflare Workers: the modules are compiled when the Worker is deployed.
+import ocr from "#ocr";
 import renderer from "#renderer";
 import workbench from "#workbench";
 import core from "../../generated/modules/core.js";
@@ -7,7 +8,7 @@ import { ISOLATE, installPlatform } from "../runtime/platform.js";
 
 declare const FixedLengthStream: new (length: number) => TransformStream<Uint8Array, Uint8Array>;
 
-const modules = { ...core, ...renderer, ...workbench };
+const modules = { ...core, ...ocr, ...renderer, ...workbench };
 
 async function loadModule(path: string): Promise<WebAssembly.Module> {
   const module = modules[path];

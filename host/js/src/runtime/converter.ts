@@ -22,14 +22,13 @@ export interface Converter {
   };
 }
 
-/** A component that parses files gets no function that would open a session: only what it is handed. */
-const imports = (current: () => Call) => ({ monitor: monitor(current) });
-
 const suspendingPool = new Pool(() => runtimeOptions().maxConverters);
 const blockingPool = new Pool(() => 1);
 
 /** Runs one export of a component that parses files, in the form that its call `suspends` for. */
-export function runnerOf<Exports>(name: Component<Call>["name"], world: World) {
+export function runnerOf<Exports>(name: Component<Call>["name"], world: World, more = {}) {
+  // It gets no function that would open a session: only what it is handed.
+  const imports = (current: () => Call) => ({ monitor: monitor(current), ...more });
   const suspending: Component<Call> = { name, world, suspends: true, imports };
   const blocking = { ...suspending, suspends: false };
   return <T>(call: Call, work: (exports: Exports) => T) =>

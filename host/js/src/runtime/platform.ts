@@ -1,5 +1,6 @@
 import { MIB } from "../bytes.js";
 import { SatchelError } from "../errors.js";
+import type { RangeSource } from "../source.js";
 
 /** What all Satchels and conversions of one process or isolate share. */
 export interface RuntimeOptions {
@@ -50,6 +51,8 @@ export interface Platform {
   bindsIoToRequests?: boolean;
   /** Whether the bundle was made without it. */
   lacksWorkbench?: boolean;
+  /** Lists the files in a folder on disk at once, and returns what opens them. */
+  listFolder?(path: string): () => Promise<Record<string, RangeSource>>;
   /** Makes a response keep its `content-length`. */
   withLength?(body: ReadableStream<Uint8Array>, length: number): ReadableStream<Uint8Array>;
 }

@@ -19,6 +19,8 @@ export interface RuntimeStats {
   converterInstances: number;
   /** Instances of the `files` component that were ever created. */
   filesInstances: number;
+  /** Instances of the `ocr` component that were ever created. */
+  ocrInstances: number;
   /** Instances of the renderer that were ever created. */
   rendererInstances: number;
   /** Instances of the workbench that were ever created. */
@@ -37,6 +39,7 @@ export const totals: RuntimeStats = {
   suspension: hasJspi ? "jspi" : "asyncify",
   converterInstances: 0,
   filesInstances: 0,
+  ocrInstances: 0,
   rendererInstances: 0,
   workbenchInstances: 0,
   peakMemoryBytes: 0,

@@ -8,7 +8,7 @@ use std::{env, fs};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-pub const NAMES: [&str; 4] = ["converter", "files", "renderer", "workbench"];
+pub const NAMES: [&str; 5] = ["converter", "files", "ocr", "renderer", "workbench"];
 /// Set, this leaves the HEIC decoder out.
 pub const WITHOUT_HEIC: &str = "SATCHEL_WITHOUT_HEIC";
 pub const TARGET: &str = "wasm32-unknown-unknown";

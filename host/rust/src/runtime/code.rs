@@ -47,6 +47,9 @@ pub const CONVERTER: Wasm = Wasm {
 pub const FILES: Wasm =
     Wasm { bytes: include_bytes!(env!("FILES_WASM")), digest: Cow::Borrowed(env!("FILES_DIGEST")) };
 
+pub const OCR: Wasm =
+    Wasm { bytes: include_bytes!(env!("OCR_WASM")), digest: Cow::Borrowed(env!("OCR_DIGEST")) };
+
 pub const RENDERER: Wasm = Wasm {
     bytes: include_bytes!(env!("RENDERER_WASM")),
     digest: Cow::Borrowed(env!("RENDERER_DIGEST")),

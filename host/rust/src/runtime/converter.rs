@@ -2,14 +2,15 @@
 //! nothing behind for the next.
 
 use super::code::{self, Wasm};
-use super::exports::preprocessor;
-use super::{Watch, sandbox::Sandbox, unloadable};
+use super::exports::{preprocessor, recognize};
+use super::{Accelerator, Watch, sandbox::Sandbox, unloadable};
 use crate::{Description, Job, Outcome, Result, clock};
 use std::sync::{Arc, LazyLock};
 use wasmtime::Store;
 use wasmtime::component::{Instance, InstancePre, Linker};
 
 static BUILT_IN: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::CONVERTER));
+static OCR: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::OCR));
 static RENDERER: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::RENDERER));
 static WORKBENCH: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::WORKBENCH));
 
@@ -33,6 +34,11 @@ impl Converter {
     /// So is this.
     pub fn workbench() -> Result<Self> {
         WORKBENCH.clone()
+    }
+
+    /// And this.
+    pub fn ocr() -> Result<Self> {
+        OCR.clone()
     }
 
     pub fn load(bytes: &[u8]) -> Result<Self> {
@@ -72,6 +78,32 @@ impl Converter {
             let folder = store.data_mut().table.push(Arc::clone(&job.folder))?;
             let (mime_type, context) = (&job.mime_type, &job.context);
             guest.preprocessor().call_process(store, chosen, source, mime_type, context, folder)
+        })?;
+        Ok(answer?.into())
+    }
+
+    /// Fails unless the models are among files of these names.
+    pub fn describe_ocr(&self, names: &[String]) -> Result<Description> {
+        let watch = Watch::new(DESCRIBE_MEMORY, None);
+        let (recognize::Description { name, mime_types, roles }, checked) =
+            self.run(&watch, clock::now() + DESCRIBE_MS, |store, instance| {
+                let guest = recognize::GuestIndices::new(&self.0)?.load(&mut *store, instance)?;
+                Ok((guest.call_describe(&mut *store)?, guest.call_check_models(store, names)?))
+            })?;
+        checked?;
+        Ok(Description::new(name, mime_types).roles(roles.iter().map(|role| role.as_str().into())))
+    }
+
+    pub fn read_scan(&self, accelerator: &Arc<Accelerator>, job: &Job) -> Result<Outcome> {
+        let answer = self.run(&job.watch, job.deadline, |store, instance| {
+            let guest = recognize::GuestIndices::new(&self.0)?.load(&mut *store, instance)?;
+            let Sandbox { table, accelerator: lent, .. } = store.data_mut();
+            *lent = Some(Arc::clone(accelerator));
+            let (source, folder) =
+                (table.push(job.source.clone())?, table.push(Arc::clone(&job.folder))?);
+            let models = accelerator.files.iter().map(|file| table.push(file.clone()));
+            let (names, models) = (&accelerator.names, models.collect::<Result<Vec<_>, _>>()?);
+            guest.call_read(store, source, &job.mime_type, names, &models, &job.context, folder)
         })?;
         Ok(answer?.into())
     }

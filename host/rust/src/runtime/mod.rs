@@ -1,5 +1,6 @@
 //! The wasmtime side: compiled code, instances, and the imports that they are given.
 
+mod accelerator;
 mod bindings;
 mod call;
 mod code;
@@ -13,6 +14,7 @@ mod stores;
 mod watch;
 mod workspace;
 
+pub use accelerator::Accelerator;
 pub use bindings::{exports::satchel::files as exports, satchel::files as wit};
 pub use call::{Call, Files, Services};
 pub use converter::Converter;

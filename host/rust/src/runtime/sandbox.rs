@@ -1,7 +1,8 @@
 //! What any instance may reach: the handles that it was given, its memory, and the monitor.
 
+use super::Accelerator;
 use super::watch::{Patience, Watch};
-use super::wit::{monitor, types, upload_source, workspace};
+use super::wit::{accelerator, monitor, types, upload_source, workspace};
 use crate::{Code, Error, Progress, Result, stores::Workspace};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 use wasmtime::component::{HasSelf, Linker, ResourceTable};
@@ -19,6 +20,8 @@ pub struct Sandbox {
     pub deadline: Option<u64>,
     /// Only `files` has it: a preprocessor reaches no session.
     pub workspace: Option<Arc<dyn Workspace>>,
+    /// Only `ocr` has it.
+    pub accelerator: Option<Arc<Accelerator>>,
     memory: u64,
     was_refused_memory: bool,
     last_words: Option<Error>,
@@ -39,6 +42,7 @@ impl Sandbox {
             watch,
             deadline: None,
             workspace: None,
+            accelerator: None,
             memory: 0,
             was_refused_memory: false,
             last_words: None,
@@ -47,6 +51,7 @@ impl Sandbox {
 
     pub fn add_to_linker<T: AsMut<Self>>(linker: &mut Linker<T>) -> wasmtime::Result<()> {
         types::add_to_linker::<T, HasSelf<Self>>(linker, Self::enter)?;
+        accelerator::add_to_linker::<T, HasSelf<Self>>(linker, Self::enter)?;
         monitor::add_to_linker::<T, HasSelf<Self>>(linker, Self::enter)?;
         upload_source::add_to_linker::<T, HasSelf<Self>>(linker, Self::enter)?;
         workspace::add_to_linker::<T, HasSelf<Self>>(linker, Self::enter)

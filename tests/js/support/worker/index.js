@@ -1,7 +1,13 @@
 // The routes, open to all, and a few more through which tests look inside the isolate.
 import { DurableObject } from "cloudflare:workers";
-import { builtins, convert, createSatchel, memoryStores, runtimeStats } from "satchel-wasm";
-import { cloudflareStores, r2Source, routeToSession, SessionObject } from "satchel-wasm/cloudflare";
+import { builtins, convert, createSatchel, memoryStores, ocr, runtimeStats } from "satchel-wasm";
+import {
+  cloudflareStores,
+  r2Files,
+  r2Source,
+  routeToSession,
+  SessionObject,
+} from "satchel-wasm/cloudflare";
 import { storeContract } from "../store-contract.js";
 
 let r2Calls = 0;
@@ -29,10 +35,28 @@ function stalling(bucket) {
   return { name: "stalling", mimeTypes: ["text/plain"], roles: ["upload"], process };
 }
 
+/** Never begins page 2 in the first run, and leaves a mark in R2 for each page that it reads. */
+function watchedOcr(bucket) {
+  const reader = ocr({ models: () => r2Files(bucket, "models/") });
+  async function process(source, mimeType, context) {
+    if (context.page === 2 && context.attempt === 1) {
+      await bucket.put("stalled", "");
+      await scheduler.wait(3_600_000);
+    }
+    await bucket.put(`read/${context.page}-in-run-${context.attempt}`, "");
+    return reader.process(source, mimeType, context);
+  }
+  return { ...reader, process };
+}
+
 export class Files extends SessionObject {
   options() {
-    const { BLOBS, STALL, SESSIONS: namespace } = this.env;
-    const preprocessors = [...(STALL ? [stalling(BLOBS)] : []), ...builtins()];
+    const { BLOBS, OCR, STALL, SESSIONS: namespace } = this.env;
+    const preprocessors = [
+      STALL && stalling(BLOBS),
+      OCR && watchedOcr(BLOBS),
+      ...builtins(),
+    ].filter(Boolean);
     return {
       bucket: counted(BLOBS),
       namespace,

@@ -3,8 +3,9 @@
 use crate::Session;
 use crate::journal::{StoredArtifact, StoredWarning, TypedLog};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use satchel_io::{Error, Folder, Insertion, Limits, Outcome, Result, read_all};
-use satchel_pipeline::Ledger;
+use satchel_io::names::INDEX;
+use satchel_io::{Error, Folder, Insertion, Limits, Outcome, Result, Source, read_all};
+use satchel_pipeline::{Ledger, open_index};
 use serde::{Deserialize, Serialize};
 
 /// As base64, this stays under the 1 MiB of an event.
@@ -14,10 +15,24 @@ const CHUNK_BYTES: usize = 512 << 10;
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 enum Kept {
-    Summary { flags: Vec<String>, warnings: Vec<StoredWarning>, pages: Option<u32> },
-    Insertion { offset: u64, placeholder: u64, artifact: u32 },
-    File { artifact: StoredArtifact },
-    Chunk { base64: String },
+    Summary {
+        flags: Vec<String>,
+        warnings: Vec<StoredWarning>,
+        pages: Option<u32>,
+    },
+    Insertion {
+        offset: u64,
+        placeholder: u64,
+        artifact: u32,
+    },
+    File {
+        artifact: StoredArtifact,
+    },
+    /// The index of the content, which has its boxes. It comes last.
+    Index,
+    Chunk {
+        base64: String,
+    },
 }
 
 pub(super) struct RunLedger<'a> {
@@ -53,6 +68,7 @@ impl Ledger for RunLedger<'_> {
                     answer.artifacts.push(artifact.into());
                     files.push(Vec::new());
                 }
+                Kept::Index => files.push(Vec::new()),
                 Kept::Chunk { base64 } => {
                     let file = files.last_mut();
                     file.and_then(|file| STANDARD.decode_vec(base64, file).ok())
@@ -60,8 +76,9 @@ impl Ledger for RunLedger<'_> {
                 }
             }
         }
-        for (artifact, bytes) in answer.artifacts.iter().zip(files) {
-            folder.write_file(&artifact.path, &bytes)?;
+        let paths = answer.artifacts.iter().map(|artifact| artifact.path.as_str());
+        for (path, bytes) in paths.chain([INDEX]).zip(files) {
+            folder.write_file(path, &bytes)?;
         }
         Ok((version > 0).then_some(answer))
     }
@@ -81,9 +98,11 @@ impl Ledger for RunLedger<'_> {
         }
         for artifact in &answer.artifacts {
             events.push(Kept::File { artifact: artifact.clone().into() });
-            let bytes = read_all(&*folder.open(&artifact.path)?, max, "answer")?;
-            let encode = |chunk| Kept::Chunk { base64: STANDARD.encode(chunk) };
-            events.extend(bytes.chunks(CHUNK_BYTES).map(encode));
+            events.extend(chunks(&*folder.open(&artifact.path)?, max)?);
+        }
+        if let Some(index) = open_index(folder, INDEX)?.filter(|index| index.size() <= max) {
+            events.push(Kept::Index);
+            events.extend(chunks(&*index, max)?);
         }
         self.log(key).append(0, &events, &tag(self.upload_id), None).map(drop)
     }
@@ -97,6 +116,11 @@ impl Session<'_> {
     pub(super) fn forget_answers(&self, upload_id: &str) -> Result<()> {
         self.remove_logs(&tag(upload_id))
     }
+}
+
+fn chunks(file: &dyn Source, max_bytes: u64) -> Result<Vec<Kept>> {
+    let encode = |chunk| Kept::Chunk { base64: STANDARD.encode(chunk) };
+    Ok(read_all(file, max_bytes, "answer")?.chunks(CHUNK_BYTES).map(encode).collect())
 }
 
 fn tag(upload_id: &str) -> String {

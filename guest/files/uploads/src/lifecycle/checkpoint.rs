@@ -16,6 +16,7 @@ enum Item {
     Artifact(StoredArtifact),
     Insertion(u64, u64, u32),
     Warning(StoredWarning),
+    Place(String, String),
     Child(usize, Child),
 }
 
@@ -48,13 +49,14 @@ impl Session<'_> {
 }
 
 fn items_of(Frame { label, own, outcome, children }: Frame) -> impl Iterator<Item = Item> {
-    let Outcome { artifacts, insertions, flags, warnings, pages, .. } = outcome;
+    let Outcome { artifacts, insertions, flags, warnings, pages, places, .. } = outcome;
     let insertion = |it: Insertion| Item::Insertion(it.offset, it.placeholder, it.artifact);
     [Item::Frame { label, own, flags, pages }]
         .into_iter()
         .chain(artifacts.into_iter().map(|artifact| Item::Artifact(artifact.into())))
         .chain(insertions.into_iter().map(insertion))
         .chain(warnings.into_iter().map(|warning| Item::Warning((&warning).into())))
+        .chain(places.into_iter().map(|(path, place)| Item::Place(path, place.to_string())))
         .chain(children.into_iter().map(|(index, child)| Item::Child(index, child)))
 }
 
@@ -77,6 +79,9 @@ fn assemble(events: Vec<String>, wanted_round: u32) -> Option<Checkpoint> {
                 }
                 Item::Warning(warning) => {
                     frames.last_mut()?.outcome.warnings.push((&warning).into())
+                }
+                Item::Place(path, place) => {
+                    frames.last_mut()?.outcome.places.insert(path, place.parse().ok()?);
                 }
                 Item::Child(index, child) => drop(frames.last_mut()?.children.insert(index, child)),
             }

@@ -119,7 +119,8 @@ fn toy(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     if let Some(pages) = text.strip_prefix("SCAN ") {
         return (1..=pages.parse().unwrap()).try_for_each(|page| {
             draft.block(&Block::Page(page))?;
-            draft.add_scan(media::PNG, page, "A scan.", |file| file.put(b"pixels"))
+            let place = satchel_io::Place::new((612, 792), satchel_io::Region::WHOLE);
+            draft.add_scan(media::PNG, (page, place), "A scan.", |file| file.put(b"pixels"))
         });
     }
     match text.as_str() {

@@ -20,6 +20,9 @@ limits! {
         max_cells "maxCells" = 50_000_000,
         /// Embedded images kept from one file. A host may pay a model for each.
         max_images "maxImages" = 200,
+        /// Scans of one file that Satchel's own OCR reads. Each takes seconds, which count neither
+        /// as work nor against an upload's timeout.
+        max_ocr_pages "maxOcrPages" = 2_000,
         /// Pixels of one image, checked before it is decoded.
         max_pixels "maxPixels" = 120_000_000,
         /// Bytes that one decoded image may take. Unless set, five eighths of the host's memory

@@ -1,7 +1,9 @@
 //! The flags that bound a conversion.
 
-use satchel::{Builder, Options, Result, Satchel, UploadSource};
+use satchel::{Builder, OcrModels, Options, Result, Satchel, UploadSource, builtins, ocr};
 use std::{path::PathBuf, time::Duration};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -10,9 +12,17 @@ pub struct Limits {
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     max_memory: Option<u32>,
 
-    /// Time for one file, with all that is inside it
-    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
-    timeout: Duration,
+    /// Time for one file, with all that is inside it [default: 600, OCR aside]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+
+    /// Read scans and photos with the PP-OCR models in this folder
+    #[arg(long, value_name = "MODELS_DIR", help_heading = None)]
+    ocr: Option<PathBuf>,
+
+    /// Threads for OCR; with 0, it runs inside the sandbox [default: one for each core]
+    #[arg(long, value_name = "COUNT", requires = "ocr", help_heading = None)]
+    ocr_threads: Option<usize>,
 
     /// A font for text that no other font at hand can show (repeatable)
     #[arg(long, value_name = "FILE", help_heading = None)]
@@ -25,10 +35,17 @@ pub struct Limits {
 
 impl Limits {
     pub fn builder(&self) -> Result<Builder> {
-        let settings = Options::new().timeout(self.timeout);
+        // Without one for the whole, each step has its own, and so a long scan has the time it needs.
+        let timeout = self.timeout.or(self.ocr.is_none().then_some(DEFAULT_TIMEOUT));
+        let settings = timeout.into_iter().fold(Options::new(), Options::timeout);
         let settings = self.set.iter().fold(settings, |all, (name, value)| all.set(name, value));
         let fonts = self.font.iter().map(UploadSource::from_path).collect::<Result<Vec<_>>>()?;
-        let builder = Satchel::builder().settings(settings).fonts(fonts);
+        let mut builder = Satchel::builder().settings(settings).fonts(fonts);
+        if let Some(folder) = &self.ocr {
+            let models = OcrModels::from_folder(folder)?;
+            let models = self.ocr_threads.into_iter().fold(models, OcrModels::threads);
+            builder = builder.preprocessors([vec![ocr(models)?], builtins()].concat());
+        }
         Ok(match self.max_memory {
             Some(mib) => builder.max_memory(u64::from(mib) << 20),
             None => builder,

@@ -1,0 +1,121 @@
+//! Finds the rules of tables: thin, long runs that are darker than what lies on both sides.
+
+use crate::Grey;
+use crate::blobs;
+use crate::geometry::Point;
+use satchel_layout::{Rect, Shape};
+
+/// The page is searched in so many pixels to a point, but in no more than so many.
+const RESOLUTION: f32 = 1.6;
+const MAX_AREA: f32 = 2.0e6;
+/// In pixels: how far to each side of a rule its paper is looked for.
+const SIDE: usize = 3;
+const MIN_CONTRAST: u8 = 30;
+/// In pixels: a rule goes on across a gap such as another rule or a dotted line leaves.
+const MAX_GAP: usize = 4;
+/// In points: a level rule is longer than a dash, and an upright one than a bracket.
+const MIN_LEVEL: f32 = 25.0;
+const MIN_UPRIGHT: f32 = 13.0;
+/// What is wider than so many points, plus a share of its length, is a curve or a picture.
+const MAX_WIDTH: f32 = 4.0;
+const MAX_DRIFT: f32 = 0.02;
+/// In points: how far a rule is drawn out, so that it meets those that it ends at.
+const OVERSHOOT: f32 = 1.5;
+/// Between points of the page that are so many pixels apart, its bend does not show.
+const STRAIGHT: usize = 32;
+
+/// `words` are the boxes of the text, and `in_picture` places a point of the page.
+pub fn find(
+    picture: &Grey,
+    size: Point,
+    in_picture: impl Fn(Point) -> Point,
+    words: &[Rect],
+) -> Vec<Shape> {
+    let scale = RESOLUTION.min((MAX_AREA / (size.x * size.y)).sqrt());
+    let page = darkest(picture, size * scale, |at| in_picture(at * (1.0 / scale)));
+    let mut rules = Vec::new();
+    for is_level in [true, false] {
+        let mut marks = ridges(&page, is_level);
+        words.iter().for_each(|word| erase(&mut marks, *word, scale));
+        close_gaps(&mut marks, is_level);
+        blobs::each(marks, 1, |marks| {
+            let points =
+                marks.iter().map(|it| [it.x, it.y].map(|at| (f32::from(at) + 0.5) / scale));
+            let points = points.map(|[x, y]| if is_level { (x, y) } else { (y, x) });
+            let middle = points.clone().map(|(_, across)| across).sum::<f32>() / marks.len() as f32;
+            let around =
+                Rect::around(points.map(|(along, across)| Rect::new(along, across, along, across)));
+            let (from, to) = (around.left - OVERSHOOT, around.right + OVERSHOOT);
+            if around.height() < MAX_WIDTH + MAX_DRIFT * around.width() {
+                match is_level {
+                    true if around.width() >= MIN_LEVEL => {
+                        rules.push(Rect::new(from, middle, to, middle))
+                    }
+                    false if around.width() >= MIN_UPRIGHT => {
+                        rules.push(Rect::new(middle, from, middle, to))
+                    }
+                    _ => {}
+                }
+            }
+        });
+    }
+    rules.into_iter().map(Shape::Rule).collect()
+}
+
+/// A straight copy in which each pixel is the darkest of those that it covers, so that a hairline
+/// stays.
+fn darkest(picture: &Grey, size: Point, in_picture: impl Fn(Point) -> Point) -> Grey {
+    let [width, height] = [size.x, size.y].map(|side| (side as usize).clamp(1, u16::MAX.into()));
+    let (mut pixels, rows) = (Vec::with_capacity(width * height), picture.height());
+    for y in 0..height {
+        for left in (0..width).step_by(STRAIGHT) {
+            let [from, to] = [left, left + STRAIGHT]
+                .map(|x| in_picture(Point::new(x as f32 + 0.5, y as f32 + 0.5)));
+            let step = (to - from) * (1.0 / STRAIGHT as f32);
+            let (side, half) = ((step.length().ceil() as usize).min(8), step.length() / 2.0);
+            pixels.extend((0..STRAIGHT.min(width - left)).map(|x| {
+                let at = from + step * x as f32;
+                let range = |at: f32, count: usize| {
+                    let start = ((at - half + 0.5) as usize).min(count - 1);
+                    start..(start + side).min(count)
+                };
+                let columns = range(at.x, picture.width);
+                let covered = range(at.y, rows)
+                    .flat_map(|y| &picture.pixels[y * picture.width..][columns.clone()]);
+                covered.copied().min().unwrap_or(u8::MAX)
+            }));
+        }
+    }
+    Grey { width, pixels }
+}
+
+fn ridges(page: &Grey, is_level: bool) -> Grey {
+    let side = if is_level { SIDE * page.width } else { SIDE };
+    let is_ridge = |(index, own): (usize, &u8)| {
+        let is_lighter = |at: usize| {
+            page.pixels.get(at).is_some_and(|it| it.saturating_sub(*own) >= MIN_CONTRAST)
+        };
+        u8::from(is_lighter(index.wrapping_sub(side)) && is_lighter(index + side))
+    };
+    Grey { width: page.width, pixels: page.pixels.iter().enumerate().map(is_ridge).collect() }
+}
+
+fn erase(marks: &mut Grey, Rect { left, top, right, bottom }: Rect, scale: f32) {
+    let pixel = |at: f32| (at * scale + 0.5) as usize;
+    let right = pixel(right).min(marks.width);
+    for row in marks.pixels.chunks_mut(marks.width).take(pixel(bottom)).skip(pixel(top)) {
+        row[pixel(left).min(right)..right].fill(0);
+    }
+}
+
+fn close_gaps(marks: &mut Grey, is_level: bool) {
+    let step = if is_level { 1 } else { marks.width };
+    for index in 0..marks.pixels.len() {
+        if marks.pixels[index] == 1
+            && let Some(gap) =
+                (1..=MAX_GAP + 1).find(|it| marks.pixels.get(index + it * step) == Some(&1))
+        {
+            (1..gap).for_each(|it| marks.pixels[index + it * step] = 2);
+        }
+    }
+}
