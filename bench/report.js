@@ -53,6 +53,23 @@ function queryTable(engines) {
   return table(["Engine", "CPU from `rows1m.csv` to a grouped sum"], rows);
 }
 
+function ocrTable(engines) {
+  const rows = engines.map(({ name, f1, order, seconds, ratio, memory }) => [
+    ...[name, f1, order],
+    `${time(seconds)} (${times(ratio)})`,
+    mebibytes(memory),
+  ]);
+  return table(["Engine", "F1", "Order", "CPU for the median page", "Most memory"], rows);
+}
+
+function layoutTable(converters) {
+  const rows = Object.entries(converters).map(([name, { order, tables, headings }]) => [
+    name,
+    ...[order, tables, headings].map((score) => score.toFixed(3)),
+  ]);
+  return table(["Converter", "Reading order", "Tables", "Headings"], rows);
+}
+
 function qualityTable(quality) {
   const rows = Object.entries(quality).map(([name, { failure, pdf, all, tables }]) => [
     name,
@@ -77,6 +94,8 @@ export function blocks(results, limit) {
     folder: folder && folderTable(folder),
     pages: results.pages && pagesTable(results.pages),
     query: results.query && queryTable(results.query),
+    ocr: results.ocr && ocrTable(results.ocr),
+    layout: results.layout && layoutTable(results.layout),
     quality: quality && qualityTable(quality),
     sessions: results.sessions?.table,
     machine: machine(),

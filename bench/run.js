@@ -13,7 +13,7 @@ const USAGE = `cargo xtask bench [FOLDER] [OPTIONS]
 
   FOLDER           Everyday files, such as ../shared/corpus
   --large FOLDER   Large files; otherwise ../shared/big/generate.py makes them
-  --only LIST      Of ${Object.keys(SECTIONS).join(",")}; the last two run only when named
+  --only LIST      Of ${Object.keys(SECTIONS).join(",")}; the last four run only when named
   --without LIST   Of ${PEERS.map(({ name }) => name).join(",")}
   --rounds N       Runs of each tool on a large file (3)
   --limit SECONDS  CPU time that a peer may take for a file (15)

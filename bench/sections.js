@@ -8,6 +8,8 @@ import { pdf } from "../tests/js/support/fixtures.js";
 import { scratchFolder } from "../tests/js/support/helpers.js";
 import { bundle, startWorkerd } from "../tests/js/support/workerd.js";
 import { generate, ROOT } from "./install.js";
+import { layout } from "./layout/index.js";
+import { ocr } from "./ocr.js";
 import { quality } from "./quality.js";
 import { median, race } from "./race.js";
 import * as tools from "./tools.js";
@@ -166,4 +168,4 @@ function sessions() {
 }
 
 export const USUAL = { manuals, large, folder, pages, query, scale, model, startup, size };
-export const SECTIONS = { ...USUAL, quality, sessions };
+export const SECTIONS = { ...USUAL, ocr, layout, quality, sessions };

@@ -7,7 +7,7 @@ import { Worker } from "./worker.js";
 
 export const CLI = process.env.SATCHEL_CLI ?? join(ROOT, "target/release/satchel");
 
-const VERSIONS = { anydoc: "0.2.4", markitdown: "0.1.10", pymupdf4llm: "2.2" };
+const VERSIONS = { anydoc: "0.2.4", markitdown: "0.1.10", pymupdf4llm: "2.2", rapidocr: "3.10.0" };
 export const OFFICE = "doc docx odp ods odt ppt pptx rtf xls xlsb xlsm xlsx".split(" ");
 const ANYDOC_TYPES = [...OFFICE, "csv", "epub", "pdf"];
 
@@ -125,6 +125,38 @@ export function renderers(folder) {
     program("pdftoppm, not compressed", poppler()),
   ];
 }
+
+const MODELS = process.env.SATCHEL_MODELS ?? join(ROOT, "target/models");
+const TESSERACT_LANGUAGES = { en: "eng", fr: "fra", de: "deu", zh: "chi_sim", ja: "jpn" };
+const rapidocr = pythonLibrary("rapidocr", "rapidocr");
+
+/** Each reads a picture on one thread. Only tesseract is told the language. */
+export const OCR_ENGINES = [
+  {
+    ...rapidocr,
+    name: "onnxruntime, through RapidOCR",
+    install: () => pip("onnxruntime") && pip("opencv-python-headless") && rapidocr.install(),
+  },
+  {
+    name: "Satchel, native",
+    run: (path) =>
+      programs.ask({ command: [CLI, "convert", path, "--ocr", MODELS, "--ocr-threads", "1"] }),
+  },
+  {
+    name: "Satchel, wasm under V8",
+    run: (path) => node.ask({ name: "ocr", path, models: MODELS }),
+  },
+  {
+    name: "tesseract",
+    install: () => spawnSync("tesseract", ["--version"]).status === 0,
+    run(path, _, language) {
+      const flags = ["--psm", "1", "-l", TESSERACT_LANGUAGES[language]];
+      return programs.ask({
+        command: ["env", "OMP_THREAD_LIMIT=1", "tesseract", path, "-", ...flags],
+      });
+    },
+  },
+];
 
 const groupedSum = (table) => `SELECT City, sum(Quantity * Price) FROM "${table}" GROUP BY City`;
 

@@ -28,7 +28,18 @@ def anydoc():
     return anydoc.to_markdown
 
 
-LIBRARIES = {load.__name__: functools.cache(load) for load in (markitdown, pymupdf4llm, anydoc)}
+def rapidocr():
+    import cv2
+    from rapidocr import RapidOCR
+
+    cv2.setNumThreads(1)
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    engine = RapidOCR(params={**threads, "Global.log_level": "error"})
+    return lambda path: "\n".join(engine(path).txts or [])
+
+
+LOADERS = (markitdown, pymupdf4llm, anydoc, rapidocr)
+LIBRARIES = {load.__name__: functools.cache(load) for load in LOADERS}
 
 
 def call(library, path):

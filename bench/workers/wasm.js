@@ -4,7 +4,15 @@ import { createWriteStream, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import { convert, createSatchel, render, runtimeStats } from "satchel-wasm";
+import {
+  builtins,
+  configureRuntime,
+  convert,
+  createSatchel,
+  ocr,
+  render,
+  runtimeStats,
+} from "satchel-wasm";
 import { diskStores } from "satchel-wasm/node";
 import { ANYDOC_WASM, FLOOR_WASM } from "../install.js";
 
@@ -31,6 +39,13 @@ const JOBS = {
     const options = { filename: basename(path), signal };
     const [{ capabilities, stats }, seconds] = await timed(() => convert(bytes, options));
     return { capabilities, stats, seconds };
+  },
+
+  async ocr({ path, models }) {
+    configureRuntime({ maxMemoryBytes: 64 << 20 });
+    const [bytes, preprocessors] = [readFileSync(path), [ocr({ models }), ...builtins()]];
+    const [{ markdown, stats }, seconds] = await timed(() => convert(bytes, { preprocessors }));
+    return { output: markdown, seconds, memory: stats.peakMemoryBytes };
   },
 
   async render({ path }) {
