@@ -3,6 +3,7 @@
 use crate::content::{Interpreter, Shared};
 use crate::file::{Document, PageEntry, Pages};
 use crate::gaps::{FEW_GLYPHS, Gaps};
+use crate::image::check_boxes;
 use crate::outline::Outline;
 use crate::pictures::{self, Pictures};
 use crate::sheet::Sheet;
@@ -110,7 +111,9 @@ impl Converter<'_> {
         sheet.has_hidden_text = has_hidden;
         document.spend(work);
         sheet.drop_debris();
+        sheet.page.straighten();
         sheet.is_damaged = page.is_empty() || document.losses() > losses;
+        check_boxes::read(document, sheet);
         document.check()
     }
 

@@ -14,6 +14,8 @@ use satchel_layout::{Rect, Shape};
 
 /// Fewer unreadable glyphs than this, or than a tenth of a page's, are symbols and not words.
 pub const FEW_GLYPHS: usize = 12;
+/// Unreadable glyphs of fewer kinds than this are the marks of a chart or the ornaments of a border.
+const FEW_KINDS: u32 = 5;
 /// So many letter-sized shapes on a page with little text are a few lines that were drawn.
 const MANY_OUTLINES: usize = 80;
 
@@ -77,7 +79,9 @@ impl Gaps {
         draft: &mut Draft,
     ) -> Result<()> {
         let (number, read) = (entry.number, sheet.page.glyph_count());
-        let lacks_words = sheet.unreadable > read || sheet.unreadable >= FEW_GLYPHS.max(read / 10);
+        let are_words = sheet.unreadable_codes.count_ones() >= FEW_KINDS;
+        let lacks_words = (sheet.unreadable > read && (are_words || read < FEW_GLYPHS))
+            || (are_words && sheet.unreadable >= FEW_GLYPHS.max(read / 10));
         // Large letters cannot be told from other curves.
         let has_curves = || sheet.page.shapes.iter().any(|it| matches!(it, Shape::Drawing(_)));
         let is_drawn = (sheet.outlines >= MANY_OUTLINES && read < sheet.outlines / 8)
@@ -94,7 +98,7 @@ impl Gaps {
                 // OCR reads the little that was decoded once more.
                 draft.let_scan_replace_from(page_start);
             }
-        } else if sheet.unreadable > 0 {
+        } else if sheet.unreadable > 0 || sheet.page.text().contains(char::REPLACEMENT_CHARACTER) {
             self.symbols.push(number);
         }
         Ok(())

@@ -39,6 +39,8 @@ pub struct Sheet {
     pub attachments: Vec<Dict>,
     /// Glyphs whose font does not tell their text.
     pub unreadable: usize,
+    /// A bit for each of their codes, which tells words from one sign that is repeated.
+    pub unreadable_codes: u64,
     /// Small filled shapes with curves, as letters that were turned into paths are.
     pub outlines: usize,
     /// Whether there is invisible text, as OCR programs lay over a scan.

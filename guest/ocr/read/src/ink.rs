@@ -92,7 +92,12 @@ impl Ink {
         let bottom = (fullest + 1..rows.len()).find(is_under(bottom_share)).unwrap_or(rows.len());
         let (body, em) = (&rows[top..bottom], (bottom - top) as f32 / height);
         // Typefaces differ, and so does the detector's idea of a line. Their mean is the steadiest.
-        let em = if (em / USUAL_EM).ln().abs() < 0.5 { (em * USUAL_EM).sqrt() } else { USUAL_EM };
+        let em = match em / USUAL_EM {
+            0.6..1.65 => (em * USUAL_EM).sqrt(),
+            // The detector has taken a ruled cell for the line in it.
+            0.33..0.6 if text.iter().any(|it| it.is_alphanumeric()) => em,
+            _ => USUAL_EM,
+        };
 
         let runs = body.iter().flat_map(|row| row.split(|it| *it >= threshold));
         let mut widths: Vec<_> = runs.map(<[u8]>::len).filter(|width| *width > 0).collect();

@@ -120,7 +120,7 @@ pub fn under(base: &str, mark: &str) -> String {
     }
 }
 
-fn is_function(name: &str) -> bool {
+pub fn is_function(name: &str) -> bool {
     name.len() > 1 && FUNCTIONS.split(' ').any(|known| known == name)
 }
 

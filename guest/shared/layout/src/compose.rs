@@ -2,12 +2,13 @@
 
 use crate::columns::{self, Item};
 use crate::flow::{Flow, marker};
-use crate::geometry::sort_by;
+use crate::geometry::{Rect, sort_by};
 use crate::parts::{self, Part};
+use crate::running_text;
 use crate::scene::Scene;
 use crate::sizes::Sizes;
 use crate::table::ruled::{self, Lattice};
-use crate::table::{OpenTable, Table, tagged, unruled};
+use crate::table::{OpenTable, Table, chart, tagged, unruled};
 use crate::text::{Line, Span, lines};
 use satchel_document::{Area, Block, Role, Style, Text};
 use satchel_io::Result;
@@ -31,11 +32,12 @@ pub(crate) fn compose(
     scene: &Scene,
     mut spans: Vec<Span>,
     lattices: &[Lattice],
+    panels: &[Rect],
     sizes: &Sizes,
     body: f32,
     carried: Option<OpenTable>,
 ) -> Result<(Vec<Part>, Option<OpenTable>)> {
-    let mut tables = Vec::new();
+    let mut tables = chart::take(scene, &mut spans)?;
     for lattice in lattices.iter().take_while(|_| !scene.is_over_work_limit()) {
         tables.extend(ruled::take(scene, lattice, &mut spans)?);
     }
@@ -48,7 +50,7 @@ pub(crate) fn compose(
 
     let mut tables: Vec<Option<Table>> = tables.into_iter().map(Some).collect();
     let (mut flow, mut open) = (Flow::new(scene, sizes, body), Tables { carried, last: None });
-    for region in columns::regions(scene, items)? {
+    for region in columns::regions(scene, items, panels)? {
         let take = |item: &Item| {
             if let Item::Table(_, index) = item { tables[*index].take() } else { None }
         };
@@ -63,7 +65,7 @@ pub(crate) fn compose(
     }
     let last = open.last.filter(|(_, end)| are_passed_over(&flow.parts[*end..]));
     parts::follow_tags(&mut flow.parts, scene.structure);
-    Ok((parts::mend(flow.parts, scene.vocabulary), last.map(|(table, _)| table)))
+    Ok((running_text::mend(flow.parts, scene.vocabulary), last.map(|(table, _)| table)))
 }
 
 /// Reads the text of a column, with the tables that were found in it in their places.
@@ -83,18 +85,43 @@ fn read_column(
         open.add(scene, table, &mut flow.parts);
         rest = &rest[count..];
     }
+    // Each table with the lines between it and the one before.
+    let mut pieces: Vec<(&[Line], Table)> = Vec::new();
+    let mut last = &rest[..0];
     for table in tables.into_iter().map(Some).chain([None]) {
         let limit = table.as_ref().map_or(f32::MAX, |table| table.rect.center_y());
         let (above, below) = rest.split_at(rest.partition_point(|line| line.baseline() < limit));
         let mut next = 0;
         for (range, table) in unruled::find(scene, above)? {
-            flow.read(&above[next..range.start])?;
-            open.add(scene, table, &mut flow.parts);
+            add_piece(scene, &mut pieces, &above[next..range.start], table)?;
             next = range.end;
         }
-        flow.read(&above[next..])?;
-        table.into_iter().for_each(|table| open.add(scene, table, &mut flow.parts));
+        match table {
+            Some(table) => add_piece(scene, &mut pieces, &above[next..], table)?,
+            None => last = &above[next..],
+        }
         rest = below;
+    }
+    for (before, table) in pieces {
+        flow.read(before)?;
+        open.add(scene, table, &mut flow.parts);
+    }
+    flow.read(last)
+}
+
+fn add_piece<'a>(
+    scene: &Scene,
+    pieces: &mut Vec<(&'a [Line<'a>], Table)>,
+    before: &'a [Line<'a>],
+    table: Table,
+) -> Result<()> {
+    if let Some((_, above)) = pieces.last_mut().filter(|_| !scene.is_over_work_limit())
+        && let Some(joined) = above.joined(scene, before, &table)?
+    {
+        *above = joined;
+    } else {
+        let (table, count) = table.with_heads(scene, before)?.unwrap_or((table, 0));
+        pieces.push((&before[..before.len() - count], table));
     }
     Ok(())
 }

@@ -2,6 +2,9 @@
 
 use crate::{Direction, Glyph, Page};
 
+/// In ems: how far a turned line's baseline lies from the middle of its upright glyphs.
+const VERTICAL_BASELINE: f32 = 0.3;
+
 /// A rectangle in points. The origin is the top left corner of the page as a reader sees it
 /// (after `/Rotate` and the crop box), and `y` grows downwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -118,7 +121,10 @@ impl Frame {
     #[inline]
     pub fn origin(self, glyph: &Glyph) -> (f32, f32) {
         let is_centered = glyph.direction == Direction::Vertical;
-        self.point(if is_centered { glyph.x - 0.3 * glyph.size } else { glyph.x }, glyph.y)
+        self.point(
+            if is_centered { glyph.x - VERTICAL_BASELINE * glyph.size } else { glyph.x },
+            glyph.y,
+        )
     }
 
     /// A rectangle of the page in this frame.

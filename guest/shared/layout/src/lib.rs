@@ -6,9 +6,10 @@
 //! |---|---|
 //! | Glyphs become words, and words spans | `text` |
 //! | Running headers, page numbers and line numbers are set aside | `furniture`, `line_numbers` |
-//! | Ruled and tagged tables are taken out | `table` |
-//! | The rest is cut into columns | `columns` |
-//! | Each column is read as unruled tables, headings, lists, code and paragraphs | `table`, `flow` |
+//! | Charts, and ruled and tagged tables, are taken out | `table` |
+//! | The rest is cut into panels and columns | `panels`, `columns` |
+//! | Each column is read as unruled tables, headings, lists, code, formulas and paragraphs | `table`, `flow` |
+//! | Paragraphs that a column or a page has cut are brought together | `running_text` |
 //! | Pictures and comments are put in, and all is written | `parts` |
 //!
 //! Distances are in ems of the text at hand unless they are said to be in points.
@@ -20,13 +21,17 @@ mod furniture;
 mod geometry;
 mod line_numbers;
 mod page;
+mod panels;
 mod parts;
 mod rules;
+mod running_text;
 mod scene;
+mod shading;
 mod sizes;
 mod structure;
 mod table;
 mod text;
+mod tilt;
 
 pub use geometry::Rect;
 pub use page::{
@@ -37,10 +42,12 @@ use furniture::{Furniture, PageText};
 use geometry::Frame;
 use parts::Part;
 use rules::Rules;
+use running_text::OpenParagraph;
 use satchel_document::Block;
 use satchel_draft::Draft;
 use satchel_io::{Budget, Result};
 use scene::Scene;
+use shading::Shading;
 use sizes::Sizes;
 use structure::Structure;
 use table::OpenTable;
@@ -62,6 +69,7 @@ pub struct Layout {
     vocabulary: Vocabulary,
     /// The table that the last page ended in.
     open_table: Option<OpenTable>,
+    open_paragraph: Option<OpenParagraph>,
 }
 
 /// The text of a page that runs in one direction.
@@ -70,6 +78,7 @@ struct Layer {
     spans: Vec<Span>,
     /// The lines that are drawn, in this frame.
     drawn: Rules,
+    shading: Shading,
     /// Whether it is not the main text, and so has no headings.
     is_aside: bool,
 }
@@ -110,6 +119,9 @@ impl Layout {
 
         let mut parts = self.lay_out(page, main, &mut turned, &structure, budget)?;
         parts::place_pictures_and_comments(&mut parts, page, frame, budget)?;
+        if let Some(body) = self.sizes.body() {
+            running_text::bridge_pages(&mut parts, page.number, body, &mut self.open_paragraph);
+        }
         for layer in turned {
             // A stamp in the margin is on every page.
             if layer.spans.len() > 2 || self.furniture.is_new(&self.sheet.plain(&layer.spans)) {
@@ -132,15 +144,17 @@ impl Layout {
         self.sheet.clear();
         let mut layers = Vec::new();
         for mut frame in Frame::all(page) {
-            let mut drawn = Rules::drawn(page, frame);
+            let mut shading = Shading::of(page, frame);
+            let mut drawn = Rules::drawn(page, frame, &shading.fills);
             let mut spans =
-                self.sheet.read(page, &mut frame, &drawn.level, layers.is_empty(), budget)?;
+                self.sheet.read(page, &mut frame, &mut drawn, layers.is_empty(), budget)?;
             if frame.is_mirrored {
-                drawn = Rules::drawn(page, frame);
+                shading = Shading::of(page, frame);
+                drawn = Rules::drawn(page, frame, &shading.fills);
             }
             line_numbers::remove(&self.sheet, &mut spans, frame.sides());
             self.vocabulary.learn(&self.sheet);
-            layers.push(Layer { frame, spans, drawn, is_aside: !layers.is_empty() });
+            layers.push(Layer { frame, spans, drawn, shading, is_aside: !layers.is_empty() });
         }
         Ok(layers)
     }
@@ -149,7 +163,7 @@ impl Layout {
     fn lay_out(
         &mut self,
         page: &Page,
-        Layer { frame, mut spans, drawn, is_aside }: Layer,
+        Layer { frame, mut spans, drawn, shading, is_aside }: Layer,
         turned: &mut [Layer],
         structure: &Structure,
         budget: &Budget,
@@ -166,9 +180,9 @@ impl Layout {
         spans.extend(header);
 
         self.sheet.strike(&spans, &drawn.level, budget)?;
-        let rules = drawn.with_shading(page, frame);
-        let mut lattices = ruled::lattices(&drawn, budget)?;
-        lattices.extend(ruled::lattices(&rules, budget)?);
+        let rules = drawn.with_shading(&shading);
+        let mut lattices = ruled::lattices(&drawn, false, budget)?;
+        lattices.extend(ruled::lattices(&rules, true, budget)?);
         for layer in turned {
             self.adopt(layer, frame, &lattices, &mut spans, budget)?;
         }
@@ -186,8 +200,9 @@ impl Layout {
             budget,
         };
         let open = self.open_table.take_if(|_| !is_aside).filter(|open| open.is_before(page));
+        let panels = panels::find(&scene, &drawn, &shading.fills, &spans)?;
         let (mut parts, open) =
-            compose::compose(&scene, spans, &lattices, &self.sizes, body, open)?;
+            compose::compose(&scene, spans, &lattices, &panels, &self.sizes, body, open)?;
         if !is_aside {
             self.open_table = open;
         }

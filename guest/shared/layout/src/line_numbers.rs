@@ -9,6 +9,12 @@ const MARGIN: f32 = 0.2;
 const MIN_LINES: u32 = 10;
 /// Paper that is printed with them has this many or more, whatever is typed on it.
 const PRINTED_NUMBERS: usize = 24;
+/// In running text, at least this share of the lines start in the middle of a sentence.
+const RUNNING: f32 = 0.25;
+/// In ems: a number this near to a baseline belongs to that line.
+const LEVEL: f32 = 0.3;
+/// Numbers of which a smaller share have a line beside them count blank lines too.
+const NEARLY_ALL: f32 = 0.9;
 
 /// Takes them out of the spans of a page that lies between `left` and `right`.
 pub(crate) fn remove(sheet: &Sheet, spans: &mut Vec<Span>, (left, right): (f32, f32)) {
@@ -55,13 +61,13 @@ fn are_line_numbers(sheet: &Sheet, column: &[(Span, u32)], spans: &[Span]) -> bo
     let is_beside = |span: &&Span| area.overlap_y(span.rect) > 0.0 && !area.contains(span.rect);
     let mut beside: Vec<Span> = spans.iter().filter(is_beside).copied().collect();
     let text = lines(&mut beside);
-    let runs_on = share(&text, |line| sheet.starts_lowercase(line.first())) >= 0.25
+    let runs_on = share(&text, |line| sheet.starts_lowercase(line.first())) >= RUNNING
         && share(&text, |line| line.spans.len() == 1 && sheet.words(line.main).len() > 4) >= 0.5;
     let has_line = |number: &Span| {
-        text.iter().any(|line| (line.baseline() - number.baseline).abs() < 0.3 * number.size)
+        text.iter().any(|line| (line.baseline() - number.baseline).abs() < LEVEL * number.size)
     };
     let is_printed = *start == 1
         && (PRINTED_NUMBERS..100).contains(&column.len())
-        && share(column, |it| has_line(&it.0)) < 0.9;
+        && share(column, |it| has_line(&it.0)) < NEARLY_ALL;
     runs_on || is_printed
 }

@@ -30,6 +30,8 @@ pub struct Face {
     pub bold: bool,
     pub italic: bool,
     pub mono: bool,
+    /// Whether its small letters are drawn as small capitals.
+    pub small_capitals: bool,
 }
 
 /// Where and how a glyph is drawn.
@@ -151,7 +153,11 @@ pub struct Page {
     /// For a scan that was straightened: where a rectangle is on the page as it is shown.
     pub as_shown: Option<Box<dyn Fn(Rect) -> Rect>>,
     text: String,
-    glyphs: Vec<(Glyph, Range<u32>)>,
+    pub(crate) glyphs: Vec<(Glyph, Range<u32>)>,
+    /// For each glyph up to the last that has any, the angle of its line in radians, clockwise.
+    pub(crate) tilts: Vec<f32>,
+    /// Where the blocks are that were tilted.
+    pub(crate) straightened: Vec<Rect>,
     /// For each glyph up to the last that has any, whether it is struck or hidden.
     marks: Vec<Style>,
 }
@@ -170,6 +176,8 @@ impl Page {
         self.text.clear();
         self.glyphs.clear();
         self.marks.clear();
+        self.tilts.clear();
+        self.straightened.clear();
     }
 
     /// Adds the next glyph in content order, spaces included. `text` is what the font maps it
@@ -200,7 +208,15 @@ impl Page {
         if let Some((_, range)) = self.glyphs.get(count) {
             self.text.truncate(range.start as usize);
             self.glyphs.truncate(count);
+            // One glyph may take their place.
+            self.tilts.truncate(count + 1);
         }
+    }
+
+    /// Notes that the glyphs from `start` on run at an angle, for [`straighten`](Self::straighten).
+    pub fn tilt_from(&mut self, start: usize, angle: f32) {
+        self.tilts.resize(start, 0.0);
+        self.tilts.resize(self.glyphs.len(), angle);
     }
 
     /// Adds to what a glyph's face makes of it.
@@ -218,11 +234,13 @@ impl Page {
     pub fn replace(&mut self, mut replace: impl FnMut(usize) -> Option<&'static str>) {
         let (text, glyphs, marks) =
             (take(&mut self.text), take(&mut self.glyphs), take(&mut self.marks));
+        let tilts = take(&mut self.tilts);
         for (index, (glyph, range)) in glyphs.into_iter().enumerate() {
             let text = replace(index).unwrap_or(&text[range.start as usize..range.end as usize]);
             if !text.is_empty() {
                 self.push(text, glyph);
                 self.marks.extend(marks.get(index));
+                self.tilts.extend(tilts.get(index));
             }
         }
     }

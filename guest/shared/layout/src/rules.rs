@@ -1,14 +1,18 @@
 //! The lines that a page draws, joined up from their pieces.
 
 use crate::geometry::{Frame, Rect, sort_by};
+use crate::shading::{Fill, Shading, WHITE};
 use crate::{Page, Shape};
+use satchel_io::{Budget, Result};
 
 /// A filled rectangle up to this thick, in points, is a line.
 const THICKNESS: f32 = 3.2;
 /// Pieces this near each other, in points, are one line, and lines this near each other meet.
 pub(crate) const REACH: f32 = 2.5;
-/// A fill at least this light does not show on paper.
-const WHITE: u8 = 253;
+/// In points: the bar of a small fraction is longer, and the cap of a thick line shorter.
+const MIN_LENGTH: f32 = 3.3;
+/// In points: the pieces of one line lie within this of its height.
+const WOBBLE: f32 = 1.6;
 
 /// A level or upright line.
 #[derive(Clone, Copy, Debug)]
@@ -42,18 +46,19 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    /// The lines that are drawn as lines.
-    pub fn drawn(page: &Page, frame: Frame) -> Self {
+    /// The lines that are drawn as lines, or as thin fills.
+    pub fn drawn(page: &Page, frame: Frame, fills: &[Fill]) -> Self {
+        let strokes = page.shapes.iter().filter_map(|shape| match *shape {
+            Shape::Rule(rect) => Some(frame.rect(rect)).filter(|rect| rect.is_finite()),
+            _ => None,
+        });
+        let strokes = strokes.map(|rect| (rect, rect.width().min(rect.height())));
         let mut rules = Self::default();
-        for shape in &page.shapes {
-            let (Shape::Rule(rect) | Shape::Fill(rect, _)) = *shape else { continue };
-            let rect = frame.rect(rect);
-            let is_stroke = matches!(shape, Shape::Rule(_));
-            let thickness = if is_stroke { rect.width().min(rect.height()) } else { THICKNESS };
-            if rect.is_finite() && rect.height() <= thickness {
+        for (rect, thickness) in strokes.chain(fills.iter().map(|fill| (fill.rect, THICKNESS))) {
+            if rect.height() <= thickness {
                 rules.level.push(Rule { at: rect.center_y(), from: rect.left, to: rect.right });
             }
-            if rect.is_finite() && rect.width() <= thickness {
+            if rect.width() <= thickness {
                 rules.upright.push(Rule { at: rect.center_x(), from: rect.top, to: rect.bottom });
             }
         }
@@ -61,24 +66,14 @@ impl Rules {
     }
 
     /// These rules and the edges of shaded areas.
-    pub fn with_shading(&self, page: &Page, frame: Frame) -> Self {
+    pub fn with_shading(&self, Shading { fills, seams }: &Shading) -> Self {
         let mut rules = self.clone();
-        let mut outer: Option<(Rect, u8)> = None;
-        for shape in &page.shapes {
-            let Shape::Fill(rect, grey) = *shape else { continue };
-            let rect = frame.rect(rect);
-            // Word processors shade each line of a shaded cell once more.
-            let is_hidden =
-                outer.is_some_and(|outer| outer.1 == grey && outer.0.grown(1.0).contains(rect));
-            if is_hidden
-                || grey >= WHITE
-                || !rect.is_finite()
-                || rect.width().min(rect.height()) <= THICKNESS
-            {
-                continue;
-            }
-            outer = Some((rect, grey));
-            let Rect { left, top, right, bottom } = rect;
+        rules.upright.extend(seams);
+        for fill in fills
+            .iter()
+            .filter(|it| it.grey < WHITE && it.rect.width().min(it.rect.height()) > THICKNESS)
+        {
+            let Rect { left, top, right, bottom } = fill.rect;
             rules.level.extend([top, bottom].map(|at| Rule { at, from: left, to: right }));
             rules.upright.extend([left, right].map(|at| Rule { at, from: top, to: bottom }));
         }
@@ -93,6 +88,34 @@ impl Rules {
         };
         let (across, down) = ((area.left, area.right), (area.top, area.bottom));
         Self { level: pick(&self.level, down, across), upright: pick(&self.upright, across, down) }
+    }
+
+    /// The rectangles whose four sides are rules that go no further.
+    pub fn boxes(&self, budget: &Budget) -> Result<Vec<Rect>> {
+        let is_near = |one: f32, other: f32| (one - other).abs() <= REACH;
+        let mut boxes = Vec::new();
+        for left in &self.upright {
+            let near = |rules, at: f32| between(rules, at - REACH, at + REACH);
+            let (tops, bottoms) = (near(&self.level, left.from), near(&self.level, left.to));
+            budget.spend(1 + (tops.len() + bottoms.len()) as u64)?;
+            let starts_here = |rule: &&Rule| is_near(rule.from, left.at);
+            let sides = tops.iter().find(starts_here).zip(bottoms.iter().find(starts_here));
+            if let Some((top, bottom)) = sides.filter(|(top, bottom)| is_near(top.to, bottom.to)) {
+                let rights = near(&self.upright, top.to);
+                budget.spend(rights.len() as u64)?;
+                let closes =
+                    |rule: &&Rule| is_near(rule.from, left.from) && is_near(rule.to, left.to);
+                let right = rights.iter().find(closes);
+                boxes.extend(right.map(|right| Rect::new(left.at, top.at, right.at, bottom.at)));
+            }
+        }
+        Ok(boxes)
+    }
+
+    pub fn remove_within(&mut self, area: Rect) {
+        let area = area.grown(REACH);
+        self.level.retain(|rule| !area.contains(rule.level_rect()));
+        self.upright.retain(|rule| !area.contains(Rect::new(rule.at, rule.from, rule.at, rule.to)));
     }
 
     pub fn len(&self) -> usize {
@@ -124,7 +147,7 @@ fn join(mut pieces: Vec<Rule>) -> Vec<Rule> {
     let mut rules: Vec<Rule> = Vec::new();
     let mut rest = &mut pieces[..];
     while let Some(&Rule { at, .. }) = rest.first() {
-        let count = rest.partition_point(|piece| piece.at - at < 1.6).max(1);
+        let count = rest.partition_point(|piece| piece.at - at < WOBBLE).max(1);
         let (line, others) = rest.split_at_mut(count);
         sort_by(line, |piece| piece.from);
         let start = rules.len();
@@ -136,6 +159,6 @@ fn join(mut pieces: Vec<Rule>) -> Vec<Rule> {
         }
         rest = others;
     }
-    rules.retain(|rule| rule.length() > 2.0 * REACH);
+    rules.retain(|rule| rule.length() > MIN_LENGTH);
     rules
 }

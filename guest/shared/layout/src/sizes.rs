@@ -1,8 +1,26 @@
 //! The type sizes of a document, from which its headings get their levels.
 
+use crate::flow::LARGE;
 use crate::text::{Sheet, Span};
 use satchel_document::Style;
 use std::collections::BTreeMap;
+
+/// What code and figures count for, against running text.
+const MINOR_WEIGHT: f32 = 0.1;
+/// A size is the body's if it has this share of the text of the commonest,
+const GOOD_SHARE: f32 = 0.4;
+/// and so many ems, which is a paragraph.
+const GOOD_AMOUNT: f32 = 150.0;
+/// A slide's title has so many times the size of its text.
+const TITLE_SIZE: f32 = 1.2;
+/// In ems: a page with this much text may have a body size of its own.
+const PAGE_AMOUNT: f32 = 200.0;
+/// The share of a typed document that is in a typewriter face.
+const TYPED: f32 = 0.9;
+/// Each level of headings is so many times as large as the next.
+const LEVEL_STEP: f32 = 1.1;
+/// In half points: all larger type counts as one size.
+const MAX_STEP: f32 = 400.0;
 
 /// How much text, in ems, there is of each size, in half points.
 #[derive(Default)]
@@ -18,7 +36,7 @@ impl Sizes {
             let amount = span.rect.width() / span.size;
             let code = sheet.share_in(&[*span], Style::CODE);
             // Code and figures are often set smaller than the text around them.
-            let weight = if code > 0.5 || sheet.is_figure(span) { 0.1 } else { 1.0 };
+            let weight = if code > 0.5 || sheet.is_figure(span) { MINOR_WEIGHT } else { 1.0 };
             *self.amounts.entry(step(span.size)).or_default() += weight * amount;
             self.code += code * amount;
             self.all += amount;
@@ -28,10 +46,9 @@ impl Sizes {
     /// The size of running text: the largest that a good part of the text is set in.
     pub fn body(&self) -> Option<f32> {
         let most = self.amounts.values().copied().fold(0.0, f32::max);
-        let body = self
-            .amounts
-            .iter()
-            .rfind(|(_, amount)| **amount >= most || **amount > (0.4 * most).max(150.0))?;
+        let body = self.amounts.iter().rfind(|(_, amount)| {
+            **amount >= most || **amount > (GOOD_SHARE * most).max(GOOD_AMOUNT)
+        })?;
         Some(f32::from(*body.0) / 2.0)
     }
 
@@ -39,9 +56,11 @@ impl Sizes {
     pub fn body_among(&self, sheet: &Sheet, spans: &[Span], is_slide: bool) -> f32 {
         let mut page = Self::default();
         page.learn(sheet, spans);
-        let has_title = |here: f32| spans.iter().any(|span| span.size > 1.2 * here);
+        let has_title = |here: f32| spans.iter().any(|span| span.size > TITLE_SIZE * here);
         match (self.body(), page.body()) {
-            (Some(usual), Some(here)) if page.all > 200.0 || (is_slide && has_title(here)) => {
+            (Some(usual), Some(here))
+                if page.all > PAGE_AMOUNT || (is_slide && has_title(here)) =>
+            {
                 usual.max(here)
             }
             (usual, here) => usual.or(here).unwrap_or(10.0),
@@ -50,7 +69,7 @@ impl Sizes {
 
     /// Whether the whole document is in a typewriter face, which then marks no code.
     pub fn is_typed(&self) -> bool {
-        self.code > 0.9 * self.all
+        self.code > TYPED * self.all
     }
 
     /// The level of a heading: one more than there are clearly larger sizes.
@@ -58,14 +77,14 @@ impl Sizes {
         let (mut level, mut floor) = (1, size);
         let body = self.body().unwrap_or(size);
         for larger in self.amounts.range(step(size)..).map(|(step, _)| f32::from(*step) / 2.0) {
-            if larger > 1.1 * floor && larger > 1.14 * body && level < 6 {
+            if larger > LEVEL_STEP * floor && larger > LARGE * body && level < 6 {
                 (level, floor) = (level + 1, larger);
             }
         }
-        level.max(if size > 1.14 * body { 1 } else { 2 })
+        level.max(if size > LARGE * body { 1 } else { 2 })
     }
 }
 
 fn step(size: f32) -> u16 {
-    (2.0 * size + 0.5).min(400.0) as u16
+    (2.0 * size + 0.5).min(MAX_STEP) as u16
 }

@@ -142,10 +142,14 @@ impl Interpreter<'_> {
         let is_needed =
             replacement.is_preferred || self.sheet.unreadable > replacement.unreadable_before;
         if let Some(span) = replacement.span.filter(|_| is_needed) {
+            // A hyphen that was not needed is drawn as a space.
+            let page = &self.sheet.page;
+            let is_unseen = replacement.text == "\u{ad}"
+                && page.glyph(replacement.glyphs_before).is_some_and(|(_, text)| text == " ");
             self.sheet.page.truncate(replacement.glyphs_before);
             self.sheet.sight.truncate(replacement.glyphs_before);
             self.sheet.unreadable = replacement.unreadable_before;
-            if !replacement.text.is_empty() {
+            if !replacement.text.is_empty() && !is_unseen {
                 self.sheet.page.push(&replacement.text, span);
             }
         }

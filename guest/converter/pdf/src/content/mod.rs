@@ -218,7 +218,7 @@ impl<'a> Interpreter<'a> {
             return self.path.clear();
         }
         let grey = (self.state.brushes.grey * 255.).round() as u8;
-        self.path.paint(operator, grey, self.sheet);
+        self.path.paint(operator, grey, self.line_width(), self.sheet);
         let pattern = self.state.pattern.clone().filter(|_| path::fills(operator));
         let filling = pattern.map(|pattern| (pattern, self.path.bounds()));
         self.path.clear();

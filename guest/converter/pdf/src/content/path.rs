@@ -13,6 +13,10 @@ const MAX_POINTS: usize = 100_000;
 const TOLERANCE: f32 = 0.5;
 /// A filled path no thicker than this is a rule, whatever the shape of its ends.
 const THIN: f32 = 3.;
+/// In points. A wider stroke is a bar, as a marker pen or a chart draws it, and no rule.
+const MAX_RULE_WIDTH: f32 = 6.;
+/// The grey that such a bar is taken to have.
+const BAR_GREY: u8 = 192;
 /// A path of more parts is looked at as a whole, since any part may be a hole in another.
 const MAX_PARTS: usize = 32;
 
@@ -94,7 +98,7 @@ impl Path {
     }
 
     /// Runs the painting operator that starts with this letter.
-    pub fn paint(&mut self, operator: u8, grey: u8, sheet: &mut Sheet) {
+    pub fn paint(&mut self, operator: u8, grey: u8, line_width: f32, sheet: &mut Sheet) {
         if matches!(operator, b's' | b'b') {
             self.close();
         }
@@ -116,7 +120,9 @@ impl Path {
                 sheet.outlines += usize::from(fills && width.max(height) < 40. && part.len() > 6);
                 drawing = Some(union(drawing.into_iter().chain([rect])));
             }
-            if strokes {
+            if let Some(line) = rule(part).filter(|_| strokes && line_width > MAX_RULE_WIDTH) {
+                shapes.push(Shape::Fill(widened(line, line_width), BAR_GREY));
+            } else if strokes {
                 let room = MAX_SHAPES.saturating_sub(shapes.len());
                 // The steps of a plotted curve are level now and then, but short.
                 let is_long = |it: &Rect| {
@@ -132,6 +138,12 @@ impl Path {
 }
 
 impl Interpreter<'_> {
+    /// In points.
+    pub(super) fn line_width(&self) -> f32 {
+        let (x, y) = self.state.matrix.vector(0., self.state.brushes.line_width);
+        x.hypot(y)
+    }
+
     /// Notes what the painting operator that starts with this letter puts on the page.
     pub(super) fn add_patches(&mut self, operator: u8) {
         let (path, brushes) = (std::mem::take(&mut self.path), self.state.brushes);
@@ -151,16 +163,11 @@ impl Interpreter<'_> {
                 self.add_patch(path.bounds(), brushes.fill(), false);
             }
         }
-        let (x, y) = self.state.matrix.vector(0., brushes.line_width);
-        let width = x.hypot(y);
+        let width = self.line_width();
         if strokes(operator) && width > THIN {
             // A wide level line is a bar, as a marker pen draws it.
             let bar = rule(&path.points).filter(|it| it.height() <= TOLERANCE);
-            let wide = bar.map(|it| Rect {
-                top: it.top - width / 2.,
-                bottom: it.bottom + width / 2.,
-                ..it
-            });
+            let wide = bar.map(|it| widened(it, width));
             self.add_patch(
                 wide.unwrap_or(path.bounds().grown(width / 2.)),
                 brushes.stroke(),
@@ -168,6 +175,16 @@ impl Interpreter<'_> {
             );
         }
         self.path = path;
+    }
+}
+
+/// What a level or upright line of this width covers.
+fn widened(line: Rect, width: f32) -> Rect {
+    let grown = line.grown(width / 2.);
+    if line.height() <= TOLERANCE {
+        Rect { left: line.left, right: line.right, ..grown }
+    } else {
+        Rect { top: line.top, bottom: line.bottom, ..grown }
     }
 }
 

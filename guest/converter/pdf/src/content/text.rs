@@ -7,10 +7,13 @@ use crate::sheet::Sheet;
 use crate::syntax::{Object, Token, unescape_name};
 use satchel_document::Paint;
 use satchel_layout::{Direction, Face, Glyph, Rect};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// The tangent of ten degrees.
 const SLANT: f32 = 0.18;
+/// The tangents of the least and the steepest tilt that is made level: 1.5 and 45 degrees.
+const TILTS: Range<f32> = 0.026..1.;
 const GLYPH_BYTES: usize = 8;
 const FILL: u8 = 0;
 const STROKE: u8 = 1;
@@ -150,6 +153,10 @@ impl Interpreter<'_> {
             sheet.cut_short = Some("maxPageGlyphs");
         }
         if let Some(end) = pen.end {
+            let (across, down) = pen.step;
+            if down != 0. && TILTS.contains(&(down.abs() / across)) && !text.is_watermark {
+                sheet.page.tilt_from(start, down.atan2(across));
+            }
             sheet.has_text_layer |= text.mode == INVISIBLE;
             let ink = match (text.mode, state.brushes.fill()) {
                 (INVISIBLE, _) => Paint::Unset,
@@ -191,6 +198,7 @@ impl Pen {
             self.room -= 1 + (char.text.len() / GLYPH_BYTES) as i64;
             if char.text.is_empty() {
                 sheet.unreadable += 1;
+                sheet.unreadable_codes |= 1 << (char.code % u64::BITS);
             } else if self.room >= 0 {
                 let advance = char.width.abs() * self.first.advance;
                 sheet.page.push(char.text, Glyph { x, y, advance, ..self.first });

@@ -14,6 +14,7 @@ const MONO_WORDS: &str = "mono courier consol typewriter menlo monaco nimbusmon 
 /// How the names of TeX's fonts start.
 const TEX_BOLD: &str = "cmb cmssbx sfbx sfbi sfsx sfrb ecbx ecsx linlibertinetb linbiolinumtb";
 const TEX_ITALIC: &str = "cmti cmsl cmbxti cmssi sfti sfsl sfbi ecti linlibertineti";
+const TEX_SMALL_CAPITALS: &str = "cmcsc sfcc eccc";
 const TEX_MONO: &str = "cmtt cmsltt cmitt sftt ectt txtt t1xtt";
 
 pub fn face(document: &Document, font: &Dict, has_even_widths: bool) -> Face {
@@ -26,9 +27,14 @@ pub fn face(document: &Document, font: &Dict, has_even_widths: bool) -> Face {
     let is_light = has("regular light -medium") || starts("cmbr cmbsy");
     let is_heavy = number("FontWeight") >= 600. || flags & FORCE_BOLD_FLAG != 0;
     let is_slanted = flags & ITALIC_FLAG != 0 || number("ItalicAngle").abs() > 5.;
+    // The Advent typesetting system ends its names in `.B`, `.I` or `.BI`, and then perhaps `+20`.
+    let ending = name.split('+').next().and_then(|name| name.rsplit_once('.')).map(|it| it.1);
+    let is_slanted = is_slanted || matches!(ending, Some("i" | "bi"));
+    let is_heavy = is_heavy || matches!(ending, Some("b" | "bi"));
     Face {
         bold: has("bold") || (!is_light && (has(BOLD_WORDS) || starts(TEX_BOLD) || is_heavy)),
         italic: has(ITALIC_WORDS) || starts(TEX_ITALIC) || (is_slanted && !starts("cmsy")),
         mono: has(MONO_WORDS) || starts(TEX_MONO) || has_even_widths,
+        small_capitals: has("smallcap romancaps") || starts(TEX_SMALL_CAPITALS),
     }
 }

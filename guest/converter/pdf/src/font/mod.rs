@@ -3,6 +3,7 @@
 mod cmap;
 mod composite;
 mod face;
+mod maths;
 mod names;
 mod program;
 mod simple;
@@ -26,6 +27,7 @@ const MAX_TEXT_BYTES: usize = 32 << 10;
 pub struct Char<'a> {
     /// Empty if the font does not tell.
     pub text: &'a str,
+    pub code: u32,
     /// In ems, along the line.
     pub width: f32,
     /// Whether word spacing applies.
@@ -110,7 +112,7 @@ impl Font {
             }
             let Slot { width, start, end, .. } = memo.slots[at];
             let text = &memo.text[start.into()..end.into()];
-            state = each(state, Char { text, width, is_space: (code, length) == (32, 1) });
+            state = each(state, Char { text, code, width, is_space: (code, length) == (32, 1) });
         }
         state
     }

@@ -1,5 +1,6 @@
 //! What text a glyph's name or a font's private code stands for.
 
+use super::maths;
 use super::standard::Encoding;
 use read_fonts::ps::agl;
 
@@ -31,7 +32,11 @@ pub fn text_of_name(name: &[u8]) -> Option<String> {
     let arabic = || {
         ARABIC_FORMS.iter().find_map(|form| adobe(&format!("{}arabic", name.strip_suffix(form)?)))
     };
-    listed(name).or_else(sized).or_else(variant).or_else(plain).or_else(arabic)
+    // A second form of a letter, such as `betatwo`.
+    let other = || ["one", "two", "alt"].iter().find_map(|end| adobe(name.strip_suffix(end)?));
+    let numbered = || maths::numbered(name).map(String::from);
+    let known = listed(name).or_else(sized).or_else(variant).or_else(plain).or_else(arabic);
+    known.or_else(other).or_else(numbered)
 }
 
 fn adobe(name: &str) -> Option<String> {
@@ -47,10 +52,19 @@ fn tex(name: &str) -> Option<String> {
 
 /// Whether a name such as `a65`, `C65` or `G41` only repeats the glyph's code.
 pub fn repeats_code(name: &[u8], code: u8) -> bool {
+    if is_base_36(name, code) {
+        return true;
+    }
     let name = str::from_utf8(name).unwrap_or_default();
     let digits = name.trim_start_matches(|c: char| !c.is_ascii_digit());
     let hex = name.get(1..).and_then(|digits| u8::from_str_radix(digits, 16).ok());
     digits.parse() == Ok(code) || hex == Some(code)
+}
+
+/// Whether a name is the code as dvips writes it for bitmap fonts: `A0` is 0, and `BT` is 65.
+pub fn is_base_36(name: &[u8], code: u8) -> bool {
+    let low = char::from_digit(u32::from(code % 36), 36).unwrap_or_default().to_ascii_uppercase();
+    name == [b'A' + code / 36, low as u8]
 }
 
 /// The text, unless it is empty or holds what means nothing to a reader. Fonts of symbols have

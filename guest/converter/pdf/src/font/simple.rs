@@ -1,7 +1,8 @@
 //! Fonts with one byte to a character: Type 1, TrueType and Type 3.
 
 use super::cmap::CMap;
-use super::names::{readable, repeats_code, text_of_name};
+use super::maths;
+use super::names::{is_base_36, readable, repeats_code, text_of_name};
 use super::plain_name;
 use super::program::{self, Builtin};
 use super::standard::{self, Encoding};
@@ -31,6 +32,7 @@ pub struct Simple {
     is_renumbered: Cell<bool>,
     /// Whether the glyph names only count, so that those which look like letters are none.
     has_false_names: bool,
+    maths: Option<maths::Layout>,
 }
 
 impl Simple {
@@ -48,8 +50,11 @@ impl Simple {
         let is_code_like =
             |name: &&Object| matches!(name.bytes(), [b'A'..=b'Z', b'A'..=b'Z' | b'0'..=b'9']);
         let false_names = differences.values().filter(is_code_like).count();
+        let name = plain_name(document, dict);
+        let has_glyph = |wanted: &str| differences.values().any(|name| name.is(wanted));
         Self {
-            name: plain_name(document, dict),
+            maths: maths::Layout::of(&name, has_glyph),
+            name,
             to_unicode: CMap::for_text(document, &document.get(dict, "ToUnicode")),
             has_false_names: subtype.is("Type3") && false_names * 3 > differences.len(),
             is_type3: subtype.is("Type3"),
@@ -94,6 +99,11 @@ impl Simple {
         wide.is_some_and(|it| (0.51..0.7).contains(&it)) && self.used_widths().all(is_like_narrow)
     }
 
+    /// The Advent typesetting system gives all its fonts names that tell nothing else.
+    fn may_hold_signs(&self) -> bool {
+        self.name.starts_with("adv") || self.name.contains("math")
+    }
+
     fn used_widths(&self) -> impl Iterator<Item = f32> {
         self.widths.iter().map(|width| width.abs()).filter(|width| *width > 0.)
     }
@@ -105,9 +115,31 @@ impl Simple {
         })
     }
 
+    /// U+FFFD where what the font states cannot be true.
     pub fn text(&self, document: &Document, code: u8) -> Option<String> {
+        let name = self.differences.get(&code).map_or(&[][..], Object::bytes);
+        if let Some(sign) = self.maths.and_then(|layout| layout.named(name)) {
+            return Some(sign.into());
+        }
+        let stated = self.stated_text(document, code)?;
+        let width = self.widths.get(usize::from(code)).copied().unwrap_or(0.);
+        // A sign that has been moved to another code has its true name.
+        let is_in_place = stated.chars().eq([char::from(code)]);
+        Some(match self.maths {
+            Some(layout) if is_in_place => layout.shown(char::from(code)).into(),
+            None if self.may_hold_signs() && maths::is_doubtful(&stated, width) => {
+                char::REPLACEMENT_CHARACTER.into()
+            }
+            _ => stated,
+        })
+    }
+
+    fn stated_text(&self, document: &Document, code: u8) -> Option<String> {
         let symbols = Encoding::of_symbol_font(&self.name);
-        let mapped = self.to_unicode.text(code.into());
+        // A map that was made from false names is false too.
+        let is_misled = self.has_false_names
+            && self.differences.get(&code).is_some_and(|name| is_base_36(name.bytes(), code));
+        let mapped = self.to_unicode.text(code.into()).filter(|_| !is_misled);
         if let Some(text) = mapped.and_then(|text| readable(text.chars(), symbols)) {
             return Some(text);
         }
@@ -128,6 +160,9 @@ impl Simple {
     fn named(&self, name: &[u8], code: u8, symbols: Option<Encoding>) -> Option<String> {
         let by_code = || {
             let in_tex = TEX_CODES.0.iter().zip(TEX_CODES.1.chars()).find(|(at, _)| **at == code);
+            // Where dvips has the ligatures of PostScript's fonts.
+            let in_8r = [2, 3].iter().zip("ﬁﬂ".chars()).find(|(at, _)| **at == code);
+            let in_tex = in_tex.or(in_8r.filter(|_| is_base_36(name, code)));
             let c = symbols.unwrap_or(Encoding::WinAnsi).char(code).or(in_tex.map(|(_, c)| c));
             let is_meant = repeats_code(name, code) || symbols.is_some();
             readable(c.filter(|_| is_meant && !self.is_renumbered.get()).into_iter(), None)

@@ -5,6 +5,7 @@
 
 mod bilevel;
 mod canvas;
+pub mod check_boxes;
 mod colour;
 mod photo;
 mod raster;

@@ -183,3 +183,44 @@ fn a_pattern_that_paints_nothing_is_not_read() {
         assert_eq!(patterned("", unused).convert().text(), "Above Below");
     }
 }
+
+#[test]
+fn a_marker_pen_strikes_nothing() {
+    let mut pdf = Pdf::default();
+    pdf.page(
+        "1 1 0 RG 11 w 72 603.5 m 110 603.5 l S BT /F1 12 Tf 72 600 Td (Marked) Tj ET",
+        "",
+        "",
+    );
+    assert_eq!(pdf.convert().text(), "Marked");
+}
+
+#[test]
+fn a_hyphen_that_is_not_drawn_is_not_written() {
+    let mut pdf = Pdf::default();
+    let unused = "/Span<</ActualText<feff00ad>>>BDC ( ) Tj EMC";
+    pdf.page(&format!("BT /F1 12 Tf 72 600 Td {unused} 0 0 Td (access) Tj ET"), "", "");
+    assert_eq!(pdf.convert().text(), "access");
+}
+
+#[test]
+fn small_images_of_check_boxes_are_read() {
+    let image = |is_crossed: bool| {
+        let is_ink = |x: usize, y: usize| {
+            x.min(y) < 2 || x.max(y) > 17 || (is_crossed && (x == y || x + y == 19))
+        };
+        let pixels: String =
+            (0..400).map(|at| if is_ink(at % 20, at / 20) { "00" } else { "ff" }).collect();
+        format!("BI /W 20 /H 20 /BPC 8 /CS /G /F /AHx ID {pixels}> EI")
+    };
+    let row = |y: u32, is_crossed: bool, label: &str| {
+        format!(
+            "q 12 0 0 12 72 {y} cm {} Q BT /F1 12 Tf 90 {} Td ({label}) Tj ET ",
+            image(is_crossed),
+            y + 2
+        )
+    };
+    let mut pdf = Pdf::default();
+    pdf.page(&(row(600, true, "Post") + &row(580, false, "Ferry")), "", "");
+    assert_eq!(pdf.convert().text(), "- [x] Post - [ ] Ferry");
+}

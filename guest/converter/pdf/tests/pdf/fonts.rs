@@ -166,3 +166,40 @@ fn a_subset_of_arial_is_read_by_its_glyph_order_if_the_widths_agree() {
         shown(&font("3[278 278]43[500]72[556]79[222]81[556 556 556]"), b"", string).contains("OCR")
     );
 }
+
+#[test]
+fn publishers_fonts_of_signs_give_the_signs_that_are_shown() {
+    let font = |name: &str, differences: &str| {
+        format!(
+            "/BaseFont/ABCDEF+{name}/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[{differences}]>>"
+        )
+    };
+    assert_eq!(shown(&font("AdvP4C4E74", "1/C20"), b"", r"(\360\274\336\001)"), "(=)≤");
+    assert_eq!(shown(&font("AdvPS7DA6", ""), b"", "(2,m)"), "−<μ");
+    assert_eq!(shown(&font("AdvP4C4E51", ""), b"", "(5:7)"), "5.7");
+    assert_eq!(shown(&font("MathematicalPi-One", "1/H11006/H9252"), b"", r"(\001\002)"), "±β");
+    assert_eq!(shown(&font("Greek", "1/betatwo"), b"", r"(\001)"), "β");
+    // A whole font has these letters too, and means them.
+    assert_eq!(shown(&font("Times", "188/onequarter 222/Thorn 240/eth"), b"", r"(\274 f)"), "¼ f");
+}
+
+#[test]
+fn a_comma_as_wide_as_an_equals_sign_is_not_believed() {
+    let font = "/BaseFont/AdvP999/Encoding/WinAnsiEncoding/FirstChar 44/Widths[833]";
+    let converted = page(font, b"", "(p,1)").convert();
+    assert_eq!((&*converted.text(), converted.warnings()), ("p\u{fffd}1", vec!["glyphs-omitted"]));
+}
+
+#[test]
+fn a_bitmap_font_that_names_its_glyphs_by_their_codes_is_read_by_those() {
+    let font = "/Subtype/Type3/ToUnicode 7 0 R/Encoding<</Differences[2/A2 65/BT 99/CR 101/CT]>>";
+    assert_eq!(shown(font, b"1 beginbfchar <63> <000d> endbfchar", r"(A\002ce)"), "Afice");
+}
+
+#[test]
+fn one_unreadable_sign_that_is_repeated_needs_no_ocr() {
+    let marks = r"\001".repeat(40);
+    let font = "/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[1/mark]>>";
+    let converted = page(font, b"", &format!("(Ships and their cargo {marks})")).convert();
+    assert_eq!(converted.warnings(), ["glyphs-omitted"]);
+}

@@ -1,13 +1,25 @@
 //! Reading order: cuts a page at the gutters between its columns.
+//!
+//! The items are sliced into strips, and a gutter is an empty stretch that runs through several. The
+//! tallest gutter whose sides are columns, and not the cells of a table, parts the items into those
+//! above it, left of it, right of it and below it. Each of the four is then cut in the same way.
 
 mod sides;
+mod table_rows;
 
-use crate::geometry::{Rect, quantile, share, sort_by};
+use crate::geometry::{Rect, quantile, sort_by};
 use crate::scene::Scene;
 use crate::text::Span;
 use satchel_io::Result;
 use sides::are_columns;
 use std::ops::Range;
+
+/// In ems: the narrowest gutter.
+const MIN_GUTTER: f32 = 0.6;
+/// In ems: a gap that may end one group of columns and start another.
+const BAND_GAP: f32 = 1.2;
+/// In ems: what ascenders and descenders take of a line. Tightly set lines overlap by that.
+const FRINGE: f32 = 0.15;
 
 /// Something that takes up room on the page.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +27,9 @@ pub(crate) enum Item {
     Text(Span),
     /// A table that has been found already, by its index.
     Table(Rect, usize),
+    /// A box whose items are read on their own, by its index, with its first place in the order of
+    /// drawing.
+    Panel(Rect, usize, u32),
     /// A level rule, which no gutter crosses.
     Rule(Rect),
 }
@@ -22,12 +37,22 @@ pub(crate) enum Item {
 impl Item {
     fn rect(&self) -> Rect {
         match *self {
-            // Without ascenders and descenders, so that tightly set lines stay apart.
             Self::Text(Span { rect, size, .. }) => {
-                Rect { top: rect.top + 0.15 * size, bottom: rect.bottom - 0.15 * size, ..rect }
+                Rect { top: rect.top + FRINGE * size, bottom: rect.bottom - FRINGE * size, ..rect }
             }
-            Self::Table(rect, _) | Self::Rule(rect) => rect,
+            Self::Table(rect, _) | Self::Panel(rect, ..) | Self::Rule(rect) => rect,
         }
+    }
+
+    fn order(&self) -> Option<u32> {
+        match *self {
+            Self::Text(Span { order, .. }) | Self::Panel(_, _, order) => Some(order),
+            _ => None,
+        }
+    }
+
+    fn is_panel(&self) -> bool {
+        matches!(self, Self::Panel(..))
     }
 
     pub fn span(&self) -> Option<Span> {
@@ -51,7 +76,24 @@ struct Gutter {
 }
 
 /// Parts the items into regions of one column each, in reading order.
-pub(crate) fn regions(scene: &Scene, items: Vec<Item>) -> Result<Vec<Vec<Item>>> {
+pub(crate) fn regions(
+    scene: &Scene,
+    mut items: Vec<Item>,
+    panels: &[Rect],
+) -> Result<Vec<Vec<Item>>> {
+    let mut contents = Vec::new();
+    for panel in panels {
+        let (inside, others): (Vec<Item>, _) = items
+            .into_iter()
+            .partition(|item| panel.holds_center_of(item.rect()) && !item.is_panel());
+        items = others;
+        if let Some(order) = inside.iter().filter_map(Item::order).min() {
+            items.push(Item::Panel(*panel, contents.len(), order));
+            contents.push(inside);
+        } else {
+            items.extend(inside);
+        }
+    }
     let (mut done, mut waiting) = (Vec::new(), vec![items]);
     while let Some(mut items) = waiting.pop() {
         match find_cut(scene, &mut items)? {
@@ -63,7 +105,15 @@ pub(crate) fn regions(scene: &Scene, items: Vec<Item>) -> Result<Vec<Vec<Item>>>
                     [below, right, left, items].into_iter().filter(|part| !part.is_empty()),
                 );
             }
-            None => done.push(items),
+            None => match items.iter().position(Item::is_panel) {
+                Some(at) => {
+                    let below = items.split_off(at + 1);
+                    if let Some(Item::Panel(_, index, _)) = items.pop() {
+                        waiting.extend([below, std::mem::take(&mut contents[index]), items]);
+                    }
+                }
+                None => done.extend((!items.is_empty()).then_some(items)),
+            },
         }
     }
     Ok(done)
@@ -78,8 +128,8 @@ fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f
     sort_by(items, |item| item.rect().top);
     let em =
         quantile(items.iter().filter_map(Item::span).map(|span| span.size), 0.5).unwrap_or(10.0);
-    let strips = strips(items, 0.6 * em);
-    let mut gutters = gutters(scene, &strips, 0.6 * em)?;
+    let strips = strips(items, MIN_GUTTER * em);
+    let mut gutters = gutters(scene, &strips, MIN_GUTTER * em)?;
     sort_by(&mut gutters, |gutter| {
         strips[gutter.strips.start].rect.top - strips[gutter.strips.end - 1].rect.bottom
     });
@@ -96,6 +146,9 @@ fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f
             content().any(|item| item.rect().center_x() < x)
                 && content().any(|item| item.rect().center_x() >= x)
         });
+        if let Some(beside) = bands.iter().find_map(|band| beside_panels(items, strips, band, x)) {
+            return Ok(Some((beside, x)));
+        }
         let starts: Vec<Option<Span>> =
             bands.iter().map(|band| first_right_of(&items[band.clone()], x)).collect();
         let is_row = |at: usize| {
@@ -106,31 +159,36 @@ fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f
             };
             lines_up(at + 1) || lines_up(at.wrapping_sub(1))
         };
-        let rows = |at: usize| {
-            if heads_figures(scene, &items[bands[at].end..], x) {
-                usize::MAX
-            } else if is_row(at) {
-                bands.len()
-            } else {
-                1
-            }
+        let is_cut = |at: &usize| {
+            let (band, rows) = (&bands[*at], if is_row(*at) { bands.len() } else { 1 });
+            let are_columns = |rows| are_columns(scene, &items[band.clone()], x, rows);
+            are_columns(rows)
+                && (!table_rows::is_in_table(scene, items, band, x) || are_columns(usize::MAX))
         };
-        if let Some(at) =
-            (0..bands.len()).find(|at| are_columns(scene, &items[bands[*at].clone()], x, rows(*at)))
-        {
+        if let Some(at) = (0..bands.len()).find(is_cut) {
             return Ok(Some((bands[at].clone(), x)));
         }
     }
     Ok(None)
 }
 
-/// Whether the items `below` start with a rule across `x` and a row of figures, which makes
-/// what stands above them the head of a table.
-fn heads_figures(scene: &Scene, below: &[Item], x: f32) -> bool {
-    let is_closed =
-        matches!(below.first(), Some(Item::Rule(rect)) if (rect.left..rect.right).contains(&x));
-    let next = below.iter().take(12).filter_map(Item::span).take(8);
-    is_closed && share(next, |span| scene.sheet.is_figure(&span)) >= 0.5
+/// The items of a band that are read side after side because there are panels among them. Where
+/// both sides are panels, text above or below them has no part in that.
+fn beside_panels(
+    items: &[Item],
+    strips: &[Strip],
+    band: &Range<usize>,
+    x: f32,
+) -> Option<Range<usize>> {
+    let mut boxed = strips.iter().map(|strip| &strip.items).filter(|strip| {
+        band.contains(&strip.start) && items[(*strip).clone()].iter().any(Item::is_panel)
+    });
+    let first = boxed.next()?;
+    let range = first.start..boxed.next_back().unwrap_or(first).end;
+    let has_panel = |is_left: bool| {
+        items[range.clone()].iter().any(|it| it.is_panel() && (it.rect().center_x() < x) == is_left)
+    };
+    Some(if has_panel(true) && has_panel(false) { range } else { band.clone() })
 }
 
 fn first_right_of(items: &[Item], x: f32) -> Option<Span> {
@@ -208,9 +266,7 @@ fn gutters(scene: &Scene, strips: &[Strip], min_gap: f32) -> Result<Vec<Gutter>>
 
 /// Parts strips at each wide gap above which everything was drawn before anything below.
 fn bands(items: &[Item], strips: &[Strip], em: f32) -> Vec<Range<usize>> {
-    let orders = |strip: &Strip| {
-        items[strip.items.clone()].iter().filter_map(Item::span).map(|span| span.order)
-    };
+    let orders = |strip: &Strip| items[strip.items.clone()].iter().filter_map(Item::order);
     let mut first_below = vec![u32::MAX; strips.len() + 1];
     for (index, strip) in strips.iter().enumerate().rev() {
         first_below[index] = orders(strip).fold(first_below[index + 1], u32::min);
@@ -218,7 +274,7 @@ fn bands(items: &[Item], strips: &[Strip], em: f32) -> Vec<Range<usize>> {
     let mut bands: Vec<Range<usize>> = Vec::new();
     let (mut last_above, mut bottom) = (0, f32::MIN);
     for (strip, first_below) in strips.iter().zip(first_below) {
-        let is_apart = strip.rect.top - bottom > 1.2 * em && last_above < first_below;
+        let is_apart = strip.rect.top - bottom > BAND_GAP * em && last_above < first_below;
         match bands.last_mut().filter(|_| !is_apart) {
             Some(band) => band.end = strip.items.end,
             None => bands.push(strip.items.clone()),

@@ -2,10 +2,37 @@
 //! flows, and whether it was drawn side after side or row after row.
 
 use super::Item;
-use crate::flow::marker;
+use crate::flow::{LARGE, marker};
 use crate::geometry::{Rect, quantile, share};
 use crate::scene::Scene;
 use crate::text::{Line, Span, lines, script};
+use satchel_document::Style;
+
+/// Shares of a side's lines.
+const FEW: f32 = 0.35;
+const MOST: f32 = 0.6;
+/// Fewer lines show neither running text nor a table.
+const MIN_LINES: usize = 3;
+/// In ems: a line of running text is longer, even in a newspaper.
+const LONG_LINE: f32 = 8.0;
+/// A line is full from this share of the usual width on.
+const FULL_LINE: f32 = 0.75;
+/// In running text, at least this share of the lines start in the middle of a sentence.
+const RUNNING: f32 = 0.25;
+/// In ems: baselines this near each other are level.
+const LEVEL: f32 = 0.2;
+/// An address has no more lines.
+const MAX_BLOCK_LINES: usize = 10;
+/// So many lines of running text are a column and no cell: where the order of drawing says so, where
+/// it says nothing, and where it speaks for cells.
+const PROSE_LINES: usize = 5;
+const PROSE_LINES_DRAWN_ACROSS: usize = 4;
+const PROSE_LINES_DRAWN_AS_CELLS: usize = 12;
+/// So many lines of running text are a column whatever is beside them, and so many lines of any kind.
+const TALL_PROSE: usize = 10;
+const TALL: usize = 25;
+/// In ems: the pieces of a formula are nearer to each other.
+const MIN_GAP: f32 = 1.5;
 
 /// What the text on one side of a gutter is like. Each figure is a share of its lines.
 struct Side<'a> {
@@ -20,15 +47,20 @@ struct Side<'a> {
     labels: f32,
     /// Starting with the marker of a list.
     items: f32,
+    /// Holding both a label with its colon and a value.
+    fields: f32,
     is_prose: bool,
+    /// Whether its first line is set off from the second, as the title of an address or a card is.
+    has_title: bool,
 }
 
 impl<'a> Side<'a> {
     fn new(scene: &Scene, spans: &'a mut [Span]) -> Self {
         let (sheet, lines) = (scene.sheet, lines(spans));
         let usual = quantile(lines.iter().map(|line| line.main.rect.width()), 0.75).unwrap_or(0.0);
-        let is_long = |line: &Line| line.main.rect.width() > 8.0 * line.size();
-        let full = share(&lines, |line| is_long(line) && line.main.rect.width() > 0.75 * usual);
+        let is_long = |line: &Line| line.main.rect.width() > LONG_LINE * line.size();
+        let full =
+            share(&lines, |line| is_long(line) && line.main.rect.width() > FULL_LINE * usual);
         let runs_on = share(&lines, |line| {
             sheet
                 .chars(line.main)
@@ -36,13 +68,25 @@ impl<'a> Side<'a> {
                 .is_some_and(|c| c.is_lowercase() || script::is_caseless(c))
         });
         let figures = share(&lines, |line| line.spans.iter().any(|span| sheet.is_figure(span)));
+        let is_bold = |line: &Line| sheet.share_in(line.spans, Style::BOLD) > 0.5;
+        let has_title = matches!(&lines[..], [first, second, ..] if (is_bold(first) && !is_bold(second))
+            || (first.size() / second.size()).max(second.size() / first.size()) > LARGE);
+        let is_field = |line: &Line| {
+            let words = sheet.words(line.first());
+            words[..words.len() - 1].iter().any(|word| sheet.text(word).ends_with(':'))
+        };
         Self {
+            has_title,
+            fields: share(&lines, is_field),
             long: share(&lines, is_long),
             figures,
             values: share(&lines, |line| sheet.is_figure(line.first())),
             labels: share(&lines, |line| sheet.chars(line.first()).next_back() == Some(':')),
             items: share(&lines, |line| marker::opening(sheet, line).is_some()),
-            is_prose: lines.len() >= 3 && full >= 0.5 && runs_on >= 0.25 && figures < 0.5,
+            is_prose: lines.len() >= MIN_LINES
+                && full >= 0.5
+                && runs_on >= RUNNING
+                && figures < 0.5,
             lines,
         }
     }
@@ -58,7 +102,7 @@ impl<'a> Side<'a> {
     /// The share of its lines that stand level with one of `other`.
     fn level_with(&self, other: &Self) -> f32 {
         share(&self.lines, |line| {
-            let slack = 0.2 * line.size();
+            let slack = LEVEL * line.size();
             let at =
                 other.lines.partition_point(|other| other.baseline() < line.baseline() - slack);
             other.lines.get(at).is_some_and(|other| other.baseline() <= line.baseline() + slack)
@@ -67,7 +111,7 @@ impl<'a> Side<'a> {
 
     /// Whether it is a few lines close together, as an address is.
     fn is_block(&self) -> bool {
-        self.len() <= 10
+        self.len() <= MAX_BLOCK_LINES
             && self.labels < 0.5
             && self
                 .lines
@@ -77,7 +121,8 @@ impl<'a> Side<'a> {
 }
 
 /// Whether the items on the two sides of `x` are to be read one side after the other. They are
-/// one of so many `rows` that line up along the gutter.
+/// one of so many `rows` that line up along the gutter, or of `usize::MAX` if they are seen to be a
+/// part of a table.
 pub(super) fn are_columns(scene: &Scene, items: &[Item], x: f32, rows: usize) -> bool {
     let mut spans: Vec<Span> = items.iter().filter_map(Item::span).collect();
     spans.sort_unstable_by_key(|span| span.order);
@@ -97,19 +142,35 @@ pub(super) fn are_columns(scene: &Scene, items: &[Item], x: f32, rows: usize) ->
     {
         return true;
     }
+    if crossings == 1 && few.len() > 1 && are_cards(&left, &right) {
+        return true;
+    }
+    if crossings == 1
+        && rows < usize::MAX
+        && (is_beside_table(&left, &right) || is_beside_table(&right, &left))
+    {
+        return true;
+    }
     if rows > 2 {
-        return are_prose && few.len() >= 5;
+        return are_prose && few.len() >= PROSE_LINES;
     }
     if items.iter().any(|item| matches!(item, Item::Table(..))) {
         return true;
     }
     if crossings > 1 + few.len() / 4 {
         // Some programs draw columns line by line; a table of long cells is drawn cell by cell.
-        return are_prose && few.len() >= if crossings >= few.len() { 4 } else { 12 };
+        return are_prose
+            && few.len()
+                >= if crossings >= few.len() {
+                    PROSE_LINES_DRAWN_ACROSS
+                } else {
+                    PROSE_LINES_DRAWN_AS_CELLS
+                };
     }
     // The pieces of a formula are short and near each other.
     let is_cramped = many.long < 0.5
-        && -left.rect().overlap_x(right.rect()) < 1.5 * many.lines.first().map_or(0.0, Line::size);
+        && -left.rect().overlap_x(right.rect())
+            < MIN_GAP * many.lines.first().map_or(0.0, Line::size);
     are_prose
         || (!is_cramped
             && (stand_apart(few, many) || (rows == 1 && crossings == 1 && are_blocks(few, many))))
@@ -117,26 +178,50 @@ pub(super) fn are_columns(scene: &Scene, items: &[Item], x: f32, rows: usize) ->
 
 /// Whether two sides that were drawn one after the other have no rows in common.
 fn stand_apart(few: &Side, many: &Side) -> bool {
-    let is_sidebar =
-        (many.is_prose && many.len() >= 5 && 2 * few.len() < many.len() && few.long > 0.0)
-            || [few, many].iter().any(|side| side.is_prose && side.len() >= 10);
+    let is_sidebar = (many.is_prose
+        && many.len() >= PROSE_LINES
+        && 2 * few.len() < many.len()
+        && few.long > 0.0)
+        || [few, many].iter().any(|side| side.is_prose && side.len() >= TALL_PROSE);
     if few.figures.max(many.figures) >= 0.5 {
-        return is_sidebar || (few.level_with(many) < 0.35 && many.len() >= 3);
+        return is_sidebar || (few.level_with(many) < FEW && many.len() >= MIN_LINES);
     }
     is_sidebar
-        || (few.level_with(many) < 0.6 && many.len() >= 2)
-        || (few.len() >= 2 && (few.long.min(many.long) >= 0.6 || few.items.min(many.items) >= 0.5))
-        || (few.len() >= 3 && many.is_prose)
-        || few.len() >= 25
+        || (few.level_with(many) < MOST && many.len() >= 2)
+        || (few.len() >= 2 && (few.long.min(many.long) >= MOST || few.items.min(many.items) >= 0.5))
+        || (few.len() >= MIN_LINES && many.is_prose)
+        || few.len() >= TALL
 }
 
 /// Whether two sides are addresses or the like, whose lines are level only by chance.
 fn are_blocks(few: &Side, many: &Side) -> bool {
     let hangs = few.len() == 1
-        && (few.lines[0].size() - many.lines[0].size()).abs() < 0.2 * many.lines[0].size();
+        && (few.lines[0].size() - many.lines[0].size()).abs() < LEVEL * many.lines[0].size();
     few.len() < many.len()
         && !hangs
         && few.is_block()
         && many.is_block()
         && few.values.max(many.values) < 0.5
+}
+
+/// Whether two sides that were drawn one after the other are alike, and each whole in itself.
+fn are_cards(left: &Side, right: &Side) -> bool {
+    /// More lines than this under a title may be a column of a table.
+    const MAX_LINES: usize = 7;
+    let is_card = |side: &Side| {
+        side.has_title && side.len() <= MAX_LINES && (side.figures < 0.5 || side.len() <= MIN_LINES)
+    };
+    (is_card(left) && is_card(right)) || left.fields.min(right.fields) > 0.5
+}
+
+/// Whether one side is a table with a column of names, and the other a text with no part in its rows.
+fn is_beside_table(text: &Side, table: &Side) -> bool {
+    let has_cells = |side: &Side| share(&side.lines, |line| line.spans.len() > 1);
+    table.len() >= MIN_LINES
+        && has_cells(table) > MOST
+        && table.values < FEW
+        && text.len() > 1
+        && has_cells(text) - text.items < FEW
+        && text.figures < FEW
+        && (text.level_with(table) < MOST || table.level_with(text) < FEW)
 }

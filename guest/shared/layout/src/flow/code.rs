@@ -5,19 +5,25 @@ use satchel_document::Style;
 
 /// No line of code is indented further.
 const MAX_SPACES: f32 = 120.0;
+/// The share of a line of code that is in a typewriter face: a comment may be in another.
+const MOSTLY_CODE: f32 = 0.85;
+/// In ems: two blank lines, which code may have within it.
+const MAX_GAP: f32 = 3.0;
+/// In ems: baselines further apart have a blank line between them.
+const BLANK_LINE: f32 = 1.8;
 
 /// How many of the lines, from the first, are one block of code.
 pub(super) fn length(sheet: &Sheet, lines: &[Line]) -> usize {
     let is_code = |line: &Line| {
         let starts_as_code =
             sheet.words(line.first()).first().is_some_and(|word| word.style.has(Style::CODE));
-        starts_as_code && sheet.share_in(line.spans, Style::CODE) > 0.85
+        starts_as_code && sheet.share_in(line.spans, Style::CODE) > MOSTLY_CODE
     };
     if !lines.first().is_some_and(is_code) {
         return 0;
     }
     let goes_on = |pair: &&[Line]| {
-        is_code(&pair[1]) && pair[1].rect.top - pair[0].rect.bottom < 3.0 * pair[0].size()
+        is_code(&pair[1]) && pair[1].rect.top - pair[0].rect.bottom < MAX_GAP * pair[0].size()
     };
     1 + lines.windows(2).take_while(goes_on).count()
 }
@@ -28,7 +34,7 @@ pub(super) fn text(sheet: &Sheet, lines: &[Line]) -> String {
     let mut above: Option<&Line> = None;
     for line in lines {
         if let Some(above) = above.replace(line) {
-            let is_apart = line.baseline() - above.baseline() > 1.8 * line.size();
+            let is_apart = line.baseline() - above.baseline() > BLANK_LINE * line.size();
             code.push_str(if is_apart { "\n\n" } else { "\n" });
         }
         let (mut edge, mut pitch) = (margin, None);

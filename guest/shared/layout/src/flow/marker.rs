@@ -3,12 +3,15 @@
 use crate::text::{Line, Sheet, Span, Word, script};
 use satchel_document::{Marker, Style};
 
+/// In ems: a wider gap behind a marker is a tab, and no space.
+const TAB: f32 = 0.6;
+
 fn parse(text: &str) -> Option<Marker> {
     let mut chars = text.chars();
     match (chars.next()?, chars.next()) {
         ('☐', None) => return Some(Marker::Task { done: false }),
-        ('☑' | '☒', None) => return Some(Marker::Task { done: true }),
-        (c, None) if script::is_bullet(c) || "-–−*✓✔".contains(c) => {
+        ('☑' | '☒' | '⊠', None) => return Some(Marker::Task { done: true }),
+        (c, None) if script::is_bullet(c) || "-–−*✓✔█".contains(c) => {
             return Some(Marker::Bullet);
         }
         _ if text == "[ ]" || text == "[x]" => return Some(Marker::Task { done: text == "[x]" }),
@@ -60,7 +63,7 @@ pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
         rest.insert(0, sheet.split(span, 1).1);
     }
     let gap = rest.first()?.rect.left - words[0].right;
-    let is_certain = is_bullet || matches!(marker, Marker::Task { .. }) || gap > 0.6 * span.size;
+    let is_certain = is_bullet || matches!(marker, Marker::Task { .. }) || gap > TAB * span.size;
     let is_initial = text.len() == 2 && text.ends_with('.') && text.starts_with(char::is_uppercase);
     let is_entry = words.len() == 1 && span.has_leader;
     (!is_entry && (is_certain || !is_initial)).then_some(Opening { marker, rest, is_certain })

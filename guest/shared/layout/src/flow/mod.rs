@@ -1,6 +1,7 @@
 //! Reads the lines of one column as paragraphs, headings, lists and code.
 
 mod code;
+mod formulas;
 mod headings;
 pub(crate) mod marker;
 mod paragraphs;
@@ -11,12 +12,37 @@ use crate::parts::Part;
 use crate::scene::Scene;
 use crate::sizes::Sizes;
 use crate::text::{Line, Span, Word};
+pub(crate) use headings::LARGE;
 use paragraphs::Join;
 use satchel_document::{Block, Marker, Role, Style, Text};
 use satchel_io::Result;
 
 /// Lists that seem to nest deeper are something else.
 const MAX_DEPTH: usize = 8;
+/// In ems: the least indent from one level of a list to the next.
+const INDENT: f32 = 0.8;
+/// In ems: edges this near each other line up.
+const ALIGNED: f32 = 0.3;
+/// A note's mark is smaller than this share of its line.
+const NOTE_MARK_SIZE: f32 = 0.88;
+/// In ems: and it is raised by more.
+const NOTE_MARK_RISE: f32 = 0.2;
+/// A note is smaller than this share of the body.
+const NOTE_SIZE: f32 = 0.95;
+/// In ems: baselines that are nearer belong to scripts, not to lines.
+const MIN_PITCH: f32 = 0.9;
+/// The share of its column that a line of running text fills.
+const FULL_LINE: f32 = 0.85;
+/// In ems: the pitch of a manuscript that is double-spaced.
+const MAX_PROSE_PITCH: f32 = 2.5;
+/// In ems: short lines that are further apart are paragraphs of their own.
+const MAX_PITCH: f32 = 1.5;
+/// In ems: the pitch of type that is set without extra room.
+const SOLID_PITCH: f32 = 1.15;
+/// One end of a line is a title if it has so many times the size of the other.
+const TITLE_SIZE: f32 = 1.25;
+/// In ems: and if the two are this far apart.
+const HALVES_GAP: f32 = 3.0;
 
 /// Collects the parts of one page.
 pub(crate) struct Flow<'a> {
@@ -49,11 +75,12 @@ impl<'a> Flow<'a> {
         self.column = Rect::around(lines.iter().map(|line| line.rect));
         let pitches =
             lines.windows(2).map(|pair| (pair[1].baseline() - pair[0].baseline()) / pair[1].size());
-        let pitch = quantile(pitches.filter(|pitch| *pitch > 0.9), 0.25).unwrap_or(0.0);
+        let pitch = quantile(pitches.filter(|pitch| *pitch > MIN_PITCH), 0.25).unwrap_or(0.0);
         let runs_on =
-            lines.iter().filter(|line| line.rect.width() > 0.85 * self.column.width()).count();
-        self.pitch =
-            pitch.min(if 2 * runs_on > lines.len() && runs_on > 2 { 2.5 } else { 1.5 }).max(1.15);
+            lines.iter().filter(|line| line.rect.width() > FULL_LINE * self.column.width()).count();
+        self.pitch = pitch
+            .min(if 2 * runs_on > lines.len() && runs_on > 2 { MAX_PROSE_PITCH } else { MAX_PITCH })
+            .max(SOLID_PITCH);
         self.indents.clear();
     }
 
@@ -80,8 +107,8 @@ impl<'a> Flow<'a> {
     fn halves<'b>(&self, line: &Line<'b>) -> Option<[Line<'b>; 2]> {
         let [left, right] = line.spans else { return None };
         let (small, large) = (left.size.min(right.size), left.size.max(right.size));
-        let is_apart =
-            large > 1.25 * small.max(self.body) && right.rect.left - left.rect.right > 3.0 * large;
+        let is_apart = large > TITLE_SIZE * small.max(self.body)
+            && right.rect.left - left.rect.right > HALVES_GAP * large;
         Some([Line::new(&line.spans[..1])?, Line::new(&line.spans[1..])?]).filter(|_| is_apart)
     }
 
@@ -91,13 +118,16 @@ impl<'a> Flow<'a> {
         if let Some((level, count)) = self.bookmarked(lines) {
             return (self.heading(level, &lines[..count]), count);
         }
-        if first.size() < 1.14 * self.body
+        if first.size() < LARGE * self.body
             && let count @ 1.. = code::length(sheet, lines)
         {
             return (Block::code("", &code::text(sheet, &lines[..count])), count);
         }
         if sheet.is_divider(first) {
             return (Block::Rule, 1);
+        }
+        if let Some(formula) = self.formula(lines) {
+            return formula;
         }
         let opening = marker::opening(sheet, first).filter(|_| !self.is_footnote(first));
         let hang = opening.as_ref().map(|opening| opening.rest[0].rect.left);
@@ -146,7 +176,7 @@ impl<'a> Flow<'a> {
 
     /// Notes an item whose text starts at `hang`, and gives its depth.
     fn open_item(&mut self, line: &Line, hang: f32) -> u8 {
-        let slack = 0.8 * line.size();
+        let slack = INDENT * line.size();
         // Numbers may be set flush right, so the text counts as well as the marker.
         self.indents.retain(|(marker, text)| {
             *marker < line.rect.left - slack && *text < hang - 0.5 * slack
@@ -158,8 +188,9 @@ impl<'a> Flow<'a> {
 
     /// The depth of the open item whose text a paragraph lines up with.
     fn item_around(&self, lines: &[Line]) -> Option<u8> {
-        let hangs_at =
-            |text: f32| lines.iter().all(|line| (line.rect.left - text).abs() < 0.3 * line.size());
+        let hangs_at = |text: f32| {
+            lines.iter().all(|line| (line.rect.left - text).abs() < ALIGNED * line.size())
+        };
         self.indents.iter().rposition(|(_, text)| hangs_at(*text)).map(|depth| depth as u8)
     }
 
@@ -167,10 +198,11 @@ impl<'a> Flow<'a> {
     fn is_footnote(&self, line: &Line) -> bool {
         let first = self.scene.sheet.words(line.first()).first();
         let is_raised = |word: &Word| {
-            word.size < 0.88 * line.size() && word.baseline < line.baseline() - 0.2 * line.size()
+            word.size < NOTE_MARK_SIZE * line.size()
+                && word.baseline < line.baseline() - NOTE_MARK_RISE * line.size()
         };
         let is_sign = |word: &Word| {
-            line.size() < 0.95 * self.body
+            line.size() < NOTE_SIZE * self.body
                 && self.scene.sheet.text(word).chars().all(|c| "*†‡".contains(c))
         };
         first.is_some_and(|word| is_raised(word) || is_sign(word))

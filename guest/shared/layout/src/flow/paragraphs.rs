@@ -1,4 +1,8 @@
 //! Where a paragraph ends, and which of its line ends were meant.
+//!
+//! Lines that are near and alike may be one paragraph. It ends at a list's marker, an indent or a change
+//! of weight. Within it, a line that ended because the next word had no room runs on, and any other
+//! keeps its break.
 
 use super::{Flow, code, marker};
 use crate::geometry::share;
@@ -7,6 +11,42 @@ use satchel_document::Style;
 
 /// How many lines are looked at to tell what kind of text a paragraph is.
 const LOOKAHEAD: usize = 12;
+/// The share by which the sizes of a paragraph's lines may differ.
+const SAME_SIZE: f32 = 0.07;
+/// The same where a sentence goes on, or one line is mostly code.
+const NEAR_SIZE: f32 = 0.17;
+/// In ems: a line of running text that may be set wider than its column's others.
+const WIDE_LINE: f32 = 18.0;
+/// The share of its column that such a line fills.
+const FULL_WIDTH: f32 = 0.88;
+/// Edges that a program has lined up differ by less, in points or in ems.
+const FLUSH: f32 = 0.1;
+/// In ems: less extra room than this parts no paragraphs.
+const PITCH_SLACK: f32 = 0.22;
+/// In ems: the widest pitch within a paragraph.
+const DOUBLE_SPACED: f32 = 2.5;
+/// In ems: what a word needs besides its own width to fit on a line.
+const SPACE_AND_SLACK: f32 = 0.6;
+/// In ems: a gap or a margin this wide is meant, and no ragged edge.
+const SPREAD: f32 = 3.0;
+/// In ems: a shorter line is no running text.
+const MIN_PROSE_WIDTH: f32 = 12.0;
+/// A line that fills this share of its width runs on if the next starts in lower case.
+const FILL_IN_SENTENCE: f32 = 0.6;
+/// The same for any other line of running text.
+const FILL: f32 = 0.85;
+/// In ems: middles or right edges this near each other line up.
+const ALIGNED: f32 = 0.3;
+/// In ems: the least indent of a first line.
+const INDENT: f32 = 0.6;
+/// In ems: about 55 letters, more than a line of an address or a poem has.
+const LONG_LINE: f32 = 28.0;
+/// In ems: shorter lines may end flush by chance.
+const MIN_JUSTIFIED_WIDTH: f32 = 15.0;
+/// In ems: a first line this wide that reaches the column's edge is running text.
+const MIN_BRIEF_WIDTH: f32 = 20.0;
+/// In running text, more than this share of the lines start in the middle of a sentence.
+const RUNNING: f32 = 0.25;
 
 /// How a line follows the one above it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +95,7 @@ impl Flow<'_> {
                 sheet.words(above.last()).iter().rfind(|word| !word.style.has(Style::SUPERSCRIPT));
             let has_ended = last.is_some_and(|word| script::ends_sentence(sheet.text(word)));
             let goes_on = sheet.starts_lowercase(line.first());
-            let is_long = above.rect.width() > 28.0 * line.size() && !has_ended;
+            let is_long = above.rect.width() > LONG_LINE * line.size() && !has_ended;
             let is_phrase = goes_on && sheet.words(above.main).len() > 2;
             let is_full = (goes_on && sheet.chars(above.last()).next_back() == Some('-'))
                 || ((setting.is_prose || is_long || is_phrase)
@@ -77,19 +117,20 @@ impl Flow<'_> {
             let is_phrase = self.scene.sheet.words(pair[0].main).len() > 2
                 && first.is_some_and(char::is_lowercase);
             is_phrase
-                || (pair[0].rect.width() > 12.0 * pair[0].size()
+                || (pair[0].rect.width() > MIN_PROSE_WIDTH * pair[0].size()
                     && first.is_some_and(script::is_caseless))
         };
         let is_flush = |line: &&Line| {
-            right - line.rect.right < 0.1 * line.size() && line.rect.width() > 15.0 * line.size()
+            right - line.rect.right < FLUSH * line.size()
+                && line.rect.width() > MIN_JUSTIFIED_WIDTH * line.size()
         };
         let is_justified = lines.iter().filter(is_flush).count() > 1.max(lines.len() / 2);
-        let is_wide = lines[0].rect.width() > 20.0 * lines[0].size()
-            && self.column.right - right < 3.0 * lines[0].size()
+        let is_wide = lines[0].rect.width() > MIN_BRIEF_WIDTH * lines[0].size()
+            && self.column.right - right < SPREAD * lines[0].size()
             && lines.len() <= 3;
         Setting {
             right,
-            is_prose: is_justified || is_wide || share(lines.windows(2), runs_on) > 0.25,
+            is_prose: is_justified || is_wide || share(lines.windows(2), runs_on) > RUNNING,
             hang,
         }
     }
@@ -104,23 +145,23 @@ impl Flow<'_> {
             block(above.last()).is_some() && block(above.last()) == block(line.first());
         let is_code = |line: &Line| sheet.share_in(&[*line.main], Style::CODE) > 0.5;
         let change = (above.size() - line.size()).abs() / size;
-        let is_alike = change < 0.07
-            || (change < 0.17
+        let is_alike = change < SAME_SIZE
+            || (change < NEAR_SIZE
                 && (sheet.starts_lowercase(line.first()) || is_code(above) || is_code(line)));
         // One paragraph may be set wider than the rest of its column.
         let runs_on = || {
-            above.rect.width() > (18.0 * size).max(0.88 * self.column.width())
+            above.rect.width() > (WIDE_LINE * size).max(FULL_WIDTH * self.column.width())
                 && sheet
                     .chars(above.last())
                     .next_back()
                     .is_some_and(|c| c.is_lowercase() || c == ',')
-                && (above.rect.left - line.rect.left).abs() < 0.1
+                && (above.rect.left - line.rect.left).abs() < FLUSH
                 && above.spans.len() == 1
                 && !self.is_bold(line)
         };
         is_alike
-            && (pitch < (self.pitch + 0.22) * size
-                || (pitch < 2.5 * size && (is_same_block || runs_on())))
+            && (pitch < (self.pitch + PITCH_SLACK) * size
+                || (pitch < DOUBLE_SPACED * size && (is_same_block || runs_on())))
             && above.rect.overlap_x(line.rect) > -2.0 * size
             && !sheet.is_divider(above)
             && !sheet.is_divider(line)
@@ -140,7 +181,7 @@ impl Flow<'_> {
         } else {
             end.map_or(0.0, |word| word.right - line.rect.left)
         };
-        above.rect.right + word + 0.6 * em <= right
+        above.rect.right + word + SPACE_AND_SLACK * em <= right
     }
 
     fn join(&self, seam: &Seam, setting: &Setting) -> Join {
@@ -157,10 +198,10 @@ impl Flow<'_> {
         }
         let has_leader = |line: &Line| line.spans.iter().any(|span| span.has_leader);
         let is_spread = |line: &Line| {
-            line.spans.windows(2).any(|pair| pair[1].rect.left - pair[0].rect.right > 3.0 * em)
+            line.spans.windows(2).any(|pair| pair[1].rect.left - pair[0].rect.right > SPREAD * em)
         };
         let ends_apart = is_spread(line) && line.last().rect.width() < 0.5 * line.rect.width();
-        let is_entry = matches!(line.spans, [_, meaning] if (above.last().rect.left - meaning.rect.left).abs() < 0.1);
+        let is_entry = matches!(line.spans, [_, meaning] if (above.last().rect.left - meaning.rect.left).abs() < FLUSH);
         if has_leader(above)
             || is_entry
             || (!goes_on && (ends_apart || has_leader(line) || is_spread(above)))
@@ -168,8 +209,8 @@ impl Flow<'_> {
             return Join::Break;
         }
         let fill = above.rect.width() / (setting.right - above.rect.left);
-        let is_nearly_full = above.rect.width() > 12.0 * em
-            && if goes_on { fill > 0.6 } else { fill > 0.85 && setting.is_prose };
+        let is_nearly_full = above.rect.width() > MIN_PROSE_WIDTH * em
+            && if goes_on { fill > FILL_IN_SENTENCE } else { fill > FILL && setting.is_prose };
         if is_full || (is_nearly_full && !has_ended) {
             Join::Wrap
         } else if has_ended && setting.is_prose {
@@ -213,20 +254,20 @@ impl Seam<'_> {
     /// Whether an indent, or the end of a hanging one, starts a new paragraph.
     fn shifts(&self, setting: &Setting) -> bool {
         let (above, line, em) = (self.above.rect, self.line.rect, self.line.size());
-        let is_centered = (line.center_x() - above.center_x()).abs() < 0.3 * em;
-        let is_set_right = !setting.is_prose && (line.right - above.right).abs() < 0.3 * em;
+        let is_centered = (line.center_x() - above.center_x()).abs() < ALIGNED * em;
+        let is_set_right = !setting.is_prose && (line.right - above.right).abs() < ALIGNED * em;
         if self.goes_on || is_centered || is_set_right {
             return false;
         }
         let indent = (line.left - above.left) / em;
-        if indent > 0.6 {
+        if indent > INDENT {
             let hangs =
                 self.is_first && (setting.hang.is_some() || (self.is_full && !self.has_ended));
             !hangs
                 && (self.has_ended
-                    || self.next.is_some_and(|next| next.rect.left < line.left - 0.6 * em))
+                    || self.next.is_some_and(|next| next.rect.left < line.left - INDENT * em))
         } else {
-            indent < -0.6 && (!self.is_first || (setting.hang.is_some() && !self.is_full))
+            indent < -INDENT && (!self.is_first || (setting.hang.is_some() && !self.is_full))
         }
     }
 }

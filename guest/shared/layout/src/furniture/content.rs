@@ -35,6 +35,12 @@ const NUMBER_WORDS: [&str; 7] = ["no", "nr", "n°", "nº", "number", "nummer", "
 const LABEL_BYTES: usize = 20;
 /// Front matter and extracts start their count no further from the first page than this.
 const MAX_OFFSET: i64 = 99;
+/// In ems: the widest gap between the lines of a footnote.
+const LINE_GAP: f32 = 0.6;
+/// The share by which their sizes may differ.
+const SAME_SIZE: f32 = 0.05;
+/// A note's number is smaller than this share of its text.
+const NOTE_MARK_SIZE: f32 = 0.85;
 
 /// Whether a number that goes up with the pages, `offset` ahead of them, is the page's number in
 /// a line that has this text before and after it.
@@ -85,7 +91,7 @@ pub fn lines_below_notes(sheet: &Sheet, margin: &[Line]) -> usize {
                 || sheet.text(word).starts_with(['*', '†', '‡', '¹', '²', '³'])
         });
         let is_small_number = line.spans.len() > 1
-            && line.first().size < 0.85 * line.size()
+            && line.first().size < NOTE_MARK_SIZE * line.size()
             && line.first().baseline < line.baseline();
         (is_mark || is_small_number)
             && !sheet.is_divider(line)
@@ -99,7 +105,7 @@ pub fn lines_below_notes(sheet: &Sheet, margin: &[Line]) -> usize {
     first
 }
 
-/// Whether a line is a label that asks for a value, or has an amount.
+/// Whether a line is a label that asks for a value, or has a check box or an amount.
 pub fn is_entry(sheet: &Sheet, line: &Line) -> bool {
     let is_blank_to_fill = |text: &str| {
         text.ends_with(':') || (text.contains("___") && text.contains(char::is_alphabetic))
@@ -108,7 +114,10 @@ pub fn is_entry(sheet: &Sheet, line: &Line) -> bool {
         let text = sheet.plain(&[*span]);
         let has_sum =
             text.contains(['$', '€', '£', '¥']) && text.contains(|c: char| c.is_ascii_digit());
-        is_blank_to_fill(&text) || (has_sum && text.len() < 2 * LABEL_BYTES)
+        is_blank_to_fill(&text)
+            || text.contains("[x]")
+            || text.contains("[ ]")
+            || (has_sum && text.len() < 2 * LABEL_BYTES)
     })
 }
 
@@ -123,6 +132,6 @@ pub fn may_label(sheet: &Sheet, labels: &Line, values: &Line) -> bool {
 }
 
 fn are_close(upper: &Line, lower: &Line) -> bool {
-    lower.rect.top - upper.rect.bottom < 0.6 * upper.size()
-        && (upper.size() - lower.size()).abs() < 0.05 * upper.size()
+    lower.rect.top - upper.rect.bottom < LINE_GAP * upper.size()
+        && (upper.size() - lower.size()).abs() < SAME_SIZE * upper.size()
 }

@@ -15,6 +15,12 @@ const RECENT_PAGES: u32 = 4;
 /// A chapter's header first shows on the page after its heading, which may have many more.
 const MAX_HEADINGS: usize = 40;
 const MAX_HEADING_LETTERS: usize = 100;
+/// From so many times the body's size on, a line may be a heading.
+const HEADING_SIZE: f32 = 1.1;
+/// From this share of the body's size on, a line looks like text.
+const BODY_SIZE: f32 = 0.95;
+/// From so many times the body's size on, a line looks like a slide's title.
+const TITLE_SIZE: f32 = 1.25;
 
 /// What the sample says of a line.
 struct Evidence {
@@ -52,7 +58,7 @@ impl Furniture {
         self.recent
             .retain(|line| (1..=RECENT_PAGES).contains(&page.number.wrapping_sub(line.page)));
         let lines = lines(spans);
-        for line in lines.iter().filter(|line| line.size() > 1.1 * body) {
+        for line in lines.iter().filter(|line| line.size() > HEADING_SIZE * body) {
             self.headings.truncate(MAX_HEADINGS);
             self.headings.push_front(page.letters(line.spans).take(MAX_HEADING_LETTERS).collect());
         }
@@ -141,7 +147,7 @@ impl Furniture {
         if folio.is_none() && (heads_table || has_own_number || line.spans.len() > 3) {
             return None;
         }
-        let is_small = line.size() < 1.1 * body;
+        let is_small = line.size() < HEADING_SIZE * body;
         let is_outer = here.y.abs() < OUTER_MARGIN * page.frame.height() && is_small;
         let is_running = has_own_folio
             || repeats >= self.repeats_needed(line.size() / body, is_outer, is_first)
@@ -153,7 +159,7 @@ impl Furniture {
         }
         let text = page.sheet.plain(&rest);
         // A number that counts up in the area of the text is that of a heading such as "Question 3".
-        let is_margin = is_outer || line.size() < 0.95 * body || here.y < 0.0;
+        let is_margin = is_outer || line.size() < BODY_SIZE * body || here.y < 0.0;
         let folio = folio.filter(|_| is_margin);
         let keys = keys(&text, folio.as_deref());
         let is_new = keys.iter().filter(|key| self.is_new(key)).count() == keys.len();
@@ -185,9 +191,9 @@ impl Furniture {
     /// happen to open some pages.
     fn repeats_needed(&self, scale: f32, is_outer: bool, is_first: bool) -> usize {
         let percent = match scale {
-            1.25.. => 90,
-            0.95.. if !is_outer && is_first => 40,
-            0.95.. if !is_outer => 70,
+            TITLE_SIZE.. => 90,
+            BODY_SIZE.. if !is_outer && is_first => 40,
+            BODY_SIZE.. if !is_outer => 70,
             _ => 25,
         };
         (percent * self.pages.saturating_sub(1)).div_ceil(100).max(1)

@@ -13,6 +13,14 @@ pub(super) const OUTER_MARGIN: f32 = 0.085;
 const MAX_LINES: usize = 4;
 /// No more numbers of a line are taken for the page's.
 const MAX_NUMBERS: usize = 16;
+/// In ems: the least gap between a header or footer and the text.
+const MARGIN_GAP: f32 = 0.7;
+/// It is also so many times the usual gap between the page's lines.
+const GAP_OVER_USUAL: f32 = 1.3;
+/// Type of less than this share of its neighbour's size needs no such gap.
+const SMALLER: f32 = 0.9;
+/// In points: how far a header may move from page to page.
+const SAME_HEIGHT: f32 = 3.0;
 
 /// A line in the margin of a page.
 pub(super) struct Sighting {
@@ -30,7 +38,7 @@ pub(super) struct Sighting {
 
 impl Sighting {
     pub fn is_level_with(&self, other: &Self) -> bool {
-        self.page != other.page && (self.y - other.y).abs() < 3.0
+        self.page != other.page && (self.y - other.y).abs() < SAME_HEIGHT
     }
 }
 
@@ -141,9 +149,9 @@ fn margin<'a>(
         lines.get(at + 1).is_some_and(|next| {
             let (gap, size) = (-next.rect.overlap_y(line.rect), line.size().min(next.size()));
             if depth(line) < OUTER_MARGIN {
-                gap > 0.7 * size || (gap > 0.0 && line.size() < 0.9 * next.size())
+                gap > MARGIN_GAP * size || (gap > 0.0 && line.size() < SMALLER * next.size())
             } else {
-                gap > (0.7 * size).max(1.3 * usual_gap)
+                gap > (MARGIN_GAP * size).max(GAP_OVER_USUAL * usual_gap)
             }
         })
     };

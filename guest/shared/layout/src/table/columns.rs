@@ -6,6 +6,13 @@ use crate::scene::Scene;
 use crate::text::Line;
 use satchel_io::Result;
 
+/// The heads of the columns are among so many first lines.
+const HEAD_LINES: usize = 3;
+/// A rule that runs through the text of this share of its lines is no border.
+const MAX_CUT: f32 = 0.4;
+/// In points: rules this near each other are one border.
+const DOUBLE_RULE: f32 = 4.0;
+
 /// The border between two columns.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Border {
@@ -63,14 +70,14 @@ fn drawn_borders(lines: &[Line], upright: &[Rule]) -> Vec<Border> {
             line.spans.iter().any(|span| (span.rect.left + 2.0..span.rect.right - 2.0).contains(&x))
         };
         let count = beside().count();
-        (count > 0 && share(beside(), is_cut) < 0.4)
+        (count > 0 && share(beside(), is_cut) < MAX_CUT)
             .then_some((count, Border { x, is_drawn: 2 * count >= lines.len() }))
     };
     // Of the rules with no text between them, the longest stands for all.
     let longest = |rules: &[Rule]| {
         let is_inner = (1..centers.len()).contains(&rank(&rules[0]));
         let borders = rules
-            .chunk_by(|one, next| next.at - one.at < 4.0)
+            .chunk_by(|one, next| next.at - one.at < DOUBLE_RULE)
             .filter(|_| is_inner)
             .filter_map(border);
         borders.max_by_key(|(count, _)| *count).map(|(_, border)| border)
@@ -109,6 +116,19 @@ fn best_border(
     }
     scene.budget.spend(8 * events.len() as u64)?;
     sort_by(&mut events, |event| event.x);
+    let parts_head = |x: f32| {
+        let after = borders.partition_point(|border| border.x < x);
+        let from = after.checked_sub(1).map_or(f32::MIN, |before| borders[before].x);
+        let to = borders.get(after).map_or(f32::MAX, |border| border.x);
+        let is_parted = |line: &Line, are_figures: bool| {
+            [from..x, x..to].iter().all(|side| {
+                let mut spans = line.spans.iter().filter(|it| side.contains(&it.rect.center_x()));
+                spans.any(|span| scene.sheet.is_figure(span) == are_figures)
+            })
+        };
+        lines.iter().take(HEAD_LINES).any(|line| is_parted(line, false))
+            && lines.iter().any(|line| is_parted(line, true))
+    };
     let mut tally = Tally::default();
     let mut best: Option<((i32, f32), f32)> = None;
     for pair in events.windows(2) {
@@ -116,8 +136,11 @@ fn best_border(
         tally.gaps += pair[0].change.gaps;
         tally.new_gaps += pair[0].change.new_gaps;
         let (width, x) = (pair[1].x - pair[0].x, (pair[0].x + pair[1].x) / 2.0);
-        let is_fit =
-            tally.new_gaps >= least.max(tally.text) && tally.gaps >= 2 && tally.gaps > tally.text;
+        // A column that is mostly empty still has its head.
+        let is_headed = || tally.text == 0 && tally.new_gaps >= 2 && parts_head(x);
+        let is_fit = (tally.new_gaps >= least.max(tally.text) || is_headed())
+            && tally.gaps >= 2
+            && tally.gaps > tally.text;
         let score = (tally.new_gaps - 2 * tally.text, width);
         if width > 0.5 && is_fit && best.is_none_or(|(most, _)| score > most) {
             best = Some((score, x));

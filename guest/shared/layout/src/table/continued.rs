@@ -1,6 +1,7 @@
 //! A table that runs over a page break. Its rest keeps its columns, also those that are empty
 //! there, and gets its head again.
 
+use super::NEARLY_ALL;
 use super::Table;
 use crate::Page;
 use crate::geometry::Rect;
@@ -124,19 +125,24 @@ impl Table {
     /// Takes the rows out of `spans` that follow the last one closely and keep to its figures, as
     /// a total does that stands outside the rules.
     pub(super) fn take_rows_below(&mut self, scene: &Scene, spans: &mut Vec<Span>) -> Result<()> {
-        const MAX_ROWS: usize = 3;
+        /// A subtotal, taxes, a discount and the sum.
+        const MAX_ROWS: usize = 5;
+        /// In ems: from the last row to the middle of the next.
+        const REACH: f32 = 1.7;
         let open = OpenTable::new(scene, self, Row::new());
         for _ in 0..MAX_ROWS {
             scene.budget.spend(spans.len() as u64)?;
             let rect = self.rect;
             let is_next = |span: &Span| {
                 span.rect.overlap_x(rect) > 0.0
-                    && (0.0..1.3 * span.size).contains(&(span.rect.center_y() - rect.bottom))
+                    && (0.0..REACH * span.size).contains(&(span.rect.center_y() - rect.bottom))
             };
             let mut next: Vec<Span> = spans.iter().copied().filter(is_next).collect();
             let [line] = lines(&mut next)[..] else { break };
-            let are_values =
-                line.spans.len() > 2 && line.spans[1..].iter().all(|span| is_value(scene, span));
+            let are_values = (line.spans.len() > 2
+                || (line.spans.len() == 2
+                    && line.rect.left > rect.center_x() - rect.width() / 4.0))
+                && line.spans[1..].iter().all(|span| is_value(scene, span));
             let Some(row) = open
                 .row(line.spans.iter(), 0.0)
                 .filter(|row| are_values && row.iter().all(|cell| cell.len() < 2))
@@ -152,12 +158,12 @@ impl Table {
 
     pub(super) fn is_head_bold(&self, scene: &Scene) -> bool {
         let first: Vec<Span> = self.cells.iter().take(1).flatten().flatten().copied().collect();
-        scene.sheet.share_in(&first, Style::BOLD) > 0.9
+        scene.sheet.share_in(&first, Style::BOLD) > NEARLY_ALL
     }
 }
 
 /// Whether a span is a figure that no head would be, as a year may.
-fn is_value(scene: &Scene, span: &Span) -> bool {
+pub(super) fn is_value(scene: &Scene, span: &Span) -> bool {
     let is_year =
         || scene.sheet.plain(&[*span]).parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
     scene.sheet.is_figure(span) && !is_year()

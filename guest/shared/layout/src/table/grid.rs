@@ -7,6 +7,17 @@ use crate::scene::Scene;
 use crate::text::{DRAWN_GAP, Line, Span, Word, lines};
 use satchel_io::Result;
 
+/// In ems: within a table, a gap this wide parts two cells.
+const CELL_GAP: f32 = 0.65;
+/// In points: rules this near each other are one border.
+const DOUBLE_RULE: f32 = 4.0;
+/// In ems: how far text may reach into the next column.
+const OVERHANG: f32 = 0.4;
+/// In ems: how far an underline reaches past its text.
+const UNDERLINE_OVERHANG: f32 = 0.3;
+/// In ems: how far below the baseline it lies.
+const UNDERLINE_DEPTH: f32 = 0.22;
+
 /// A span and the columns from `first` to `last` that it stands in.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -14,6 +25,8 @@ pub(super) struct Entry {
     pub first: usize,
     pub last: usize,
     pub is_figure: bool,
+    /// Whether it stands left of the frame, as the label of a total may.
+    pub is_outside: bool,
 }
 
 /// One line of text, which may be a row or a part of one.
@@ -29,6 +42,12 @@ impl GridLine {
     /// Its text in the first column.
     pub fn stub(&self) -> Option<&Entry> {
         self.entries.first().filter(|entry| entry.first == 0)
+    }
+
+    /// Whether it was begun before the line `above` was finished.
+    pub fn is_drawn_within(&self, above: &Self) -> bool {
+        let start = self.entries.iter().map(|entry| entry.span.order).min();
+        start < above.entries.iter().map(|entry| entry.span.order).max()
     }
 
     pub fn in_column(&self, column: usize) -> Option<&Entry> {
@@ -78,10 +97,12 @@ impl<'a> Grid<'a> {
         let is_ragged =
             borders.len() > 3 && lines.len() > 8 && share(&borders, |border| border.is_drawn) < 0.5;
         let mut grid = Self { scene, lines: Vec::new(), columns: Vec::new(), is_framed, is_ragged };
+        let left = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
+        let has_frame = is_framed && rules.upright.first().is_some_and(|rule| rule.at < left);
         for (index, line) in lines.iter().enumerate() {
             let above = index.checked_sub(1).map(|index| &lines[index]);
             grid.lines.push(GridLine {
-                entries: entries(scene, line, &borders, &rules.upright),
+                entries: entries(scene, line, &borders, &rules.upright, has_frame),
                 baseline: line.baseline(),
                 size: line.size(),
                 rules_above: above
@@ -128,7 +149,8 @@ fn split_at_rules(scene: &Scene, mut span: Span, upright: &[Rule], out: &mut Vec
     let y = span.rect.center_y();
     let is_parted = |pair: &[Word]| {
         let (right, left) = (pair[0].right, pair[1].left);
-        ((0.65..DRAWN_GAP).contains(&((left - right) / pair[1].size))
+        ((CELL_GAP..DRAWN_GAP).contains(&((left - right) / pair[1].size))
+            && !scene.sheet.text(&pair[1]).starts_with(['%', ')'])
             && !scene.sheet.is_mark_before(&pair[0], left - right))
             || (pair[1].is_spaced
                 && between(upright, right - 1.0, left + 1.0).iter().any(|rule| rule.covers(y)))
@@ -152,16 +174,24 @@ fn with_signs_attached(scene: &Scene, line: &Line) -> Vec<Span> {
     spans
 }
 
-fn entries(scene: &Scene, line: &Line, borders: &[Border], upright: &[Rule]) -> Vec<Entry> {
+fn entries(
+    scene: &Scene,
+    line: &Line,
+    borders: &[Border],
+    upright: &[Rule],
+    has_frame: bool,
+) -> Vec<Entry> {
     let column = |x: f32| borders.partition_point(|border| border.x < x);
     let y = line.main.rect.center_y();
     let is_open = |border: &Border| {
         border.is_drawn
-            && !between(upright, border.x - 0.1, border.x + 4.0).iter().any(|rule| rule.covers(y))
+            && !between(upright, border.x - 0.1, border.x + DOUBLE_RULE)
+                .iter()
+                .any(|rule| rule.covers(y))
     };
     let mut entries: Vec<Entry> = Vec::new();
     for span in line.spans {
-        let slack = (0.4 * span.size).min(span.rect.width() / 2.0);
+        let slack = (OVERHANG * span.size).min(span.rect.width() / 2.0);
         let (mut first, mut last) =
             (column(span.rect.left + slack), column(span.rect.right - slack));
         let is_figure = scene.sheet.is_figure(span);
@@ -169,7 +199,15 @@ fn entries(scene: &Scene, line: &Line, borders: &[Border], upright: &[Rule]) -> 
             first = column(span.rect.center_x());
             last = first;
         }
-        entries.push(Entry { span: *span, first, last, is_figure });
+        let is_outside = has_frame
+            && upright
+                .iter()
+                .find(|rule| rule.covers(y))
+                .is_some_and(|rule| rule.at > span.rect.center_x());
+        if is_outside {
+            first = last;
+        }
+        entries.push(Entry { span: *span, first, last, is_figure, is_outside });
     }
     // A cell reaches as far as no rule and no other text stops it.
     for index in 0..entries.len() {
@@ -179,7 +217,7 @@ fn entries(scene: &Scene, line: &Line, borders: &[Border], upright: &[Rule]) -> 
         let ceiling =
             entries.get(index + 1).map_or(borders.len(), |next| next.first.saturating_sub(1));
         let entry = &mut entries[index];
-        while entry.first > floor && is_open(&borders[entry.first - 1]) {
+        while entry.first > floor && !entry.is_outside && is_open(&borders[entry.first - 1]) {
             entry.first -= 1;
         }
         while entry.last < ceiling && is_open(&borders[entry.last]) {
@@ -192,9 +230,11 @@ fn entries(scene: &Scene, line: &Line, borders: &[Border], upright: &[Rule]) -> 
 fn rules_between(above: &Line, line: &Line, level: &[Rule]) -> Vec<Rule> {
     let is_underline = |rule: &Rule| {
         let underlines = |span: &Span| {
-            rule.from > span.rect.left - 1.0 && rule.to < span.rect.right + 0.3 * span.size
+            rule.from > span.rect.left - 1.0
+                && rule.to < span.rect.right + UNDERLINE_OVERHANG * span.size
         };
-        rule.at < above.baseline() + 0.22 * above.size() && above.spans.iter().any(underlines)
+        rule.at < above.baseline() + UNDERLINE_DEPTH * above.size()
+            && above.spans.iter().any(underlines)
     };
     let rules = between(level, above.main.rect.center_y(), line.main.rect.center_y());
     rules.iter().filter(|rule| !is_underline(rule)).copied().collect()

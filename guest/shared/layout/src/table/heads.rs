@@ -6,7 +6,7 @@ use crate::geometry::{Rect, share};
 use satchel_document::Style;
 
 /// The most lines that the heads take.
-const MAX_HEAD_LINES: usize = 8;
+pub(super) const MAX_HEAD_LINES: usize = 8;
 
 impl Grid<'_> {
     /// Whether a line has figures that are data, and not the years that head their columns.
@@ -53,6 +53,21 @@ impl Grid<'_> {
             }
             _ => return 0,
         };
+        // The label of the first section may stand right under the heads.
+        let is_section = |index: &usize| {
+            let line = &self.lines[*index];
+            let ends_in_colon =
+                |stub: &Entry| self.scene.sheet.chars(&stub.span).next_back() == Some(':');
+            line.values().next().is_none()
+                && (!line.rules_above.is_empty() || line.stub().is_some_and(ends_in_colon))
+                && !(self.is_framed && line.rules_above.is_empty())
+        };
+        let head = (1..head)
+            .rev()
+            .take_while(|it| self.lines[*it].values().next().is_none())
+            .filter(is_section)
+            .last()
+            .unwrap_or(head);
         let lines = &self.lines[..head];
         let records = lines.iter().filter(|line| self.is_record(line)).count();
         let labels = lines.iter().filter(|line| self.has_label(line)).count();
@@ -86,6 +101,7 @@ impl Grid<'_> {
     /// Stretches each head over the columns that the rule under it groups.
     pub(super) fn widen_heads(&mut self, head: usize) {
         for index in 1..head {
+            self.share_out_columns(index - 1);
             let (above, below) = self.lines.split_at_mut(index);
             for rule in &below[0].rules_above {
                 let is_grouped = |column: &Rect| rule.covers(column.center_x());
@@ -103,6 +119,27 @@ impl Grid<'_> {
                     (entry.first, entry.last) = range;
                 }
             }
+        }
+    }
+
+    /// Where the heads of a line are centred over equal groups of the columns, gives each its group.
+    fn share_out_columns(&mut self, line: usize) {
+        let mut heads: Vec<&mut Entry> =
+            self.lines[line].entries.iter_mut().filter(|it| it.first > 0).collect();
+        let values = self.columns.len() - 1;
+        if heads.len() < 2 || values < 2 * heads.len() || !values.is_multiple_of(heads.len()) {
+            return;
+        }
+        let size = values / heads.len();
+        let group = |at: usize| (1 + at * size, (at + 1) * size);
+        let is_centred = |(at, head): (usize, &&mut Entry)| {
+            let (first, last) = group(at);
+            let rect = self.columns[first].union(self.columns[last]);
+            (rect.center_x() - head.span.rect.center_x()).abs()
+                < rect.width() / (2 * size + 1) as f32
+        };
+        if heads.iter().enumerate().all(is_centred) {
+            heads.iter_mut().enumerate().for_each(|(at, head)| (head.first, head.last) = group(at));
         }
     }
 
@@ -141,5 +178,19 @@ impl Grid<'_> {
             }
         }
         rows
+    }
+}
+
+/// A centred head may stand clear of its figures, and so in a column of its own. Moves the body of a
+/// column without a head under the head beside it that has no body.
+pub(super) fn join_stray_heads(rows: &mut [Row], heads: usize) {
+    let Some(lowest) = heads.checked_sub(1) else { return };
+    let (head, body) = rows.split_at_mut(heads);
+    for column in 2..head[lowest].len() {
+        let has_body = |at: usize| body.iter().any(|row| !row[at].is_empty());
+        let has_head = |at: usize| !head[lowest][at].is_empty();
+        if has_head(column - 1) && !has_body(column - 1) && !has_head(column) {
+            body.iter_mut().for_each(|row| row.swap(column - 1, column));
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! Tables. Three finders say which spans may be one (by tags, by rules, by alignment), and
 //! [`Grid`] works out its columns and rows from whatever rules and gaps there are.
 
+pub(crate) mod chart;
 mod columns;
 mod continued;
 mod grid;
 mod heads;
+mod joined;
 mod rows;
 pub(crate) mod ruled;
 pub(crate) mod tagged;
@@ -15,9 +17,21 @@ pub(crate) use continued::OpenTable;
 use crate::geometry::{Rect, share};
 use crate::scene::Scene;
 use crate::text::{Line, Span, lines, script};
+use continued::is_value;
 use grid::Grid;
 use satchel_document::{Cell, Row, Style, Text};
 use satchel_io::Result;
+
+/// The share of a text that is in a style if all but a sign or a note's mark is.
+const NEARLY_ALL: f32 = 0.9;
+/// In ems: a thinner drawing is a rule.
+const MIN_FIGURE_BREADTH: f32 = 0.3;
+/// In ems: a shorter one is an icon.
+const MIN_FIGURE_LENGTH: f32 = 3.0;
+/// A drawing with this share of a table's width is a frame around it.
+const FULL_WIDTH: f32 = 0.97;
+/// Drawings that cover this share of an area make it a chart.
+const CHART_COVER: f32 = 0.08;
 
 /// Whether a table of this size can be meant: a poster in small print has a tenth as many cells.
 /// The text of a larger one is read as lines, since empty cells take memory and no glyphs.
@@ -29,6 +43,10 @@ fn is_within_reason(rows: usize, columns: usize) -> bool {
 pub(crate) struct Table {
     pub rect: Rect,
     cells: Vec<Vec<Vec<Span>>>,
+    /// Whether its first row is known to be data.
+    is_headless: bool,
+    /// Whether it was found by the rules around and between its columns.
+    is_framed: bool,
 }
 
 impl Table {
@@ -42,7 +60,8 @@ impl Table {
             let mut is_used = is_used.iter();
             row.retain(|_| is_used.next() == Some(&true));
         }
-        Self { rect: Rect::around(cells.iter().flatten().flatten().map(|span| span.rect)), cells }
+        let rect = Rect::around(cells.iter().flatten().flatten().map(|span| span.rect));
+        Self { rect, cells, is_headless: false, is_framed: false }
     }
 
     pub fn spans(&self) -> impl Iterator<Item = &Span> {
@@ -73,7 +92,7 @@ impl Table {
     /// The rows as text. If the first is data like the others, an empty head comes before it.
     pub fn write(&mut self, scene: &Scene) -> Vec<Row> {
         self.attach_signs(scene);
-        let lacks_head = !self.is_head_bold(scene) && self.lacks_head(scene);
+        let lacks_head = self.is_headless || (!self.is_head_bold(scene) && self.lacks_head(scene));
         self.rows_under(scene, lacks_head.then(|| vec![Cell::default(); self.width()]))
     }
 
@@ -125,7 +144,7 @@ impl Table {
         };
 
         let is_term = |meaning: &[Span]| {
-            let is_marked = |cell| sheet.share_in(cell, Style::BOLD | Style::CODE) > 0.9;
+            let is_marked = |cell| sheet.share_in(cell, Style::BOLD | Style::CODE) > NEARLY_ALL;
             ends(meaning, '.') || (is_marked(stub) && !is_marked(meaning))
         };
         !stub.is_empty()
@@ -171,12 +190,12 @@ fn is_chart(scene: &Scene, area: Rect, em: f32) -> Result<bool> {
     scene.budget.spend(scene.drawings.len() as u64)?;
     let is_figure = |drawing: &&Rect| {
         area.holds_center_of(**drawing)
-            && drawing.width().min(drawing.height()) > 0.3 * em
-            && drawing.width().max(drawing.height()) > 3.0 * em
+            && drawing.width().min(drawing.height()) > MIN_FIGURE_BREADTH * em
+            && drawing.width().max(drawing.height()) > MIN_FIGURE_LENGTH * em
             // Not a box with round corners around the table or one of its rows.
-            && drawing.width() < 0.97 * area.width()
+            && drawing.width() < FULL_WIDTH * area.width()
     };
     let covered: f32 =
         scene.drawings.iter().filter(is_figure).map(|at| at.width() * at.height()).sum();
-    Ok(covered > 0.08 * area.width() * area.height())
+    Ok(covered > CHART_COVER * area.width() * area.height())
 }

@@ -1,4 +1,8 @@
 //! Which lines of a table make up one row.
+//!
+//! Rules part the lines into bands. Where rows are ruled, a band is a row unless it holds a stack of
+//! figures. Elsewhere a line starts a row unless its pitch, the order of drawing or its first words
+//! show that it carries on the cells above it.
 
 use super::Table;
 use super::grid::{Entry, Grid, GridLine};
@@ -9,6 +13,14 @@ use std::ops::Range;
 
 /// How far up a row is looked at for the cell that a line may carry on.
 const MAX_CELL_LINES: usize = 8;
+/// Without a frame, a rule over a smaller share of the columns is only under a sum.
+const ROW_RULE: f32 = 0.4;
+/// In ems: lines that are further apart are in different rows.
+const MAX_CELL_PITCH: f32 = 1.6;
+/// In ems: lines that are nearer overlap, and so are in one row.
+const INTERLEAVED: f32 = 0.8;
+/// A pitch of less than this share of that between rows is within a cell.
+const TIGHT: f32 = 0.8;
 
 pub(super) type Row = Vec<Vec<Span>>;
 
@@ -17,8 +29,10 @@ impl Grid<'_> {
         let head = self.head_lines();
         self.widen_heads(head);
         let mut rows = self.head_rows(head);
+        let heads = rows.len();
         rows.extend(self.body_rows(head));
-        Table::new(rows)
+        super::heads::join_stray_heads(&mut rows, heads);
+        Table { is_framed: self.is_framed, ..Table::new(rows) }
     }
 
     pub(super) fn empty_row(&self) -> Row {
@@ -34,7 +48,7 @@ impl Grid<'_> {
         let bands = self.bands(head..self.lines.len());
         let lines = self.lines.len() - head;
         let is_row_ruled = if self.is_framed {
-            bands.len() > 1 || head == 0 || lines < 4
+            bands.len() > 1 || ((head == 0 || lines < 4) && !self.are_records(head))
         } else {
             bands.len() > 2 && lines <= 4 * bands.len()
         };
@@ -52,8 +66,10 @@ impl Grid<'_> {
         for band in bands {
             let is_one_row = is_row_ruled && !self.is_stack(&self.lines[band.clone()]);
             for (column, open) in open.iter_mut().enumerate() {
-                let is_spanned =
-                    is_one_row && has_cells[column] && !self.is_ruled_above(band.start, column);
+                let is_spanned = is_one_row
+                    && has_cells[column]
+                    && !self.is_ruled_above(band.start, column)
+                    && !self.lines[band.start].in_column(column).is_some_and(|it| it.is_outside);
                 *open = open.filter(|_| is_spanned).or(is_one_row.then_some(rows.len()));
             }
             let mut start = band.start;
@@ -81,9 +97,28 @@ impl Grid<'_> {
         rows
     }
 
+    /// Whether the lines from `start` on were drawn one after the other, and each starts a row.
+    fn are_records(&self, start: usize) -> bool {
+        let lines = &self.lines[start..];
+        let is_record = |line: &GridLine| {
+            line.stub().is_some()
+                && line.entries.len() > 1
+                && !line.entries.iter().any(|entry| self.scene.sheet.starts_lowercase(&entry.span))
+        };
+        lines.len() > 1
+            && lines.iter().all(is_record)
+            && lines.windows(2).all(|pair| !pair[1].is_drawn_within(&pair[0]))
+    }
+
+    /// Whether the table was drawn row by row, and not column by column.
+    fn is_drawn_by_rows(&self) -> bool {
+        let mut full = self.lines.iter().filter(|line| line.entries.len() > 1);
+        full.nth(1).zip(full.next_back()).is_some_and(|(first, last)| !last.is_drawn_within(first))
+    }
+
     /// The runs of lines that no rule parts.
     fn bands(&self, lines: Range<usize>) -> Vec<Range<usize>> {
-        let least = if self.is_framed { 0.0 } else { 0.4 };
+        let least = if self.is_framed { 0.0 } else { ROW_RULE };
         let mut bands: Vec<Range<usize>> = Vec::new();
         for index in lines {
             match bands.last_mut().filter(|_| self.ruled_share(index) <= least) {
@@ -103,7 +138,14 @@ impl Grid<'_> {
                 .filter(|entry| entry.is_figure && !is_aside(entry))
                 .for_each(|entry| counts[entry.first] += 1);
         }
-        if lines.iter().filter(|line| self.has_label(line)).count() > 1 {
+        let is_record = |line: &&GridLine| {
+            line.stub().is_some_and(|stub| {
+                !self.scene.sheet.starts_lowercase(&stub.span) && !is_aside(stub)
+            }) && line.values().filter(|entry| entry.is_figure).count() > 1
+        };
+        if lines.iter().filter(|line| self.has_label(line)).count() > 1
+            || lines.iter().filter(is_record).count() > 1
+        {
             return true;
         }
         let stacked = counts.iter().filter(|count| **count > 1).count();
@@ -116,7 +158,7 @@ impl Grid<'_> {
         let row = &self.lines[row.start.max(row.end.saturating_sub(MAX_CELL_LINES))..row.end];
         let over = |entry: &Entry| row.iter().rev().find_map(|line| line.in_column(entry.first));
         let pitch = line.baseline - above.baseline;
-        if pitch > 1.6 * line.size
+        if pitch > MAX_CELL_PITCH * line.size
             || line
                 .entries
                 .iter()
@@ -125,10 +167,14 @@ impl Grid<'_> {
             return false;
         }
         // Cells that are centred in their row interleave their lines.
-        if pitch < 0.8 * line.size {
+        if pitch < INTERLEAVED * line.size {
             return true;
         }
-        let is_tight = pitch < 0.8 * loose_pitch;
+        // A cell is drawn whole before the next one.
+        if row.iter().any(|above| line.is_drawn_within(above)) && self.is_drawn_by_rows() {
+            return true;
+        }
+        let is_tight = pitch < TIGHT * loose_pitch;
         let has_values = row.iter().any(|line| line.values().next().is_some());
         let Some(stub) = line.stub() else {
             return is_tight

@@ -1,4 +1,7 @@
 //! Finds tables whose columns are parted by rules.
+//!
+//! Rules that touch are gathered into lattices. The text within one is a table from the first line that
+//! an inner rule parts to the last, unless it is too sparse, a chart, or a piece of a larger table.
 
 use super::{Grid, Table, is_chart};
 use crate::flow::marker;
@@ -8,15 +11,38 @@ use crate::scene::Scene;
 use crate::text::{Line, Span, lines};
 use satchel_io::{Budget, Result};
 
+/// In points: an upright rule this near to a lattice's side is a part of its frame.
+const FRAME_WIDTH: f32 = 6.0;
+/// The least share of cells with text. The boxes of a form share few of their sides, and are better
+/// read line by line unless most are filled.
+const MIN_DENSITY: f32 = 0.2;
+const MIN_RAGGED_DENSITY: f32 = 0.5;
+/// So many ruled columns under a full row of heads are a table, however little is entered in them.
+const MIN_BLANK_COLUMNS: usize = 3;
+/// In ems: the widest gap between a shaded row and the next, and how far off that row may be if
+/// labels stand between them.
+const MAX_ROW_GAP: f32 = 1.6;
+const NEIGHBOUR_REACH: f32 = 7.0;
+/// The heads of columns take at most so many rows.
+const MAX_HEAD_ROWS: usize = 3;
+/// A cell of more than this share of the page's height is a column of the page.
+const MAX_CELL_HEIGHT: f32 = 0.4;
+
 /// Rules that touch each other.
 pub(crate) struct Lattice<'a> {
     pub rect: Rect,
     /// All the rules among which it was found.
     rules: &'a Rules,
+    /// Whether the edges of shading are among those.
+    is_shaded: bool,
 }
 
 /// The groups of touching rules that have an upright one inside, the smallest first.
-pub(crate) fn lattices<'a>(rules: &'a Rules, budget: &Budget) -> Result<Vec<Lattice<'a>>> {
+pub(crate) fn lattices<'a>(
+    rules: &'a Rules,
+    is_shaded: bool,
+    budget: &Budget,
+) -> Result<Vec<Lattice<'a>>> {
     fn root(parents: &mut [usize], mut index: usize) -> usize {
         while parents[index] != index {
             parents[index] = parents[parents[index]];
@@ -49,8 +75,9 @@ pub(crate) fn lattices<'a>(rules: &'a Rules, budget: &Budget) -> Result<Vec<Latt
         let upright: Vec<Rule> = upright.iter().map(|(_, at)| rules.upright[at - levels]).collect();
         let uprights = upright.iter().map(|rule| Rect::new(rule.at, rule.from, rule.at, rule.to));
         let rect = Rect::around(level.iter().map(Rule::level_rect).chain(uprights));
-        let is_parted = !between(&upright, rect.left + 6.0, rect.right - 6.0).is_empty();
-        (is_parted && !level.is_empty()).then_some(Lattice { rect, rules })
+        let is_parted =
+            !between(&upright, rect.left + FRAME_WIDTH, rect.right - FRAME_WIDTH).is_empty();
+        (is_parted && !level.is_empty()).then_some(Lattice { rect, rules, is_shaded })
     };
     let mut lattices: Vec<Lattice> =
         members.chunk_by(|one, other| one.0 == other.0).filter_map(lattice).collect();
@@ -71,7 +98,8 @@ pub(crate) fn take(
         spans.iter().filter(|span| lattice.rect.holds_center_of(span.rect)).copied().collect();
     scene.budget.spend(inside.iter().map(|span| span.work() + rules.upright.len() as u64).sum())?;
     let lines = lines(&mut inside);
-    let inner = between(&rules.upright, lattice.rect.left + 6.0, lattice.rect.right - 6.0);
+    let inner =
+        between(&rules.upright, lattice.rect.left + FRAME_WIDTH, lattice.rect.right - FRAME_WIDTH);
     // A title or a note may share the frame.
     let is_parted = |line: &Line| inner.iter().any(|rule| rule.covers(line.main.rect.center_y()));
     let is_title = |line: &Line| marker::starts_caption(scene.sheet, line);
@@ -85,14 +113,23 @@ pub(crate) fn take(
         return Ok(None);
     }
     let Some(grid) = Grid::new(scene, &body, &rules, true)? else { return Ok(None) };
-    // The boxes of a form share few of their sides, and are better read line by line.
-    let least_density = if grid.is_ragged { 0.5 } else { 0.2 };
+    let least_density = if grid.is_ragged { MIN_RAGGED_DENSITY } else { MIN_DENSITY };
     let mut table = grid.into_table();
-    if table.full_rows() < 2 || table.density() < least_density || is_page_layout(scene, &table) {
+    table.is_framed = !lattice.is_shaded;
+    let is_blank_form = !lattice.is_shaded
+        && table.cells.len() > 1
+        && table.width() >= MIN_BLANK_COLUMNS
+        && table.cells[0].iter().all(|cell| !cell.is_empty());
+    if (table.full_rows() < 2 && !is_blank_form)
+        || table.density() < least_density
+        || is_page_layout(scene, &table)
+    {
         return Ok(None);
     }
     let area = Rect { top: table.rect.top, bottom: table.rect.bottom, ..lattice.rect };
-    if goes_on_below(&table, lattice.rect, spans) {
+    if goes_on_below(&table, lattice.rect, spans)
+        || (lattice.is_shaded && is_part_of_larger(scene, &table, lattice.rect, spans))
+    {
         return Ok(None);
     }
     spans.retain(|span| {
@@ -106,7 +143,8 @@ pub(crate) fn take(
 pub(super) fn is_page_layout(scene: &Scene, table: &Table) -> bool {
     let tall = |cell: &&Vec<Span>| {
         cell.len() > 20
-            && Rect::around(cell.iter().map(|span| span.rect)).height() > 0.4 * scene.frame.height()
+            && Rect::around(cell.iter().map(|span| span.rect)).height()
+                > MAX_CELL_HEIGHT * scene.frame.height()
     };
     table.cells.iter().flatten().any(|cell| tall(&cell))
 }
@@ -118,7 +156,43 @@ fn goes_on_below(table: &Table, frame: Rect, spans: &[Span]) -> bool {
             && span.rect.overlap_x(frame) > 0.0
     };
     let next: Vec<&Span> = spans.iter().filter(is_next).collect();
-    table.cells.len() <= 3
+    table.cells.len() <= MAX_HEAD_ROWS
         && next.len() >= 3.max(table.width().div_ceil(2))
         && share(next, |span| span.rect.width() < frame.width() / 2.0) == 1.0
+}
+
+/// Whether more rows stand above or below the shading, perhaps past a few labels. The whole is then
+/// left to be found by its gaps.
+fn is_part_of_larger(scene: &Scene, table: &Table, shaded: Rect, spans: &[Span]) -> bool {
+    let is_near = |span: &&Span| {
+        span.rect.overlap_x(shaded) > 0.0
+            && span.rect.overlap_y(shaded) > -NEIGHBOUR_REACH * span.size
+            && !shaded.holds_center_of(span.rect)
+    };
+    let mut near: Vec<Span> = spans.iter().filter(is_near).copied().collect();
+    let near = lines(&mut near);
+    let (above, below) = near.split_at(near.partition_point(|line| line.rect.top < shaded.top));
+    let columns: Vec<Rect> = (0..table.width())
+        .map(|at| {
+            let rects = || table.cells.iter().flat_map(|row| &row[at]).map(|span| span.rect);
+            rects().min_by(|one, other| one.width().total_cmp(&other.width())).unwrap_or_default()
+        })
+        .collect();
+    // Heads may be centred, and so clear of their figures.
+    let may_be_heads = table.cells.len() <= MAX_HEAD_ROWS && !table.starts_with_data(scene);
+    let is_row = |line: &Line| {
+        let is_in_column =
+            |span: &Span| columns.iter().any(|it| it.overlap_x(span.rect) > -span.size);
+        2 * line.spans.len() > columns.len().max(2)
+            && (may_be_heads || line.spans[1..].iter().all(is_in_column))
+    };
+    let leads_to_row = |lines: &mut dyn Iterator<Item = &Line>| {
+        let mut last = table.rect;
+        let mut close = lines.take_while(|line| {
+            let gap = -line.rect.overlap_y(std::mem::replace(&mut last, line.rect));
+            gap < MAX_ROW_GAP * line.size() && !marker::starts_caption(scene.sheet, line)
+        });
+        close.find(|line| line.spans.len() > 1).is_some_and(is_row)
+    };
+    leads_to_row(&mut above.iter().rev()) || leads_to_row(&mut below.iter())
 }

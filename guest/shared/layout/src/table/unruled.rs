@@ -1,5 +1,10 @@
 //! Finds tables by the gaps that their lines have in common.
+//!
+//! The line with the most cells is a seed, and its gaps are channels. The table grows down and then up
+//! over the lines that leave those open, each of which narrows them. What has grown is a table if its
+//! cells line up, and it is no code, list of contents, chart or justified text.
 
+use super::NEARLY_ALL;
 use super::{Grid, Table, is_chart};
 use crate::flow::marker;
 use crate::geometry::{Rect, share, sort_by};
@@ -13,8 +18,49 @@ use std::ops::Range;
 /// The widest gap between two rows, in ems.
 const MAX_ROW_GAP: f32 = 2.6;
 
+/// In ems: larger type is no row's, and no label's between rows.
+const MAX_CELL_SIZE: f32 = 1.4;
+const MAX_LABEL_SIZE: f32 = 1.17;
+
+/// In ems: the lines of justified text differ in width by less.
+const FLUSH: f32 = 0.15;
+/// So many columns under bold heads are a table, even with one row.
+const MANY_COLUMNS: usize = 4;
+
 /// The most lines between two rows.
 const MAX_LABEL_LINES: usize = 6;
+/// A note's mark is smaller than this share of its text,
+const MARK_SIZE: f32 = 0.85;
+/// and narrower than so many ems.
+const MARK_WIDTH: f32 = 1.5;
+/// In ems: the widest gap before a row that closes a channel.
+const MAX_CROSSING_GAP: f32 = 1.5;
+/// A line with more than this share of the table's width ends it.
+const MAX_INTRUDER_WIDTH: f32 = 0.6;
+/// In ems: the widest gap between the lines of one cell.
+const CELL_LINE_GAP: f32 = 0.6;
+/// In ems: the gap above the head of another table, if that is bold,
+const GAP_BEFORE_BOLD_HEAD: f32 = 0.8;
+/// and if it is not.
+const GAP_BEFORE_HEAD: f32 = 1.8;
+/// An upright rule counts if it has this share of the table's height,
+const COLUMN_RULE: f32 = 0.6;
+/// and a level one if it has this share of its width.
+const ROW_RULE: f32 = 0.8;
+/// The share of the cells that must line up where no rules show a table. With rules it is half.
+const MIN_ALIGNED: f32 = 0.75;
+/// In ems: no space between words is as wide.
+const WIDE_GAP: f32 = 1.5;
+/// The least share of cells with text.
+const MIN_DENSITY: f32 = 0.35;
+/// The share of the lines, or of the spans, that makes them all code or running text.
+const MOST: f32 = 0.6;
+/// The share of the spans of a typed table that are figures.
+const MIN_TYPED_FIGURES: f32 = 0.7;
+/// The share of the lines of justified text that are flush: the last of a paragraph is not.
+const MIN_FLUSH: f32 = 0.7;
+/// In points: the narrowest gap between two columns.
+const MIN_CHANNEL: f32 = 2.5;
 
 /// The stretches that no text of a table's rows has crossed.
 struct Channels(Vec<(f32, f32)>);
@@ -39,7 +85,7 @@ impl Channels {
         let inside = spans[first..].iter().take_while(move |span| span.rect.left < channel.1);
         let starts = std::iter::once(channel.0).chain(inside.clone().map(|span| span.rect.right));
         let ends = inside.map(|span| span.rect.left).chain([channel.1]);
-        starts.zip(ends).filter(|(left, right)| right - left > 2.5)
+        starts.zip(ends).filter(|(left, right)| right - left > MIN_CHANNEL)
     }
 
     fn fit(&self, line: &Line) -> Fit {
@@ -113,7 +159,7 @@ impl Finder<'_> {
     fn cells(&self, index: usize) -> &[Span] {
         let sheet = self.scene.sheet;
         let is_raised = |mark: &Span, text: &Span| {
-            mark.size < 0.85 * text.size && mark.rect.width() < 1.5 * text.size
+            mark.size < MARK_SIZE * text.size && mark.rect.width() < MARK_WIDTH * text.size
         };
         match self.lines[index].spans {
             [mark, rest @ ..] if matches!(rest, [text] if marker::is_marker(sheet, mark) || is_raised(mark, text)) => {
@@ -170,11 +216,12 @@ impl Finder<'_> {
         let has_cells = self.cells(index).len() > 1;
         let max_gap = match (has_cells, fit.blocked) {
             (true, 0) if 2 * fit.kept > channels.0.len() => MAX_ROW_GAP + 1.0,
-            (true, 1..) => 1.5,
+            (true, 1..) => MAX_CROSSING_GAP,
             _ => MAX_ROW_GAP,
         };
-        if gap > max_gap || line.size() > 1.4 * em || marker::starts_caption(self.scene.sheet, line)
-        {
+        let is_heading = line.size() > if has_cells { MAX_CELL_SIZE } else { MAX_LABEL_SIZE } * em
+            || (!has_cells && self.scene.sheet.is_in_small_capitals(line) && gap > 1.0);
+        if gap > max_gap || is_heading || marker::starts_caption(self.scene.sheet, line) {
             return Verdict::Outside;
         }
         if self.scene.sheet.is_divider(line) {
@@ -188,15 +235,16 @@ impl Finder<'_> {
         }
         let goes_on = self.scene.sheet.starts_lowercase(line.main);
         if fit.blocked > 0 && !((is_inset || goes_on) && line.rect.left > stub_end - em) {
-            let is_short =
-                !has_cells && line.rect.width() <= 0.6 * area.width() && channels.0.len() > 1;
+            let is_short = !has_cells
+                && line.rect.width() <= MAX_INTRUDER_WIDTH * area.width()
+                && channels.0.len() > 1;
             return if is_short { Verdict::Intruder } else { Verdict::Outside };
         }
         let is_rest = if is_upward {
             gap < 1.0 && is_inset && line.rect.left > stub_end
         } else {
             let is_past_stub = (values_start - 0.5 * em..area.right).contains(&line.rect.left);
-            gap < 0.6 && (is_past_stub || goes_on)
+            gap < CELL_LINE_GAP && (is_past_stub || goes_on)
         };
         if is_rest { Verdict::Rest } else { Verdict::Label }
     }
@@ -206,8 +254,9 @@ impl Finder<'_> {
         let (upper, lower) = (&self.lines[upper], &self.lines[lower]);
         let has_figures =
             |line: &Line| line.spans.iter().skip(1).any(|span| self.scene.sheet.is_figure(span));
-        let is_bold = |line: &Line| self.scene.sheet.share_in(line.spans, Style::BOLD) > 0.9;
-        let least_gap = if is_bold(lower) && !is_bold(upper) { 0.8 } else { 1.8 };
+        let is_bold = |line: &Line| self.scene.sheet.share_in(line.spans, Style::BOLD) > NEARLY_ALL;
+        let least_gap =
+            if is_bold(lower) && !is_bold(upper) { GAP_BEFORE_BOLD_HEAD } else { GAP_BEFORE_HEAD };
         lower.rect.top - upper.rect.bottom > least_gap * lower.size()
             && lower.spans.len() > 2
             && has_figures(upper)
@@ -218,7 +267,11 @@ impl Finder<'_> {
         let (scene, lines) = (self.scene, &self.lines[range.clone()]);
         let rows: Vec<&Line> =
             range.filter(|at| self.cells(*at).len() > 1).map(|at| &self.lines[at]).collect();
-        if rows.len() < 2 || self.is_code(lines) || self.is_contents(&rows) {
+        if rows.len() < 2
+            || self.is_code(lines)
+            || self.is_contents(&rows)
+            || self.is_justified(lines)
+        {
             return Ok(None);
         }
         let (dividers, text): (Vec<&Line>, Vec<&Line>) =
@@ -227,7 +280,7 @@ impl Finder<'_> {
         let (area, em) = (Rect::around(lines.iter().map(|line| line.rect)), rows[0].size());
         scene.budget.spend(scene.rules.len() as u64)?;
         let mut rules = scene.rules.within(area);
-        rules.upright.retain(|rule| rule.length() > 0.6 * area.height());
+        rules.upright.retain(|rule| rule.length() > COLUMN_RULE * area.height());
         rules.level.extend(dividers.iter().map(|line| Rule {
             at: line.rect.center_y(),
             from: line.rect.left,
@@ -235,22 +288,24 @@ impl Finder<'_> {
         }));
         sort_by(&mut rules.level, |rule| rule.at);
         let Some(grid) = Grid::new(scene, &spans, &rules, false)? else { return Ok(None) };
-        let is_long = |rule: &&Rule| rule.level_rect().overlap_x(area) > 0.8 * area.width();
+        let is_long = |rule: &&Rule| rule.level_rect().overlap_x(area) > ROW_RULE * area.width();
         let is_ruled = between(&scene.rules.level, area.top - em, area.bottom + em)
             .iter()
             .filter(is_long)
             .count()
             > 1;
-        if is_chart(scene, area, em)? || alignment(&grid) < if is_ruled { 0.5 } else { 0.75 } {
+        if is_chart(scene, area, em)? || alignment(&grid) < if is_ruled { 0.5 } else { MIN_ALIGNED }
+        {
             return Ok(None);
         }
         let table = grid.into_table();
         let is_wide_apart = |line: &&Line| {
-            line.spans.windows(2).any(|pair| pair[1].rect.left - pair[0].rect.right > 1.5 * em)
+            line.spans.windows(2).any(|pair| pair[1].rect.left - pair[0].rect.right > WIDE_GAP * em)
         };
-        let least_rows =
-            if table.width() > 2 && (is_ruled || rows.iter().all(is_wide_apart)) { 2 } else { 3 };
-        Ok((table.full_rows() >= least_rows && table.density() > 0.35).then_some(table))
+        let is_plain_to_see = (table.width() > 2 && (is_ruled || rows.iter().all(is_wide_apart)))
+            || (table.width() >= MANY_COLUMNS && table.is_head_bold(scene));
+        let least_rows = if is_plain_to_see { 2 } else { 3 };
+        Ok((table.full_rows() >= least_rows && table.density() > MIN_DENSITY).then_some(table))
     }
 
     /// Whether the lines are a program or its output, and not a typed table of figures.
@@ -261,10 +316,26 @@ impl Finder<'_> {
             sheet.chars(span).any(|c| "[]{}#\"".contains(c))
                 || sheet.chars(span).next_back() == Some(',')
         };
-        share(lines, |line| sheet.share_in(line.spans, Style::CODE) > 0.9) > 0.6
+        share(lines, |line| sheet.share_in(line.spans, Style::CODE) > NEARLY_ALL) > MOST
             && (lines.len() < 5
-                || share(spans(), |span| sheet.is_figure(span)) < 0.7
+                || share(spans(), |span| sheet.is_figure(span)) < MIN_TYPED_FIGURES
                 || spans().any(has_syntax))
+    }
+
+    /// Whether the lines are running text in a narrow column, whose spaces are stretched.
+    fn is_justified(&self, lines: &[Line]) -> bool {
+        let (sheet, area) = (self.scene.sheet, Rect::around(lines.iter().map(|line| line.rect)));
+        let is_flush = |line: &Line| area.width() - line.rect.width() < FLUSH * line.size();
+        let have_column = |pair: &[Line]| {
+            let starts = pair[0].spans.get(1).zip(pair[1].spans.get(1));
+            starts.is_some_and(|(one, next)| {
+                (one.rect.left - next.rect.left).abs() < FLUSH * one.size
+            })
+        };
+        share(lines, is_flush) > MIN_FLUSH
+            && share(lines.windows(2), have_column) < 0.5
+            && share(lines.iter().flat_map(|line| line.spans), |it| sheet.starts_lowercase(it))
+                > MOST
     }
 
     /// Whether the rows are titles with their page numbers.

@@ -4,13 +4,16 @@ use super::{Span, Word, bidi, script};
 use crate::scene::Scene;
 use satchel_document::{Style, Text};
 
+/// In ems: spans that are nearer have no space between them.
+const TOUCHING: f32 = 0.1;
+
 impl Scene<'_> {
     /// Appends spans that stand side by side, without the styles in `muted`.
     pub fn write_line(&self, spans: &[Span], muted: Style, out: &mut Text) {
         let words = spans.iter().enumerate().flat_map(|(index, span)| {
             let before = index.checked_sub(1).map(|index| &spans[index]);
             let touches =
-                |before: &Span| (span.rect.left - before.rect.right).abs() < 0.1 * span.size;
+                |before: &Span| (span.rect.left - before.rect.right).abs() < TOUCHING * span.size;
             let opens_spaced = before.is_some_and(|before| !touches(before));
             let words = self.sheet.words(span).iter().enumerate();
             words.map(move |(at, word)| (word, if at == 0 { opens_spaced } else { word.is_spaced }))
@@ -24,7 +27,11 @@ impl Scene<'_> {
                 let is_alike = (before.style, before.link) == (word.style, word.link);
                 self.write(" ", &if is_alike { *word } else { Word::default() }, muted, out);
             }
-            self.write(self.sheet.text(word), word, muted, out);
+            if word.is_latex && !word.style.has(Style::HIDDEN) {
+                out.push_math(self.sheet.text(word));
+            } else {
+                self.write(self.sheet.text(word), word, muted, out);
+            }
         }
     }
 

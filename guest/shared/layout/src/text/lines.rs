@@ -3,6 +3,13 @@
 use super::Span;
 use crate::geometry::{Rect, sort_by};
 
+/// A script is smaller than this share of the type beside it.
+pub(super) const SCRIPT_SIZE: f32 = 0.85;
+/// In ems: how far apart the baselines of one line may be.
+const SAME_SIZE_REACH: f32 = 0.4;
+/// A span with so many times the size of the line so far shows its true baseline.
+const LARGER: f32 = 1.15;
+
 /// One or more spans at the same height, from left to right.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
@@ -36,6 +43,12 @@ impl<'a> Line<'a> {
     }
 }
 
+/// How far the baseline of small type may be from that of the large type in its line: about half
+/// its own size, and a little more beside larger type.
+pub(super) fn script_reach(small: f32, large: f32) -> f32 {
+    0.55 * small + 0.1 * large
+}
+
 /// Sorts spans into lines, from the top down.
 pub(crate) fn lines(mut spans: &mut [Span]) -> Vec<Line<'_>> {
     sort_by(spans, |span| span.baseline);
@@ -43,9 +56,13 @@ pub(crate) fn lines(mut spans: &mut [Span]) -> Vec<Line<'_>> {
     while let Some(&(mut anchor)) = spans.first() {
         let is_level = |span: &&Span| {
             let (small, large) = (span.size.min(anchor.size), span.size.max(anchor.size));
-            let reach = if small < 0.85 * large { 0.55 * small + 0.1 * large } else { 0.4 * large };
+            let reach = if small < SCRIPT_SIZE * large {
+                script_reach(small, large)
+            } else {
+                SAME_SIZE_REACH * large
+            };
             let is_level = span.baseline - anchor.baseline <= reach;
-            if is_level && span.size > 1.15 * anchor.size {
+            if is_level && span.size > LARGER * anchor.size {
                 anchor = **span;
             }
             is_level

@@ -7,9 +7,30 @@ use crate::rules::{Rule, between};
 use crate::{Page, Shape, Value};
 use satchel_document::Style;
 use satchel_io::{Budget, Result};
+use std::ops::Range;
 
 /// More dots than this on a page are the points of a chart.
 const MAX_BULLETS: usize = 150;
+/// A bullet's size in points and in ems, and the height of its middle above the baseline.
+const DOT_SIZES: Range<f32> = 2.0..16.0;
+const BULLET_SIZES: Range<f32> = 0.2..0.5;
+const BULLET_HEIGHTS: Range<f32> = 0.15..0.55;
+/// The share of a word that a line through it covers.
+const STRUCK: f32 = 0.7;
+/// A label on another line counts as so many times as far off.
+const DROP_WEIGHT: f32 = 4.0;
+/// In ems: how far a label's baseline is from that of its field.
+const MAX_LABEL_DROP: f32 = 0.8;
+/// In ems above the baseline: a line through text is no higher,
+const STRIKE_TOP: f32 = 0.42;
+/// and no lower.
+const STRIKE_BOTTOM: f32 = 0.18;
+/// In ems: a taller field has several lines, and its value starts at the top.
+const FIELD_HEIGHT: f32 = 2.5;
+/// In ems: the margin within a field.
+const FIELD_INSET: f32 = 0.2;
+/// In ems: how far a bullet stands from its text.
+const BULLET_REACH: f32 = 1.5;
 
 impl Sheet {
     /// Sets each field's value as a word, as if it had been drawn along with its label.
@@ -29,9 +50,10 @@ impl Sheet {
                 continue;
             }
             budget.spend((self.drawn.len() + value.len()) as u64)?;
-            let baseline = rect.top + rect.height().min(2.5 * size) / 2.0 + (ASCENT - 0.5) * size;
+            let baseline =
+                rect.top + rect.height().min(FIELD_HEIGHT * size) / 2.0 + (ASCENT - 0.5) * size;
             let width = (0.5 * size * value.len() as f32).min(rect.width());
-            let inset = (0.2 * size).min(width / 2.0);
+            let inset = (FIELD_INSET * size).min(width / 2.0);
             let (left, right) = (rect.left + inset, rect.left + width - inset);
             let mut word = Word { left, right, baseline, size, is_spaced: true, ..Word::default() };
             let mut index = self.drawn.len();
@@ -53,8 +75,8 @@ impl Sheet {
     ) -> Result<()> {
         let dot = |shape: &Shape| match *shape {
             Shape::Drawing(rect) | Shape::Fill(rect, _) => {
-                let is_dot = (2.0..16.0).contains(&rect.width())
-                    && (rect.width() - rect.height()).abs() < 0.5;
+                let is_dot =
+                    DOT_SIZES.contains(&rect.width()) && (rect.width() - rect.height()).abs() < 0.5;
                 is_dot.then(|| frame.rect(rect))
             }
             Shape::Rule(_) => None,
@@ -63,14 +85,14 @@ impl Sheet {
         for dot in dots.iter().filter(|_| dots.len() <= MAX_BULLETS) {
             budget.spend(self.drawn.len() as u64)?;
             let is_near = |word: &Word| {
-                (0.15..0.55).contains(&((word.baseline - dot.center_y()) / word.size))
-                    && word.rect().overlap_x(*dot) > -1.5 * word.size
+                BULLET_HEIGHTS.contains(&((word.baseline - dot.center_y()) / word.size))
+                    && word.rect().overlap_x(*dot) > -BULLET_REACH * word.size
             };
             let near = self.drawn.iter().enumerate().filter(|(_, word)| is_near(word));
             if let Some((index, &first)) =
                 near.min_by(|one, other| one.1.left.total_cmp(&other.1.left))
                 && first.left > dot.right
-                && (0.2..0.5).contains(&(dot.width() / first.size))
+                && BULLET_SIZES.contains(&(dot.width() / first.size))
             {
                 let word = Word { left: dot.left, right: dot.right, style: Style::PLAIN, ..first };
                 self.insert(index, word, "•");
@@ -119,7 +141,7 @@ impl Sheet {
             for rule in rules.iter().filter(|rule| reach.left < rule.from && rule.to < reach.right)
             {
                 for word in words.iter_mut().filter(|word| {
-                    rule.level_rect().overlap_x(word.rect()) > 0.7 * (word.right - word.left)
+                    rule.level_rect().overlap_x(word.rect()) > STRUCK * (word.right - word.left)
                 }) {
                     word.style = word.style | Style::STRIKE;
                 }
@@ -131,16 +153,18 @@ impl Sheet {
     /// The nearest word on the line of a field's value.
     fn label_beside(&self, value: &Word, field: Rect) -> Option<(usize, Word)> {
         let drop = |word: &Word| (word.baseline - value.baseline).abs();
-        let distance = |word: &Word| (-word.rect().overlap_x(field)).max(0.0) + 4.0 * drop(word);
+        let distance =
+            |word: &Word| (-word.rect().overlap_x(field)).max(0.0) + DROP_WEIGHT * drop(word);
         let words = self.drawn.iter().copied().enumerate();
         words
             .filter(|(_, word)| {
-                drop(word) < 0.8 * value.size && word.rect().overlap_x(field) < value.size
+                drop(word) < MAX_LABEL_DROP * value.size
+                    && word.rect().overlap_x(field) < value.size
             })
             .min_by(|one, other| distance(&one.1).total_cmp(&distance(&other.1)))
     }
 
-    fn insert(&mut self, index: usize, word: Word, text: &str) {
+    pub(super) fn insert(&mut self, index: usize, word: Word, text: &str) {
         let start = self.text.len() as u32;
         self.has_right_to_left |= script::push_glyph_text(&mut self.text, text);
         self.drawn.insert(index, Word { text: (start, self.text.len() as u32), ..word });
@@ -149,7 +173,7 @@ impl Sheet {
 
 /// The rules at the height at which text is struck.
 pub(super) fn rules_through(level: &[Rule], baseline: f32, size: f32) -> &[Rule] {
-    between(level, baseline - 0.42 * size, baseline - 0.18 * size)
+    between(level, baseline - STRIKE_TOP * size, baseline - STRIKE_BOTTOM * size)
 }
 
 /// Whether `text` is the address `target`, or one line of it if it `is_wrapped`.

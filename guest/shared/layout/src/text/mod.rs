@@ -1,9 +1,13 @@
 //! From glyphs to words, spans and lines, and from those to inline text.
 
 mod bidi;
+mod check_boxes;
+mod fractions;
 mod inline;
+mod latex;
 mod lines;
 mod marks;
+mod operators;
 pub(crate) mod script;
 mod signs;
 mod spacing;
@@ -18,12 +22,14 @@ pub(crate) use words::slanted_text;
 
 use crate::Page;
 use crate::geometry::{Frame, Rect};
-use crate::rules::Rule;
+use crate::rules::Rules;
 use satchel_document::Style;
 use satchel_io::{Budget, Result};
 
 /// How far type reaches above its baseline, in ems. The rest of the em is below.
 const ASCENT: f32 = 0.8;
+/// In ems: edges this near each other line up.
+const ALIGNED: f32 = 0.25;
 
 /// Glyphs of one style that touch. Right-to-left text is held in the order in which it is seen.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +42,10 @@ pub(crate) struct Word {
     pub tag: Option<u16>,
     /// Whether a space parts it from the word before. For the first of a span: whether one was drawn.
     pub is_spaced: bool,
+    /// Whether its text is LaTeX: a fraction, or a sum with its limits.
+    pub is_latex: bool,
+    /// Whether its font has them for small letters.
+    small_capitals: bool,
     link: Option<u16>,
     text: (u32, u32),
 }
@@ -62,6 +72,10 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    pub fn is(&self, other: &Self) -> bool {
+        self.words == other.words
+    }
+
     /// What it costs to look at each of its words.
     pub fn work(&self) -> u64 {
         10 + u64::from(self.words.1 - self.words.0)
@@ -72,7 +86,7 @@ impl Span {
         let (one, other) = (self.rect, other.rect);
         let offsets =
             [one.left - other.left, one.right - other.right, one.center_x() - other.center_x()];
-        offsets.iter().any(|offset| offset.abs() < 0.25 * self.size)
+        offsets.iter().any(|offset| offset.abs() < ALIGNED * self.size)
     }
 }
 
@@ -96,21 +110,24 @@ impl Sheet {
     }
 
     /// Reads the text that is upright in `frame`, and mirrors the frame if it runs right to left.
-    /// The main frame gets the form fields too.
+    /// The main frame gets the form fields too. Rules that turn out to be text leave `rules`.
     pub fn read(
         &mut self,
         page: &Page,
         frame: &mut Frame,
-        level: &[Rule],
+        rules: &mut Rules,
         is_main: bool,
         budget: &Budget,
     ) -> Result<Vec<Span>> {
         let start = self.text.len();
         budget.spend(4 * page.glyph_count() as u64)?;
-        self.read_words(page, *frame, level, budget)?;
+        self.read_words(page, *frame, &rules.level, budget)?;
         self.close_up_letters();
         if is_main {
             self.read_fields(page, *frame, budget)?;
+            self.read_check_boxes(page, *frame, rules, budget)?;
+            self.read_fractions(&mut rules.level, budget)?;
+            self.read_operators(budget)?;
             self.read_bullets(page, *frame, budget)?;
         }
         self.read_links(page, *frame, budget)?;
@@ -180,6 +197,28 @@ impl Sheet {
     /// Whether a span starts as only the middle of a sentence does.
     pub fn starts_lowercase(&self, span: &Span) -> bool {
         self.chars(span).next().is_some_and(char::is_lowercase)
+    }
+
+    /// By its font, or since it starts with a capital and goes on with that word in smaller type.
+    pub fn is_in_small_capitals(&self, line: &Line) -> bool {
+        /// Their size, as a share of that of the full capitals.
+        const SIZES: std::ops::Range<f32> = 0.6..0.88;
+        let is_start = |pair: &[Word]| {
+            self.text(&pair[0]).chars().map(char::is_uppercase).eq([true])
+                && !pair[1].is_spaced
+                && SIZES.contains(&(pair[1].size / pair[0].size))
+                && !pair[1].style.has(Style::SUPERSCRIPT | Style::SUBSCRIPT)
+                && self.text(&pair[1]).chars().take(2).map(char::is_alphabetic).eq([true; 2])
+        };
+        let words = self.words(line.main);
+        if words.iter().all(|word| word.small_capitals) {
+            return true;
+        }
+        // A number may come first.
+        words.windows(2).take(3).any(is_start)
+            && words.iter().all(|word| {
+                word.size < SIZES.end * line.size() || !self.text(word).contains(char::is_lowercase)
+            })
     }
 
     /// Whether a line is a rule that is typed with dashes or the like.

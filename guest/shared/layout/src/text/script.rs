@@ -35,11 +35,13 @@ pub(crate) fn is_currency(c: char) -> bool {
 
 /// Whether there are digits, and too few letters for a word.
 pub(crate) fn is_figure(text: impl Iterator<Item = char>) -> bool {
-    let (mut digits, mut letters) = (0, 0);
+    let (mut digits, mut letters, mut capitals) = (0, 0, 0);
     for c in text.take(64) {
         digits += usize::from(c.is_numeric());
         letters += usize::from(c.is_alphabetic());
-        if letters > 2 || (letters > 0 && digits == 0) {
+        capitals += usize::from(c.is_ascii_uppercase());
+        // A unit has up to two letters, and a currency three capitals.
+        if (letters > 2 && (letters, capitals) != (3, 3)) || (letters > 0 && digits == 0) {
             return false;
         }
     }

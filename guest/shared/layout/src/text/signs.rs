@@ -1,12 +1,46 @@
-//! Currency signs, which accounts set at the far side of their figure's cell.
+//! Signs that accounts set apart from their figures: currencies at the far side of the cell, and per
+//! cent signs and closing brackets in a narrow column of their own.
 
 use super::{Sheet, Span, Word, script};
 use crate::geometry::Rect;
 
 /// The widest cell, in ems, across which a sign still belongs to a figure.
 const MAX_GAP: f32 = 10.0;
+/// In ems: the widest gap before a per cent sign or a bracket.
+const MAX_ENDING_GAP: f32 = 2.5;
 
 impl Sheet {
+    /// Joins each per cent sign or bracket to the figure before it, among the spans from `first` on.
+    pub(super) fn join_endings(&self, spans: &mut Vec<Span>, first: usize) {
+        let is_ending = |word: &Word| matches!(self.text(word), "%" | ")" | ")%" | "%)");
+        if !spans[first..].iter().skip(1).any(|span| is_ending(&self.words(span)[0])) {
+            return;
+        }
+        for span in spans.split_off(first) {
+            let words = self.words(&span);
+            let is_due = |before: &&mut Span| {
+                is_ending(&words[0])
+                    && span.rect.left - before.rect.right < MAX_ENDING_GAP * span.size
+                    && self
+                        .chars(before)
+                        .next_back()
+                        .is_some_and(|c| c.is_ascii_digit() || ")—".contains(c))
+                    && self
+                        .words(before)
+                        .iter()
+                        .all(|word| !self.text(word).contains(char::is_alphabetic))
+                    && !words.iter().any(|word| self.text(word).contains(char::is_alphabetic))
+            };
+            match spans[first..].last_mut().filter(is_due) {
+                Some(before) => {
+                    (before.words.1, before.rect.right) = (span.words.0 + 1, words[0].right);
+                    spans.extend((words.len() > 1).then(|| self.split(&span, 1).1));
+                }
+                None => spans.push(span),
+            }
+        }
+    }
+
     /// Joins each sign to the figure after it, among the spans of one row, from `first` on.
     pub(super) fn join_signs(&self, spans: &mut Vec<Span>, first: usize) {
         let is_sign = |word: &Word| self.text(word).chars().map(script::is_currency).eq([true]);

@@ -1,7 +1,7 @@
 //! Settles the words of a finished span: their spaces, their rise and their emphasis.
 
 use super::spans::{DRAWN_GAP, PLACED_GAP};
-use super::words::SPACE;
+use super::words::{NARROW_SPACE, SPACE};
 use super::{Sheet, Span, Word, script};
 use crate::geometry::{quantile, share};
 use satchel_document::Style;
@@ -9,23 +9,43 @@ use std::ops::Range;
 
 /// The widest gap, in ems, that designers put between the letters of a word.
 const MAX_TRACKING: f32 = 1.05;
+/// In ems above the baseline: smaller type within this is no script.
+const ON_THE_LINE: Range<f32> = -0.1..0.2;
+/// A squeezed line has so many gaps, and so many bytes to a word: spaced-out letters have fewer.
+const MIN_SQUEEZED_GAPS: usize = 3;
+const MIN_SQUEEZED_BYTES: u32 = 3;
+/// In ems: its usual gap is below this.
+const SQUEEZED_SPACE: f32 = 0.18;
+/// In ems: baselines or gaps that differ by less are the same.
+const WOBBLE: f32 = 0.1;
+/// The share of the pieces of spaced-out text that are single letters.
+const SINGLE_LETTERS: f32 = 0.7;
+/// In ems: the widest gap in a spaced-out word of few letters, which is less than a space.
+const BRIEF_TRACKING: f32 = 0.22;
+/// In ems: a space that is drawn but takes less room is none.
+const MIN_DRAWN_SPACE: f32 = 0.03;
+/// A script is smaller than this share of its line.
+const SCRIPT_SIZE: f32 = 0.88;
+/// In ems: the gaps between spaced-out letters differ by less.
+const EVEN: f32 = 0.08;
 
 impl Sheet {
     /// Decides where a span has spaces, and which of its words are raised or lowered.
     pub(super) fn settle(&mut self, span: &Span) {
         let range = span.words.0 as usize..span.words.1 as usize;
         let draws_spaces = self.words[range.clone()].iter().skip(1).any(|word| word.is_spaced);
+        let space = if !draws_spaces && self.is_squeezed(span) { NARROW_SPACE } else { SPACE };
         for index in range.clone() {
             let is_spaced = if index == range.start {
                 self.words[index].is_spaced
             } else {
-                self.is_space_between(&self.words[index - 1], &self.words[index])
+                self.is_space_between(&self.words[index - 1], &self.words[index], space)
                     && !(draws_spaces && self.is_lettered(index, &range))
             };
             let word = &mut self.words[index];
             word.is_spaced = is_spaced;
             let rise = (span.baseline - word.baseline) / span.size;
-            if word.size < 0.88 * span.size && !(-0.1..=0.2).contains(&rise) {
+            if word.size < SCRIPT_SIZE * span.size && !ON_THE_LINE.contains(&rise) {
                 let script = if rise > 0.0 { Style::SUPERSCRIPT } else { Style::SUBSCRIPT };
                 word.style = script | (word.style & (Style::STRIKE | Style::HIDDEN));
             } else if word.style.has(Style::BOLD | Style::ITALIC) && !self.has_say(index, &range) {
@@ -33,6 +53,19 @@ impl Sheet {
                     self.words[index].style.with(Style::BOLD | Style::ITALIC, false);
             }
         }
+    }
+
+    /// Whether most of the gaps between a span's words are narrower than spaces usually are.
+    fn is_squeezed(&self, span: &Span) -> bool {
+        let words = self.words(span);
+        let gaps = || {
+            let gaps = words.windows(2).map(|pair| (pair[1].left - pair[0].right) / span.size);
+            gaps.filter(|gap| *gap >= NARROW_SPACE)
+        };
+        let bytes = || words.iter().map(|word| word.text.1 - word.text.0).sum::<u32>();
+        gaps().filter(|gap| *gap < SQUEEZED_SPACE).count() >= MIN_SQUEEZED_GAPS
+            && share(gaps(), |gap| gap < SQUEEZED_SPACE) > 0.5
+            && bytes() >= MIN_SQUEEZED_BYTES * words.len() as u32
     }
 
     /// Whether a word's emphasis is worth its marks: that of a sign on its own is not.
@@ -56,7 +89,7 @@ impl Sheet {
             pair.iter().all(is_letter).then(|| (pair[1].left - pair[0].right) / pair[1].size)
         };
         let is_alike = |here: f32| {
-            [gap(index - 1), gap(index + 1)].iter().flatten().any(|near| (near - here).abs() < 0.08)
+            [gap(index - 1), gap(index + 1)].iter().flatten().any(|near| (near - here).abs() < EVEN)
         };
         !self.words[index].is_spaced
             && gap(index).is_some_and(|here| here < PLACED_GAP && is_alike(here))
@@ -72,7 +105,7 @@ impl Sheet {
             !one.style.has(Style::CODE)
                 && is_short(one)
                 && is_short(next)
-                && (next.baseline - one.baseline).abs() < 0.1 * one.size
+                && (next.baseline - one.baseline).abs() < WOBBLE * one.size
                 && (0.0..2.0 * MAX_TRACKING + 0.5).contains(&((next.left - one.right) / one.size))
         };
         let mut start = 0;
@@ -82,7 +115,7 @@ impl Sheet {
             let tracking = if length < 4 { 0.0 } else { self.tracking(&drawn[letters.clone()]) };
             // In "a b c and d", the gaps are the spaces of the line.
             let is_as_far = |at: usize| match drawn.get(at.wrapping_sub(1)).zip(drawn.get(at)) {
-                Some((one, next)) => (next.left - one.right - tracking).abs() < 0.1 * one.size,
+                Some((one, next)) => (next.left - one.right - tracking).abs() < WOBBLE * one.size,
                 None => false,
             };
             if tracking > 0.0 && !is_as_far(letters.start) && !is_as_far(letters.end) {
@@ -97,7 +130,7 @@ impl Sheet {
 
     /// The gap between the letters of text that is spaced out, or 0.
     fn tracking(&self, words: &[Word]) -> f32 {
-        if share(words, |word| self.text(word).chars().nth(1).is_none()) < 0.7 {
+        if share(words, |word| self.text(word).chars().nth(1).is_none()) < SINGLE_LETTERS {
             return 0.0;
         }
         let is_letter = |word: &Word| {
@@ -114,18 +147,18 @@ impl Sheet {
         } else if words.len() > 5 {
             DRAWN_GAP
         } else {
-            0.22
+            BRIEF_TRACKING
         };
         quantile(gaps, 0.4).filter(|gap| is_lettering && *gap < most * words[0].size).unwrap_or(0.0)
     }
 
-    fn is_space_between(&self, before: &Word, word: &Word) -> bool {
+    fn is_space_between(&self, before: &Word, word: &Word, space: f32) -> bool {
         let gap = (word.left - before.right) / word.size.max(before.size);
-        if word.is_spaced && gap > 0.03 {
+        if word.is_spaced && gap > MIN_DRAWN_SPACE {
             return true;
         }
         let is_unspaced = self.text(word).starts_with(script::is_unspaced)
             && self.text(before).ends_with(script::is_unspaced);
-        gap >= if is_unspaced { PLACED_GAP } else { SPACE }
+        gap >= if is_unspaced { PLACED_GAP } else { space }
     }
 }

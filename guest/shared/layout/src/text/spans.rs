@@ -1,5 +1,6 @@
 //! Gathers words into spans: first as they were drawn, then by where they stand.
 
+use super::lines::{SCRIPT_SIZE, script_reach};
 use super::words::SPACE;
 use super::{Sheet, Span, Word, script};
 use crate::geometry::{Rect, sort_by};
@@ -10,8 +11,36 @@ use std::ops::Range;
 pub(crate) const DRAWN_GAP: f32 = 0.8;
 /// The same for words that only stand side by side, and for two figures.
 pub(super) const PLACED_GAP: f32 = 0.5;
+/// In ems: how far kerning may pull a word back.
+const KERNING: f32 = 0.1;
 /// The fewest dots that make a leader rather than an ellipsis.
 const LEADER_DOTS: usize = 5;
+/// In ems: the widest gap before a script.
+const SCRIPT_GAP: f32 = 0.3;
+/// In ems: how far a script may be from the baseline,
+const SCRIPT_RISE: f32 = 0.62;
+/// and how far it may start before the end of the script above it.
+const SCRIPT_STEP_BACK: f32 = 1.5;
+/// In its own ems: no word of a line is further from the baseline.
+const MAX_RISE: f32 = 1.2;
+/// In ems: a wider space has been stretched.
+const STRETCHED_SPACE: f32 = 0.33;
+/// So many times as wide as the line's other spaces, TeX makes the one behind a clause,
+const CLAUSE_STRETCH: f32 = 3.5;
+/// and so many times any other.
+const WORD_STRETCH: f32 = 1.1;
+/// In ems: how far its text may stand from a bullet,
+const BULLET_REACH: f32 = 3.0;
+/// and from a check box.
+const BOX_REACH: f32 = 1.3;
+/// In ems: baselines, or the starts of a text and its copy, that are nearer are the same.
+const LEVEL: f32 = 0.15;
+/// A copy is also shifted by less than this share of its width.
+const COPY_SHIFT: f32 = 0.4;
+/// A dot's width, as a share of a letter's.
+const DOT_WIDTH: f32 = 0.55;
+/// In ems: an initial reaches at least this far below the first line.
+const MIN_DROP: f32 = 0.7;
 
 /// Words that were drawn one after the other along a baseline.
 struct Run {
@@ -28,7 +57,7 @@ impl Sheet {
         let mut runs = self.runs();
         sort_by(&mut runs, |run| run.baseline);
         let mut spans: Vec<Span> = Vec::with_capacity(runs.len());
-        let is_level = |one: &Run, next: &Run| next.baseline - one.baseline < 0.15 * next.size;
+        let is_level = |one: &Run, next: &Run| next.baseline - one.baseline < LEVEL * next.size;
         for row in runs.chunk_by_mut(is_level) {
             sort_by(row, |run| run.left);
             let (mut before, first): (Option<&Run>, _) = (None, spans.len());
@@ -59,6 +88,7 @@ impl Sheet {
                 });
                 before = Some(run);
             }
+            self.join_endings(&mut spans, first);
             self.join_signs(&mut spans, first);
         }
         spans.iter().for_each(|span| self.settle(span));
@@ -115,14 +145,14 @@ impl Sheet {
                 || (gap < 2.0 * DRAWN_GAP * large && self.is_stretched(run, gap))
         };
         // An index may stand under an exponent, and either may be far from the baseline.
-        let is_script = small < 0.85 * large && gap < 0.3 * large;
+        let is_script = small < SCRIPT_SIZE * large && gap < SCRIPT_GAP * large;
         let (rise, step_back) = if is_script {
-            (0.62 * large, 1.5 * large)
+            (SCRIPT_RISE * large, SCRIPT_STEP_BACK * large)
         } else {
-            (0.55 * small + 0.1 * large, 0.1 * small)
+            (script_reach(small, large), KERNING * small)
         };
         !run.has_leader
-            && (word.baseline - run.baseline).abs() < rise.min(1.2 * small)
+            && (word.baseline - run.baseline).abs() < rise.min(MAX_RISE * small)
             && word.left > last.left - step_back
             && gap > -large.max(step_back)
             && (is_near() || (run.words.len() == 1 && self.is_mark_before(last, gap)))
@@ -141,7 +171,8 @@ impl Sheet {
         let ends_clause =
             words.last().is_some_and(|word| self.text(word).ends_with(['.', ',', ';']));
         spaces.next().is_some_and(|(space, _)| {
-            space > 0.33 * run.size && gap < space * if ends_clause { 3.5 } else { 1.1 }
+            space > STRETCHED_SPACE * run.size
+                && gap < space * if ends_clause { CLAUSE_STRETCH } else { WORD_STRETCH }
         })
     }
 
@@ -160,8 +191,8 @@ impl Sheet {
 
     /// Whether a word is a bullet or a check box that belongs to the text a `gap` behind it.
     pub fn is_mark_before(&self, word: &Word, gap: f32) -> bool {
-        (gap < 3.0 * word.size && self.is_bullet(word))
-            || (gap < 1.3 * word.size && matches!(self.text(word), "[ ]" | "[x]"))
+        (gap < BULLET_REACH * word.size && self.is_bullet(word))
+            || (gap < BOX_REACH * word.size && matches!(self.text(word), "[ ]" | "[x]"))
     }
 
     fn joins(&self, span: &Span, run: &Run) -> bool {
@@ -175,7 +206,7 @@ impl Sheet {
         let text = |run: &Run| {
             self.drawn[run.words.clone()].iter().flat_map(|word| self.text(word).bytes())
         };
-        run.left - before.left < (0.15 * run.size).min(0.4 * (run.right - run.left))
+        run.left - before.left < (LEVEL * run.size).min(COPY_SHIFT * (run.right - run.left))
             && text(before).eq(text(run))
     }
 
@@ -209,7 +240,7 @@ impl Sheet {
             return (0, false);
         }
         // A dot is about half as wide as a letter.
-        let part = kept as f32 / (kept as f32 + 0.55 * dots(&text[kept..]) as f32);
+        let part = kept as f32 / (kept as f32 + DOT_WIDTH * dots(&text[kept..]) as f32);
         self.drawn[index].right = first.left + part * (first.right - first.left);
         self.drawn[index].text.1 = first.text.0 + kept as u32;
         (words, kept > 0)
@@ -219,7 +250,7 @@ impl Sheet {
     fn lower_drop_cap(&mut self, index: usize) {
         if let [cap, next, ..] = self.drawn[index..]
             && cap.size > 2.0 * next.size
-            && (0.7 * next.size..cap.size).contains(&(cap.baseline - next.baseline))
+            && (MIN_DROP * next.size..cap.size).contains(&(cap.baseline - next.baseline))
             && (next.left - cap.right).abs() < next.size
             && self.text(&cap).chars().map(char::is_uppercase).eq([true])
         {

@@ -12,6 +12,8 @@ const MODIFIERS: [&str; 12] = [
     "high", "low", "self", "well", "non", "long", "short", "real", "cross", "half", "large",
     "small",
 ];
+/// In ems: a step back by more is the end of a line of running text.
+const MIN_LINE_WIDTH: f32 = 15.0;
 
 /// A set of words that now and then claims one too many.
 pub(crate) struct Vocabulary {
@@ -29,7 +31,7 @@ impl Default for Vocabulary {
 
 impl Vocabulary {
     pub fn learn(&mut self, sheet: &Sheet) {
-        let wraps = |pair: &&[Word]| pair[0].right - pair[1].left > 15.0 * pair[0].size;
+        let wraps = |pair: &&[Word]| pair[0].right - pair[1].left > MIN_LINE_WIDTH * pair[0].size;
         for pair in sheet.drawn.windows(2).filter(wraps) {
             self.lines += 1;
             self.hyphens += u64::from(sheet.text(&pair[0]).ends_with('-'));

@@ -9,10 +9,32 @@ use satchel_io::{Budget, Result};
 
 /// The narrowest gap that is a space, in ems. Kerning stays below it, a thin space above.
 pub(super) const SPACE: f32 = 0.14;
+/// The same in a justified line that is squeezed, where all spaces are as narrow.
+pub(super) const NARROW_SPACE: f32 = 0.085;
 /// How many glyphs back the first copy of overprinted text is looked for.
 const ECHO_REACH: usize = 200;
 /// More rules than this through one line are a drawing.
 const MAX_STRIKES: usize = 16;
+/// In ems: baselines that are nearer are those of one line.
+const LEVEL: f32 = 0.15;
+/// In ems: glyphs that are nearer have no space between them.
+const TOUCHING: f32 = 0.03;
+/// In ems: edges or baselines that are nearer are the same.
+const WOBBLE: f32 = 0.1;
+/// In points: what rounding leaves of a mark that takes no room.
+const NO_WIDTH: f32 = 0.01;
+/// The share by which the sizes within a word may differ.
+const SAME_SIZE: f32 = 0.05;
+/// In ems: the narrowest space in slanted text.
+const SLANTED_SPACE: f32 = 0.2;
+/// In ems: how far beside its letter a mark without width may stand.
+const MARK_SLACK: f32 = 0.05;
+/// In ems: how far above or below its letter an accent may stand.
+const ACCENT_REACH: f32 = 0.8;
+/// In ems: how far a glyph's copy is shifted,
+const ECHO_SHIFT: f32 = 0.12;
+/// and at most by this share of its width, since a doubled `l` is no copy.
+const ECHO_WIDTH: f32 = 0.4;
 
 /// A glyph in its frame.
 #[derive(Clone, Copy)]
@@ -29,9 +51,10 @@ impl Placed<'_> {
     /// Whether `accent` stands over or under this glyph.
     fn carries(&self, accent: &Self) -> bool {
         let middle = (accent.left + accent.right) / 2.0;
-        let slack = if accent.right - accent.left < 0.01 { 0.05 * self.glyph.size } else { 0.0 };
+        let slack =
+            if accent.right - accent.left < NO_WIDTH { MARK_SLACK * self.glyph.size } else { 0.0 };
         (self.left - slack..self.right + slack).contains(&middle)
-            && (self.baseline - accent.baseline).abs() < 0.8 * self.glyph.size
+            && (self.baseline - accent.baseline).abs() < ACCENT_REACH * self.glyph.size
     }
 }
 
@@ -90,7 +113,7 @@ impl Sheet {
 /// Whether a glyph only prints the one at `index` again, to make it bolder or give it a shadow.
 fn is_echo(page: &Page, index: usize, glyph: &Glyph, text: &str) -> bool {
     page.glyph(index).is_some_and(|(first, first_text)| {
-        let reach = (0.12 * glyph.size).min(0.4 * glyph.advance.abs());
+        let reach = (ECHO_SHIFT * glyph.size).min(ECHO_WIDTH * glyph.advance.abs());
         (first.x - glyph.x).abs() < reach && (first.y - glyph.y).abs() < reach && first_text == text
     })
 }
@@ -99,7 +122,7 @@ impl<'a> Reader<'a> {
     fn steps_back(&self, next: &Placed) -> bool {
         self.last.is_some_and(|last| {
             next.left < (last.left + last.right) / 2.0
-                && (next.baseline - last.baseline).abs() < 0.15 * next.glyph.size
+                && (next.baseline - last.baseline).abs() < LEVEL * next.glyph.size
         })
     }
 
@@ -137,7 +160,7 @@ impl<'a> Reader<'a> {
     /// Writes a waiting accent that turned out to have no letter.
     fn release_accent(&mut self) {
         if let Some((accent, _)) = self.accent.take() {
-            let follows = |last: Placed| accent.left - last.right < 0.03 * accent.glyph.size;
+            let follows = |last: Placed| accent.left - last.right < TOUCHING * accent.glyph.size;
             let is_space_behind = self.after_space && self.last.is_some_and(follows);
             self.push(accent);
             self.after_space = is_space_behind;
@@ -178,21 +201,32 @@ impl<'a> Reader<'a> {
         }
         // In a printed redline, a struck 100 touches the 200 that replaces it.
         let ends_here =
-            |rule: &Rule| (rule.from - left).abs().min((rule.to - left).abs()) < 0.1 * size;
+            |rule: &Rule| (rule.from - left).abs().min((rule.to - left).abs()) < WOBBLE * size;
         if let (Some(word), Some(last)) = (sheet.drawn.last_mut(), self.last.replace(placed))
             && !is_spaced
             && !self.through.1.iter().take(MAX_STRIKES).any(ends_here)
-            && left - word.right < SPACE * size
-            && (left > last.left - 0.01 || (right - left < 0.01 && left > word.left - size))
-            && (baseline - last.baseline).abs() < 0.1 * size
-            && (word.size - size).abs() < 0.05 * size
+            && left - word.right < if is_code { SPACE } else { NARROW_SPACE } * size
+            && (left > last.left - NO_WIDTH || (right - left < NO_WIDTH && left > word.left - size))
+            && (baseline - last.baseline).abs() < WOBBLE * size
+            && (word.size - size).abs() < SAME_SIZE * size
             && (word.style, word.tag) == (style, glyph.tag)
         {
             (word.right, word.text.1) = (word.right.max(right), end);
             return;
         }
-        let (tag, text) = (glyph.tag, (start, end));
-        let word = Word { left, right, baseline, size, style, tag, is_spaced, link: None, text };
+        let (tag, small_capitals, text) = (glyph.tag, glyph.face.small_capitals, (start, end));
+        let word = Word {
+            left,
+            right,
+            baseline,
+            size,
+            style,
+            tag,
+            is_spaced,
+            small_capitals,
+            text,
+            ..Word::default()
+        };
         sheet.drawn.push(word);
     }
 }
@@ -203,7 +237,7 @@ pub(crate) fn slanted_text(page: &Page) -> String {
     let mut last: Option<&Glyph> = None;
     for (glyph, text) in page.glyphs().filter(|(glyph, _)| glyph.direction == Direction::Slanted) {
         if let Some(last) = last.replace(glyph)
-            && (glyph.x - last.x).hypot(glyph.y - last.y) > last.advance + 0.2 * last.size
+            && (glyph.x - last.x).hypot(glyph.y - last.y) > last.advance + SLANTED_SPACE * last.size
         {
             out.push(' ');
         }

@@ -5,7 +5,7 @@ use satchel_io::{Context, Options, Result};
 use satchel_layout::{Direction, Face, Glyph, Layout, Page, Rect, Role, Shape, Tag};
 use std::cell::RefCell;
 
-pub const PLAIN: Face = Face { bold: false, italic: false, mono: false };
+pub const PLAIN: Face = Face { bold: false, italic: false, mono: false, small_capitals: false };
 pub const BOLD: Face = Face { bold: true, ..PLAIN };
 pub const ITALIC: Face = Face { italic: true, ..PLAIN };
 pub const MONO: Face = Face { mono: true, ..PLAIN };

@@ -31,7 +31,7 @@ impl Random {
 
     fn page(&mut self) -> Page {
         use Direction::{Down, Left, Right, Slanted, Up, Vertical};
-        const TEXTS: [&str; 16] = [
+        const TEXTS: [&str; 20] = [
             "word",
             "Two words",
             "1.",
@@ -48,6 +48,10 @@ impl Random {
             "",
             "\u{200b}",
             "Table 1",
+            "∑",
+            "= (",
+            "%",
+            "7",
         ];
         let mut canvas = Canvas::new();
         let has_tags = self.below(2) == 0;
@@ -60,7 +64,7 @@ impl Random {
             let size = if self.below(6) == 0 { self.coordinate(3.0) } else { 10.0 };
             canvas.font(
                 size,
-                Face { bold: self.below(5) == 0, italic: false, mono: self.below(5) == 0 },
+                Face { bold: self.below(5) == 0, mono: self.below(5) == 0, ..Face::default() },
             );
             canvas.pen.direction = if self.below(8) == 0 {
                 self.pick(&[Down, Left, Up, Vertical, Slanted])
@@ -81,9 +85,11 @@ impl Random {
                     level: 0,
                     y: Some(rect.top),
                 }),
+                9 => page.tilt_from(page.glyph_count().saturating_sub(5), 0.1),
                 _ => {}
             }
         }
+        canvas.page.straighten();
         canvas.font(10.0, Face::default()).pen.direction = Right;
         canvas.text(50.0, 400.0, "Survivor");
         canvas.page

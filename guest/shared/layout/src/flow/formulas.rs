@@ -1,0 +1,65 @@
+//! Formulas that are displayed on lines of their own: set in from the column's edge, with a
+//! relation, variables and hardly a word.
+
+use super::Flow;
+use crate::text::{Line, Word};
+use satchel_document::{Block, Role, Style};
+
+const RELATIONS: [char; 14] =
+    ['=', '≤', '≥', '<', '>', '≈', '≡', '≠', '∼', '∝', '∈', '⊂', '→', '≃'];
+/// These show a sentence, or what an OCR program has made of a drawing.
+const NO_MATHEMATICS: [char; 5] = ['“', '‘', '"', '?', '@'];
+/// A script that is set very high or low is a line of its own, on either side.
+const MAX_LINES: usize = 3;
+/// No line holds more.
+const MAX_WORDS: usize = 300;
+/// In ems: its least distance from the column's edge.
+const MIN_INSET: f32 = 1.5;
+/// In ems: how far the baseline of such a script is from that of its line.
+const MAX_SHIFT: f32 = 0.9;
+/// Scripts are smaller than this share of the size of their line.
+const SCRIPT: f32 = 0.88;
+/// At most one in so many of its words is a word of a language.
+const WORDS_PER_PLAIN: usize = 6;
+
+impl Flow<'_> {
+    /// The formula that `lines` start with, and how many of them it takes.
+    pub(super) fn formula(&self, lines: &[Line]) -> Option<(Block, usize)> {
+        let sheet = self.scene.sheet;
+        let is_inset = |line: &&Line| line.rect.left > self.column.left + MIN_INSET * self.body;
+        let near = || lines.iter().take(MAX_LINES).take_while(is_inset);
+        let words =
+            |line: &Line| Vec::from_iter(line.spans.iter().flat_map(|it| sheet.words(it)).copied());
+        let (at, main) = near().enumerate().find(|(_, line)| line.size() > SCRIPT * self.body)?;
+        let is_part = |(index, line): &(usize, &Line)| {
+            *index == at
+                || (line.size() < SCRIPT * main.size()
+                    && (line.baseline() - main.baseline()).abs() < MAX_SHIFT * main.size())
+        };
+        let count = near().enumerate().take_while(is_part).count();
+        let words: Vec<Word> = lines[..count].iter().flat_map(words).collect();
+        let is_relation = |word: &Word| word.is_latex || sheet.text(word).contains(RELATIONS);
+        let is_variable = |word: &Word| word.is_latex || word.style.has(Style::ITALIC);
+        let is_marked = |word: &Word| word.style.has(Style::CODE | Style::STANDING | Style::STRIKE);
+        let is_formula = count > at
+            && words.len() <= MAX_WORDS
+            && words.iter().any(is_variable)
+            && words.iter().any(is_relation)
+            && !words.iter().any(is_marked)
+            && !words.first().is_some_and(|it| {
+                sheet.is_plain_word(it) && sheet.text(it).starts_with(char::is_lowercase)
+            })
+            && is_whole(&words.iter().map(|word| sheet.text(word)).collect::<String>())
+            && !words.iter().any(|word| sheet.text(word).contains(NO_MATHEMATICS))
+            && words.iter().filter(|it| sheet.is_plain_word(it)).count() * WORDS_PER_PLAIN
+                <= words.len();
+        is_formula
+            .then(|| (Block::Paragraph(Role::Math, sheet.latex(words).as_str().into()), count))
+    }
+}
+
+/// A formula that is too tall to be one line falls into pieces, and a piece must not pass for it.
+fn is_whole(text: &str) -> bool {
+    text.matches(['(', '[']).count() == text.matches([')', ']']).count()
+        && !text.ends_with(RELATIONS)
+}
