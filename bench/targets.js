@@ -102,9 +102,9 @@ function otherRows({ model, startup, size }) {
       [start, 2],
     ),
     row("Start of the example Worker, with workerd's own", "1 s", time(worker), [worker, 1]),
-    row("`converter` and `files`, gzipped", "3.3 MB", `${rounded(size?.bytes / 1e6)} MB`, [
+    row("`converter` and `files`, gzipped", "4.5 MB", `${rounded(size?.bytes / 1e6)} MB`, [
       size?.bytes,
-      3.3e6,
+      4.5e6,
     ]),
   ];
 }

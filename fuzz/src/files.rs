@@ -2,12 +2,16 @@
 
 use satchel_formats::prepare::{cut_page, cut_pdf, inspect_image, inspect_pdf};
 use satchel_io::memory::{MemoryFolder, MemorySource};
-use satchel_io::{Budget, Code, Context, Folder, Options, Result, SinkWriter, names};
+use satchel_io::{Budget, Code, Context, Folder, Options, Result, Outcome, Sink, SinkWriter, Source, names};
+
+type Process = fn(&dyn Source, &str, &Context, &dyn Folder, &Budget) -> Result<Outcome>;
+type StoreCells = fn(&dyn Source, &str, &Context, &dyn Folder, &Budget, Box<dyn Sink>) -> Result<()>;
 
 /// Little work, so that a loop that spends none shows as a timeout; little output, since it is
 /// kept in memory here.
 fn options() -> Options {
-    let mut options = Options::default();
+    // That of the locked files among the seeds.
+    let mut options = Options { password: Some("Schlüssel".into()), ..Options::default() };
     options.limits.convert.max_work = 3_000_000;
     options.limits.convert.max_output_bytes = 2 << 20;
     options.limits.convert.max_expanded_bytes = 2 << 20;
@@ -22,17 +26,21 @@ fn explained<T>(result: Result<T>) -> Option<T> {
 
 fn convert(mime_type: &str, bytes: &[u8]) {
     let (source, folder) = (MemorySource::new(bytes), MemoryFolder::default());
+    let (process, store_cells): (Process, StoreCells) = match media::is_extra(mime_type) {
+        true => (satchel_extra_formats::process, satchel_extra_formats::store_cells),
+        false => (satchel_formats::process, satchel_formats::store_cells),
+    };
     let context = Context::new("file", options());
     let budget = Budget::unwatched(&context.options.limits);
     if media::has_cells(mime_type) {
         let (scratch, budget) =
             (MemoryFolder::default(), Budget::unwatched(&context.options.limits));
         let sink = scratch.create("cells").unwrap();
-        explained(satchel_formats::store_cells(
+        explained(store_cells(
             &source, mime_type, &context, &scratch, &budget, sink,
         ));
     }
-    let result = satchel_formats::process(&source, mime_type, &context, &folder, &budget);
+    let result = process(&source, mime_type, &context, &folder, &budget);
     let Some(outcome) = explained(result) else { return };
     let markdown = folder.text(names::CONTENT).expect("the Markdown should be UTF-8");
     for insertion in &outcome.insertions {

@@ -30,7 +30,7 @@ pub fn run(names: &[String]) -> Result<()> {
     let (mut early, rest): (Vec<_>, Vec<_>) = parts.into_iter().partition(is("guest"));
     if rest.iter().any(is("js")) {
         early.push(("install", || {
-            [tools::node_modules, tools::chromium, tools::langgraph, models::fetch]
+            [tools::node_modules, tools::chromium, tools::langgraph, tools::writers, models::fetch]
                 .iter()
                 .try_for_each(|install| install())
         }));
@@ -82,6 +82,7 @@ fn guest() -> Result<()> {
         "satchel",
         "xtask",
         "converter",
+        "extras",
         "files",
         "ocr",
         "renderer",

@@ -9,8 +9,9 @@ use wac_graph::{CompositionGraph, EncodeOptions, PackageId};
 use wac_parser::Document;
 
 /// The `--dep` flags of `docs/preprocessors.md`: a package's name, and its component.
-const PACKAGES: [(&str, &str); 5] = [
+const PACKAGES: [(&str, &str); 6] = [
     ("satchel:converter", "converter"),
+    ("satchel:extras", "extras"),
     ("satchel:renderer", "renderer"),
     ("satchel:workbench", "workbench"),
     ("satchel:files-component", "files"),
@@ -19,7 +20,7 @@ const PACKAGES: [(&str, &str); 5] = [
 
 /// `satchel.wasm`, and the two compositions of the example preprocessor.
 pub fn all() -> Result<()> {
-    plug(&["converter", "renderer", "workbench"], "files", "satchel")?;
+    plug(&["converter", "extras", "renderer", "workbench"], "files", "satchel")?;
     compose("examples/preprocessor/compose.wac", "satchel-subtitles")?;
     compose("examples/preprocessor/converter.wac", "converter-subtitles")
 }
@@ -71,7 +72,9 @@ mod tests {
 
     #[test]
     fn the_components_import_nothing_but_satchel() {
-        for imports in ["converter", "files", "renderer", "workbench", "satchel"].map(imports) {
+        for imports in
+            ["converter", "extras", "files", "renderer", "workbench", "satchel"].map(imports)
+        {
             assert!(imports.contains(&"satchel:files/upload-source@0.1.0".into()), "{imports:?}");
             assert!(imports.iter().all(|name| name.starts_with("satchel:files/")), "{imports:?}");
         }
@@ -92,7 +95,7 @@ mod tests {
     fn only_the_rules_import_a_store() {
         let names = ["monitor", "types", "upload-source", "workspace"];
         let names = names.map(|name| format!("satchel:files/{name}@0.1.0"));
-        for name in ["converter", "renderer", "workbench"] {
+        for name in ["converter", "extras", "renderer", "workbench"] {
             assert_eq!(imports(name), names);
         }
     }

@@ -28,11 +28,20 @@ pub fn node_modules() -> Result<()> {
     Ok(())
 }
 
-/// The AG-UI endpoint that a test talks to, in a Python of its own.
+/// The AG-UI endpoint that a test talks to.
 pub fn langgraph() -> Result<()> {
-    let folder = local_tools().join("langgraph");
-    let (installed, wanted) =
-        (folder.join("installed"), root().join("tests/chat/langgraph/requirements.txt"));
+    python("langgraph", "tests/chat/langgraph/requirements.txt")
+}
+
+/// Other people's libraries, which write files for the tests to read.
+pub fn writers() -> Result<()> {
+    python("writers", "tests/js/support/writers/requirements.txt")
+}
+
+/// A Python of its own, with these packages.
+fn python(name: &str, requirements: &str) -> Result<()> {
+    let folder = local_tools().join(name);
+    let (installed, wanted) = (folder.join("installed"), root().join(requirements));
     if !is_stale(&installed, std::slice::from_ref(&wanted)) {
         return Ok(());
     }

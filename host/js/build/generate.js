@@ -17,7 +17,7 @@ const OUT = join(PACKAGE, "generated");
 
 /** A Worker's bundle can leave out each list but the first. */
 const LISTS = {
-  core: ["converter", "files"],
+  core: ["converter", "files", "extras"],
   ocr: ["ocr"],
   renderer: ["renderer"],
   workbench: ["workbench"],
@@ -86,7 +86,7 @@ function urlList(paths) {
 }
 
 const components = await Promise.all(NAMES.map(generate));
-const [converter, files, ocr] = components;
+const [converter, files, , ocr] = components;
 for (const stale of [OUT, join(PACKAGE, "dist")]) await rm(stale, { recursive: true, force: true });
 for (const component of components) await write(component.files, component.name);
 const paths = (names, kind) => names.map((name) => `${name}/${name}.${kind}.wasm`);

@@ -1,6 +1,7 @@
 //! Archives. Their members are unpacked into the folder, and the pipeline converts them.
 
 mod budgeted;
+pub mod compressed;
 mod descriptor;
 pub mod gzip;
 mod names;
@@ -15,26 +16,34 @@ use std::io::Read;
 const MAX_PATH_BYTES: usize = 4096;
 
 /// Unpacks or reports one entry. `content` is its bytes, or why they cannot be had.
-fn add(name: &str, content: Result<&mut dyn Read>, draft: &mut Draft) -> Result<()> {
+pub fn add(name: &str, content: Result<&mut dyn Read>, draft: &mut Draft) -> Result<()> {
     let name = name.trim_start_matches("./");
+    match content {
+        _ if !is_wanted(name, draft)? => Ok(()),
+        Ok(bytes) => draft.add_member(name, bytes),
+        Err(reason) => draft.skip_member(name, &reason),
+    }
+}
+
+/// Whether an entry of this name is to be unpacked. If a reader should know why not, that is listed.
+pub fn is_wanted(name: &str, draft: &mut Draft) -> Result<bool> {
     let segments = || name.split(['/', '\\']);
     if segments().any(is_litter) {
-        return Ok(());
+        return Ok(false);
     }
     if name.len() > MAX_PATH_BYTES {
         let start = &name[..name.floor_char_boundary(100)];
-        return draft.skip_member(start, &Error::corrupt("Its path is longer than any can be."));
+        draft.skip_member(start, &Error::corrupt("Its path is longer than any can be."))?;
+        return Ok(false);
     }
     if segments().any(|segment| segment == "..") {
-        return draft.skip_member(name, &Error::forbidden("Its path leaves the archive."));
+        draft.skip_member(name, &Error::forbidden("Its path leaves the archive."))?;
+        return Ok(false);
     }
     if name.starts_with(['/', '\\']) || name.get(1..2) == Some(":") {
         draft.outcome.warn("member-renamed", format!("{name}: Its path was made relative."));
     }
-    match content {
-        Ok(bytes) => draft.add_member(name, bytes),
-        Err(reason) => draft.skip_member(name, &reason),
-    }
+    Ok(true)
 }
 
 /// What macOS and Windows add to a folder unasked.
@@ -42,11 +51,11 @@ fn is_litter(segment: &str) -> bool {
     matches!(segment, "__MACOSX" | ".DS_Store" | "Thumbs.db") || segment.starts_with("._")
 }
 
-fn link_refusal() -> Error {
+pub fn link_refusal() -> Error {
     Error::forbidden("It is a link or a device, not a file.")
 }
 
-fn note_if_empty(draft: &mut Draft) -> Result<()> {
+pub fn note_if_empty(draft: &mut Draft) -> Result<()> {
     if draft.has_text() {
         return Ok(());
     }

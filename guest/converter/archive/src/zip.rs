@@ -143,9 +143,6 @@ fn explain(error: ZipError) -> Error {
         ZipError::UnsupportedArchive(reason) if reason == ZipError::PASSWORD_REQUIRED => {
             Error::encrypted("It is encrypted and needs a password.")
         }
-        ZipError::UnsupportedArchive(reason) if reason.contains("AES") => {
-            Error::encrypted("It is encrypted with AES, which cannot be read.")
-        }
         ZipError::InvalidArchive(reason) => Error::corrupt(format!("It is damaged: {reason}.")),
         other => Error::unsupported(format!("It cannot be read: {other}.")),
     }

@@ -1,5 +1,6 @@
-//! The codecs that both PDF and image files use.
+//! The codecs and ciphers that several formats use.
 
 pub mod bitmap;
+pub mod cipher;
 pub mod filter;
 pub mod progressive;

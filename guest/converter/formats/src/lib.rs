@@ -1,7 +1,7 @@
 //! The built-in preprocessor: the table of formats, and the call that runs one.
 
-use satchel_draft::Convert;
-use satchel_io::{Budget, Context, Folder, Outcome, Result, Sink, Source, role};
+use satchel_draft::{Convert, Draft};
+use satchel_io::{Budget, Context, Folder, Outcome, Result, Sink, Source, flag, role};
 
 /// Makes a PDF or an image fit for a model.
 pub mod prepare {
@@ -73,11 +73,14 @@ pub fn format(mime_type: &str) -> Convert {
         media::EML => satchel_mail::eml::convert,
         media::MBOX => satchel_mail::mbox::convert,
         media::MSG => satchel_mail::msg::convert,
+        media::TNEF => satchel_mail::tnef::convert,
+        media::VCARD | media::CALENDAR => satchel_mail::cards::convert,
         media::ZIP => satchel_archive::zip::convert,
         media::TAR => satchel_archive::tar::convert,
         media::GZIP => satchel_archive::gzip::convert,
         media::MARKDOWN => satchel_text::markdown,
         media::JSON | media::JSON_LINES => satchel_text::json::convert,
+        _ if media::is_extra(mime_type) => leave_to_extras,
         _ if media::is_decodable_image(mime_type) => satchel_image::convert,
         _ if mime_type.ends_with("+json") => satchel_text::json::convert,
         _ if mime_type.ends_with("+xml") || media::language(mime_type).is_some() => {
@@ -86,4 +89,10 @@ pub fn format(mime_type: &str) -> Convert {
         _ if media::is_text(mime_type) => satchel_text::plain,
         _ => satchel_draft::keep_as_asset,
     }
+}
+
+/// It stays an asset where no pipeline follows.
+fn leave_to_extras(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    draft.outcome.raise(flag::FOR_EXTRAS);
+    satchel_draft::keep_as_asset(source, draft)
 }

@@ -95,7 +95,7 @@ fn write_envelope(message: &Message, draft: &mut Draft) -> Result<()> {
         ("Bcc", people(HeaderName::Bcc)),
         ("Date", date),
     ];
-    write_headers(message.subject().unwrap_or_default(), &fields, draft)
+    write_headers(1, message.subject().unwrap_or_default(), &fields, draft)
 }
 
 struct Mail<'a> {

@@ -1,7 +1,10 @@
 //! Mail: the headers that a person sees, the best body, and the attachments as members.
 
+mod body;
+pub mod cards;
 pub mod eml;
 mod header_block;
+mod items;
 pub mod mbox;
 mod mime;
 pub mod msg;
@@ -9,6 +12,7 @@ mod properties;
 mod resaved;
 mod rtf;
 mod signed;
+pub mod tnef;
 
 use satchel_document::{Block, Style, Text};
 use satchel_draft::{Draft, Verbatim};
@@ -16,13 +20,18 @@ use satchel_io::Result;
 use satchel_io::names::safe_name;
 
 /// Writes the subject as a heading, and below it the fields that have a value.
-fn write_headers(subject: &str, fields: &[(&str, String)], draft: &mut Draft) -> Result<()> {
+fn write_headers(
+    level: u8,
+    subject: &str,
+    fields: &[(impl std::fmt::Display, String)],
+    draft: &mut Draft,
+) -> Result<()> {
     let mut text = Text::new();
     for (name, value) in fields.iter().filter(|(_, value)| !value.trim().is_empty()) {
         text.push(&format!("{name}:"), Style::BOLD);
         text.push(&format!(" {}\n", value.replace(['\r', '\n'], " ")), Style::PLAIN);
     }
-    draft.block(&Block::heading(1, subject))?;
+    draft.block(&Block::heading(level, subject))?;
     draft.block(&Block::body(text))
 }
 

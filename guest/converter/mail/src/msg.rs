@@ -1,17 +1,16 @@
 //! Outlook's MSG files.
 
+use crate::body::{self, Bodies, HTML_BODY, PLAIN_BODY, RTF_BODY};
 use crate::properties::Store;
 use crate::{
-    SENT_BY, eml, mailbox, member_name, rtf, signed, write_attachments_heading, write_headers,
-    write_plain_body,
+    SENT_BY, eml, items, mailbox, member_name, signed, write_attachments_heading, write_headers,
 };
 use cfb::CompoundFile;
-use mail_parser::DateTime;
 use satchel_draft::Draft;
 use satchel_io::memory::MemorySource;
 use satchel_io::{BlockCache, Error, Result, Source};
 use satchel_text::charset;
-use satchel_web::{html, picture};
+use satchel_web::picture;
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
 
@@ -30,18 +29,11 @@ const RECIPIENT_NAMES: [u16; 3] = [0x0e04, 0x0e03, 0x0e02];
 const SENT: u16 = 0x0039;
 const DELIVERED: u16 = 0x0e06;
 const CODE_PAGES: [u16; 2] = [0x3ffd, 0x3fde];
-const PLAIN_BODY: &[u16] = &[0x1000];
-const HTML_BODY: u16 = 0x1013;
-const RTF_BODY: u16 = 0x1009;
 const FILE_NAME: &[u16] = &[0x3707, 0x3704, 0x3001];
 const CONTENT_ID: &[u16] = &[0x3712];
 const FILE_TYPE: &[u16] = &[0x370e];
 const FILE_DATA: u16 = 0x3701;
 const INNER_MESSAGE: &str = "__substg1.0_3701000D";
-
-/// Outlook counts tenths of a microsecond from 1601.
-const TICKS_PER_SECOND: u64 = 10_000_000;
-const SECONDS_BEFORE_1970: i64 = 11_644_473_600;
 
 struct Attachment {
     storage: String,
@@ -87,10 +79,7 @@ fn write_message(store: &mut Store, message: &str, depth: u64, draft: &mut Draft
     {
         return Ok(());
     }
-    write_body(store, message, draft, &mut |store, src, draft| {
-        let index = src.strip_prefix("cid:").and_then(|id| by_id.get(id));
-        index.map_or(Ok(None), |index| show(store, &mut files[*index], draft))
-    })?;
+    body::write(&mut Body { store, message, files: &mut files, by_id: &by_id }, draft)?;
     files.retain(|file| file.shown_as.is_none());
     if !files.is_empty() {
         write_attachments_heading(draft)?;
@@ -126,10 +115,8 @@ fn write_envelope(store: &mut Store, message: &str, draft: &mut Draft) -> Result
         }
     }
     let [to, cc, bcc] = recipients.map(|people| people.join(", "));
-    let date = store.number(message, SENT)?.or(store.number(message, DELIVERED)?).map(|ticks| {
-        DateTime::from_timestamp((ticks / TICKS_PER_SECOND) as i64 - SECONDS_BEFORE_1970)
-    });
-    let date = date.filter(DateTime::is_valid).map(|date| date.to_rfc822()).unwrap_or_default();
+    let date = store.number(message, SENT)?.or(store.number(message, DELIVERED)?);
+    let date = date.and_then(items::time).map(|date| date.to_rfc822()).unwrap_or_default();
     let (author, sender) = (
         person(store, message, AUTHOR_NAME, AUTHOR_ADDRESS)?,
         person(store, message, SENDER_NAME, SENDER_ADDRESS)?,
@@ -138,9 +125,17 @@ fn write_envelope(store: &mut Store, message: &str, draft: &mut Draft) -> Result
         true => (if author.len() > sender.len() { author } else { sender }, String::new()),
         false => (author, sender),
     };
-    let fields =
-        [("From", from), (SENT_BY, sender), ("To", to), ("Cc", cc), ("Bcc", bcc), ("Date", date)];
-    write_headers(&store.string(message, SUBJECT)?.unwrap_or_default(), &fields, draft)
+    let mut fields = vec![
+        ("From", from),
+        (SENT_BY, sender),
+        ("To", to),
+        ("Cc", cc),
+        ("Bcc", bcc),
+        ("Date", date),
+    ];
+    let class = store.string(message, CLASS)?.unwrap_or_default();
+    fields.extend(items::fields(store, message, &class)?);
+    write_headers(1, &store.string(message, SUBJECT)?.unwrap_or_default(), &fields, draft)
 }
 
 fn person(store: &mut Store, storage: &str, name: &[u16], address: &[u16]) -> Result<String> {
@@ -188,48 +183,39 @@ fn write_signed(
     eml::write_content(&BlockCache::new(&source), 0..size, false, draft).map(|()| true)
 }
 
-type Pictures<'a> = &'a mut dyn FnMut(&mut Store, &str, &mut Draft) -> Result<Option<String>>;
+struct Body<'b, 'a> {
+    store: &'b mut Store<'a>,
+    message: &'b str,
+    files: &'b mut [Attachment],
+    by_id: &'b HashMap<String, usize>,
+}
 
-/// Writes the HTML body; or else the RTF, which keeps its tables too; or else the plain one.
-fn write_body(
-    store: &mut Store,
-    message: &str,
-    draft: &mut Draft,
-    pictures: Pictures,
-) -> Result<()> {
-    let markup = match store.bytes(message, HTML_BODY)? {
-        Some(bytes) => Some(charset::decode(&bytes, charset::declared(&bytes).or(store.code_page))),
-        None => store.string(message, &[HTML_BODY])?,
-    };
-    let start = draft.written_bytes();
-    if let Some(markup) = markup {
-        html::write_fragment(&markup, draft, &mut |src, draft| pictures(store, src, draft))?;
-    }
-    if draft.written_bytes() > start {
-        return Ok(());
-    }
-    let plain = store.string(message, PLAIN_BODY)?;
-    let is_too_long = store.stream(message, RTF_BODY).is_some_and(|it| it.len() > store.max_bytes);
-    let stream =
-        if is_too_long && plain.is_some() { None } else { store.bytes(message, RTF_BODY)? };
-    let rtf = stream.map(|stream| rtf::decompress(&stream, store.max_bytes));
-    let mut is_damaged = matches!(rtf, Some(None));
-    if let Some(rtf) = rtf.flatten().filter(|rtf| plain.is_none() || !rtf::is_from_text(rtf)) {
-        match satchel_office::write_rtf(&MemorySource::new(rtf), draft, &mut |src, draft| {
-            pictures(store, src, draft)
-        }) {
-            Err(error) if error.is_damage() && draft.written_bytes() == start => is_damaged = true,
-            Err(error) if error.is_damage() => {
-                draft.omit("corrupt", "The end of the mail's body is damaged.")?
-            }
-            other => other?,
+impl Bodies for Body<'_, '_> {
+    fn html(&mut self) -> Result<Option<String>> {
+        match self.store.bytes(self.message, HTML_BODY)? {
+            Some(bytes) => Ok(Some(charset::decode(
+                &bytes,
+                charset::declared(&bytes).or(self.store.code_page),
+            ))),
+            None => self.store.string(self.message, &[HTML_BODY]),
         }
     }
-    match plain {
-        _ if draft.written_bytes() > start => Ok(()),
-        Some(plain) => write_plain_body(&plain, draft),
-        None if is_damaged => draft.omit("corrupt", "The mail's body cannot be read."),
-        None => Ok(()),
+
+    fn plain(&mut self) -> Result<Option<String>> {
+        self.store.string(self.message, &[PLAIN_BODY])
+    }
+
+    fn rtf_size(&mut self) -> u64 {
+        self.store.stream(self.message, RTF_BODY).map_or(0, |stream| stream.len())
+    }
+
+    fn rtf(&mut self) -> Result<Option<Vec<u8>>> {
+        self.store.bytes(self.message, RTF_BODY)
+    }
+
+    fn picture(&mut self, src: &str, draft: &mut Draft) -> Result<Option<String>> {
+        let index = src.strip_prefix("cid:").and_then(|id| self.by_id.get(id));
+        index.map_or(Ok(None), |index| show(self.store, &mut self.files[*index], draft))
     }
 }
 

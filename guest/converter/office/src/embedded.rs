@@ -1,6 +1,6 @@
 //! Files inside a document, which a double click would open. Each becomes a member.
 
-use crate::container::{Bytes, Cursor, Package, code_page};
+use crate::container::{Bytes, Cursor, OLE_SIGNATURE, Package, code_page};
 use crate::flow::Flow;
 use crate::meter::Meter;
 use cfb::CompoundFile;
@@ -10,7 +10,6 @@ use satchel_io::names::safe_name;
 use satchel_io::{Code, Error, Result};
 use std::io::{self, BufRead, Read, Seek};
 
-const OLE_SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
 /// The streams that hold a whole file: of Office since 2007, of LibreOffice, of Acrobat.
 const WRAPPERS: [&str; 3] = ["Package", "package_stream", "CONTENTS"];
 /// The streams that make their storage an Office 97-2003 file.

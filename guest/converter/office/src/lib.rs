@@ -1,4 +1,4 @@
-//! Office and OpenDocument files, RTF and EPUB. Each format reads a source by range and writes
+//! Office, OpenDocument and iWork files, RTF and EPUB. Each format reads a source by range and writes
 //! blocks to a draft as it goes.
 //!
 //! Libraries unpack the containers. The formats themselves are read here, because the crates that
@@ -11,6 +11,8 @@ mod docx;
 mod embedded;
 mod epub;
 mod flow;
+mod iwork;
+mod locked;
 mod meter;
 mod odf;
 mod office_art;
@@ -20,28 +22,40 @@ mod pptx;
 mod rtf;
 mod sheet;
 mod slides;
+mod unread;
+mod vsdx;
 mod xls;
 mod xlsx;
 mod xml_spreadsheet;
 
 pub use doc::convert as doc;
-pub use docx::convert as docx;
 pub use epub::convert as epub;
+pub use iwork::convert as iwork;
+pub use locked::convert as unknown_container;
 pub use odf::convert as odf;
 pub use ppt::convert as ppt;
-pub use pptx::convert as pptx;
 pub use rtf::{convert as rtf, write as write_rtf};
+pub use vsdx::convert as vsdx;
 pub use xls::convert as xls;
-pub use xlsx::convert as xlsx;
 pub use xml_spreadsheet::convert as xml_spreadsheet;
 
-use satchel_draft::Draft;
-use satchel_io::{BlockCache, Result, Source};
+use satchel_draft::{Convert, Draft};
+use satchel_io::{Result, Source};
 
-/// An OLE container of no known format is a password-protected Office file, or else an asset.
-pub fn unknown_container(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let (cache, meter) = (BlockCache::new(source), meter::Meter::new(draft));
-    container::Ole::open(&cache, &meter)?;
-    draft.outcome.raise(satchel_io::flag::ASSET_ONLY);
-    Ok(())
+pub fn docx(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    package(docx::convert, source, draft)
+}
+
+pub fn pptx(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    package(pptx::convert, source, draft)
+}
+
+pub fn xlsx(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    package(xlsx::convert, source, draft)
+}
+
+/// A package that is encrypted lies in an OLE container.
+fn package(convert: Convert, source: &dyn Source, draft: &mut Draft) -> Result<()> {
+    let is_locked = source.read(0, container::OLE_SIGNATURE.len())? == container::OLE_SIGNATURE;
+    if is_locked { locked::convert(source, draft) } else { convert(source, draft) }
 }

@@ -2,6 +2,7 @@
 
 use crate::container::{Bytes, OleStream};
 use crate::flow::Picture;
+use crate::locked::Keystream;
 use crate::meter::Meter;
 use flate2::bufread::ZlibDecoder;
 use satchel_io::Result;
@@ -15,6 +16,7 @@ pub const SHAPE: u16 = 0xf004;
 pub const PICTURE_ENTRY: u16 = 0xf007;
 const PICTURE_STORE: u16 = 0xf001;
 const OPTIONS: [u16; 2] = [0xf00b, 0xf122];
+const METAFILES: [u16; 3] = [0xf01a, 0xf01b, 0xf01c];
 const PICTURE_PROPERTY: u16 = 0x104;
 
 #[derive(Clone, Copy, Default)]
@@ -36,6 +38,27 @@ pub fn records(mut bytes: &[u8]) -> impl Iterator<Item = Record<'_>> {
 pub fn load(stream: &mut OleStream, offset: usize) -> Result<Vec<u8>> {
     let length = stream.read(offset, HEADER_BYTES)?.size_at(4);
     stream.read(offset, length.saturating_add(HEADER_BYTES))
+}
+
+/// As [`load`], where each field of a picture's record is encrypted by itself.
+pub fn load_encrypted_picture(
+    stream: &mut OleStream,
+    offset: usize,
+    keys: &Keystream,
+) -> Result<Vec<u8>> {
+    let mut header = stream.read(offset, HEADER_BYTES)?;
+    keys.block(0).apply(&mut header);
+    let mut bytes = stream.read(offset, header.size_at(4).saturating_add(HEADER_BYTES))?;
+    let record = Record::new(&header);
+    let second_id = 16 * usize::from(record.instance & 1);
+    let description = if METAFILES.contains(&record.kind) { 34 } else { 1 };
+    let mut rest = &mut bytes[..];
+    for length in [HEADER_BYTES, 16, second_id, description, usize::MAX] {
+        let field;
+        (field, rest) = rest.split_at_mut(length.min(rest.len()));
+        keys.block(0).apply(field);
+    }
+    Ok(bytes)
 }
 
 impl<'a> Record<'a> {

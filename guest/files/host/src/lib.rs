@@ -165,6 +165,17 @@ pub trait Preprocessor {
 pub trait Preprocessors {
     /// In the order in which they are asked.
     fn list(&self) -> Vec<Box<dyn Preprocessor>>;
+
+    /// `extra-formats.read`. Without it, such a file stays an asset.
+    fn read_extra(
+        &self,
+        _source: &dyn Source,
+        _mime_type: &str,
+        _context: &Context,
+        _folder: &dyn Folder,
+    ) -> Option<Result<Outcome>> {
+        None
+    }
 }
 
 /// Mirrors `prepare`, `pages` and `render` in `wit/`, which states their contracts.

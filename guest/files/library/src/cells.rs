@@ -4,7 +4,9 @@ use crate::scratch::Scratch;
 use crate::{Origin, Session, Subject, Text, clause};
 use satchel_document::index::{Entry, Kind};
 use satchel_host::digest;
-use satchel_io::{Code, Context, Error, Folder, Options, Result, Sink, SinkWriter, Source, flag};
+use satchel_io::{
+    Code, Context, Error, Folder, Options, Result, Sink, SinkWriter, Source, flag, role,
+};
 use satchel_markdown::table_rows;
 use satchel_tables::{Catalog, Cell, CellWriter, Standing, Table};
 use satchel_uploads::{MODEL_COPIES, UPLOADS};
@@ -23,6 +25,8 @@ enum Home<'a> {
     /// The file has no tables.
     None,
     Kept(&'a dyn Folder, String),
+    /// An upload's key and the artifact that was written while its password was known.
+    Unlocked(&'a Session<'a>, String, String),
     Passing(Scratch<'a>),
 }
 
@@ -50,6 +54,7 @@ impl Home<'_> {
         match self {
             Self::None => Err(Error::not_found("The file has no tables.")),
             Self::Kept(folder, path) => folder.open(path),
+            Self::Unlocked(session, key, path) => session.uploads.open(key, Some(path)),
             Self::Passing(scratch) => scratch.folder.open(PASSING),
         }
     }
@@ -71,9 +76,11 @@ impl Subject {
     pub fn cells<'a>(&self, session: &'a Session) -> Result<Cells<'a>> {
         let name = digest::of_text(&self.key("cells"));
         let path = format!("{UPLOADS}/{}/{MODEL_COPIES}/{}", self.address.key, &name[..32]);
-        let mut home = match self.origin {
-            Origin::Upload(_) => Home::Kept(&*session.folder, path),
-            Origin::Stored(_) => Home::None,
+        let unlocked = self.artifact(role::UNLOCKED).filter(|_| self.has_cells());
+        let mut home = match (&self.origin, unlocked) {
+            (_, Some(path)) => Home::Unlocked(session, self.address.key.clone(), path.into()),
+            (Origin::Upload(_), None) => Home::Kept(&*session.folder, path),
+            (Origin::Stored(_), None) => Home::None,
         };
         let mut catalog = home.catalog()?;
         if catalog.is_none() {

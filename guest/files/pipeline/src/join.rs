@@ -35,12 +35,17 @@ pub enum Verdict {
     Failed(Failure),
 }
 
+/// About what fits on a page.
+const MAX_QUOTED_SHEET_BYTES: u64 = 8 << 10;
+
 pub struct Join<'a> {
     pub folder: &'a dyn Folder,
     /// By index in the outcome's artifacts.
     pub children: &'a BTreeMap<usize, Child>,
     /// Whether the members' Markdown follows under headings, instead of being linked to.
     pub inline_members: bool,
+    /// Whether this is a document or slides, which show an embedded sheet in their pages.
+    pub shows_sheets: bool,
     pub may_index: bool,
     pub is_upload: bool,
     pub limits: &'a Limits,
@@ -94,7 +99,7 @@ impl Join<'_> {
     fn insert(&self, out: &mut Joined, artifact: &Artifact, child: &Child) -> Result<bool> {
         if artifact.role == role::MEMBER {
             out.extend(format!(": {}", self.describe(artifact, &child.verdict)).as_bytes())?;
-            return Ok(true);
+            return self.quote_sheet(out, artifact, &child.verdict).map(|()| true);
         }
         let Verdict::Text { path, .. } = &child.verdict else { return Ok(false) };
         if artifact.role == role::SCAN && self.insert_indexed(out, path)? {
@@ -104,10 +109,22 @@ impl Join<'_> {
         if artifact.role == role::SCAN {
             out.block(&text)?;
         } else {
-            let quoted: Vec<_> = text.lines().map(|line| format!("> {line}")).collect();
-            out.block(&quoted.join("\n"))?;
+            out.block(&quoted(&text))?;
         }
         Ok(true)
+    }
+
+    /// A person reads a small embedded sheet without opening it, and so should a model.
+    fn quote_sheet(&self, out: &mut Joined, member: &Artifact, verdict: &Verdict) -> Result<()> {
+        let Verdict::Text { path, .. } = verdict else { return Ok(()) };
+        let is_shown =
+            self.shows_sheets && !self.inline_members && media::is_workbook(&member.mime_type);
+        if !is_shown || self.folder.open(path)?.size() > MAX_QUOTED_SHEET_BYTES {
+            return Ok(());
+        }
+        // Its pictures are in a folder of its own.
+        let text = read_text(self.folder, path, self.limits)?;
+        if text.contains("![") { Ok(()) } else { out.block(&quoted(&text)) }
     }
 
     /// Copies a scan's text with its boxes, if it has any.
@@ -176,6 +193,10 @@ impl Join<'_> {
             }
         }
     }
+}
+
+fn quoted(text: &str) -> String {
+    text.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n")
 }
 
 /// The text that a preprocessor found in a picture.

@@ -91,6 +91,14 @@ impl Candidate {
     fn ask(&self, job: &Job, offer: &Offer, reserved: &[&str]) -> Result<Outcome> {
         let Offer { source, mime_type, context, folder, .. } = *offer;
         let mut answer = self.preprocessor.process(source, mime_type, context, folder)?;
+        if answer.has(flag::FOR_EXTRAS) {
+            answer.flags.retain(|it| it != flag::FOR_EXTRAS);
+            answer = job
+                .host
+                .preprocessors
+                .read_extra(source, mime_type, context, folder)
+                .unwrap_or(Ok(answer))?;
+        }
         let blob_refs: Vec<_> =
             answer.artifacts.iter().filter_map(|artifact| artifact.blob_ref.clone()).collect();
         if let Some(ledger) = job.ledger.filter(|_| !blob_refs.is_empty()) {

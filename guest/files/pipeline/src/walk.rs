@@ -160,6 +160,16 @@ impl<'a> Walk<'a> {
             folder: offer.folder,
             children: &children,
             inline_members: self.job.context.options.inline_members,
+            shows_sheets: matches!(
+                offer.mime_type,
+                media::DOCX
+                    | media::DOC
+                    | media::ODT
+                    | media::RTF
+                    | media::PPTX
+                    | media::PPT
+                    | media::ODP
+            ),
             may_index: offer.may_index(&outcome),
             is_upload: offer.context.role == role::UPLOAD,
             limits: &offer.context.options.limits,

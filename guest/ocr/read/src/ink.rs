@@ -17,6 +17,8 @@ const USUAL_EM: f32 = 37.0;
 const BODY: f32 = 0.35;
 /// With a smaller share of tall strokes, their tops are lost among the descenders from above.
 const MIN_TALL_SHARE: f32 = 0.08;
+/// No letter inks this share of a strip's height or length.
+const SOLID: f32 = 0.95;
 /// In ems: what is narrower or lower may be a dot, a dash or a rule.
 const MIN_LETTER: f32 = 0.3;
 
@@ -40,8 +42,26 @@ pub fn normalize(strip: &mut Grey) -> u8 {
         strip.pixels.iter_mut().for_each(|it| *it = !*it);
         (dark, paper) = (255 - light, 255 - paper);
     }
-    clear_edges(strip, ((dark + 3 * paper) / 4) as u8, paper as u8);
+    let faintest = ((dark + 3 * paper) / 4) as u8;
+    clear_rules(strip, faintest, paper as u8);
+    clear_edges(strip, faintest, paper as u8);
     ((dark + paper) / 2) as u8
+}
+
+/// Paints out the borders of a cell, which would count as strokes: what runs from edge to edge,
+/// unless it is level and where letters stand.
+fn clear_rules(strip: &mut Grey, faintest: u8, paper: u8) {
+    let (width, height) = (strip.width, strip.height());
+    let is_solid = |inked: usize, all: usize| inked as f32 >= SOLID * all as f32;
+    let inked_in = |x: usize| strip.pixels.chunks(width).filter(|row| row[x] < faintest).count();
+    let columns: Vec<_> = (0..width).filter(|x| is_solid(inked_in(*x), height)).collect();
+    for (y, row) in strip.pixels.chunks_mut(width).enumerate() {
+        let is_outer = y < height / 4 || y >= height * 4 / 5;
+        if is_outer && is_solid(row.iter().filter(|it| **it < faintest).count(), width) {
+            row.fill(paper);
+        }
+        columns.iter().for_each(|x| row[*x] = paper);
+    }
 }
 
 /// Paints out what reaches in from the lines above and below, and would be read as accents.

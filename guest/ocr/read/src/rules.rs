@@ -36,7 +36,7 @@ pub fn find(
     let mut rules = Vec::new();
     for is_level in [true, false] {
         let mut marks = ridges(&page, is_level);
-        words.iter().for_each(|word| erase(&mut marks, *word, scale));
+        words.iter().for_each(|word| erase(&mut marks, *word, scale, is_level));
         close_gaps(&mut marks, is_level);
         blobs::each(marks, 1, |marks| {
             let points =
@@ -100,12 +100,20 @@ fn ridges(page: &Grey, is_level: bool) -> Grey {
     Grey { width: page.width, pixels: page.pixels.iter().enumerate().map(is_ridge).collect() }
 }
 
-fn erase(marks: &mut Grey, Rect { left, top, right, bottom }: Rect, scale: f32) {
-    let pixel = |at: f32| (at * scale + 0.5) as usize;
-    let right = pixel(right).min(marks.width);
-    for row in marks.pixels.chunks_mut(marks.width).take(pixel(bottom)).skip(pixel(top)) {
-        row[pixel(left).min(right)..right].fill(0);
-    }
+/// Takes out the strokes of a word. Its box is an estimate, and may cover a level rule, which is
+/// told by running through the box and out at both sides.
+fn erase(marks: &mut Grey, Rect { left, top, right, bottom }: Rect, scale: f32, is_level: bool) {
+    let (pixel, width) = (|at: f32| (at * scale + 0.5) as usize, marks.width);
+    let (left, right) = (pixel(left).min(pixel(right)).min(width), pixel(right).min(width));
+    let is_marked = |x: usize, y: usize| marks.pixels.get(y * width + x) == Some(&1);
+    let is_rule = |y: usize| {
+        let mut through = left.saturating_sub(SIDE)..(right + SIDE).min(width);
+        // A rule is never quite level.
+        is_level && through.all(|x| (y.saturating_sub(1)..=y + 1).any(|y| is_marked(x, y)))
+    };
+    let rows: Vec<_> =
+        (pixel(top)..pixel(bottom).min(marks.height())).filter(|y| !is_rule(*y)).collect();
+    rows.into_iter().for_each(|y| marks.pixels[y * width..][left..right].fill(0));
 }
 
 fn close_gaps(marks: &mut Grey, is_level: bool) {

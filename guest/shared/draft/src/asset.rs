@@ -16,7 +16,7 @@ fn kind(mime_type: &str) -> String {
         (media::SEVEN_ZIP | media::RAR | media::BZIP2 | media::XZ | media::ZSTD, _) => "archive",
         (media::JAR | media::APK | media::WASM, _) => "program",
         (media::SQLITE | media::PARQUET, _) => "database",
-        (media::IWORK, _) => return "Apple iWork document".into(),
+        (media::IWORK | media::NUMBERS, _) => return "Apple iWork document".into(),
         (_, Some("audio")) => "audio recording",
         (_, Some(noun @ ("image" | "video" | "font"))) => noun,
         _ => "file",

@@ -15,6 +15,7 @@ mod wordless;
 
 pub use asset::keep_as_asset;
 pub use cells::store_cells;
+pub use members::OpenMember;
 pub use run::{convert, convert_bytes};
 
 use satchel_document::{Block, Origin, Role, Text};

@@ -2,13 +2,20 @@
 
 use crate::Draft;
 use satchel_document::{Origin, Role};
-use satchel_io::{Error, Insertion, Result, SinkWriter, flag, role, size_label};
+use satchel_io::{Artifact, Error, Insertion, Result, SinkWriter, flag, role, size_label};
 use std::io::Read;
 
 /// A member in the list, with its index among the artifacts if it is to be converted.
 pub(crate) struct Line {
     text: String,
     artifact: Option<u32>,
+}
+
+/// A member that is being written. Dropped, it leaves nothing.
+pub struct OpenMember {
+    pub name: String,
+    pub file: SinkWriter,
+    path: String,
 }
 
 impl Draft<'_> {
@@ -22,31 +29,36 @@ impl Draft<'_> {
     /// As [`add_member`](Self::add_member), in the middle of a block. It is listed by the next
     /// [`list_members`](Self::list_members), or at the end of its slide, its sheet or the file.
     pub fn store_member(&mut self, name: &str, bytes: &mut dyn Read) -> Result<()> {
-        self.count_member()?;
-        let budget = self.budget;
-        let unpack = |file: &mut SinkWriter| {
-            let mut buffer = vec![0; 64 << 10];
-            loop {
-                match bytes.read(&mut buffer)? {
-                    0 => return Ok(()),
-                    count => {
-                        budget.expand(count as u64).and_then(|()| file.put(&buffer[..count]))?
-                    }
+        let (mut member, mut buffer) = (self.open_member(name)?, vec![0; 64 << 10]);
+        loop {
+            match bytes.read(&mut buffer).map_err(Error::from) {
+                Ok(0) => return self.close_member(member),
+                Ok(count) => {
+                    self.budget.expand(count as u64)?;
+                    member.file.put(&buffer[..count])?;
                 }
+                Err(error) if error.is_damage() => {
+                    self.note_skipped(name, &error);
+                    return Ok(());
+                }
+                Err(error) => return Err(error),
             }
-        };
-        let mime_type = media::from_name(name).unwrap_or(media::BINARY);
-        let index = match self.add_file(&format!("members/{name}"), mime_type, role::MEMBER, unpack)
-        {
-            Err(error) if error.is_damage() => {
-                self.note_skipped(name, &error);
-                return Ok(());
-            }
-            other => other?,
-        };
-        let size = self.outcome.artifacts[index].size;
+        }
+    }
+
+    /// For a library that pushes its bytes. The caller counts them as expanded.
+    pub fn open_member(&mut self, name: &str) -> Result<OpenMember> {
+        self.count_member()?;
+        let (path, file) = self.create_file(&format!("members/{name}"))?;
+        Ok(OpenMember { name: name.into(), path, file })
+    }
+
+    /// It is listed as one from [`store_member`](Self::store_member) is.
+    pub fn close_member(&mut self, OpenMember { name, path, file }: OpenMember) -> Result<()> {
+        let (mime_type, size) = (media::from_name(&name).unwrap_or(media::BINARY), file.finish()?);
         let label = if size == 0 { "empty".into() } else { size_label(size) };
-        let artifact = (size > 0).then_some(index as u32);
+        let artifact = (size > 0).then_some(self.outcome.artifacts.len() as u32);
+        self.outcome.artifacts.push(Artifact::new(path, mime_type, role::MEMBER, size));
         self.unlisted.push(Line { text: format!("{name} ({label})"), artifact });
         Ok(())
     }

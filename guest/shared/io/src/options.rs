@@ -96,6 +96,7 @@ impl Options {
         if let Some(bytes) = property::<u64>(properties, HOST_MEMORY)? {
             // The rest is for the code, the file's cache, and a decoder's own tables.
             options.limits.convert.max_image_memory = bytes / 8 * 5;
+            options.limits.formats.max_decoder_memory = bytes / 8 * 5;
         }
         properties.iter().try_for_each(|(name, value)| options.set(name, value))?;
         Ok(options)

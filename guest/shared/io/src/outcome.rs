@@ -45,6 +45,8 @@ pub mod flag {
     pub const ASSET_ONLY: &str = "assetOnly";
     /// Only for the pipeline: a scan is read in part, and is to be offered again.
     pub const UNFINISHED: &str = "unfinished";
+    /// Only for the pipeline: the `extras` component reads this type.
+    pub const FOR_EXTRAS: &str = "forExtras";
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

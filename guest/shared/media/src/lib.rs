@@ -102,5 +102,14 @@ pub fn is_workbook(mime_type: &str) -> bool {
 
 /// Whether its tables are read from the file itself, which stores more than its Markdown shows.
 pub fn has_cells(mime_type: &str) -> bool {
-    is_workbook(mime_type) || matches!(mime_type, CSV | TSV | JSON | JSON_LINES)
+    is_workbook(mime_type)
+        || matches!(mime_type, CSV | TSV | JSON | JSON_LINES | PARQUET | SQLITE | NUMBERS)
+}
+
+/// Whether its reader is in the `extras` component, and not in the converter.
+pub fn is_extra(mime_type: &str) -> bool {
+    matches!(
+        mime_type,
+        SEVEN_ZIP | RAR | BZIP2 | XZ | ZSTD | PARQUET | SQLITE | IWORK | NUMBERS | VSDX
+    )
 }

@@ -4,7 +4,7 @@
 //! the memory that all calls share. This follows the directory for 128 KiB at most.
 
 use crate::sniff::number;
-use crate::types::{DOC, MSG, OLE, PPT, XLS};
+use crate::types::{DOC, DOCX, MSG, OLE, PPT, PPTX, XLS, XLSB, XLSM, XLSX};
 use satchel_io::{BlockCache, Result, Source};
 
 pub(crate) const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
@@ -32,6 +32,8 @@ pub(crate) fn kind<'a>(source: &dyn Source, header: &[u8], claim: &'a str) -> Re
     let names = root_names(&file.directory()?);
     let known = STREAMS.iter().find(|(stream, _)| names.iter().any(|name| name == stream));
     Ok(match known {
+        // Only the password would show what it holds.
+        Some((_, OLE)) if matches!(claim, DOCX | PPTX | XLSX | XLSM | XLSB) => claim,
         Some((_, found)) => found,
         None if names.iter().any(|name| name.starts_with("__substg1.0_")) => MSG,
         None if matches!(claim, DOC | XLS | PPT | MSG) => claim,

@@ -23,6 +23,7 @@ const CERTAIN: &[(&[u8], &str)] = &[
     (b"Rar!\x1a\x07", RAR),
     (b"\xfd7zXZ\0", XZ),
     (b"\x28\xb5\x2f\xfd", ZSTD),
+    (b"\x78\x9f\x3e\x22", TNEF),
     (b"OggS\0", OGG),
     (b"SQLite format 3\0", SQLITE),
     (b"\0asm", WASM),
@@ -59,6 +60,8 @@ pub(crate) fn likely(head: &[u8]) -> Option<&'static str> {
     match head {
         [b'B', b'M', ..] if has(head, 15, b"\0\0\0") => Some(BMP),
         [1, 0, 0, 0, ..] if has(head, 40, b" EMF") => Some(EMF),
+        // A sheet of Excel 2 to 5 that stands in no container.
+        [9, 0 | 2 | 4 | 8, 4 | 6 | 8 | 16, 0, _, _, 0x10, 0, ..] => Some(XLS),
         [0xff, 0xfb | 0xf3 | 0xf2, ..] => Some(MP3),
         [0xff, 0xf1 | 0xf9, ..] => Some(AAC),
         _ => look_up(LIKELY, head),

@@ -49,6 +49,8 @@ pub(crate) fn kind<'a>(head: &[u8], claim: &'a str) -> Option<&'a str> {
     let found = markup(text).or_else(|| json(text)).or_else(|| mail(text));
     Some(match (claim, found) {
         _ if text.starts_with("{\\rtf") => RTF,
+        _ if text.starts_with("begin:vcard") => VCARD,
+        _ if text.starts_with("begin:vcalendar") => CALENDAR,
         (_, Some(XML_SPREADSHEET)) if claim != MARKDOWN => XML_SPREADSHEET,
         (JSON, Some(NOTEBOOK)) => NOTEBOOK,
         (XML, Some(found @ (SVG | XHTML))) => found,

@@ -9,7 +9,7 @@ macro_rules! types {
 
 /// Bytes of no known type.
 pub const BINARY: &str = "application/octet-stream";
-/// An OLE container that is no DOC, XLS, PPT or MSG. A password-protected DOCX, XLSX or PPTX is one.
+/// An OLE container that is no DOC, XLS, PPT or MSG. So is an encrypted DOCX without its name.
 pub const OLE: &str = "application/x-ole-storage";
 
 types! {
@@ -24,6 +24,7 @@ types! {
     XLS "application/vnd.ms-excel" "xls xlt",
     XML_SPREADSHEET "application/vnd.ms-excel.spreadsheet+xml" "xmlss",
     PPT "application/vnd.ms-powerpoint" "ppt pps",
+    VSDX "application/vnd.ms-visio.drawing" "vsdx vsdm vstx vstm",
     ODT "application/vnd.oasis.opendocument.text" "odt ott",
     ODS "application/vnd.oasis.opendocument.spreadsheet" "ods ots",
     ODP "application/vnd.oasis.opendocument.presentation" "odp otp",
@@ -46,18 +47,22 @@ types! {
     EML "message/rfc822" "eml mht mhtml",
     MBOX "application/mbox" "mbox",
     MSG "application/vnd.ms-outlook" "msg oft",
+    TNEF "application/vnd.ms-tnef" "tnef",
+    VCARD "text/vcard" "vcf vcard",
+    CALENDAR "text/calendar" "ics ical vcs",
 
     ZIP "application/zip" "zip",
     TAR "application/x-tar" "tar",
     GZIP "application/gzip" "gz tgz svgz",
     SEVEN_ZIP "application/x-7z-compressed" "7z",
     RAR "application/vnd.rar" "rar",
-    BZIP2 "application/x-bzip2" "bz2",
-    XZ "application/x-xz" "xz",
-    ZSTD "application/zstd" "zst",
+    BZIP2 "application/x-bzip2" "bz2 tbz2 tbz",
+    XZ "application/x-xz" "xz txz",
+    ZSTD "application/zstd" "zst tzst",
     JAR "application/java-archive" "jar war",
     APK "application/vnd.android.package-archive" "apk",
-    IWORK "application/vnd.apple.iwork" "pages numbers",
+    IWORK "application/vnd.apple.iwork" "pages",
+    NUMBERS "application/vnd.apple.numbers" "numbers",
 
     JPEG "image/jpeg" "jpg jpeg jpe jfif",
     PNG "image/png" "png apng",
@@ -103,8 +108,6 @@ pub(crate) const UNNAMED: &[(&str, &str)] = &[
     ("font/ttf", "ttf"),
     ("font/otf", "otf"),
     ("font/woff2", "woff2"),
-    ("text/calendar", "ics"),
-    ("text/vcard", "vcf"),
 ];
 
 /// The subtype, less its `x-`, names the language.
@@ -155,6 +158,7 @@ pub(crate) const ALIASES: &[(&str, &str)] = &[
     ("application/csv", CSV),
     ("application/javascript", "text/javascript"),
     ("application/jsonl", JSON_LINES),
+    ("application/ms-tnef", TNEF),
     ("application/x-gzip", GZIP),
     ("application/x-pdf", PDF),
     ("application/x-yaml", YAML),
@@ -170,6 +174,8 @@ pub(crate) const ALIASES: &[(&str, &str)] = &[
     ("text/rtf", RTF),
     ("text/x-csv", CSV),
     ("text/x-markdown", MARKDOWN),
+    ("text/x-vcalendar", CALENDAR),
+    ("text/x-vcard", VCARD),
     ("text/xml", XML),
     ("text/yaml", YAML),
 ];

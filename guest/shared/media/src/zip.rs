@@ -39,15 +39,16 @@ pub(crate) fn kind<'a>(source: &dyn Source, head: &[u8], claim: &'a str) -> Resu
     Ok(match claim {
         _ if is_package && has("word/") => DOCX,
         _ if is_package && has("ppt/") => PPTX,
+        _ if is_package && has("visio/") => VSDX,
         _ if is_package && has("xl/workbook.bin") => XLSB,
         XLSM | XLSB if directory.is_none() => claim,
         _ if is_package && has("xl/vbaProject.bin") => XLSM,
         _ if is_package && has("xl/") => XLSX,
-        DOCX | PPTX | XLSX | XLSM | XLSB if is_package => claim,
+        DOCX | PPTX | XLSX | XLSM | XLSB | VSDX if is_package => claim,
         ODT | ODS | ODP if directory.is_none() || has("content.xml") => claim,
         _ if has("META-INF/container.xml") && (claim == EPUB || has("mimetype")) => EPUB,
-        _ if has("Index/Document.iwa") => IWORK,
-        JAR | APK | IWORK => claim,
+        JAR | APK | IWORK | NUMBERS => claim,
+        _ if has("Index/Document.iwa") || has(".iwpv2") => IWORK,
         _ => ZIP,
     })
 }

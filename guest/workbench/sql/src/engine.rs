@@ -1,16 +1,13 @@
 //! A connection that can only read, within limits.
 
-use crate::{functions, spill::BLOCK_BYTES, vfs};
+use crate::{functions, spill::BLOCK_BYTES, temporary};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
-use rusqlite::{Connection, OpenFlags, Result, config::DbConfig, ffi, limits::Limit};
+use rusqlite::{Connection, OpenFlags, Result, config::DbConfig, limits::Limit};
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Mutex};
 
 /// What one sort holds before it spills.
 const SORT_KIB: u32 = 8 << 10;
-/// Past the first, SQLite's caches give way to one another. Past the second, a query fails.
-const SOFT_HEAP_BYTES: i64 = 20 << 20;
-const HARD_HEAP_BYTES: i64 = 36 << 20;
 /// Of one value, or of one row that is sorted.
 const MAX_VALUE_BYTES: i32 = 2 << 20;
 /// Deeper expressions would overflow the stack.
@@ -20,28 +17,8 @@ const MAX_DEPTH: i32 = 200;
 pub type Reads = Arc<Mutex<HashSet<(String, String)>>>;
 
 pub fn connect() -> Result<Connection> {
-    static SETUP: Once = Once::new();
-    SETUP.call_once(|| {
-        // SAFETY: these take only numbers, and a name.
-        unsafe {
-            if ffi::sqlite3_vfs_find(vfs::NAME.as_ptr()).is_null() {
-                vfs::register();
-            }
-            // The limits are the process's, which natively runs many queries at once.
-            if cfg!(target_arch = "wasm32") {
-                ffi::sqlite3_hard_heap_limit64(HARD_HEAP_BYTES);
-                ffi::sqlite3_soft_heap_limit64(SOFT_HEAP_BYTES);
-            }
-        }
-    });
-    // Natively, SQLite may be built for threads. In wasm it is not, which rusqlite's own call refuses.
-    let flags = (OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE).bits();
-    let mut handle = std::ptr::null_mut();
-    // SAFETY: the connection owns the handle, which SQLite gives even if it fails.
-    let connection = unsafe {
-        ffi::sqlite3_open_v2(c":memory:".as_ptr(), &mut handle, flags, vfs::NAME.as_ptr());
-        Connection::from_handle_owned(handle)?
-    };
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
+    let connection = satchel_sqlite::connect(c":memory:", flags, temporary::open)?;
     connection.execute_batch(&format!(
         "PRAGMA page_size = {BLOCK_BYTES}; PRAGMA temp_store = FILE; PRAGMA cache_size = -{SORT_KIB}"
     ))?;

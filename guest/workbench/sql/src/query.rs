@@ -3,9 +3,10 @@
 use crate::answer::{Answer, listed, typed};
 use crate::scan::Scanned;
 use crate::spill::Log;
-use crate::{FAILURE, engine, note_failure, vfs};
+use crate::{engine, temporary};
 use rusqlite::{Connection, ErrorCode, Statement};
 use satchel_io::{Error, Folder, Limits, QueryAnswer, QueryTable, Result};
+use satchel_sqlite::{NOW_MS, note_failure, take_failure};
 use satchel_tables::RowWriter;
 use std::rc::Rc;
 
@@ -104,8 +105,8 @@ impl Query {
         let max_work = self.max_work();
         let Self { statement, tables, surroundings } = self;
         let Surroundings { limits, now, scratch, report } = surroundings;
-        vfs::LOG.set(Some(Log::new(scratch, limits.tables.max_query_scratch_bytes)));
-        vfs::NOW_MS.set(now);
+        temporary::LOG.set(Some(Log::new(scratch, limits.tables.max_query_scratch_bytes)));
+        NOW_MS.set(now);
         let done = engine::connect().and_then(|connection| {
             tables
                 .iter()
@@ -128,8 +129,8 @@ impl Query {
             });
             consume(&mut statement, remarks.collect())
         });
-        vfs::LOG.take();
-        FAILURE.take().map_or_else(|| done.map(QueryAnswer::Text).or_else(explain), Err)
+        temporary::LOG.take();
+        take_failure().map_or_else(|| done.map(QueryAnswer::Text).or_else(explain), Err)
     }
 }
 

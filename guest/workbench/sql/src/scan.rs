@@ -1,10 +1,10 @@
 //! A table in a file of cells, as a virtual table.
 
-use crate::note_failure;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::vtab::{self, Context, IndexInfo, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Connection, ffi};
 use satchel_io::{Error, QueryTable, Result, Source};
+use satchel_sqlite::note_failure;
 use satchel_tables::{Catalog, Field, Kind, Merge, Rows, Seen, Table, Typed, Value};
 use std::{cell::Cell, collections::BTreeMap, ffi::c_int, rc::Rc};
 

@@ -7,6 +7,7 @@ import { GuardedSink, Scope } from "../scope.js";
 import { checkSessionId } from "../stores/paths.js";
 import type { BlobStore, Journal, LogId, Owner } from "../stores/types.js";
 import type { Call } from "./call.js";
+import { extraFormats } from "./extras.js";
 import type { FilesCall } from "./host.js";
 import { platform, runtimeOptions } from "./platform.js";
 import { cells, pages, prepare, render } from "./prepare.js";
@@ -28,6 +29,7 @@ export function imports(current: Current) {
     blobStore: blobStore(current),
     cells: cells(current),
     control: control(current),
+    extraFormats: extraFormats(current),
     journal: journal(current),
     monitor: monitor(current),
     pages: pages(current),

@@ -10,7 +10,7 @@ import { hasJspi, totals } from "./stats.js";
 
 /** A component, and how to give it its imports. They act for the call that `current` returns. */
 export interface Component<C extends Call> {
-  name: "converter" | "files" | "ocr" | "renderer" | "workbench";
+  name: "converter" | "extras" | "files" | "ocr" | "renderer" | "workbench";
   world: World;
   /** Whether its imports may return promises. */
   suspends: boolean;

@@ -17,6 +17,8 @@ export interface RuntimeStats {
   suspension: "jspi" | "asyncify";
   /** Instances of the converter that were ever created. */
   converterInstances: number;
+  /** Instances of the `extras` component that were ever created. */
+  extrasInstances: number;
   /** Instances of the `files` component that were ever created. */
   filesInstances: number;
   /** Instances of the `ocr` component that were ever created. */
@@ -38,6 +40,7 @@ export const hasJspi = "Suspending" in WebAssembly && "promising" in WebAssembly
 export const totals: RuntimeStats = {
   suspension: hasJspi ? "jspi" : "asyncify",
   converterInstances: 0,
+  extrasInstances: 0,
   filesInstances: 0,
   ocrInstances: 0,
   rendererInstances: 0,

@@ -1,5 +1,6 @@
 //! Builds crates into components. The build script and `xtask` share this module.
 
+mod bindgen;
 mod fuel;
 
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use std::{env, fs};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-pub const NAMES: [&str; 5] = ["converter", "files", "ocr", "renderer", "workbench"];
+pub const NAMES: [&str; 6] = ["converter", "extras", "files", "ocr", "renderer", "workbench"];
 /// Set, this leaves the HEIC decoder out.
 pub const WITHOUT_HEIC: &str = "SATCHEL_WITHOUT_HEIC";
 pub const TARGET: &str = "wasm32-unknown-unknown";
@@ -80,7 +81,8 @@ fn wrap(module: &Path, component: &Path) -> Result<()> {
     let modified = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
     if modified(component) <= modified(module) {
         let mut encoder = wit_component::ComponentEncoder::default();
-        fs::write(component, encoder.module(&fuel::meter(fs::read(module)?)?)?.encode()?)?;
+        let module = fuel::meter(bindgen::remove(fs::read(module)?)?)?;
+        fs::write(component, encoder.module(&module)?.encode()?)?;
     }
     Ok(())
 }

@@ -18,6 +18,7 @@ wasmtime::component::bindgen!({
         world embedding {
             include satchel:files/files@0.1.0;
             include satchel:files/converter@0.1.0;
+            include satchel:files/extras@0.1.0;
             include satchel:files/ocr@0.1.0;
             include satchel:files/renderer@0.1.0;
             include satchel:files/workbench@0.1.0;

@@ -6,7 +6,9 @@ use super::preprocessors::Listed;
 use super::sandbox::Sandbox;
 use super::stores::BodyHandle;
 use super::wit::{author, render, sql, types};
-use super::wit::{blob_store, body, cells, control, journal, pages, prepare, preprocessor};
+use super::wit::{
+    blob_store, body, cells, control, extra_formats, journal, pages, prepare, preprocessor,
+};
 use super::{Watch, unloadable};
 use crate::stores::{BlobStore, Journal, Workspace};
 use crate::{Error, Options, Result, UploadSource, runs::Runs, worker::Alarm};
@@ -87,6 +89,7 @@ impl Files {
             prepare::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             pages::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             cells::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
+            extra_formats::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             author::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             sql::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             render::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;

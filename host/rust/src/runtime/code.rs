@@ -44,6 +44,11 @@ pub const CONVERTER: Wasm = Wasm {
     bytes: include_bytes!(env!("CONVERTER_WASM")),
     digest: Cow::Borrowed(env!("CONVERTER_DIGEST")),
 };
+pub const EXTRAS: Wasm = Wasm {
+    bytes: include_bytes!(env!("EXTRAS_WASM")),
+    digest: Cow::Borrowed(env!("EXTRAS_DIGEST")),
+};
+
 pub const FILES: Wasm =
     Wasm { bytes: include_bytes!(env!("FILES_WASM")), digest: Cow::Borrowed(env!("FILES_DIGEST")) };
 

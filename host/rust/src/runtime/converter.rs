@@ -10,6 +10,7 @@ use wasmtime::Store;
 use wasmtime::component::{Instance, InstancePre, Linker};
 
 static BUILT_IN: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::CONVERTER));
+static EXTRAS: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::EXTRAS));
 static OCR: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::OCR));
 static RENDERER: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::RENDERER));
 static WORKBENCH: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::WORKBENCH));
@@ -39,6 +40,11 @@ impl Converter {
     /// And this.
     pub fn ocr() -> Result<Self> {
         OCR.clone()
+    }
+
+    /// And this.
+    pub fn extras() -> Result<Self> {
+        EXTRAS.clone()
     }
 
     pub fn load(bytes: &[u8]) -> Result<Self> {

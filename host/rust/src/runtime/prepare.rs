@@ -1,7 +1,7 @@
 //! The imports that another component serves. Each call goes to a new instance of that, with
 //! handles of its own.
 
-use super::wit::{author, cells, pages, prepare, render, sql, types};
+use super::wit::{author, cells, extra_formats, pages, prepare, render, sql, types};
 use super::{
     Converter, SinkHandle, call::State, exports, sandbox::Sandbox, workspace::FolderHandle,
 };
@@ -156,6 +156,34 @@ impl cells::Host for State {
         sink: Resource<SinkHandle>,
     ) -> Result<()> {
         forward!(self, built_in, cells, options, [source, scratch, sink], |guest, store| {
+            guest.call_store_cells(store, source, &mime_type, &options, scratch, sink)
+        });
+        Ok(())
+    }
+}
+
+impl extra_formats::Host for State {
+    fn read(
+        &mut self,
+        source: Resource<UploadSource>,
+        mime_type: String,
+        context: Properties,
+        folder: Resource<FolderHandle>,
+    ) -> Result<types::Outcome> {
+        Ok(forward!(self, extras, extra_formats, context, [source, folder], |guest, store| {
+            guest.call_read(store, source, &mime_type, &context, folder)
+        }))
+    }
+
+    fn store_cells(
+        &mut self,
+        source: Resource<UploadSource>,
+        mime_type: String,
+        options: Properties,
+        scratch: Resource<FolderHandle>,
+        sink: Resource<SinkHandle>,
+    ) -> Result<()> {
+        forward!(self, extras, extra_formats, options, [source, scratch, sink], |guest, store| {
             guest.call_store_cells(store, source, &mime_type, &options, scratch, sink)
         });
         Ok(())

@@ -56,7 +56,8 @@ impl Record {
 
     fn quoted(&mut self, field: &str, separator: u8, is_last: bool) -> Quoted {
         let bytes = field.as_bytes();
-        let after_spaces = |at: usize| at + bytes[at..].iter().take_while(|b| **b == b' ').count();
+        let is_padding = |byte: &&u8| matches!(byte, b' ' | b'\t') && **byte != separator;
+        let after_spaces = |at: usize| at + bytes[at..].iter().take_while(is_padding).count();
         let mut at = after_spaces(0) + 1;
         if bytes.get(at - 1) != Some(&b'"') {
             return Quoted::No;

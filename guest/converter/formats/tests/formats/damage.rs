@@ -1,7 +1,7 @@
 //! Cut and mutated files end in a result or in an error about the file, never in a panic.
 
 use crate::archives::{MEMBERS, gzip, tar, zip};
-use crate::{convert_with, html, images, limited, mail, notebooks};
+use crate::{cards, convert_with, html, images, limited, mail, notebooks, outlook};
 use satchel_io::Code;
 
 const MUTANTS: usize = 300;
@@ -16,6 +16,10 @@ fn fixtures() -> Vec<(&'static str, Vec<u8>)> {
         ("a.eml", mail::EML.into()),
         ("a.mbox", format!("From a 10:00:00\n{}", mail::EML).repeat(2).into()),
         ("a.msg", mail::msg()),
+        ("a.msg", outlook::appointment()),
+        ("winmail.dat", outlook::winmail()),
+        ("a.vcf", cards::CONTACTS.into()),
+        ("a.ics", cards::CALENDAR.into()),
         ("a.zip", zip(MEMBERS)),
         ("a.tar", tar(MEMBERS)),
         ("a.tgz", gzip(&tar(MEMBERS))),

@@ -1,6 +1,7 @@
 //! Every format, on files that the tests generate.
 
 mod archives;
+mod cards;
 mod csv;
 mod damage;
 mod html;
@@ -9,7 +10,9 @@ mod images;
 mod large_images;
 mod limits;
 mod mail;
+mod menus;
 mod notebooks;
+mod outlook;
 mod senders;
 mod sniffing;
 mod text;

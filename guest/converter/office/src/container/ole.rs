@@ -1,27 +1,38 @@
 //! The OLE container of Office 97-2003 files.
 
+use crate::locked::Keystream;
 use crate::meter::Meter;
+use crate::unread;
 use satchel_io::{BlockCache, Error, Result, SourceReader};
 use std::io::{Read, Seek, SeekFrom};
 
+pub const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
 const SECTOR_BYTES: u64 = 512;
+/// Word changes its key this often.
+const KEY_BLOCK_BYTES: usize = 512;
 
 pub struct Ole<'a> {
     pub file: cfb::CompoundFile<SourceReader<'a>>,
+    /// Decrypts the streams of a Word document that are opened from here on.
+    pub keys: Option<Keystream>,
     meter: &'a Meter<'a>,
 }
 
 impl<'a> Ole<'a> {
     pub fn open(cache: &'a BlockCache<'a>, meter: &'a Meter<'a>) -> Result<Self> {
-        let file = cfb::CompoundFile::open(cache.reader(0))?;
-        if file.exists("EncryptedPackage") || file.exists("EncryptedSummary") {
-            return Err(password_error());
+        let head = cache.read(0, SIGNATURE.len())?;
+        if head != SIGNATURE {
+            return Err(unread::by_signature(&head));
         }
-        Ok(Self { file, meter })
+        Ok(Self { file: cfb::CompoundFile::open(cache.reader(0))?, keys: None, meter })
     }
 
     pub fn stream(&mut self, name: &str) -> Option<OleStream<'a>> {
-        Some(OleStream { reader: self.file.open_stream(name).ok()?, meter: self.meter })
+        Some(OleStream {
+            reader: self.file.open_stream(name).ok()?,
+            keys: self.keys.clone(),
+            meter: self.meter,
+        })
     }
 
     pub fn require(&mut self, name: &str) -> Result<OleStream<'a>> {
@@ -31,6 +42,7 @@ impl<'a> Ole<'a> {
 
 pub struct OleStream<'a> {
     pub reader: cfb::Stream<SourceReader<'a>>,
+    keys: Option<Keystream>,
     meter: &'a Meter<'a>,
 }
 
@@ -45,6 +57,7 @@ impl OleStream<'_> {
             self.seek(offset as u64)?;
             self.reader.read_exact(&mut bytes)?;
         }
+        self.keys.iter_mut().for_each(|keys| keys.apply(KEY_BLOCK_BYTES, offset, &mut bytes));
         Ok(bytes)
     }
 
@@ -54,8 +67,4 @@ impl OleStream<'_> {
         self.reader.seek(SeekFrom::Start(offset))?;
         Ok(())
     }
-}
-
-pub fn password_error() -> Error {
-    Error::encrypted("The file is protected by a password. Save a copy without one.")
 }

@@ -1,43 +1,48 @@
 //! A ZIP file whose parts are found by name. Many of them may be open at once.
 
-use super::{Bytes, Part, Xml, password_error};
+use super::{Bytes, Part, Xml, salvage};
+use crate::locked::{odf::Lock, unknown_lock};
 use crate::meter::Meter;
 use flate2::bufread::DeflateDecoder;
 use satchel_draft::Draft;
-use satchel_io::{BlockCache, Error, Result, Source};
+use satchel_io::{BlockCache, Error, Options, Result, Source};
 use std::collections::HashMap;
 use std::io::{self, Read};
 use zip::read::Config;
 use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, result::ZipError};
 
-const LOCAL_HEADER_BYTES: usize = 30;
+pub(super) const LOCAL_HEADER_BYTES: usize = 30;
 
-struct Entry {
-    header_start: u64,
-    stored_size: u64,
-    size: u64,
-    checksum: u32,
-    method: CompressionMethod,
+pub(super) struct Entry {
+    pub header_start: u64,
+    pub stored_size: u64,
+    pub size: u64,
+    pub checksum: u32,
+    pub method: CompressionMethod,
 }
 
 pub struct Package<'a> {
     pub meter: Meter<'a>,
+    /// Whether the file's end is missing, and some parts with it.
+    pub is_cut: bool,
+    options: &'a Options,
     cache: BlockCache<'a>,
     entries: HashMap<String, Entry>,
+    locks: HashMap<String, Lock>,
 }
 
 impl<'a> Package<'a> {
     pub fn open(source: &'a dyn Source, draft: &Draft<'a>) -> Result<Self> {
-        let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
-        let mut entries = HashMap::new();
-        let mut zip = ZipIterable::try_new(cache.reader(0), Config::default()).map_err(damage)?;
+        let mut package = Self::empty(source, draft);
+        let reader = package.cache.reader(0);
+        let mut zip = ZipIterable::try_new(reader, Config::default()).map_err(damage)?;
         for file in zip.files().map_err(damage)? {
             let file = file.map_err(damage)?;
             if file.encrypted() {
-                return Err(password_error());
+                return Err(unknown_lock("a password on its parts"));
             }
-            meter.index(file.name_raw().len())?;
+            package.meter.index(file.name_raw().len())?;
             let entry = Entry {
                 header_start: file.header_start(),
                 stored_size: file.compressed_size(),
@@ -45,9 +50,50 @@ impl<'a> Package<'a> {
                 checksum: file.crc32(),
                 method: file.compression(),
             };
-            entries.insert(key(&String::from_utf8_lossy(file.name_raw())), entry);
+            package.entries.insert(key(&String::from_utf8_lossy(file.name_raw())), entry);
         }
-        Ok(Self { meter, cache, entries })
+        drop(zip);
+        Ok(package)
+    }
+
+    /// Runs `read` on a package, or on as much as there is of one that is cut off.
+    pub fn read_what_is_left<'d: 'a>(
+        source: &'a dyn Source,
+        draft: &mut Draft<'d>,
+        read: impl FnOnce(&Self, &mut Draft<'d>) -> Result<()>,
+    ) -> Result<()> {
+        let cut = match Self::open(source, draft) {
+            Err(error) if error.code == satchel_io::Code::Corrupt => error,
+            package => return read(&package?, draft),
+        };
+        let mut package = Self { is_cut: true, ..Self::empty(source, draft) };
+        for (name, entry) in salvage::entries(&package.cache, &package.meter)? {
+            package.entries.insert(key(&String::from_utf8_lossy(&name)), entry);
+        }
+        // What was written is kept, and this says why there is no more.
+        Err(read(&package, draft).err().filter(|error| !error.is_damage()).unwrap_or(cut))
+    }
+
+    fn empty(source: &'a dyn Source, draft: &Draft<'a>) -> Self {
+        let (cache, meter, (entries, locks)) =
+            (BlockCache::new(source), Meter::new(draft), Default::default());
+        Self { meter, is_cut: false, options: draft.options, cache, entries, locks }
+    }
+
+    /// Learns from an OpenDocument manifest which parts are encrypted.
+    pub fn read_locks(&mut self, manifest: &str) -> Result<()> {
+        let (mut xml, mut locks) = (self.xml(manifest)?, HashMap::new());
+        while let Some((path, lock)) = Lock::next(&mut xml)? {
+            locks.insert(key(&path), lock);
+        }
+        drop(xml);
+        self.locks = locks;
+        Ok(())
+    }
+
+    /// In lower case, and in no order.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -58,11 +104,22 @@ impl<'a> Package<'a> {
         let missing = || Error::corrupt(format!("The file lacks its part {path}."));
         let entry = self.entries.get(&key(path)).ok_or_else(missing)?;
         let header = self.cache.read(entry.header_start, LOCAL_HEADER_BYTES)?;
-        if !header.starts_with(b"PK\x03\x04") {
+        if !header.starts_with(salvage::SIGNATURE) {
             return Err(missing());
         }
         let names = u64::from(header.u16_at(26)) + u64::from(header.u16_at(28));
         let start = entry.header_start + LOCAL_HEADER_BYTES as u64 + names;
+        if let Some(lock) = self.locks.get(&key(path)) {
+            let deflated = lock.decrypt(
+                self.cache.reader(start),
+                entry.stored_size,
+                self.options,
+                &self.meter,
+            )?;
+            self.meter.budget.expand(lock.size)?;
+            let bytes = DeflateDecoder::new(deflated).take(lock.size);
+            return Part::new(Box::new(bytes), lock.size, None, self.meter.budget);
+        }
         let stored = self.cache.reader(start).take(entry.stored_size);
         let bytes: Box<dyn Read> = match entry.method {
             CompressionMethod::Stored => Box::new(stored),

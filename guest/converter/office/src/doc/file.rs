@@ -1,15 +1,24 @@
 //! Where things are in a DOC file: its stories, the pieces of its text, and its tables.
 
-use crate::container::{Bytes, Cursor, Ole, password_error, utf16};
+use crate::container::{Bytes, Cursor, Ole, code_page, utf16};
+use crate::locked::{Keystream, unknown_lock};
 use crate::meter::Meter;
+use crate::unread;
+use encoding_rs::Encoding;
 use satchel_document::SymbolFont;
-use satchel_io::{Error, Result};
+use satchel_io::{Error, Options, Result};
+use satchel_text::charset;
 use std::ops::Range;
 
 const LAST_WORD_95: u16 = 105;
 const FAST_SAVED: u16 = 0x4;
 const ENCRYPTED: u16 = 0x100;
 const SECOND_TABLE: u16 = 0x200;
+const OBFUSCATED: u16 = 0x8000;
+/// So much of an encrypted file's header is left as it is.
+const CLEAR_BYTES: usize = 68;
+/// The encoding of an older file is told from this much of its text.
+const SAMPLE_BYTES: usize = 64 << 10;
 const STORY_LENGTHS: usize = 0x4c;
 const STRUCTURES: usize = 0x9a;
 const FONT_NAME: usize = 39;
@@ -63,26 +72,36 @@ pub struct File {
     pub main: Vec<u8>,
     /// Empty for Word 6 and 95, of which only the plain text is read.
     table: Vec<u8>,
+    /// That of the pieces with a byte for each character.
+    pub encoding: &'static Encoding,
 }
 
 impl File {
-    pub fn read(ole: &mut Ole) -> Result<Self> {
-        let main = ole.require("WordDocument")?.read(0, usize::MAX)?;
-        let flags = main.u16_at(0xa);
-        let table = match main.u16_at(2) {
-            _ if main.u8_at(1) != 0xa5 => {
-                return Err(Error::corrupt("The file holds no Word document."));
-            }
-            _ if flags & ENCRYPTED != 0 => return Err(password_error()),
-            ..=LAST_WORD_95 if flags & FAST_SAVED != 0 => {
-                return Err(Error::unsupported("The document was fast-saved by Word 95 or older."));
-            }
-            ..=LAST_WORD_95 => Vec::new(),
-            _ => ole
-                .require(if flags & SECOND_TABLE == 0 { "0Table" } else { "1Table" })?
-                .read(0, usize::MAX)?,
-        };
-        Ok(Self { main, table })
+    pub fn read(ole: &mut Ole, options: &Options) -> Result<Self> {
+        let header = ole.require("WordDocument")?.read(0, CLEAR_BYTES)?;
+        let (flags, is_old) = (header.u16_at(0xa), header.u16_at(2) <= LAST_WORD_95);
+        let table_name = if flags & SECOND_TABLE == 0 { "0Table" } else { "1Table" };
+        if header.u8_at(1) != 0xa5 {
+            return Err(Error::corrupt("The file holds no Word document."));
+        } else if flags & ENCRYPTED != 0 && (is_old || flags & OBFUSCATED != 0) {
+            return Err(unknown_lock("the weak scrambling of Word 95"));
+        } else if flags & ENCRYPTED != 0 {
+            let info = ole.require(table_name)?.read(0, header.size_at(0xe))?;
+            ole.keys = Some(Keystream::open(&info, options)?);
+        } else if is_old && flags & FAST_SAVED != 0 {
+            return Err(unread::refusal("a fast-saved document of Word 6 or 95", "DOCX or PDF"));
+        }
+        let mut main = ole.require("WordDocument")?.read(0, usize::MAX)?;
+        main[..header.len()].copy_from_slice(&header);
+        if !is_old {
+            let table = ole.require(table_name)?.read(0, usize::MAX)?;
+            return Ok(Self { main, table, encoding: code_page(1252) });
+        }
+        // The file names a language and its fonts' character sets, but no code page.
+        let text = main.slice(main.size_at(0x18), main.size_at(0x34).min(SAMPLE_BYTES));
+        let words: Vec<u8> = text.iter().map(|byte| *byte.max(&b' ')).collect();
+        let encoding = charset::chosen(options)?.unwrap_or_else(|| charset::guess(&words));
+        Ok(Self { main, table: Vec::new(), encoding })
     }
 
     pub fn story(&self, story: Story) -> Range<usize> {

@@ -37,13 +37,13 @@ struct Note {
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
     let mut ole = Ole::open(&cache, &meter)?;
-    let file = File::read(&mut ole)?;
+    let file = File::read(&mut ole, draft.options)?;
     let notes = notes(&file, &meter)?;
     let labels: HashMap<_, _> = notes.iter().map(|note| (note.at, note.label.as_str())).collect();
     let mut reader = Reader::new(&file, ole, &labels, &meter)?;
     Flow::run(draft, |flow| {
         write_margins(&file, HEADERS, &mut reader, flow)?;
-        reader.write(file.story(Story::Body), flow)?;
+        flow.with_bold_headings(|flow| reader.write(file.story(Story::Body), flow))?;
         // The fill of a text box, and what lies under it, are not looked into.
         flow.ground = Paint::Unknown;
         reader.write(file.story(Story::TextBoxes), flow)?;

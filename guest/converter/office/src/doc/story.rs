@@ -4,7 +4,7 @@ use super::file::{File, Piece, Structure, strings};
 use super::pictures::{self, Floating};
 use super::properties::{Character, Paragraph};
 use super::{colours, forms, lists, styles};
-use crate::container::{Bytes, Ole, OleStream, code_page, utf16};
+use crate::container::{Bytes, Ole, OleStream, utf16};
 use crate::flow::{Fields, Flow, MarkedTables, Numbering, ParagraphEnd};
 use crate::meter::Meter;
 use satchel_document::{Role, Style, SymbolFont, Text};
@@ -124,7 +124,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             }
             _ if is_wide => self.show(&utf16(&bytes[..2 * length]), character, flow)?,
             _ => self.show(
-                &code_page(1252).decode_without_bom_handling(&bytes[..length]).0,
+                &self.file.encoding.decode_without_bom_handling(&bytes[..length]).0,
                 character,
                 flow,
             )?,

@@ -37,9 +37,12 @@ enum NoteKind {
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let package = Package::open(source, draft)?;
-    let main = main_part(&package, "word/document.xml")?;
-    let links = Relationships::of(&package, &main)?;
+    Package::read_what_is_left(source, draft, write)
+}
+
+fn write(package: &Package, draft: &mut Draft) -> Result<()> {
+    let main = main_part(package, "word/document.xml")?;
+    let links = Relationships::of(package, &main)?;
     let mut body = package.xml(&main)?;
     if body.name() != "document" {
         return Err(Error::corrupt("The file holds no Word document."));
@@ -47,7 +50,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     Flow::run(draft, |flow| {
         let mut document = Document::read(&links, &main, flow)?;
         document.write_margins(&links, "header", flow)?;
-        Story::new(&mut document, &links, flow).blocks(&mut body)?;
+        flow.with_bold_headings(|flow| Story::new(&mut document, &links, flow).blocks(&mut body))?;
         document.write_margins(&links, "footer", flow)?;
         for (part, kind) in [
             ("footnotes", NoteKind::Footnote),
@@ -56,7 +59,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         ] {
             let Some(path) = links.first(part) else { continue };
             let what = format!("The {part}");
-            flow.attempt(&what, |flow| document.write_notes(&package, path, kind, flow))?;
+            flow.attempt(&what, |flow| document.write_notes(package, path, kind, flow))?;
         }
         Ok(())
     })

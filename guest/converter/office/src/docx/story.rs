@@ -170,7 +170,9 @@ impl<'s, 'a, 'f, 'd> Story<'s, 'a, 'f, 'd> {
         let (package, name) = (self.links.package, path.rsplit('/').next().unwrap_or(path));
         self.flow.attempt("An imported part", |flow| match media::from_name(name) {
             Some(media::HTML | media::XHTML) => flow.write_html(package, path),
-            _ => flow.draft.add_member(name, &mut package.part(path)?),
+            _ => flow
+                .end_pending()
+                .and_then(|()| flow.draft.add_member(name, &mut package.part(path)?)),
         })
     }
 }

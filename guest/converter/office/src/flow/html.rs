@@ -10,7 +10,7 @@ impl Flow<'_, '_> {
         let part = package.part(path)?;
         package.meter.check_size(part.size())?;
         let bytes = part.into_bytes()?;
-        self.end_code()?;
+        self.end_pending()?;
         satchel_web::html::write(&MemorySource::new(bytes), self.draft, &mut |url, draft| {
             let picture = resolve(path, url);
             match package.has(&picture) {

@@ -1,6 +1,7 @@
 //! What the readers of documents and slides write to. Blocks go straight to the draft, except
 //! while they are captured: for a cell, a note, or a shape that is yet to be put in order.
 
+mod bold_headings;
 mod emphasis;
 mod fields;
 mod html;
@@ -31,7 +32,7 @@ pub use table::Table;
 use crate::meter::check_block;
 use crate::ooxml::Theme;
 use pictures::Pictures;
-use satchel_document::{Block, Paint, Role, Style, Text};
+use satchel_document::{Block, Marker, Paint, Role, Style, Text};
 use satchel_draft::Draft;
 use satchel_io::{Error, Result};
 use std::collections::HashSet;
@@ -65,6 +66,12 @@ pub struct Flow<'f, 'd> {
     held: usize,
     /// Paragraphs of code that will share one fence.
     code: String,
+    /// Whether this is a document, in which a bold paragraph may serve as a heading.
+    pub finds_headings: bool,
+    /// Such a paragraph, until the next one tells.
+    bold: Option<(Role, Text)>,
+    /// That of the last heading that has a style.
+    heading_level: u8,
     /// The depths that the file gives to the open list's levels; they may skip some.
     list_depths: Vec<u8>,
     pictures: Pictures,
@@ -88,11 +95,25 @@ impl<'f, 'd> Flow<'f, 'd> {
             captures,
             held: 0,
             code,
+            finds_headings: false,
+            bold: None,
+            heading_level: 1,
             list_depths,
             pictures,
         };
-        write(&mut flow)?;
-        flow.end_code()
+        let written = write(&mut flow);
+        written.and(flow.end_pending())
+    }
+
+    /// Runs `write` on the body of a document.
+    pub fn with_bold_headings(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.finds_headings = true;
+        write(self)?;
+        self.finds_headings = false;
+        self.end_pending()
     }
 
     /// Adds a run to `text`, within the limit on what is held.
@@ -120,6 +141,14 @@ impl<'f, 'd> Flow<'f, 'd> {
     }
 
     pub fn paragraph(&mut self, role: Role, text: &Text) -> Result<()> {
+        // The automatic number of an empty paragraph is all that its cell shows.
+        let is_number =
+            matches!(role, Role::Item { marker: Marker::Number(_) | Marker::Label(_), .. });
+        if is_number && text.is_blank() && self.is_capturing() && self.page.is_none() {
+            let mut number = Text::new();
+            role.append(text, &mut number);
+            return self.paragraph(Role::Body, &number);
+        }
         if text.is_blank() && role != Role::CODE {
             if !self.is_capturing() {
                 self.held = self.code.len();
@@ -149,6 +178,7 @@ impl<'f, 'd> Flow<'f, 'd> {
         if let Block::Paragraph(role, text) = block {
             return self.write(role, text);
         }
+        self.end_bold(matches!(block, Block::Table(_)))?;
         self.begin_block()?;
         self.list_depths.clear();
         self.draft.block(block)
@@ -203,11 +233,34 @@ impl<'f, 'd> Flow<'f, 'd> {
             self.draft.outcome.warn(error.code.as_str(), &message);
             return self.paragraph(Role::Notice, &message.as_str().into());
         }
-        self.end_code()?;
+        self.end_pending()?;
         self.draft.omit(error.code.as_str(), &message)
     }
 
     fn write(&mut self, role: &Role, text: &Text) -> Result<()> {
+        self.end_bold(
+            self.bold.as_ref().is_some_and(|(own, _)| bold_headings::heads(own, role, text)),
+        )?;
+        if let Role::Heading { level, .. } = role {
+            self.heading_level = *level;
+        }
+        if self.finds_headings && bold_headings::is_candidate(role, text) {
+            self.begin_block()?;
+            self.bold = Some((role.clone(), text.clone()));
+            return Ok(());
+        }
+        self.write_now(role, text)
+    }
+
+    fn end_bold(&mut self, is_heading: bool) -> Result<()> {
+        let Some((role, text)) = self.bold.take() else { return Ok(()) };
+        let level = (self.heading_level + 1).min(6);
+        let (role, text) =
+            if is_heading { bold_headings::promoted(role, &text, level) } else { (role, text) };
+        self.write_now(&role, &text)
+    }
+
+    fn write_now(&mut self, role: &Role, text: &Text) -> Result<()> {
         if *role == Role::CODE {
             self.code.extend([text.as_str(), "\n"]);
             self.held = self.code.len();
@@ -226,7 +279,7 @@ impl<'f, 'd> Flow<'f, 'd> {
 
     /// The files in a slide follow it, since its shapes are put in order only at its end.
     fn list_embedded(&mut self) -> Result<()> {
-        if self.page.is_some() || !self.code.is_empty() {
+        if self.page.is_some() || !self.code.is_empty() || self.bold.is_some() {
             Ok(())
         } else {
             self.draft.list_members()
@@ -235,10 +288,12 @@ impl<'f, 'd> Flow<'f, 'd> {
 
     fn begin_block(&mut self) -> Result<()> {
         self.held = 0;
-        self.end_code()
+        self.end_pending()
     }
 
-    fn end_code(&mut self) -> Result<()> {
+    /// Writes what waits for the next block, before anything is written past this flow.
+    pub fn end_pending(&mut self) -> Result<()> {
+        self.end_bold(false)?;
         if self.code.is_empty() {
             return Ok(());
         }

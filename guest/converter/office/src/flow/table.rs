@@ -73,7 +73,7 @@ impl Table {
             |cell: &Cell<Vec<Block>>| !matches!(cell.content[..], [Block::Paragraph(..)]);
         let is_frame = self.builder.width() <= 1
             && (rows.len() < 2 || rows.iter().flatten().any(holds_blocks));
-        let blocks = if is_frame {
+        let blocks = if is_frame || (self.width.is_none() && lays_out_tables(rows)) {
             self.builder.take_blocks()
         } else {
             vec![Block::Table(self.take_rows())]
@@ -110,6 +110,17 @@ impl Table {
         }
         rows.into_iter().zip(edges).map(|(row, edges)| spread(row, &edges, &self.grid)).collect()
     }
+}
+
+/// Whether most of what a table holds is other tables, which it only places on the page.
+fn lays_out_tables(rows: &[Vec<Cell<Vec<Block>>>]) -> bool {
+    let is_grid =
+        |block: &Block| matches!(block, Block::Table(rows) if rows.len() > 2 && rows[0].len() > 1);
+    let blocks = rows.iter().flatten().flat_map(|cell| &cell.content);
+    let (inner, all) = blocks.fold((0, 0), |(inner, all), block| {
+        (inner + if is_grid(block) { block.held_bytes() } else { 0 }, all + block.held_bytes())
+    });
+    2 * inner > all
 }
 
 /// Lets each cell span the lines of the grid up to its edge.

@@ -14,14 +14,17 @@ mod slides;
 mod styles;
 mod tables;
 
-use crate::container::{Package, Xml, password_error};
+use crate::container::{Package, Xml};
 use crate::flow::{Counters, Flow, Margins, Notes};
 use satchel_draft::Draft;
-use satchel_io::{Error, Result, Source};
+use satchel_io::{Error, Result, SinkWriter, Source};
 use std::collections::HashMap;
 use styles::Styles;
 
 const STYLES: &str = "styles.xml";
+const MANIFEST: &str = "META-INF/manifest.xml";
+/// The one part of a file that is encrypted as a whole.
+const INNER_PACKAGE: &str = "encrypted-package";
 
 struct Reader<'r, 'f, 'd> {
     package: &'r Package<'r>,
@@ -38,8 +41,24 @@ struct Reader<'r, 'f, 'd> {
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let package = Package::open(source, draft)?;
-    refuse_protected(&package)?;
+    let mut package = Package::open(source, draft)?;
+    if package.has(MANIFEST) {
+        package.read_locks(MANIFEST)?;
+    }
+    if !package.has(INNER_PACKAGE) {
+        return write(&package, draft);
+    }
+    // It is deflated, and so cannot be read by range where it is.
+    let scratch = draft.scratch()?;
+    let mut file = SinkWriter::new(scratch.create(INNER_PACKAGE)?);
+    package.part(INNER_PACKAGE)?.copy_to(&mut file)?;
+    file.finish()?;
+    let inner = scratch.open(INNER_PACKAGE)?;
+    let written = Package::open(&*inner, draft).and_then(|package| write(&package, draft));
+    written.and(scratch.remove(INNER_PACKAGE))
+}
+
+fn write(package: &Package, draft: &mut Draft) -> Result<()> {
     let mut content = package.xml("content.xml")?;
     Flow::run(draft, |flow| {
         let (mut styles, notes, counters, changes, controls) = <(Styles, _, _, _, _)>::default();
@@ -48,7 +67,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         }
         styles.read(&mut content)?;
         let mut reader = Reader {
-            package: &package,
+            package,
             flow,
             styles,
             notes,
@@ -71,7 +90,10 @@ impl Reader<'_, '_, '_> {
                 "presentation" | "drawing" => return self.slides(xml),
                 "text" => {
                     self.margins("header")?;
+                    self.flow.finds_headings = true;
                     self.blocks(xml)?;
+                    self.flow.end_pending()?;
+                    self.flow.finds_headings = false;
                     self.flow.standing = Default::default();
                     return self.margins("footer");
                 }
@@ -99,12 +121,4 @@ impl Reader<'_, '_, '_> {
         }
         Ok(())
     }
-}
-
-fn refuse_protected(package: &Package) -> Result<()> {
-    const MANIFEST: &str = "META-INF/manifest.xml";
-    if package.has(MANIFEST) && package.xml(MANIFEST)?.find(1, "encryption-data")? {
-        return Err(password_error());
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use super::inlines::{Line, is_shape};
 use super::{Reader, STYLES};
 use crate::container::Xml;
-use crate::slides::{self, Backdrop, Frame, Shape, Slide, in_reading_order};
+use crate::slides::{self, Backdrop, Frame, Shape, Slide};
 use satchel_document::{Paint, Role, Style};
 use satchel_io::Result;
 use std::collections::HashMap;
@@ -79,11 +79,8 @@ impl Reader<'_, '_, '_> {
                 "g" => {
                     let mut members = Vec::new();
                     self.shapes(xml, backdrop, &mut |shape, _, _| members.push(shape))?;
-                    add(
-                        Shape { frame: Frame::around(&members), blocks: in_reading_order(members) },
-                        "",
-                        None,
-                    );
+                    let frame = Frame::around(members.iter().filter_map(|shape| shape.frame));
+                    add(Shape::group(frame, frame, members), "", None);
                 }
                 "par" | "animations" => {
                     while xml.descendant(parent + 1)? {
@@ -137,7 +134,7 @@ impl Reader<'_, '_, '_> {
             backdrop.add(frame);
         }
         let cover = frame.filter(|_| is_box && !is_hidden && matches!(fill, Paint::Solid(_)));
-        add(Shape { frame, blocks: self.flow.end_capture() }, class, cover);
+        add(Shape::new(frame, self.flow.end_capture()), class, cover);
         Ok(())
     }
 }

@@ -1,39 +1,48 @@
 //! Finds the current version of each record. PowerPoint appends its edits to the file.
 
-use crate::container::{Bytes, Cursor, Ole, OleStream, password_error};
+use crate::container::{Bytes, Cursor, Ole, OleStream};
+use crate::locked::Keystream;
 use crate::meter::Meter;
-use crate::office_art::{self, Record};
-use satchel_io::{Error, Result};
+use crate::office_art::{self, HEADER_BYTES, Record};
+use crate::unread;
+use satchel_io::{Error, Options, Result};
 use std::collections::HashMap;
 
-const ENCRYPTED: u32 = 0xf3d1_c4df;
 const EDIT: u16 = 4085;
 
 pub struct Directory<'a> {
     stream: OleStream<'a>,
     offsets: HashMap<u32, usize>,
     document_id: Option<u32>,
+    /// Each record is encrypted with the key of its id.
+    pub keys: Option<Keystream>,
 }
 
 impl<'a> Directory<'a> {
-    pub fn read(ole: &mut Ole<'a>, meter: &Meter) -> Result<Self> {
-        let user = ole.require("Current User")?.read(0, 20)?;
-        if user.u32_at(12) == ENCRYPTED {
-            return Err(password_error());
+    pub fn read(ole: &mut Ole<'a>, options: &Options, meter: &Meter) -> Result<Self> {
+        if ole.file.exists("Header") && !ole.file.exists("Current User") {
+            return Err(unread::refusal("a presentation of PowerPoint 95", "PPTX or PDF"));
         }
+        let user = ole.require("Current User")?.read(0, 20)?;
         let stream = ole.require("PowerPoint Document")?;
-        let mut directory = Self { stream, offsets: HashMap::new(), document_id: None };
-        let mut next = Some(user.size_at(16));
+        let mut directory = Self { stream, offsets: HashMap::new(), document_id: None, keys: None };
+        let (mut next, mut lock_id) = (Some(user.size_at(16)), None);
         while let Some(offset) = next {
             let bytes = office_art::load(&mut directory.stream, offset)?;
             let Record { kind: EDIT, body: edit, .. } = Record::new(&bytes) else {
-                return Err(Error::corrupt(
-                    "The presentation is damaged, or older than PowerPoint 97.",
-                ));
+                return Err(match ole.file.exists("Header") {
+                    true => unread::refusal("a presentation of PowerPoint 95", "PPTX or PDF"),
+                    false => Error::corrupt("The presentation's list of its records is damaged."),
+                });
             };
             directory.document_id.get_or_insert(edit.u32_at(16));
+            lock_id.get_or_insert(edit.u32_at(28));
             directory.add(edit.size_at(12), meter)?;
             next = Some(edit.size_at(8)).filter(|earlier| (1..offset).contains(earlier));
+        }
+        if let Some(id) = lock_id.filter(|id| directory.offsets.contains_key(id) && *id != 0) {
+            directory.keys =
+                Some(Keystream::open(Record::new(&directory.load(id)?).body, options)?);
         }
         Ok(directory)
     }
@@ -44,7 +53,13 @@ impl<'a> Directory<'a> {
 
     pub fn load(&mut self, id: u32) -> Result<Vec<u8>> {
         let offset = self.offsets.get(&id).ok_or_else(|| Error::corrupt("A record is missing."))?;
-        office_art::load(&mut self.stream, *offset)
+        let Some(keys) = &self.keys else { return office_art::load(&mut self.stream, *offset) };
+        let mut header = self.stream.read(*offset, HEADER_BYTES)?;
+        keys.block(id).apply(&mut header);
+        let mut bytes =
+            self.stream.read(*offset, header.size_at(4).saturating_add(HEADER_BYTES))?;
+        keys.block(id).apply(&mut bytes);
+        Ok(bytes)
     }
 
     /// Adds the offsets of one edit, where no later edit has set them.

@@ -115,6 +115,15 @@ fn upright_frame(shape: Record) -> Option<Frame> {
     frame(shape).filter(|_| shape.property(ROTATION).unwrap_or(0) == 0)
 }
 
+/// A group's frame in the coordinates of its members.
+pub fn inner_frame(group: Record) -> Option<Frame> {
+    const GROUP_COORDINATES: u16 = 0xf009;
+    let body = group.children().find(|child| child.kind == GROUP_COORDINATES)?.body;
+    let [left, top, right, bottom] =
+        [0, 4, 8, 12].map(|at| f64::from(body.u32_at(at).cast_signed()));
+    Some(Frame { left, top, width: right - left, height: bottom - top })
+}
+
 pub fn frame(shape: Record) -> Option<Frame> {
     let anchor =
         shape.children().find(|child| matches!(child.kind, ANCHOR_IN_GROUP | ANCHOR_ON_SLIDE))?;

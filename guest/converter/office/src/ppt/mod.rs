@@ -44,7 +44,7 @@ struct Entry<'a> {
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
     let mut ole = Ole::open(&cache, &meter)?;
-    let mut directory = Directory::read(&mut ole, &meter)?;
+    let mut directory = Directory::read(&mut ole, draft.options, &meter)?;
     let document = directory.document()?;
     let document = Record::new(&document);
     let slides = entries(document, SLIDES, &meter)?;
@@ -53,7 +53,15 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let pictures = document.child(DRAWINGS).child(DRAWING_GROUP).picture_entries();
     let (picture_stream, fonts, (look, objects)) =
         (ole.stream("Pictures"), fonts(document), Default::default());
-    let mut shapes = Shapes { meter: &meter, pictures, picture_stream, fonts, look, objects };
+    let mut shapes = Shapes {
+        meter: &meter,
+        pictures,
+        picture_stream,
+        keys: directory.keys.clone(),
+        fonts,
+        look,
+        objects,
+    };
     let masters = masters(document, &mut directory, &meter)?;
     Flow::run(draft, |flow| {
         for (number, entry) in (1..).zip(&slides) {

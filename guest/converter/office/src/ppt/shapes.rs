@@ -4,9 +4,10 @@ use super::look::{self, CLIENT_DATA, Look, PLACEHOLDER, SLIDE_DRAWING, frame};
 use super::text::{Block, Pens, gather};
 use crate::container::{Bytes, OleStream};
 use crate::flow::{Flow, Table};
+use crate::locked::Keystream;
 use crate::meter::{Meter, check_depth};
 use crate::office_art::{self, DRAWING, GROUP, Record, SHAPE};
-use crate::slides::{Frame, Shape, in_reading_order};
+use crate::slides::{Frame, Shape};
 use satchel_document::{Style, SymbolFont};
 use satchel_io::Result;
 
@@ -29,6 +30,7 @@ pub struct Shapes<'a, 'o> {
     pub look: Look,
     /// The ids of the objects that it shows.
     pub objects: Vec<u32>,
+    pub keys: Option<Keystream>,
 }
 
 impl Shapes<'_, '_> {
@@ -57,7 +59,7 @@ impl Shapes<'_, '_> {
             flow.begin_capture();
             let own = if member.kind == GROUP { member.child(SHAPE) } else { member };
             let outer = flow.enter(Style::PLAIN.with(Style::HIDDEN, look::is_hidden(own)));
-            let mut is_title = false;
+            let (mut is_title, mut group) = (false, None);
             if member.kind == GROUP {
                 // Its members have places of its own making.
                 let (mut members, backdrop) = (Vec::new(), std::mem::take(&mut self.look.backdrop));
@@ -67,7 +69,9 @@ impl Shapes<'_, '_> {
                 self.look.backdrop = backdrop;
                 match own.property(TABLE_PROPERTY).is_some_and(|flags| flags & 1 != 0) {
                     true => write_table(members, flow)?,
-                    false => flow.replay(in_reading_order(members))?,
+                    false => {
+                        group = Some(Shape::group(frame(own), look::inner_frame(own), members))
+                    }
                 }
             } else if !FURNITURE.contains(&own.child(CLIENT_DATA).child(PLACEHOLDER).body.u8_at(4))
             {
@@ -82,8 +86,8 @@ impl Shapes<'_, '_> {
             }
             flow.standing = outer;
             self.look.paint(member);
-            let shape = Shape { frame: frame(own), blocks: flow.end_capture() };
-            add(shape, is_title, self.look.cover(member));
+            let shape = Shape::new(frame(own), flow.end_capture());
+            add(group.unwrap_or(shape), is_title, self.look.cover(member));
         }
         Ok(())
     }
@@ -91,9 +95,10 @@ impl Shapes<'_, '_> {
     fn write_picture(&mut self, shape: Record, flow: &mut Flow) -> Result<()> {
         let Some(index) = shape.picture_index() else { return Ok(()) };
         let Some(entry) = self.pictures.get(index) else { return Ok(()) };
-        let fetch = |offset| match &mut self.picture_stream {
-            Some(stream) => office_art::load(stream, offset),
-            None => Ok(Vec::new()),
+        let fetch = |offset| match (&mut self.picture_stream, &self.keys) {
+            (Some(stream), None) => office_art::load(stream, offset),
+            (Some(stream), Some(keys)) => office_art::load_encrypted_picture(stream, offset, keys),
+            (None, _) => Ok(Vec::new()),
         };
         flow.write_picture(&index.to_string(), || entry.picture(self.meter, fetch))
     }

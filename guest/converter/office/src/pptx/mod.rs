@@ -15,39 +15,56 @@ use shapes::Shapes;
 use template::{Template, Templates};
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    let package = Package::open(source, draft)?;
-    let main = main_part(&package, "ppt/presentation.xml")?;
-    let links = Relationships::of(&package, &main)?;
-    let ids = slide_ids(&mut package.xml(&main)?)?;
+    Package::read_what_is_left(source, draft, write)
+}
+
+fn write(package: &Package, draft: &mut Draft) -> Result<()> {
+    let main = main_part(package, "ppt/presentation.xml")?;
+    let links = Relationships::of(package, &main)?;
+    let paths = match package.xml(&main).and_then(|mut xml| slide_paths(&mut xml, &links)) {
+        Ok(paths) if !package.is_cut || paths.iter().any(Option::is_some) => paths,
+        Err(error) if !package.is_cut || !error.is_damage() => return Err(error),
+        _ => numbered_slides(package),
+    };
     let authors = people(&links, &["commentAuthors", "authors"], "name")?;
     let mut templates = Templates::default();
     Flow::run(draft, |flow| {
-        flow.draft.outcome.pages = Some(ids.len() as u32);
-        for (number, id) in (1..).zip(&ids) {
+        flow.draft.outcome.pages = Some(paths.len() as u32);
+        for (number, path) in (1..).zip(&paths) {
             slides::write(flow, number, |flow| {
-                let path = links.require(id)?;
-                let links = Relationships::of(&package, path)?;
+                let path = path.as_deref().ok_or_else(|| Error::corrupt("Its part is missing."))?;
+                let links = Relationships::of(package, path)?;
                 write_slide(&mut package.xml(path)?, &links, templates.of(&links)?, flow)?;
                 comments::write(&links, &authors, flow)
             })?;
         }
-        slides::finish(flow, ids.len() as u32)
+        slides::finish(flow, paths.len() as u32)
     })
 }
 
-fn slide_ids(xml: &mut Xml) -> Result<Vec<String>> {
+/// For a file that has lost its list of slides. Writers number the parts in the order shown.
+fn numbered_slides(package: &Package) -> Vec<Option<String>> {
+    let number =
+        |path: &str| path.strip_prefix("ppt/slides/slide")?.strip_suffix(".xml")?.parse().ok();
+    let last: usize = package.paths().filter_map(number).max().unwrap_or(0);
+    let numbers = 1..=last.min(package.paths().count());
+    numbers.map(|number| Some(format!("ppt/slides/slide{number}.xml"))).collect()
+}
+
+fn slide_paths(xml: &mut Xml, links: &Relationships) -> Result<Vec<Option<String>>> {
     if xml.name() != "presentation" {
         return Err(Error::corrupt("The file holds no presentation."));
     }
-    let mut ids = Vec::new();
+    let mut paths = Vec::new();
     // Sections list the slides again, but without a relationship.
     while xml.find(1, "sldId")? {
         if let Some(id) = xml.relationship_id() {
-            xml.meter.index(id.len())?;
-            ids.push(id.into_owned());
+            let path = links.part(&id);
+            xml.meter.index(path.map_or(0, str::len))?;
+            paths.push(path.map(String::from));
         }
     }
-    Ok(ids)
+    Ok(paths)
 }
 
 fn write_slide(

@@ -5,7 +5,7 @@ use super::template::{Placeholder, Template};
 use crate::container::Xml;
 use crate::flow::Flow;
 use crate::ooxml::{self, Relationships, Theme, drawing_text};
-use crate::slides::{Backdrop, Frame, Shape, in_reading_order};
+use crate::slides::{Backdrop, Frame, Shape};
 use satchel_document::Style;
 use satchel_io::Result;
 
@@ -37,7 +37,7 @@ impl<'a> Shapes<'a> {
                 "blip" => {
                     flow.begin_capture();
                     ooxml::write_picture(xml, self.links, flow, "")?;
-                    add(Shape { frame: None, blocks: flow.end_capture() }, "", None);
+                    add(Shape::new(None, flow.end_capture()), "", None);
                 }
                 "sp" | "pic" | "graphicFrame" | "cxnSp" => self.add_shape(xml, flow, add)?,
                 "grpSp" => {
@@ -48,7 +48,7 @@ impl<'a> Shapes<'a> {
                     })?;
                     self.backdrop = backdrop;
                     group.paint(&mut self.backdrop);
-                    add(Shape { frame: group.frame, blocks: in_reading_order(members) }, "", None);
+                    add(Shape::group(group.frame, Some(group.inner_frame), members), "", None);
                 }
                 "cNvPr" => hide_if_hidden(xml, flow),
                 "spTgt" => self.is_animated = true,
@@ -73,7 +73,7 @@ impl<'a> Shapes<'a> {
         }
         let blocks = flow.end_capture();
         if !matches!(kind, "sldNum" | "dt" | "hdr") {
-            add(Shape { frame, blocks }, kind, surface.cover().filter(|_| is_drawn));
+            add(Shape::new(frame, blocks), kind, surface.cover().filter(|_| is_drawn));
         }
         Ok(())
     }

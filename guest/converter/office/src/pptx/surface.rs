@@ -9,6 +9,8 @@ use satchel_io::Result;
 #[derive(Clone, Copy, Default)]
 pub struct Surface {
     pub frame: Option<Frame>,
+    /// For a group, in the coordinates of its members.
+    pub inner_frame: Frame,
     /// None unless the shape or its placeholder says.
     fill: Option<Paint>,
     is_turned: bool,
@@ -68,12 +70,14 @@ impl Surface {
 
     fn read_frame(&mut self, xml: &mut Xml) -> Result<()> {
         self.is_turned = xml.flag("rot") == Some(true);
-        let (element, mut frame) = (xml.depth(), Frame::default());
+        let (element, mut frame, inner) = (xml.depth(), Frame::default(), &mut self.inner_frame);
         while xml.child(element)? {
             let length = |name| xml.number(name).unwrap_or(0.0);
             match xml.name() {
                 "off" => (frame.left, frame.top) = (length("x"), length("y")),
                 "ext" => (frame.width, frame.height) = (length("cx"), length("cy")),
+                "chOff" => (inner.left, inner.top) = (length("x"), length("y")),
+                "chExt" => (inner.width, inner.height) = (length("cx"), length("cy")),
                 _ => {}
             }
         }

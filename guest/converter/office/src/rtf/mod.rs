@@ -65,6 +65,7 @@ pub fn write(source: &dyn Source, draft: &mut Draft, pictures: Pictures) -> Resu
     let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
     let mut lexer = Lexer::new(cache.reader(0), meter.budget);
     Flow::run(draft, |flow| {
+        flow.finds_headings = flow.draft.mime_type == media::RTF;
         let mut reader = Reader::new(flow, &cache, &meter);
         let mut is_closed = false;
         while let Some(token) = lexer.next()? {

@@ -42,7 +42,7 @@ impl Value<'_> {
     }
 
     #[inline]
-    fn write(self, out: &mut String) {
+    pub fn write(self, out: &mut String) {
         match self {
             Self::Text(shown) | Self::Shown(shown) | Self::Both { shown, .. } => {
                 out.push_str(shown)

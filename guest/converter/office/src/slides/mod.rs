@@ -1,6 +1,7 @@
 //! What the readers of presentations share: which slides are wanted, and how one is written.
 
 mod backdrop;
+mod grid;
 mod order;
 
 pub use backdrop::Backdrop;

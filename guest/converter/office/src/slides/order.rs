@@ -1,6 +1,8 @@
 //! The order in which a person reads a slide's shapes. Files list them in the order of drawing.
 
+use super::grid::with_tables;
 use satchel_document::Block;
+use std::ops::Range;
 
 /// In any unit, as long as a slide keeps to it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +17,36 @@ pub struct Frame {
 pub struct Shape {
     pub frame: Option<Frame>,
     pub blocks: Vec<Block>,
+    /// For a group: where each shape in it stands, and which of the blocks are that one's.
+    pub(super) members: Vec<(Frame, Range<usize>)>,
+}
+
+impl Shape {
+    pub fn new(frame: Option<Frame>, blocks: Vec<Block>) -> Self {
+        Self { frame, blocks, members: Vec::new() }
+    }
+
+    /// `inner` is its frame in the coordinates of its members.
+    pub fn group(frame: Option<Frame>, inner: Option<Frame>, members: Vec<Self>) -> Self {
+        let mut group = Self::new(frame, Vec::new());
+        for member in ordered(members) {
+            let start = group.blocks.len();
+            let places = member.parts().into_iter().filter_map(|(place, blocks)| {
+                Some((place.moved(inner?, frame?)?, start + blocks.start..start + blocks.end))
+            });
+            group.members.extend(places);
+            group.blocks.extend(member.blocks);
+        }
+        group
+    }
+
+    /// Its members, or else itself.
+    pub(super) fn parts(&self) -> Vec<(Frame, Range<usize>)> {
+        match self.frame {
+            Some(frame) if self.members.is_empty() => vec![(frame, 0..self.blocks.len())],
+            _ => self.members.clone(),
+        }
+    }
 }
 
 impl Frame {
@@ -27,9 +59,19 @@ impl Frame {
         width.max(0.0) * height.max(0.0)
     }
 
-    /// The frame around all of these shapes.
-    pub fn around(shapes: &[Shape]) -> Option<Self> {
-        shapes.iter().filter_map(|shape| shape.frame).reduce(|a, b| {
+    /// Where it is when `from` is moved and stretched to `to`.
+    fn moved(self, from: Self, to: Self) -> Option<Self> {
+        let (across, down) = (to.width / from.width, to.height / from.height);
+        (across * down).is_finite().then_some(Self {
+            left: to.left + (self.left - from.left) * across,
+            top: to.top + (self.top - from.top) * down,
+            width: self.width * across,
+            height: self.height * down,
+        })
+    }
+
+    pub fn around(frames: impl Iterator<Item = Self>) -> Option<Self> {
+        frames.reduce(|a, b| {
             let (left, top) = (a.left.min(b.left), a.top.min(b.top));
             let right = (a.left + a.width).max(b.left + b.width);
             let bottom = (a.top + a.height).max(b.top + b.height);
@@ -38,9 +80,14 @@ impl Frame {
     }
 }
 
-/// Bands from the top, each column by column. Shapes that have no place come last.
 pub fn in_reading_order(shapes: Vec<Shape>) -> Vec<Block> {
-    let (placed, unplaced): (Vec<_>, Vec<_>) = shapes.into_iter().partition(|s| s.frame.is_some());
+    ordered(shapes).flat_map(|shape| shape.blocks).collect()
+}
+
+/// Bands from the top, each column by column. Shapes that have no place come last.
+fn ordered(shapes: Vec<Shape>) -> impl Iterator<Item = Shape> {
+    let (placed, unplaced): (Vec<_>, Vec<_>) =
+        with_tables(shapes).into_iter().partition(|s| s.frame.is_some());
     let mut bands: Vec<Vec<Shape>> = Vec::new();
     for band in split(placed, |frame| (frame.top, frame.height)) {
         match bands.last_mut() {
@@ -53,7 +100,7 @@ pub fn in_reading_order(shapes: Vec<Shape>) -> Vec<Block> {
         column.sort_by(|a, b| frame(a).top.total_cmp(&frame(b).top));
         column
     });
-    ordered.chain(unplaced).flat_map(|shape| shape.blocks).collect()
+    ordered.chain(unplaced)
 }
 
 fn frame(shape: &Shape) -> Frame {

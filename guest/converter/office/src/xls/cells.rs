@@ -6,7 +6,7 @@ use super::objects::Objects;
 use super::records::{BEGIN, END, Records};
 use crate::container::{Bytes, utf16};
 use crate::sheet::formula::SharedTokens;
-use crate::sheet::{Look, Sheet, Value};
+use crate::sheet::{CellStyles, Look, Sheet, Value};
 use satchel_document::Position;
 use satchel_draft::Draft;
 use satchel_io::Result;
@@ -19,7 +19,7 @@ const SHARED_LABEL: u16 = 0xfd;
 const LINK: u16 = 0x1b8;
 const NUMBER: u16 = 0x203;
 const LABEL: u16 = 0x204;
-const BOOL_OR_ERROR: u16 = 0x205;
+pub const BOOL_OR_ERROR: u16 = 0x205;
 const FORMULA_TEXT: u16 = 0x207;
 const ROW: u16 = 0x208;
 const PACKED_NUMBER: u16 = 0x27e;
@@ -84,11 +84,13 @@ pub(super) fn read(
                 let text = workbook.strings.get(data.size_at(6), &mut buffer, draft.budget)?;
                 sheet.cell(draft, at, Value::Text(text), look)?;
             }
-            NUMBER | BOOL_OR_ERROR => sheet.cell(draft, at, value(kind, data, workbook), look)?,
+            NUMBER | BOOL_OR_ERROR => {
+                sheet.cell(draft, at, value(kind, data, &workbook.styles), look)?
+            }
             FORMULA | ARRAY | SHARED => {
                 if kind == FORMULA {
                     formula = (at, look);
-                    sheet.cell(draft, at, value(kind, data, workbook), look)?;
+                    sheet.cell(draft, at, value(kind, data, &workbook.styles), look)?;
                 }
                 formulas::read(
                     kind,
@@ -119,7 +121,7 @@ pub fn position(data: &[u8], row_at: usize, column_at: usize) -> Position {
     Position { row: data.u16_at(row_at).into(), column: data.u16_at(column_at).into() }
 }
 
-fn value<'a>(kind: u16, data: &[u8], workbook: &'a Workbook) -> Value<'a> {
+pub fn value<'a>(kind: u16, data: &[u8], styles: &'a CellStyles) -> Value<'a> {
     match (kind, data.array(6)) {
         (BOOL_OR_ERROR, _) if data.u8_at(7) == 0 => Value::Bool(data.u8_at(6) != 0),
         (BOOL_OR_ERROR, _) => Value::error(data.u8_at(6)),
@@ -127,7 +129,7 @@ fn value<'a>(kind: u16, data: &[u8], workbook: &'a Workbook) -> Value<'a> {
         (FORMULA, [2, _, code, _, _, _, 0xff, 0xff]) => Value::error(code),
         // The text follows in a record of its own.
         (FORMULA, [.., 0xff, 0xff]) => Value::Text(""),
-        _ => workbook.styles.number(data.f64_at(6), data.u16_at(4).into()),
+        _ => styles.number(data.f64_at(6), data.u16_at(4).into()),
     }
 }
 

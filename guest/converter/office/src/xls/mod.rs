@@ -1,20 +1,22 @@
-//! Excel 5.0 to 2003 workbooks (XLS), streamed record by record.
+//! Excel workbooks up to 2003 (XLS), streamed record by record.
 
+mod bare;
 mod cells;
 mod formulas;
 mod looks;
 mod objects;
 mod records;
 
-use crate::container::{Bytes, Ole, code_page, password_error};
+use crate::container::{Bytes, OLE_SIGNATURE, Ole, code_page};
 use crate::flow::Flow;
+use crate::locked::{Keystream, unknown_lock};
 use crate::meter::Meter;
 use crate::office_art::Record;
 use crate::sheet::formula::Names;
 use crate::sheet::{self, CellStyles, Epoch, Font, SharedStrings, Sheet};
 use looks::{FONT, Looks, PALETTE, STYLE};
 use objects::Objects;
-use records::{BEGIN, DRAWINGS, END, Records};
+use records::{BEGIN, DRAWINGS, END, Records, SHEET};
 use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source};
 use std::cell::RefCell;
@@ -22,10 +24,10 @@ use std::cell::RefCell;
 const DATE_1904: u16 = 0x22;
 const PASSWORD: u16 = 0x2f;
 const CODE_PAGE: u16 = 0x42;
-const SHEET: u16 = 0x85;
 const SHARED_STRINGS: u16 = 0xfc;
 const FORMAT: u16 = 0x41e;
 
+const RC4: u16 = 1;
 const EXCEL_97: u16 = 0x600;
 const MACRO_MODULE: u8 = 6;
 
@@ -48,6 +50,9 @@ struct Workbook {
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
+    if cache.read(0, OLE_SIGNATURE.len())? != OLE_SIGNATURE {
+        return bare::convert(&cache, &meter, draft);
+    }
     let mut ole = Ole::open(&cache, &meter)?;
     let mut open = || -> Result<_> {
         let stream = ole.require("Workbook").or_else(|error| ole.stream("Book").ok_or(error))?;
@@ -55,6 +60,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     };
     let (mut records, ahead) = (open()?, RefCell::new(open()?));
     let workbook = Workbook::read(&mut records, &meter, draft)?;
+    ahead.borrow_mut().keys.clone_from(&records.keys);
     let pictures = Record::new(&workbook.drawings).picture_entries();
     Flow::run(draft, |flow| {
         workbook.sheets.iter().try_for_each(|entry| {
@@ -85,7 +91,7 @@ impl Workbook {
 
     fn read(records: &mut Records, meter: &Meter, draft: &Draft) -> Result<Self> {
         if records.next()? != BEGIN {
-            return Err(Error::unsupported("The workbook is damaged, or older than Excel 5.0."));
+            return Err(Error::corrupt("The workbook's start is damaged."));
         }
         records.code_page = (records.data.u16_at(0) < EXCEL_97).then(|| code_page(0));
         let strings = SharedStrings::new(draft)?;
@@ -104,7 +110,10 @@ impl Workbook {
                     workbook.strings.finish()?;
                     return workbook.looks.define(&mut workbook.styles, records).map(|()| workbook);
                 }
-                PASSWORD => return Err(password_error()),
+                PASSWORD if records.code_page.is_some() || data.u16_at(0) != RC4 => {
+                    return Err(unknown_lock("the weak scrambling of Excel 95"));
+                }
+                PASSWORD => records.keys = Some(Keystream::open(data.tail(2), draft.options)?),
                 CODE_PAGE => {
                     records.code_page = records.code_page.map(|_| code_page(data.u16_at(0)))
                 }

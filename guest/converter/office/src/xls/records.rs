@@ -1,16 +1,23 @@
 //! The records of an XLS stream, and the strings in them.
 
 use crate::container::{Bytes, OleStream};
+use crate::locked::Keystream;
 use crate::meter::Meter;
 use crate::office_art::HEADER_BYTES;
 use encoding_rs::Encoding;
 use satchel_io::Result;
-use std::io::Read;
+use std::io::{Read, Seek};
 
 pub const BEGIN: u16 = 0x809;
 pub const END: u16 = 0x0a;
 const CONTINUE: u16 = 0x3c;
 pub const DRAWINGS: u16 = 0xeb;
+
+pub const SHEET: u16 = 0x85;
+/// The records of an encrypted workbook that are left as they are, as all headers are.
+const CLEAR: [u16; 6] = [BEGIN, 0xe1, 0x138, 0x194, 0x195, 0x196];
+/// Excel changes its key this often.
+const KEY_BLOCK_BYTES: usize = 1024;
 
 const WIDE: u8 = 1;
 const HAS_PHONETICS: u8 = 4;
@@ -23,6 +30,7 @@ pub struct Records<'a> {
     pub joints: Vec<usize>,
     /// Set before Excel 97, whose strings are Unicode.
     pub code_page: Option<&'static Encoding>,
+    pub keys: Option<Keystream>,
     pub meter: &'a Meter<'a>,
     stream: OleStream<'a>,
     next_header: Option<[u8; 4]>,
@@ -31,7 +39,7 @@ pub struct Records<'a> {
 impl<'a> Records<'a> {
     pub fn new(stream: OleStream<'a>, meter: &'a Meter<'a>) -> Self {
         let (data, joints) = Default::default();
-        Self { data, joints, code_page: None, meter, stream, next_header: None }
+        Self { data, joints, code_page: None, keys: None, meter, stream, next_header: None }
     }
 
     pub fn seek(&mut self, offset: u32) -> Result<()> {
@@ -53,6 +61,16 @@ impl<'a> Records<'a> {
             let start = self.data.len();
             self.data.resize(start + usize::from(header.u16_at(2)), 0);
             self.stream.reader.read_exact(&mut self.data[start..])?;
+            if let Some(keys) = self.keys.as_mut().filter(|_| !CLEAR.contains(&kind)) {
+                // A sheet's offset is clear too.
+                let start = self.data.len().min(start + if kind == SHEET { 4 } else { 0 });
+                let end = self.stream.reader.stream_position()? as usize;
+                keys.apply(
+                    KEY_BLOCK_BYTES,
+                    end - (self.data.len() - start),
+                    &mut self.data[start..],
+                );
+            }
             self.meter.budget.spend(4 + u64::from(header.u16_at(2)))?;
             header = self.header()?;
             // The drawings may also be continued by a record of their own kind.

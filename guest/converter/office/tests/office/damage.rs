@@ -2,8 +2,8 @@
 
 use crate::file::{Converted, File, convert};
 use crate::{
-    changes, charts, doc, docx, embedded, epub, hidden, odf, ppt, pptx, rtf, sheets, signs, xls,
-    xlsb, xlsx,
+    changes, charts, doc, docx, embedded, epub, hidden, iwork, locked, odf, older, ppt, pptx, rtf,
+    sheets, signs, vsdx, xls, xlsb, xlsx,
 };
 use satchel_io::{Code, Result, flag};
 
@@ -26,6 +26,12 @@ fn samples() -> Vec<File> {
         odf::slides_sample(),
         charts::open_sample(),
         sheets::rich_values(),
+        iwork::document(),
+        iwork::show(),
+        vsdx::sample(),
+        locked::workbook(),
+        older::sheet(0),
+        older::sheet(4),
     ];
     all.extend(changes::samples().into_iter().chain(hidden::documents()).chain(hidden::slides()));
     all.extend(embedded::samples().into_iter().chain(signs::forms()));

@@ -1,5 +1,4 @@
 use crate::file::{Container, File, assert_lines, picture_entry, u16s, u32s, utf16};
-use satchel_io::Code;
 
 const TEXT_OFFSET: u32 = 2048;
 const HEADING: &[u8] = b"\x01\0";
@@ -120,10 +119,4 @@ fn word_95_gives_its_plain_text() {
     main.extend(b"Caf\xe9\rOld\r");
     let file = File::new(media::DOC, Container::Ole).with("WordDocument", main);
     assert_lines(&file.markdown(), &["Café", "Old"]);
-}
-
-#[test]
-fn a_password_is_named() {
-    let file = sample().with("WordDocument", u16s(&[0xa5ec, 0xc1, 0, 0, 0, 0x100]));
-    assert_eq!(file.convert(&[]).err().unwrap().code, Code::Encrypted);
 }

@@ -1,5 +1,5 @@
 use crate::file::{Container, File, PNG, assert_lines};
-use satchel_io::{Code, flag, role};
+use satchel_io::{flag, role};
 
 pub fn document(body: &str) -> File {
     let styles = r#"<w:styles>
@@ -274,12 +274,4 @@ fn a_cut_off_body_keeps_its_text_and_says_so() {
     let converted = document("").with("word/main.xml", cut).convert(&[]).unwrap();
     assert!(converted.markdown.starts_with("Kept\n\n*[The rest is missing."));
     assert!(converted.outcome.has(flag::TRUNCATED));
-}
-
-#[test]
-fn a_password_is_named_and_another_container_is_an_asset() {
-    let container =
-        |stream| File::new(media::OLE, Container::Ole).with(stream, "bytes").convert(&[]);
-    assert_eq!(container("EncryptedPackage").err().unwrap().code, Code::Encrypted);
-    assert!(container("VisioDocument").unwrap().outcome.has(flag::ASSET_ONLY));
 }

@@ -111,7 +111,11 @@ pub fn convert(bytes: &[u8], mime_type: &str, options: &[(&str, &str)]) -> Resul
     let options: Vec<_> =
         options.iter().map(|&(name, value)| (name.into(), value.into())).collect();
     let context = Context::new("file", Options::from_properties(&options)?);
-    let format = satchel_formats::format(mime_type);
+    let format = match mime_type {
+        media::IWORK => satchel_office::iwork,
+        media::VSDX => satchel_office::vsdx,
+        _ => satchel_formats::format(mime_type),
+    };
     let (outcome, folder) = satchel_draft::convert_bytes(format, bytes, mime_type, &context)?;
     Ok(Converted { markdown: folder.text("content.md").unwrap(), outcome, folder })
 }

@@ -1,5 +1,4 @@
 use crate::file::{Container, File, PNG, assert_lines};
-use satchel_io::Code;
 
 pub fn document(mime_type: &'static str, kind: &str, body: &str) -> File {
     let styles = r##"<office:automatic-styles>
@@ -160,11 +159,4 @@ fn slides_have_markers_titles_and_notes() {
         ],
     );
     assert_eq!(converted.outcome.pages, Some(2));
-}
-
-#[test]
-fn a_password_is_named() {
-    let file = text_sample()
-        .with("META-INF/manifest.xml", "<manifest><entry><encryption-data/></entry></manifest>");
-    assert_eq!(file.convert(&[]).err().unwrap().code, Code::Encrypted);
 }

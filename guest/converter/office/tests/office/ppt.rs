@@ -1,7 +1,6 @@
 use crate::file::{
     Container, File, art, assert_lines, picture_entry, picture_options, u16s, u32s, utf16,
 };
-use satchel_io::Code;
 
 pub fn text(kind: u32, text: &str) -> Vec<u8> {
     [art(3999, 0, &[u32s(&[kind])]), art(4000, 0, &[utf16(text)])].concat()
@@ -11,11 +10,11 @@ pub fn anchor(top: u16, left: u16) -> Vec<u8> {
     art(0xf010, 0, &[u16s(&[top, left, left + 10, top + 10])])
 }
 
-fn text_box(top: u16, left: u16, content: Vec<u8>) -> Vec<u8> {
+pub fn text_box(top: u16, left: u16, content: Vec<u8>) -> Vec<u8> {
     art(0xf004, 0, &[anchor(top, left), art(0xf00d, 0, &[content])])
 }
 
-fn drawing(shapes: &[Vec<u8>]) -> Vec<u8> {
+pub fn drawing(shapes: &[Vec<u8>]) -> Vec<u8> {
     art(1036, 0, &[art(0xf002, 0, &[art(0xf003, 0, &[art(0xf004, 0, &[]), shapes.concat()])])])
 }
 
@@ -120,10 +119,4 @@ fn the_latest_version_of_a_slide_is_read() {
             "Smile",
         ],
     );
-}
-
-#[test]
-fn a_password_is_named() {
-    let file = sample().with("Current User", art(4086, 0, &[u32s(&[20, 0xf3d1_c4df, 0])]));
-    assert_eq!(file.convert(&[]).err().unwrap().code, Code::Encrypted);
 }

@@ -1,7 +1,6 @@
 use crate::file::{
     Container, File, art, assert_lines, picture_entry, picture_options, u16s, u32s, utf16,
 };
-use satchel_io::Code;
 
 pub fn record(kind: u16, fields: &[Vec<u8>]) -> Vec<u8> {
     [u16s(&[kind, fields.concat().len() as u16]), fields.concat()].concat()
@@ -72,10 +71,4 @@ fn excel_95_text_follows_its_code_page() {
     let label = record(0x204, &[u16s(&[0, 0, 0, 2]), b"\xc4\xe0".into()]);
     let file = workbook(0x500, b"\x01A", &[record(0x42, &[u16s(&[1251])])], &[label]);
     assert_lines(&file.markdown(), &["## A", "Да"]);
-}
-
-#[test]
-fn a_password_is_named() {
-    let file = workbook(0x600, b"\x01\0A", &[record(0x2f, &[u16s(&[1])])], &[]);
-    assert_eq!(file.convert(&[]).err().unwrap().code, Code::Encrypted);
 }

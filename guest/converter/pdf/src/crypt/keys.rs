@@ -1,9 +1,9 @@
 //! Checks a password and derives the file's key from it (ISO 32000-2, 7.6.4).
 
-use super::cipher::{AesCbc, Rc4};
-use aes::cipher::{BlockEncrypt, KeyInit};
+use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::{Aes128Enc, Block};
 use md5::{Digest, Md5};
+use satchel_codecs::cipher::{AesCbc, Rc4};
 use sha2::{Sha256, Sha384, Sha512};
 
 const PADDING: [u8; 32] = [
@@ -100,8 +100,8 @@ impl Lock<'_> {
         let (mut round, mut last_byte) = (0, 0);
         while self.revision >= 6 && (round < 64 || last_byte > round - 32) {
             let mut data = [password, &hash, user].concat().repeat(64);
-            let cipher = Aes128Enc::new(hash[..16].into());
-            let mut chain = Block::clone_from_slice(&hash[16..32]);
+            let cipher = Aes128Enc::new(&Block::from_fn(|at| hash[at]));
+            let mut chain = Block::from_fn(|at| hash[16 + at]);
             for block in data.chunks_exact_mut(16) {
                 chain.iter_mut().zip(&*block).for_each(|(mask, byte)| *mask ^= byte);
                 cipher.encrypt_block(&mut chain);

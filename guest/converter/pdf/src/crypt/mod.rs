@@ -1,13 +1,12 @@
 //! The standard security handler, revisions 2 to 6.
 
-mod cipher;
 mod keys;
 
 use crate::file::Document;
 use crate::syntax::{Dict, Id, Stream};
-use cipher::{AesCbc, Rc4};
 use keys::Lock;
 use md5::{Digest, Md5};
+use satchel_codecs::cipher::{AesCbc, Rc4};
 use satchel_codecs::filter::Filter;
 use satchel_io::{Error, Result};
 

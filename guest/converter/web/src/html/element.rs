@@ -87,7 +87,7 @@ pub(super) fn ends_sibling(next: &[u8], open: &[u8]) -> bool {
     )
 }
 
-const ATTRIBUTES: [&str; 31] = [
+const ATTRIBUTES: [&str; 32] = [
     "class",
     "href",
     "id",
@@ -111,6 +111,7 @@ const ATTRIBUTES: [&str; 31] = [
     "open",
     "rel",
     "reversed",
+    "role",
     "rowspan",
     "selected",
     "size",
@@ -211,6 +212,16 @@ impl Tag {
         let is_equation = || self.name == b"mjx-assistive-mml" || self.has_class(&["katex-mathml"]);
         self.get("hidden").is_some_and(|value| value != "until-found" && !is_streamed)
             || (declared.is_gone() && !is_equation())
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.name == b"main" || self.get("role") == Some("main")
+    }
+
+    /// Whether it leads around a site, and is no part of what the page says.
+    pub fn is_menu(&self) -> bool {
+        self.name == b"nav"
+            || matches!(self.get("role"), Some("navigation" | "search" | "menu" | "menubar"))
     }
 
     /// Whether the element draws an equation whose MathML is there too.

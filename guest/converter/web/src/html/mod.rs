@@ -20,13 +20,18 @@ use tokens::Tokens;
 /// Given an image's `src`, stores the picture if it is at hand, and returns its path.
 pub type Pictures<'a> = &'a mut dyn FnMut(&str, &mut Draft) -> Result<Option<String>>;
 
-/// Tells whether the page has a script. It may come last, so the page is read once more for it.
-type FindScript<'a> = &'a dyn Fn(&Draft) -> Result<bool>;
+/// Tells whether the page has a script, or main content. It may come last, so the page is read once
+/// more for it.
+type Find<'a> = &'a dyn Fn(&Draft) -> Result<bool>;
+
+/// The ways in which a page marks its main content, in lower case and without quotes.
+const MAIN_MARKS: [&str; 4] = ["<main>", "<main ", "role=main>", "role=main "];
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let mut text = Decoded::markup(source, draft)?;
     let find_script = |draft: &Draft| has_script(Decoded::markup(source, draft)?);
-    parse(&mut text, Builder::new(draft, &mut |_, _| Ok(None)).for_page(&find_script))?;
+    let find_main = |draft: &Draft| has_main(Decoded::markup(source, draft)?);
+    parse(&mut text, Builder::new(draft, &mut |_, _| Ok(None)).for_page(&find_script, &find_main))?;
     text.report(&mut draft.outcome);
     if draft.has_text() {
         return Ok(());
@@ -54,6 +59,22 @@ fn has_script(mut text: Decoded) -> Result<bool> {
         let is_script =
             |name: &[u8]| name.get(..6).is_some_and(|it| it.eq_ignore_ascii_case(b"script"));
         if names.map(|name| name.strip_prefix(b"/").unwrap_or(name)).any(is_script) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn has_main(mut text: Decoded) -> Result<bool> {
+    let mut window = String::new();
+    while let Some(piece) = text.next_piece()? {
+        // A mark may start in the piece before.
+        window.drain(..window.floor_char_boundary(window.len().saturating_sub(16)));
+        let unquoted = piece.chars().filter(|it| !matches!(it, '"' | '\''));
+        window.extend(
+            unquoted.map(|it| if it.is_whitespace() { ' ' } else { it.to_ascii_lowercase() }),
+        );
+        if MAIN_MARKS.iter().any(|mark| window.contains(mark)) {
             return Ok(true);
         }
     }

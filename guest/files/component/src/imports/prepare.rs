@@ -1,5 +1,5 @@
 use super::Imports;
-use crate::wit::satchel::files::{cells, pages, prepare as wit, render};
+use crate::wit::satchel::files::{cells, extra_formats, pages, prepare as wit, render};
 use satchel_bindings::{host_folder, host_sink, host_source};
 use satchel_host::Prepare;
 use satchel_io::{Drawing, Folder, ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source, Warning};
@@ -48,7 +48,12 @@ impl Prepare for Imports {
         sink: &mut dyn Sink,
     ) -> Result<()> {
         let (source, scratch) = (host_source(source)?, host_folder(scratch)?);
-        Ok(cells::store_cells(source, mime_type, options, scratch, host_sink(sink)?)?)
+        let store = if media::is_extra(mime_type) {
+            extra_formats::store_cells
+        } else {
+            cells::store_cells
+        };
+        Ok(store(source, mime_type, options, scratch, host_sink(sink)?)?)
     }
 
     fn count_pages(&self, source: &dyn Source, options: &[(String, String)]) -> Result<u32> {

@@ -150,8 +150,8 @@ impl Session<'_> {
             return Ok(vec![Event::Finished { at: self.now(), report: Report::asset_only() }]);
         }
 
-        let conversion = job.context.options.clone();
-        let limits = &conversion.limits;
+        let conversion = job.context.clone();
+        let limits = &conversion.options.limits;
         let ledger = RunLedger { session: self, upload_id: &record.id, limits };
         job.ledger = Some(&ledger);
         job.reserved = record.local_original().into_iter().chain([names::META]).collect();

@@ -7,9 +7,12 @@ limits! {
         /// notebook cell, a mail's body, a whole mail in UTF-16 or with CR line ends,
         /// a tar header.
         max_piece_bytes "maxPieceBytes" = 8 * MIB,
-        /// Bytes of a ZIP file's directory, which takes several times as much in memory. Past
-        /// this, members are read from the front.
+        /// Bytes of the directory of a ZIP, RAR or Parquet file, which takes several times as much in
+        /// memory. Past this, a ZIP file's members are read from the front.
         max_directory_bytes "maxDirectoryBytes" = 4 * MIB,
+        /// Bytes that a decoder may hold: an archive's dictionary, or a page of each column of a
+        /// Parquet file. Unless set, five eighths of the host's memory cap.
+        max_decoder_memory "maxDecoderMemory" = 40 * MIB,
         /// The longer edge of an image's model-sized copy. Models scale larger ones down.
         model_image_edge "modelImageEdge" = 1568,
         /// Bytes of that copy. As base64 it stays under 5 MB, the lowest limit of a provider.

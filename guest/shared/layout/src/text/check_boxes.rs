@@ -95,10 +95,8 @@ fn mark_in(page: &Page, square: Rect) -> Option<bool> {
     let mut is_marked = false;
     for shape in &page.shapes {
         match *shape {
-            Shape::Fill(rect, grey) if outer.contains(rect) && rect.contains(inner) => {
-                if grey < WHITE {
-                    return None;
-                }
+            Shape::Fill(rect, ..WHITE) if outer.contains(rect) && rect.contains(inner) => {
+                return None;
             }
             Shape::Rule(rect) if rect.overlap_x(inner).min(rect.overlap_y(inner)) >= 0.0 => {
                 return None;

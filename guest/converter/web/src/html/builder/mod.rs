@@ -1,6 +1,7 @@
 //! Turns tags and text into blocks, and supplies the end tags that HTML lets authors leave out.
 
 mod lists;
+mod menus;
 mod objects;
 mod styling;
 
@@ -9,7 +10,7 @@ use super::css::{Declared, Display, Identity, Sheets};
 use super::element::{COMPARED_BYTES, Kind, Tag, ends_sibling, shortened};
 use super::flow::Flow;
 use super::look::Look;
-use super::{FindScript, Pictures};
+use super::{Find, Pictures};
 use lists::Count;
 use satchel_document::{Block, Marker, Role, Style, Text};
 use satchel_draft::Draft;
@@ -63,6 +64,7 @@ enum Gap {
 struct Open {
     identity: Identity,
     kind: Kind,
+    is_menu: bool,
     gap: Gap,
     /// Whether each of its children is a box of its own.
     holds_boxes: bool,
@@ -77,7 +79,8 @@ pub(super) struct Builder<'a, 'd> {
     stack: Vec<Open>,
     format: Format,
     sheets: Sheets,
-    find_script: Option<FindScript<'a>>,
+    find_script: Option<Find<'a>>,
+    menus: menus::Menus<'a>,
     page: styling::Page,
     capture: Option<Capture>,
     text: Text,
@@ -98,6 +101,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             format: Format::default(),
             sheets: Sheets::default(),
             find_script: None,
+            menus: menus::Menus::default(),
             page: styling::Page::default(),
             capture: None,
             text: Text::new(),
@@ -109,8 +113,9 @@ impl<'a, 'd> Builder<'a, 'd> {
     }
 
     /// For a page of its own, whose scripts would run.
-    pub fn for_page(self, find_script: FindScript<'a>) -> Self {
-        Self { wants_title: true, find_script: Some(find_script), ..self }
+    pub fn for_page(self, find_script: Find<'a>, find_main: Find<'a>) -> Self {
+        let menus = menus::Menus::new(find_main);
+        Self { wants_title: true, find_script: Some(find_script), menus, ..self }
     }
 
     pub fn limits(&self) -> &Limits {
@@ -140,19 +145,21 @@ impl<'a, 'd> Builder<'a, 'd> {
             _ => self.end_implied(kind)?,
         }
         self.unwind(MAX_DEPTH - 1)?;
+        let is_menu = self.is_left_out_as_menu(tag)?;
         let declared = self.declared(tag, &identity)?;
         // A picture that is laid over its parent may be behind the text beside it.
         if declared.is_placed && !declared.is_gone() {
             self.format.look.doubt_ground();
         }
-        let (presence, style) = self.presence_of(kind, tag, &declared);
+        let (presence, style) =
+            self.presence_of(if is_menu { Kind::Unseen } else { kind }, tag, &declared);
         if presence == Presence::Shown {
             self.separate(kind)?;
         }
         let (gap, holds_boxes) =
             (self.gap_around(kind, tag, &declared), declared.display == Some(Display::Boxes));
         let (outer, count) = (self.format.clone(), Count::of(tag, &declared));
-        self.stack.push(Open { identity, kind, gap, holds_boxes, outer, count });
+        self.stack.push(Open { identity, kind, is_menu, gap, holds_boxes, outer, count });
         (self.format.presence, self.format.style) = (presence, style);
         if presence == Presence::Shown {
             self.gap = self.gap.max(gap);
@@ -265,6 +272,7 @@ impl<'a, 'd> Builder<'a, 'd> {
         self.end_capture()?;
         self.unwind(0)?;
         self.end_block()?;
+        self.report_menus()?;
         self.flow.finish()
     }
 

@@ -1,27 +1,18 @@
-//! SQLite's view of the world: temporary files in the [`Log`], a clock that stands still, and
-//! no other file at all.
+//! SQLite's view of the world: the caller's files and clock, and nothing else.
 
-use crate::note_failure;
-use crate::spill::{File, Log};
+use crate::{File, NOW_MS, OPENER, note_failure};
 use rusqlite::ffi::{self, SQLITE_OK, sqlite3_file, sqlite3_vfs};
-use satchel_io::{Error, Result};
-use std::cell::{Cell, RefCell};
+use satchel_io::Result;
 use std::ffi::{CStr, c_char, c_int, c_void};
 
 pub const NAME: &CStr = c"satchel";
 /// The Julian day of 1970, in milliseconds.
 const EPOCH_MS: i64 = 210_866_760_000_000;
 
-thread_local! {
-    /// Those of the query that runs.
-    pub static LOG: RefCell<Option<Log>> = const { RefCell::new(None) };
-    pub static NOW_MS: Cell<u64> = const { Cell::new(0) };
-}
-
 #[repr(C)]
 struct Handle {
     base: sqlite3_file,
-    file: *mut File,
+    file: *mut dyn File,
 }
 
 static METHODS: ffi::sqlite3_io_methods = ffi::sqlite3_io_methods {
@@ -48,9 +39,11 @@ pub fn register() -> c_int {
         mxPathname: 64,
         zName: NAME.as_ptr(),
         xOpen: Some(open),
+        xFullPathname: Some(full_name),
+        xAccess: Some(is_there),
         xRandomness: Some(seed),
         xCurrentTimeInt64: Some(now),
-        // SAFETY: the others are optional, or called only for a file with a name.
+        // SAFETY: the others are optional, or called only for a named file that is written.
         ..unsafe { std::mem::zeroed() }
     };
     // SAFETY: it lives as long as the program.
@@ -60,13 +53,12 @@ pub fn register() -> c_int {
 // SAFETY, for all below: SQLite passes a handle of `szOsFile` bytes, which `open` has filled and
 // `close` has not yet seen, and buffers of the stated length.
 
-unsafe fn file_of<'a>(handle: *mut sqlite3_file) -> &'a mut File {
+unsafe fn file_of<'a>(handle: *mut sqlite3_file) -> &'a mut (dyn File + 'static) {
     unsafe { &mut *(*handle.cast::<Handle>()).file }
 }
 
-fn with_log(work: impl FnOnce(&mut Log) -> Result<()>) -> c_int {
-    let missing = || Error::crashed("No query is running.");
-    match LOG.with_borrow_mut(|log| work(log.as_mut().ok_or_else(missing)?)) {
+fn code_of(outcome: Result<()>) -> c_int {
+    match outcome {
         Ok(()) => SQLITE_OK,
         Err(error) => {
             note_failure(error);
@@ -82,11 +74,34 @@ unsafe extern "C" fn open(
     flags: c_int,
     out_flags: *mut c_int,
 ) -> c_int {
-    let (base, file) = (sqlite3_file { pMethods: &METHODS }, Box::into_raw(Box::default()));
+    let Some(opener) = OPENER.get() else { return ffi::SQLITE_CANTOPEN };
+    let (base, file) = (sqlite3_file { pMethods: &METHODS }, Box::into_raw(opener()));
     unsafe {
         handle.cast::<Handle>().write(Handle { base, file });
         out_flags.as_mut().into_iter().for_each(|out| *out = flags);
     }
+    SQLITE_OK
+}
+
+/// All files have one name, which is of no use.
+unsafe extern "C" fn full_name(
+    _: *mut sqlite3_vfs,
+    _: *const c_char,
+    _: c_int,
+    out: *mut c_char,
+) -> c_int {
+    unsafe { out.copy_from(NAME.as_ptr(), NAME.count_bytes() + 1) };
+    SQLITE_OK
+}
+
+/// No database has a journal beside it.
+unsafe extern "C" fn is_there(
+    _: *mut sqlite3_vfs,
+    _: *const c_char,
+    _: c_int,
+    out: *mut c_int,
+) -> c_int {
+    unsafe { *out = 0 };
     SQLITE_OK
 }
 
@@ -103,8 +118,8 @@ unsafe extern "C" fn read(
 ) -> c_int {
     let (file, out) =
         unsafe { (file_of(handle), std::slice::from_raw_parts_mut(out.cast(), length as usize)) };
-    match with_log(|log| file.read(log, at as u64, out)) {
-        SQLITE_OK if at as u64 + length as u64 > file.size => ffi::SQLITE_IOERR_SHORT_READ,
+    match code_of(file.read(at as u64, out)) {
+        SQLITE_OK if at as u64 + length as u64 > file.size() => ffi::SQLITE_IOERR_SHORT_READ,
         code => code,
     }
 }
@@ -117,16 +132,16 @@ unsafe extern "C" fn write(
 ) -> c_int {
     let (file, bytes) =
         unsafe { (file_of(handle), std::slice::from_raw_parts(bytes.cast(), length as usize)) };
-    with_log(|log| file.write(log, at as u64, bytes))
+    code_of(file.write(at as u64, bytes))
 }
 
 unsafe extern "C" fn truncate(handle: *mut sqlite3_file, size: i64) -> c_int {
-    unsafe { file_of(handle) }.size = size as u64;
+    unsafe { file_of(handle) }.truncate(size as u64);
     SQLITE_OK
 }
 
 unsafe extern "C" fn size(handle: *mut sqlite3_file, out: *mut i64) -> c_int {
-    unsafe { *out = file_of(handle).size as i64 };
+    unsafe { *out = file_of(handle).size() as i64 };
     SQLITE_OK
 }
 

@@ -1,11 +1,11 @@
-//! RC4 and AES as stream filters.
+//! RC4 and AES, also as stream filters.
 
-use aes::cipher::{BlockDecrypt, KeyInit};
-use aes::{Aes128Dec, Aes256Dec, Block};
-use satchel_codecs::filter::{Filter, Step};
+use crate::filter::{Filter, Step};
+use aes::cipher::{BlockCipherDecrypt, KeyInit};
+use aes::{Aes128Dec, Aes192Dec, Aes256Dec, Block};
 use satchel_io::Result;
 
-const BLOCK: usize = 16;
+pub const AES_BLOCK: usize = 16;
 
 pub struct Rc4 {
     state: [u8; 256],
@@ -44,38 +44,59 @@ impl Filter for Rc4 {
     }
 }
 
-enum Key {
+/// A key to decrypt with.
+pub enum Aes {
     Short(Box<Aes128Dec>),
+    Middle(Box<Aes192Dec>),
     Long(Box<Aes256Dec>),
+}
+
+impl Aes {
+    pub fn new(key: &[u8]) -> Option<Self> {
+        Some(match key.len() {
+            16 => Self::Short(Aes128Dec::new_from_slice(key).ok()?.into()),
+            24 => Self::Middle(Aes192Dec::new_from_slice(key).ok()?.into()),
+            _ => Self::Long(Aes256Dec::new_from_slice(key).ok()?.into()),
+        })
+    }
+
+    /// Decrypts each whole block by itself (ECB).
+    pub fn decrypt_blocks(&self, bytes: &mut [u8]) {
+        let (blocks, _) = Block::slice_as_chunks_mut(bytes);
+        match self {
+            Self::Short(key) => key.decrypt_blocks(blocks),
+            Self::Middle(key) => key.decrypt_blocks(blocks),
+            Self::Long(key) => key.decrypt_blocks(blocks),
+        }
+    }
+
+    /// Decrypts the whole blocks as a chain (CBC), and leaves any padding in.
+    pub fn decrypt_chain(&self, vector: &[u8], bytes: &mut [u8]) {
+        let masks = [vector, bytes].concat();
+        self.decrypt_blocks(bytes);
+        bytes.iter_mut().zip(masks).for_each(|(byte, mask)| *byte ^= mask);
+    }
 }
 
 /// AES in CBC mode, for data that starts with its initial vector and ends with padding.
 pub struct AesCbc {
-    key: Key,
+    key: Aes,
     /// The block before the next one, and then all that is not decrypted yet.
     pending: Vec<u8>,
 }
 
 impl AesCbc {
     pub fn new(key: &[u8]) -> Option<Self> {
-        let key = match Aes128Dec::new_from_slice(key) {
-            Ok(short) => Key::Short(short.into()),
-            Err(_) => Key::Long(Aes256Dec::new_from_slice(key).ok()?.into()),
-        };
-        Some(Self { key, pending: Vec::new() })
+        Some(Self { key: Aes::new(key)?, pending: Vec::new() })
     }
 
     /// Decrypts the whole blocks of `chain` after its first, and leaves any padding in.
     pub fn decrypt(&self, chain: &[u8], out: &mut Vec<u8>) {
-        let mut blocks: Vec<Block> =
-            chain.chunks_exact(BLOCK).skip(1).map(Block::clone_from_slice).collect();
-        match &self.key {
-            Key::Short(key) => key.decrypt_blocks(&mut blocks),
-            Key::Long(key) => key.decrypt_blocks(&mut blocks),
-        }
-        for (block, before) in blocks.iter().zip(chain.chunks_exact(BLOCK)) {
-            out.extend(block.iter().zip(before).map(|(byte, mask)| byte ^ mask));
-        }
+        let whole = &chain[..chain.len() - chain.len() % AES_BLOCK];
+        let Some((vector, blocks)) = whole.split_at_checked(AES_BLOCK) else { return };
+        let start = out.len();
+        out.extend_from_slice(blocks);
+        self.key.decrypt_chain(vector, &mut out[start..]);
     }
 }
 
@@ -83,15 +104,15 @@ impl Filter for AesCbc {
     fn step(&mut self, input: &[u8], out: &mut Vec<u8>) -> Result<Step> {
         if input.is_empty() {
             self.decrypt(&self.pending, out);
-            let padding = out.last().map(|byte| usize::from(*byte)).filter(|it| *it <= BLOCK);
+            let padding = out.last().map(|byte| usize::from(*byte)).filter(|it| *it <= AES_BLOCK);
             out.truncate(out.len().saturating_sub(padding.unwrap_or(0)));
             return Ok(Step::Done);
         }
         self.pending.extend_from_slice(input);
         // The last block waits, since it may be the one with the padding.
-        let ready = (self.pending.len() / BLOCK).saturating_sub(2) * BLOCK;
+        let ready = (self.pending.len() / AES_BLOCK).saturating_sub(2) * AES_BLOCK;
         if ready > 0 {
-            self.decrypt(&self.pending[..ready + BLOCK], out);
+            self.decrypt(&self.pending[..ready + AES_BLOCK], out);
             self.pending.drain(..ready);
         }
         Ok(Step::Used(input.len()))
