@@ -143,7 +143,12 @@ test("a small sheet in a document stands in its place", async () => {
     "[Content_Types].xml": "",
     "word/document.xml": `<w:document><w:body><w:p>${object}</w:p></w:body></w:document>`,
     "word/_rels/document.xml.rels": `<Relationships>${link}</Relationships>`,
-    "word/sums.xlsx": workbook({ Sums: [["City", "Sum"], ["Oslo", 10]] }),
+    "word/sums.xlsx": workbook({
+      Sums: [
+        ["City", "Sum"],
+        ["Oslo", 10],
+      ],
+    }),
   });
   const { markdown } = await read("a.docx", { inlineMembers: false }, document);
   assert.match(markdown, /content\.md\)\n\n> ## Sums[\s\S]*\n> \| Oslo \| 10 \|\n/);

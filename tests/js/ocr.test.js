@@ -29,8 +29,8 @@ const ROWS = [
   ["Narvik", "97", "12,050"],
 ];
 const rows = ROWS.map((row) => `<tr>${row.map((cell) => `<td>${cell}`).join("")}`).join("");
-const table = (border) =>
-  `<h2>Harbour report</h2><table border=${border} cellpadding=5 style="border-collapse: collapse; width: 100%; font: inherit">${rows}</table>`;
+const table = (border, padding = 5) =>
+  `<h2>Harbour report</h2><table border=${border} cellpadding=${padding} style="border-collapse: collapse; width: 100%; font: inherit">${rows}</table>`;
 const turned = (degrees) => ({
   html: TERMS,
   height: 400,
@@ -42,6 +42,9 @@ const leaf = (html) => ({ html, type: "jpeg" });
 
 const SCANS = await scans({
   ruled: leaf(table(1)),
+  // The detector takes a whole cell for its line, borders and all.
+  tight: leaf(table(1, 3)),
+  loose: { ...leaf(table(1, 7)), style: "font-family: serif" },
   unruled: { html: table(0), style: "rotate: 2deg" },
   terms: leaf(TERMS),
   last: leaf("Signed in Oslo."),
@@ -95,7 +98,7 @@ for (const name of ["left", "right", "upsideDown", "skewed", "photographed", "da
 }
 
 test("a scan gets headings, tables and columns", async () => {
-  for (const { bytes } of [SCANS.ruled, SCANS.unruled]) {
+  for (const { bytes } of [SCANS.ruled, SCANS.tight, SCANS.loose, SCANS.unruled]) {
     const { markdown } = await read(bytes);
     assert.match(markdown, /^#+ Harbour report$/m);
     assert.match(markdown, PIPE_TABLE);

@@ -17,8 +17,6 @@ const USUAL_EM: f32 = 37.0;
 const BODY: f32 = 0.35;
 /// With a smaller share of tall strokes, their tops are lost among the descenders from above.
 const MIN_TALL_SHARE: f32 = 0.08;
-/// No letter inks this share of a strip's height or length.
-const SOLID: f32 = 0.95;
 /// In ems: what is narrower or lower may be a dot, a dash or a rule.
 const MIN_LETTER: f32 = 0.3;
 
@@ -42,26 +40,8 @@ pub fn normalize(strip: &mut Grey) -> u8 {
         strip.pixels.iter_mut().for_each(|it| *it = !*it);
         (dark, paper) = (255 - light, 255 - paper);
     }
-    let faintest = ((dark + 3 * paper) / 4) as u8;
-    clear_rules(strip, faintest, paper as u8);
-    clear_edges(strip, faintest, paper as u8);
+    clear_edges(strip, ((dark + 3 * paper) / 4) as u8, paper as u8);
     ((dark + paper) / 2) as u8
-}
-
-/// Paints out the borders of a cell, which would count as strokes: what runs from edge to edge,
-/// unless it is level and where letters stand.
-fn clear_rules(strip: &mut Grey, faintest: u8, paper: u8) {
-    let (width, height) = (strip.width, strip.height());
-    let is_solid = |inked: usize, all: usize| inked as f32 >= SOLID * all as f32;
-    let inked_in = |x: usize| strip.pixels.chunks(width).filter(|row| row[x] < faintest).count();
-    let columns: Vec<_> = (0..width).filter(|x| is_solid(inked_in(*x), height)).collect();
-    for (y, row) in strip.pixels.chunks_mut(width).enumerate() {
-        let is_outer = y < height / 4 || y >= height * 4 / 5;
-        if is_outer && is_solid(row.iter().filter(|it| **it < faintest).count(), width) {
-            row.fill(paper);
-        }
-        columns.iter().for_each(|x| row[*x] = paper);
-    }
 }
 
 /// Paints out what reaches in from the lines above and below, and would be read as accents.
@@ -81,7 +61,7 @@ fn clear_edges(strip: &mut Grey, faintest: u8, paper: u8) {
 }
 
 impl Ink {
-    /// Counts the strokes that each row crosses. A rule is one stroke at most, and so does not
+    /// Counts the strokes that each row crosses. A level rule is one stroke at most, and so does not
     /// disturb. The count falls at the baseline, and again at the top of the tall letters, by as
     /// much as `text` has of those.
     pub fn measure(strip: &Grey, threshold: u8, text: &[char]) -> Self {
@@ -92,8 +72,11 @@ impl Ink {
         let strokes: Vec<_> = rows.iter().map(strokes).collect();
         let middle = rows.len() / 4..rows.len() * 3 / 4;
         let fullest = middle.max_by(|a, b| strokes[*a].total_cmp(&strokes[*b])).unwrap_or(0);
-        let is_under = |share: f32| {
-            let (strokes, floor) = (&strokes, share * strokes[fullest]);
+        // The border of a cell crosses every row on one side of the fullest, or on both.
+        let fewest = |rows: &[f32]| rows.iter().copied().fold(strokes[fullest], f32::min);
+        let [above, below] = [&strokes[..fullest], &strokes[fullest..]].map(fewest);
+        let is_under = |share: f32, borders: f32| {
+            let (strokes, floor) = (&strokes, borders + share * (strokes[fullest] - borders));
             move |row: &usize| strokes[*row] <= floor
         };
         let share = |weight: fn(char) -> f32| {
@@ -107,15 +90,16 @@ impl Ink {
             tall if tall >= MIN_TALL_SHARE => (CAPITAL_HEIGHT, tall * BODY, 0.0),
             _ => (SMALL_HEIGHT, BODY, 0.0),
         };
-        let top = (0..fullest).rfind(is_under(top_share)).map_or(0, |row| row + 1);
+        let top = (0..fullest).rfind(is_under(top_share, above)).map_or(0, |row| row + 1);
         let bottom_share = if depth > 0.0 { top_share } else { BODY };
-        let bottom = (fullest + 1..rows.len()).find(is_under(bottom_share)).unwrap_or(rows.len());
+        let bottom =
+            (fullest + 1..rows.len()).find(is_under(bottom_share, below)).unwrap_or(rows.len());
         let (body, em) = (&rows[top..bottom], (bottom - top) as f32 / height);
         // Typefaces differ, and so does the detector's idea of a line. Their mean is the steadiest.
         let em = match em / USUAL_EM {
-            0.6..1.65 => (em * USUAL_EM).sqrt(),
+            0.7..1.65 => (em * USUAL_EM).sqrt(),
             // The detector has taken a ruled cell for the line in it.
-            0.33..0.6 if text.iter().any(|it| it.is_alphanumeric()) => em,
+            0.33..0.7 if text.iter().any(|it| it.is_alphanumeric()) => em,
             _ => USUAL_EM,
         };
 

@@ -18,7 +18,7 @@ const MIN_LEVEL: f32 = 25.0;
 const MIN_UPRIGHT: f32 = 13.0;
 /// What is wider than so many points, plus a share of its length, is a curve or a picture.
 const MAX_WIDTH: f32 = 4.0;
-const MAX_DRIFT: f32 = 0.02;
+const MAX_DRIFT: f32 = 0.04;
 /// In points: how far a rule is drawn out, so that it meets those that it ends at.
 const OVERSHOOT: f32 = 1.5;
 /// Between points of the page that are so many pixels apart, its bend does not show.

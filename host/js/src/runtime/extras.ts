@@ -24,9 +24,21 @@ export function extraFormats(current: () => FilesCall) {
       forward(current(), ({ read }, call) =>
         read(new Source(call, input.value), mimeType, context, new Folder(call, folder.value)),
       ),
-    storeCells: (input: Source, mimeType: string, options: Properties, scratch: Folder, output: Sink) =>
+    storeCells: (
+      input: Source,
+      mimeType: string,
+      options: Properties,
+      scratch: Folder,
+      output: Sink,
+    ) =>
       forward(current(), ({ storeCells }, call) =>
-        storeCells(new Source(call, input.value), mimeType, options, new Folder(call, scratch.value), new Sink(call, output.value)),
+        storeCells(
+          new Source(call, input.value),
+          mimeType,
+          options,
+          new Folder(call, scratch.value),
+          new Sink(call, output.value),
+        ),
       ),
   };
 }
