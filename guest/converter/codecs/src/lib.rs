@@ -3,4 +3,5 @@
 pub mod bitmap;
 pub mod cipher;
 pub mod filter;
+pub mod jpeg;
 pub mod progressive;

@@ -2,11 +2,11 @@
 
 use super::{Job, Rows};
 use crate::errors::{damaged, explain_jpeg};
+use satchel_codecs::jpeg;
 use satchel_codecs::progressive::to_baseline;
 use satchel_io::{BlockCache, Result, memory::MemorySource, read_all};
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::{DecoderOptions, JpegScale};
-use zune_jpeg::{JpegDecoder, ScanlineReadStatus};
 
 /// Bytes for each pixel that a JPEG is scaled to, and as many again for what is made of it.
 const SCALED_BYTES: u64 = 6;
@@ -41,8 +41,7 @@ impl<'a> Job<'a> {
             .set_max_height(u16::MAX.into())
             .set_strict_mode(true)
             .jpeg_set_scale(scale.map(|(_, scale)| scale));
-        let mut decoder = JpegDecoder::new_with_options(cache.reader(0), options);
-        decoder.decode_headers().map_err(explain_jpeg)?;
+        let mut decoder = jpeg::open(cache.reader(0), options).map_err(explain_jpeg)?;
         if self.header.kept_quarter_samples == 0 && decoder.buffers_all_coefficients() == Some(true)
         {
             self.afford(self.header.pixels() * SCALED_BYTES)?;
@@ -54,15 +53,14 @@ impl<'a> Job<'a> {
             decoder.output_dimensions().ok_or_else(|| damaged("it has no size"))?;
         let size = (width as u32, height as u32);
         if scale.is_some() {
-            let pixels = decoder.decode().map_err(explain_jpeg)?;
+            let pixels = jpeg::decode(&mut decoder).map_err(explain_jpeg)?;
             drop(decoder);
             return self.scale(pixels, size, channels);
         }
         let (mut rows, mut row) = (self.rows(size, channels, held), vec![0; width * channels]);
-        let (mut lines, stride) = (decoder.scanline_output(), row.len());
+        let mut lines = decoder.scanline_output();
         while !rows.scaler.is_done()
-            && let ScanlineReadStatus::RowsProcessed { rows: 1 } =
-                lines.read_scanlines(&mut row, stride).map_err(explain_jpeg)?
+            && jpeg::read_row(&mut lines, &mut row).map_err(explain_jpeg)?
         {
             rows.push(&mut row)?;
         }

@@ -5,11 +5,10 @@ use crate::decode::Job;
 use crate::errors::{damaged, explain_jpeg};
 use satchel_codecs::bitmap::{Bitmap, EncodingMode, Fax, unpack};
 use satchel_codecs::filter::{self, Filter, Flate, Lzw, Reader, RunLength};
-use satchel_io::{BlockCache, memory::MemorySource};
-use satchel_io::{Error, Result};
+use satchel_codecs::jpeg;
+use satchel_io::{BlockCache, Error, Result, memory::MemorySource};
 use satchel_pixels::{Size, area};
 use std::io::{Cursor, Read};
-use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
 /// What an open chunk takes for its filter and its buffers.
@@ -134,15 +133,13 @@ impl<'a> Layout<'a> {
         let options = DecoderOptions::default()
             .set_max_width(self.size.0 as usize)
             .set_max_height(self.size.1 as usize);
-        // The reader of a JPEG file, since each type of reader adds a copy of the decoder.
         let source = MemorySource::new(bytes);
         let cache = BlockCache::small(&source);
-        let mut decoder = JpegDecoder::new_with_options(cache.reader(0), options);
-        decoder.decode_headers().map_err(explain_jpeg)?;
+        let mut decoder = jpeg::open(cache.reader(0), options).map_err(explain_jpeg)?;
         let is_ycbcr = self.directory.number(tag::PHOTOMETRIC) == Some(YCBCR);
         let as_stored = decoder.input_colorspace().filter(|_| !is_ycbcr || self.samples == 1);
         decoder.set_options(options.jpeg_set_out_colorspace(as_stored.unwrap_or(ColorSpace::RGB)));
-        decoder.decode().map_err(explain_jpeg)
+        jpeg::decode(&mut decoder).map_err(explain_jpeg)
     }
 }
 

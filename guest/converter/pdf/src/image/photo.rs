@@ -4,12 +4,11 @@ use super::colour::Colour;
 use super::raster::{Needs, Samples, check_size, encoded, is_inverted};
 use crate::file::{Codec, Document};
 use crate::syntax::Dict;
-use satchel_codecs::progressive::to_baseline;
-use satchel_io::{Code, Error, Result};
+use satchel_codecs::{jpeg, progressive::to_baseline};
+use satchel_io::memory::MemorySource;
+use satchel_io::{BlockCache, Code, Error, Result};
 use std::io::Cursor;
-use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{
-    bytestream::ZCursor,
     colorspace::ColorSpace,
     options::{DecoderOptions, JpegScale},
 };
@@ -79,10 +78,10 @@ pub fn jpeg<'a>(document: &Document, mut stated: Samples, needs: Needs) -> Resul
     let bytes = streamable(document, &stated, encoded(document, reader)?)?;
     let any_size =
         DecoderOptions::default().set_max_width(u16::MAX.into()).set_max_height(u16::MAX.into());
-    let open = |options| {
-        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&bytes), options);
-        decoder.decode_headers().map_err(damaged).map(|()| decoder)
-    };
+    let scans = memchr::memmem::find_iter(&bytes, b"\xff\xda").count() as u64;
+    let source = MemorySource::new(bytes);
+    let cache = BlockCache::small(&source);
+    let open = |options| jpeg::open(cache.reader(0), options).map_err(damaged);
     let full = open(any_size)?;
     let ((width, height), info) = full.dimensions().zip(full.info()).ok_or_else(|| damaged(()))?;
     let (space, components) = match info.components {
@@ -103,13 +102,12 @@ pub fn jpeg<'a>(document: &Document, mut stated: Samples, needs: Needs) -> Resul
         height,
         coefficients + pixels * components / u64::from(factor * factor),
     )?;
-    let scans = memchr::memmem::find_iter(&bytes, b"\xff\xda").count() as u64;
     document.budget.spend(pixels * 2 + coefficients / 16 * scans)?;
     let scales = [None, Some(JpegScale::Half), Some(JpegScale::Quarter), Some(JpegScale::Eighth)];
     let mut decoder = open(
         any_size.jpeg_set_out_colorspace(space).jpeg_set_scale(scales[factor.ilog2() as usize]),
     )?;
-    let decoded = decoder.decode().map_err(damaged)?;
+    let decoded = jpeg::decode(&mut decoder).map_err(damaged)?;
     let size = decoder.output_dimensions().ok_or_else(|| damaged(()))?;
     Ok(samples(decoded, size.into(), components as usize, stated.colour))
 }
