@@ -2,10 +2,13 @@
 
 use satchel_formats::prepare::{cut_page, cut_pdf, inspect_image, inspect_pdf};
 use satchel_io::memory::{MemoryFolder, MemorySource};
-use satchel_io::{Budget, Code, Context, Folder, Options, Result, Outcome, Sink, SinkWriter, Source, names};
+use satchel_io::{
+    Budget, Code, Context, Folder, Options, Outcome, Result, Sink, SinkWriter, Source, names,
+};
 
 type Process = fn(&dyn Source, &str, &Context, &dyn Folder, &Budget) -> Result<Outcome>;
-type StoreCells = fn(&dyn Source, &str, &Context, &dyn Folder, &Budget, Box<dyn Sink>) -> Result<()>;
+type StoreCells =
+    fn(&dyn Source, &str, &Context, &dyn Folder, &Budget, Box<dyn Sink>) -> Result<()>;
 
 /// Little work, so that a loop that spends none shows as a timeout; little output, since it is
 /// kept in memory here.
@@ -36,9 +39,7 @@ fn convert(mime_type: &str, bytes: &[u8]) {
         let (scratch, budget) =
             (MemoryFolder::default(), Budget::unwatched(&context.options.limits));
         let sink = scratch.create("cells").unwrap();
-        explained(store_cells(
-            &source, mime_type, &context, &scratch, &budget, sink,
-        ));
+        explained(store_cells(&source, mime_type, &context, &scratch, &budget, sink));
     }
     let result = process(&source, mime_type, &context, &folder, &budget);
     let Some(outcome) = explained(result) else { return };

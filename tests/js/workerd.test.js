@@ -140,11 +140,11 @@ test("an upload cut off by a restart finishes by itself", async () => {
   assert.deepEqual([status, attempts, extractedContent.trim()], ["ready", 2, "It survived."]);
 });
 
-test("a Worker can be bundled with two components alone, and then says so", async (t) => {
+test("a Worker can be bundled with only the components that convert, and then says so", async (t) => {
   const without = "satchel-without-ocr,satchel-without-renderer,satchel-without-workbench";
   const env = { WRANGLER_BUILD_CONDITIONS: `workerd,worker,browser,${without}` };
   const bundled = await bundle(join(import.meta.dirname, "support/worker"), env);
-  assert.equal(readdirSync(bundled).filter((name) => name.endsWith(".wasm")).length, 2);
+  assert.equal(readdirSync(bundled).filter((name) => name.endsWith(".wasm")).length, 3);
   const slim = await startWorkerd(bundled, { objects: { SESSIONS: "Files" } });
   t.after(slim.close);
   const session = `${slim.url}/sessions/slim`;

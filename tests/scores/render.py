@@ -1,8 +1,9 @@
 """Holds page 1 of each PDF, as `satchel render` draws it in 64 MiB, against pdftoppm's.
 
-    python3 tests/scores/render.py [--min SHARE] FOLDER... -- SATCHEL
+    python3 tests/scores/render.py [--min SHARE] [--font FILE] FOLDER... -- SATCHEL
 
 Needs Pillow and pdftoppm. Two pages are alike if, in grey at 96 by 96 pixels, they correlate by 0.9.
+pdftoppm finds the installed fonts by itself, so give Satchel one for the scripts that it lacks.
 """
 
 import argparse
@@ -27,12 +28,12 @@ def correlation(ours: bytes, theirs: bytes) -> float:
     return statistics.correlation(ours, theirs)
 
 
-def compare(pdf: Path, satchel: str, folder: Path) -> float | None:
+def compare(pdf: Path, satchel: str, flags: list[str], folder: Path) -> float | None:
     """None if pdftoppm cannot draw the page either."""
     reference = ["pdftoppm", "-singlefile", "-cropbox", "-scale-to", "1568", pdf, folder / "theirs"]
     if subprocess.run(reference, capture_output=True).returncode != 0:
         return None
-    command = [satchel, "render", pdf, "--pages", "1", "--max-memory", "64", "--out", folder]
+    command = [satchel, "render", pdf, "--pages", "1", "--max-memory", "64", "--out", folder, *flags]
     run = subprocess.run(command, capture_output=True, text=True)
     if run.stderr:
         print(f"{pdf.name}: {run.stderr.strip()}")
@@ -45,12 +46,13 @@ def main() -> int:
     split = sys.argv.index("--")
     parser = argparse.ArgumentParser()
     parser.add_argument("--min", type=float, default=0.95)
+    parser.add_argument("--font")
     parser.add_argument("folders", nargs="+", type=Path)
     arguments = parser.parse_args(sys.argv[1:split])
-    scores = []
+    scores, flags = [], ["--font", arguments.font] if arguments.font else []
     for pdf in sorted(pdf for folder in arguments.folders for pdf in folder.rglob("*.pdf")):
         with tempfile.TemporaryDirectory() as folder:
-            score = compare(pdf, sys.argv[split + 1], Path(folder))
+            score = compare(pdf, sys.argv[split + 1], flags, Path(folder))
         if score is not None:
             scores.append(score)
             if score < ALIKE:

@@ -25,9 +25,10 @@ pub fn run(names: &[String]) -> Result<()> {
     } else {
         names.iter().map(named).collect::<Result<Vec<_>>>()?
     };
-    // Two things at a time, since each often leaves a core idle. `guest` needs nothing built.
+    // Two things at a time, since each often leaves a core idle. Two parts need nothing built.
     let is = |wanted| move |(name, _): &Part| *name == wanted;
-    let (mut early, rest): (Vec<_>, Vec<_>) = parts.into_iter().partition(is("guest"));
+    let (mut early, rest): (Vec<_>, Vec<_>) =
+        parts.into_iter().partition(|part| is("guest")(part) || is("lint")(part));
     if rest.iter().any(is("js")) {
         early.push(("install", || {
             [tools::node_modules, tools::chromium, tools::langgraph, tools::writers, models::fetch]
@@ -97,8 +98,6 @@ fn guest() -> Result<()> {
 fn lint() -> Result<()> {
     command("cargo fmt --all --check").run()?;
     command("cargo clippy --workspace --exclude satchel --all-targets -- -D warnings").run()?;
-    // In release, where its macros and build scripts have run already.
-    command("cargo clippy --release --package satchel --all-targets -- -D warnings").run()?;
     ["fuzz", "bench/floor"].into_iter().try_for_each(lint_outside_workspace)?;
     tools::cargo_deny()?;
     command("cargo-deny check licenses sources --hide-inclusion-graph").run()
@@ -115,6 +114,7 @@ fn lint_outside_workspace(folder: &str) -> Result<()> {
 /// In release, which shares its build of wasmtime with the command line.
 fn host() -> Result<()> {
     command("cargo test --package xtask").run()?;
+    command("cargo clippy --release --package satchel --all-targets -- -D warnings").run()?;
     with_product(command("cargo test --release --package satchel --no-fail-fast")).run()
 }
 
