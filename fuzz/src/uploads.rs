@@ -33,7 +33,7 @@ pub fn add(host: &MemoryHost) -> String {
 fn call(host: &MemoryHost, method: &str, path: &str, body: &ChunkedBody) -> u16 {
     let headers = properties(&[("content-type", "multipart/form-data; boundary=B")]);
     let target = format!("/sessions/{SESSION}/{path}");
-    handle(host.host(), &Request { method: method.into(), target, headers }, body).status
+    handle(host.host(), &Request { method: method.into(), target, headers }, body, None).status
 }
 
 /// A form is taken or refused, and alike however it is cut into chunks.

@@ -9,7 +9,7 @@ use satchel_io::{
 };
 use satchel_markdown::table_rows;
 use satchel_tables::{Catalog, Cell, CellWriter, Standing, Table};
-use satchel_uploads::{MODEL_COPIES, UPLOADS};
+use satchel_uploads::MODEL_COPIES;
 
 /// Where a stored file's cells lie in a scratch folder.
 const PASSING: &str = "cells";
@@ -75,7 +75,7 @@ impl Subject {
 
     pub fn cells<'a>(&self, session: &'a Session) -> Result<Cells<'a>> {
         let name = digest::of_text(&self.key("cells"));
-        let path = format!("{UPLOADS}/{}/{MODEL_COPIES}/{}", self.address.key, &name[..32]);
+        let path = self.path_of(&format!("{MODEL_COPIES}/{}", &name[..32]));
         let unlocked = self.artifact(role::UNLOCKED).filter(|_| self.has_cells());
         let mut home = match (&self.origin, unlocked) {
             (_, Some(path)) => Home::Unlocked(session, self.address.key.clone(), path.into()),

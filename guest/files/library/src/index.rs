@@ -6,7 +6,7 @@ use satchel_io::Result;
 use satchel_io::names::index_beside;
 use satchel_markdown::Syntax;
 use satchel_pipeline::open_index;
-use satchel_uploads::{MODEL_COPIES, UPLOADS};
+use satchel_uploads::MODEL_COPIES;
 
 /// A text up to this size is one read, and indexed faster than an index could be fetched.
 const SHORT_TEXT_BYTES: u64 = 256 << 10;
@@ -14,14 +14,13 @@ const SHORT_TEXT_BYTES: u64 = 256 << 10;
 impl Subject {
     /// `text` is this upload's artifact at `path`.
     pub fn add_index(&self, session: &Session, mut text: Text, path: &str) -> Result<Text> {
-        let home = format!("{UPLOADS}/{}", self.address.key);
-        let own = format!("{home}/{}", index_beside(path));
+        let own = self.path_of(&index_beside(path));
         let has_own = text.syntax == Syntax::Markdown && text.take_index(session, &own)?;
         if has_own || text.source.size() <= SHORT_TEXT_BYTES {
             return Ok(text);
         }
         let name = digest::of_text(&format!("index {} {path}", self.run()));
-        let copy = format!("{home}/{MODEL_COPIES}/{}", &name[..32]);
+        let copy = self.path_of(&format!("{MODEL_COPIES}/{}", &name[..32]));
         if !text.take_index(session, &copy)? {
             // Without it, the text is only slower to read.
             drop(unless_fault(text.make_index(session, &copy))?);

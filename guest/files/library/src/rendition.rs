@@ -2,13 +2,13 @@
 //! so the same history gives the same bytes, and a file that does not fit is never read.
 
 use crate::scratch::Scratch;
-use crate::{Origin, Picture, Session, StoredFile, Subject, is_fault, verify};
+use crate::{Picture, Session, StoredFile, Subject, is_fault, verify};
 use satchel_host::digest;
 use satchel_io::{
     Drawing, Error, ImageInfo, ImageTarget, Options, PageSet, Result, Sink, Source, role,
 };
 use satchel_pipeline::pictures::Sitting;
-use satchel_uploads::{MODEL_COPIES, Memo, UPLOADS};
+use satchel_uploads::{MODEL_COPIES, Memo};
 use serde::{Deserialize, Serialize};
 
 /// Under the default budgets, no model gets a longer PDF as itself.
@@ -211,12 +211,7 @@ impl Maker<'_> {
     /// An upload's copies lie in its folder, so that they are erased with it.
     fn copy_path(&self) -> String {
         let name = &digest::of_text(&self.key())[..32];
-        match &self.subject.origin {
-            Origin::Upload(upload) => {
-                format!("{UPLOADS}/{}/{MODEL_COPIES}/{name}", upload.upload_id)
-            }
-            Origin::Stored(_) => format!("{MODEL_COPIES}/{name}"),
-        }
+        self.subject.path_of(&format!("{MODEL_COPIES}/{name}"))
     }
 
     fn open(&self, location: &Location) -> Result<Box<dyn Source>> {

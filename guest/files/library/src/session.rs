@@ -71,7 +71,7 @@ impl<'a> Session<'a> {
         loop {
             let upload = self.upload(id)?;
             match (&upload.status, &upload.error) {
-                (Status::Processing, _) if self.wait() => {}
+                (Status::Processing, _) if self.wait_for(id)? => {}
                 (Status::Processing, _) => {
                     return Err(Error::conflict("It is still being processed."));
                 }
@@ -84,17 +84,21 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Sleeps a little, unless the call's wait is spent. It counts its sleeps, since a Worker's
-    /// clock cannot be relied on.
-    fn wait(&self) -> bool {
+    /// Sleeps a little, or converts the upload if nothing else will, unless the call's wait is
+    /// spent. It counts its sleeps, since a Worker's clock cannot be relied on.
+    fn wait_for(&self, id: &str) -> Result<bool> {
         let waited = self.waited_ms.get();
         let left = self.limits().messages.upload_wait_ms.saturating_sub(waited);
         let pause = (waited / 2).clamp(FIRST_POLL_MS, LONGEST_POLL_MS).min(left);
-        if pause > 0 {
+        if pause > 0 && self.uploads.converts_on_use() {
+            let started = self.host.control.now();
+            self.uploads.process(id)?;
+            self.waited_ms.set(waited + self.host.control.now().saturating_sub(started));
+        } else if pause > 0 {
             self.host.control.sleep(pause as u32);
             self.waited_ms.set(waited + pause);
         }
-        pause > 0
+        Ok(pause > 0)
     }
 }
 

@@ -18,6 +18,8 @@ pub enum Origin {
 #[derive(Default)]
 pub struct Summary {
     pub upload_id: String,
+    /// Below the session's root.
+    pub folder: String,
     filename: String,
     sha256: Option<String>,
     completed_at: Option<u64>,
@@ -39,10 +41,11 @@ impl From<Upload> for Summary {
             |it: &Artifact| it.role == role::MODEL_IMAGE && it.path.starts_with(PART_OF_IMAGE);
         let path = |role| first(role).filter(|it| !is_part(it)).map(|it| it.path.clone());
         let artifacts = ROLES.map(path);
-        let Upload { upload_id, filename, sha256, completed_at, .. } = upload;
+        let Upload { upload_id, folder, filename, sha256, completed_at, .. } = upload;
         let Upload { pages, chosen_pages, capabilities, warnings, .. } = upload;
         Self {
             upload_id,
+            folder,
             filename,
             sha256,
             completed_at,
@@ -81,7 +84,7 @@ impl Subject {
         let links_to_members = has_members && !session.uploads.inlines_members(&address.key)?;
         let mut subject = Self {
             address: Address { pages: upload.chosen_pages.clone(), ..address.clone() },
-            name: safe_name(&upload.filename),
+            name: upload.name(),
             mime_type: upload.mime_type.clone(),
             size: upload.size,
             links_to_members,
@@ -111,6 +114,7 @@ impl Subject {
         (self.address.pages, self.links_to_members) = (None, false);
         **upload = Summary {
             upload_id: self.address.key.clone(),
+            folder: std::mem::take(&mut upload.folder),
             filename: name,
             completed_at: upload.completed_at,
             artifacts: [markdown, None, None],
@@ -164,6 +168,11 @@ impl Subject {
             Origin::Upload(upload) => Some(upload),
             Origin::Stored(_) => None,
         }
+    }
+
+    /// The path of a file in its upload's folder, or for a stored file in the session's.
+    pub fn path_of(&self, path: &str) -> String {
+        self.upload().map_or(path.into(), |upload| format!("{}/{path}", upload.folder))
     }
 
     pub fn is_pdf(&self) -> bool {

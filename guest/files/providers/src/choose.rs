@@ -30,6 +30,8 @@ pub fn choose(properties: Properties) -> Result<Option<Provider>> {
     };
     let mut provider = named.unwrap_or(Provider::UNKNOWN);
     provider.format = format;
+    // A tool's result is no request, and must not be noted as one.
+    provider.binds_thinking &= format != Format::Mcp;
     // Such an adapter drops a file in a tool's result.
     provider.files_in_tool_results &= text("sdkAdapterIsOld")?.as_deref() != Some("true");
     for (owner, entry, value) in overrides(properties, "providers.") {

@@ -15,27 +15,40 @@ pub fn add(session: &Session, request: &Request, body: &dyn Body) -> Result<Uplo
     let length = request.header("content-length").and_then(|text| text.parse::<u64>().ok());
     let least_size = length.unwrap_or_default().saturating_sub(limits.max_request_bytes);
     check_file_size(least_size, limits.max_file_bytes)?;
-    let parser = Multipart::new(request.header("content-type").unwrap_or_default(), body)?;
-    let form = Form { parser: RefCell::new(parser), max_bytes: limits.max_request_bytes };
-    let (fields, head) = form.fields()?;
-    let Some(PartHead { filename: Some(filename), content_type: mime_type, .. }) = head else {
-        return Err(Error::invalid_argument("The form has no file in a field called file."));
-    };
-    let file = FileInfo { filename, mime_type, ..FileInfo::default() };
-    let mut options = request.options(&fields);
+    let (form, file) = Form::open(request, body, limits.max_request_bytes)?;
+    let mut options = request.options(&form.earlier);
     options.push((LEAST_SIZE.into(), least_size.to_string()));
-    session.add_with_trailer(&file, &form, &options, || match form.fields()? {
-        (later, None) => Ok(request.options(&[fields.clone(), later].concat())),
-        (_, Some(_)) => Err(Error::invalid_argument("A request takes one file.")),
-    })
+    session.add_with_trailer(&file, &form, &options, || Ok(request.options(&form.finish()?)))
 }
 
-struct Form<'a> {
+/// As a [`Body`], it gives its file.
+pub struct Form<'a> {
     parser: RefCell<Multipart<'a>>,
     max_bytes: u64,
+    /// The fields before the file.
+    earlier: Properties,
 }
 
-impl Form<'_> {
+impl<'a> Form<'a> {
+    /// Reads up to the file. `max_bytes` bounds the fields.
+    pub fn open(request: &Request, body: &'a dyn Body, max_bytes: u64) -> Result<(Self, FileInfo)> {
+        let parser = Multipart::new(request.header("content-type").unwrap_or_default(), body)?;
+        let form = Self { parser: RefCell::new(parser), max_bytes, earlier: Properties::new() };
+        let (earlier, head) = form.fields()?;
+        let Some(PartHead { filename: Some(filename), content_type: mime_type, .. }) = head else {
+            return Err(Error::invalid_argument("The form has no file in a field called file."));
+        };
+        Ok((Self { earlier, ..form }, FileInfo { filename, mime_type, ..FileInfo::default() }))
+    }
+
+    /// Reads what follows the file, and returns all fields.
+    pub fn finish(&self) -> Result<Properties> {
+        match self.fields()? {
+            (later, None) => Ok([self.earlier.clone(), later].concat()),
+            (_, Some(_)) => Err(Error::invalid_argument("A request takes one file.")),
+        }
+    }
+
     /// Reads up to the next file, and returns its head; or to the end.
     fn fields(&self) -> Result<(Properties, Option<PartHead>)> {
         let mut parser = self.parser.borrow_mut();

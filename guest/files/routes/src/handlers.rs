@@ -3,10 +3,10 @@
 use crate::json_body::JsonBody;
 use crate::request::required;
 use crate::route::{Route, Target};
-use crate::{Request, Response, download, form, pages};
+use crate::{Request, Response, agent, download, form, pages};
 use satchel_blocks::View;
 use satchel_host::{Body, Host};
-use satchel_io::{Error, Properties, Result, property};
+use satchel_io::{Error, Properties, Result, Sink, property};
 use satchel_uploads::{Parts, Session, Upload};
 use serde_json::{Map, json};
 
@@ -19,7 +19,7 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
-    pub fn answer(&self) -> Result<Response> {
+    pub fn answer(&self, spool: Option<Box<dyn Sink>>) -> Result<Response> {
         let Self { session, request, body, target, .. } = self;
         let id = target.upload_id.as_deref().unwrap_or_default();
         let done = |()| Response::bare(204);
@@ -45,6 +45,9 @@ impl Call<'_> {
             }
             Route::Page => pages::serve(self.host, target, request),
             Route::Blocks(view) => self.blocks(id, view),
+            Route::ListTools => agent::list_tools(self),
+            Route::CallTool => agent::call_tool(self),
+            Route::ForModel => agent::for_model(self, spool),
             Route::BeginParts => {
                 let json = self.json()?;
                 Ok(parts(201, &session.begin_parts(&json.file()?, &self.options(&json))?))
@@ -119,7 +122,7 @@ impl Call<'_> {
         self.request.options(&json.properties())
     }
 
-    fn json(&self) -> Result<JsonBody> {
+    pub fn json(&self) -> Result<JsonBody> {
         JsonBody::read(self.body, self.session.limits().uploads.max_request_bytes)
     }
 }

@@ -36,6 +36,10 @@ impl JsonBody {
         self.0.iter().filter_map(as_text).collect()
     }
 
+    pub fn into_json(self) -> String {
+        Value::Object(self.0).to_string()
+    }
+
     pub fn file(&self) -> Result<FileInfo> {
         Ok(FileInfo {
             filename: self.text("filename")?,

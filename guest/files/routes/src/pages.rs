@@ -51,12 +51,8 @@ fn draw(session: &Session, target: &Target, request: &Request) -> Result<Respons
     }
     let content =
         Content::Range { source: picture.open_for_host()?, offset: 0, length: picture.size() };
-    let response = Response::new(200, picture.facts().mime_type(), content)
+    Ok(Response::new(200, picture.facts().mime_type(), content)
         .with("cache-control", "private, no-cache")
-        .with("etag", etag);
-    Ok(match picture.flaws() {
-        [] => response,
-        flaws => response
-            .with("satchel-warning", flaws.join(" ").replace(|c| !matches!(c, ' '..='~'), " ")),
-    })
+        .with("etag", etag)
+        .with_warnings(picture.flaws()))
 }

@@ -18,7 +18,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+    pub fn header(&self, name: &str) -> Option<&str> {
         let header = self.headers.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         header.map(|(_, value)| value.trim())
     }
@@ -31,14 +31,14 @@ impl Request {
     }
 
     /// A name without a value counts as `true`.
-    pub(crate) fn query(&self) -> Properties {
+    pub fn query(&self) -> Properties {
         let query = self.target.split_once('?').unwrap_or_default().1.replace('+', " ");
         let pairs = query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "true")));
         pairs.map(|(name, value)| (decode(name), decode(value))).collect()
     }
 
     /// The options in the query and then in `fields`, and the idempotency key.
-    pub(crate) fn options(&self, fields: &[(String, String)]) -> Properties {
+    pub fn options(&self, fields: &[(String, String)]) -> Properties {
         let mut options = [&self.query(), fields].concat();
         // A form sends the inputs that were left blank too.
         options.retain(|(_, value)| !value.is_empty());

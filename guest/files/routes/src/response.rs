@@ -1,10 +1,13 @@
 //! Responses, and which one each error gets.
 
 use crate::request::MALFORMED;
-use satchel_io::{Code, Error, Properties, Result, Source};
+use satchel_io::{Code, Error, Properties, Result, Source, abridged};
 use satchel_uploads::{SESSION_CLOSING, START_FAILED};
 use serde::Serialize;
 use serde_json::{Value, json};
+
+/// Proxies refuse long headers.
+const MAX_WARNING_BYTES: usize = 2000;
 
 /// `wit/routes.wit` describes the fields.
 pub struct Response {
@@ -23,6 +26,8 @@ pub enum Content {
         offset: u64,
         length: u64,
     },
+    /// So many bytes are in the host's spool.
+    Spooled(u64),
 }
 
 impl Response {
@@ -31,10 +36,10 @@ impl Response {
         Self { status, headers: Vec::new(), content: Content::Bytes(Vec::new()), cause: None }
     }
 
-    pub(crate) fn new(status: u16, content_type: &str, content: Content) -> Self {
+    pub fn new(status: u16, content_type: &str, content: Content) -> Self {
         let length = match &content {
             Content::Bytes(bytes) => bytes.len() as u64,
-            Content::Range { length, .. } => *length,
+            Content::Range { length, .. } | Content::Spooled(length) => *length,
         };
         Self { content, ..Self::bare(status) }
             .with("content-type", content_type)
@@ -61,14 +66,21 @@ impl Response {
         Ok(Self::text(status, "application/json", text))
     }
 
-    pub(crate) fn failure(status: u16, kind: &str, error: &Error) -> Self {
+    pub fn failure(status: u16, kind: &str, error: &Error) -> Self {
         let error = json!({ "type": kind, "message": error.message, "code": error.code.as_str() });
         Self::json(status, json!({ "error": error }))
     }
 
-    pub(crate) fn with(mut self, name: &str, value: impl Into<String>) -> Self {
+    pub fn with(mut self, name: &str, value: impl Into<String>) -> Self {
         self.headers.push((name.into(), value.into()));
         self
+    }
+
+    /// Says in a header what the content lacks.
+    pub fn with_warnings(self, warnings: &[String]) -> Self {
+        let text = abridged(&warnings.join(" "), MAX_WARNING_BYTES)
+            .replace(|c| !matches!(c, ' '..='~'), " ");
+        if text.is_empty() { self } else { self.with("satchel-warning", text) }
     }
 
     pub(crate) fn without_content(self) -> Self {

@@ -28,6 +28,9 @@ pub enum Route {
     AbortParts,
     CompleteParts,
     PutPart,
+    ListTools,
+    CallTool,
+    ForModel,
 }
 
 /// Below `/sessions/:id`. `:upload` takes one segment and `*` the rest. The first match counts.
@@ -55,11 +58,15 @@ const ROUTES: &[(&str, &str, Route)] = &[
     ("DELETE", "upload-parts/:upload", Route::AbortParts),
     ("POST", "upload-parts/:upload/complete", Route::CompleteParts),
     ("PUT", "upload-parts/:upload/*", Route::PutPart),
+    ("GET", "tools", Route::ListTools),
+    ("POST", "tools/*", Route::CallTool),
+    ("POST", "for-model", Route::ForModel),
 ];
 
 /// A route, and what its path names.
 pub struct Target {
     pub route: Route,
+    pub pattern: &'static str,
     pub session_id: String,
     pub upload_id: Option<String>,
     /// What `*` took.
@@ -91,7 +98,13 @@ impl Target {
                     .iter()
                     .try_for_each(|id| check_id("upload", id))
                     .map_err(Miss::Refused)?;
-                return Ok(Self { route, session_id: session_id.clone(), upload_id, rest });
+                return Ok(Self {
+                    route,
+                    pattern,
+                    session_id: session_id.clone(),
+                    upload_id,
+                    rest,
+                });
             }
             allowed.push(method);
         }

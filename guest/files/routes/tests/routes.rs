@@ -30,7 +30,7 @@ fn request(method: &str, target: &str) -> Request {
 
 fn post(host: &MemoryHost, target: &str, body: &[u8], chunk_bytes: usize) -> (u16, Value) {
     let body = ChunkedBody::new(body, chunk_bytes);
-    let response = handle(host.host(), &request("POST", target), &body);
+    let response = handle(host.host(), &request("POST", target), &body, None);
     assert_eq!(response.cause.is_some(), response.status == 500);
     let Content::Bytes(bytes) = response.content else { panic!("a range was answered") };
     (response.status, serde_json::from_slice(&bytes).unwrap_or_default())
@@ -161,10 +161,14 @@ fn a_session_whose_closing_was_cut_off_answers_503() {
 
 #[test]
 fn inspecting_names_what_a_request_would_touch() {
-    let access = |method, target| inspect(&request(method, target));
-    let expected = |upload_id: Option<&str>, action| {
-        Some(Access { session_id: "s".into(), upload_id: upload_id.map(Into::into), action })
+    let access = |method, target| {
+        let Access { session_id, upload_id, action, .. } = inspect(&request(method, target))?;
+        Some((session_id, upload_id, action))
     };
+    let expected =
+        |upload_id: Option<&str>, action| Some(("s".into(), upload_id.map(Into::into), action));
+    assert_eq!(access("POST", "/sessions/s/tools/read_upload"), expected(None, "read"));
+    assert_eq!(access("POST", "/sessions/s/tools/edit_pdf"), expected(None, "write"));
     assert_eq!(access("HEAD", "/sessions/%73/uploads/u/a/b?x"), expected(Some("u"), "read"));
     assert_eq!(access("POST", "/sessions/s/uploads/stored"), expected(None, "write"));
     assert_eq!(access("DELETE", "/sessions/s"), expected(None, "delete"));

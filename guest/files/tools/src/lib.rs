@@ -5,6 +5,7 @@ mod input;
 mod list;
 mod lookup;
 mod make;
+pub mod mcp;
 mod place;
 mod query;
 mod range;
@@ -17,7 +18,7 @@ mod view;
 
 pub use make::{Made, create_document, edit_pdf};
 pub use send::SentFile;
-pub use table::{Definition, definitions, usable};
+pub use table::{Definition, Effect, definitions, effect_of, usable};
 
 use input::Input;
 use satchel_io::{Error, Result};

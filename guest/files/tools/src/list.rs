@@ -42,6 +42,9 @@ fn describe(session: &Session, listed: &Listed) -> Result<String> {
     let (Listed { id, name, .. }, size) = (listed, size_label(upload.size));
     let sent = if listed.is_sent { ", sent by you" } else { "" };
     let mut text = format!("\n- {name} (upload \"{id}\"): {}, {size}{sent}", upload.mime_type);
+    if upload.status == Status::Processing && session.uploads.converts_on_use() {
+        return Ok(text + ".");
+    }
     if upload.status != Status::Ready {
         let failure =
             upload.error.map(|error| format!("It could not be read: {}", clause(&error.message)));

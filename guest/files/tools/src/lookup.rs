@@ -78,7 +78,7 @@ impl Input<'_> {
         let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
         let artifact =
             artifact.filter(|found| media::is_text(&found.mime_type)).ok_or_else(missing)?;
-        let text = self.artifact_text(&upload.upload_id, artifact)?;
+        let text = self.artifact_text(&subject, artifact)?;
         let mut text = subject.add_index(self.session, text, &artifact.path)?;
         if artifact.role == role::CONTENT {
             (text.pages, text.caveats) = (subject.address.pages.clone(), subject.caveats(&[]));
@@ -101,16 +101,14 @@ impl Input<'_> {
                     .filter_map(|it| Some((it.name, it.markdown?.clone()))),
             );
         }
-        Ok(files.into_iter().map(move |(name, it)| (name, self.artifact_text(&address.key, &it))))
+        Ok(files.into_iter().map(move |(name, it)| (name, self.artifact_text(subject, &it))))
     }
 
-    fn artifact_text(&self, upload_id: &str, artifact: &Artifact) -> Result<Text> {
+    fn artifact_text(&self, subject: &Subject, artifact: &Artifact) -> Result<Text> {
         // Asking the upload replays its log, which is too dear for each of a thousand members.
         let source = match artifact.blob_ref {
-            None => {
-                self.session.folder.open(&format!("{UPLOADS}/{upload_id}/{}", artifact.path))?
-            }
-            Some(_) => self.session.uploads.open(upload_id, Some(&artifact.path))?,
+            None => self.session.folder.open(&subject.path_of(&artifact.path))?,
+            Some(_) => self.session.uploads.open(&subject.address.key, Some(&artifact.path))?,
         };
         let is_markdown = artifact.mime_type == media::MARKDOWN;
         Ok(Text::whole(source, if is_markdown { Syntax::Markdown } else { Syntax::Plain }))
@@ -119,22 +117,29 @@ impl Input<'_> {
     /// The newest upload of that name. One that the agent sent back does not hide the person's.
     fn address_by_name(&self, given: &str) -> Result<Address> {
         let wanted = safe_name(given).to_lowercase();
-        let (mut found, mut sent) = (Vec::new(), Vec::new());
+        let path = self.path(given).unwrap_or(given.into());
+        let path = path.split('/').map(safe_name).collect::<Vec<_>>().join("/");
+        let (mut found, mut sent, mut in_folder) = (Vec::new(), Vec::new(), Vec::new());
         let (mut newest, mut after) = (VecDeque::new(), String::new());
         loop {
             let options = [("brief".into(), "true".into()), ("after".into(), after)];
             let page = self.session.uploads.list(&options)?;
             for upload in page.uploads {
-                let name = safe_name(&upload.filename);
+                let name = upload.name();
                 newest.push_front(format!("\n- {} ({name})", upload.upload_id));
                 newest.truncate(LISTED_UPLOADS);
-                if name.to_lowercase() == wanted {
+                if upload.found_in.is_some() {
+                    in_folder.extend(ends_in(&name, &path).then_some((name, upload.upload_id)));
+                } else if name.to_lowercase() == wanted {
                     if upload.is_snapshot() { &mut sent } else { &mut found }
                         .push(upload.upload_id);
                 }
             }
             let Some(next) = page.next else { break };
             after = next;
+        }
+        if !in_folder.is_empty() {
+            return choose_by_path(&path, &in_folder);
         }
         if let [older @ .., newest] = &found[..]
             && !older.is_empty()
@@ -148,19 +153,38 @@ impl Input<'_> {
         found.pop().or(sent.pop()).map(Address::whole).ok_or_else(|| {
             let known = if newest.is_empty() { "Nothing is attached." } else { "The newest are:" };
             let list: String = newest.into_iter().collect();
-            Error::not_found(format!("There is no upload \"{}\". {known}{list}", safe_name(given)))
+            Error::not_found(format!("There is no upload \"{}\". {known}{list}", path))
         })
     }
 }
 
+/// Whether `end` is the path, or its last segments. Case is ignored.
+fn ends_in(path: &str, end: &str) -> bool {
+    format!("/{path}").to_lowercase().ends_with(&format!("/{end}").to_lowercase())
+}
+
+/// Of a served folder's files, each with its id, the one that has this very path or the only one.
+fn choose_by_path(path: &str, files: &[(String, String)]) -> Result<Address> {
+    let only = files.first().filter(|_| files.len() == 1);
+    let chosen = files.iter().find(|(name, _)| name == path).or(only);
+    chosen.map(|(_, id)| Address::whole(id)).ok_or_else(|| {
+        let names: Vec<_> = files.iter().take(LISTED_UPLOADS).map(|(name, _)| &**name).collect();
+        let (count, names) = (files.len(), names.join(", "));
+        Error::invalid_argument(format!("{count} files end in {path}. Give a whole path: {names}."))
+    })
+}
+
 /// A path as it is in an upload's folder, which a model may have put before it.
 pub(crate) fn path_in<'a>(upload_id: &str, given: &'a str) -> &'a str {
-    given.split_once(&format!("{UPLOADS}/{upload_id}/")).map_or(given, |(_, path)| path)
+    let rest = given.split_once(&format!("{UPLOADS}/{upload_id}")).map(|(_, rest)| rest);
+    let inside = rest.filter(|rest| rest.starts_with(['/', '.'])).and_then(|it| it.split_once('/'));
+    inside.map_or(given, |(_, path)| path)
 }
 
 /// The id in a path that leads into an upload's folder.
 pub(crate) fn upload_in(path: &str) -> Option<&str> {
     let mut segments = path.split('/');
     segments.find(|segment| *segment == UPLOADS)?;
-    segments.next()
+    // The folder of an upload that was taken over has a number after the id.
+    segments.next()?.split('.').next()
 }

@@ -26,6 +26,8 @@ pub struct SentFile {
 pub(crate) enum Delivery {
     Link,
     Directive,
+    /// The workspace is the person's own folder.
+    InPlace,
 }
 
 impl Delivery {
@@ -33,7 +35,10 @@ impl Delivery {
         match session.settings.get::<String>("delivery")?.as_deref() {
             None | Some("link") => Ok(Self::Link),
             Some("directive") => Ok(Self::Directive),
-            Some(_) => Err(Error::invalid_argument("The delivery must be link or directive.")),
+            Some("in-place") => Ok(Self::InPlace),
+            Some(_) => {
+                Err(Error::invalid_argument("The delivery must be link, directive or in-place."))
+            }
         }
     }
 }
@@ -43,6 +48,12 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     let delivery = Delivery::of(session)?;
     session.uploads.enter()?;
     let source = open(session, &path)?;
+    if delivery == Delivery::InPlace {
+        let (path, size) = (session.uploads.agent_path(&path), source.size());
+        return Ok(
+            format!("The person has the file at {path} ({size} bytes). Tell them so.").into()
+        );
+    }
     let listed = Listed::in_slot(session.settings.get::<String>("directive")?.as_deref());
     if delivery == Delivery::Directive {
         listed.check_room(session, source.size())?;
@@ -54,11 +65,11 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     let url = format!("{}{}", base_url.trim_end_matches('/'), upload.download_path());
     let Upload { upload_id, mime_type, size, .. } = upload;
     let (text, directive) = match delivery {
-        Delivery::Link => (format!("The person can download {name} ({size} bytes) at {url}"), None),
         Delivery::Directive => (
             format!("The person gets {name} ({size} bytes) with your answer."),
             Some(listed.with(&name, &mime_type, &Address::whole(&upload_id))),
         ),
+        _ => (format!("The person can download {name} ({size} bytes) at {url}"), None),
     };
     let sent = Some(SentFile { upload_id, name, mime_type, size, url });
     Ok(Reply { text, directive, sent, reference: None })

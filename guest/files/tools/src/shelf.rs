@@ -1,6 +1,5 @@
 //! The session's uploads, and the tables in them by the names that a query uses.
 
-use satchel_io::names::safe_name;
 use satchel_io::{Result, role};
 use satchel_library::{Address, Cells, Session, Subject, View, members, unless_fault};
 use satchel_uploads::{Ancestor, Status, Upload};
@@ -46,12 +45,14 @@ pub(crate) fn uploads(session: &Session) -> Result<Vec<Listed>> {
 
 impl From<Upload> for Listed {
     fn from(upload: Upload) -> Self {
+        let name = upload.name();
         Self {
-            name: safe_name(&upload.filename),
             is_sent: upload.is_snapshot(),
             is_shadowed: false,
             id: upload.upload_id,
-            filename: upload.filename,
+            // In a folder, the bare name is that of a file at the top.
+            filename: if upload.found_in.is_some() { name.clone() } else { upload.filename },
+            name,
             status: upload.status,
         }
     }

@@ -15,6 +15,16 @@ pub struct Definition {
     pub description: &'static str,
     /// A JSON Schema.
     pub input_schema: String,
+    /// For a host that asks before it lets a tool run.
+    pub effect: Effect,
+}
+
+/// The most that a tool does to the session's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    Adds,
+    Replaces,
 }
 
 /// A name, a JSON type and a description.
@@ -52,6 +62,7 @@ pub(crate) struct Tool {
     /// So many of the first parameters must be given.
     required: usize,
     needs: Need,
+    effect: Effect,
     pub run: fn(&Input) -> Result<Reply>,
 }
 
@@ -62,6 +73,7 @@ const TOOLS: &[Tool] = &[
         parameters: &[CURSOR],
         required: 0,
         needs: Need::Nothing,
+        effect: Effect::Reads,
         run: list::run,
     },
     Tool {
@@ -79,6 +91,7 @@ const TOOLS: &[Tool] = &[
         ],
         required: 1,
         needs: Need::Nothing,
+        effect: Effect::Reads,
         run: read::run,
     },
     Tool {
@@ -93,6 +106,7 @@ const TOOLS: &[Tool] = &[
         ],
         required: 1,
         needs: Need::Nothing,
+        effect: Effect::Reads,
         run: search::run,
     },
     Tool {
@@ -110,6 +124,7 @@ const TOOLS: &[Tool] = &[
         ],
         required: 1,
         needs: Need::Workbench,
+        effect: Effect::Reads,
         run: query::run,
     },
     Tool {
@@ -122,6 +137,7 @@ const TOOLS: &[Tool] = &[
         ],
         required: 2,
         needs: Need::Nothing,
+        effect: Effect::Reads,
         run: compare::run,
     },
     Tool {
@@ -140,6 +156,7 @@ const TOOLS: &[Tool] = &[
         ],
         required: 1,
         needs: Need::Sight,
+        effect: Effect::Reads,
         run: view::run,
     },
     Tool {
@@ -149,6 +166,7 @@ const TOOLS: &[Tool] = &[
         parameters: &[UPLOAD, ("path", "string", "Where to put it. A folder ends in a slash.")],
         required: 1,
         needs: Need::Nothing,
+        effect: Effect::Adds,
         run: place::run,
     },
     Tool {
@@ -165,6 +183,7 @@ const TOOLS: &[Tool] = &[
         ],
         required: 1,
         needs: Need::Workbench,
+        effect: Effect::Replaces,
         run: make::run_create,
     },
     Tool {
@@ -183,6 +202,7 @@ const TOOLS: &[Tool] = &[
         ],
         required: 1,
         needs: Need::Workbench,
+        effect: Effect::Replaces,
         run: make::run_edit,
     },
     Tool {
@@ -195,6 +215,7 @@ const TOOLS: &[Tool] = &[
         ],
         required: 1,
         needs: Need::Nothing,
+        effect: Effect::Adds,
         run: send::run,
     },
 ];
@@ -202,6 +223,11 @@ const TOOLS: &[Tool] = &[
 /// All tools.
 pub fn definitions() -> Vec<Definition> {
     TOOLS.iter().map(Tool::definition).collect()
+}
+
+/// None if there is no such tool.
+pub fn effect_of(name: &str) -> Option<Effect> {
+    TOOLS.iter().find(|tool| tool.name == name).map(|tool| tool.effect)
 }
 
 /// Those that are of use to the model that `options` choose. `settings` are the host's.
@@ -223,6 +249,14 @@ pub(crate) fn check_choice(settings: &Settings) -> Result<()> {
         .map_or(Ok(()), |name| Err(Error::invalid_argument(format!("There is no tool {name:?}."))))
 }
 
+impl Definition {
+    /// As MCP and the routes list it.
+    pub fn to_json(&self) -> Value {
+        let schema: Value = serde_json::from_str(&self.input_schema).unwrap_or_default();
+        json!({ "name": self.name, "description": self.description, "inputSchema": schema })
+    }
+}
+
 impl Tool {
     pub fn named(name: &str, settings: &Settings) -> Result<&'static Self> {
         let missing = || Error::not_found(format!("There is no tool {name:?}."));
@@ -236,7 +270,12 @@ impl Tool {
 
     fn definition(&self) -> Definition {
         let input_schema = schema(self.parameters, self.required).to_string();
-        Definition { name: self.name, description: self.description, input_schema }
+        Definition {
+            name: self.name,
+            description: self.description,
+            input_schema,
+            effect: self.effect,
+        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use crate::check_id;
 use crate::ids::is_id;
-use crate::journal::{Event, Phase, Record, TypedLog};
+use crate::journal::{Event, Home, Phase, Record, TypedLog};
 use crate::lifecycle::Footprint;
 use satchel_host::{Host, LogId, Owner};
-use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result, Source};
+use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result, Source, property};
 use std::cell::{Cell, RefCell};
 
 /// The folder, in a session's, that holds one folder for each upload.
@@ -30,6 +30,10 @@ pub struct Session<'a> {
     pub(crate) footprint: RefCell<Footprint>,
     /// How long the call has waited for stores that were down.
     pub(crate) paused_ms: Cell<u64>,
+    /// Tells this process from the others that share its stores. None if it has them to itself.
+    pub(crate) host_id: Option<String>,
+    /// The blobs that the call's run has written, or is about to.
+    pub(crate) run_blobs: RefCell<Vec<String>>,
 }
 
 impl<'a> Session<'a> {
@@ -48,6 +52,8 @@ impl<'a> Session<'a> {
         Ok(Self {
             host,
             id: id.into(),
+            host_id: host_id(&settings)?,
+            run_blobs: RefCell::default(),
             settings,
             limits,
             footprint: RefCell::default(),
@@ -58,6 +64,11 @@ impl<'a> Session<'a> {
     /// The limits as the host has set them.
     pub fn limits(&self) -> &Limits {
         &self.limits
+    }
+
+    /// Whether the host has no worker, and leaves each upload to the first call that needs it.
+    pub fn converts_on_use(&self) -> bool {
+        property(&self.settings, "convertOnUse") == Ok(Some(true))
     }
 
     /// The session's root in the workspace.
@@ -73,8 +84,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(crate) fn upload_folder(&self, upload_id: &str) -> Result<Box<dyn Folder>> {
-        self.folder()?.folder(&format!("{UPLOADS}/{upload_id}"))
+    pub(crate) fn upload_folder(&self, home: Home) -> Result<Box<dyn Folder>> {
+        self.folder()?.folder(&home.path())
     }
 
     pub(crate) fn open_if_there(&self, path: &str) -> Result<Option<Box<dyn Source>>> {
@@ -198,7 +209,7 @@ impl<'a> Session<'a> {
                 return forget_recent().map(|()| after);
             }
             if changes_meta {
-                self.restore_meta(upload_id)?;
+                self.restore_meta(after.home())?;
             }
             written?;
         }
@@ -213,6 +224,10 @@ impl<'a> Session<'a> {
 /// A wrong setting is the host's fault, not the caller's.
 pub(crate) fn limits_of(settings: &[(String, String)]) -> Result<Limits> {
     Ok(Options::from_properties(settings).map_err(|error| Error { status: 500, ..error })?.limits)
+}
+
+pub(crate) fn host_id(settings: &[(String, String)]) -> Result<Option<String>> {
+    property(settings, "hostId")
 }
 
 pub(crate) fn no_such_upload(upload_id: &str) -> Error {

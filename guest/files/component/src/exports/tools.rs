@@ -5,7 +5,7 @@ use crate::{Files, imports::host};
 use satchel_bindings::types::{Error, Properties};
 
 fn lower(
-    satchel_tools::Definition { name, description, input_schema }: satchel_tools::Definition,
+    satchel_tools::Definition { name, description, input_schema, .. }: satchel_tools::Definition,
 ) -> Definition {
     Definition { name: name.into(), description: description.into(), input_schema }
 }

@@ -1,8 +1,8 @@
-use crate::wit::exports::satchel::files::cancellation;
 use crate::wit::exports::satchel::files::uploads::{FileInfo, Guest, Parts, Upload, UploadPage};
+use crate::wit::exports::satchel::files::{cancellation, leases};
 use crate::wit::satchel::files::body::Reader;
 use crate::{Files, imports::host};
-use satchel_bindings::types::{Error, Progress, Properties};
+use satchel_bindings::types::{Error, Owner, Progress, Properties};
 use satchel_bindings::{into_host_source, upload_source::Source};
 use satchel_uploads::Session;
 
@@ -111,6 +111,12 @@ impl Guest for Files {
 impl cancellation::Guest for Files {
     fn cancel_upload(id: String, upload_id: String) -> Result<()> {
         Ok(session(&id)?.cancel(&upload_id)?)
+    }
+}
+
+impl leases::Guest for Files {
+    fn renew(Owner { session_id, upload_id }: Owner) -> Result<bool> {
+        Ok(satchel_uploads::renew_lease(host(), &satchel_host::Owner { session_id, upload_id })?)
     }
 }
 

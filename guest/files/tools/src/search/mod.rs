@@ -9,7 +9,7 @@ use crate::{Input, Reply, max_answer_bytes};
 use exact::Exact;
 use passages::Passages;
 use satchel_document::index::{Entry, Kind, RUN_BYTES};
-use satchel_io::{PageSet, Result, abridged};
+use satchel_io::{Code, PageSet, Result, abridged};
 use satchel_json::quote;
 use satchel_library::{Address, Subject, Text, caveat_line, unless_fault};
 use satchel_markdown::{PlainText, Syntax, plain_text};
@@ -79,15 +79,19 @@ impl Search {
         let mut uploads = shelf::uploads(input.session)?;
         uploads.retain(|upload| !upload.is_sent);
         uploads.sort_by(|one, other| one.id.cmp(&other.id));
-        let (mut unread, mut partly_read) = (Vec::new(), Vec::new());
+        let (mut unread, mut waiting, mut partly_read) = (Vec::new(), Vec::new(), Vec::new());
         for upload in &uploads {
             // One that is in process gets the same wait as for any other tool.
             let subject = Subject::find(input.session, &Address::whole(&upload.id), None);
             let found =
                 subject.and_then(|subject| Ok((subject.indexed_text(input.session)?, subject)));
-            let Ok((text, subject)) = unless_fault(found)? else {
-                unread.push(&*upload.name);
-                continue;
+            let (text, subject) = match unless_fault(found)? {
+                Ok(found) => found,
+                Err(error) => {
+                    let is_waiting = error.code == Code::Conflict;
+                    if is_waiting { &mut waiting } else { &mut unread }.push(&*upload.name);
+                    continue;
+                }
             };
             let label = quote(&upload.name)
                 + &if upload.is_shadowed {
@@ -99,9 +103,11 @@ impl Search {
             self.scan_members(input, &subject, &label)?;
             partly_read.extend(subject.lacks_text().then_some(&*upload.name));
         }
-        for (names, what) in
-            [(unread, "Not searched, for lack of text"), (partly_read, "Searched only in part")]
-        {
+        for (names, what) in [
+            (unread, "Not searched, for lack of text"),
+            (waiting, "Still being processed, so search again for"),
+            (partly_read, "Searched only in part"),
+        ] {
             let more = if names.len() > NAMED_UPLOADS { ", …" } else { "" };
             let named = names[..names.len().min(NAMED_UPLOADS)].join(", ");
             self.gaps.extend((!names.is_empty()).then(|| format!(" {what}: {named}{more}.")));

@@ -1,7 +1,7 @@
 //! An upload's list of artifacts. A long one lies apart from the upload's log, spread over logs of
 //! its own by the hash of each path. So a list of uploads reads none of it, and a download one log.
 
-use super::{ArtifactIndex, Event, ITEMS_PER_EVENT, Record, StoredArtifact, TypedLog};
+use super::{ArtifactIndex, Event, Home, ITEMS_PER_EVENT, Record, StoredArtifact, TypedLog};
 use crate::Session;
 use satchel_io::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,11 @@ struct Listed {
 
 impl<'a> Session<'a> {
     /// Stores a list of artifacts, and returns the events that make it the upload's.
-    pub(crate) fn list_artifacts(&self, id: &str, all: Vec<StoredArtifact>) -> Result<Vec<Event>> {
+    pub(crate) fn list_artifacts(
+        &self,
+        home: Home,
+        all: Vec<StoredArtifact>,
+    ) -> Result<Vec<Event>> {
         let logs = NonZeroU32::new(all.len().div_ceil(ARTIFACTS_PER_LOG) as u32);
         let Some(logs) = logs.filter(|_| all.len() > ITEMS_PER_EVENT) else {
             return Ok(Event::produced(&all).collect());
@@ -36,11 +40,11 @@ impl<'a> Session<'a> {
             lists[log_of(&artifact.path, logs) as usize].push((place, artifact));
         }
         // Those of a run that was cut off.
-        self.forget_artifacts(id)?;
+        self.forget_artifacts(home)?;
         for (number, list) in (0..).zip(lists).filter(|(_, list)| !list.is_empty()) {
             let event = |chunk: &[_]| Listed { artifacts: chunk.into() };
             let events: Vec<_> = list.chunks(ITEMS_PER_EVENT).map(event).collect();
-            self.artifact_log(id, number).append(0, &events, &tag(id), None)?;
+            self.artifact_log(home, number).append(0, &events, &tag(home), None)?;
         }
         let index = Event::Indexed(ArtifactIndex { logs, count, bytes });
         Ok(Event::produced(&at_hand).chain([index]).collect())
@@ -51,7 +55,7 @@ impl<'a> Session<'a> {
         let Some(index) = record.index else { return Ok(record.artifacts.clone()) };
         let mut all = Vec::new();
         for number in 0..index.logs.get().min(index.count) {
-            all.extend(self.artifacts_in(&record.id, number)?);
+            all.extend(self.artifacts_in(record.home(), number)?);
         }
         if all.len() != index.count as usize {
             return Err(Error::storage(format!(
@@ -70,25 +74,25 @@ impl<'a> Session<'a> {
     ) -> Result<Option<StoredArtifact>> {
         let at_hand = record.artifacts.iter().find(|artifact| artifact.path == path);
         let (None, Some(index)) = (at_hand, record.index) else { return Ok(at_hand.cloned()) };
-        let listed = self.artifacts_in(&record.id, log_of(path, index.logs))?;
+        let listed = self.artifacts_in(record.home(), log_of(path, index.logs))?;
         Ok(listed.map(|(_, artifact)| artifact).find(|artifact| artifact.path == path))
     }
 
-    pub(crate) fn forget_artifacts(&self, id: &str) -> Result<()> {
-        self.remove_logs(&tag(id))
+    pub(crate) fn forget_artifacts(&self, home: Home) -> Result<()> {
+        self.remove_logs(&tag(home))
     }
 
     fn artifacts_in(
         &self,
-        id: &str,
+        home: Home,
         number: u32,
     ) -> Result<impl Iterator<Item = (u32, StoredArtifact)> + use<>> {
-        let (_, events) = self.artifact_log(id, number).read()?;
+        let (_, events) = self.artifact_log(home, number).read()?;
         Ok(events.into_iter().flat_map(|event| event.artifacts))
     }
 
-    fn artifact_log(&self, id: &str, number: u32) -> TypedLog<'a, Listed> {
-        self.log(&format!(".artifacts.{id}.{number}"))
+    fn artifact_log(&self, home: Home, number: u32) -> TypedLog<'a, Listed> {
+        self.log(&format!(".artifacts.{home}.{number}"))
     }
 }
 
@@ -98,6 +102,6 @@ fn log_of(path: &str, logs: NonZeroU32) -> u32 {
     u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]) % logs
 }
 
-fn tag(id: &str) -> String {
-    format!("artifacts:{id}")
+fn tag(home: Home) -> String {
+    format!("artifacts:{home}")
 }

@@ -42,11 +42,22 @@ pub enum Event {
     Hashed {
         sha256: String,
     },
+    /// It waits for no wake, only for a call that needs its text.
+    Deferred,
     /// `round` counts the times that the upload was queued anew.
     Requeued {
         at: u64,
         #[serde(default)]
         round: u32,
+    },
+    /// On shared stores: a process has the sole right to run the upload. Each renewal replaces it.
+    Leased(RunLease),
+    LeaseEnded,
+    /// A lease ran out, so its holder may still be writing to the upload's home.
+    TakenOver,
+    /// The original is in this home, and all else will be.
+    Moved {
+        home: u32,
     },
     /// A run that nothing below ends was cut off by a crash.
     Started {
@@ -115,6 +126,18 @@ pub struct Opened {
     pub sha256: Option<String>,
     pub blob_ref: Option<String>,
     pub key_hash: Option<String>,
+    /// For a file of a folder that the host serves: the path of its parent there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found_in: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunLease {
+    /// The setting `hostId` of that process.
+    pub holder: String,
+    pub until: u64,
+    /// The run's stage, and how much of how much is done, for other processes to show.
+    pub progress: (String, u64, u64),
 }
 
 /// Where a long list of artifacts is: in so many logs of its own.
@@ -179,11 +202,12 @@ impl Event {
 
     /// Whether `meta.json` reads differently after it.
     pub fn changes_meta(&self) -> bool {
-        use Event::{Accepted, Deleted, Failed, Finished, Requeued, Started, Unused, Used};
+        use Event::{Accepted, Deleted, Failed, Finished, Moved, Requeued, Started, Unused, Used};
         matches!(
             self,
             Accepted { .. }
                 | Requeued { .. }
+                | Moved { .. }
                 | Started { .. }
                 | Finished { .. }
                 | Failed { .. }
@@ -199,13 +223,22 @@ impl Event {
             matches!(earlier, Self::Opened(_) | Self::Accepted { .. } | Self::Hashed { .. });
         let is_ownership = matches!(
             earlier,
-            Self::Held { .. } | Self::Releasing { .. } | Self::Released { .. } | Self::Used { .. }
+            Self::Held { .. }
+                | Self::Releasing { .. }
+                | Self::Released { .. }
+                | Self::Used { .. }
+                | Self::TakenOver
+                | Self::Moved { .. }
         );
         match self {
             Self::Finished { .. } | Self::Failed { .. } => matches!(earlier, Self::Unlocked { .. }),
             Self::Requeued { .. } => {
                 !(is_identity || is_ownership || matches!(earlier, Self::PartsBegun { .. }))
             }
+            Self::Leased(_) | Self::LeaseEnded => {
+                matches!(earlier, Self::Leased(_) | Self::LeaseEnded)
+            }
+            Self::Started { .. } => matches!(earlier, Self::Deferred),
             Self::Unused => matches!(earlier, Self::Used { .. }),
             Self::Deleted => !is_identity,
             _ => false,
@@ -246,7 +279,6 @@ impl From<&StoredWarning> for Warning {
     }
 }
 
-/// An error as clients may see it: never in a store's own words.
 #[cfg(test)]
 mod tests {
     use super::Event;

@@ -1,6 +1,6 @@
 //! An upload's state, as its events add up to.
 
-use super::{ArtifactIndex, Event, Failure, Opened, Report, StoredArtifact};
+use super::{ArtifactIndex, Event, Failure, Home, Opened, Report, RunLease, StoredArtifact};
 use satchel_io::Properties;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -69,6 +69,13 @@ pub struct Record {
     pub round: u32,
     pub attempts: u32,
     pub last_run: LastRun,
+    /// Whether its first run is left to a call that needs it.
+    pub is_deferred: bool,
+    /// It may have run out.
+    pub lease: Option<RunLease>,
+    pub takeovers: u32,
+    /// Less than `takeovers` until the next run has moved the upload.
+    pub home_number: u32,
     /// Whether a run before the last was cut off by a crash.
     pub was_in_crash: bool,
     /// Runs in a row that a store's fault has ended.
@@ -117,6 +124,15 @@ impl Record {
         matches!(self.events.iter().rfind(is_of_run), Some(Event::Paused { .. }))
     }
 
+    pub fn home(&self) -> Home<'_> {
+        Home { upload_id: &self.id, number: self.home_number }
+    }
+
+    /// The last that a run may have written to.
+    pub fn newest_home(&self) -> Home<'_> {
+        Home { upload_id: &self.id, number: self.takeovers }
+    }
+
     /// The original's name in the upload's folder, unless the blob store has it.
     pub fn local_original(&self) -> Option<&str> {
         self.file.blob_ref.is_none().then_some(&self.file.original_name)
@@ -145,8 +161,13 @@ impl Record {
     }
 
     pub fn due_at(&self) -> Option<u64> {
-        matches!(self.phase, Phase::Incoming | Phase::Processing | Phase::Erasing { .. })
-            .then_some(self.next_at)
+        let leased_until = self.lease.as_ref().map_or(0, |lease| lease.until);
+        match self.phase {
+            Phase::Processing if self.is_deferred => None,
+            Phase::Processing => Some(self.next_at.max(leased_until)),
+            Phase::Incoming | Phase::Erasing { .. } => Some(self.next_at),
+            Phase::Ready | Phase::Failed | Phase::Deleted => None,
+        }
     }
 
     fn fold(id: &str, version: u64, events: Vec<Event>) -> Self {
@@ -179,6 +200,11 @@ impl Record {
             Event::Requeued { at, round } => {
                 (self.phase, self.next_at, self.round) = (Phase::Processing, at, round);
             }
+            Event::Deferred => self.is_deferred = true,
+            Event::Leased(lease) => self.lease = Some(lease),
+            Event::LeaseEnded => self.lease = None,
+            Event::TakenOver => self.takeovers += 1,
+            Event::Moved { home } => self.home_number = home,
             Event::Started { attempt } => {
                 self.was_in_crash |= self.last_run == LastRun::Unended;
                 (self.attempts, self.last_run, self.failure) = (attempt, LastRun::Unended, None);

@@ -1,7 +1,7 @@
 //! Keeps what a host's preprocessor answered for an artifact, so that no later run pays again.
 
 use crate::Session;
-use crate::journal::{StoredArtifact, StoredWarning, TypedLog};
+use crate::journal::{Home, StoredArtifact, StoredWarning, TypedLog};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use satchel_io::names::INDEX;
 use satchel_io::{Error, Folder, Insertion, Limits, Outcome, Result, Source, read_all};
@@ -37,19 +37,19 @@ enum Kept {
 
 pub(super) struct RunLedger<'a> {
     pub session: &'a Session<'a>,
-    pub upload_id: &'a str,
+    pub home: Home<'a>,
     pub limits: &'a Limits,
 }
 
 impl RunLedger<'_> {
     fn log(&self, key: &str) -> TypedLog<'_, Kept> {
-        self.session.log(&format!(".answer.{}.{key}", self.upload_id))
+        self.session.log(&format!(".answer.{}.{key}", self.home.upload_id))
     }
 }
 
 impl Ledger for RunLedger<'_> {
     fn hold(&self, blob_refs: Vec<String>) -> Result<()> {
-        self.session.hold(self.upload_id, &blob_refs)
+        self.session.hold(self.home.upload_id, &blob_refs)
     }
 
     fn recall(&self, key: &str, folder: &dyn Folder) -> Result<Option<Outcome>> {
@@ -104,11 +104,11 @@ impl Ledger for RunLedger<'_> {
             events.push(Kept::Index);
             events.extend(chunks(&*index, max)?);
         }
-        self.log(key).append(0, &events, &tag(self.upload_id), None).map(drop)
+        self.log(key).append(0, &events, &tag(self.home.upload_id), None).map(drop)
     }
 
     fn forget_checkpoint(&self) -> Result<()> {
-        self.session.forget_checkpoint(self.upload_id)
+        self.session.forget_checkpoint(self.home)
     }
 }
 

@@ -38,17 +38,18 @@ pub(crate) struct Footprint {
 /// As much of an upload's state as decides which of its files are there.
 #[derive(Clone, Copy, PartialEq)]
 enum Standing {
-    Kept { round: u32 },
+    Kept { round: u32, home: u32 },
     Deleted,
     Purged,
 }
 
 impl Standing {
     fn of(record: Option<&Record>) -> Self {
-        match record.map(|record| (record.phase, record.round)) {
-            None | Some((Phase::Erasing { purge: true }, _)) => Self::Purged,
-            Some((Phase::Erasing { .. } | Phase::Deleted, _)) => Self::Deleted,
-            Some((_, round)) => Self::Kept { round },
+        let Some(record) = record else { return Self::Purged };
+        match record.phase {
+            Phase::Erasing { purge: true } => Self::Purged,
+            Phase::Erasing { .. } | Phase::Deleted => Self::Deleted,
+            _ => Self::Kept { round: record.round, home: record.home_number },
         }
     }
 }

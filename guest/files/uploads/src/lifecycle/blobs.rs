@@ -3,7 +3,7 @@
 use super::atomic::Written;
 use crate::Session;
 use crate::journal::{Event, Holders, Phase, Record};
-use crate::session::unless;
+use crate::session::{no_such_upload, unless};
 use satchel_io::{Code, Error, Result, Source, copy};
 
 /// Answers that leave nothing to read or release, however often it is tried.
@@ -22,14 +22,19 @@ impl Session<'_> {
     pub(super) fn open_original(&self, record: &Record) -> Result<Box<dyn Source>> {
         match &record.file.blob_ref {
             Some(blob_ref) => self.open_blob(&record.id, blob_ref),
-            None => self.upload_folder(&record.id)?.open(&record.file.original_name),
+            None => self.upload_folder(record.home())?.open(&record.file.original_name),
         }
     }
 
     /// Makes blobs the upload's to release.
     pub(super) fn hold(&self, upload_id: &str, blob_refs: &[String]) -> Result<()> {
         // A preprocessor's blobs exist already, and only this call knows of them.
-        let record = self.patiently(|| self.update(upload_id, |_| Ok(Event::held(blob_refs))))?;
+        self.run_blobs.borrow_mut().extend_from_slice(blob_refs);
+        let decide = |now: &Record| match now.phase {
+            Phase::Deleted => Err(no_such_upload(upload_id)),
+            _ => Ok(Event::held(blob_refs)),
+        };
+        let record = self.patiently(|| self.update(upload_id, decide))?;
         self.will_write(Written::Contents(record.into()))?;
         blob_refs.iter().try_for_each(|it| Holders::of_blob(self, it).join(upload_id).map(drop))
     }

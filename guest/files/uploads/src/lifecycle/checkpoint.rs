@@ -2,7 +2,7 @@
 //! checkpoint that cannot be read counts as none, and its shape may change freely.
 
 use crate::Session;
-use crate::journal::{ITEMS_PER_EVENT, Record, StoredArtifact, StoredWarning};
+use crate::journal::{Home, ITEMS_PER_EVENT, Record, StoredArtifact, StoredWarning};
 use satchel_host::{Change, LogId};
 use satchel_io::{Insertion, Outcome, Result};
 use satchel_pipeline::{Checkpoint, Child, Frame, Tally};
@@ -30,21 +30,21 @@ impl Session<'_> {
         };
         let events = std::iter::from_fn(next_event).collect();
         let change = Change { events, replace: true, tag: "checkpoint".into(), due_at: None };
-        self.forget_checkpoint(&run.id)?;
-        self.host.journal.append(&self.checkpoint_log(&run.id), 0, &change).map(drop)
+        self.forget_checkpoint(run.home())?;
+        self.host.journal.append(&self.checkpoint_log(run.home()), 0, &change).map(drop)
     }
 
     pub(super) fn checkpoint(&self, run: &Record) -> Result<Option<Checkpoint>> {
-        let events = self.host.journal.read(&self.checkpoint_log(&run.id))?.events;
+        let events = self.host.journal.read(&self.checkpoint_log(run.home()))?.events;
         Ok(assemble(events, run.round))
     }
 
-    pub(super) fn forget_checkpoint(&self, upload_id: &str) -> Result<()> {
-        self.log::<()>(&self.checkpoint_log(upload_id).name).remove()
+    pub(super) fn forget_checkpoint(&self, home: Home) -> Result<()> {
+        self.log::<()>(&self.checkpoint_log(home).name).remove()
     }
 
-    fn checkpoint_log(&self, upload_id: &str) -> LogId {
-        LogId { session_id: self.id.clone(), name: format!(".checkpoint.{upload_id}") }
+    fn checkpoint_log(&self, home: Home) -> LogId {
+        LogId { session_id: self.id.clone(), name: format!(".checkpoint.{home}") }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Erases uploads. The intent is journaled first, and each later step can be repeated.
 
 use super::schedule::RETRY_MS;
-use crate::journal::{Event, Holders, Phase, Record};
-use crate::session::{UPLOADS, no_such_upload, unless};
+use crate::journal::{Event, Holders, Home, Phase, Record};
+use crate::session::{no_such_upload, unless};
 use crate::{Session, check_id};
 use satchel_io::{Code, Error, Result, names};
 
@@ -59,7 +59,7 @@ impl Session<'_> {
         match unless(&[Code::NotFound], self.erase(upload_id, incoming))? {
             Some(()) => Ok(()),
             // It was erased while its file came in, and the file may have landed since.
-            None => self.restore_meta(upload_id),
+            None => self.restore_meta(Home::first(upload_id)),
         }
     }
 
@@ -92,7 +92,7 @@ impl Session<'_> {
     }
 
     pub(super) fn finish_erasing(&self, id: &str) -> Result<()> {
-        self.host.control.stop_run(&self.owner(id));
+        self.stop_run(id)?;
         let Some(record) = self.load(id)? else { return Ok(()) };
         let Phase::Erasing { purge } = record.phase else { return Ok(()) };
         // First, since the original may have to be read for its hash.
@@ -108,8 +108,9 @@ impl Session<'_> {
         });
         unless(&[Code::NotFound], deleted)?;
         // Another call may have finished first, and this one removed the `meta.json` of that.
-        if self.open_if_there(&format!("{UPLOADS}/{id}/{}", names::META))?.is_none() {
-            self.restore_meta(id)?;
+        let home = Home::first(id);
+        if self.open_if_there(&format!("{}/{}", home.path(), names::META))?.is_none() {
+            self.restore_meta(home)?;
         }
         Ok(())
     }
@@ -124,18 +125,22 @@ impl Session<'_> {
         record.releasing.clone_from(&record.held);
         self.let_go(&record, &record.held.iter().cloned().collect::<Vec<_>>())?;
         self.leave_holders(&record)?;
-        self.restore_meta(&record.id)
+        self.restore_meta(record.home())
     }
 
     /// Removes all that is the upload's alone, but for its log and its blobs.
     fn remove_contents(&self, record: &Record) -> Result<()> {
-        let id = &record.id;
-        self.remove_from_workspace(&format!("{UPLOADS}/{id}"))?;
-        self.forget_answers(id)?;
-        self.forget_artifacts(id)?;
-        self.forget_checkpoint(id)?;
-        self.forget_memos(id)?;
+        let newest = record.newest_home();
+        newest.earlier().chain([newest]).try_for_each(|home| self.remove_home(home))?;
+        self.forget_answers(&record.id)?;
+        self.forget_memos(&record.id)?;
         self.drop_parts(record)
+    }
+
+    pub(super) fn remove_home(&self, home: Home) -> Result<()> {
+        self.remove_from_workspace(&home.path())?;
+        self.forget_artifacts(home)?;
+        self.forget_checkpoint(home)
     }
 
     /// An upload that was refused is listed for a blob that it never came to hold.
@@ -150,8 +155,8 @@ impl Session<'_> {
     }
 
     /// Empties an upload's folder but for `meta.json` and the file called `kept`.
-    pub(super) fn clear_folder(&self, upload_id: &str, kept: Option<&str>) -> Result<()> {
-        let folder = self.upload_folder(upload_id)?;
+    pub(super) fn clear_folder(&self, home: Home, kept: Option<&str>) -> Result<()> {
+        let folder = self.upload_folder(home)?;
         let entries = folder.list("")?;
         let mut stale =
             entries.iter().filter(|it| it.name != names::META && Some(&*it.name) != kept);

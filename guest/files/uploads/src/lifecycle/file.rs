@@ -63,6 +63,7 @@ impl Session<'_> {
             sha256: file.sha256.clone(),
             blob_ref: None,
             key_hash: key.map(|key| digest::of_text(&key)),
+            found_in: property(options, "foundIn")?,
         })
     }
 

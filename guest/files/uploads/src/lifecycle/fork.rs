@@ -2,7 +2,7 @@
 
 use super::atomic::Written;
 use super::query::MARKING;
-use crate::journal::{Event, Holders, Opened, Phase, Record, tag};
+use crate::journal::{Event, Holders, Home, Opened, Phase, Record, tag};
 use crate::session::{DOCUMENTS, IMAGES, unless};
 use crate::{Lease, Session};
 use satchel_io::{Code, Error, Folder, Result, copy, names};
@@ -114,7 +114,8 @@ impl Session<'_> {
                 target.fill_blob(id, blob_ref, &*original)?;
             }
         }
-        let (from, to) = (self.upload_folder(id)?, target.upload_folder(id)?);
+        let (from, to) =
+            (self.upload_folder(record.home())?, target.upload_folder(Home::first(id))?);
         let copy = |path: &str| match path {
             names::META => Ok(()),
             _ => copy_file(&*from, &*to, path),
@@ -145,7 +146,7 @@ impl Session<'_> {
             | Event::Used { .. } => true,
             _ => false,
         };
-        let mut events = target.list_artifacts(&record.id, artifacts)?;
+        let mut events = target.list_artifacts(Home::first(&record.id), artifacts)?;
         events.extend(record.events.iter().filter(carries_over).cloned());
         Ok(events)
     }
@@ -167,7 +168,7 @@ fn for_each_file(from: &dyn Folder, root: &str, visit: impl Fn(&str) -> Result<(
 }
 
 /// A file that the agent has removed, or turned into a link that leads out, is left out.
-fn copy_file(from: &dyn Folder, to: &dyn Folder, path: &str) -> Result<()> {
+pub(super) fn copy_file(from: &dyn Folder, to: &dyn Folder, path: &str) -> Result<()> {
     let Some(file) = unless(&[Code::NotFound, Code::Forbidden], from.open(path))? else {
         return Ok(());
     };

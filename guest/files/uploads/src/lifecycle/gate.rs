@@ -119,10 +119,7 @@ impl Session<'_> {
     }
 
     fn stop_runs(&self) -> Result<()> {
-        for log in self.unfinished_uploads()? {
-            self.host.control.stop_run(&self.owner(&log.id.name));
-        }
-        Ok(())
+        self.unfinished_uploads()?.iter().try_for_each(|log| self.stop_run(&log.id.name))
     }
 
     /// The uploads' logs go first, which is how a call that reads one learns that its files are

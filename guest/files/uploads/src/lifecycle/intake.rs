@@ -2,7 +2,7 @@
 
 use super::atomic::Written;
 use super::file::{FileInfo, check_blob_ref, check_file_size, configure_new};
-use crate::journal::{Event, Holders, Opened, Phase, Record, Report};
+use crate::journal::{Event, Holders, Home, Opened, Phase, Record, Report};
 use crate::session::unless;
 use crate::{Session, Upload};
 use satchel_host::Body;
@@ -56,7 +56,7 @@ impl Session<'_> {
             let id =
                 self.open_upload(self.new_upload_id()?, vec![Event::Opened(opened.clone())])?;
             let accepted = self.or_discard(&id, || {
-                let folder = self.upload_folder(&id)?;
+                let folder = self.upload_folder(Home::first(&id))?;
                 let file = folder.create(&opened.original_name)?;
                 let found = receive(body, file, &opened, self.max_file_bytes(options)?)?;
                 let options = [options, &trailer()?].concat();
@@ -142,8 +142,9 @@ impl Session<'_> {
     }
 
     pub(super) fn accept(&self, id: &str, events: Vec<Event>) -> Result<Record> {
+        let deferred = self.converts_on_use().then_some(Event::Deferred);
         let accepted = self.update(id, |record| match record.phase {
-            Phase::Incoming => Ok(events.clone()),
+            Phase::Incoming => Ok(events.iter().chain(&deferred).cloned().collect()),
             _ => Ok(Vec::new()),
         });
         let accepted = unless(&[Code::NotFound], accepted)?.filter(Record::is_live);

@@ -39,6 +39,7 @@ impl Session<'_> {
         let size = file.required_size()?;
         let limits = &self.limits().uploads;
         let wanted = property(options, "partSize")?.unwrap_or(limits.part_bytes);
+        let wanted = wanted.min(limits.max_part_bytes.max(limits.part_bytes));
         let part_size = wanted.max(limits.min_part_bytes).max(size.div_ceil(MAX_PARTS));
         let part_size = NonZeroU64::new(part_size).unwrap_or(NonZeroU64::MIN);
         let (opened, configured) = (self.describe(file, options)?, configure_new(options)?);

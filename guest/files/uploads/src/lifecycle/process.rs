@@ -50,7 +50,7 @@ impl Session<'_> {
                 return Ok(true);
             }
         }
-        Ok(self.host.control.run_progress(&self.owner(&paused.id)).is_some())
+        Ok(self.progress_of(paused).is_some())
     }
 
     /// Fails if the caller has left, which ends a sleep at once.

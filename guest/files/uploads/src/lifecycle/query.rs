@@ -76,7 +76,7 @@ impl Session<'_> {
             names::check_path(path)?;
             let missing = || Error::not_found(format!("The upload has no file {path:?}."));
             let artifact = self.artifact_at(&record, path)?.ok_or_else(missing)?;
-            let local = unless(&[Code::NotFound], self.upload_folder(upload_id)?.open(path))?;
+            let local = unless(&[Code::NotFound], self.upload_folder(record.home())?.open(path))?;
             match (local, &artifact.blob_ref) {
                 (Some(file), _) => Ok(file),
                 (None, Some(blob_ref)) => self.open_blob(upload_id, blob_ref),
@@ -103,7 +103,7 @@ impl Session<'_> {
         let block = |id: &String| {
             let mut record = self.find_live(id)?;
             record.artifacts = self.artifacts(&record)?;
-            Ok(view::attachment_block(&record, &self.base_path(id), self.limits()))
+            Ok(view::attachment_block(&record, &self.base_path(&record), self.limits()))
         };
         self.atomically(|| Ok(upload_ids.iter().map(block).collect::<Result<Vec<_>>>()?.join("\n")))
     }

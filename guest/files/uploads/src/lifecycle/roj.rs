@@ -1,6 +1,6 @@
 //! Takes in the uploads that roj left in a session's folder, from their `meta.json`.
 
-use crate::journal::{Event, Failure, Holders, Opened, Report, StoredArtifact};
+use crate::journal::{Event, Failure, Holders, Home, Opened, Report, StoredArtifact};
 use crate::session::{UPLOADS, unless};
 use crate::view::{Meta, MetaSource, Status, abridge};
 use crate::{Session, ids::is_id};
@@ -27,7 +27,7 @@ impl Session<'_> {
     }
 
     fn take_in(&self, id: &str) -> Result<bool> {
-        let folder = self.upload_folder(id)?;
+        let folder = self.upload_folder(Home::first(id))?;
         let bytes = read_all(&*folder.open(names::META)?, MAX_META_BYTES, names::META)?;
         let Ok(meta) = serde_json::from_slice::<Meta>(&bytes) else { return Ok(false) };
         names::check_path(&meta.filename)?;

@@ -50,14 +50,26 @@ impl Session<'_> {
     }
 
     pub(super) fn run(&self, queued: &Record) -> Result<Turn> {
+        if self.is_leased_elsewhere(queued) {
+            return Ok(Turn::Taken);
+        }
         // A file that has been in a crash runs alone, so that it cannot use up others' runs.
         let is_alone = queued.was_in_crash || queued.last_run == LastRun::Unended;
         let turn = self.host.control.begin_run(&self.owner(&queued.id), is_alone);
         let Some(_run) = unless(&[Code::Cancelled], turn)?.flatten() else {
             return Ok(Turn::Taken);
         };
-        let record = self.load(&queued.id)?.filter(|record| record.phase == Phase::Processing);
-        let (Some(before), true) = (record, self.is_open()?) else { return Ok(Turn::Over) };
+        self.with_lease(&queued.id, |leased| self.run_leased(leased))
+    }
+
+    fn run_leased(&self, before: Record) -> Result<Turn> {
+        if before.phase != Phase::Processing || !self.is_open()? {
+            return Ok(Turn::Over);
+        }
+        let Some(before) = unless(&[Code::NotFound, Code::Cancelled], self.move_home(before))?
+        else {
+            return Ok(Turn::Over);
+        };
         // Only a crash or a close uses up a run.
         let attempt = match before.last_run {
             LastRun::Resumable => before.attempts.max(1),
@@ -68,7 +80,7 @@ impl Session<'_> {
             return self.fail(&before, &error).map(|()| Turn::Over);
         }
         let started = self.update(&before.id, |now| match now.phase {
-            Phase::Processing => Ok(vec![Event::Started { attempt }]),
+            Phase::Processing if self.holds_lease(now) => Ok(vec![Event::Started { attempt }]),
             _ => Err(no_such_upload(&before.id)),
         });
         match unless(&[Code::NotFound], started) {
@@ -102,12 +114,14 @@ impl Session<'_> {
         self.conclude(run, events).map(|()| turn)
     }
 
-    /// Records nothing if the run has been ended, by this call or another.
+    /// Records nothing if the run has been ended, by this call or another, or was taken over.
     fn conclude(&self, run: &Record, events: Vec<Event>) -> Result<()> {
         let is_this_run = |now: &Record| {
-            (now.phase, now.round, now.attempts, now.last_run)
-                == (Phase::Processing, run.round, run.attempts, run.last_run)
+            self.holds_lease(now)
+                && (now.phase, now.round, now.attempts, now.last_run)
+                    == (Phase::Processing, run.round, run.attempts, run.last_run)
         };
+        let events: Vec<_> = events.into_iter().chain(self.lease_end()).collect();
         let decide = |now: &Record| Ok(if is_this_run(now) { events.clone() } else { Vec::new() });
         let ended = self.patiently(|| unless(&[Code::NotFound], self.update(&run.id, decide)))?;
         match ended.filter(Record::is_live) {
@@ -115,7 +129,7 @@ impl Session<'_> {
                 self.host.control.wake(&self.id, record.next_at)?;
             }
             Some(record) => self.release_strays(&record),
-            None => self.restore_meta(&run.id)?,
+            None => self.restore_meta(run.home())?,
         }
         Ok(())
     }
@@ -128,9 +142,10 @@ impl Session<'_> {
 
     /// Removes what earlier runs have made.
     fn clear(&self, record: &Record) -> Result<()> {
-        self.forget_checkpoint(&record.id)?;
-        self.forget_artifacts(&record.id)?;
-        unless(&[Code::Forbidden], self.clear_folder(&record.id, record.local_original())).map(drop)
+        let home = record.home();
+        self.forget_checkpoint(home)?;
+        self.forget_artifacts(home)?;
+        unless(&[Code::Forbidden], self.clear_folder(home, record.local_original())).map(drop)
     }
 
     /// Converts the file or a slice of it, and returns the events that say so. `follows_pause`
@@ -143,7 +158,10 @@ impl Session<'_> {
         let checkpoint = self.checkpoint(record)?;
         if checkpoint.is_none() {
             self.clear(record)?;
-            self.release_strays(record);
+            // On shared stores they wait for the end: a late run would take its successor's blobs.
+            if self.host_id.is_none() {
+                self.release_strays(record);
+            }
             self.verify(record, &*source)?;
         }
         if property(&record.options, "convert")? == Some(false) {
@@ -152,7 +170,7 @@ impl Session<'_> {
 
         let conversion = job.context.clone();
         let limits = &conversion.options.limits;
-        let ledger = RunLedger { session: self, upload_id: &record.id, limits };
+        let ledger = RunLedger { session: self, home: record.home(), limits };
         job.ledger = Some(&ledger);
         job.reserved = record.local_original().into_iter().chain([names::META]).collect();
         // The release before the index let an original have its name.
@@ -162,7 +180,7 @@ impl Session<'_> {
         job.context.session_id = Some(self.id.clone());
         job.context.upload_id = Some(record.id.clone());
         job.context.attempt = record.attempts;
-        let folder = self.upload_folder(&record.id)?;
+        let folder = self.upload_folder(record.home())?;
         let mut outcome = match job.run_slice(&*source, record.mime_type(), &*folder, checkpoint)? {
             Slice::Last(outcome) => outcome,
             Slice::Paused(checkpoint) => {
@@ -176,7 +194,7 @@ impl Session<'_> {
         let report = Report::of(&outcome, &*folder, limits)?;
         let artifacts: Vec<_> = outcome.artifacts.into_iter().map(StoredArtifact::from).collect();
         self.charge(StoredArtifact::total_size(&artifacts))?;
-        let mut events = self.list_artifacts(&record.id, artifacts)?;
+        let mut events = self.list_artifacts(record.home(), artifacts)?;
         events.push(Event::Finished { at: self.now(), report });
         Ok(events)
     }

@@ -7,6 +7,7 @@ use super::run::Turn;
 use crate::Session;
 use crate::ids::is_id;
 use crate::journal::{Phase, Record};
+use crate::session::host_id;
 use satchel_host::Host;
 use satchel_io::{Error, Result};
 
@@ -50,6 +51,10 @@ pub fn run_due(host: Host) -> Result<Option<u64>> {
 /// For a host that starts: drops the files that were cut off while they came in, ends all
 /// leases, and finishes what was being erased. Returns when to call [`run_due`].
 pub fn recover(host: Host) -> Result<Option<u64>> {
+    // What looks cut off may be another process's work, so it is left until it falls due.
+    if host_id(&host.control.settings())?.is_some() {
+        return Ok(Queue::read(host)?.next_call());
+    }
     let soon = host.control.now() + RETRY_MS;
     for log in host.journal.due(u32::MAX)? {
         let only_expires = log.id.name == SESSION_LOG && log.due_at > soon;

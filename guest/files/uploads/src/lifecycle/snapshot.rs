@@ -2,7 +2,7 @@
 
 use super::atomic::Written;
 use crate::journal::{Holders, Phase, Record};
-use crate::{FileInfo, Session, UPLOADS, Upload, ids::is_id};
+use crate::{FileInfo, Session, Upload, ids::is_id};
 use satchel_host::Body;
 use satchel_host::digest::{self, Fingerprint};
 use satchel_io::{Error, Properties, Result, Source, TRANSFER_BYTES, copy};
@@ -67,7 +67,7 @@ impl Session<'_> {
         let earlier = holders.first().map(|id| self.load(id)).transpose()?.flatten();
         let Some(earlier) = earlier.filter(Record::is_live) else { return Ok(None) };
         self.rely_on(&earlier);
-        let path = format!("{UPLOADS}/{}/{}", earlier.id, earlier.file.original_name);
+        let path = format!("{}/{}", earlier.home().path(), earlier.file.original_name);
         let kept = self.open_if_there(&path)?.map(|file| Fingerprint::of(&*file)).transpose()?;
         if kept.as_ref() != Some(bytes) {
             self.will_write(Written::Contents(earlier.clone().into()))?;

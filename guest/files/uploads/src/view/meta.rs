@@ -1,7 +1,6 @@
 //! `meta.json`, in roj's shape. It is written for the agent, and never read back.
 
-use crate::journal::{Phase, Record, StoredArtifact};
-use crate::session::UPLOADS;
+use crate::journal::{Home, Phase, Record, StoredArtifact};
 use crate::{Session, Status, Upload};
 use satchel_io::{Error, Result, SinkWriter, names};
 use serde::{Deserialize, Serialize};
@@ -124,22 +123,26 @@ impl Session<'_> {
     pub(crate) fn write_meta(&self, record: &Record) {
         let write = || {
             let meta = self.view_whole(record)?.into_meta();
-            let mut file = SinkWriter::new(self.upload_folder(&record.id)?.create(names::META)?);
+            let mut file = SinkWriter::new(self.upload_folder(record.home())?.create(names::META)?);
             serde_json::to_writer_pretty(&mut file, &meta).map_err(std::io::Error::from)?;
             file.finish()
         };
         if write().is_err() {
             // The agent may have put a folder or a link in its place.
-            let folder = self.upload_folder(&record.id);
+            let folder = self.upload_folder(record.home());
             drop(folder.and_then(|folder| folder.remove(names::META)).and_then(|()| write()));
         }
     }
 
-    /// Brings the folder back in line with the journal, after a write that the journal refused.
-    pub(crate) fn restore_meta(&self, upload_id: &str) -> Result<()> {
+    /// Brings the folder back in line with the journal, after a write to it that the journal refused.
+    pub(crate) fn restore_meta(&self, home: Home) -> Result<()> {
+        let upload_id = home.upload_id;
         let mut record = self.load(upload_id)?;
-        if !record.as_ref().is_some_and(|it| it.is_live() || it.phase == Phase::Incoming) {
-            self.remove_from_workspace(&format!("{UPLOADS}/{upload_id}"))?;
+        let is_in_use = |it: &Record| {
+            (it.is_live() || it.phase == Phase::Incoming) && it.home_number <= home.number
+        };
+        if !record.as_ref().is_some_and(is_in_use) {
+            self.remove_from_workspace(&home.path())?;
             // Its deletion may have ended meanwhile.
             record = self.load(upload_id)?;
         }

@@ -1,10 +1,9 @@
 //! The upload that callers get.
 
 use crate::journal::{Phase, Record, Report};
-use crate::session::UPLOADS;
 use crate::{Session, percent_encode};
 use satchel_host::Progress;
-use satchel_io::{Artifact, Error, PageSet, Result, Warning, property};
+use satchel_io::{Artifact, Error, PageSet, Result, Warning, names::safe_name, property};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -44,6 +43,10 @@ pub struct Upload {
     pub sha256: Option<String>,
     pub status: Status,
     pub base_path: String,
+    /// The same below the session's root.
+    pub folder: String,
+    /// For a file of a folder that the host serves: the path of its parent there.
+    pub found_in: Option<String>,
     pub original_name: String,
     pub blob_ref: Option<String>,
     pub created_at: u64,
@@ -65,6 +68,12 @@ pub struct Upload {
 }
 
 impl Upload {
+    /// What the tools call it. It is safe, so it can stand in a line of text.
+    pub fn name(&self) -> String {
+        let folders = self.found_in.iter().flat_map(|path| path.split_terminator('/'));
+        folders.chain([&*self.filename]).map(safe_name).collect::<Vec<_>>().join("/")
+    }
+
     /// Where the routes serve the original.
     pub fn download_path(&self) -> String {
         let name = percent_encode(&self.original_name);
@@ -94,7 +103,6 @@ impl Session<'_> {
             Status::Ready => (record.report.clone(), &record.artifacts[..]),
             _ => (Report::default(), &[][..]),
         };
-        let progress = || self.host.control.run_progress(&self.owner(&record.id));
         Upload {
             upload_id: record.id.clone(),
             session_id: self.id.clone(),
@@ -103,7 +111,9 @@ impl Session<'_> {
             size: record.size(),
             sha256: record.file.sha256.clone(),
             status,
-            base_path: self.base_path(&record.id),
+            base_path: self.base_path(record),
+            folder: record.home().path(),
+            found_in: record.file.found_in.clone(),
             original_name: record.file.original_name.clone(),
             blob_ref: record.file.blob_ref.clone(),
             created_at: record.file.at,
@@ -116,7 +126,7 @@ impl Session<'_> {
             pages: report.pages,
             chosen_pages: self.chosen_pages(record),
             error: record.failure.as_ref().filter(|_| status == Status::Failed).map(Into::into),
-            progress: (status == Status::Processing).then(progress).flatten(),
+            progress: (status == Status::Processing).then(|| self.progress_of(record)).flatten(),
             extracted_content: report.extracted_content,
             roj_capabilities: report.capabilities,
         }
@@ -132,7 +142,7 @@ impl Session<'_> {
     }
 
     /// The upload's folder, as the agent sees it.
-    pub(crate) fn base_path(&self, upload_id: &str) -> String {
-        self.agent_path(&format!("{UPLOADS}/{upload_id}"))
+    pub(crate) fn base_path(&self, record: &Record) -> String {
+        self.agent_path(&record.home().path())
     }
 }

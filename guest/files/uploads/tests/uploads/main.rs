@@ -13,3 +13,4 @@ mod roj;
 mod sessions;
 mod simulation;
 mod slices;
+mod takeover;

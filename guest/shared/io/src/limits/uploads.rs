@@ -21,6 +21,9 @@ limits! {
         /// Milliseconds of work after which a run hands its further members, scans and pictures
         /// over to the next wake. Well under a Worker's 30 s of CPU.
         slice_ms "sliceMs" = 5_000,
+        /// On shared stores: milliseconds without a sign of life after which another process takes
+        /// a run over. That uses up a run, so it should outlast a host's longest pause.
+        lease_ms "leaseMs" = 30_000,
         /// Milliseconds after which an upload that no message uses is deleted. With 0, never.
         expire_unused_after_ms "expireUnusedAfterMs" = 0,
         /// Milliseconds without a call after which a session is deleted. With 0, never.
@@ -29,6 +32,8 @@ limits! {
         part_bytes "partBytes" = 8 * MIB,
         /// The smallest part that a caller can ask for. R2 and S3 take no smaller one.
         min_part_bytes "minPartBytes" = 5 * MIB,
+        /// The largest. A part for S3 is held in memory until it is whole.
+        max_part_bytes "maxPartBytes" = 32 * MIB,
         /// Milliseconds after which a stalled upload, or what a trapped call left, is dropped.
         abandon_after_ms "abandonAfterMs" = 24 * 60 * 60 * 1000,
         /// A larger artifact moves to the blob store, unless it is Markdown for the agent.
@@ -42,5 +47,7 @@ limits! {
         max_listed_lines "maxListedLines" = 60,
         /// A route's JSON body, or the form fields beside a file. They are held whole.
         max_request_bytes "maxRequestBytes" = 256 * KIB,
+        /// A history that is sent to the route `for-model`. It may hold files inline.
+        max_history_bytes "maxHistoryBytes" = 64 * MIB,
     }
 }
