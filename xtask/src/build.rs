@@ -7,6 +7,8 @@ use std::env;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
+const WASI_ADAPTERS: [&str; 4] = ["wasi-cli", "wasi-disk", "wasi-http", "wasi-memory"];
+
 pub fn components_folder() -> PathBuf {
     target().join("components")
 }
@@ -18,7 +20,7 @@ pub fn component(name: &str) -> PathBuf {
 /// In a folder apart from the host's, so that the two builds do not wait for each other.
 fn components() -> Result<()> {
     // The example and the tests' preprocessor too: built alone, they would rebuild the macros.
-    let packages = [&NAMES[..], &["subtitles", "unruly"]].concat();
+    let packages = [&NAMES[..], &WASI_ADAPTERS, &["subtitles", "unruly"]].concat();
     tools::wasm_toolchain()?.build(root(), &target().join("guest"), &components_folder(), &packages)
 }
 

@@ -31,9 +31,17 @@ pub fn run(names: &[String]) -> Result<()> {
         parts.into_iter().partition(|part| is("guest")(part) || is("lint")(part));
     if rest.iter().any(is("js")) {
         early.push(("install", || {
-            [tools::node_modules, tools::chromium, tools::langgraph, tools::writers, models::fetch]
-                .iter()
-                .try_for_each(|install| install())
+            [
+                tools::node_modules,
+                tools::chromium,
+                tools::langgraph,
+                tools::writers,
+                tools::servers_and_runtimes,
+                tools::wasmtime,
+                models::fetch,
+            ]
+            .iter()
+            .try_for_each(|install| install())
         }));
     }
     let build = || if rest.is_empty() { Ok(()) } else { build_for_tests() };
@@ -90,6 +98,8 @@ fn guest() -> Result<()> {
         "workbench",
         "subtitles",
         "unruly",
+        "wasi-*",
+        "satchel-wasi-*",
     ];
     let mut test = command("cargo test --workspace --no-fail-fast");
     test.args(excluded.iter().flat_map(|package| ["--exclude", package])).run()

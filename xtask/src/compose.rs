@@ -18,11 +18,17 @@ const PACKAGES: [(&str, &str); 6] = [
     ("example:subtitles", "subtitles"),
 ];
 
-/// `satchel.wasm`, and the two compositions of the example preprocessor.
+/// `satchel.wasm`, the two for WASI, and the two compositions of the example preprocessor.
 pub fn all() -> Result<()> {
     plug(&["converter", "extras", "renderer", "workbench"], "files", "satchel")?;
-    compose("examples/preprocessor/compose.wac", "satchel-subtitles")?;
-    compose("examples/preprocessor/converter.wac", "converter-subtitles")
+    for (name, imports, front) in
+        [("satchel-cli", "wasi-disk", "wasi-cli"), ("satchel-http", "wasi-memory", "wasi-http")]
+    {
+        let adapters = [("satchel:wasi-imports", imports), ("satchel:wasi-front", front)];
+        compose("host/wasi/convert.wac", &adapters, name)?;
+    }
+    compose("examples/preprocessor/compose.wac", &[], "satchel-subtitles")?;
+    compose("examples/preprocessor/converter.wac", &[], "converter-subtitles")
 }
 
 /// `wac plug`: `socket`, with its imports served by the exports of `plugs`.
@@ -34,14 +40,14 @@ fn plug(plugs: &[&str], socket: &str, name: &str) -> Result<()> {
     write(&graph, name)
 }
 
-/// `wac compose`.
-fn compose(recipe: &str, name: &str) -> Result<()> {
+/// `wac compose`, with `more` packages.
+fn compose(recipe: &str, more: &[(&'static str, &str)], name: &str) -> Result<()> {
     let source = fs::read_to_string(root().join(recipe))?;
     let document = Document::parse(&source)?;
     let read = |(name, built)| {
         Ok((BorrowedPackageKey { name, version: None }, fs::read(component(built))?))
     };
-    let packages = PACKAGES.into_iter().map(read).collect::<Result<_>>()?;
+    let packages = PACKAGES.iter().chain(more).copied().map(read).collect::<Result<_>>()?;
     write(document.resolve(packages)?.graph(), name)
 }
 

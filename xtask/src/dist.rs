@@ -9,7 +9,7 @@ pub fn write() -> Result<()> {
     build::product()?;
     let dist = fresh_folder(root().join("dist"))?;
     fs::copy(build::cli_path(), dist.join(format!("satchel{}", env::consts::EXE_SUFFIX)))?;
-    for name in NAMES.into_iter().chain(["satchel"]) {
+    for name in NAMES.into_iter().chain(["satchel", "satchel-cli", "satchel-http"]) {
         fs::copy(build::component(name), dist.join(format!("{name}.wasm")))?;
     }
     notices::write(&dist, notices::Linked::CommandLine)?;

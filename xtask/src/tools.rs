@@ -63,6 +63,42 @@ pub fn cargo_deny() -> Result<()> {
         .or_else(|_| command("cargo install --locked cargo-deny --root").arg(&folder).run_aside())
 }
 
+/// The stores that processes share in the tests, and the other JavaScript runtimes.
+pub fn servers_and_runtimes() -> Result<()> {
+    let wanted =
+        [("initdb", "postgresql"), ("weed", "seaweedfs"), ("deno", "deno"), ("bun", "bun")];
+    for (program, package) in wanted {
+        if find(program).is_none() {
+            let missing = |_| format!("Install {package}, or micromamba, which then gets it.");
+            conda(&local_tools().join(package), package).map_err(missing)?;
+        }
+    }
+    Ok(())
+}
+
+/// Wasmtime's own command line. It is optimised only where it compiles, which halves its build.
+pub fn wasmtime() -> Result<()> {
+    if find("wasmtime").is_some() {
+        return Ok(());
+    }
+    let mut install = command("cargo install --locked wasmtime-cli@48.0.8 --no-default-features");
+    install.args([
+        "--features",
+        "compile,run,serve,component-model-async,cranelift,parallel-compilation,pooling-allocator",
+    ]);
+    install.args(["--config", "profile.release.opt-level=0"]);
+    for package in [
+        "cranelift-codegen",
+        "cranelift-frontend",
+        "regalloc2",
+        "wasmparser",
+        "wasmtime-internal-cranelift",
+    ] {
+        install.args(["--config", &format!("profile.release.package.{package}.opt-level=1")]);
+    }
+    install.arg("--root").arg(local_tools().join("wasmtime")).run_aside()
+}
+
 /// Debian's if this user may install it, else Playwright's own.
 pub fn chromium() -> Result<()> {
     if ["chromium", "chromium-browser", "google-chrome"]
