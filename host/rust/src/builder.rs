@@ -2,9 +2,10 @@
 
 use crate::runtime::{Converter, Files, Services};
 use crate::stores::{BlobStore, DataFolder, FolderBlobStore, Journal, MemoryFolder};
-use crate::stores::{SqliteJournal, Workspace};
+use crate::stores::{SqliteJournal, Workspace, random_name};
 use crate::{
-    Options, Preprocessor, Result, Satchel, UploadSource, builtins, runs::Runs, worker::Alarm,
+    Code, Error, Options, Preprocessor, Result, Satchel, UploadSource, builtins,
+    leases::renew_leases, runs::Runs, worker::Alarm,
 };
 use std::{fs::File, num::NonZero, path::Path, sync::Arc, thread};
 
@@ -42,7 +43,8 @@ impl Builder {
         Self { workspace: Some(Arc::new(workspace)), ..self }
     }
 
-    /// Where events are recorded. Only one `Satchel` at a time may use a journal.
+    /// Where events are recorded. Only one `Satchel` at a time may use a journal, unless that
+    /// [is shared](Journal::is_shared).
     pub fn journal(self, journal: impl Journal + 'static) -> Self {
         Self { journal: Some(Arc::new(journal)), ..self }
     }
@@ -98,6 +100,14 @@ impl Builder {
         let concurrency = self
             .concurrency
             .map_or_else(|| cores().clamp(2, MAX_DEFAULT_CONCURRENCY), NonZero::get);
+        let is_shared = self.journal.as_ref().is_some_and(|journal| journal.is_shared());
+        if is_shared && (self.workspace.is_none() || self.blobs.is_none()) {
+            let message =
+                "A shared journal needs a workspace and a blob store that are shared too.";
+            return Err(Error::new(Code::InvalidArgument, message));
+        }
+        let settings =
+            if is_shared { self.settings.set("hostId", random_name()?) } else { self.settings };
         let services = Services {
             workspace: self.workspace.unwrap_or_else(|| Arc::new(MemoryFolder::new())),
             journal: match self.journal {
@@ -107,11 +117,15 @@ impl Builder {
             blobs: self.blobs.unwrap_or_else(|| Arc::new(FolderBlobStore::default())),
             preprocessors: self.preprocessors.unwrap_or_else(builtins),
             fonts: self.fonts,
-            settings: self.settings,
+            settings,
             max_memory: self.max_memory.unwrap_or(DEFAULT_MAX_MEMORY),
             runs: Runs::new(concurrency),
             alarm: Alarm::default(),
         };
-        Ok(Satchel { files, services: Arc::new(services), _lock: self.lock.map(Arc::new) })
+        let services = Arc::new(services);
+        if is_shared {
+            renew_leases(files.clone(), &services)?;
+        }
+        Ok(Satchel { files, services, _lock: self.lock.map(Arc::new) })
     }
 }

@@ -40,8 +40,10 @@
 mod blocks;
 mod builder;
 mod clock;
+mod contract;
 mod convert;
 mod error;
+mod leases;
 mod making;
 mod messages;
 mod names;
@@ -87,7 +89,7 @@ pub use session::Session;
 pub use source::{Source, UploadSource};
 pub use upload::{FileInfo, Upload, UploadPage};
 pub use uploads::Uploads;
-pub use worker::Worker;
+pub use worker::{Load, Worker};
 
 /// Runs the samples of the manual as tests.
 #[cfg(doctest)]

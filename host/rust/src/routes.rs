@@ -1,8 +1,11 @@
 //! The HTTP routes, for any server to mount. `docs/routes.md` lists them.
 
-use crate::runtime::exports::routes as wit;
+use crate::runtime::{SinkHandle, exports::routes as wit};
+use crate::stores::Sink;
 use crate::{Options, Result, Satchel, UploadSource, options::property};
-use std::{io::Read, ops::Range};
+use parking_lot::Mutex;
+use std::io::{Read, Write};
+use std::{fs::File, ops::Range, sync::Arc};
 
 pub use wit::{Access, Request};
 
@@ -42,11 +45,14 @@ impl Satchel {
 
     /// Answers a request, whoever sent it. A refusal is a response; only a trap is an error.
     pub fn handle(&self, request: &Request, body: impl Read + Send + 'static) -> Result<Response> {
+        let spool = Spool::default();
         self.call(&Options::new(), |call| {
-            let body = call.lend_body(body)?;
+            let (body, lent) =
+                (call.lend_body(body)?, call.lend(SinkHandle::new(Box::new(spool.clone())))?);
             let wit::Response { status, headers, content, extra } =
-                call.routes()?.call_handle(&mut *call.store, request, body)?;
+                call.spooling()?.call_handle(&mut *call.store, request, body, lent)?;
             let content = match content {
+                _ if property(&extra, "spooled").is_some() => spool.into_content()?,
                 wit::Content::Bytes(bytes) => Content::Bytes(bytes),
                 wit::Content::Range(wit::SourceRange { source, offset, length }) => {
                     Content::Range(call.take(source)?, offset..offset.saturating_add(length))
@@ -59,5 +65,32 @@ impl Satchel {
                 cause: property(&extra, "cause").map(Into::into),
             })
         })
+    }
+}
+
+/// A long answer, in a nameless file that is made at the first write.
+#[derive(Clone, Default)]
+struct Spool(Arc<Mutex<Option<File>>>);
+
+impl Spool {
+    fn into_content(self) -> std::io::Result<Content> {
+        let Some(file) = self.0.lock().take() else { return Ok(Content::Bytes(Vec::new())) };
+        let source = UploadSource::from_file(file, None)?;
+        Ok(Content::Range(source.clone(), 0..source.size()))
+    }
+}
+
+impl Sink for Spool {
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let mut slot = self.0.lock();
+        let file = match &mut *slot {
+            Some(file) => file,
+            none => none.insert(tempfile::tempfile()?),
+        };
+        Ok(file.write_all(bytes)?)
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        Ok(())
     }
 }

@@ -26,6 +26,17 @@ impl RunState {
         self.owner.session_id == owner.session_id && self.owner.upload_id == owner.upload_id
     }
 
+    pub fn owner(&self) -> &Owner {
+        &self.owner
+    }
+
+    /// Tells the run to stop, and does not wait for that.
+    pub fn stop(&self) {
+        let _queue = self.runs.queue.lock();
+        self.is_stopped.store(true, Relaxed);
+        self.runs.changed.notify_all();
+    }
+
     pub fn is_stopped(&self) -> bool {
         self.is_stopped.load(Relaxed)
     }
@@ -155,6 +166,12 @@ impl Runs {
         let queue = self.queue.lock();
         let found = queue.runs.iter().find(|(run, _)| run.is_of(owner));
         found.map(|(run, _)| run.progress.lock().clone())
+    }
+
+    pub fn under_way(&self) -> Vec<Arc<RunState>> {
+        let queue = self.queue.lock();
+        let begun = queue.runs.iter().filter(|(_, place)| *place != Place::Queued);
+        begun.map(|(run, _)| Arc::clone(run)).collect()
     }
 
     /// How many runs neither have a seat nor want one now.

@@ -10,6 +10,10 @@ use std::time::{Duration, SystemTime};
 const RETRY_MS: u64 = 1_000;
 /// The worker looks at least this often, in case the clock was set or a run's holder trapped.
 const LONGEST_SLEEP_MS: u64 = 30_000;
+/// On shared stores: another process's wake does not reach this one.
+const SHARED_SLEEP_MS: u64 = 1_000;
+/// Enough to tell a queue that is full.
+const COUNTED_LOGS: u32 = 10_000;
 /// While work is due and every seat is taken, how soon a run that steps aside is noticed.
 const BUSY_POLL_MS: u64 = 50;
 
@@ -64,7 +68,27 @@ pub struct Worker {
     thread: Option<JoinHandle<()>>,
 }
 
+/// How busy a [`Satchel`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Load {
+    /// Runs that are under way in this process.
+    pub runs: usize,
+    /// Uploads and chores that are due, for any process, counted up to 10,000.
+    pub due: usize,
+    /// How long the earliest of them has been due.
+    pub longest_due: Duration,
+}
+
 impl Satchel {
+    /// Fails if the journal does not answer.
+    pub fn load(&self) -> Result<Load> {
+        let (logs, now) = (self.services.journal.due(COUNTED_LOGS)?, now());
+        let waits: Vec<_> = logs.iter().map_while(|log| now.checked_sub(log.due_at)).collect();
+        let longest_due = Duration::from_millis(waits.first().copied().unwrap_or_default());
+        Ok(Load { runs: self.services.runs.under_way().len(), due: waits.len(), longest_due })
+    }
+
     /// Recovers what a restart cut off, and processes uploads from now on. Start it before any
     /// upload is added. There is one worker at a time.
     pub fn start_worker(&self) -> Result<Worker> {
@@ -122,7 +146,8 @@ impl Satchel {
             Some(now() + RETRY_MS)
         });
         self.services.alarm.change(|schedule| schedule.calls -= 1);
-        self.services.alarm.set(next.unwrap_or(u64::MAX));
+        let poll = self.services.journal.is_shared().then(|| now() + SHARED_SLEEP_MS);
+        self.services.alarm.set(next.into_iter().chain(poll).min().unwrap_or(u64::MAX));
     }
 }
 

@@ -65,6 +65,29 @@ impl Tools {
         Ok(self.call_with_directive(name, input, options)?.0)
     }
 
+    /// The result of MCP's `tools/list`.
+    pub fn list_for_mcp(&self, options: &Options) -> Result<Value> {
+        parse(self.0.satchel.call(options, |call| {
+            call.mcp()?.call_list_tools(&mut *call.store, &options.properties)
+        })??)
+    }
+
+    /// Runs a tool, and returns the result of MCP's `tools/call`, with its pictures.
+    pub fn call_for_mcp(&self, name: &str, input: &Value, options: &Options) -> Result<Value> {
+        let (id, input) = (&self.0.id, input.to_string());
+        let (result, ()) = self.0.collect(options, |call, output| {
+            call.mcp()?.call_call_tool(
+                &mut *call.store,
+                id,
+                name,
+                &input,
+                &options.properties,
+                output,
+            )
+        })?;
+        Ok(result)
+    }
+
     pub(super) fn call_with_directive(
         &self,
         name: &str,

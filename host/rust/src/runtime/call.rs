@@ -136,8 +136,23 @@ macro_rules! interfaces {
 }
 
 interfaces!(
-    ag_ui, blocks, cors, documents, making, messages, models, pictures, pipeline, routes, tools,
-    transfer, uploads
+    ag_ui,
+    blocks,
+    cors,
+    documents,
+    leases,
+    making,
+    mcp,
+    messages,
+    models,
+    pictures,
+    pipeline,
+    routes,
+    spooling,
+    store_contract,
+    tools,
+    transfer,
+    uploads
 );
 
 impl Call<'_> {

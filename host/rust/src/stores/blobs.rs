@@ -1,8 +1,8 @@
 //! Blobs as files in a folder.
 
-use super::paths::{join_file, random_name};
+use super::paths::{new_blob_ref, owned};
 use super::{BlobStore, DiskFolder, Folder, MemoryFolder, Owner, Part, PartedBlob, Sink};
-use crate::{Code, Error, Result, UploadSource, source::TRANSFER_BYTES};
+use crate::{Code, Result, UploadSource, source::TRANSFER_BYTES};
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -34,22 +34,13 @@ impl Default for FolderBlobStore {
     }
 }
 
-fn owned<'a>(owner: &Owner, blob_ref: &'a str) -> Result<&'a str> {
-    match blob_ref.split_once('/') {
-        Some((session, name)) if session == owner.session_id && join_file("", name).is_ok() => {
-            Ok(blob_ref)
-        }
-        _ => Err(Error::new(Code::Forbidden, "The blob does not belong to this session.")),
-    }
-}
-
 fn parts_folder(blob: PartedBlob) -> Result<String> {
     Ok(format!("{PARTS}/{:x}", Sha256::digest(owned(blob.owner, blob.blob_ref)?)))
 }
 
 impl BlobStore for FolderBlobStore {
     fn new_ref(&self, owner: &Owner) -> Result<String> {
-        Ok(format!("{}/{}", owner.session_id, random_name()?))
+        new_blob_ref(owner)
     }
 
     fn open(&self, owner: &Owner, blob_ref: &str) -> Result<UploadSource> {

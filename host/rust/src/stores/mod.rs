@@ -2,15 +2,23 @@
 //!
 //! | Trait | Holds | Comes as |
 //! |---|---|---|
-//! | [`Workspace`], [`Folder`] | Files that the agent reads | [`DiskFolder`], [`MemoryFolder`] |
-//! | [`Journal`] | What happened to each upload | [`SqliteJournal`] |
-//! | [`BlobStore`] | Large files, out of the agent's reach | [`FolderBlobStore`] |
+//! | [`Workspace`], [`Folder`] | Files that the agent reads | [`DiskFolder`], [`MemoryFolder`], `S3Folder` |
+//! | [`Journal`] | What happened to each upload | [`SqliteJournal`], `PostgresJournal` |
+//! | [`BlobStore`] | Large files, out of the agent's reach | [`FolderBlobStore`], `S3Blobs` |
+//!
+//! The last of each row can be shared by processes, and comes with the feature `s3` or `postgres`.
 
 mod blobs;
 mod data_folder;
 mod disk;
 mod memory;
+#[cfg(any(feature = "postgres", feature = "s3"))]
+mod network;
 mod paths;
+#[cfg(feature = "postgres")]
+mod postgres;
+#[cfg(feature = "s3")]
+mod s3;
 mod scratch;
 mod session_folders;
 mod sqlite;
@@ -18,10 +26,14 @@ mod sqlite;
 pub use crate::runtime::wit::journal::{Change, DueLog, Log, LogId};
 pub use crate::runtime::wit::{types::Owner, workspace::Entry};
 pub use blobs::FolderBlobStore;
-pub(crate) use data_folder::DataFolder;
 pub use disk::DiskFolder;
 pub use memory::MemoryFolder;
+#[cfg(feature = "postgres")]
+pub use postgres::PostgresJournal;
+#[cfg(feature = "s3")]
+pub use s3::{S3Blobs, S3Folder, S3Store};
 pub use sqlite::SqliteJournal;
+pub(crate) use {data_folder::DataFolder, paths::random_name};
 
 use crate::{Result, UploadSource};
 use std::sync::Arc;
@@ -92,6 +104,12 @@ pub trait Journal: Send + Sync {
 
     /// Logs of all sessions that have a due time, earliest first, those in the future included.
     fn due(&self, limit: u32) -> Result<Vec<DueLog>>;
+
+    /// Whether other processes may use the journal at the same time, and the other two stores with
+    /// it. Runs are then leased in the journal.
+    fn is_shared(&self) -> bool {
+        false
+    }
 }
 
 /// One part of a blob, being written. Dropped before `finish`, it must leave nothing behind.

@@ -1,5 +1,6 @@
 //! Paths and names in the stores that come with Satchel, and the errors that they share.
 
+use super::Owner;
 use crate::{Code, Error, Result};
 use std::{io, path::Path};
 
@@ -19,6 +20,20 @@ pub fn join(prefix: &str, path: &str) -> Result<String> {
 /// As [`join`], for a path that must name a file.
 pub fn join_file(prefix: &str, path: &str) -> Result<String> {
     if path.is_empty() { Err(leaves_folder(path)) } else { join(prefix, path) }
+}
+
+pub fn new_blob_ref(owner: &Owner) -> Result<String> {
+    Ok(format!("{}/{}", owner.session_id, random_name()?))
+}
+
+/// A blob belongs to the session that the first segment of its ref names.
+pub fn owned<'a>(owner: &Owner, blob_ref: &'a str) -> Result<&'a str> {
+    match blob_ref.split_once('/') {
+        Some((session, name)) if session == owner.session_id && join_file("", name).is_ok() => {
+            Ok(blob_ref)
+        }
+        _ => Err(Error::new(Code::Forbidden, "The blob does not belong to this session.")),
+    }
 }
 
 pub fn leaves_folder(path: &str) -> Error {

@@ -1,7 +1,8 @@
-//! The SQLite journal keeps the contract of `wit/journal.wit`.
+//! The contract suite on the embedded stores, and what it cannot see of the SQLite journal.
 
 use crate::support::files_below;
-use satchel::stores::{Change, Journal, LogId, SqliteJournal};
+use satchel::Satchel;
+use satchel::stores::{Change, Journal, LogId, MemoryFolder, SqliteJournal};
 
 fn id(session: &str, name: &str) -> LogId {
     LogId { session_id: session.into(), name: name.into() }
@@ -17,34 +18,12 @@ fn replacement(events: &[&str]) -> Change {
 }
 
 #[test]
-fn an_append_at_an_old_version_changes_nothing() {
-    let (journal, id) = (SqliteJournal::in_memory().unwrap(), id("s", "u"));
-    assert!(journal.append(&id, 0, &change(&["a", "b"], "", None)).unwrap());
-    assert!(!journal.append(&id, 0, &change(&["stale"], "", None)).unwrap());
-    assert!(journal.append(&id, 1, &change(&["c"], "", None)).unwrap());
-    assert_eq!(journal.read(&id).unwrap().events, ["a", "b", "c"]);
-    assert!(journal.append(&id, 2, &replacement(&["d"])).unwrap());
-    assert_eq!(journal.read(&id).unwrap().events, ["d"]);
-    assert!(journal.append(&id, 3, &replacement(&[])).unwrap());
-    assert_eq!(journal.read(&id).unwrap().version, 0);
-}
-
-#[test]
-fn logs_are_found_by_session_tag_and_due_time() {
-    let journal = SqliteJournal::in_memory().unwrap();
-    let logs = [
-        ("s", "b", "x", Some(9)),
-        ("s", "a", "y", None),
-        ("s", "c", "x", None),
-        ("t", "d", "x", Some(2)),
-    ];
-    for (session, name, tag, due_at) in logs {
-        journal.append(&id(session, name), 0, &change(&["'; --"], tag, due_at)).unwrap();
+fn the_stores_in_memory_and_on_disk_keep_the_contract() {
+    let data = tempfile::tempdir().unwrap();
+    let scratch = Satchel::builder().workspace(MemoryFolder::scratch().unwrap());
+    for builder in [Satchel::builder(), scratch, Satchel::builder().data_folder(&data).unwrap()] {
+        assert_eq!(builder.build().unwrap().check_stores().unwrap(), [""; 0]);
     }
-    assert_eq!(journal.names("s", None, "", 2).unwrap(), ["a", "b"]);
-    assert_eq!(journal.names("s", Some("x"), "b", 9).unwrap(), ["c"]);
-    let due = journal.due(9).unwrap().into_iter().map(|log| (log.id.name, log.due_at));
-    assert_eq!(due.collect::<Vec<_>>(), [("d".into(), 2), ("b".into(), 9)]);
 }
 
 #[test]

@@ -1,16 +1,16 @@
 //! The command line. Exits with 0 on success, 1 when a file fails, and 2 for a wrong call.
 
-mod body;
-mod connections;
+mod check;
 mod convert;
-mod http;
 mod input;
 mod limits;
+mod mcp;
 mod message;
 mod progress;
 mod render;
 mod report;
 mod serve;
+mod stores;
 mod terminal;
 mod tool;
 
@@ -22,7 +22,9 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "satchel", version)]
 enum Command {
+    Check(check::Check),
     Convert(convert::Convert),
+    Mcp(mcp::Mcp),
     Message(message::Message),
     Render(render::Render),
     Serve(serve::Serve),
@@ -31,7 +33,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let done = match Command::parse() {
+        Command::Check(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Mcp(command) => command.run(),
         Command::Message(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Serve(command) => command.run(),

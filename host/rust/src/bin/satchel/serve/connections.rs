@@ -1,6 +1,6 @@
 //! Takes connections, so that no peer who keeps the server waiting can shut another out.
 
-use crate::http::{self, Server};
+use super::http::{self, Server};
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use parking_lot::Mutex;

@@ -1,10 +1,22 @@
 //! `satchel serve`.
 
-use crate::{connections, http::Server, limits::Limits};
+mod access;
+mod body;
+mod connections;
+mod http;
+mod mcp;
+mod metrics;
+mod tokens;
+
+use crate::{limits::Limits, stores::Stores};
+use http::Server;
+use metrics::Metrics;
 use satchel::{Code, Error, Result, Worker};
 use std::io;
-use std::{net::SocketAddr, num::NonZero, path::PathBuf, sync::Arc, time::Duration};
+use std::{net::SocketAddr, num::NonZero, sync::Arc, time::Duration};
 use tokio::{net::TcpListener, sync::oneshot, sync::watch};
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
 /// Once the runs have ended, open requests get this long.
 const LINGER: Duration = Duration::from_secs(10);
@@ -12,9 +24,8 @@ const LINGER: Duration = Duration::from_secs(10);
 /// Take uploads over HTTP, and process them in the background
 #[derive(clap::Args)]
 pub struct Serve {
-    /// The folder for the journal, the sessions' files and the blobs
-    #[arg(long, value_name = "DIR")]
-    data: PathBuf,
+    #[command(flatten)]
+    stores: Stores,
 
     /// Port 0 picks a free one. Any address but loopback needs a token
     #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:4780")]
@@ -54,9 +65,16 @@ impl Serve {
         if !self.cors.is_empty() {
             self.limits.set.push(("cors".into(), self.cors.join(",")));
         }
-        tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
+        // The MCP library tells of each request, which the server's own line covers.
+        let levels = Targets::new().with_target("satchel", Level::INFO).with_default(Level::WARN);
+        tracing_subscriber::fmt()
+            .with_writer(io::stderr)
+            .with_target(false)
+            .finish()
+            .with(levels)
+            .init();
 
-        let mut builder = self.limits.builder()?.data_folder(&self.data)?;
+        let (mut builder, shared) = self.stores.open(self.limits.builder()?)?;
         if let Some(runs) = self.concurrency {
             builder = builder.concurrency(runs);
         }
@@ -69,7 +87,9 @@ impl Serve {
             Error::new(Code::Unavailable, format!("Cannot listen on {}: {error}.", self.listen))
         })?;
         let worker = satchel.start_worker()?;
-        let server = Server { satchel, token: self.token };
+        let has_base_url = self.limits.set.iter().any(|(name, _)| name == "baseUrl");
+        let server =
+            Server { satchel, token: self.token, has_base_url, metrics: Metrics::new(shared) };
         let served = runtime.block_on(serve(listener, server, max, worker));
         // What is still running is in the journal, and goes on after the next start.
         runtime.shutdown_background();

@@ -1,6 +1,6 @@
 //! Bodies, between the server's streams and the library's blocking reads.
 
-use crate::connections::Peer;
+use super::connections::Peer;
 use axum::body::{Body, BodyDataStream, Bytes};
 use axum::http::{HeaderMap, header};
 use futures_util::{StreamExt, stream};
