@@ -85,6 +85,13 @@ function urlList(paths) {
   return `export default {\n${entries.join("")}};\n`;
 }
 
+/** The Postgres journal's statements, by name. The Rust host has the same file. */
+async function statements() {
+  const sql = await readFile(join(ROOT, "host/rust/src/stores/postgres.sql"), "utf8");
+  const named = sql.split("-- name: ").slice(1);
+  return Object.fromEntries(named.map((text) => text.trim().split(/\s(.*)/s, 2)));
+}
+
 const components = await Promise.all(NAMES.map(generate));
 const [converter, files, , ocr] = components;
 for (const stale of [OUT, join(PACKAGE, "dist")]) await rm(stale, { recursive: true, force: true });
@@ -120,6 +127,8 @@ export default manifest;
         ],
       ]),
     ),
+    "postgres.js": `export default ${JSON.stringify(await statements(), null, 2)};\n`,
+    "postgres.d.ts": "declare const all: Record<string, string>;\nexport default all;\n",
     "urls.js": urlList([...paths(NAMES, "core"), ...paths(WAITING, "asyncify")]),
     "urls.d.ts": "declare const all: Record<string, () => URL>;\nexport default all;\n",
   },

@@ -8,11 +8,19 @@ import { runtimeOptions } from "./runtime/platform.js";
 import { Runs, shuttingDown } from "./runtime/runs.js";
 import { Stop } from "./runtime/stop.js";
 import type { RangeSource } from "./source.js";
-import type { Stores } from "./stores/types.js";
+import type { Owner, Stores } from "./stores/types.js";
 import { TimerScheduler } from "./timer-scheduler.js";
 
 /** After a fault of a store, due work is tried again this much later. */
 const RETRY_MS = 5000;
+/** On shared stores: another process's wake does not reach this one's timers. */
+const SHARED_POLL_MS = 2000;
+
+/** How much due work one call does. */
+export interface DueOptions {
+  /** Goes on with what is due for about this long, as a cron route should. It begins no slice later. */
+  forMs?: number;
+}
 
 export interface EngineOptions {
   stores: Stores;
@@ -40,7 +48,10 @@ export class Engine {
 
   constructor({ wake, onError, ...parts }: EngineOptions) {
     this.onError = onError;
-    const runs = new Runs(() => this.#timers?.startOwed());
+    const runs = new Runs(
+      () => this.#timers?.startOwed(),
+      parts.stores.journal.shared ? (run) => this.#renew(run) : undefined,
+    );
     const maxCalls = () => runtimeOptions().maxRuns + runs.idleCount;
     const runDue = () => this.runDue().catch(onError);
     this.#timers = wake ? undefined : new TimerScheduler(runDue, maxCalls);
@@ -61,10 +72,15 @@ export class Engine {
     };
   }
 
-  async runDue(): Promise<void> {
+  async runDue({ forMs = 0 }: DueOptions = {}): Promise<void> {
     if (this.host.closing.triggered) return;
+    const end = Date.now() + forMs;
     try {
-      await this.#wakeAt(await this.#call({ lane: "run" }, {}, ({ uploads }) => uploads.runDue()));
+      let next: bigint | undefined;
+      do {
+        next = await this.#call({ lane: "run" }, {}, ({ uploads }) => uploads.runDue());
+      } while (next !== undefined && next <= Date.now() && Date.now() < end);
+      await this.#wakeAt(next);
     } catch (error) {
       if (this.host.closing.triggered) return;
       await this.host.wake(Date.now() + RETRY_MS);
@@ -85,8 +101,17 @@ export class Engine {
     return await this.#track(runFiles(this.host, place, options, work));
   }
 
+  #renew(run: Owner): Promise<boolean> {
+    return this.#call({ lane: "lease" }, {}, ({ leases }) => leases.renew(run)).catch((error) => {
+      if (!this.host.closing.triggered) this.onError(error);
+      return true;
+    });
+  }
+
   #recover(): Promise<void> {
     const recover = async () => {
+      // There is nothing to recover, and a process that serves one request should not look.
+      if (this.host.stores.journal.shared) return this.#wakeAt(undefined);
       if ((await this.host.stores.journal.due(1)).length === 0) return;
       await this.#wakeAt(
         await runFiles(this.host, { lane: "quick" }, {}, ({ uploads }) => uploads.recover()),
@@ -101,6 +126,7 @@ export class Engine {
 
   async #wakeAt(at: bigint | undefined): Promise<void> {
     if (at !== undefined) await this.host.wake(Number(at));
+    if (this.host.stores.journal.shared) this.#timers?.wake(Date.now() + SHARED_POLL_MS);
   }
 
   #track<T>(call: Promise<T>): Promise<T> {

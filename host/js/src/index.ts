@@ -11,6 +11,7 @@ export type {
 } from "./blocks.js";
 export { builtins } from "./builtins.js";
 export { type Conversion, type ConvertOptions, convert } from "./convert.js";
+export type { DueOptions } from "./engine.js";
 export { type ErrorCode, SatchelError } from "./errors.js";
 export type { Folder } from "./folder.js";
 export { type ModelFiles, type OcrOptions, ocr } from "./ocr.js";
@@ -36,6 +37,9 @@ export type {
 } from "./session/model.js";
 export type { Session } from "./session/session.js";
 export type {
+  McpOptions,
+  McpResult,
+  McpTool,
   SentFile,
   ToolChoice,
   ToolDefinition,

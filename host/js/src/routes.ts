@@ -1,4 +1,6 @@
+import type { Access as WitAccess } from "../generated/files/interfaces/exports/satchel-files-routes.js";
 import type { Awaitable } from "./awaitable.js";
+import { Pieces } from "./bytes.js";
 import type { Engine } from "./engine.js";
 import { SatchelError } from "./errors.js";
 import { defined } from "./outcome.js";
@@ -7,6 +9,7 @@ import { type Files, runFiles } from "./runtime/files.js";
 import { platform } from "./runtime/platform.js";
 import { Reader, sourceOf } from "./runtime/resources.js";
 import { Body } from "./runtime/streams.js";
+import { lendSink } from "./session/json.js";
 import { UploadSource } from "./source.js";
 
 /** What a request would do. */
@@ -14,6 +17,8 @@ export interface Access {
   sessionId: string;
   uploadId?: string;
   action: "read" | "write" | "delete" | (string & {});
+  /** Set on the routes for an agent: the tools, which reach the whole workspace, and `for-model`. */
+  agent?: true;
 }
 
 /** How `satchel.fetch` answers. */
@@ -74,19 +79,24 @@ async function answer(
     });
     const { access, headers } = await runFiles(engine.host, { lane: "quick" }, {}, inspect);
     cors = headers;
-    if (access) {
-      const { sessionId, uploadId, action } = access;
-      const verdict = await authorize(request, defined({ sessionId, uploadId, action }));
+    const wanted = access && toAccess(access);
+    if (wanted) {
+      const verdict = await authorize(request, { ...wanted });
       if (verdict instanceof Response) return own(verdict);
       if (verdict !== true) return own(refusal(403, "forbidden", "This request is not allowed."));
     }
-    return await respond(engine, head, body, access?.sessionId);
+    return await respond(engine, head, body, wanted);
   } catch (error) {
     if (engine.host.closing.triggered)
       return own(refusal(503, "session_closing", "The server is shutting down."));
     engine.onError(error);
     return own(refusal(500, "internal_error", "The request could not be handled."));
   }
+}
+
+function toAccess({ sessionId, uploadId, action, extra }: WitAccess): Access {
+  const agent = Object.fromEntries(extra).agent === "true" || undefined;
+  return defined({ sessionId, uploadId, action, agent });
 }
 
 /** A response's own headers may be frozen. */
@@ -108,18 +118,27 @@ async function respond(
   engine: Engine,
   head: Head,
   body: Body,
-  sessionId: string | undefined,
+  access: Access | undefined,
 ): Promise<Response> {
-  const handle = async ({ routes }: Files, call: Call) => {
-    const { content, ...response } = await routes.handle(head, new Reader(call, body, () => {}));
+  const handle = async ({ spooling }: Files, call: Call) => {
+    const spool = new Pieces();
+    const output = lendSink(call, { write: (bytes) => spool.push(bytes) });
+    const { content, ...response } = await spooling.handle(
+      head,
+      new Reader(call, body, () => {}),
+      output,
+    );
+    if (response.extra.some(([name]) => name === "spooled"))
+      return { ...response, content: { source: spool, offset: 0, length: spool.size } };
     if (content.tag === "bytes") return { ...response, content: content.val };
     return { ...response, content: { ...content.val, source: sourceOf(content.val.source) } };
   };
-  const lane = ["POST", "PUT"].includes(head.method) ? "stream" : "quick";
+  const sends = ["POST", "PUT"].includes(head.method);
+  const lane = sends ? (access?.agent ? "model" : "stream") : "quick";
   // What names no route was not authorized, and must not even set the stores' recovery off.
-  const { status, headers, content, extra } = await (sessionId === undefined
+  const { status, headers, content, extra } = await (access === undefined
     ? runFiles(engine.host, { lane: "quick" }, {}, handle)
-    : engine.callerFor(sessionId).call(lane, {}, handle));
+    : engine.callerFor(access.sessionId).call(lane, {}, handle));
   const { cause } = Object.fromEntries(extra);
   if (cause) engine.onError(new SatchelError("storage", cause, { status }));
   if (head.method === "HEAD" || status === 204 || status === 304)

@@ -1,6 +1,7 @@
 import type { Awaitable } from "./awaitable.js";
 import { builtins, checkPreprocessors } from "./builtins.js";
-import { Engine } from "./engine.js";
+import { checkStores } from "./check-stores.js";
+import { type DueOptions, Engine } from "./engine.js";
 import { SatchelError } from "./errors.js";
 import { type ProcessingOptions, toProperties } from "./options.js";
 import type { Preprocessor } from "./preprocessor.js";
@@ -47,7 +48,12 @@ export interface Satchel {
   /** Answers the routes under `/sessions/`. Needs the `authorize` option. */
   fetch(request: Request): Promise<Response>;
   /** Does the work that `wake` asked for, one slice of one upload at most, and calls `wake` if more is left. */
-  runDue(): Promise<void>;
+  runDue(options?: DueOptions): Promise<void>;
+  /**
+   * Runs the contract suite against the stores, and returns a sentence for each check that failed.
+   * It works in sessions of its own and removes them, so the stores may be in use.
+   */
+  checkStores(): Promise<string[]>;
   /** Stops all work and waits for that. The next Satchel on these stores carries it on. */
   close(): Promise<void>;
 }
@@ -87,7 +93,8 @@ export function createSatchel(options: SatchelOptions): Satchel {
   return {
     session: (sessionId) => new Session(engine, sessionId),
     fetch: (request) => handleRequest(engine, options, request),
-    runDue: () => engine.runDue(),
+    runDue: (options) => engine.runDue(options),
+    checkStores: () => checkStores(engine),
     close: () => engine.close(),
   };
 }

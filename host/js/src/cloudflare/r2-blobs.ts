@@ -1,13 +1,10 @@
 import { quietly } from "../awaitable.js";
-import { MIB } from "../bytes.js";
 import { SatchelError } from "../errors.js";
+import { partedSink } from "../stores/parted-sink.js";
 import type { BlobStore, Owner, Sink } from "../stores/types.js";
-import { Blocks } from "./blocks.js";
 import { retrying } from "./r2-retry.js";
 import { r2Source } from "./r2-source.js";
 
-/** The least that R2 takes as a part. */
-const PART_BYTES = 5 * MIB;
 const KEYS_PER_DELETE = 1000;
 /** R2 tells its error codes only in the message. */
 const NO_SUCH_UPLOAD = "(10024)";
@@ -123,25 +120,16 @@ function knownLengthSink<Receipt>(
   };
 }
 
-/** R2 takes no stream of unknown length, so a long one goes in parts. */
 function unknownLengthSink(bucket: R2Bucket, key: string): Sink {
-  const blocks = new Blocks(PART_BYTES);
-  const parts: R2UploadedPart[] = [];
-  let upload: R2MultipartUpload | undefined;
-  const send = async (block: Uint8Array) => {
-    const begun = upload ?? (await retrying(() => bucket.createMultipartUpload(key)));
-    upload = begun;
-    parts.push(await retrying(() => begun.uploadPart(parts.length + 1, block)));
-  };
-  return {
-    async write(bytes) {
-      for (const block of blocks.push(bytes)) await send(block);
+  return partedSink<R2UploadedPart>(
+    (bytes) => retrying(() => bucket.put(key, bytes)),
+    async () => {
+      const upload = await retrying(() => bucket.createMultipartUpload(key));
+      return {
+        put: (number, bytes) => retrying(() => upload.uploadPart(number, bytes)),
+        complete: (parts) => retrying(() => upload.complete(parts)),
+        abort: () => upload.abort(),
+      };
     },
-    async finish() {
-      const rest = blocks.takeRest();
-      if (upload && rest.length > 0) await send(rest);
-      await retrying<unknown>(() => (upload ? upload.complete(parts) : bucket.put(key, rest)));
-    },
-    abort: () => upload?.abort(),
-  };
+  );
 }

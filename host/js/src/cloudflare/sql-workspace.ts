@@ -1,9 +1,9 @@
 import { concat } from "../bytes.js";
 import { SatchelError } from "../errors.js";
 import type { RangeSource } from "../source.js";
+import { Blocks } from "../stores/blocks.js";
 import { entryOf, noSuchFile, prefixOf } from "../stores/paths.js";
 import type { Entry, Sink, Workspace } from "../stores/types.js";
-import { Blocks } from "./blocks.js";
 import type { Database } from "./database.js";
 
 /**

@@ -17,6 +17,7 @@ export type Files = Root;
  * waits for a call that waits for it.
  *
  * - `quick`: stores only
+ * - `lease`: the journal only, to keep a run from being taken over
  * - `stream`: a sender, who may be slow, or a long copy
  * - `events`: a stream of events, which lasts as long as a model's answer
  * - `run`: an upload's run
@@ -24,7 +25,8 @@ export type Files = Root;
  * - `convert`: the converter
  * - `preprocess`: a host's preprocessor, which may itself call `convert`
  */
-export type Lane = "quick" | "stream" | "events" | "run" | "model" | "convert" | "preprocess";
+export type Lane =
+  "quick" | "lease" | "stream" | "events" | "run" | "model" | "convert" | "preprocess";
 
 /** Where a call waits, and for which session, if for any. */
 export interface Place {

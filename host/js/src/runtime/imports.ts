@@ -139,6 +139,7 @@ function control(current: Current) {
     settings: () => [
       ["hostMemory", String(runtimeOptions().maxMemoryBytes)],
       ["hasWorkbench", String(!platform().lacksWorkbench)],
+      ...(current().host.stores.journal.shared ? [["hostId", current().host.runs.hostId]] : []),
       ...current().host.settings,
     ],
     wake: (_sessionId: string, at: bigint) =>

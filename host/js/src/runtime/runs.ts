@@ -7,6 +7,12 @@ import { Turn } from "./turn.js";
 /** The status of a `cancelled` that tells the guest: only the caller has left. */
 const CALLER_LEFT = 499;
 
+/** As `wit/leases.wit` asks. */
+const RENEW_MS = 1000;
+
+/** Answers whether a run is to go on. It never rejects. */
+export type Renew = (run: Owner) => Promise<boolean>;
+
 /** The right to work on one upload. */
 export interface Run {
   readonly stop: Stop;
@@ -29,11 +35,20 @@ export class Runs {
   readonly #claims = new Map<string, Claim>();
   readonly #watchers = new Set<{ key: string; listener: (progress: Progress) => void }>();
   readonly #onIdle: () => void;
+  readonly #renew: Renew | undefined;
+  #hostId: string | undefined;
   #closed = false;
 
-  /** `onIdle` hears when a run has begun to wait without a seat. */
-  constructor(onIdle = () => {}) {
+  /** `onIdle` hears when a run has begun to wait without a seat. Shared stores need `renew`. */
+  constructor(onIdle = () => {}, renew?: Renew) {
     this.#onIdle = onIdle;
+    this.#renew = renew;
+  }
+
+  /** Tells these runs from another process's. A Worker's global scope has no random bytes. */
+  get hostId(): string {
+    this.#hostId ??= crypto.randomUUID();
+    return this.#hostId;
   }
 
   /** How many runs neither have a seat nor want one now. */
@@ -75,6 +90,7 @@ export class Runs {
       for (const watcher of this.#watchers) if (watcher.key === key) watcher.listener(progress);
     };
     report({ stage: "converting", done: 0, total: 0 });
+    if (this.#renew) keepLeased(owner, claim, this.#renew);
     return { stop, turn, report, end };
   }
 
@@ -104,6 +120,17 @@ export class Runs {
   #checkWanted(caller: Stop): void {
     if (this.#closed || caller.triggered) throw shuttingDown();
   }
+}
+
+function keepLeased(owner: Owner, claim: Claim, renew: Renew): void {
+  let isRenewing = false;
+  const timer = setInterval(async () => {
+    if (isRenewing) return;
+    isRenewing = true;
+    if (!(await renew(owner))) await cancel(claim);
+    isRenewing = false;
+  }, RENEW_MS);
+  claim.ended.then(() => clearInterval(timer));
 }
 
 function cancel({ stop, ended }: Claim): Promise<void> {

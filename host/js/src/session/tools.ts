@@ -1,9 +1,9 @@
 import type { ToolInputs } from "../../generated/tools.js";
 import type { Caller } from "../engine.js";
-import { type Limits, toProperties } from "../options.js";
+import { type CallOptions, toProperties } from "../options.js";
 import { defined } from "../outcome.js";
 import { text } from "./arguments.js";
-import { jsonText } from "./json.js";
+import { collect, jsonText, lendSink } from "./json.js";
 import type { MakingOptions } from "./making.js";
 import type { FormatOptions, ModelOptions } from "./model.js";
 
@@ -26,7 +26,14 @@ export interface ToolDefinition {
 export interface ToolOptions extends FormatOptions, MakingOptions, ToolChoice {
   /** What stands before `/sessions/` in a link. */
   baseUrl?: string;
-  limits?: Limits;
+}
+
+/** How the tools answer over MCP. */
+export type McpOptions = Pick<ToolOptions, "baseUrl" | "limits" | "paper" | "tools">;
+
+/** A tool, as MCP lists it. */
+export interface McpTool extends ToolDefinition {
+  annotations: { readOnlyHint: boolean; destructiveHint: boolean; openWorldHint: boolean };
 }
 
 /** A snapshot that `send_file` took. It is an upload, and never pending. */
@@ -48,6 +55,12 @@ export interface ToolResult {
   /** Whether the model asked for something that cannot be done. The text says why. */
   isError: boolean;
   sent?: SentFile;
+}
+
+/** A tool's answer over MCP. */
+export interface McpResult {
+  content: unknown[];
+  isError: boolean;
 }
 
 /** The agent's tools. `ToolInputs` has their names and inputs. */
@@ -80,6 +93,28 @@ export class Tools {
   /** `input` is an object or its JSON. `send_file` answers with a link; in a `Turn`, with a directive. */
   async call(name: string, input: unknown, options: ToolOptions = {}): Promise<ToolResult> {
     return (await callTool(this.#caller, this.#sessionId, name, input, options)).result;
+  }
+
+  /** The result of MCP's `tools/list`. */
+  async listForMcp(options: McpOptions = {}): Promise<{ tools: McpTool[] }> {
+    return JSON.parse(
+      await this.#caller.call("quick", {}, ({ mcp }) => mcp.listTools(toProperties(options))),
+    );
+  }
+
+  /** Runs a tool, and returns the result of MCP's `tools/call`, with its pictures. */
+  async callForMcp(
+    name: string,
+    input: unknown,
+    options: McpOptions & CallOptions = {},
+  ): Promise<McpResult> {
+    const [tool, json] = [text(name, "A tool's name"), jsonText(input ?? {})];
+    const { json: result } = await collect<McpResult>((output) =>
+      this.#caller.call("model", options, ({ mcp }, call) =>
+        mcp.callTool(this.#sessionId, tool, json, toProperties(options), lendSink(call, output)),
+      ),
+    );
+    return result;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Awaitable } from "../awaitable.js";
 import type { RangeSource } from "../source.js";
 
-/** All that Satchel keeps. Only one `Satchel` at a time may use a set of stores. */
+/** All that Satchel keeps. Only one `Satchel` at a time may use them, unless the journal is `shared`. */
 export interface Stores {
   workspace: Workspace;
   journal: Journal;
@@ -77,6 +77,8 @@ export interface DueLog {
 
 /** Event logs that the agent cannot write. The store never looks inside an event. */
 export interface Journal {
+  /** Whether other processes may use it at the same time, and the other two stores with it. */
+  readonly shared?: boolean;
   read(id: LogId): Awaitable<Log>;
   /** Applies the change atomically and durably if the log is at `version`; else answers false. */
   append(id: LogId, version: number, change: LogChange): Awaitable<boolean>;
