@@ -5,6 +5,7 @@
 
 import { Client, expect } from "../tests/conformance/support/client.js";
 import { Server } from "../tests/serve/support/server.js";
+import { median } from "./race.js";
 
 const SIZES = [10, 10_000];
 const ROUNDS = 200;
@@ -39,8 +40,6 @@ async function round({ session, times }) {
     uploadId ??= answer.uploadId;
   }
 }
-
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 const servers = await Promise.all(SIZES.map(() => Server.create()));
 try {

@@ -9,5 +9,6 @@ import "./uploading.js";
 import "./downloads.js";
 import "./blocks.js";
 import "./pages.js";
+import "./agent.js";
 import "./stored.js";
 import "./lifecycle.js";

@@ -1,33 +1,44 @@
 import assert from "node:assert/strict";
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createSatchel, memoryStores } from "satchel-wasm";
 import { diskStores, fileSource } from "satchel-wasm/node";
-import { run, scratchFolder } from "./support/helpers.js";
-import { storeContract } from "./support/store-contract.js";
+import { filesIn, run, scratchFolder } from "./support/helpers.js";
 
 test("the memory stores keep the contract", async () => {
-  assert.deepEqual(await storeContract(memoryStores()), []);
+  assert.deepEqual(await createSatchel(memoryStores()).checkStores(), []);
 });
 
 test("the disk stores keep the contract, and their journal outlasts them", async () => {
   const folder = scratchFolder();
   const stores = diskStores(folder);
-  assert.deepEqual(await storeContract(stores), []);
-  assert.deepEqual(readdirSync(join(folder, "staging")), []);
+  assert.deepEqual(await createSatchel({ ...stores, wake() {} }).checkStores(), []);
+  assert.deepEqual(filesIn(folder), [join(folder, "node.lock")]);
+  const id = { sessionId: "t", name: "c" };
+  await stores.journal.append(id, 0, { events: ["c"], replace: false, tag: "x", dueAt: 7 });
   stores.close();
 
   const { journal } = diskStores(folder);
-  assert.deepEqual(await journal.due(10), [{ id: { sessionId: "t", name: "c" }, dueAt: 7 }]);
-  assert.deepEqual(await journal.names("s", "x", "", 10), ["a", "b"]);
+  assert.deepEqual(await journal.due(10), [{ id, dueAt: 7 }]);
+  assert.deepEqual(await journal.names("t", "x", "", 10), ["c"]);
+});
+
+test("a journal that compares and then writes fails the contract", async () => {
+  const { journal: real, ...stores } = memoryStores();
+  const journal = {
+    read: (id) => real.read(id),
+    names: (...page) => real.names(...page),
+    due: (limit) => real.due(limit),
+    async append(id, version, change) {
+      if (real.read(id).version !== version) return false;
+      await sleep(1);
+      return real.append(id, real.read(id).version, change);
+    },
+  };
+  const [failure] = await createSatchel({ ...stores, journal }).checkStores();
+  assert.match(failure, /writes that won a version together, gave \d+ and not 0/);
 });
 
 test("a data folder has one owner, until that dies", async () => {

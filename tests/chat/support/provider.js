@@ -20,7 +20,7 @@ export async function startProvider(t, answer = () => "Done.") {
     const dialect = request.url.endsWith("/messages") ? anthropic : openai;
     if (!body.stream) {
       response.setHeader("content-type", "application/json");
-      return response.end(JSON.stringify(dialect.whole(reply)));
+      return response.end(JSON.stringify(dialect.whole(reply, call)));
     }
     response.setHeader("content-type", "text/event-stream");
     response.end(eventStream(dialect.events(reply, call)));
@@ -35,10 +35,14 @@ export const eventStream = (events) =>
 const usage = { input_tokens: 1, output_tokens: 1 };
 
 const anthropic = {
-  whole: (text) => ({
+  whole: (text, call) => ({
     type: "message",
-    content: [{ type: "text", text }],
-    stop_reason: "end_turn",
+    content: [
+      call
+        ? { type: "tool_use", id: call.id, name: call.name, input: JSON.parse(call.json) }
+        : { type: "text", text },
+    ],
+    stop_reason: call ? "tool_use" : "end_turn",
     usage,
   }),
   events: (text, call) => [

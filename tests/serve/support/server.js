@@ -21,8 +21,9 @@ export class Server {
     return server;
   }
 
-  /** `command` is what stands before `serve`. */
-  constructor(data, flags = [], command = [CLI]) {
+  /** `command` is what stands before `serve`. Without `data`, `env` names the stores. */
+  constructor(data, flags = [], command = [CLI], env = {}) {
+    this.env = env;
     this.command = command;
     this.data = data;
     this.flags = flags.includes("--listen") ? flags : [...flags, "--listen", "127.0.0.1:0"];
@@ -31,8 +32,9 @@ export class Server {
   /** Rejects, with its log, if the server exits instead of listening. */
   async start() {
     const { SATCHEL_TOKEN: _, ...env } = process.env;
-    const [program, ...args] = [...this.command, "serve", "--data", this.data, ...this.flags];
-    this.#child = spawn(program, args, { env });
+    const data = this.data ? ["--data", this.data] : [];
+    const [program, ...args] = [...this.command, "serve", ...data, ...this.flags];
+    this.#child = spawn(program, args, { env: { ...env, ...this.env } });
     this.#exit = once(this.#child, "close").then(([code]) => code);
     this.log = "";
     this.#child.stderr.on("data", (text) => {
@@ -42,6 +44,10 @@ export class Server {
     const first = await Promise.race([once(createInterface(this.#child.stdout), "line"), refusal]);
     if (first instanceof Error) throw first;
     this.url = first[0].replace("Listening on ", "");
+  }
+
+  signal(name) {
+    this.#child.kill(name);
   }
 
   /** Resolves to the exit code. */

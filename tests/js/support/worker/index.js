@@ -8,7 +8,6 @@ import {
   routeToSession,
   SessionObject,
 } from "satchel-wasm/cloudflare";
-import { storeContract } from "../store-contract.js";
 
 let r2Calls = 0;
 
@@ -107,7 +106,8 @@ export class Tenant extends DurableObject {
   alarm() {}
 
   checkStores() {
-    return storeContract(cloudflareStores({ storage: this.ctx.storage, bucket: this.env.BLOBS }));
+    const stores = cloudflareStores({ storage: this.ctx.storage, bucket: this.env.BLOBS });
+    return createSatchel({ ...stores, wake() {} }).checkStores();
   }
 
   /** Dies while it holds the isolate's only converter. */
