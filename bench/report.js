@@ -98,6 +98,7 @@ export function blocks(results, limit) {
     layout: results.layout && layoutTable(results.layout),
     quality: quality && qualityTable(quality),
     sessions: results.sessions?.table,
+    servers: results.servers?.table.trim(),
     machine: machine(),
   };
   return Object.fromEntries(Object.entries(all).filter(([, text]) => text));

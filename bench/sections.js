@@ -161,11 +161,15 @@ function size() {
   return { bytes: gzipped("converter.wasm") + gzipped("files.wasm") };
 }
 
-function sessions() {
-  const script = join(import.meta.dirname, "sessions.js");
+/** What a script of this folder prints. */
+function tableOf(name) {
+  const script = join(import.meta.dirname, name);
   const options = { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] };
   return { table: spawnSync(process.execPath, [script], options).stdout };
 }
 
+const sessions = () => tableOf("sessions.js");
+const servers = () => tableOf("servers.js");
+
 export const USUAL = { manuals, large, folder, pages, query, scale, model, startup, size };
-export const SECTIONS = { ...USUAL, ocr, layout, quality, sessions };
+export const SECTIONS = { ...USUAL, ocr, layout, quality, sessions, servers };

@@ -23,6 +23,12 @@ check("parts come in any order, at once and again", async (session) => {
   assert.ok(bytes.equals(await session.download(upload.uploadId, "big.xyz")));
 });
 
+check("a part is never larger than a host can hold", async (session) => {
+  const file = { filename: "a.xyz", size: 1 << 30, partSize: 1 << 30 };
+  const { partSize, partCount } = await expect(201, session.post("/upload-parts", file));
+  assert.deepEqual([partSize, partCount], [32 << 20, 32]);
+});
+
 check("a wrong part is refused, and an aborted upload is gone", async (session) => {
   const { uploadId } = await session.beginParts("a.txt", Buffer.from("abc"));
   const put = (number, body) =>

@@ -15,8 +15,9 @@ import { createSatchel, memoryStores } from "satchel-wasm";
 import { registerSatchelTools } from "satchel-wasm/mcp";
 import { Client as Routes } from "../conformance/support/client.js";
 import { pdf } from "../js/support/fixtures.js";
-import { filesIn, run, scratchFolder } from "../js/support/helpers.js";
+import { filesIn, ROOT, run, scratchFolder } from "../js/support/helpers.js";
 import { onePage, pixelsOf } from "../js/support/pixels.js";
+import { samplesOf } from "../js/support/samples.js";
 import { CLI, Server } from "./support/server.js";
 
 const INFO = { name: "tests", version: "1" };
@@ -208,4 +209,17 @@ test("no tool reaches outside the folder, or a hidden file", async (t) => {
   assert.match(await text("list_uploads"), /^1 upload:.*cannot be opened: 2, .*"link.txt"/s);
   assert.equal(filesIn(outside).length, 2);
   await assert.rejects(run(CLI, ["mcp", join(folder, "none")]), /There is no folder/);
+});
+
+test("the samples of docs/mcp.md run", async (t) => {
+  const { args } = JSON.parse(samplesOf("docs/mcp.md", "json")[0]).mcpServers.files;
+  const transport = new StdioClientTransport({
+    command: CLI,
+    args: args.with(-1, folderOf(FILES)),
+    env: process.env,
+  });
+  assert.match(await (await connect(t, SDKS[2], transport)).text("list_uploads"), /^3 uploads/);
+  await run(process.execPath, ["--input-type=module", "-e", samplesOf("docs/mcp.md", "js")[0]], {
+    cwd: ROOT,
+  });
 });

@@ -7,7 +7,7 @@ use std::env;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-const WASI_ADAPTERS: [&str; 4] = ["wasi-cli", "wasi-disk", "wasi-http", "wasi-memory"];
+pub const WASI_ADAPTERS: [&str; 4] = ["wasi-cli", "wasi-disk", "wasi-http", "wasi-memory"];
 
 pub fn components_folder() -> PathBuf {
     target().join("components")

@@ -1,5 +1,6 @@
 //! The licences of Satchel and of the crates that are linked into it.
 
+use crate::build::WASI_ADAPTERS;
 use crate::components::{NAMES, Result, TARGET};
 use crate::shell::{Run, command, root};
 use serde_json::Value;
@@ -13,14 +14,18 @@ const FILE_NAMES: [&str; 5] = ["LICENSE", "LICENCE", "COPYING", "NOTICE", "UNLIC
 #[derive(PartialEq)]
 pub enum Linked {
     Components,
-    /// It embeds the components.
+    /// It embeds the components, and the two for WASI lie beside it.
     CommandLine,
 }
 
 pub fn write(folder: &Path, linked: Linked) -> Result<()> {
-    let mut crates = tree(&format!("--package {} --target {TARGET}", NAMES.join(" --package ")))?;
+    let in_wasm = |names: &[&str]| {
+        tree(&format!("--package {} --target {TARGET}", names.join(" --package ")))
+    };
+    let mut crates = in_wasm(&NAMES)?;
     if linked == Linked::CommandLine {
         crates.extend(tree("--package satchel")?);
+        crates.extend(in_wasm(&WASI_ADAPTERS)?);
     }
     for name in OWN {
         fs::copy(root().join(name), folder.join(name))?;

@@ -160,6 +160,13 @@ fn a_session_whose_closing_was_cut_off_answers_503() {
 }
 
 #[test]
+fn a_host_without_a_spool_gets_the_messages_as_bytes() {
+    let (host, history) = (MemoryHost::default(), br#"[{"role":"user","content":"Hi"}]"#);
+    let (status, answer) = post(&host, "/sessions/s/for-model?provider=anthropic", history, 5);
+    assert_eq!((status, &answer["messages"][0]["content"]), (200, &"Hi".into()));
+}
+
+#[test]
 fn inspecting_names_what_a_request_would_touch() {
     let access = |method, target| {
         let Access { session_id, upload_id, action, .. } = inspect(&request(method, target))?;
