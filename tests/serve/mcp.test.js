@@ -175,6 +175,14 @@ test("what the agent makes lands in the folder and stays, and nothing else does"
   assert.ok(FILES["report.pdf"].equals(readFileSync(join(folder, "report.pdf"))));
 });
 
+test("PDFs from any subfolder can be joined", async (t) => {
+  const folder = folderOf({ "a/one.pdf": pdf("First"), "site/uploads/one.pdf": pdf("Second") });
+  const { text } = await serveFolder(t, folder);
+  const parts = [{ upload: "a/one.pdf" }, { upload: "site/uploads/one.pdf" }];
+  assert.match(await text("edit_pdf", { path: "both.pdf", parts }), /The file is at/);
+  assert.match(await text("read_upload", { upload: "both.pdf" }), /First.*Second/s);
+});
+
 test("no tool reaches outside the folder, or a hidden file", async (t) => {
   const outside = folderOf({ "secret.txt": "Classified", "secret.pdf": pdf("Classified") });
   const folder = folderOf({

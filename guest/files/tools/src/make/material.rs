@@ -156,7 +156,9 @@ fn address_of(input: &Input, given: &str) -> Result<Address> {
         }))
     };
     if let Some(key) = upload_in(given) {
-        return inside(key, path_in(key, given))?.map_or_else(|| input.address_of(given), Ok);
+        // A served folder may have one of its own that is called `uploads`.
+        let found = unless_fault(inside(key, path_in(key, given)))?.unwrap_or_default();
+        return found.map_or_else(|| input.address_of(given), Ok);
     }
     if !given.contains('/') || given.starts_with(['.', '/']) || Address::parse(given).is_some() {
         return input.address_of(given).and_then(|it| {
