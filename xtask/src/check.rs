@@ -124,7 +124,11 @@ fn lint_outside_workspace(folder: &str) -> Result<()> {
 /// In release, which shares its build of wasmtime with the command line.
 fn host() -> Result<()> {
     command("cargo test --package xtask").run()?;
-    command("cargo clippy --release --package satchel --all-targets -- -D warnings").run()?;
+    // Clippy wraps a quick build, since `cargo clippy` would take minutes over the dependencies.
+    let mut clippy = command("cargo build --release --package satchel --all-targets");
+    clippy.args(["--config", "profile.release.package.satchel.opt-level=0"]);
+    clippy.envs([("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), ("CLIPPY_ARGS", "-Dwarnings")]);
+    clippy.run()?;
     with_product(command("cargo test --release --package satchel --no-fail-fast")).run()
 }
 
