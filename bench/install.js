@@ -1,15 +1,16 @@
-// Puts the peers, the floor and the large files into an ignored folder, when they are first needed.
+// Puts the peers and the floor into an ignored folder, when they are first needed.
 
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "..");
 export const WORK = join(import.meta.dirname, ".work");
-/** The corpus, the table scorer and the generator of large files lie beside the checkout. */
+/** The corpus, the scans and the scorers may lie beside the checkout. */
 export const SHARED = resolve(ROOT, "../shared");
+/** Where Debian's `r-doc-pdf` puts them. */
+export const MANUALS = "/usr/share/R/doc/manual";
 export const VENV_PYTHON = join(WORK, "venv/bin/python");
-export const ANYDOC_WASM = join(WORK, "node_modules/@firecrawl/anydoc-wasm");
 export const FLOOR_WASM = join(WORK, "floor/wasm32-unknown-unknown/release/floor.wasm");
 
 function succeeds(program, args, env) {
@@ -31,8 +32,12 @@ export function pip(requirement) {
   return once(requirement, install);
 }
 
-export function npm(spec) {
-  return once(spec, () => succeeds("npm", ["install", "--no-audit", "--prefix", WORK, spec]));
+export function npm(name, version) {
+  const manifest = join(WORK, "node_modules", name, "package.json");
+  if (existsSync(manifest) && JSON.parse(readFileSync(manifest)).version === version) return true;
+  // npm removes each package that it has not saved.
+  const flags = ["--save", "--save-exact", "--ignore-scripts", "--no-audit", "--no-fund"];
+  return succeeds("npm", ["install", ...flags, "--prefix", WORK, `${name}@${version}`]);
 }
 
 export function buildFloor() {
@@ -48,14 +53,4 @@ export function buildFloor() {
     RUSTFLAGS: "-Ctarget-feature=+simd128",
     CARGO_TARGET_DIR: join(WORK, "floor"),
   });
-}
-
-/** A folder of generated files, or nothing if there is no generator. */
-export function generate(name, args = []) {
-  const [folder, generator] = [join(WORK, name), join(SHARED, "big/generate.py")];
-  if (existsSync(folder)) return folder;
-  const unfinished = `${folder}.new`;
-  if (!existsSync(generator) || !succeeds("python3", [generator, unfinished, ...args])) return;
-  renameSync(unfinished, folder);
-  return folder;
 }

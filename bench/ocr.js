@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join } from "node:path";
 import { scratchFolder } from "../tests/js/support/helpers.js";
 import { SHARED } from "./install.js";
-import { absence, median } from "./race.js";
+import { absence } from "./race.js";
 import { OCR_ENGINES } from "./tools.js";
 
 const SCANS = join(SHARED, "scans");
@@ -35,7 +35,10 @@ export async function ocr(options) {
     console.error(`  ${file}`);
     const picture = pictureOf(join(SCANS, file));
     for (const { engine, folder, samples } of runs) {
-      const { output, failure, ...sample } = await engine.run(picture, undefined, language);
+      const { output, failure, ...sample } = await engine.run(picture, {
+        language,
+        keep: true,
+      });
       if (failure) throw new Error(`${engine.name} ${failure} on ${file}. ${sample.reason ?? ""}`);
       const text = join(folder, SCANS, file);
       mkdirSync(dirname(text), { recursive: true });
@@ -46,8 +49,7 @@ export async function ocr(options) {
   return runs.map(({ engine, folder, samples }) => ({
     name: engine.name,
     ...score(folder),
-    seconds: median(samples.map(({ seconds }) => seconds)),
-    ratio: median(samples.map(({ seconds }, page) => seconds / runs[0].samples[page].seconds)),
+    seconds: samples.map(({ seconds }) => seconds),
     memory: Math.max(...samples.map(({ memory }) => memory)),
   }));
 }

@@ -5,9 +5,11 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SHARED, WORK } from "./install.js";
 import { absence, takes } from "./race.js";
-import { CLI, NATIVE_PEERS } from "./tools.js";
+import { CLI, PEERS } from "./tools.js";
 
 const SETS = ["corpus", "tables"].map((name) => join(SHARED, name));
+/** As long as the scorers give Satchel, in seconds. */
+const LIMIT = 30;
 
 function scores(command) {
   const [corpus, tables] = SETS.map((set) => {
@@ -28,11 +30,11 @@ function scoredFiles(set) {
 }
 
 /** Converts in one process, since loading a peer for each file would take far longer. */
-async function replayCommand(peer, { limit }) {
+async function replayCommand(peer) {
   const saved = join(WORK, "markdown", `${peer.name}-${peer.version}`);
   for (const path of SETS.flatMap(scoredFiles)) {
     if (!takes(peer, path) || existsSync(saved + path)) continue;
-    const { failure, output } = await peer.run(path, limit);
+    const { failure, output } = await peer.run(path, { limit: LIMIT, keep: true });
     if (failure) continue;
     mkdirSync(dirname(saved + path), { recursive: true });
     writeFileSync(saved + path, output);
@@ -43,9 +45,9 @@ async function replayCommand(peer, { limit }) {
 export async function quality(options) {
   if (!SETS.every(existsSync)) return;
   const results = { Satchel: scores([CLI, "convert", "{}"]) };
-  for (const peer of NATIVE_PEERS) {
+  for (const peer of PEERS) {
     const failure = absence(peer, options);
-    results[peer.name] = failure ? { failure } : scores(await replayCommand(peer, options));
+    results[peer.name] = failure ? { failure } : scores(await replayCommand(peer));
   }
   return results;
 }

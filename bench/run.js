@@ -5,20 +5,21 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { ROOT, WORK } from "./install.js";
-import { blocks, fileTable, writePage } from "./report.js";
+import { blocks, machine, writePage } from "./report.js";
 import { SECTIONS, USUAL } from "./sections.js";
+import { everyTime } from "./tables.js";
 import { CLI, PEERS, stopWorkers } from "./tools.js";
 
 const USAGE = `cargo xtask bench [FOLDER] [OPTIONS]
 
   FOLDER           Everyday files, such as ../shared/corpus
-  --large FOLDER   Large files; otherwise ../shared/big/generate.py makes them
-  --only LIST      Of ${Object.keys(SECTIONS).join(",")}; the last four run only when named
+  --large FOLDER   Large files of your own, in place of the generated ones
+  --only LIST      Of ${Object.keys(SECTIONS).join(",")}; those after size run only when named
   --without LIST   Of ${PEERS.map(({ name }) => name).join(",")}
-  --rounds N       Runs of each tool on a large file (3)
-  --limit SECONDS  CPU time that a peer may take for a file (15)
+  --rounds N       Runs of each tool on a file; a slow peer gets fewer (5)
+  --limit SECONDS  CPU time that a peer may take for a file (5)
   --write          Put each section's latest results into docs/benchmarks.md`;
-const LATEST = join(WORK, "results.json");
+const LATEST = join(WORK, "latest.json");
 
 function readOptions() {
   const text = (value) => ({ type: "string", default: value });
@@ -28,8 +29,8 @@ function readOptions() {
       large: { type: "string" },
       only: text(Object.keys(USUAL).join()),
       without: text(""),
-      rounds: text("3"),
-      limit: text("15"),
+      rounds: text("5"),
+      limit: text("5"),
       write: { type: "boolean" },
     },
   });
@@ -44,7 +45,7 @@ function readOptions() {
   ];
   if (wrong.length > 0) throw new Error(`There is no ${wrong.join(" and no ")}.`);
   if (!(rounds > 0 && limit > 0)) throw new Error("--rounds and --limit take a number above 0.");
-  return { folder, large, only, without, rounds, limit, enough: limit / 2, write: values.write };
+  return { folder, large, only, without, rounds, limit, enough: limit / 4, write: values.write };
 }
 
 const latest = () => (existsSync(LATEST) ? JSON.parse(readFileSync(LATEST, "utf8")) : {});
@@ -53,18 +54,25 @@ async function measure(options) {
   // Fills the cache of compiled code.
   execFileSync(CLI, ["convert", join(ROOT, "samples/report.pdf")]);
   mkdirSync(WORK, { recursive: true });
-  const results = {};
+  const records = {};
   for (const name of options.only) {
     console.error(`Measuring: ${name}`);
+    const start = performance.now();
+    let result;
     try {
-      results[name] = await SECTIONS[name](options);
+      result = await SECTIONS[name](options);
     } finally {
       stopWorkers();
     }
-    if (!results[name]) console.error("  Skipped: its files are missing.");
-    else writeFileSync(LATEST, JSON.stringify({ ...latest(), [name]: results[name] }, null, 2));
+    if (!result) {
+      console.error("  Skipped: its files are missing.");
+      continue;
+    }
+    console.error(`  Done in ${Math.round((performance.now() - start) / 1000)} s.`);
+    records[name] = { machine: machine(), result };
+    writeFileSync(LATEST, JSON.stringify({ ...latest(), [name]: records[name] }));
   }
-  return results;
+  return records;
 }
 
 let options;
@@ -74,7 +82,7 @@ try {
   console.error(`${error.message}\n\n${USAGE}`);
   process.exit(2);
 }
-const results = await measure(options);
-if (results.folder) console.log(`${fileTable(results.folder, options.limit)}\n`);
-console.log(Object.values(blocks(results, options.limit)).join("\n\n"));
-if (options.write) writePage(latest(), options.limit);
+const records = await measure(options);
+if (records.folder) console.log(`${everyTime(records.folder.result)}\n`);
+console.log(Object.values(blocks(records)).join("\n\n"));
+if (options.write) writePage(latest());

@@ -10,8 +10,8 @@ import { pdf } from "../tests/js/support/fixtures.js";
 import { inParallel, listen, until } from "../tests/js/support/helpers.js";
 import { HOSTS, startHost } from "../tests/servers/support/hosts.js";
 import { startServices } from "../tests/servers/support/services.js";
-import { rounded, table } from "./figures.js";
-import { median } from "./race.js";
+import { rounded, spread, table } from "./figures.js";
+import { median } from "./statistics.js";
 
 const ROUNDS = 5;
 const UPLOADS = 100;
@@ -91,10 +91,7 @@ try {
         each.runs[index].push(await measure({ ...each, delayMs }));
     }
   }
-  const rate = (runs) => {
-    const rates = runs.map((run) => run.rate);
-    return `${rounded(median(rates))} (${rounded(Math.min(...rates))} to ${rounded(Math.max(...rates))})`;
-  };
+  const rate = (runs) => spread(runs.map((run) => run.rate));
   const count = (runs, store) => rounded(median(runs.flat().map((run) => run[store])));
   const rates = DELAYS_MS.map(
     (delayMs) => `Uploads a second, S3 ${delayMs ? `${delayMs} ms away` : "at hand"}`,

@@ -5,7 +5,8 @@
 
 import { Client, expect } from "../tests/conformance/support/client.js";
 import { Server } from "../tests/serve/support/server.js";
-import { median } from "./race.js";
+import { spread, times as timesText } from "./figures.js";
+import { median, ratios } from "./statistics.js";
 
 const SIZES = [10, 10_000];
 const ROUNDS = 200;
@@ -51,10 +52,11 @@ try {
   console.log(`| Call | ${SIZES.map((size) => `${size} uploads, ms`).join(" | ")} | Ratio |`);
   console.log("|---|--:|--:|--:|");
   for (const name of Object.keys(CALLS)) {
-    const [small, large] = sides.map(({ times }) => median(times[name]));
-    const cells = [small, large, large / small].map((figure) => figure.toFixed(2));
+    const [small, large] = sides.map(({ times }) => times[name]);
+    const growth = ratios(large, small);
+    const cells = [spread(small), spread(large), spread(growth, timesText)];
     console.log(`| ${name} | ${cells.join(" | ")} |`);
-    if (large > 2 * small) process.exitCode = 1;
+    if (median(growth) > 2) process.exitCode = 1;
   }
 } finally {
   await Promise.all(servers.map((server) => server.dispose()));

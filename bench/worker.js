@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 const TICKS_A_SECOND = 100;
-const POLL_MS = 250;
+const POLL_MS = 100;
 
 /** The user and system time of a living process. */
 export function cpuSeconds(pid) {

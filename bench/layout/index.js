@@ -44,7 +44,7 @@ export async function layout(options) {
   };
   for (const peer of NATIVE_PEERS.filter(({ name }) => ["pymupdf4llm", "anydoc"].includes(name))) {
     if (absence(peer, options)) continue;
-    const convert = async (path) => (await peer.run(path, options.limit)).output ?? "";
+    const convert = async (path) => (await peer.run(path, { keep: true })).output ?? "";
     results[peer.name] = means(await scoresOf(watched, convert));
   }
   return results;

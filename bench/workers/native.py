@@ -39,26 +39,36 @@ def rapidocr():
 
 
 LOADERS = (markitdown, pymupdf4llm, anydoc, rapidocr)
-LIBRARIES = {load.__name__: functools.cache(load) for load in LOADERS}
+LIBRARIES = {loader.__name__: functools.cache(loader) for loader in LOADERS}
 
 
-def call(library, path):
-    """Loading the library is not counted."""
+def load(library):
+    LIBRARIES[library]()
+    return {}
+
+
+def call(library, path, keep=False, batch=0):
+    """The mean of as many calls as fill `batch` seconds. Loading the library is not counted."""
     convert = LIBRARIES[library]()
-    started = time.process_time()
-    output = convert(path)
-    seconds = time.process_time() - started
+    started, calls = time.process_time(), 0
+    while not calls or time.process_time() - started < batch:
+        output = convert(path)
+        calls += 1
+    seconds = (time.process_time() - started) / calls
     with open("/proc/self/status") as status:
         peak = next(line for line in status if line.startswith("VmHWM"))
-    return {"output": output, "seconds": seconds, "memory": int(peak.split()[1]) * 1024}
+    memory = int(peak.split()[1]) * 1024
+    return {"output": output if keep else None, "seconds": seconds, "memory": memory}
 
 
-def run(command, limit=None):
+def run(command, keep=False, limit=None):
     """Starting the program is counted. It is here because Node cannot ask what a child used."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+    # What this process has held would count as the next child's memory.
+    sink = subprocess.PIPE if keep else subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=sink) as child:
         if limit:
             resource.prlimit(child.pid, resource.RLIMIT_CPU, (limit, limit))
-        output = child.stdout.read().decode(errors="replace")
+        output = child.stdout.read().decode(errors="replace") if keep else None
         _, status, used = os.wait4(child.pid, 0)
     seconds = used.ru_utime + used.ru_stime
     if status:
@@ -66,11 +76,13 @@ def run(command, limit=None):
     return {"output": output, "seconds": seconds, "memory": used.ru_maxrss * 1024}
 
 
+JOBS = {"load": load, "convert": call, "run": run}
+
 with open(3, "w", buffering=1) as answers:
     for line in sys.stdin:
         job = json.loads(line)
         try:
-            answer = run(**job) if "command" in job else call(**job)
+            answer = JOBS[job.pop("name")](**job)
         except Exception as error:
             answer = {"failure": "fails", "reason": str(error)}
         print(json.dumps(answer), file=answers)
