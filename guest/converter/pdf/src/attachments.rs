@@ -19,8 +19,7 @@ pub fn write(
     if is_whole {
         let tree = document.dict(&document.dict(&catalog, "Names"), "EmbeddedFiles");
         // One more than is allowed, so that the draft tells of the limit.
-        let most = usize::try_from(document.limits.convert.max_members).unwrap_or(usize::MAX);
-        listed = document.tree_values(&tree, most.saturating_add(1));
+        listed = document.tree_values(&tree, most_entries(document).saturating_add(1));
         listed.extend_from_slice(document.get(&catalog, "AF").array());
     }
     let mut seen: BTreeSet<Id> = BTreeSet::new();
@@ -40,4 +39,9 @@ pub fn write(
         }
     }
     document.check()
+}
+
+/// Entries can repeat a file, so a small `maxMembers` must not cut their list short unnoticed.
+pub fn most_entries(document: &Document) -> usize {
+    usize::try_from(document.limits.convert.max_members).unwrap_or(usize::MAX).max(5_000)
 }

@@ -141,7 +141,7 @@ impl Converter<'_> {
         } else {
             gaps.text(document, entry, sheet, page_start, draft)?;
         }
-        if pinned.len() as u64 <= document.limits.convert.max_members {
+        if pinned.len() <= attachments::most_entries(document) {
             pinned.append(&mut sheet.attachments);
         }
         gaps.damage(sheet, draft)?;
