@@ -26,6 +26,7 @@ pub struct Builder {
     settings: Options,
     max_memory: Option<u64>,
     concurrency: Option<NonZero<usize>>,
+    threads: Option<NonZero<usize>>,
     files: Option<Files>,
 }
 
@@ -82,6 +83,12 @@ impl Builder {
         Self { concurrency: Some(runs), ..self }
     }
 
+    /// How many members of one archive or mail are converted at once: unless set, one for each
+    /// core. They share the [memory](Self::max_memory), and each needs 16 MiB of it.
+    pub fn threads(self, threads: NonZero<usize>) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
     /// Runs this in place of the embedded `files` component: `satchel.wasm`, say, or a
     /// composition of your own. Preprocessors inside it have no deadline but their work budget.
     pub fn component(self, wasm: &[u8]) -> Result<Self> {
@@ -91,12 +98,15 @@ impl Builder {
     /// Loads the components. That takes some seconds the first time on a machine; the compiled
     /// code is then cached in `SATCHEL_CACHE_DIR`, or in the user's cache folder.
     pub fn build(self) -> Result<Satchel> {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        // In a composition, a plugin may stand between the pipeline and the built-ins.
+        let threads =
+            if self.files.is_some() { 0 } else { self.threads.map_or_else(cores, NonZero::get) };
         let files = match self.files {
             Some(files) => files,
             // The converter too, so that compiling it does not count against a file's deadline.
             None => Converter::built_in().and_then(|_| Files::built_in())?,
         };
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         let concurrency = self
             .concurrency
             .map_or_else(|| cores().clamp(2, MAX_DEFAULT_CONCURRENCY), NonZero::get);
@@ -119,6 +129,7 @@ impl Builder {
             fonts: self.fonts,
             settings,
             max_memory: self.max_memory.unwrap_or(DEFAULT_MAX_MEMORY),
+            threads,
             runs: Runs::new(concurrency),
             alarm: Alarm::default(),
         };

@@ -1,5 +1,6 @@
 //! The `converter` component: bindings over `satchel-formats`.
 
+mod batch;
 mod cells;
 mod pages;
 mod prepare;

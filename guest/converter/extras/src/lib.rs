@@ -2,9 +2,9 @@
 
 use satchel_bindings::types::{Error, Outcome, Properties};
 use satchel_bindings::workspace::{Folder, Sink};
-use satchel_bindings::{lent_sink, upload_source::Source, watched_budget};
+use satchel_bindings::{lent_folder, lent_sink, upload_source::Source, watched_budget};
 use satchel_fuel::with_fuel;
-use satchel_io::Context;
+use satchel_io::{Context, gather};
 use wit::exports::satchel::files::extra_formats::Guest;
 
 #[allow(clippy::too_many_arguments, reason = "generated code")]
@@ -28,8 +28,12 @@ impl Guest for Extras {
     ) -> Result<Outcome, Error> {
         let context = Context::from_properties(&context)?;
         let (limits, budget) = (&context.options.limits, watched_budget(&context.options.limits));
-        let read = || satchel_extra_formats::process(source, &mime_type, &context, folder, &budget);
-        Ok(with_fuel(limits.convert.max_work, TOO_MUCH_WORK, read)?.into())
+        let read = || {
+            gather(lent_folder(folder), &context, 0, |folder| {
+                satchel_extra_formats::process(source, &mime_type, &context, folder, &budget)
+            })
+        };
+        Ok(with_fuel(limits.convert.max_work, TOO_MUCH_WORK, read)?.0.into())
     }
 
     fn store_cells(

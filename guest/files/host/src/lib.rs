@@ -4,7 +4,7 @@
 pub mod digest;
 
 use satchel_io::{
-    Context, Folder, Outcome, Properties, QueryAnswer, QueryTable, Result, Sink, Source,
+    Context, File, Folder, Outcome, Properties, QueryAnswer, QueryTable, Result, Sink, Source,
 };
 use satchel_io::{Drawing, ImageInfo, ImageTarget, PdfInfo, PlannedPage, Warning};
 use std::any::Any;
@@ -18,6 +18,7 @@ pub struct Host<'a> {
     pub control: &'a dyn Control,
     pub monitor: &'a dyn Monitor,
     pub preprocessors: &'a dyn Preprocessors,
+    pub batch: &'a dyn Batch,
     pub prepare: &'a dyn Prepare,
     pub workbench: &'a dyn Workbench,
 }
@@ -176,6 +177,30 @@ pub trait Preprocessors {
     ) -> Option<Result<Outcome>> {
         None
     }
+}
+
+pub enum Input {
+    Bytes(Vec<u8>),
+    Stored(Box<dyn Source>),
+}
+
+pub struct BatchJob {
+    pub input: Input,
+    pub mime_type: String,
+    pub context: Context,
+    pub folder: Box<dyn Folder>,
+}
+
+/// A file's size, and its bytes unless they are more than was asked for.
+pub type Found = Result<(u64, Vec<u8>)>;
+/// A job's outcome, and the files that it has not written. None if it failed.
+pub type Answer = Option<(Outcome, Vec<File>)>;
+
+pub trait Batch {
+    fn read_files(&self, folder: &dyn Folder, wanted: &[(String, u32)]) -> Result<Vec<Found>>;
+    fn write_files(&self, folder: &dyn Folder, files: &[File]) -> Result<()>;
+    fn width(&self, preprocessor: usize) -> usize;
+    fn process_all(&self, jobs: Vec<BatchJob>, room: usize) -> Result<Vec<Answer>>;
 }
 
 /// Mirrors `prepare`, `pages` and `render` in `wit/`, which states their contracts.

@@ -1,15 +1,39 @@
 //! Holds a preprocessor's answer to its contract. Any preprocessor may have been misled by a file.
 
+use satchel_host::Batch;
 use satchel_io::{Artifact, Code, Error, Folder, Outcome, Result, names};
+use std::collections::BTreeMap;
 
 /// Of a description or a warning.
 const MAX_REMARK_BYTES: usize = 1000;
 const MAX_PATH_BYTES: usize = 3000;
+/// Up to so many files are opened in turn.
+const FEW_FILES: usize = 4;
+/// So many are asked for in one call.
+const MANY_FILES: usize = 1000;
+
+/// Of files, by path.
+pub type Sizes = BTreeMap<String, u64>;
 
 /// Refuses paths that leave the folder and insertions that fit no content, and corrects sizes.
-pub fn check(outcome: &mut Outcome, folder: &dyn Folder, reserved: &[&str]) -> Result<()> {
+/// `known` has the files that the pipeline wrote itself.
+pub fn check(
+    batch: &dyn Batch,
+    outcome: &mut Outcome,
+    folder: &dyn Folder,
+    reserved: &[&str],
+    mut known: Sizes,
+) -> Result<()> {
+    let paths = outcome.artifacts.iter().map(|artifact| &artifact.path);
+    let unknown =
+        paths.filter(|path| !known.contains_key(*path) && names::check_path(path).is_ok());
+    let unknown: Vec<_> = unknown.map(|path| (path.clone(), 0)).collect();
+    for wanted in unknown.chunks(MANY_FILES).filter(|wanted| wanted.len() > FEW_FILES) {
+        let found = wanted.iter().zip(batch.read_files(folder, wanted)?);
+        known.extend(found.filter_map(|((path, _), found)| Some((path.clone(), found.ok()?.0))));
+    }
     for artifact in &mut outcome.artifacts {
-        check_artifact(artifact, folder, reserved)?;
+        check_artifact(artifact, folder, reserved, &known)?;
     }
     for warning in std::mem::take(&mut outcome.warnings) {
         outcome.warn(&warning.code, remark(&warning.message));
@@ -24,15 +48,20 @@ pub fn remark(text: &str) -> String {
     if start.len() < text.len() { line + "…" } else { line }
 }
 
-fn check_artifact(artifact: &mut Artifact, folder: &dyn Folder, reserved: &[&str]) -> Result<()> {
+fn check_artifact(
+    artifact: &mut Artifact,
+    folder: &dyn Folder,
+    reserved: &[&str],
+    known: &Sizes,
+) -> Result<()> {
     let path = &artifact.path;
     names::check_path(path)?;
     if path.len() > MAX_PATH_BYTES || reserved.iter().any(|name| name.eq_ignore_ascii_case(path)) {
         return Err(Error::forbidden(format!("An artifact cannot be called {:?}.", remark(path))));
     }
     // Opening is what shows a symbolic link that leads out of the folder.
-    match folder.open(path) {
-        Ok(file) => artifact.size = file.size(),
+    match known.get(path).map_or_else(|| folder.open(path).map(|file| file.size()), |it| Ok(*it)) {
+        Ok(size) => artifact.size = size,
         Err(error) if error.code != Code::NotFound => return Err(error),
         Err(_) if artifact.blob_ref.is_some() => {}
         Err(_) => return Err(broken(&format!("lists {path:?}, which it did not write"))),

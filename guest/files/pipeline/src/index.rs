@@ -1,8 +1,11 @@
 //! The index of a converted file, whoever converted it.
 
+use crate::ahead::MAX_FILES;
 use satchel_document::index::{Kind, title};
+use satchel_host::{Batch, Found};
+use satchel_io::memory::MemorySource;
 use satchel_io::names::{INDEX, index_beside};
-use satchel_io::{Code, Folder, Result, Source};
+use satchel_io::{Code, Folder, Result, SMALL_FILE_BYTES, Source, TRANSFER_BYTES};
 use satchel_markdown::{Reader, Syntax, plain_text};
 
 /// Markdown in a folder, and the index beside it if there is one.
@@ -14,6 +17,44 @@ pub struct Indexed {
 impl Indexed {
     pub fn open(folder: &dyn Folder, path: &str) -> Result<Self> {
         Ok(Self { text: folder.open(path)?, index: open_index(folder, &index_beside(path))? })
+    }
+
+    /// The first of `texts`, which are paths and sizes: as many as one call fetches, or else one.
+    pub(crate) fn open_next(
+        batch: &dyn Batch,
+        folder: &dyn Folder,
+        texts: &[(&str, u64)],
+    ) -> Result<Vec<Self>> {
+        let (mut wanted, mut bytes) = (Vec::new(), 0);
+        for &(path, size) in
+            texts.iter().take(MAX_FILES).take_while(|(_, size)| *size <= SMALL_FILE_BYTES as u64)
+        {
+            // Hardly an index is longer than this.
+            let (size, index_size) = (size as u32, size as u32 + 1024);
+            bytes += (size + index_size) as usize;
+            if bytes > TRANSFER_BYTES {
+                break;
+            }
+            wanted.extend([(path.into(), size), (index_beside(path), index_size)]);
+        }
+        if wanted.len() <= 2 {
+            return texts.iter().take(1).map(|(path, _)| Self::open(folder, path)).collect();
+        }
+        let whole = |found: Found| {
+            let (_, bytes) = found.ok().filter(|(size, bytes)| *size == bytes.len() as u64)?;
+            Some(Box::new(MemorySource::new(bytes)) as Box<dyn Source>)
+        };
+        let mut found = batch.read_files(folder, &wanted)?.into_iter();
+        let mut fetched = || {
+            let (text, index) = (found.next()?, found.next()?);
+            let index = match index {
+                Err(error) if error.code == Code::NotFound => None,
+                index => Some(whole(index)?),
+            };
+            Some(Self { text: whole(text)?, index })
+        };
+        let open = |(path, _): &(&str, u64)| fetched().map_or_else(|| Self::open(folder, path), Ok);
+        texts[..wanted.len() / 2].iter().map(open).collect()
     }
 
     pub fn reader(&self) -> Result<Reader<'_>> {

@@ -6,6 +6,7 @@ use crate::index::Indexed;
 use crate::joined::{Copier, Joined};
 use crate::links::{Relinker, link_to};
 use satchel_document::index::{IndexWriter, title};
+use satchel_host::Batch;
 use satchel_io::names::{CONTENT, INDEX};
 use satchel_io::{Artifact, Folder, Limits, Outcome, Result, copy, role};
 use satchel_markdown::escape;
@@ -39,6 +40,7 @@ pub enum Verdict {
 const MAX_QUOTED_SHEET_BYTES: u64 = 8 << 10;
 
 pub struct Join<'a> {
+    pub batch: &'a dyn Batch,
     pub folder: &'a dyn Folder,
     /// By index in the outcome's artifacts.
     pub children: &'a BTreeMap<usize, Child>,
@@ -159,14 +161,25 @@ impl Join<'_> {
 
     fn append_members(&self, out: &mut Joined, outcome: &Outcome) -> Result<()> {
         let links = Relinker::new(&outcome.artifacts);
+        let sizes: BTreeMap<_, _> =
+            outcome.with_role(role::MEMBER_CONTENT).map(|it| (&it.path, it.size)).collect();
+        let (mut labels, mut texts) = (Vec::new(), Vec::new());
         for (&index, child) in self.children {
             if let (role::MEMBER, Verdict::Text { path, .. }) =
                 (&*outcome.artifacts[index].role, &child.verdict)
             {
-                out.member_heading(&format!("## {}\n", escape(&child.label)), title(&child.label))?;
-                let member = Indexed::open(self.folder, path)?;
+                labels.push(&child.label);
+                texts.push((&**path, sizes.get(path).copied().unwrap_or(u64::MAX)));
+            }
+        }
+        let mut done = 0;
+        while done < texts.len() {
+            for member in Indexed::open_next(self.batch, self.folder, &texts[done..])? {
+                let (label, (path, _)) = (labels[done], texts[done]);
+                out.member_heading(&format!("## {}\n", escape(label)), title(label))?;
                 Copier::new(&member.reader()?)
                     .copy_to(u64::MAX, out, |text| links.relink(text, path))?;
+                done += 1;
             }
         }
         Ok(())

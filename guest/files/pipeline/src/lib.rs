@@ -1,5 +1,6 @@
 //! Offers a file to the preprocessors, then each of its artifacts in turn, under one budget.
 
+mod ahead;
 mod allowance;
 mod check;
 mod failure;
@@ -19,7 +20,7 @@ pub use index::{Indexed, open_index};
 pub use join::Child;
 pub use offer::accepts;
 use satchel_host::Host;
-use satchel_io::{Context, Folder, Options, Outcome, Result, Source, names, property};
+use satchel_io::{Code, Context, Error, Folder, Options, Outcome, Result, Source, names, property};
 pub use slice::{Checkpoint, Frame, Slice, Tally};
 
 /// The folder that holds, under each artifact's path, what was made of that artifact.
@@ -50,6 +51,20 @@ pub fn convert(
         walk::Walk::new(&job, None).upload(source, &mime_type, folder)
     });
     Conversion { mime_type, outcome }
+}
+
+/// Whether an error ends the run, and not only the artifact that met it.
+fn is_fatal(error: &Error) -> bool {
+    matches!(error.code, Code::Cancelled | Code::Storage)
+}
+
+fn unless_fatal<T>(result: Result<T>) -> Result<Option<T>> {
+    result.map(Some).or_else(|error| if is_fatal(&error) { Err(error) } else { Ok(None) })
+}
+
+/// Makes way for another try, which will show it if the store refuses the path.
+fn clear(folder: &dyn Folder, path: &str) -> Result<()> {
+    unless_fatal(folder.remove(path)).map(drop)
 }
 
 /// What outlasts a run of an upload.

@@ -1,9 +1,10 @@
 //! Finds a file's preprocessor and gets its answer.
 
-use crate::check::check;
-use crate::{Job, index};
-use satchel_host::{Description, Preprocessor, Preprocessors, digest};
+use crate::check::{Sizes, check};
+use crate::{Job, clear, index, is_fatal};
+use satchel_host::{Description, Host, Preprocessor, digest};
 use satchel_io::names::{CONTENT, INDEX};
+use satchel_io::pack::{PACK, unpack};
 use satchel_io::{Artifact, Context, Folder, OCR_NAME, Outcome, Result, Source, flag, role};
 
 /// The converter's name. Its answers cost nothing but time, and are not kept.
@@ -22,6 +23,8 @@ pub fn accepts(pattern: &str, mime_type: &str) -> bool {
 pub struct Candidate {
     description: Description,
     preprocessor: Box<dyn Preprocessor>,
+    /// How many files of a batch it converts at a time; 0 if it takes no batch.
+    pub width: usize,
 }
 
 /// A file on its way to a preprocessor.
@@ -44,12 +47,13 @@ impl Offer<'_> {
 }
 
 impl Candidate {
-    pub fn all(preprocessors: &dyn Preprocessors) -> Vec<Self> {
-        let describe = |preprocessor: Box<dyn Preprocessor>| Self {
-            description: preprocessor.describe(),
-            preprocessor,
+    pub fn all(host: Host) -> Vec<Self> {
+        let describe = |(index, preprocessor): (usize, Box<dyn Preprocessor>)| {
+            let description = preprocessor.describe();
+            let width = if description.name == BUILTINS { host.batch.width(index) } else { 0 };
+            Self { description, preprocessor, width }
         };
-        preprocessors.list().into_iter().map(describe).collect()
+        host.preprocessors.list().into_iter().enumerate().map(describe).collect()
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -89,22 +93,26 @@ impl Candidate {
     }
 
     fn ask(&self, job: &Job, offer: &Offer, reserved: &[&str]) -> Result<Outcome> {
-        let Offer { source, mime_type, context, folder, .. } = *offer;
-        let mut answer = self.preprocessor.process(source, mime_type, context, folder)?;
-        if answer.has(flag::FOR_EXTRAS) {
-            answer.flags.retain(|it| it != flag::FOR_EXTRAS);
-            answer = job
-                .host
-                .preprocessors
-                .read_extra(source, mime_type, context, folder)
-                .unwrap_or(Ok(answer))?;
+        let Offer { context, folder, .. } = *offer;
+        let may_pack = self.width > 0 && !reserved.iter().any(|it| it.eq_ignore_ascii_case(PACK));
+        let mut answer = self.process(job, offer, &Context { may_pack, ..context.clone() })?;
+        let mut known = Sizes::new();
+        let written =
+            if may_pack { write_packed(job, &mut answer, folder, &mut known) } else { Ok(()) };
+        match written {
+            // The converter knows best what to make of a name that is refused, or of a full store.
+            Err(error) if !is_fatal(&error) => {
+                answer.with_role(role::MEMBER).try_for_each(|it| clear(folder, &it.path))?;
+                (answer, known) = (self.process(job, offer, context)?, Sizes::new());
+            }
+            written => written?,
         }
         let blob_refs: Vec<_> =
             answer.artifacts.iter().filter_map(|artifact| artifact.blob_ref.clone()).collect();
         if let Some(ledger) = job.ledger.filter(|_| !blob_refs.is_empty()) {
             ledger.hold(blob_refs)?;
         }
-        check(&mut answer, folder, reserved)?;
+        check(job.host.batch, &mut answer, folder, reserved, known)?;
         let is_local = |content: &&Artifact| content.path == CONTENT && content.blob_ref.is_none();
         if !self.is_builtin()
             && offer.may_index(&answer)
@@ -113,6 +121,16 @@ impl Candidate {
             index::renew(folder, CONTENT, context.role == role::UPLOAD)?;
         }
         Ok(answer)
+    }
+
+    fn process(&self, job: &Job, offer: &Offer, context: &Context) -> Result<Outcome> {
+        let Offer { source, mime_type, folder, .. } = *offer;
+        let mut answer = self.preprocessor.process(source, mime_type, context, folder)?;
+        if !answer.has(flag::FOR_EXTRAS) {
+            return Ok(answer);
+        }
+        answer.flags.retain(|it| it != flag::FOR_EXTRAS);
+        job.host.preprocessors.read_extra(source, mime_type, context, folder).unwrap_or(Ok(answer))
     }
 
     /// The same for the same bytes at the same place, put before the same preprocessor.
@@ -126,4 +144,39 @@ impl Candidate {
         let roles = &self.description.roles;
         roles.is_empty() || roles.iter().any(|taken| taken == role)
     }
+}
+
+/// Finishes and checks an answer from a batch, whose folder is `home` in `parent`.
+pub fn settle(
+    job: &Job,
+    answer: &mut Outcome,
+    parent: &dyn Folder,
+    home: &str,
+    mut known: Sizes,
+) -> Result<()> {
+    // Most have written nothing themselves, and then no folder is looked at.
+    let is_known =
+        !answer.has(flag::PACKED) && answer.artifacts.iter().all(|it| known.contains_key(&it.path));
+    let own = if is_known { None } else { Some(parent.folder(home)?) };
+    let folder = own.as_deref().unwrap_or(parent);
+    write_packed(job, answer, folder, &mut known)?;
+    check(job.host.batch, answer, folder, &[], known)
+}
+
+/// Moves members from the pack to their places.
+fn write_packed(
+    job: &Job,
+    answer: &mut Outcome,
+    folder: &dyn Folder,
+    known: &mut Sizes,
+) -> Result<()> {
+    if !answer.has(flag::PACKED) {
+        return Ok(());
+    }
+    answer.flags.retain(|it| it != flag::PACKED);
+    let written = unpack(&*folder.open(PACK)?, |files| {
+        known.extend(files.iter().map(|(path, bytes)| (path.clone(), bytes.len() as u64)));
+        job.host.batch.write_files(folder, &files)
+    });
+    folder.remove(PACK).and(written)
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 /// What the calls to the stores cost for each artifact, which no budget counts. Some hosts also
 /// allow only so many calls in one wake.
-const ARTIFACT_MS: u64 = 20;
+pub const ARTIFACT_MS: u64 = 20;
 /// The least that a host's preprocessor is taken to cost: a Worker's clock stands still while it
 /// computes.
 const FOREIGN_MS: u64 = 250;

@@ -1,11 +1,13 @@
 //! The descent from an upload through its members, scans and images.
 
+use crate::ahead::{Ahead, Early, MAX_FILES, Plan};
 use crate::check::remark;
 use crate::join::{Child, Join, Verdict, read_text};
 use crate::offer::{Candidate, Offer};
-use crate::slice::{Checkpoint, Frame, Tally, cost_ms};
-use crate::{CONVERTED, Job, scans};
+use crate::slice::{ARTIFACT_MS, Checkpoint, Frame, Tally, cost_ms};
+use crate::{CONVERTED, Job, is_fatal, scans, unless_fatal};
 use satchel_host::Progress;
+use satchel_io::memory::MemorySource;
 use satchel_io::{
     Artifact, Code, Context, Error, Folder, Limits, Outcome, Place, Result, Source, flag, role,
 };
@@ -13,6 +15,8 @@ use std::cell::{Cell, RefCell};
 
 /// What a slice is charged for drawing a page at the size for OCR.
 const DRAWING_MS: u64 = 500;
+/// The members in a slice's first batch. Batches grow from there, so that a pause wastes little.
+const FIRST_BATCH: u64 = 16;
 
 pub struct Walk<'a> {
     job: &'a Job<'a>,
@@ -47,7 +51,7 @@ impl<'a> Walk<'a> {
         let (tally, frames) = checkpoint.map(|it| (it.tally, it.frames)).unwrap_or_default();
         Self {
             job,
-            candidates: Candidate::all(job.host.preprocessors),
+            candidates: Candidate::all(job.host),
             tally: RefCell::new(tally),
             cost_ms: Cell::new(0),
             ocr_ms: Cell::new(0),
@@ -120,7 +124,20 @@ impl<'a> Walk<'a> {
     fn convert(&self, candidate: &Candidate, offer: &Offer, depth: u64) -> Result<Outcome> {
         let resumed = self.to_resume.borrow_mut().pop_if(|frame| frame.label == offer.label);
         let is_resumed = resumed.is_some();
-        let mut frame = resumed.map_or_else(|| self.ask(candidate, offer), Ok)?;
+        let frame = resumed.map_or_else(|| self.ask(candidate, offer), Ok)?;
+        // Another's list of members may repeat one, or leave it to the blob store.
+        self.descend(frame, is_resumed, candidate.width > 0, offer, depth)
+    }
+
+    /// Visits the artifacts of a converted file, and joins what comes of them.
+    fn descend(
+        &self,
+        mut frame: Frame,
+        is_resumed: bool,
+        may_batch: bool,
+        offer: &Offer,
+        depth: u64,
+    ) -> Result<Outcome> {
         // What comes of a picture is not offered again: a describer could get its own output.
         let is_container = matches!(offer.context.role.as_str(), role::UPLOAD | role::MEMBER);
         let wanted: Vec<usize> = (0..frame.own)
@@ -130,12 +147,19 @@ impl<'a> Walk<'a> {
         if !is_resumed {
             self.tally.borrow_mut().total += wanted.len() as u64;
         }
-        for index in wanted {
-            if self.is_slice_over() {
+        let mut ahead = Ahead::default();
+        for (turn, &index) in wanted.iter().enumerate() {
+            if self.is_slice_over() && !ahead.has_answer(index) {
+                ahead.discard(offer.folder)?;
                 self.paused.borrow_mut().push(frame);
                 return Err(self.pause());
             }
-            let mut child = self.visit(&mut frame.outcome, index, offer, depth + 1);
+            if may_batch && index >= ahead.end {
+                ahead = self.work_ahead(&frame.outcome, &wanted[turn..], offer, depth + 1)?;
+            }
+            let left = self.tally.borrow().used.left_of(self.limits());
+            let early = ahead.take(index, &left, offer.folder)?;
+            let mut child = self.visit(&mut frame.outcome, index, early, offer, depth + 1);
             if let Ok(Child { verdict: Verdict::Blank | Verdict::Unread, .. }) = child
                 && self.may_be_described(&frame.outcome.artifacts[index])
             {
@@ -143,9 +167,11 @@ impl<'a> Walk<'a> {
                 let home = home + &artifacts[index].path + "/";
                 artifacts[index].role = role::IMAGE.into();
                 artifacts.retain(|it| !it.path.starts_with(&home));
-                child = self.visit(&mut frame.outcome, index, offer, depth + 1);
+                child = self.visit(&mut frame.outcome, index, None, offer, depth + 1);
             }
             if self.is_pausing.get() {
+                // A fault here ends the run as any other does, and not as a pause.
+                ahead.discard(offer.folder).inspect_err(|_| self.call_pause_off())?;
                 self.paused.borrow_mut().push(frame);
                 return child.map(|_| Outcome::default());
             }
@@ -157,6 +183,7 @@ impl<'a> Walk<'a> {
         }
         let Frame { mut outcome, children, .. } = frame;
         Join {
+            batch: self.job.host.batch,
             folder: offer.folder,
             children: &children,
             inline_members: self.job.context.options.inline_members,
@@ -179,6 +206,35 @@ impl<'a> Walk<'a> {
         Ok(outcome)
     }
 
+    /// Converts a batch of the members that are `next`, if there are any to gain by it.
+    fn work_ahead(&self, of: &Outcome, next: &[usize], offer: &Offer, depth: u64) -> Result<Ahead> {
+        let converter = self.candidates.iter().find(|candidate| candidate.width > 0);
+        let may_start = next.len() > 1
+            && of.artifacts[next[0]].role == role::MEMBER
+            && depth <= self.limits().convert.max_nesting
+            && !self.job.has_leftovers
+            && self.to_resume.borrow().is_empty();
+        let Some(converter) = converter.filter(|_| may_start) else { return Ok(Ahead::default()) };
+        if self.halted()?.is_some() {
+            return Ok(Ahead::default());
+        }
+        let mut count = MAX_FILES as u64;
+        if self.job.ledger.is_some() {
+            let (spent, slice) = (self.cost_ms.get(), self.limits().uploads.slice_ms);
+            count = (spent / ARTIFACT_MS).clamp(FIRST_BATCH, count);
+            count = count.min(slice.saturating_sub(spent) / ARTIFACT_MS + 1);
+        }
+        Plan {
+            job: self.job,
+            folder: offer.folder,
+            width: converter.width,
+            next: next.iter().take(count as usize).map(|&at| (at, &of.artifacts[at])).collect(),
+            context_of: &|member| self.context_of(member, offer.context),
+            takes: &|mime_type| self.find(mime_type, role::MEMBER).is_some_and(|it| it.width > 0),
+        }
+        .run()
+    }
+
     fn ask(&self, candidate: &Candidate, offer: &Offer) -> Result<Frame> {
         if candidate.is_own_ocr() {
             return self
@@ -192,16 +248,21 @@ impl<'a> Walk<'a> {
         let start = control.now();
         let answer = candidate.answer(self.job, offer);
         let elapsed_ms = control.now().saturating_sub(start);
+        self.charge(answer.as_ref().ok(), candidate.is_builtin(), elapsed_ms);
+        Ok(Frame::new(offer.label, answer?))
+    }
+
+    /// Counts an answer, or a failure, against the budget and the slice.
+    fn charge(&self, answer: Option<&Outcome>, is_builtin: bool, elapsed_ms: u64) {
         let used = &mut self.tally.borrow_mut().used;
         let work_before = used.spent().work;
-        match &answer {
-            Ok(outcome) => used.charge(outcome),
-            Err(_) if candidate.is_builtin() => used.charge_failure(elapsed_ms),
-            Err(_) => {}
+        match answer {
+            Some(outcome) => used.charge(outcome),
+            None if is_builtin => used.charge_failure(elapsed_ms),
+            None => {}
         }
-        let cost = cost_ms(candidate.is_builtin(), used.spent().work - work_before, elapsed_ms);
+        let cost = cost_ms(is_builtin, used.spent().work - work_before, elapsed_ms);
         self.cost_ms.set(self.cost_ms.get().saturating_add(cost));
-        Ok(Frame::new(offer.label, answer?))
     }
 
     /// A long scan takes more than any budget for a file, so its pages are counted instead. One
@@ -222,6 +283,11 @@ impl<'a> Walk<'a> {
     fn pause(&self) -> Error {
         self.is_pausing.set(true);
         Error::cancelled("The slice is over.")
+    }
+
+    fn call_pause_off(&self) {
+        self.is_pausing.set(false);
+        self.paused.borrow_mut().clear();
     }
 
     fn deadline(&self) -> Option<u64> {
@@ -252,6 +318,7 @@ impl<'a> Walk<'a> {
         &self,
         parent: &mut Outcome,
         index: usize,
+        early: Option<Early>,
         offer: &Offer,
         depth: u64,
     ) -> Result<Child> {
@@ -263,19 +330,24 @@ impl<'a> Walk<'a> {
         let kind = artifact.role.clone();
         // What an earlier slice has begun is finished, as far as it has come.
         let is_begun = self.to_resume.borrow().last().is_some_and(|frame| frame.label == label);
-        let verdict = if let Some(halt) = self.halted()?.filter(|_| !is_begun) {
+        let halt = match early {
+            // What is converted is kept, even if the time has run out since.
+            Some(_) => unless_fatal(self.report()).map(|_| None)?,
+            None => self.halted()?.filter(|_| !is_begun),
+        };
+        let verdict = if let Some(halt) = halt {
             parent.raise(flag::TRUNCATED);
             Verdict::Failed((&halt).into())
         } else {
-            match self.convert_artifact(
-                artifact,
-                &Visit { parent: offer, label: &label, home: &home, place, depth },
-            ) {
+            let visit = Visit { parent: offer, label: &label, home: &home, place, depth };
+            let converted = match early {
+                Some(early) => self.convert_early(artifact, early, &visit).map(Some),
+                None => self.convert_artifact(artifact, &visit),
+            };
+            match converted {
                 Ok(Some(outcome)) => self.adopt(parent, index, outcome, offer, &label, &home)?,
                 Ok(None) => Verdict::Unread,
-                Err(error) if matches!(error.code, Code::Cancelled | Code::Storage) => {
-                    return Err(error);
-                }
+                Err(error) if is_fatal(&error) => return Err(error),
                 Err(error) => {
                     offer.folder.remove(&home)?;
                     parent.warn(&format!("{kind}-failed"), remark(&format!("{label}: {error}")));
@@ -308,10 +380,14 @@ impl<'a> Walk<'a> {
         Ok(halt.clone())
     }
 
+    fn report(&self) -> Result<()> {
+        let Tally { done, total, .. } = *self.tally.borrow();
+        self.job.host.monitor.report(&Progress { stage: "artifacts".into(), done, total })
+    }
+
     fn check_time(&self) -> Result<()> {
-        let (host, Tally { done, total, .. }) = (self.job.host, *self.tally.borrow());
-        host.monitor.report(&Progress { stage: "artifacts".into(), done, total })?;
-        if self.deadline().is_some_and(|deadline| host.control.now() >= deadline) {
+        self.report()?;
+        if self.deadline().is_some_and(|deadline| self.job.host.control.now() >= deadline) {
             return Err(Error::timeout("The time ran out (processingTimeoutMs)."));
         }
         Ok(())
@@ -323,6 +399,23 @@ impl<'a> Walk<'a> {
             true => self.convert_drawn(artifact, visit),
             false => self.convert_stored(artifact, visit),
         }
+    }
+
+    /// Goes on from the answer that a batch gave for a member.
+    fn convert_early(&self, member: &mut Artifact, early: Early, visit: &Visit) -> Result<Outcome> {
+        let Visit { parent, label, home, depth, .. } = *visit;
+        let Early { mime_type, outcome, .. } = early;
+        member.mime_type = mime_type;
+        let context = self.context_of(member, parent.context);
+        self.charge(Some(&outcome), true, 0);
+        if matches!(&outcome.artifacts[..], [only] if only.role == role::CONTENT) {
+            return Ok(outcome);
+        }
+        // Nobody is asked about it any more, so its bytes are not fetched again.
+        let (source, folder) = (&MemorySource::new([]), parent.folder.folder(home)?);
+        let mime_type = &member.mime_type;
+        let offer = Offer { source, mime_type, context: &context, folder: &*folder, label };
+        self.descend(Frame::new(label, outcome), false, true, &offer, depth)
     }
 
     fn convert_stored(&self, artifact: &mut Artifact, visit: &Visit) -> Result<Option<Outcome>> {

@@ -11,7 +11,9 @@ mod values;
 pub use budget::watched_budget;
 pub use generated::satchel::files::{monitor, types, upload_source, workspace};
 pub use last_words::report_panics;
-pub use storage::{host_folder, host_sink, host_source, into_host_source, lent_sink};
+pub use storage::{
+    host_folder, host_sink, host_source, into_host_folder, into_host_source, lent_folder, lent_sink,
+};
 
 mod generated {
     wit_bindgen::generate!({

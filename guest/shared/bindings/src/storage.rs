@@ -56,6 +56,12 @@ pub fn lent_sink(sink: &workspace::Sink) -> Box<dyn Sink> {
     Box::new(LentSink(ManuallyDrop::new(unsafe { workspace::Sink::from_handle(sink.handle()) })))
 }
 
+/// An export's borrowed folder, for what must own one. It ends with that call.
+pub fn lent_folder(folder: &workspace::Folder) -> ManuallyDrop<workspace::Folder> {
+    // SAFETY: as for a sink.
+    ManuallyDrop::new(unsafe { workspace::Folder::from_handle(folder.handle()) })
+}
+
 /// Every path is checked here, so that it makes no difference which ones a host would take.
 impl Folder for workspace::Folder {
     fn open(&self, path: &str) -> Result<Box<dyn Source>> {
@@ -102,6 +108,11 @@ pub fn into_host_source(source: Box<dyn Source>) -> Result<upload_source::Source
 /// The host's handle on a folder, to lend to an import.
 pub fn host_folder(folder: &dyn Folder) -> Result<&workspace::Folder> {
     (folder as &dyn Any).downcast_ref().ok_or_else(not_the_hosts)
+}
+
+/// The host's handle on a folder, to give to an import.
+pub fn into_host_folder(folder: Box<dyn Folder>) -> Result<workspace::Folder> {
+    (folder as Box<dyn Any>).downcast().map(|folder| *folder).map_err(|_| not_the_hosts())
 }
 
 /// The host's handle on a sink, to lend to an import.

@@ -17,6 +17,8 @@ pub struct Context {
     pub place: Option<Place>,
     /// Whether the preprocessor may answer with [`UNFINISHED`](crate::flag::UNFINISHED).
     pub may_pause: bool,
+    /// Whether it may answer with [`PACKED`](crate::flag::PACKED).
+    pub may_pack: bool,
     /// The name of the file that the artifact came out of.
     pub parent: Option<String>,
     /// Epoch milliseconds at which the host ends the call with `timeout`.
@@ -35,6 +37,7 @@ impl Context {
             page: None,
             place: None,
             may_pause: false,
+            may_pack: false,
             parent: None,
             deadline: None,
             options,
@@ -53,6 +56,7 @@ impl Context {
                 "page" => context.page = Some(parse(name, value)?),
                 "place" => context.place = Some(value.parse()?),
                 "mayPause" => context.may_pause = parse(name, value)?,
+                "mayPack" => context.may_pack = parse(name, value)?,
                 "parent" => context.parent = Some(value.clone()),
                 "deadline" => context.deadline = Some(parse(name, value)?),
                 _ => {}
@@ -71,6 +75,7 @@ impl Context {
             ("page", self.page.map(|page| page.to_string())),
             ("place", self.place.map(|place| place.to_string())),
             ("mayPause", self.may_pause.then(|| true.to_string())),
+            ("mayPack", self.may_pack.then(|| true.to_string())),
             ("parent", self.parent.clone()),
             ("deadline", self.deadline.map(|at| at.to_string())),
         ]);

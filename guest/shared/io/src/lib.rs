@@ -7,12 +7,14 @@ mod cache;
 mod context;
 mod editing;
 mod error;
+mod gather;
 pub mod limits;
 pub mod memory;
 mod meter;
 pub mod names;
 mod options;
 mod outcome;
+pub mod pack;
 mod pages;
 mod place;
 mod prepare;
@@ -27,6 +29,7 @@ pub use cache::{BlockCache, SourceReader};
 pub use context::Context;
 pub use editing::{BOOKMARKS_KEY, LABEL_KEY, PlannedPage};
 pub use error::{Code, Error, Result};
+pub use gather::gather;
 pub use limits::Limits;
 pub use meter::{Meter, Metered, piece_too_long};
 pub use options::{Chooser, HiddenText, Options, Properties, Revisions, property};
@@ -39,4 +42,7 @@ pub use prepare::{Drawing, ImageInfo, ImageTarget, PdfInfo};
 pub use query::{QueryAnswer, QueryTable};
 pub use region::Region;
 pub use size::{abridged, size_label};
-pub use storage::{Entry, Folder, Sink, SinkWriter, Source, TRANSFER_BYTES, copy, read_all};
+pub use storage::{
+    Entry, File, Folder, SMALL_FILE_BYTES, Sink, SinkWriter, Source, TRANSFER_BYTES, copy,
+    read_all, read_if_small,
+};

@@ -47,6 +47,8 @@ pub mod flag {
     pub const UNFINISHED: &str = "unfinished";
     /// Only for the pipeline: the `extras` component reads this type.
     pub const FOR_EXTRAS: &str = "forExtras";
+    /// Only for the pipeline: some members are still in the [pack](crate::pack).
+    pub const PACKED: &str = "packed";
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

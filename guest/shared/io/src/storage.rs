@@ -7,6 +7,12 @@ use std::{any::Any, io};
 /// holds little more.
 pub const TRANSFER_BYTES: usize = 1 << 20;
 
+/// Up to this size, files travel whole, and many in a call.
+pub const SMALL_FILE_BYTES: usize = TRANSFER_BYTES / 8;
+
+/// A path and its bytes.
+pub type File = (String, Vec<u8>);
+
 /// Bytes that are read by range. `Any` lets the bindings get the host's handle back.
 pub trait Source: Any {
     fn size(&self) -> u64;
@@ -83,6 +89,13 @@ pub fn read_all(source: &dyn Source, max_bytes: u64, what: &str) -> Result<Vec<u
         Ok(())
     })?;
     Ok(all)
+}
+
+/// A file's size, and its bytes unless they are more than `max_bytes`.
+pub fn read_if_small(folder: &dyn Folder, path: &str, max_bytes: u32) -> Result<(u64, Vec<u8>)> {
+    let file = folder.open(path)?;
+    let size = file.size();
+    Ok((size, if size <= max_bytes.into() { read_all(&*file, size, "file")? } else { Vec::new() }))
 }
 
 /// A buffered `io::Write` over a sink, for libraries that write in small pieces.

@@ -15,6 +15,12 @@ export interface Cost {
   peakMemoryBytes: number;
 }
 
+/** Anything thrown, as the WIT's `error`. */
+export function toGuestError(thrown: unknown, code: ErrorCode) {
+  const error = toSatchelError(thrown, code);
+  return { code: String(error.code), message: error.message, status: error.status ?? 0 };
+}
+
 /** One call into an instance: what its imports act for, and what must be undone when it ends. */
 export class Call {
   stop: Stop;
@@ -55,8 +61,7 @@ export class Call {
     this.cost.hostCalls++;
     totals.hostCalls++;
     const refuse = (thrown: unknown): never => {
-      const error = toSatchelError(thrown, code);
-      throw { code: String(error.code), message: error.message, status: error.status ?? 0 };
+      throw toGuestError(thrown, code);
     };
     try {
       const value = work();
@@ -82,7 +87,13 @@ export class Call {
   report(progress: Progress): Awaitable<void> {
     this.notify(progress);
     this.stop.check();
-    const isDue = ++this.#reports >= YIELD_REPORTS || Date.now() - this.#lastYield >= YIELD_MS;
+    this.#reports++;
+    return this.breathe();
+  }
+
+  /** Lets other work run, if that is due. */
+  breathe(): Awaitable<void> {
+    const isDue = this.#reports >= YIELD_REPORTS || Date.now() - this.#lastYield >= YIELD_MS;
     if (!this.suspends || !isDue) return;
     return this.stop.sleep(0).then(() => {
       this.#reports = 0;

@@ -13,6 +13,7 @@ type Process = wit.Preprocessor["process"];
 
 /** The converter's exports. A preprocessor of its own is known by its address. */
 export interface Converter {
+  batch: Root["batch"];
   cells: Root["cells"];
   pages: Root["pages"];
   prepare: Root["prepare"];

@@ -6,6 +6,7 @@ import { toNumber } from "../outcome.js";
 import { GuardedSink, Scope } from "../scope.js";
 import { checkSessionId } from "../stores/paths.js";
 import type { BlobStore, Journal, LogId, Owner } from "../stores/types.js";
+import { batch } from "./batch.js";
 import type { Call } from "./call.js";
 import { extraFormats } from "./extras.js";
 import type { FilesCall } from "./host.js";
@@ -26,6 +27,7 @@ export function imports(current: Current) {
     current().host.preprocessors.map((one) => new Preprocessor(current(), one));
   return {
     author: author(current),
+    batch: batch(current),
     blobStore: blobStore(current),
     cells: cells(current),
     control: control(current),

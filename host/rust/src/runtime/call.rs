@@ -5,7 +5,7 @@ use super::code::{self, Wasm};
 use super::preprocessors::Listed;
 use super::sandbox::Sandbox;
 use super::stores::BodyHandle;
-use super::wit::{author, render, sql, types};
+use super::wit::{author, batch, render, sql, types};
 use super::wit::{
     blob_store, body, cells, control, extra_formats, journal, pages, prepare, preprocessor,
 };
@@ -28,6 +28,8 @@ pub struct Services {
     pub fonts: Vec<UploadSource>,
     pub settings: Options,
     pub max_memory: u64,
+    /// For the members of one file. With 0, they are not converted in batches.
+    pub threads: usize,
     pub runs: Arc<Runs>,
     pub alarm: Alarm,
 }
@@ -82,6 +84,7 @@ impl Files {
         let mut linker = Linker::new(component.engine());
         let mut link = || {
             Sandbox::add_to_linker(&mut linker)?;
+            batch::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             blob_store::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             body::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;
             control::add_to_linker::<_, HasSelf<State>>(&mut linker, enter)?;

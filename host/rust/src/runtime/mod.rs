@@ -1,6 +1,7 @@
 //! The wasmtime side: compiled code, instances, and the imports that they are given.
 
 mod accelerator;
+mod batch;
 mod bindings;
 mod call;
 mod code;

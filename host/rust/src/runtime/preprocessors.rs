@@ -16,7 +16,7 @@ const FALLBACK_TIMEOUT_MS: u64 = 600_000;
 /// How soon a cancelled call notices, and a run that only waits gives up its seat.
 const POLL: Duration = Duration::from_millis(50);
 /// As much as a main thread has, which is what native libraries are tested on.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 impl State {
     pub(super) fn deadline(&self, properties: &Properties) -> u64 {

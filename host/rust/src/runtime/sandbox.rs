@@ -22,6 +22,8 @@ pub struct Sandbox {
     pub workspace: Option<Arc<dyn Workspace>>,
     /// Only `ocr` has it.
     pub accelerator: Option<Arc<Accelerator>>,
+    /// Whether any of its requests for memory was refused.
+    pub has_lacked_memory: bool,
     memory: u64,
     was_refused_memory: bool,
     last_words: Option<Error>,
@@ -43,6 +45,7 @@ impl Sandbox {
             deadline: None,
             workspace: None,
             accelerator: None,
+            has_lacked_memory: false,
             memory: 0,
             was_refused_memory: false,
             last_words: None,
@@ -116,6 +119,7 @@ impl ResourceLimiter for Sandbox {
     ) -> wasmtime::Result<bool> {
         let more = (to - from) as u64;
         self.was_refused_memory = !self.watch.reserve(more);
+        self.has_lacked_memory |= self.was_refused_memory;
         if !self.was_refused_memory {
             self.memory += more;
         }

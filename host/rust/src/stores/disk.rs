@@ -223,6 +223,11 @@ impl Folder for DiskFolder {
     fn subfolder(&self, path: &str) -> Result<Arc<dyn Folder>> {
         Ok(Arc::new(Self { prefix: self.on_disk(join(&self.prefix, path)?)?, ..self.clone() }))
     }
+
+    fn parallel_calls(&self) -> usize {
+        // Files that are synced together share the wait for the disk.
+        if self.root.is_durable { 16 } else { 2 }
+    }
 }
 
 impl Workspace for DiskFolder {

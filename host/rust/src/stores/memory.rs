@@ -80,6 +80,10 @@ impl Folder for MemoryFolder {
     fn subfolder(&self, path: &str) -> Result<Arc<dyn Folder>> {
         Ok(Arc::new(Self { prefix: join(&self.prefix, path)?, ..self.clone() }))
     }
+
+    fn parallel_calls(&self) -> usize {
+        1
+    }
 }
 
 impl Workspace for MemoryFolder {

@@ -72,6 +72,11 @@ pub trait Folder: Send + Sync {
         sink.write(bytes)?;
         sink.finish()
     }
+
+    /// How many small files are worth reading or writing at once, each on a thread.
+    fn parallel_calls(&self) -> usize {
+        8
+    }
 }
 
 /// The sessions' files. The agent may write here too: Satchel trusts nothing that it reads back.

@@ -1,5 +1,6 @@
 //! The imported interfaces, behind the traits that the rules are written against.
 
+mod batch;
 mod blob_store;
 mod control;
 mod journal;
@@ -24,6 +25,7 @@ pub fn host() -> Host<'static> {
         control: &Imports,
         monitor: &Imports,
         preprocessors: &Imports,
+        batch: &Imports,
         prepare: &Imports,
         workbench: &Imports,
     }

@@ -1,5 +1,6 @@
 //! A host in memory, in which any call can be made to fail.
 
+mod batch;
 mod blobs;
 mod faults;
 mod journal;
@@ -14,7 +15,7 @@ use satchel_host::{
     Progress, Run,
 };
 use satchel_io::{
-    Artifact, Context, Error, Folder, Outcome, Properties, Result, Source, names, role,
+    Artifact, Context, Error, Folder, Outcome, Properties, Result, Source, gather, names, role,
 };
 use std::cell::{Cell, RefCell};
 use std::{collections::BTreeMap, rc::Rc};
@@ -34,6 +35,10 @@ pub struct MemoryHost {
     pub clock: Rc<Cell<u64>>,
     /// The earliest time that `wake` was asked for.
     pub alarm: Cell<Option<u64>>,
+    /// What it answers for the preprocessor `builtins`; 0 turns batches off.
+    pub width: Cell<usize>,
+    /// The jobs of all batches so far.
+    pub batched: Cell<usize>,
     settings: RefCell<Properties>,
     preprocessors: RefCell<Vec<Scripted>>,
     runs: Runs,
@@ -51,6 +56,8 @@ impl Default for MemoryHost {
             prepare: Rc::new(prepare::SoundFiles),
             clock: Rc::new(Cell::new(1_800_000_000_000)),
             alarm: Cell::default(),
+            width: Cell::new(2),
+            batched: Cell::default(),
             settings: RefCell::default(),
             preprocessors: RefCell::default(),
             runs: Rc::default(),
@@ -68,6 +75,7 @@ impl MemoryHost {
             control: self,
             monitor: self,
             preprocessors: self,
+            batch: self,
             prepare: &*self.prepare,
             workbench: &prepare::SoundFiles,
         }
@@ -233,7 +241,11 @@ impl Preprocessor for Scripted {
         context: &Context,
         folder: &dyn Folder,
     ) -> Result<Outcome> {
-        self.faults.call(|| (self.process)(source, mime_type, context, folder))
+        let convert = |to: &dyn Folder| (self.process)(source, mime_type, context, to);
+        self.faults.call(|| match context.may_pack {
+            true => Ok(gather(folder.folder("")?, context, 0, convert)?.0),
+            false => convert(folder),
+        })
     }
 }
 

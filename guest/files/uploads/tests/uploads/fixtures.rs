@@ -106,7 +106,7 @@ pub fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
     format!("ARCHIVE{}", entries.collect::<String>()).into_bytes()
 }
 
-fn toy(source: &dyn Source, draft: &mut Draft) -> Result<()> {
+pub fn toy(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let text = String::from_utf8(read_all(source, u64::MAX, "file")?).unwrap();
     if let Some(members) = text.strip_prefix("ARCHIVE|") {
         return members.split('|').try_for_each(|member| {

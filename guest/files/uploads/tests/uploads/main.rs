@@ -1,6 +1,7 @@
 //! The rules of uploads, on a host in memory.
 
 mod attachment;
+mod batches;
 mod bounds;
 mod durability;
 mod erasing;

@@ -26,7 +26,7 @@ fn with_ocr(slice_ms: u64) -> MemoryHost {
 }
 
 /// All that a conversion gave.
-fn result(host: &MemoryHost, id: &str) -> impl PartialEq + std::fmt::Debug + use<> {
+pub fn result(host: &MemoryHost, id: &str) -> impl PartialEq + std::fmt::Debug + use<> {
     let upload = session(host, "s").get(id).unwrap();
     let folder = files(host, &upload);
     let paths = folder.paths().into_iter().filter(|path| path != "meta.json");

@@ -55,6 +55,10 @@ impl Folder for S3Folder {
     fn subfolder(&self, path: &str) -> Result<Arc<dyn Folder>> {
         Ok(Arc::new(Self { store: self.store.clone(), path: join(&self.path, path)? }))
     }
+
+    fn parallel_calls(&self) -> usize {
+        32
+    }
 }
 
 impl Workspace for S3Folder {
