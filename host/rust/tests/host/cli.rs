@@ -2,8 +2,8 @@
 
 use crate::support::{files_below, sample, zip};
 use serde_json::{Value, json};
-use std::io::Write;
 use std::process::{Command, Output, Stdio};
+use std::{fs, io::Write, path::Path};
 
 fn convert(arguments: &[&str], stdin: &[u8]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_satchel"));
@@ -107,4 +107,81 @@ fn a_wrong_call_exits_with_2() {
         assert_eq!(output.status.code(), Some(2), "{arguments:?}");
         assert!(output.stdout.is_empty() && !output.stderr.is_empty());
     }
+}
+
+/// Runs in `folder`.
+fn convert_in(folder: &Path, arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_satchel"));
+    command.arg("convert").args(arguments.split(' ')).current_dir(folder).output().unwrap()
+}
+
+fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// One field of each line of JSON.
+fn column(output: &Output, field: &str) -> Vec<String> {
+    let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    lines.map(|line| line.unwrap()[field].as_str().unwrap().replace('\\', "/")).collect()
+}
+
+#[test]
+fn several_files_come_in_their_order_and_a_bad_one_fails_alone() {
+    let long = "A long file.\n".repeat(100_000);
+    let folder = folder_of(&[("z.txt", &long), ("bad.txt", ""), ("`a`.txt", "Short.")]);
+    let output = convert_in(folder.path(), "z.txt bad.txt none `a`.txt --threads 4");
+    let expected = format!("# `z.txt`\n\n{long}\n# `` `a`.txt ``\n\nShort.\n\n");
+    assert!(output.stdout == expected.as_bytes());
+    let told = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        told.starts_with("satchel: corrupt: bad.txt: The file is empty.\nsatchel: not-found: none")
+    );
+    assert!(told.ends_with("2 of 4 files were not converted.\n"), "{told}");
+    assert_eq!(output.status.code(), Some(1));
+
+    let reports = convert_in(folder.path(), "z.txt bad.txt `a`.txt --json");
+    assert_eq!(column(&reports, "source"), ["z.txt", "bad.txt", "`a`.txt"]);
+    assert_eq!(column(&reports, "status"), ["ready", "failed", "ready"]);
+    assert_eq!(convert_in(folder.path(), "z.txt bad.txt --pages 0").status.code(), Some(2));
+}
+
+#[test]
+fn blocks_chunks_and_locations_name_their_file() {
+    let folder = folder_of(&[("a.txt", "One word."), ("b.txt", "Another word.")]);
+    for flag in ["--blocks", "--chunks", "--locate word"] {
+        let output = convert_in(folder.path(), &format!("b.txt a.txt {flag}"));
+        assert_eq!(column(&output, "source"), ["b.txt", "a.txt"]);
+        assert!(!printed(&convert_in(folder.path(), &format!("a.txt {flag}"))).contains("source"));
+    }
+}
+
+#[test]
+fn each_file_has_a_folder_of_its_own() {
+    let folder = folder_of(&[("x/a.txt", "X"), ("y/A.txt", "Y"), ("b.txt", "B")]);
+    let output = convert_in(folder.path(), "x/a.txt y/A.txt b.txt x --out . --json");
+    let outs = column(&output, "out");
+    assert_eq!(outs, ["./a.txt", "./A.txt-2", "./b.txt-2", "./x-2/a.txt"]);
+    let text = |out: &String| fs::read_to_string(folder.path().join(out).join("content.md"));
+    assert_eq!(outs.iter().flat_map(text).collect::<String>(), "X\nY\nB\nX\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_is_walked_without_its_loops_its_hidden_files_and_its_output() {
+    let folder = folder_of(&[("b.txt", "B"), ("a/deep/c.txt", "C"), (".git/config", "Hidden")]);
+    std::os::unix::fs::symlink("..", folder.path().join("a/loop")).unwrap();
+    std::os::unix::fs::symlink("b.txt", folder.path().join("link.txt")).unwrap();
+    for _ in 0..2 {
+        let output = convert_in(folder.path(), ". --out a/out --json");
+        assert_eq!(column(&output, "source"), ["./a/deep/c.txt", "./b.txt", "./link.txt"]);
+        assert_eq!(column(&output, "out"), ["a/out/a/deep/c.txt", "a/out/b.txt", "a/out/link.txt"]);
+        assert_eq!(output.status.code(), Some(0));
+    }
+    assert_eq!(convert_in(folder.path(), "a --out a").status.code(), Some(2));
 }

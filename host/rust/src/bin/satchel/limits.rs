@@ -1,7 +1,7 @@
 //! The flags that bound a conversion.
 
 use satchel::{Builder, OcrModels, Options, Result, Satchel, UploadSource, builtins, ocr};
-use std::{path::PathBuf, time::Duration};
+use std::{num::NonZero, path::PathBuf, thread, time::Duration};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
@@ -15,6 +15,10 @@ pub struct Limits {
     /// Time for one file, with all that is inside it [default: 600, OCR aside]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
+
+    /// Files, and members of one file, that are converted at once [default: one for each core]
+    #[arg(long, value_name = "COUNT")]
+    threads: Option<NonZero<usize>>,
 
     /// Read scans and photos with the PP-OCR models in this folder
     #[arg(long, value_name = "MODELS_DIR", help_heading = None)]
@@ -34,13 +38,20 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn threads(&self) -> NonZero<usize> {
+        self.threads
+            .or_else(|| thread::available_parallelism().ok())
+            .unwrap_or(NonZero::<usize>::MIN)
+    }
+
     pub fn builder(&self) -> Result<Builder> {
         // Without one for the whole, each step has its own, and so a long scan has the time it needs.
         let timeout = self.timeout.or(self.ocr.is_none().then_some(DEFAULT_TIMEOUT));
         let settings = timeout.into_iter().fold(Options::new(), Options::timeout);
         let settings = self.set.iter().fold(settings, |all, (name, value)| all.set(name, value));
         let fonts = self.font.iter().map(UploadSource::from_path).collect::<Result<Vec<_>>>()?;
-        let mut builder = Satchel::builder().settings(settings).fonts(fonts);
+        let mut builder =
+            Satchel::builder().settings(settings).fonts(fonts).threads(self.threads());
         if let Some(folder) = &self.ocr {
             let models = OcrModels::from_folder(folder)?;
             let models = self.ocr_threads.into_iter().fold(models, OcrModels::threads);

@@ -4,11 +4,16 @@ use satchel::{Error, Result};
 use std::io::{self, Write};
 
 /// A reader that has seen enough, such as `head`, is no failure.
-pub fn print(mut bytes: impl io::Read) -> Result<()> {
+pub fn print(bytes: impl io::Read) -> Result<()> {
+    print_while_read(bytes).map(drop)
+}
+
+/// Tells whether the reader is still there.
+pub fn print_while_read(mut bytes: impl io::Read) -> Result<bool> {
     let mut stdout = io::stdout().lock();
     match io::copy(&mut bytes, &mut stdout).and_then(|_| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }
 
