@@ -3,6 +3,7 @@
 //! memory, which can never shrink, is no larger than its largest tenant.
 
 use crate::monitor;
+use crate::spare_blocks::{Class, SpareBlocks};
 use core::arch::wasm32::{memory_grow, memory_size};
 use dlmalloc::{Allocator, Dlmalloc};
 use satchel_io::Code;
@@ -11,6 +12,8 @@ use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const PAGE_BYTES: usize = 1 << 16;
+/// Before this much is asked for, the spare blocks go back: they may lie in the middle of the room.
+const LARGE_BYTES: usize = 256 << 10;
 
 unsafe extern "C" {
     /// The linker puts it after the stack and the statics.
@@ -20,7 +23,10 @@ unsafe extern "C" {
 static HEAP_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 #[global_allocator]
-static HEAP: Heap = Heap(UnsafeCell::new(Dlmalloc::new_with_allocator(Pages)));
+static HEAP: Heap = Heap(UnsafeCell::new(Blocks {
+    all: Dlmalloc::new_with_allocator(Pages),
+    spare: SpareBlocks::new(),
+}));
 
 /// No byte from this address on is in use. For a host that sets a waiting call's memory aside.
 #[unsafe(no_mangle)]
@@ -77,7 +83,33 @@ unsafe impl Allocator for Pages {
     }
 }
 
-struct Heap(UnsafeCell<Dlmalloc<Pages>>);
+struct Blocks {
+    all: Dlmalloc<Pages>,
+    spare: SpareBlocks,
+}
+
+impl Blocks {
+    /// The allocator, ready to be asked for this size.
+    fn for_size(&mut self, size: usize) -> &mut Dlmalloc<Pages> {
+        if size >= LARGE_BYTES {
+            // SAFETY: each came from the allocator with this size.
+            self.spare.release(|block, size| unsafe { self.all.free(block, size, 1) });
+        }
+        &mut self.all
+    }
+
+    #[inline(never)]
+    unsafe fn allocate(&mut self, size: usize, align: usize) -> *mut u8 {
+        checked(unsafe { self.for_size(size).malloc(size, align) })
+    }
+
+    #[inline(never)]
+    unsafe fn free(&mut self, memory: *mut u8, size: usize, align: usize) {
+        unsafe { self.all.free(memory, size, align) }
+    }
+}
+
+struct Heap(UnsafeCell<Blocks>);
 
 // SAFETY: a component has one thread.
 unsafe impl Sync for Heap {}
@@ -92,22 +124,47 @@ fn checked(memory: *mut u8) -> *mut u8 {
     memory
 }
 
-// SAFETY: each call goes to dlmalloc unchanged, which is never entered twice: reporting allocates
-// nothing.
+/// What is asked of the allocator, so that a small block can serve its whole class.
+#[inline(always)]
+fn block_bytes(layout: Layout) -> usize {
+    Class::of(layout).map_or(layout.size(), Class::bytes)
+}
+
+// SAFETY: each block comes from dlmalloc and goes back with the same size. The heap is never entered
+// twice, since reporting allocates nothing.
 unsafe impl GlobalAlloc for Heap {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { (*self.0.get()).malloc(layout.size(), layout.align()) })
+        let (blocks, size) = (unsafe { &mut *self.0.get() }, block_bytes(layout));
+        let spare = Class::of(layout).and_then(|class| blocks.spare.take(class));
+        spare.unwrap_or_else(|| unsafe { blocks.allocate(size, layout.align()) })
     }
 
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { (*self.0.get()).calloc(layout.size(), layout.align()) })
-    }
-
+    #[inline(never)]
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        checked(unsafe { (*self.0.get()).realloc(memory, layout.size(), layout.align(), size) })
+        let grown = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
+        match (Class::of(layout), Class::of(grown)) {
+            (Some(old), Some(new)) if old == new => memory,
+            (None, None) => {
+                let all = unsafe { &mut *self.0.get() }.for_size(size);
+                checked(unsafe { all.realloc(memory, layout.size(), layout.align(), size) })
+            }
+            _ => unsafe {
+                let moved = self.alloc(grown);
+                if !moved.is_null() {
+                    moved.copy_from_nonoverlapping(memory, size.min(layout.size()));
+                    self.dealloc(memory, layout);
+                }
+                moved
+            },
+        }
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        unsafe { (*self.0.get()).free(memory, layout.size(), layout.align()) }
+        let blocks = unsafe { &mut *self.0.get() };
+        if !Class::of(layout).is_some_and(|class| unsafe { blocks.spare.keep(memory, class) }) {
+            unsafe { blocks.free(memory, block_bytes(layout), layout.align()) }
+        }
     }
 }

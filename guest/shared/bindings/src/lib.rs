@@ -3,8 +3,12 @@
 
 mod budget;
 #[cfg(target_arch = "wasm32")]
+mod copy;
+#[cfg(target_arch = "wasm32")]
 mod heap;
 mod last_words;
+#[cfg(target_arch = "wasm32")]
+mod spare_blocks;
 mod storage;
 mod values;
 

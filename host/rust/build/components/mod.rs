@@ -1,6 +1,7 @@
 //! Builds crates into components. The build script and `xtask` share this module.
 
 mod bindgen;
+mod copies;
 mod fuel;
 
 use std::path::{Path, PathBuf};
@@ -81,7 +82,7 @@ fn wrap(module: &Path, component: &Path) -> Result<()> {
     let modified = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
     if modified(component) <= modified(module) {
         let mut encoder = wit_component::ComponentEncoder::default();
-        let module = fuel::meter(bindgen::remove(fs::read(module)?)?)?;
+        let module = fuel::meter(copies::redirect(bindgen::remove(fs::read(module)?)?)?)?;
         fs::write(component, encoder.module(&module)?.encode()?)?;
     }
     Ok(())

@@ -25,8 +25,8 @@ macro_rules! limits {
         }
 
         impl $group {
-            pub(super) fn slots(&mut self) -> Vec<(&'static str, &mut u64)> {
-                vec![$(($name, &mut self.$field),)*]
+            pub(super) fn slots(&mut self) -> impl Iterator<Item = (&'static str, &mut u64)> {
+                [$(($name, &mut self.$field),)*].into_iter()
             }
         }
     };
@@ -66,15 +66,8 @@ impl Limits {
 
     fn slots(&mut self) -> impl Iterator<Item = (&'static str, &mut u64)> {
         let Self { convert, pdf, office, formats, uploads, messages, tables } = self;
-        let groups = [
-            convert.slots(),
-            pdf.slots(),
-            office.slots(),
-            formats.slots(),
-            uploads.slots(),
-            messages.slots(),
-            tables.slots(),
-        ];
-        groups.into_iter().flatten()
+        let reading =
+            convert.slots().chain(pdf.slots()).chain(office.slots()).chain(formats.slots());
+        reading.chain(uploads.slots()).chain(messages.slots()).chain(tables.slots())
     }
 }
