@@ -98,7 +98,7 @@ impl Gaps {
                 // OCR reads the little that was decoded once more.
                 draft.let_scan_replace_from(page_start);
             }
-        } else if sheet.unreadable > 0 || sheet.page.text().contains(char::REPLACEMENT_CHARACTER) {
+        } else if sheet.unreadable > 0 || sheet.has_unknown_signs() {
             self.symbols.push(number);
         }
         Ok(())

@@ -71,7 +71,7 @@ pub fn lines(
 
 fn strike(rect: Rect, page: &mut Page) {
     for index in 0..page.glyph_count() {
-        if page.glyph(index).is_some_and(|(glyph, _)| rect.holds_center_of(core(glyph))) {
+        if page.glyph(index).is_some_and(|(glyph, _)| rect.holds_center_of(core(&glyph))) {
             page.mark(index, Style::STRIKE);
         }
     }

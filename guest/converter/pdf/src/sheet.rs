@@ -41,6 +41,8 @@ pub struct Sheet {
     pub unreadable: usize,
     /// A bit for each of their codes, which tells words from one sign that is repeated.
     pub unreadable_codes: u64,
+    /// Whether the sign that stands for an unknown one was drawn. It may have been taken off since.
+    pub drew_unknown_signs: bool,
     /// Small filled shapes with curves, as letters that were turned into paths are.
     pub outlines: usize,
     /// Whether there is invisible text, as OCR programs lay over a scan.
@@ -81,9 +83,15 @@ impl Sheet {
             + self.inline_bytes
     }
 
+    pub fn has_unknown_signs(&self) -> bool {
+        self.drew_unknown_signs
+            && self.page.glyphs().any(|(_, text)| text.contains(char::REPLACEMENT_CHARACTER))
+    }
+
     /// Drops the brackets and full stops that are all that is left of a text that cannot be read.
     pub fn drop_debris(&mut self) {
-        let visible = || self.page.text().chars().filter(|c| !c.is_whitespace());
+        let chars = || self.page.glyphs().flat_map(|(_, text)| text.chars());
+        let visible = || chars().filter(|c| !c.is_whitespace());
         if self.unreadable > 0
             && self.unreadable > visible().count()
             && visible().filter(|c| c.is_alphanumeric()).count() * 4 < visible().count()

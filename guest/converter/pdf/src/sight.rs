@@ -171,7 +171,7 @@ impl Judge<'_> {
             else {
                 break;
             };
-            let verdict = self.glyph(run, (glyph, text), &below, &above);
+            let verdict = self.glyph(run, (&glyph, text), &below, &above);
             // A space still parts the words on both sides.
             if !text.trim().is_empty() || verdict == Verdict::BlackedOut {
                 judged.push((index, glyph, verdict));
@@ -180,7 +180,7 @@ impl Judge<'_> {
         let is_next = |one: &Glyph, next: &Glyph| {
             (next.x - one.x).hypot(next.y - one.y) < one.advance + 0.1 * one.size
         };
-        for word in judged.chunk_by(|one, next| is_next(one.1, next.1)) {
+        for word in judged.chunk_by(|one, next| is_next(&one.1, &next.1)) {
             // A word or a figure that is cut off at an edge stays whole.
             let is_seen_in_part = word.iter().any(|it| it.2 == Verdict::Seen);
             let is_hidden = |verdict| {
@@ -237,10 +237,10 @@ impl Judge<'_> {
     /// Whether a glyph of another colour sets this one off: its own shadow, or a disc under a digit.
     fn lies_on_glyph(&mut self, own: &Run, place: Rect, text: &str) -> bool {
         let (runs, page) = (&self.sight.runs, self.page);
-        let sets_off = |(other, other_text): (&Glyph, &str)| {
+        let sets_off = |(other, other_text): (Glyph, &str)| {
             let is_backing = other_text == text
                 || other_text.starts_with(|c| c > '\u{2500}' && !char::is_alphanumeric(c));
-            is_backing && core(other).grown(0.15 * other.size).holds_center_of(place)
+            is_backing && core(&other).grown(0.15 * other.size).holds_center_of(place)
         };
         self.steps += runs.len();
         runs.iter().enumerate().any(|(index, run)| {

@@ -88,6 +88,11 @@ impl Text {
         Self::default()
     }
 
+    /// With room for so many bytes.
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { string: String::with_capacity(bytes), ..Self::default() }
+    }
+
     /// A text of one run.
     pub fn styled(text: &str, style: Style) -> Self {
         let mut new = Self::new();

@@ -55,13 +55,7 @@ pub(crate) fn compose(
             if let Item::Table(_, index) = item { tables[*index].take() } else { None }
         };
         let found = region.iter().filter_map(take).collect();
-        read_column(
-            scene,
-            &mut flow,
-            region.iter().filter_map(Item::span).collect(),
-            found,
-            &mut open,
-        )?;
+        read_column(scene, &mut flow, Item::spans(&region), found, &mut open)?;
     }
     let last = open.last.filter(|(_, end)| are_passed_over(&flow.parts[*end..]));
     parts::follow_tags(&mut flow.parts, scene.structure);

@@ -18,7 +18,12 @@ pub struct Rect {
 impl Rect {
     /// The rectangle between two opposite corners, in any order.
     pub fn new(x0: f32, y0: f32, x1: f32, y1: f32) -> Self {
-        Self { left: x0.min(x1), top: y0.min(y1), right: x0.max(x1), bottom: y0.max(y1) }
+        Self { left: x0, top: y0, right: x0, bottom: y0 }.union(Self {
+            left: x1,
+            top: y1,
+            right: x1,
+            bottom: y1,
+        })
     }
 
     /// The smallest rectangle around all of them; empty if there are none.
@@ -48,10 +53,10 @@ impl Rect {
 
     pub fn union(self, other: Self) -> Self {
         Self {
-            left: self.left.min(other.left),
-            top: self.top.min(other.top),
-            right: self.right.max(other.right),
-            bottom: self.bottom.max(other.bottom),
+            left: lesser(self.left, other.left),
+            top: lesser(self.top, other.top),
+            right: greater(self.right, other.right),
+            bottom: greater(self.bottom, other.bottom),
         }
     }
 
@@ -62,11 +67,11 @@ impl Rect {
 
     /// The width that both cover; negative if they are apart.
     pub fn overlap_x(self, other: Self) -> f32 {
-        self.right.min(other.right) - self.left.max(other.left)
+        lesser(self.right, other.right) - greater(self.left, other.left)
     }
 
     pub fn overlap_y(self, other: Self) -> f32 {
-        self.bottom.min(other.bottom) - self.top.max(other.top)
+        lesser(self.bottom, other.bottom) - greater(self.top, other.top)
     }
 
     pub fn holds_center_of(self, other: Self) -> bool {
@@ -94,7 +99,9 @@ impl Frame {
     pub fn all(page: &Page) -> Vec<Self> {
         use Direction::{Down, Left, Right, Up};
         let mut counts = [0_usize; 6];
-        page.glyphs().for_each(|(glyph, _)| counts[glyph.direction.turn() as usize] += 1);
+        for (_, look, run) in page.glyphs.runs() {
+            counts[look.direction.turn() as usize] += run.len();
+        }
         let mut directions = vec![Right, Down, Left, Up];
         directions.sort_by_key(|direction| std::cmp::Reverse(counts[*direction as usize]));
         directions.truncate(counts[..4].iter().filter(|count| **count > 0).count().max(1));
@@ -168,14 +175,36 @@ impl Direction {
     }
 }
 
+/// As `f32::min`, but `kept` wins if either is no number. That makes it one instruction, where the
+/// other is two branches in wasm.
+#[inline(always)]
+pub(crate) fn lesser(kept: f32, other: f32) -> f32 {
+    if other < kept { other } else { kept }
+}
+
+#[inline(always)]
+pub(crate) fn greater(kept: f32, other: f32) -> f32 {
+    if kept < other { other } else { kept }
+}
+
 /// Sorts by a coordinate, keeping the order of equals.
 pub(crate) fn sort_by<T>(items: &mut [T], key: impl Fn(&T) -> f32) {
-    items.sort_by(|one, other| key(one).total_cmp(&key(other)));
+    // Most pages are drawn in order, and seeing that is far quicker than a sort.
+    if !items
+        .is_sorted_by(|one, next| key(one) < key(next) || key(one).to_bits() == key(next).to_bits())
+    {
+        items.sort_by(|one, other| key(one).total_cmp(&key(other)));
+    }
 }
 
 /// The value that `share` of the values lie below.
 pub(crate) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().collect();
+    let values = values.into_iter();
+    let most = values.size_hint().1.unwrap_or(0);
+    let mut values = values.fold(Vec::with_capacity(most), |mut all, value| {
+        all.push(value);
+        all
+    });
     let index = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
     Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
 }

@@ -19,6 +19,7 @@ mod compose;
 mod flow;
 mod furniture;
 mod geometry;
+mod glyphs;
 mod line_numbers;
 mod page;
 mod panels;
@@ -34,6 +35,7 @@ mod text;
 mod tilt;
 
 pub use geometry::Rect;
+pub use glyphs::{Packed, ShortText};
 pub use page::{
     Bookmark, Comment, Direction, Face, Field, Glyph, Link, Page, Picture, Role, Shape, Tag, Value,
 };
@@ -130,8 +132,7 @@ impl Layout {
         }
         let slanted = text::slanted_text(page);
         if self.furniture.is_new(&slanted) {
-            let glyphs = page.glyphs().map(|(glyph, _)| glyph);
-            let glyphs = glyphs.filter(|glyph| glyph.direction == Direction::Slanted);
+            let glyphs = page.slanted_glyphs().map(|(glyph, _)| glyph);
             let rect =
                 Rect::around(glyphs.map(|it| Rect::new(it.x, it.y, it.x, it.y).grown(it.size)));
             parts.push(Part::at(Block::body(&*slanted), page, frame, rect));

@@ -2,9 +2,10 @@
 //! nothing is allocated for a glyph. All coordinates are those of [`Rect`]; any value is safe.
 
 use crate::Rect;
+use crate::geometry::{greater, lesser};
+use crate::glyphs::{Glyphs, Packed};
 use satchel_document::{Area, Style};
 use std::mem::take;
-use std::ops::Range;
 
 /// The way in which text advances, as the reader of the page sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -152,8 +153,7 @@ pub struct Page {
     pub bookmarks: Vec<Bookmark>,
     /// For a scan that was straightened: where a rectangle is on the page as it is shown.
     pub as_shown: Option<Box<dyn Fn(Rect) -> Rect>>,
-    text: String,
-    pub(crate) glyphs: Vec<(Glyph, Range<u32>)>,
+    pub(crate) glyphs: Glyphs,
     /// For each glyph up to the last that has any, the angle of its line in radians, clockwise.
     pub(crate) tilts: Vec<f32>,
     /// Where the blocks are that were tilted.
@@ -173,7 +173,6 @@ impl Page {
         self.comments.clear();
         self.tags.clear();
         self.bookmarks.clear();
-        self.text.clear();
         self.glyphs.clear();
         self.marks.clear();
         self.tilts.clear();
@@ -182,31 +181,32 @@ impl Page {
 
     /// Adds the next glyph in content order, spaces included. `text` is what the font maps it
     /// to, ligatures and presentation forms as they come. An `ActualText` span is one wide glyph.
-    #[inline]
     pub fn push(&mut self, text: &str, glyph: Glyph) {
-        let start = self.text.len() as u32;
-        match text.as_bytes() {
-            // Far cheaper than a call to copy one byte.
-            [byte] => self.text.push(char::from(byte & 0x7f)),
-            _ => self.text.push_str(text),
-        }
-        self.glyphs.push((glyph, start..self.text.len() as u32));
+        self.glyphs.push(text, &glyph);
+    }
+
+    /// Lends `fill` at least so many places, and adds as many glyphs as it says that it has put
+    /// there. In all else they are `like` this one.
+    #[inline(always)]
+    pub fn fill(&mut self, like: &Glyph, least: usize, fill: impl FnOnce(&mut [Packed]) -> usize) {
+        self.glyphs.fill(like, least, fill);
     }
 
     /// How many glyphs have been pushed.
+    #[inline]
     pub fn glyph_count(&self) -> usize {
-        self.glyphs.len()
+        self.glyphs.packed().len()
     }
 
-    /// The text of all glyphs, in content order.
-    pub fn text(&self) -> &str {
-        &self.text
+    /// The bytes of the texts that are no [`ShortText`](crate::ShortText).
+    #[inline]
+    pub fn long_text_bytes(&self) -> usize {
+        self.glyphs.long_bytes()
     }
 
     /// Drops the glyphs after the first `count`.
     pub fn truncate(&mut self, count: usize) {
-        if let Some((_, range)) = self.glyphs.get(count) {
-            self.text.truncate(range.start as usize);
+        if count < self.glyph_count() {
             self.glyphs.truncate(count);
             // One glyph may take their place.
             self.tilts.truncate(count + 1);
@@ -216,7 +216,7 @@ impl Page {
     /// Notes that the glyphs from `start` on run at an angle, for [`straighten`](Self::straighten).
     pub fn tilt_from(&mut self, start: usize, angle: f32) {
         self.tilts.resize(start, 0.0);
-        self.tilts.resize(self.glyphs.len(), angle);
+        self.tilts.resize(self.glyph_count(), angle);
     }
 
     /// Adds to what a glyph's face makes of it.
@@ -230,13 +230,17 @@ impl Page {
         self.marks.get(index).copied().unwrap_or_default()
     }
 
+    /// No glyph from this one on has marks.
+    pub(crate) fn end_of_marks(&self) -> usize {
+        self.marks.len()
+    }
+
     /// Gives each glyph the text that `replace` has for its index, if any. One without is dropped.
     pub fn replace(&mut self, mut replace: impl FnMut(usize) -> Option<&'static str>) {
-        let (text, glyphs, marks) =
-            (take(&mut self.text), take(&mut self.glyphs), take(&mut self.marks));
+        let (glyphs, marks) = (take(&mut self.glyphs), take(&mut self.marks));
         let tilts = take(&mut self.tilts);
-        for (index, (glyph, range)) in glyphs.into_iter().enumerate() {
-            let text = replace(index).unwrap_or(&text[range.start as usize..range.end as usize]);
+        for (index, (glyph, text)) in glyphs.iter().enumerate() {
+            let text = replace(index).unwrap_or(text);
             if !text.is_empty() {
                 self.push(text, glyph);
                 self.marks.extend(marks.get(index));
@@ -247,21 +251,25 @@ impl Page {
 
     /// As much of a rectangle as is on the page, with so many bytes of text in it.
     pub(crate) fn area(&self, rect: Rect, text_bytes: usize) -> Area {
-        let [left, right] = [rect.left, rect.right].map(|x| x.min(self.width).max(0.0));
-        let [top, bottom] = [rect.top, rect.bottom].map(|y| y.min(self.height).max(0.0));
+        let [left, right] = [rect.left, rect.right].map(|x| greater(0.0, lesser(self.width, x)));
+        let [top, bottom] = [rect.top, rect.bottom].map(|y| greater(0.0, lesser(self.height, y)));
         let rect = Rect { left, top, right, bottom };
         let Rect { left, top, right, bottom } = self.as_shown.as_ref().map_or(rect, |it| it(rect));
         Area { page: self.number, left, top, right, bottom, text_bytes: text_bytes as u32 }
     }
 
-    pub fn glyph(&self, index: usize) -> Option<(&Glyph, &str)> {
-        let (glyph, range) = self.glyphs.get(index)?;
-        Some((glyph, &self.text[range.start as usize..range.end as usize]))
+    pub fn glyph(&self, index: usize) -> Option<(Glyph, &str)> {
+        self.glyphs.get(index)
     }
 
     /// The glyphs in content order, each with its text.
-    pub fn glyphs(&self) -> impl Iterator<Item = (&Glyph, &str)> {
-        let text = |range: &Range<u32>| &self.text[range.start as usize..range.end as usize];
-        self.glyphs.iter().map(move |(glyph, range)| (glyph, text(range)))
+    pub fn glyphs(&self) -> impl Iterator<Item = (Glyph, &str)> {
+        self.glyphs.iter()
+    }
+
+    pub(crate) fn slanted_glyphs(&self) -> impl Iterator<Item = (Glyph, &str)> {
+        let runs = self.glyphs.runs().filter(|(_, look, _)| look.direction == Direction::Slanted);
+        runs.flat_map(|(_, look, run)| run.iter().map(move |it| (look, it)))
+            .map(|(look, packed)| (look.on(packed), self.glyphs.text(packed)))
     }
 }

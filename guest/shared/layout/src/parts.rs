@@ -32,7 +32,9 @@ impl Part {
         block: Block,
         lines: impl IntoIterator<Item = impl IntoIterator<Item = &'a Span>>,
     ) -> Self {
-        let (mut first, mut around, mut areas) = (None, None, Vec::new());
+        let lines = lines.into_iter();
+        let (mut first, mut around, mut areas) =
+            (None, None, Vec::with_capacity(lines.size_hint().0));
         let (mut longest, mut size) = (0.0, 0.0);
         for line in lines {
             let mut line_area = None;

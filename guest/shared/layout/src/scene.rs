@@ -4,7 +4,7 @@ use crate::Page;
 use crate::geometry::{Frame, Rect};
 use crate::rules::Rules;
 use crate::structure::Structure;
-use crate::text::{Sheet, Span, Vocabulary};
+use crate::text::{Sheet, Span, Vocabulary, Word};
 use satchel_document::Area;
 use satchel_io::Budget;
 
@@ -36,8 +36,7 @@ impl Scene<'_> {
     pub fn area_of(&self, span: &Span) -> Area {
         let Rect { top, bottom, .. } = span.rect;
         let (top, bottom) = (top - OVERHANG_ABOVE * span.size, bottom + OVERHANG_BELOW * span.size);
-        let text_bytes =
-            self.sheet.words(span).iter().map(|word| self.sheet.text(word).len()).sum();
+        let text_bytes = self.sheet.words(span).iter().map(Word::text_bytes).sum();
         self.page.area(self.frame.page_rect(Rect { top, bottom, ..span.rect }), text_bytes)
     }
 

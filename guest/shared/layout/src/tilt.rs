@@ -3,7 +3,7 @@
 //! Glyphs that have one angle and stand near each other are a block. Each block is turned about its
 //! own middle, and becomes a panel. A steep one that crosses level text is a watermark, and stays.
 
-use crate::{Direction, Page, Rect};
+use crate::{Direction, Glyph, Page, Rect};
 
 /// In radians: how much the angles of one block's glyphs differ.
 const SAME_ANGLE: f32 = 0.005;
@@ -24,17 +24,21 @@ struct Block {
 impl Page {
     /// To be called once, when all glyphs are there.
     pub fn straighten(&mut self) {
-        for block in self.tilted_blocks().unwrap_or_default() {
-            let is_steep = self.glyphs[block.glyphs[0]].0.direction == Direction::Slanted;
+        let Some(blocks) = self.tilted_blocks().filter(|it| !it.is_empty()) else { return };
+        let mut glyphs: Vec<Glyph> = self.glyphs().map(|(glyph, _)| glyph).collect();
+        for block in blocks {
+            let is_steep = glyphs[block.glyphs[0]].direction == Direction::Slanted;
             if !is_steep || (block.glyphs.len() >= MIN_STEEP_GLYPHS && !self.is_crossed(&block)) {
-                self.turn(&block);
+                self.straightened.push(block.turn(&mut glyphs));
             }
         }
+        let tilted = std::mem::take(&mut self.glyphs);
+        tilted.iter().zip(glyphs).for_each(|((_, text), glyph)| self.push(text, glyph));
     }
 
     fn tilted_blocks(&self) -> Option<Vec<Block>> {
         let mut blocks: Vec<Block> = Vec::new();
-        for (index, (&angle, (glyph, _))) in self.tilts.iter().zip(&self.glyphs).enumerate() {
+        for (index, (&angle, (glyph, _))) in self.tilts.iter().zip(self.glyphs()).enumerate() {
             if angle == 0.0 {
                 continue;
             }
@@ -56,23 +60,25 @@ impl Page {
     }
 
     fn is_crossed(&self, block: &Block) -> bool {
-        self.glyphs.iter().enumerate().any(|(index, (glyph, _))| {
+        self.glyphs().enumerate().any(|(index, (glyph, _))| {
             self.tilts.get(index).is_none_or(|angle| *angle == 0.0)
                 && block.rect.contains(Rect::new(glyph.x, glyph.y, glyph.x, glyph.y))
         })
     }
+}
 
-    fn turn(&mut self, block: &Block) {
-        let (sin, cos) = block.angle.sin_cos();
-        let (middle_x, middle_y) = (block.rect.center_x(), block.rect.center_y());
-        let turned = block.glyphs.iter().map(|index| {
-            let glyph = &mut self.glyphs[*index].0;
+impl Block {
+    /// Sets its glyphs level, and tells where they are then.
+    fn turn(&self, glyphs: &mut [Glyph]) -> Rect {
+        let (sin, cos) = self.angle.sin_cos();
+        let (middle_x, middle_y) = (self.rect.center_x(), self.rect.center_y());
+        let turned = self.glyphs.iter().map(|index| {
+            let glyph = &mut glyphs[*index];
             let (x, y) = (glyph.x - middle_x, glyph.y - middle_y);
             (glyph.x, glyph.y) = (middle_x + x * cos + y * sin, middle_y + y * cos - x * sin);
             glyph.direction = Direction::Right;
             Rect::new(glyph.x, glyph.y - glyph.size, glyph.x + glyph.advance, glyph.y)
         });
-        let rect = Rect::around(turned);
-        self.straightened.push(rect);
+        Rect::around(turned)
     }
 }

@@ -57,31 +57,27 @@ impl Interpreter<'_> {
             return bytes.len();
         }
         let mut lexer = Lexer::new(bytes);
-        let mut operands = Vec::with_capacity(64);
-        let mut used = 0;
+        let mut operands = vec![Token::ArrayEnd; 32];
+        let (mut used, mut count) = (0, 0);
         self.held_bytes += bytes.len();
-        while let Some(token) = lexer.next() {
-            match token {
-                Token::Word(_) if lexer.is_spent() && !is_last => break,
-                Token::Word(b"true" | b"false" | b"null") => operands.push(token),
-                Token::Word(operator) => {
-                    if operator != b"BI" {
-                        self.execute(operator, &operands);
-                    } else if let Some(length) = self.draw_inline_image(lexer.rest(), is_last) {
-                        lexer.at += length;
-                    } else {
-                        break;
-                    }
-                    operands.clear();
-                    used = lexer.at;
+        loop {
+            let (more, operator) = lexer.instruction(&mut operands[count..]);
+            count += more;
+            match operator {
+                Some(_) if lexer.is_spent() && !is_last => break,
+                Some(b"BI") => match self.draw_inline_image(lexer.rest(), is_last) {
+                    Some(length) => lexer.at += length,
+                    None => break,
+                },
+                Some(operator) => self.execute(operator, &operands[..count]),
+                None if count < operands.len() => break,
+                None if count > MAX_OPERANDS => self.show(&operands),
+                None => {
+                    operands.resize((2 * count).min(MAX_OPERANDS + 1), Token::ArrayEnd);
+                    continue;
                 }
-                _ => operands.push(token),
             }
-            if operands.len() > MAX_OPERANDS {
-                self.show(&operands);
-                operands.clear();
-                used = lexer.at;
-            }
+            (used, count) = (lexer.at, 0);
         }
         self.held_bytes -= bytes.len();
         used + bytes[used..].iter().take_while(|byte| is_space(**byte)).count()

@@ -1,12 +1,12 @@
 //! The text operators.
 
 use super::{Interpreter, numbers};
-use crate::font::{Char, Font};
+use crate::font::{Char, Font, Known};
 use crate::matrix::{EVERYWHERE, Matrix, NOWHERE, Point};
 use crate::sheet::Sheet;
 use crate::syntax::{Object, Token, unescape_name};
 use satchel_document::Paint;
-use satchel_layout::{Direction, Face, Glyph, Rect};
+use satchel_layout::{Direction, Face, Glyph, Packed, Page, Rect};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -63,6 +63,13 @@ struct Pen {
     /// How far along the line the pen is, and where the last visible glyph ends.
     distance: f32,
     end: Option<f32>,
+}
+
+/// What is left of an instruction: of the string that is being drawn, and after it.
+#[derive(Clone, Copy)]
+struct Rest<'a> {
+    bytes: &'a [u8],
+    operands: &'a [Token<'a>],
 }
 
 impl Interpreter<'_> {
@@ -138,16 +145,31 @@ impl Interpreter<'_> {
             };
         }
         // A glyph that stands for a long text counts as several.
-        let taken = sheet.page.glyph_count().max(sheet.page.text().len() / GLYPH_BYTES);
+        let taken = sheet.page.glyph_count() + sheet.page.long_text_bytes() / GLYPH_BYTES;
         pen.room = document.limits.pdf.max_page_glyphs.min(i64::MAX as u64) as i64 - taken as i64;
         let start = sheet.page.glyph_count();
-        for operand in operands {
-            match operand.string(&mut self.scratch) {
-                Some(bytes) => {
-                    pen = font.fold(document, bytes, pen, |pen, char| pen.draw(char, text, sheet))
+        let (mut decoder, mut operands) = (font.decoder(), operands);
+        while let Some(operand) = operands.split_off_first() {
+            let Some(bytes) = operand.string(&mut self.scratch) else {
+                pen.move_back(operand, text);
+                continue;
+            };
+            decoder.begin(bytes);
+            let mut rest = Rest { bytes, operands };
+            while !rest.bytes.is_empty() {
+                let (known, page) = (decoder.known(), &mut sheet.page);
+                match font.code_bytes {
+                    Some(1) => pen.draw_known::<1>(&mut rest, known, text, page),
+                    Some(2) => pen.draw_known::<2>(&mut rest, known, text, page),
+                    _ => {}
                 }
-                None => pen.distance -= operand.number().unwrap_or(0.) * text.size * 0.001,
+                if !rest.bytes.is_empty()
+                    && let Some(char) = decoder.next(document, &mut rest.bytes)
+                {
+                    pen.draw(char, text, sheet);
+                }
             }
+            operands = &operands[operands.len() - rest.operands.len()..];
         }
         if pen.room < 0 {
             sheet.cut_short = Some("maxPageGlyphs");
@@ -190,7 +212,81 @@ impl Pen {
     }
 
     #[inline(always)]
-    fn draw(mut self, char: Char, text: &TextState, sheet: &mut Sheet) -> Self {
+    fn move_back(&mut self, by: &Token, text: &TextState) {
+        self.distance -= by.number().unwrap_or(0.) * text.size * 0.001;
+    }
+
+    /// As [`draw`](Self::draw), along a level line for as long as the codes of `N` bytes are known,
+    /// their glyphs visible and the strings plain.
+    #[inline(always)]
+    fn draw_known<const N: usize>(
+        &mut self,
+        rest: &mut Rest,
+        known: Known,
+        text: &TextState,
+        page: &mut Page,
+    ) {
+        let Rect { top, bottom, .. } = self.visible;
+        if self.step.1 == 0. && (top..=bottom).contains(&self.first.y) && self.room > 0 {
+            page.fill(&{ self.first }, 1, |places| {
+                let room = self.room.min(places.len() as i64) as usize;
+                self.place_known::<N>(rest, known, text, &mut places[..room])
+            });
+        }
+    }
+
+    /// Calls nothing and is not inlined, so that its values stay in registers.
+    #[inline(never)]
+    fn place_known<const N: usize>(
+        &mut self,
+        rest: &mut Rest,
+        known: Known,
+        text: &TextState,
+        places: &mut [Packed],
+    ) -> usize {
+        let Some(find) = known.finder::<N>() else { return 0 };
+        let (Rest { mut bytes, mut operands }, mut pen) = (*rest, Self { ..*self });
+        // Tested as one whole number, which takes fewer steps. It rules out what lies left of 0 too.
+        let (left, right) = (pen.visible.left.max(0.).abs().to_bits(), pen.visible.right.to_bits());
+        let Some(width) = right.checked_sub(left).filter(|_| pen.visible.right > 0.) else {
+            return 0;
+        };
+        let (room, mut places, mut end) = (places.len(), places.iter_mut(), 0.);
+        // Looked up, since a branch at each space would be mispredicted.
+        let spacings = std::hint::black_box([0., text.word_spacing]);
+        'line: loop {
+            while let Some((code, after)) = bytes.split_first_chunk::<N>() {
+                let code = code.iter().fold(0, |code, byte| code << 8 | u32::from(*byte));
+                let Some((short, ems)) = find(code) else { break 'line };
+                let (x, _) = pen.place(pen.distance);
+                if x.to_bits().wrapping_sub(left) > width {
+                    break 'line;
+                }
+                let Some(place) = places.next() else { break 'line };
+                place.place(x, ems.abs() * pen.first.advance, short);
+                let (width, spacing) =
+                    (ems * text.size, spacings[usize::from(N == 1 && code == 32)]);
+                (bytes, end) = (after, pen.distance + width);
+                pen.distance += width + text.char_spacing + spacing;
+            }
+            match operands {
+                _ if !bytes.is_empty() => break,
+                [by @ (Token::Int(_) | Token::Real(_)), Token::Literal(next), after @ ..] => {
+                    pen.move_back(by, text);
+                    (bytes, operands) = (next, after);
+                }
+                _ => break,
+            }
+        }
+        let count = room - places.len();
+        (*rest, self.distance) = (Rest { bytes, operands }, pen.distance);
+        self.room -= count as i64;
+        self.end = if count > 0 { Some(end) } else { self.end };
+        count
+    }
+
+    #[inline(never)]
+    fn draw(&mut self, char: Char, text: &TextState, sheet: &mut Sheet) {
         let ((x, y), width) = (self.place(self.distance), char.width * text.size);
         let Rect { left, top, right, bottom } = self.visible;
         if (x >= left) & (x <= right) & (y >= top) & (y <= bottom) {
@@ -201,12 +297,12 @@ impl Pen {
                 sheet.unreadable_codes |= 1 << (char.code % u64::BITS);
             } else if self.room >= 0 {
                 let advance = char.width.abs() * self.first.advance;
+                sheet.drew_unknown_signs |= char.text.contains(char::REPLACEMENT_CHARACTER);
                 sheet.page.push(char.text, Glyph { x, y, advance, ..self.first });
             }
         }
         self.distance +=
             width + text.char_spacing + if char.is_space { text.word_spacing } else { 0. };
-        self
     }
 }
 

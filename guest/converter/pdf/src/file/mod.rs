@@ -54,7 +54,8 @@ impl<'a> Document<'a> {
             trailer: RefCell::default(),
             crypt: OnceCell::new(),
             objects: Cache::new(1 << 20),
-            object_streams: Cache::new(3 << 20),
+            // The page tree, the outline and then the pages each go through all of them.
+            object_streams: Cache::new(10 << 20),
             loading: RefCell::default(),
             is_rebuilt: Cell::new(false),
             is_irregular: Cell::new(false),

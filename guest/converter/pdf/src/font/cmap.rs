@@ -130,6 +130,10 @@ impl CMap {
         (number(&bytes[..bytes.len().min(length.into())]), length)
     }
 
+    pub fn has_two_byte_codes(&self) -> bool {
+        self.spaces.iter().all(|space| space.length == 2)
+    }
+
     pub fn cid(&self, code: u32, length: u8) -> Option<u32> {
         let own = find(&self.cids, code).map(|range| range.value.wrapping_add(code - range.low));
         own.or_else(|| self.base.as_ref()?.lookup_cid_code(code, length))

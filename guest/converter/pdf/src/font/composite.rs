@@ -82,6 +82,10 @@ impl Composite {
     }
 
     #[inline]
+    pub fn has_two_byte_codes(&self) -> bool {
+        self.encoding.has_two_byte_codes()
+    }
+
     pub fn next_code(&self, bytes: &[u8]) -> (u32, u8) {
         self.encoding.next_code(bytes)
     }

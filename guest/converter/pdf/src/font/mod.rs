@@ -15,13 +15,16 @@ use crate::file::Document;
 use crate::syntax::{Dict, Id, Object};
 use cmap::Predefined;
 use composite::Composite;
-use satchel_layout::Face;
+use satchel_layout::{Face, ShortText};
 use simple::Simple;
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 /// Decoded text is forgotten when a font holds this much.
 const MAX_TEXT_BYTES: usize = 32 << 10;
+/// How many codes a font remembers.
+const SIMPLE_SLOTS: usize = 256;
+const COMPOSITE_SLOTS: usize = 1024;
 
 /// One character code, decoded.
 pub struct Char<'a> {
@@ -39,6 +42,8 @@ pub struct Font {
     pub is_vertical: bool,
     /// The height of the em at a font size of 1. Only Type 3 fonts choose their own.
     pub scale: f32,
+    /// The length of its codes, if all have the same and keep their meaning.
+    pub code_bytes: Option<u8>,
     kind: Kind,
     memo: RefCell<Memo>,
 }
@@ -62,6 +67,31 @@ struct Slot {
     width: f32,
     start: u16,
     end: u16,
+    /// The text once more, if it is short and says something.
+    short: ShortText,
+}
+
+/// A font's codes that have been decoded before and have a short text.
+#[derive(Clone, Copy)]
+pub struct Known<'a>(&'a [Slot]);
+
+impl<'a> Known<'a> {
+    /// What gives the text and the width in ems of a code of `N` bytes.
+    #[inline(always)]
+    pub fn finder<const N: usize>(self) -> Option<impl Fn(u32) -> Option<(ShortText, f32)> + 'a> {
+        let slots = self.0.get(..if N == 1 { SIMPLE_SLOTS } else { COMPOSITE_SLOTS })?;
+        Some(move |code: u32| {
+            let slot = &slots[code as usize % slots.len()];
+            (!slot.short.is_empty() && (N == 1 || slot.code == code))
+                .then_some((slot.short, slot.width))
+        })
+    }
+}
+
+/// Decodes the strings of one instruction.
+pub struct Decoder<'a> {
+    font: &'a Font,
+    memo: RefMut<'a, Memo>,
 }
 
 impl Font {
@@ -69,10 +99,11 @@ impl Font {
         document.spend(2000);
         let descendant = document.items(dict, "DescendantFonts").first().map(Object::dict);
         let (kind, slots) = match &descendant {
-            Some(inner) => {
-                (Kind::Composite(Composite::new(document, dict, inner, predefined)), 1024)
-            }
-            None => (Kind::Simple(Simple::new(document, dict)), 256),
+            Some(inner) => (
+                Kind::Composite(Composite::new(document, dict, inner, predefined)),
+                COMPOSITE_SLOTS,
+            ),
+            None => (Kind::Simple(Simple::new(document, dict)), SIMPLE_SLOTS),
         };
         let (is_vertical, scale, has_even_widths) = match &kind {
             Kind::Simple(font) => (false, font.scale(), font.has_even_widths()),
@@ -80,41 +111,15 @@ impl Font {
         };
         let face = face::face(document, descendant.as_ref().unwrap_or(dict), has_even_widths);
         let memo = RefCell::new(Memo { slots: vec![Slot::default(); slots], text: String::new() });
-        Self { face, is_vertical, scale, kind, memo }
+        let code_bytes = match &kind {
+            Kind::Simple(font) => (!font.is_lost()).then_some(1),
+            Kind::Composite(font) => font.has_two_byte_codes().then_some(2),
+        };
+        Self { face, is_vertical, scale, code_bytes, kind, memo }
     }
 
-    /// Folds the characters of a string.
-    #[inline(always)]
-    pub fn fold<T>(
-        &self,
-        document: &Document,
-        mut bytes: &[u8],
-        mut state: T,
-        mut each: impl FnMut(T, Char) -> T,
-    ) -> T {
-        let memo = &mut *self.memo.borrow_mut();
-        let composite = match &self.kind {
-            Kind::Composite(font) => Some(font),
-            Kind::Simple(font) => {
-                if font.doubts(bytes) {
-                    memo.slots.fill(Slot::default());
-                }
-                None
-            }
-        };
-        while let [first, ..] = bytes {
-            let (code, length) =
-                composite.map_or((u32::from(*first), 1), |font| font.next_code(bytes));
-            bytes = bytes.get(usize::from(length)..).unwrap_or_default();
-            let at = code as usize & (memo.slots.len() - 1);
-            if (memo.slots[at].code, memo.slots[at].length) != (code, length) {
-                memo.slots[at] = self.look_up(document, code, length, memo);
-            }
-            let Slot { width, start, end, .. } = memo.slots[at];
-            let text = &memo.text[start.into()..end.into()];
-            state = each(state, Char { text, code, width, is_space: (code, length) == (32, 1) });
-        }
-        state
+    pub fn decoder(&self) -> Decoder<'_> {
+        Decoder { font: self, memo: self.memo.borrow_mut() }
     }
 
     #[cold]
@@ -133,15 +138,49 @@ impl Font {
         let start = memo.text.len() as u16;
         let text = text.unwrap_or_default();
         memo.text.push_str(&text[..text.floor_char_boundary(512)]);
-        Slot { code, length, width, start, end: memo.text.len() as u16 }
+        let short = ShortText::new(&text).filter(|_| !text.contains(char::REPLACEMENT_CHARACTER));
+        let (end, short) = (memo.text.len() as u16, short.unwrap_or_default());
+        Slot { code, length, width, start, end, short }
     }
 
     /// About how much memory the font holds.
     pub fn weight(&self) -> usize {
         match &self.kind {
             Kind::Simple(font) => font.weight() + (8 << 10),
-            Kind::Composite(font) => font.weight() + (24 << 10),
+            Kind::Composite(font) => font.weight() + (28 << 10),
         }
+    }
+}
+
+impl Decoder<'_> {
+    /// To be called with each string, before its codes are asked for.
+    #[inline]
+    pub fn begin(&mut self, bytes: &[u8]) {
+        if matches!(&self.font.kind, Kind::Simple(font) if font.doubts(bytes)) {
+            self.memo.slots.fill(Slot::default());
+        }
+    }
+
+    #[inline]
+    pub fn known(&self) -> Known<'_> {
+        Known(&self.memo.slots)
+    }
+
+    /// Takes the first character off a string.
+    pub fn next(&mut self, document: &Document, bytes: &mut &[u8]) -> Option<Char<'_>> {
+        let (first, memo) = (*bytes.first()?, &mut *self.memo);
+        let (code, length) = match &self.font.kind {
+            Kind::Composite(font) => font.next_code(bytes),
+            Kind::Simple(_) => (first.into(), 1),
+        };
+        *bytes = bytes.get(usize::from(length)..).unwrap_or_default();
+        let at = code as usize & (memo.slots.len() - 1);
+        if (memo.slots[at].code, memo.slots[at].length) != (code, length) {
+            memo.slots[at] = self.font.look_up(document, code, length, memo);
+        }
+        let Slot { width, start, end, .. } = memo.slots[at];
+        let text = &memo.text[start.into()..end.into()];
+        Some(Char { text, code, width, is_space: (code, length) == (32, 1) })
     }
 }
 

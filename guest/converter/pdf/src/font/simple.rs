@@ -79,6 +79,10 @@ impl Simple {
             && !self.is_renumbered.replace(true)
     }
 
+    pub fn is_lost(&self) -> bool {
+        self.is_lost
+    }
+
     pub fn weight(&self) -> usize {
         self.to_unicode.weight() + self.differences.len() * 64
     }

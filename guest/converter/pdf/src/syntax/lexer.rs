@@ -8,7 +8,9 @@ pub enum Token<'a> {
     Int(i64),
     Real(f64),
     Name(&'a [u8]),
+    /// A string in parentheses, without a backslash and with one.
     Literal(&'a [u8]),
+    Escaped(&'a [u8]),
     Hex(&'a [u8]),
     ArrayStart,
     ArrayEnd,
@@ -29,15 +31,14 @@ impl<'a> Token<'a> {
     }
 
     /// A string's bytes. `scratch` holds them if they had to be decoded.
-    #[inline]
+    #[inline(always)]
     pub fn string<'s>(&self, scratch: &'s mut Vec<u8>) -> Option<&'s [u8]>
     where
         'a: 's,
     {
-        scratch.clear();
         match *self {
-            Self::Literal(raw) if !raw.contains(&b'\\') => return Some(raw),
-            Self::Literal(raw) => unescape_literal(raw, scratch),
+            Self::Literal(raw) => return Some(raw),
+            Self::Escaped(raw) => unescape_literal(raw, scratch),
             Self::Hex(raw) => unhex(raw, scratch),
             _ => return None,
         }
@@ -75,6 +76,38 @@ pub fn is_regular(byte: u8) -> bool {
     CLASSES[usize::from(byte)] == Class::Regular
 }
 
+#[inline(always)]
+fn is_no_value(word: &[u8]) -> bool {
+    !matches!(word, b"true" | b"false" | b"null")
+}
+
+/// Eight of one byte. Looking at eight bytes as one number spares a loop over a short token the
+/// branch at its end, which no processor can predict.
+const fn each(byte: u8) -> u64 {
+    u64::from_le_bytes([byte; 8])
+}
+
+/// How many of eight bytes stand before the first parenthesis or backslash.
+#[inline(always)]
+fn before_delimiter(bytes: u64) -> usize {
+    let zeros = |bytes: u64| bytes.wrapping_sub(each(1)) & !bytes;
+    let found = zeros((bytes | each(1)) ^ each(b')')) | zeros(bytes ^ each(b'\\'));
+    (found & each(0x80)).trailing_zeros() as usize / 8
+}
+
+/// How many digits eight bytes start with, and their value.
+#[inline(always)]
+fn leading_digits(bytes: u64) -> (usize, u64) {
+    let digits = bytes ^ each(b'0');
+    let others = (digits.wrapping_add(each(0x80 - 10)) | digits) & each(0x80);
+    let count = others.trailing_zeros() / 8;
+    // With zeros before them there are eight, which are added up in twos, fours and eights.
+    let digits = digits.unbounded_shl(64 - 8 * count);
+    let twos = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (count as usize, fours.wrapping_mul(10_000 << 32 | 1) >> 32)
+}
+
 #[derive(Clone)]
 pub struct Lexer<'a> {
     bytes: &'a [u8],
@@ -95,6 +128,27 @@ impl<'a> Lexer<'a> {
         self.at >= self.bytes.len()
     }
 
+    /// Reads tokens into `operands` up to an operator. Returns how many, and that operator unless
+    /// the bytes or the room ended first. It calls nothing and is not inlined, so that its values
+    /// stay in registers.
+    #[inline(never)]
+    pub fn instruction(&mut self, operands: &mut [Token<'a>]) -> (usize, Option<&'a [u8]>) {
+        let (mut lexer, mut count, mut operator) = (self.clone(), 0, None);
+        for operand in operands {
+            match lexer.next() {
+                Some(Token::Word(word)) if word.len() < 4 || is_no_value(word) => {
+                    operator = Some(word);
+                    break;
+                }
+                Some(token) => *operand = token,
+                None => break,
+            }
+            count += 1;
+        }
+        self.at = lexer.at;
+        (count, operator)
+    }
+
     #[inline(always)]
     fn peek(&self) -> Option<u8> {
         self.bytes.get(self.at).copied()
@@ -109,32 +163,58 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    fn skip(&mut self, byte: u8) -> bool {
+    fn pass(&mut self, byte: u8) -> bool {
         let is_there = self.peek() == Some(byte);
         self.at += usize::from(is_there);
         is_there
     }
 
+    /// The next eight bytes, the first of them lowest.
+    #[inline(always)]
+    fn eight(&self) -> Option<u64> {
+        self.rest().first_chunk().map(|bytes| u64::from_le_bytes(*bytes))
+    }
+
     #[inline(always)]
     fn literal(&mut self) -> Token<'a> {
-        let (start, mut depth) = (self.at, 1u32);
-        while let Some(byte) = self.peek() {
+        let (start, mut depth, mut is_escaped) = (self.at, 1u32, false);
+        let end = loop {
+            while let Some(bytes) = self.eight() {
+                let plain = before_delimiter(bytes);
+                self.at += plain;
+                if plain < 8 {
+                    break;
+                }
+            }
+            let Some(byte) = self.peek() else {
+                self.at = self.bytes.len();
+                break self.at;
+            };
             self.at += 1;
             match byte {
-                b'\\' => self.at += 1,
-                b'(' => depth += 1,
-                b')' if depth == 1 => return Token::Literal(&self.bytes[start..self.at - 1]),
+                b')' if depth == 1 => break self.at - 1,
                 b')' => depth -= 1,
+                b'(' => depth += 1,
+                b'\\' => (self.at, is_escaped) = (self.at + 1, true),
                 _ => {}
             }
-        }
-        self.at = self.bytes.len();
-        Token::Literal(&self.bytes[start..])
+        };
+        let raw = &self.bytes[start..end];
+        if is_escaped { Token::Escaped(raw) } else { Token::Literal(raw) }
     }
 
     /// Appends digits to `value`, and tells how many there were.
     #[inline(always)]
     fn digits(&mut self, value: &mut i64, most: usize) -> usize {
+        const POWERS: [i64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+        if let Some((count, digits)) = self.eight().map(leading_digits)
+            && count < POWERS.len()
+            && count <= most
+        {
+            self.at += count;
+            *value = *value * POWERS[count] + digits as i64;
+            return count;
+        }
         let mut count = 0;
         while let Some(digit @ b'0'..=b'9') = self.peek() {
             self.at += 1;
@@ -150,19 +230,19 @@ impl<'a> Lexer<'a> {
     fn number(&mut self) -> Token<'a> {
         const MAX_DIGITS: usize = 18;
         const POWERS: [f64; 10] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
-        let mut sign = 1;
+        let mut sign = 1 - 2 * i64::from(self.pass(b'-'));
         while let Some(byte @ (b'-' | b'+')) = self.peek() {
             self.at += 1;
             sign = if byte == b'-' { -1 } else { sign };
         }
         let mut value = 0;
         let whole = self.digits(&mut value, MAX_DIGITS);
-        if !self.skip(b'.') {
+        if !self.pass(b'.') {
             return Token::Int(sign * value);
         }
         let decimals = self.digits(&mut value, (MAX_DIGITS - whole).min(POWERS.len() - 1));
         // Some writers put the sign inside: `0.00-12`.
-        if value == 0 && decimals > 0 && self.skip(b'-') {
+        if value == 0 && decimals > 0 && self.pass(b'-') {
             self.digits(&mut value, 0);
         }
         Token::Real((sign * value) as f64 / POWERS[decimals])
@@ -186,11 +266,11 @@ impl<'a> Iterator for Lexer<'a> {
                 b'/' => Token::Name(self.take_while(is_regular)),
                 b'[' => Token::ArrayStart,
                 b']' => Token::ArrayEnd,
-                b'<' if self.skip(b'<') => Token::DictStart,
-                b'>' if self.skip(b'>') => Token::DictEnd,
+                b'<' if self.pass(b'<') => Token::DictStart,
+                b'>' if self.pass(b'>') => Token::DictEnd,
                 b'<' => {
                     let digits = self.take_while(|byte| byte != b'>');
-                    self.skip(b'>');
+                    self.pass(b'>');
                     Token::Hex(digits)
                 }
                 b'%' => {

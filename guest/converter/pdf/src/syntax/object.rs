@@ -1,6 +1,6 @@
 //! Parsed objects. Cloning one is cheap, and a getter of the wrong type answers with nothing.
 
-use super::decode_text;
+use super::{decode_text, unescape_name};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -25,22 +25,63 @@ pub enum Object {
 pub type Entry = (Name, Object);
 
 const FEW_ENTRIES: usize = 12;
-const SHORT_NAME: usize = 14;
+const SHORT_NAME: usize = 15;
 
-/// Most of what a file holds is short names, so those take no allocation.
+/// Most of what a file holds is short names, so those take no allocation, and compare as two numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {
-    Short(u8, [u8; SHORT_NAME]),
+    Short(ShortName),
     Long(Rc<[u8]>),
 }
 
-impl From<&[u8]> for Name {
+/// The bytes, zeros, and in the last place the length.
+#[derive(Clone, Copy, Debug)]
+pub struct ShortName([u8; SHORT_NAME + 1]);
+
+impl ShortName {
+    /// From reads that overlap, since a loop or a call to copy costs several times as much.
+    #[inline(always)]
+    fn new(bytes: &[u8]) -> Option<Self> {
+        let length = bytes.len() as u32;
+        let (low, high) = if bytes.len() > SHORT_NAME {
+            return None;
+        } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            (u64::from_le_bytes(*first), u64::from_le_bytes(*last).unbounded_shr(128 - 8 * length))
+        } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            let [first, last] = [first, last].map(|it| u64::from(u32::from_le_bytes(*it)));
+            (first | last << (8 * length - 32), 0)
+        } else {
+            let byte = |at: usize| bytes.get(at).map_or(0, |byte| u64::from(*byte) << (8 * at));
+            (byte(0) | byte(1) | byte(2), 0)
+        };
+        let high = high | u64::from(length) << 56;
+        Some(Self((u128::from(high) << 64 | u128::from(low)).to_le_bytes()))
+    }
+}
+
+impl PartialEq for ShortName {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        u128::from_le_bytes(self.0) == u128::from_le_bytes(other.0)
+    }
+}
+
+impl Name {
+    /// From a name as it is written.
     #[inline]
-    fn from(bytes: &[u8]) -> Self {
-        if bytes.len() > SHORT_NAME {
-            return Self::Long(bytes.into());
+    pub(super) fn unescaped(raw: &[u8]) -> Self {
+        match ShortName::new(raw) {
+            Some(short) if short.0.iter().fold(true, |is_plain, it| is_plain & (*it != b'#')) => {
+                Self::Short(short)
+            }
+            _ => (*unescape_name(raw)).into(),
         }
-        Self::Short(bytes.len() as u8, std::array::from_fn(|at| *bytes.get(at).unwrap_or(&0)))
+    }
+}
+
+impl From<&[u8]> for Name {
+    fn from(bytes: &[u8]) -> Self {
+        ShortName::new(bytes).map_or_else(|| Self::Long(bytes.into()), Self::Short)
     }
 }
 
@@ -50,7 +91,7 @@ impl Deref for Name {
     #[inline]
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Short(length, bytes) => &bytes[..usize::from(*length).min(SHORT_NAME)],
+            Self::Short(ShortName(bytes)) => &bytes[..usize::from(bytes[SHORT_NAME]) & SHORT_NAME],
             Self::Long(bytes) => bytes,
         }
     }
@@ -78,7 +119,7 @@ impl Dict {
             entries.dedup_by(|a, b| a.0 == b.0);
         } else {
             for at in (1..entries.len()).rev() {
-                if entries[at..].iter().any(|(later, _)| order(later, &entries[at - 1].0).is_eq()) {
+                if entries[at..].iter().any(|(later, _)| *later == entries[at - 1].0) {
                     entries.remove(at - 1);
                 }
             }
@@ -92,13 +133,20 @@ impl Dict {
 
     /// The entry as written, which may be a reference.
     pub fn raw(&self, key: impl AsRef<[u8]>) -> &Object {
+        self.find(key.as_ref()).map_or(&Object::Null, |(_, value)| value)
+    }
+
+    fn find(&self, key: &[u8]) -> Option<&Entry> {
         let entries = self.entries();
-        let order = |(known, _): &Entry| order(known, key.as_ref());
-        let found = match entries.len() {
-            ..=FEW_ENTRIES => entries.iter().position(|entry| order(entry).is_eq()),
-            _ => entries.binary_search_by(order).ok(),
-        };
-        found.map_or(&Object::Null, |index| &entries[index].1)
+        match ShortName::new(key) {
+            _ if entries.len() > FEW_ENTRIES => {
+                entries.get(entries.binary_search_by(|(known, _)| order(known, key)).ok()?)
+            }
+            Some(key) => {
+                entries.iter().find(|it| matches!(it.0, Name::Short(known) if known == key))
+            }
+            None => entries.iter().find(|(known, _)| **known == *key),
+        }
     }
 
     pub fn has(&self, key: &str) -> bool {

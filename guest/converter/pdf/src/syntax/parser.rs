@@ -1,12 +1,33 @@
 //! Builds objects from tokens, as leniently as viewers do.
 
-use super::{Dict, Id, Lexer, Object, Token, unescape_name};
+use super::object::Name;
+use super::{Dict, Id, Lexer, Object, Token};
 use satchel_io::{Error, Result};
+use std::rc::Rc;
 
 /// Real files nest a dozen deep; the stack holds a few thousand.
 const MAX_DEPTH: u32 = 64;
 
 type Decrypt<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
+
+/// Smaller than an [`Error`], so that a value comes back in registers.
+enum Refusal {
+    TooManyValues,
+    TooDeep,
+}
+
+type Parsed<T> = std::result::Result<T, Refusal>;
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::TooManyValues => Self::limit_exceeded(
+                "An object of the PDF has more values than allowed (maxObjectValues).",
+            ),
+            Refusal::TooDeep => Self::corrupt("An object of the PDF is nested without end."),
+        }
+    }
+}
 
 pub struct Parser<'a> {
     pub lexer: Lexer<'a>,
@@ -42,33 +63,30 @@ impl<'a> Parser<'a> {
     }
 
     pub fn object(&mut self) -> Result<Object> {
-        self.lexer.next().map_or(Ok(Object::Null), |token| self.value(token, 0))
+        let Some(token) = self.lexer.next() else { return Ok(Object::Null) };
+        Ok(self.value(token, 0)?)
     }
 
     /// Reads the entries of a dictionary whose start has been read.
     pub fn entries(&mut self) -> Result<Dict> {
-        self.dict(0)
+        Ok(self.dict(0)?)
     }
 
-    fn value(&mut self, token: Token<'a>, depth: u32) -> Result<Object> {
+    #[inline(always)]
+    fn value(&mut self, token: Token<'a>, depth: u32) -> Parsed<Object> {
         self.values += 1;
         if self.values > self.max_values {
-            let message = "An object of the PDF has more values than allowed (maxObjectValues).";
-            return Err(Error::limit_exceeded(message));
+            return Err(Refusal::TooManyValues);
         }
         if depth > MAX_DEPTH {
-            return Err(Error::corrupt("An object of the PDF is nested without end."));
+            return Err(Refusal::TooDeep);
         }
         Ok(match token {
             Token::Int(number) => self.reference(number).map_or(Object::Int(number), Object::Ref),
             Token::Real(number) => Object::Real(number),
-            Token::Name(raw) => Object::Name((*unescape_name(raw)).into()),
-            Token::Literal(_) | Token::Hex(_) => {
-                let mut scratch = Vec::new();
-                let bytes = token.string(&mut scratch).unwrap_or_default();
-                Object::String(self.decrypt.map_or_else(|| bytes.into(), |it| it(bytes).into()))
-            }
-            Token::ArrayStart => self.array(depth + 1)?,
+            Token::Name(raw) => Object::Name(Name::unescaped(raw)),
+            Token::Literal(_) | Token::Escaped(_) | Token::Hex(_) => self.string(token),
+            Token::ArrayStart => Object::Array(self.array(depth + 1)?),
             Token::DictStart => Object::Dict(self.dict(depth + 1)?),
             Token::Word(b"true") => Object::Bool(true),
             Token::Word(b"false") => Object::Bool(false),
@@ -76,7 +94,14 @@ impl<'a> Parser<'a> {
         })
     }
 
+    fn string(&self, token: Token) -> Object {
+        let mut scratch = Vec::new();
+        let bytes = token.string(&mut scratch).unwrap_or_default();
+        Object::String(self.decrypt.map_or_else(|| bytes.into(), |it| it(bytes).into()))
+    }
+
     /// Reads the `0 R` that makes the number before it a reference.
+    #[inline(always)]
     fn reference(&mut self, number: i64) -> Option<Id> {
         let rest = self.lexer.rest().trim_ascii_start();
         let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -86,6 +111,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The next token, unless it shows that a closing bracket was left out.
+    #[inline(always)]
     fn inner_token(&mut self) -> Option<Token<'a>> {
         let before = self.lexer.at;
         let token = self.lexer.next()?;
@@ -96,21 +122,23 @@ impl<'a> Parser<'a> {
         Some(token)
     }
 
-    fn array(&mut self, depth: u32) -> Result<Object> {
+    fn array(&mut self, depth: u32) -> Parsed<Rc<[Object]>> {
         let mut items = Vec::with_capacity(8);
-        while let Some(token) = self.inner_token().filter(|token| *token != Token::ArrayEnd) {
+        while let Some(token) = self.inner_token().filter(|token| !matches!(token, Token::ArrayEnd))
+        {
             items.push(self.value(token, depth)?);
         }
-        Ok(Object::Array(items.into()))
+        Ok(items.into())
     }
 
-    fn dict(&mut self, depth: u32) -> Result<Dict> {
+    fn dict(&mut self, depth: u32) -> Parsed<Dict> {
         let mut entries = Vec::with_capacity(8);
         let mut key = None;
-        while let Some(token) = self.inner_token().filter(|token| *token != Token::DictEnd) {
+        while let Some(token) = self.inner_token().filter(|token| !matches!(token, Token::DictEnd))
+        {
             match (key.take(), token) {
                 (Some(key), _) => entries.push((key, self.value(token, depth)?)),
-                (None, Token::Name(raw)) => key = Some((*unescape_name(raw)).into()),
+                (None, Token::Name(raw)) => key = Some(Name::unescaped(raw)),
                 (None, _) => {}
             }
         }

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 const DOC_ENCODING: &str = "•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž €";
 
 pub(super) fn unhex(raw: &[u8], out: &mut Vec<u8>) {
+    out.clear();
     let mut digits = raw.iter().copied().filter_map(hex_digit);
     while let Some(high) = digits.next() {
         out.push(high << 4 | digits.next().unwrap_or(0));
@@ -15,6 +16,7 @@ pub(super) fn unhex(raw: &[u8], out: &mut Vec<u8>) {
 }
 
 pub(super) fn unescape_literal(raw: &[u8], out: &mut Vec<u8>) {
+    out.clear();
     let mut bytes = raw.iter().copied().peekable();
     while let Some(byte) = bytes.next() {
         if byte != b'\\' {
@@ -38,10 +40,17 @@ pub(super) fn unescape_literal(raw: &[u8], out: &mut Vec<u8>) {
     }
 }
 
-pub fn unescape_name(mut raw: &[u8]) -> Cow<'_, [u8]> {
-    if !raw.contains(&b'#') {
-        return Cow::Borrowed(raw);
+#[inline]
+pub fn unescape_name(raw: &[u8]) -> Cow<'_, [u8]> {
+    if raw.iter().all(|byte| *byte != b'#') {
+        Cow::Borrowed(raw)
+    } else {
+        Cow::Owned(unescaped(raw))
     }
+}
+
+#[cold]
+fn unescaped(mut raw: &[u8]) -> Vec<u8> {
     let mut name = Vec::with_capacity(raw.len());
     while let [first, rest @ ..] = raw {
         let escaped = match raw {
@@ -51,7 +60,7 @@ pub fn unescape_name(mut raw: &[u8]) -> Cow<'_, [u8]> {
         name.push(escaped.map_or(*first, |(high, low)| high << 4 | low));
         raw = if escaped.is_some() { &rest[2..] } else { rest };
     }
-    Cow::Owned(name)
+    name
 }
 
 pub fn utf16_units(bytes: &[u8]) -> impl Iterator<Item = u16> {
@@ -60,6 +69,9 @@ pub fn utf16_units(bytes: &[u8]) -> impl Iterator<Item = u16> {
 
 /// Decodes a text string: UTF-16 or UTF-8 after a byte order mark, else PDFDocEncoding.
 pub fn decode_text(bytes: &[u8]) -> String {
+    if bytes.is_empty() {
+        return String::new();
+    }
     let wide = |units: Vec<u16>| String::from_utf16_lossy(&units);
     let narrow = |byte: &u8| {
         let special = byte.checked_sub(0x80).and_then(|at| DOC_ENCODING.chars().nth(at.into()));

@@ -224,3 +224,27 @@ fn small_images_of_check_boxes_are_read() {
     pdf.page(&(row(600, true, "Post") + &row(580, false, "Ferry")), "", "");
     assert_eq!(pdf.convert().text(), "- [x] Post - [ ] Ferry");
 }
+
+#[test]
+fn a_line_reads_alike_however_its_strings_and_numbers_are_written() {
+    let pieces = ["Of", "f", "a(b)", "back\\slash", "incomprehensibilities", "", "x", "eighteight"];
+    let literal = |text: &str| format!("({})", text.replace('\\', "\\\\"));
+    let hex = |text: &str| {
+        format!("<{}>", text.bytes().map(|byte| format!("{byte:02x}")).collect::<String>())
+    };
+    let expected = r"Of f a(b) back\slash incomprehensibilities x eighteight";
+    for gap in ["-300", " -300 ", "-300.5", "-00000300", "-000000000300", "--300", "20-320"] {
+        for string in [&literal as &dyn Fn(&str) -> String, &hex] {
+            let line = pieces.map(string).join(gap);
+            // The second line finds each code decoded.
+            let content = format!("BT /F1 12 Tf 72 600 Td [{line}]TJ 0 -14 Td [{line}]TJ ET");
+            assert_eq!(text_of(&content), format!("{expected} {expected}"), "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_leaves_the_page_and_comes_back_keeps_what_is_on_it() {
+    let line = "[(near)-90000(near)89500(nearer)90000(near)]TJ";
+    assert_eq!(text_of(&format!("BT /F1 12 Tf 72 600 Td {line} ET")), "near nearer");
+}

@@ -7,7 +7,7 @@
 mod sides;
 mod table_rows;
 
-use crate::geometry::{Rect, quantile, sort_by};
+use crate::geometry::{Rect, greater, lesser, quantile, sort_by};
 use crate::scene::Scene;
 use crate::text::Span;
 use satchel_io::Result;
@@ -55,7 +55,13 @@ impl Item {
         matches!(self, Self::Panel(..))
     }
 
-    pub fn span(&self) -> Option<Span> {
+    pub fn spans(items: &[Self]) -> Vec<Span> {
+        let mut spans = Vec::with_capacity(items.len());
+        spans.extend(items.iter().filter_map(Self::span));
+        spans
+    }
+
+    fn span(&self) -> Option<Span> {
         if let Self::Text(span) = self { Some(*span) } else { None }
     }
 }
@@ -99,8 +105,8 @@ pub(crate) fn regions(
         match find_cut(scene, &mut items)? {
             Some((range, x)) => {
                 let below = items.split_off(range.end);
-                let (left, right) =
-                    items.drain(range.start..).partition(|item| item.rect().center_x() < x);
+                let beside = items.drain(range.start..);
+                let (left, right) = partition(beside, |item| item.rect().center_x() < x);
                 waiting.extend(
                     [below, right, left, items].into_iter().filter(|part| !part.is_empty()),
                 );
@@ -120,12 +126,16 @@ pub(crate) fn regions(
 }
 
 /// Sorts the items from the top, and finds those beside the tallest gutter, and its `x`.
+#[inline(never)]
 fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f32)>> {
     if scene.is_over_work_limit() {
         return Ok(None);
     }
     scene.budget.spend(20 * items.len() as u64)?;
     sort_by(items, |item| item.rect().top);
+    if have_x_in_common(items) {
+        return Ok(None);
+    }
     let em =
         quantile(items.iter().filter_map(Item::span).map(|span| span.size), 0.5).unwrap_or(10.0);
     let strips = strips(items, MIN_GUTTER * em);
@@ -172,6 +182,25 @@ fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f
     Ok(None)
 }
 
+/// As `Iterator::partition`, without growing the two sides step by step.
+fn partition<T>(
+    items: impl ExactSizeIterator<Item = T>,
+    is_left: impl Fn(&T) -> bool,
+) -> (Vec<T>, Vec<T>) {
+    let (mut left, mut right) = (Vec::with_capacity(items.len()), Vec::with_capacity(items.len()));
+    items.for_each(|item| if is_left(&item) { left.push(item) } else { right.push(item) });
+    (left, right)
+}
+
+/// Whether one upright line meets all items, so that none stands beside another.
+fn have_x_in_common(items: &[Item]) -> bool {
+    let (mut left, mut right) = (f32::MIN, f32::MAX);
+    items.iter().map(Item::rect).all(|rect| {
+        (left, right) = (greater(left, rect.left), lesser(right, rect.right));
+        left < right
+    })
+}
+
 /// The items of a band that are read side after side because there are panels among them. Where
 /// both sides are panels, text above or below them has no part in that.
 fn beside_panels(
@@ -196,8 +225,9 @@ fn first_right_of(items: &[Item], x: f32) -> Option<Span> {
     spans.min_by(|one, other| one.rect.left.total_cmp(&other.rect.left))
 }
 
+#[inline(never)]
 fn strips(items: &[Item], min_gap: f32) -> Vec<Strip> {
-    let mut strips: Vec<Strip> = Vec::new();
+    let mut strips: Vec<Strip> = Vec::with_capacity(items.len());
     for (index, rect) in items.iter().map(Item::rect).enumerate() {
         match strips.last_mut().filter(|strip| rect.top < strip.rect.bottom) {
             Some(strip) => (strip.items.end, strip.rect) = (index + 1, strip.rect.union(rect)),
@@ -216,24 +246,25 @@ fn strips(items: &[Item], min_gap: f32) -> Vec<Strip> {
             if rect.left - edge >= min_gap {
                 strip.gaps.push((edge, rect.left));
             }
-            edge = edge.max(rect.right);
+            edge = greater(edge, rect.right);
         }
     }
     strips
 }
 
+#[inline(never)]
 fn gutters(scene: &Scene, strips: &[Strip], min_gap: f32) -> Result<Vec<Gutter>> {
     let narrowed = |gutter: &Gutter, gap: &(f32, f32)| {
-        let (left, right) = (gutter.left.max(gap.0), gutter.right.min(gap.1));
+        let (left, right) = (greater(gutter.left, gap.0), lesser(gutter.right, gap.1));
         (right - left >= min_gap).then_some((left, right))
     };
     let (mut open, mut closed): (Vec<Gutter>, Vec<Gutter>) = (Vec::new(), Vec::new());
+    let mut next = Vec::new();
     for (index, strip) in strips.iter().enumerate() {
         if scene.is_over_work_limit() {
             return Ok(Vec::new());
         }
         scene.budget.spend((open.len() * strip.gaps.len()) as u64)?;
-        let mut next = Vec::new();
         for gap in &strip.gaps {
             let count = next.len();
             next.extend(open.iter().filter_map(|gutter| {
@@ -245,7 +276,8 @@ fn gutters(scene: &Scene, strips: &[Strip], min_gap: f32) -> Result<Vec<Gutter>>
             }
         }
         let ends = |gutter: &Gutter| strip.gaps.iter().all(|gap| narrowed(gutter, gap).is_none());
-        closed.extend(std::mem::replace(&mut open, next).into_iter().filter(ends));
+        closed.extend(open.drain(..).filter(ends));
+        std::mem::swap(&mut open, &mut next);
     }
     closed.append(&mut open);
     let bounds = Rect::around(strips.iter().map(|strip| strip.rect));
@@ -265,6 +297,7 @@ fn gutters(scene: &Scene, strips: &[Strip], min_gap: f32) -> Result<Vec<Gutter>>
 }
 
 /// Parts strips at each wide gap above which everything was drawn before anything below.
+#[inline(never)]
 fn bands(items: &[Item], strips: &[Strip], em: f32) -> Vec<Range<usize>> {
     let orders = |strip: &Strip| items[strip.items.clone()].iter().filter_map(Item::order);
     let mut first_below = vec![u32::MAX; strips.len() + 1];

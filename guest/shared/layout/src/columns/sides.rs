@@ -1,7 +1,7 @@
 //! Tells a gutter from the gap between the columns of a table: by whether the text beside it
 //! flows, and whether it was drawn side after side or row after row.
 
-use super::Item;
+use super::{Item, partition};
 use crate::flow::{LARGE, marker};
 use crate::geometry::{Rect, quantile, share};
 use crate::scene::Scene;
@@ -62,10 +62,7 @@ impl<'a> Side<'a> {
         let full =
             share(&lines, |line| is_long(line) && line.main.rect.width() > FULL_LINE * usual);
         let runs_on = share(&lines, |line| {
-            sheet
-                .chars(line.main)
-                .next()
-                .is_some_and(|c| c.is_lowercase() || script::is_caseless(c))
+            sheet.first_char(line.main).is_some_and(|c| c.is_lowercase() || script::is_caseless(c))
         });
         let figures = share(&lines, |line| line.spans.iter().any(|span| sheet.is_figure(span)));
         let is_bold = |line: &Line| sheet.share_in(line.spans, Style::BOLD) > 0.5;
@@ -73,7 +70,7 @@ impl<'a> Side<'a> {
             || (first.size() / second.size()).max(second.size() / first.size()) > LARGE);
         let is_field = |line: &Line| {
             let words = sheet.words(line.first());
-            words[..words.len() - 1].iter().any(|word| sheet.text(word).ends_with(':'))
+            words[..words.len() - 1].iter().any(|word| sheet.last_byte(word) == b':')
         };
         Self {
             has_title,
@@ -81,7 +78,7 @@ impl<'a> Side<'a> {
             long: share(&lines, is_long),
             figures,
             values: share(&lines, |line| sheet.is_figure(line.first())),
-            labels: share(&lines, |line| sheet.chars(line.first()).next_back() == Some(':')),
+            labels: share(&lines, |line| sheet.last_char(line.first()) == Some(':')),
             items: share(&lines, |line| marker::opening(sheet, line).is_some()),
             is_prose: lines.len() >= MIN_LINES
                 && full >= 0.5
@@ -124,11 +121,11 @@ impl<'a> Side<'a> {
 /// one of so many `rows` that line up along the gutter, or of `usize::MAX` if they are seen to be a
 /// part of a table.
 pub(super) fn are_columns(scene: &Scene, items: &[Item], x: f32, rows: usize) -> bool {
-    let mut spans: Vec<Span> = items.iter().filter_map(Item::span).collect();
+    let mut spans = Item::spans(items);
     spans.sort_unstable_by_key(|span| span.order);
     let is_left = |span: &Span| span.rect.center_x() < x;
     let crossings = spans.windows(2).filter(|pair| is_left(&pair[0]) != is_left(&pair[1])).count();
-    let (mut left, mut right): (Vec<Span>, Vec<Span>) = spans.into_iter().partition(is_left);
+    let (mut left, mut right) = partition(spans.into_iter(), is_left);
     let (left, right) = (Side::new(scene, &mut left), Side::new(scene, &mut right));
     let (few, many) = if left.len() < right.len() { (&left, &right) } else { (&right, &left) };
     let are_prose = left.is_prose && right.is_prose;

@@ -30,7 +30,7 @@ pub(super) fn length(sheet: &Sheet, lines: &[Line]) -> usize {
 
 pub(super) fn text(sheet: &Sheet, lines: &[Line]) -> String {
     let margin = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
-    let mut code = String::new();
+    let mut code = String::with_capacity(64 * lines.len());
     let mut above: Option<&Line> = None;
     for line in lines {
         if let Some(above) = above.replace(line) {
@@ -44,7 +44,7 @@ pub(super) fn text(sheet: &Sheet, lines: &[Line]) -> String {
             let pitch = *pitch
                 .get_or_insert_with(|| (word.right - word.left) / text.chars().count() as f32);
             let spaces = ((word.left - edge) / pitch + 0.5).max(least).min(MAX_SPACES);
-            code.extend(std::iter::repeat_n(' ', spaces as usize));
+            (0..spaces as usize).for_each(|_| code.push(' '));
             code.push_str(text);
             edge = word.right;
         }

@@ -28,8 +28,6 @@ impl Flow<'_> {
         let sheet = self.scene.sheet;
         let is_inset = |line: &&Line| line.rect.left > self.column.left + MIN_INSET * self.body;
         let near = || lines.iter().take(MAX_LINES).take_while(is_inset);
-        let words =
-            |line: &Line| Vec::from_iter(line.spans.iter().flat_map(|it| sheet.words(it)).copied());
         let (at, main) = near().enumerate().find(|(_, line)| line.size() > SCRIPT * self.body)?;
         let is_part = |(index, line): &(usize, &Line)| {
             *index == at
@@ -37,13 +35,15 @@ impl Flow<'_> {
                     && (line.baseline() - main.baseline()).abs() < MAX_SHIFT * main.size())
         };
         let count = near().enumerate().take_while(is_part).count();
-        let words: Vec<Word> = lines[..count].iter().flat_map(words).collect();
         let is_relation = |word: &Word| word.is_latex || sheet.text(word).contains(RELATIONS);
         let is_variable = |word: &Word| word.is_latex || word.style.has(Style::ITALIC);
         let is_marked = |word: &Word| word.style.has(Style::CODE | Style::STANDING | Style::STRIKE);
-        let is_formula = count > at
-            && words.len() <= MAX_WORDS
-            && words.iter().any(is_variable)
+        let spans = || lines[..count].iter().flat_map(|line| line.spans);
+        if count <= at || !spans().any(|span| sheet.words(span).iter().any(is_variable)) {
+            return None;
+        }
+        let words: Vec<Word> = spans().flat_map(|span| sheet.words(span)).copied().collect();
+        let is_formula = words.len() <= MAX_WORDS
             && words.iter().any(is_relation)
             && !words.iter().any(is_marked)
             && !words.first().is_some_and(|it| {

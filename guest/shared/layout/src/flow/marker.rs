@@ -45,6 +45,10 @@ pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
     let (span, others) = line.spans.split_first()?;
     let words = sheet.words(span);
     let text = sheet.text(words.first()?);
+    // Nearly every line starts with a word.
+    if text.len() > 1 && text.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        return None;
+    }
     let is_bullet = sheet.is_bullet(&words[0]);
     // Word processors draw their hollow bullet as a typewriter's "o".
     let is_ring = text == "o" && words[0].style.has(Style::CODE);
@@ -93,6 +97,10 @@ pub(crate) fn is_marker(sheet: &Sheet, span: &Span) -> bool {
 
 pub(crate) fn starts_caption(sheet: &Sheet, line: &Line) -> bool {
     let words = line.spans.iter().flat_map(|span| sheet.words(span)).take(4);
+    // The name is followed by a number, which spares most lines the rest.
+    if !words.clone().any(|word| sheet.text(word).bytes().any(|byte| byte.is_ascii_digit())) {
+        return false;
+    }
     let short = |word| Some(sheet.text(word)).filter(|text| text.len() < 16).unwrap_or("");
     is_caption(
         &words

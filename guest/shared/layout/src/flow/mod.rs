@@ -136,7 +136,8 @@ impl<'a> Flow<'a> {
         if let Some(level) = self.heading_level(&lines[..count], lines.get(count)) {
             return (self.heading(level, &lines[..count]), count);
         }
-        let mut text = Text::new();
+        let spans = lines[..count].iter().flat_map(|line| line.spans);
+        let mut text = Text::with_capacity(spans.map(|span| sheet.most_bytes(span)).sum());
         let opening_spans = opening.as_ref().map_or(first.spans, |opening| &opening.rest);
         self.write(opening_spans, &mut text);
         for ((above, line), join) in lines.iter().zip(&lines[1..]).zip(joins) {
@@ -211,11 +212,11 @@ impl<'a> Flow<'a> {
     /// Whether every word of a line is bold. Code in a heading often has no bold face.
     fn is_bold(&self, line: &Line) -> bool {
         let sheet = self.scene.sheet;
-        let words = line.spans.iter().flat_map(|span| sheet.words(span));
         let is_plain = |word: &Word| {
             !word.style.has(Style::BOLD | Style::CODE | Style::SUPERSCRIPT)
                 && sheet.text(word).contains(char::is_alphabetic)
         };
-        !words.clone().any(is_plain) && sheet.share_in(line.spans, Style::BOLD) > 0.5
+        !line.spans.iter().any(|span| sheet.words(span).iter().any(is_plain))
+            && sheet.share_in(line.spans, Style::BOLD) > 0.5
     }
 }

@@ -97,7 +97,7 @@ impl Flow<'_> {
             let goes_on = sheet.starts_lowercase(line.first());
             let is_long = above.rect.width() > LONG_LINE * line.size() && !has_ended;
             let is_phrase = goes_on && sheet.words(above.main).len() > 2;
-            let is_full = (goes_on && sheet.chars(above.last()).next_back() == Some('-'))
+            let is_full = (goes_on && sheet.last_char(above.last()) == Some('-'))
                 || ((setting.is_prose || is_long || is_phrase)
                     && !self.has_room(above, line, setting.right));
             let next = lines.get(index + 2);
@@ -113,7 +113,7 @@ impl Flow<'_> {
     fn setting(&self, lines: &[Line], hang: Option<f32>) -> Setting {
         let right = lines.iter().map(|line| line.rect.right).fold(f32::MIN, f32::max);
         let runs_on = |pair: &[Line]| {
-            let first = self.scene.sheet.chars(pair[1].first()).next();
+            let first = self.scene.sheet.first_char(pair[1].first());
             let is_phrase = self.scene.sheet.words(pair[0].main).len() > 2
                 && first.is_some_and(char::is_lowercase);
             is_phrase
@@ -151,10 +151,7 @@ impl Flow<'_> {
         // One paragraph may be set wider than the rest of its column.
         let runs_on = || {
             above.rect.width() > (WIDE_LINE * size).max(FULL_WIDTH * self.column.width())
-                && sheet
-                    .chars(above.last())
-                    .next_back()
-                    .is_some_and(|c| c.is_lowercase() || c == ',')
+                && sheet.last_char(above.last()).is_some_and(|c| c.is_lowercase() || c == ',')
                 && (above.rect.left - line.rect.left).abs() < FLUSH
                 && above.spans.len() == 1
                 && !self.is_bold(line)
@@ -173,8 +170,7 @@ impl Flow<'_> {
         let words = sheet.words(line.first());
         let end = words.iter().skip(1).take_while(|word| !word.is_spaced).last().or(words.first());
         let breaks_anywhere = sheet
-            .chars(line.first())
-            .next()
+            .first_char(line.first())
             .is_some_and(|c| script::is_unspaced(c) || script::is_hangul(c));
         let word = if breaks_anywhere {
             2.0 * em
@@ -241,7 +237,7 @@ impl Flow<'_> {
                     .words(seam.line.first())
                     .first()
                     .is_some_and(|word| word.style.has(Style::BOLD));
-                let is_open = self.scene.sheet.chars(seam.above.last()).next_back() == Some(',');
+                let is_open = self.scene.sheet.last_char(seam.above.last()) == Some(',');
                 !(seam.is_full && (seam.goes_on || starts_bold || is_open))
             }
             (false, true) => seam.has_ended || !seam.is_full,

@@ -22,8 +22,7 @@ impl Grid<'_> {
 
     /// Whether a line starts with a label and its colon.
     pub(super) fn has_label(&self, line: &GridLine) -> bool {
-        line.entries.len() > 1
-            && self.scene.sheet.chars(&line.entries[0].span).next_back() == Some(':')
+        line.entries.len() > 1 && self.scene.sheet.last_char(&line.entries[0].span) == Some(':')
     }
 
     /// How many lines the heads of the columns take. 0 leaves them to be read like other rows.
@@ -56,8 +55,7 @@ impl Grid<'_> {
         // The label of the first section may stand right under the heads.
         let is_section = |index: &usize| {
             let line = &self.lines[*index];
-            let ends_in_colon =
-                |stub: &Entry| self.scene.sheet.chars(&stub.span).next_back() == Some(':');
+            let ends_in_colon = |stub: &Entry| self.scene.sheet.last_char(&stub.span) == Some(':');
             line.values().next().is_none()
                 && (!line.rules_above.is_empty() || line.stub().is_some_and(ends_in_colon))
                 && !(self.is_framed && line.rules_above.is_empty())
@@ -89,7 +87,7 @@ impl Grid<'_> {
     /// Whether a line could be a row of its own: plain, with a name and more behind it.
     fn is_record(&self, line: &GridLine) -> bool {
         let starts_name = |stub: &Entry| {
-            self.scene.sheet.chars(&stub.span).next().is_some_and(|c| !c.is_lowercase() && c != '(')
+            self.scene.sheet.first_char(&stub.span).is_some_and(|c| !c.is_lowercase() && c != '(')
         };
         line.entries.len() > 1 && line.stub().is_some_and(starts_name) && !self.is_bold(line)
     }

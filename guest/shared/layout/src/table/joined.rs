@@ -98,7 +98,7 @@ impl Table {
         let width = self.rect.union(below.rect).width();
         let is_label = |line: &Line| {
             let is_short = line.rect.width() < MAX_LABEL_WIDTH * width
-                || scene.sheet.chars(line.last()).next_back() == Some(':');
+                || scene.sheet.last_char(line.last()) == Some(':');
             line.size() < MAX_LABEL_SIZE * em
                 && (is_short || line.spans.len() > 1 || line.rect.left > below.rect.left + 2.0 * em)
                 && !marker::starts_caption(scene.sheet, line)

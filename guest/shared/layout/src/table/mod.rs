@@ -139,9 +139,8 @@ impl Table {
     fn lacks_head(&self, scene: &Scene) -> bool {
         let sheet = scene.sheet;
         let Some([stub, values @ ..]) = self.cells.first().map(Vec::as_slice) else { return false };
-        let ends = |cell: &[Span], end| {
-            cell.last().is_some_and(|span| sheet.chars(span).next_back() == Some(end))
-        };
+        let ends =
+            |cell: &[Span], end| cell.last().is_some_and(|span| sheet.last_char(span) == Some(end));
 
         let is_term = |meaning: &[Span]| {
             let is_marked = |cell| sheet.share_in(cell, Style::BOLD | Style::CODE) > NEARLY_ALL;
@@ -163,11 +162,11 @@ fn cell_text(scene: &Scene, spans: &mut [Span], muted: Style, room: f32) -> Text
             let word =
                 scene.sheet.words(line.first()).first().map_or(0.0, |word| word.right - word.left);
             let is_short = above.rect.width() + word + 2.0 * line.size() < room
-                && scene.sheet.chars(line.first()).next().is_some_and(char::is_uppercase);
+                && scene.sheet.first_char(line.first()).is_some_and(char::is_uppercase);
             is_short
                 || line.rect.top - above.rect.bottom > line.size()
                 || (scene.sheet.is_figure(above.main) && scene.sheet.is_figure(line.main))
-                || scene.sheet.chars(line.first()).next().is_some_and(script::is_bullet)
+                || scene.sheet.first_char(line.first()).is_some_and(script::is_bullet)
         });
         if is_apart {
             text.push("\n", Style::PLAIN);

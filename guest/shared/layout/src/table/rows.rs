@@ -132,7 +132,7 @@ impl Grid<'_> {
     /// Whether the lines between two rules are several rows of figures.
     fn is_stack(&self, lines: &[GridLine]) -> bool {
         let mut counts = vec![0; self.columns.len()];
-        let is_aside = |entry: &Entry| self.scene.sheet.chars(&entry.span).next() == Some('(');
+        let is_aside = |entry: &Entry| self.scene.sheet.first_char(&entry.span) == Some('(');
         for line in lines.iter().filter(|line| line.entries.len() > 1) {
             line.values()
                 .filter(|entry| entry.is_figure && !is_aside(entry))
@@ -185,7 +185,7 @@ impl Grid<'_> {
         let sheet = self.scene.sheet;
         let is_bold = |entry: &Entry| sheet.share_in(&[entry.span], Style::BOLD) > 0.5;
         let runs_on = |entry: &Entry| self.runs_on(row, entry);
-        if is_bold(stub) != is_bold(start) || sheet.chars(&start.span).next_back() == Some(':') {
+        if is_bold(stub) != is_bold(start) || sheet.last_char(&start.span) == Some(':') {
             false
         } else if !has_values {
             runs_on(stub) || (self.is_full(start, stub) && start.last == 0)
@@ -206,9 +206,9 @@ impl Grid<'_> {
         let mut cell = row.iter().filter_map(|line| line.in_column(entry.first));
         let Some(first) = cell.next() else { return false };
         let last = cell.next_back().unwrap_or(first);
-        sheet.chars(&last.span).next_back().is_some_and(|c| "-,/&".contains(c))
+        sheet.last_char(&last.span).is_some_and(|c| "-,/&".contains(c))
             || (sheet.starts_lowercase(&entry.span) && !sheet.starts_lowercase(&first.span))
-            || (sheet.chars(&entry.span).next() == Some('(') && self.is_full(last, entry))
+            || (sheet.first_char(&entry.span) == Some('(') && self.is_full(last, entry))
     }
 
     /// Whether the first word of `next` would not have fitted behind `entry` in its column.

@@ -313,8 +313,7 @@ impl Finder<'_> {
         let sheet = self.scene.sheet;
         let spans = || lines.iter().flat_map(|line| line.spans);
         let has_syntax = |span: &Span| {
-            sheet.chars(span).any(|c| "[]{}#\"".contains(c))
-                || sheet.chars(span).next_back() == Some(',')
+            sheet.chars(span).any(|c| "[]{}#\"".contains(c)) || sheet.last_char(span) == Some(',')
         };
         share(lines, |line| sheet.share_in(line.spans, Style::CODE) > NEARLY_ALL) > MOST
             && (lines.len() < 5

@@ -10,27 +10,37 @@ const TOUCHING: f32 = 0.1;
 impl Scene<'_> {
     /// Appends spans that stand side by side, without the styles in `muted`.
     pub fn write_line(&self, spans: &[Span], muted: Style, out: &mut Text) {
-        let words = spans.iter().enumerate().flat_map(|(index, span)| {
-            let before = index.checked_sub(1).map(|index| &spans[index]);
-            let touches =
-                |before: &Span| (span.rect.left - before.rect.right).abs() < TOUCHING * span.size;
-            let opens_spaced = before.is_some_and(|before| !touches(before));
-            let words = self.sheet.words(span).iter().enumerate();
-            words.map(move |(at, word)| (word, if at == 0 { opens_spaced } else { word.is_spaced }))
-        });
+        let opens_spaced = |index: usize| {
+            let touches = |before: &Span| {
+                (spans[index].rect.left - before.rect.right).abs() < TOUCHING * spans[index].size
+            };
+            index.checked_sub(1).is_some_and(|before| !touches(&spans[before]))
+        };
         if self.sheet.has_right_to_left {
+            let words = spans.iter().enumerate().flat_map(|(index, span)| {
+                let words = self.sheet.words(span).iter().enumerate();
+                words.map(move |(at, word)| {
+                    (word, if at == 0 { opens_spaced(index) } else { word.is_spaced })
+                })
+            });
             return self.write_reordered(words.collect(), muted, out);
         }
         let mut before: Option<&Word> = None;
-        for (word, is_spaced) in words {
-            if let Some(before) = before.replace(word).filter(|_| is_spaced) {
-                let is_alike = (before.style, before.link) == (word.style, word.link);
-                self.write(" ", &if is_alike { *word } else { Word::default() }, muted, out);
-            }
-            if word.is_latex && !word.style.has(Style::HIDDEN) {
-                out.push_math(self.sheet.text(word));
-            } else {
-                self.write(self.sheet.text(word), word, muted, out);
+        for (index, span) in spans.iter().enumerate() {
+            let (mut words, mut is_spaced) = (self.sheet.words(span), opens_spaced(index));
+            while let [word, ..] = words {
+                if let Some(before) = before.replace(word).filter(|_| is_spaced) {
+                    let is_alike = (before.style, before.link) == (word.style, word.link);
+                    self.write(" ", &if is_alike { *word } else { Word::default() }, muted, out);
+                }
+                let (count, text) = self.sheet.phrase(words);
+                if word.is_latex && !word.style.has(Style::HIDDEN) {
+                    out.push_math(text);
+                } else {
+                    self.write(text, word, muted, out);
+                }
+                words = &words[count..];
+                is_spaced = words.first().is_some_and(|next| next.is_spaced);
             }
         }
     }

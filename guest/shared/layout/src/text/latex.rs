@@ -15,12 +15,11 @@ const SPACE: f32 = 0.15;
 const MIN_WORD_LETTERS: usize = 3;
 /// Several times what the longest fraction takes.
 const MAX_BYTES: usize = 1000;
-const BIG_OPERATORS: [char; 8] = ['∑', '∏', '∫', '∬', '∮', '⋃', '⋂', '∐'];
+pub(super) const BIG_OPERATORS: [char; 8] = ['∑', '∏', '∫', '∬', '∮', '⋃', '⋂', '∐'];
 
 impl Sheet {
     pub(super) fn is_big_operator(&self, word: &Word) -> bool {
-        let text = self.text(word);
-        text.len() == '∑'.len_utf8() && text.starts_with(BIG_OPERATORS)
+        word.text_bytes() == '∑'.len_utf8() && self.text(word).starts_with(BIG_OPERATORS)
     }
 
     /// Formulas nest, and each level copies the text of those inside it.

@@ -1,7 +1,7 @@
 //! Spans that stand side by side.
 
 use super::Span;
-use crate::geometry::{Rect, sort_by};
+use crate::geometry::{Rect, greater, lesser, sort_by};
 
 /// A script is smaller than this share of the type beside it.
 pub(super) const SCRIPT_SIZE: f32 = 0.85;
@@ -21,6 +21,9 @@ pub(crate) struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn new(spans: &'a [Span]) -> Option<Self> {
+        if let [main] = spans {
+            return Some(Self { spans, rect: main.rect, main });
+        }
         let main =
             spans.iter().max_by(|one, other| one.rect.width().total_cmp(&other.rect.width()))?;
         Some(Self { spans, rect: Rect::around(spans.iter().map(|span| span.rect)), main })
@@ -52,10 +55,10 @@ pub(super) fn script_reach(small: f32, large: f32) -> f32 {
 /// Sorts spans into lines, from the top down.
 pub(crate) fn lines(mut spans: &mut [Span]) -> Vec<Line<'_>> {
     sort_by(spans, |span| span.baseline);
-    let mut lines = Vec::new();
+    let mut lines = Vec::with_capacity(spans.len());
     while let Some(&(mut anchor)) = spans.first() {
         let is_level = |span: &&Span| {
-            let (small, large) = (span.size.min(anchor.size), span.size.max(anchor.size));
+            let (small, large) = (lesser(span.size, anchor.size), greater(span.size, anchor.size));
             let reach = if small < SCRIPT_SIZE * large {
                 script_reach(small, large)
             } else {

@@ -1,7 +1,7 @@
 //! Text that is not drawn as glyphs, and shapes that change what glyphs say: the values of form
 //! fields, painted bullets, links, and lines through words.
 
-use super::{ASCENT, Sheet, Span, Word, script};
+use super::{ASCENT, Sheet, Span, Word};
 use crate::geometry::{Frame, Rect, quantile};
 use crate::rules::{Rule, between};
 use crate::{Page, Shape, Value};
@@ -166,7 +166,8 @@ impl Sheet {
 
     pub(super) fn insert(&mut self, index: usize, word: Word, text: &str) {
         let start = self.text.len() as u32;
-        self.has_right_to_left |= script::push_glyph_text(&mut self.text, text);
+        self.push_text(text);
+        self.has_maths |= word.is_latex;
         self.drawn.insert(index, Word { text: (start, self.text.len() as u32), ..word });
     }
 }

@@ -12,6 +12,7 @@ pub(crate) mod script;
 mod signs;
 mod spacing;
 mod spans;
+mod stretch;
 mod vocabulary;
 mod words;
 
@@ -51,6 +52,11 @@ pub(crate) struct Word {
 }
 
 impl Word {
+    #[inline]
+    pub fn text_bytes(&self) -> usize {
+        (self.text.1 - self.text.0) as usize
+    }
+
     fn rect(&self) -> Rect {
         let top = self.baseline - ASCENT * self.size;
         Rect { left: self.left, top, right: self.right, bottom: top + self.size }
@@ -97,8 +103,12 @@ pub(crate) struct Sheet {
     words: Vec<Word>,
     /// The words of one frame in drawing order, before they are sorted into spans.
     drawn: Vec<Word>,
+    stretch: Box<stretch::Stretch>,
     has_right_to_left: bool,
-    /// Whether a space is drawn at the end of a line that breaks between words.
+    /// Whether there may be a fraction or a big operator.
+    has_maths: bool,
+    has_hangul: bool,
+    /// Whether a space is drawn at the end of a Korean line that breaks between words.
     ends_lines_spaced: bool,
 }
 
@@ -106,7 +116,8 @@ impl Sheet {
     pub fn clear(&mut self) {
         self.text.clear();
         self.words.clear();
-        (self.has_right_to_left, self.ends_lines_spaced) = (false, false);
+        (self.has_right_to_left, self.has_maths, self.has_hangul) = (false, false, false);
+        self.ends_lines_spaced = false;
     }
 
     /// Reads the text that is upright in `frame`, and mirrors the frame if it runs right to left.
@@ -134,7 +145,8 @@ impl Sheet {
         let wraps = |pair: &&[Word]| {
             pair[1].is_spaced && pair[1].baseline > pair[0].baseline + pair[0].size
         };
-        self.ends_lines_spaced |= self.drawn.windows(2).filter(wraps).nth(2).is_some();
+        self.ends_lines_spaced |=
+            self.has_hangul && self.drawn.windows(2).filter(wraps).nth(2).is_some();
         let mut spans = self.gather_spans();
         if self.has_right_to_left && script::is_mostly_right_to_left(&self.text[start..]) {
             frame.is_mirrored = true;
@@ -143,6 +155,7 @@ impl Sheet {
         Ok(spans)
     }
 
+    #[inline(always)]
     pub fn words(&self, span: &Span) -> &[Word] {
         &self.words[span.words.0 as usize..span.words.1 as usize]
     }
@@ -151,9 +164,57 @@ impl Sheet {
         &self.text[word.text.0 as usize..word.text.1 as usize]
     }
 
+    /// Quicker than [`text`](Self::text), for ruling a word out.
+    #[inline]
+    fn first_byte(&self, word: &Word) -> u8 {
+        let first = self.text.as_bytes().get(word.text.0 as usize);
+        first.copied().filter(|_| word.text_bytes() > 0).unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn last_byte(&self, word: &Word) -> u8 {
+        let last = self.text.as_bytes().get((word.text.1 as usize).wrapping_sub(1));
+        last.copied().filter(|_| word.text_bytes() > 0).unwrap_or(0)
+    }
+
+    /// About how many bytes it takes with its spaces, at a glance.
+    pub fn most_bytes(&self, span: &Span) -> usize {
+        /// Words that were drawn apart may have much of the page between them.
+        const MAX_BYTES: u32 = 256;
+        let words = self.words(span);
+        let length = |(first, last): (&Word, &Word)| last.text.1.saturating_sub(first.text.0);
+        words.first().zip(words.last()).map_or(0, length).min(MAX_BYTES) as usize + 1
+    }
+
+    pub fn first_char(&self, span: &Span) -> Option<char> {
+        self.words(span).iter().find_map(|word| self.text(word).chars().next())
+    }
+
+    pub fn last_char(&self, span: &Span) -> Option<char> {
+        self.words(span).iter().rev().find_map(|word| self.text(word).chars().next_back())
+    }
+
     /// The characters of a span, without its spaces.
     pub fn chars(&self, span: &Span) -> impl DoubleEndedIterator<Item = char> + Clone {
         self.words(span).iter().flat_map(|word| self.text(word).chars())
+    }
+
+    /// How many of the words, from the first, are alike and already stand in the sheet's text with a
+    /// space between them; and that text.
+    #[inline(never)]
+    fn phrase(&self, words: &[Word]) -> (usize, &str) {
+        let Word { style, link, is_latex, text: (start, mut end), .. } = words[0];
+        let goes_on = |next: &&Word| {
+            let is_alike = next.style == style && next.link == link && !(is_latex || next.is_latex);
+            let goes_on = next.text.0 == end + 1
+                && next.is_spaced
+                && is_alike
+                && self.text.as_bytes()[end as usize] == b' ';
+            end = if goes_on { next.text.1 } else { end };
+            goes_on
+        };
+        let more = words[1..].iter().take_while(goes_on).count();
+        (1 + more, &self.text[start as usize..end as usize])
     }
 
     /// The text of spans without styles, for recognising it.
@@ -170,10 +231,15 @@ impl Sheet {
 
     /// The share of the spans' width that is set in a style.
     pub fn share_in(&self, spans: &[Span], style: Style) -> f32 {
+        if !spans.iter().any(|span| self.words(span).iter().any(|word| word.style.has(style))) {
+            return 0.0;
+        }
         let (mut styled, mut all) = (0.0, f32::MIN_POSITIVE);
-        for word in spans.iter().flat_map(|span| self.words(span)) {
-            all += word.right - word.left;
-            styled += if word.style.has(style) { word.right - word.left } else { 0.0 };
+        for span in spans {
+            for word in self.words(span) {
+                all += word.right - word.left;
+                styled += if word.style.has(style) { word.right - word.left } else { 0.0 };
+            }
         }
         styled / all
     }
@@ -181,7 +247,8 @@ impl Sheet {
     /// Whether a span is a figure, such as `-1,200.5`, `(3%)` or `$ 12`.
     pub fn is_figure(&self, span: &Span) -> bool {
         let words = self.words(span).iter().filter(|word| !word.style.has(Style::SUPERSCRIPT));
-        script::is_figure(words.flat_map(|word| self.text(word).chars()))
+        words.clone().next().is_some_and(|first| !self.first_byte(first).is_ascii_alphabetic())
+            && script::is_figure(words.flat_map(|word| self.text(word).chars()))
     }
 
     /// Whether a span is a figure with decimals or thousands, which no year or counter has.
@@ -196,7 +263,7 @@ impl Sheet {
 
     /// Whether a span starts as only the middle of a sentence does.
     pub fn starts_lowercase(&self, span: &Span) -> bool {
-        self.chars(span).next().is_some_and(char::is_lowercase)
+        self.first_char(span).is_some_and(char::is_lowercase)
     }
 
     /// By its font, or since it starts with a capital and goes on with that word in smaller type.
@@ -222,7 +289,15 @@ impl Sheet {
     }
 
     /// Whether a line is a rule that is typed with dashes or the like.
+    #[inline]
     pub fn is_divider(&self, line: &Line) -> bool {
+        let first = self.words(line.first()).first();
+        !first.is_some_and(|word| self.first_byte(word).is_ascii_alphanumeric())
+            && self.is_all_dashes(line)
+    }
+
+    #[inline(never)]
+    fn is_all_dashes(&self, line: &Line) -> bool {
         let mut chars = line.spans.iter().flat_map(|span| self.chars(span));
         chars.clone().all(|c| "-=_*+─━═".contains(c)) && chars.nth(11).is_some()
     }
@@ -240,6 +315,12 @@ impl Sheet {
         let top = rect.center_y() - span.size / 2.0;
         let rect = Rect { top, bottom: top + span.size, ..rect };
         Span { rect, baseline: top + ASCENT * span.size, ..span }
+    }
+
+    fn push_text(&mut self, text: &str) {
+        self.has_right_to_left |= script::push_glyph_text(&mut self.text, text);
+        self.has_maths |= text.contains(latex::BIG_OPERATORS);
+        self.has_hangul |= text.contains(script::is_hangul);
     }
 
     fn mirror(&mut self, span: &mut Span) {

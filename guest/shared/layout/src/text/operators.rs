@@ -20,7 +20,9 @@ const LIMIT_REACH: f32 = 5.0;
 
 impl Sheet {
     pub(super) fn read_operators(&mut self, budget: &Budget) -> Result<()> {
-        if !self.drawn.iter().any(|word| word.is_latex || self.is_big_operator(word)) {
+        if !self.has_maths
+            || !self.drawn.iter().any(|word| word.is_latex || self.is_big_operator(word))
+        {
             return Ok(());
         }
         let mut index = 0;

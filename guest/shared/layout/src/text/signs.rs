@@ -22,8 +22,7 @@ impl Sheet {
                 is_ending(&words[0])
                     && span.rect.left - before.rect.right < MAX_ENDING_GAP * span.size
                     && self
-                        .chars(before)
-                        .next_back()
+                        .last_char(before)
                         .is_some_and(|c| c.is_ascii_digit() || ")—".contains(c))
                     && self
                         .words(before)
@@ -43,7 +42,10 @@ impl Sheet {
 
     /// Joins each sign to the figure after it, among the spans of one row, from `first` on.
     pub(super) fn join_signs(&self, spans: &mut Vec<Span>, first: usize) {
-        let is_sign = |word: &Word| self.text(word).chars().map(script::is_currency).eq([true]);
+        let is_sign = |word: &Word| {
+            !self.last_byte(word).is_ascii_alphanumeric()
+                && self.text(word).chars().map(script::is_currency).eq([true])
+        };
         let ends_in_sign = |span: &Span| self.words(span).last().is_some_and(is_sign);
         // In such a row, signs follow their figures.
         if !spans[first..].iter().any(ends_in_sign) || spans.last().is_some_and(ends_in_sign) {

@@ -29,12 +29,34 @@ const SCRIPT_SIZE: f32 = 0.88;
 /// In ems: the gaps between spaced-out letters differ by less.
 const EVEN: f32 = 0.08;
 
+/// Text that is spaced out has at least so many pieces.
+const MIN_LETTERS: usize = 4;
+
+/// Whether a word may be one of those pieces. Kerning may have joined a few letters.
+fn is_short(word: &Word) -> bool {
+    word.text_bytes() <= 4
+}
+
+/// How many words stand before the first row of short ones that is long enough to be spaced out.
+#[inline(never)]
+fn before_short_words(words: &[Word]) -> usize {
+    let mut row = 0;
+    let ends_row = |word| {
+        row = (row + 1) * usize::from(is_short(word));
+        row == MIN_LETTERS
+    };
+    words.iter().position(ends_row).map_or(words.len(), |last| last + 1 - MIN_LETTERS)
+}
+
 impl Sheet {
     /// Decides where a span has spaces, and which of its words are raised or lowered.
     pub(super) fn settle(&mut self, span: &Span) {
         let range = span.words.0 as usize..span.words.1 as usize;
         let draws_spaces = self.words[range.clone()].iter().skip(1).any(|word| word.is_spaced);
         let space = if !draws_spaces && self.is_squeezed(span) { NARROW_SPACE } else { SPACE };
+        if self.settle_evenly(span, draws_spaces, space) {
+            return;
+        }
         for index in range.clone() {
             let is_spaced = if index == range.start {
                 self.words[index].is_spaced
@@ -53,6 +75,29 @@ impl Sheet {
                     self.words[index].style.with(Style::BOLD | Style::ITALIC, false);
             }
         }
+    }
+
+    /// Settles a span of words in one size, with no emphasis and a clear space between each two, and
+    /// tells whether it was one. Most are.
+    #[inline(never)]
+    fn settle_evenly(&mut self, span: &Span, draws_spaces: bool, space: f32) -> bool {
+        let range = span.words.0 as usize..span.words.1 as usize;
+        let is_even =
+            |word: &Word| word.size == span.size && !word.style.has(Style::BOLD | Style::ITALIC);
+        let is_apart = |[before, word]: &[Word; 2]| {
+            let gap = (word.left - before.right) / span.size;
+            match draws_spaces {
+                true => word.is_spaced && gap > MIN_DRAWN_SPACE,
+                false => gap >= space && self.first_byte(word).is_ascii(),
+            }
+        };
+        let words = &self.words[range.clone()];
+        let is_settled = words.first().is_some_and(is_even)
+            && words.array_windows().all(|pair| is_even(&pair[1]) && is_apart(pair));
+        if is_settled && !draws_spaces {
+            self.words[range].iter_mut().skip(1).for_each(|word| word.is_spaced = true);
+        }
+        is_settled
     }
 
     /// Whether most of the gaps between a span's words are narrower than spaces usually are.
@@ -96,10 +141,9 @@ impl Sheet {
     }
 
     /// Lets each letter of text that is spaced out reach to the next, so that only its words are apart.
+    #[inline(never)]
     pub(super) fn close_up_letters(&mut self) {
         let mut drawn = std::mem::take(&mut self.drawn);
-        // Kerning may have joined a few letters.
-        let is_short = |word: &Word| word.text.1 - word.text.0 <= 4;
         let follows = |one: &Word, next: &Word| {
             // Type of fixed pitch has spaces as wide as letters.
             !one.style.has(Style::CODE)
@@ -109,10 +153,15 @@ impl Sheet {
                 && (0.0..2.0 * MAX_TRACKING + 0.5).contains(&((next.left - one.right) / one.size))
         };
         let mut start = 0;
-        while let Some(length) = drawn[start..].chunk_by(follows).next().map(<[Word]>::len) {
+        loop {
+            start += before_short_words(&drawn[start..]);
+            let Some(length) = drawn[start..].chunk_by(follows).next().map(<[Word]>::len) else {
+                break;
+            };
             let letters = start..start + length;
             start = letters.end;
-            let tracking = if length < 4 { 0.0 } else { self.tracking(&drawn[letters.clone()]) };
+            let tracking =
+                if length < MIN_LETTERS { 0.0 } else { self.tracking(&drawn[letters.clone()]) };
             // In "a b c and d", the gaps are the spaces of the line.
             let is_as_far = |at: usize| match drawn.get(at.wrapping_sub(1)).zip(drawn.get(at)) {
                 Some((one, next)) => (next.left - one.right - tracking).abs() < WOBBLE * one.size,
@@ -157,7 +206,8 @@ impl Sheet {
         if word.is_spaced && gap > MIN_DRAWN_SPACE {
             return true;
         }
-        let is_unspaced = self.text(word).starts_with(script::is_unspaced)
+        let is_unspaced = !self.first_byte(word).is_ascii()
+            && self.text(word).starts_with(script::is_unspaced)
             && self.text(before).ends_with(script::is_unspaced);
         gap >= if is_unspaced { PLACED_GAP } else { space }
     }

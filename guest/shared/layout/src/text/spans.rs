@@ -3,7 +3,7 @@
 use super::lines::{SCRIPT_SIZE, script_reach};
 use super::words::SPACE;
 use super::{Sheet, Span, Word, script};
-use crate::geometry::{Rect, sort_by};
+use crate::geometry::{Rect, greater, lesser, sort_by};
 use satchel_document::Style;
 use std::ops::Range;
 
@@ -41,6 +41,8 @@ const COPY_SHIFT: f32 = 0.4;
 const DOT_WIDTH: f32 = 0.55;
 /// In ems: an initial reaches at least this far below the first line.
 const MIN_DROP: f32 = 0.7;
+/// It has more than so many times the size of its text.
+const DROP_CAP_SIZE: f32 = 2.0;
 
 /// Words that were drawn one after the other along a baseline.
 struct Run {
@@ -53,6 +55,7 @@ struct Run {
 }
 
 impl Sheet {
+    #[inline(never)]
     pub(super) fn gather_spans(&mut self) -> Vec<Span> {
         let mut runs = self.runs();
         sort_by(&mut runs, |run| run.baseline);
@@ -88,8 +91,10 @@ impl Sheet {
                 });
                 before = Some(run);
             }
-            self.join_endings(&mut spans, first);
-            self.join_signs(&mut spans, first);
+            if spans.len() > first + 1 {
+                self.join_endings(&mut spans, first);
+                self.join_signs(&mut spans, first);
+            }
         }
         spans.iter().for_each(|span| self.settle(span));
         spans
@@ -105,8 +110,9 @@ impl Sheet {
         (head, tail)
     }
 
+    #[inline(never)]
     fn runs(&mut self) -> Vec<Run> {
-        let mut runs: Vec<Run> = Vec::new();
+        let mut runs: Vec<Run> = Vec::with_capacity(128);
         let mut index = 0;
         while index < self.drawn.len() {
             let (leader, is_attached) = self.take_leader(index);
@@ -131,12 +137,42 @@ impl Sheet {
                 run.has_leader |= leader > 0;
             }
             index += leader.max(1);
+            if let Some(run) = runs.last_mut().filter(|run| !run.has_leader) {
+                index = self.extend_evenly(run);
+            }
         }
         runs
     }
 
+    /// Adds the words that plainly go on with a run: in its type, on its baseline, a space apart, and
+    /// with no dot at the end. Returns the index of the next.
+    #[inline(never)]
+    fn extend_evenly(&self, run: &mut Run) -> usize {
+        let (mut end, mut right) = (run.words.end, run.right);
+        for words in self.drawn[end - 1..].array_windows() {
+            let [last, word, next] = words;
+            let (gap, ending) = (word.left - right, self.last_byte(word));
+            if !(word.size == run.size
+                && word.baseline == run.baseline
+                && gap > -run.size
+                && (gap < PLACED_GAP * run.size
+                    || (gap < DRAWN_GAP * run.size && self.first_byte(word).is_ascii_alphabetic()))
+                && word.left > last.left
+                && word.right > right
+                && word.size <= DROP_CAP_SIZE * next.size
+                && ending.is_ascii()
+                && ending != b'.')
+            {
+                break;
+            }
+            (end, right) = (end + 1, word.right);
+        }
+        (run.words.end, run.right) = (end, right);
+        end
+    }
+
     fn continues(&self, run: &Run, word: &Word) -> bool {
-        let (small, large) = (run.size.min(word.size), run.size.max(word.size));
+        let (small, large) = (lesser(run.size, word.size), greater(run.size, word.size));
         let (last, gap) = (&self.drawn[run.words.end - 1], word.left - run.right);
         let is_figure = |word| script::is_figure(self.text(word).chars());
         let is_near = || {
@@ -215,6 +251,9 @@ impl Sheet {
     fn take_leader(&mut self, index: usize) -> (usize, bool) {
         const DOTS: [char; 3] = ['.', '…', '·'];
         let first = self.drawn[index];
+        if self.last_byte(&first).is_ascii_alphanumeric() {
+            return (0, false);
+        }
         let text = self.text(&first);
         let kept = text.trim_end_matches(DOTS).len();
         if kept == text.len() || (kept > 0 && text.len() - kept < 3) {
@@ -249,7 +288,7 @@ impl Sheet {
     /// Sets an initial that is several lines tall in the first of them.
     fn lower_drop_cap(&mut self, index: usize) {
         if let [cap, next, ..] = self.drawn[index..]
-            && cap.size > 2.0 * next.size
+            && cap.size > DROP_CAP_SIZE * next.size
             && (MIN_DROP * next.size..cap.size).contains(&(cap.baseline - next.baseline))
             && (next.left - cap.right).abs() < next.size
             && self.text(&cap).chars().map(char::is_uppercase).eq([true])

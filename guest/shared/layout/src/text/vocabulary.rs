@@ -1,11 +1,11 @@
 //! The words that a document has used, which tell a word that a line's end has broken from one
 //! that has a hyphen of its own.
 
-use super::{Sheet, Word, script};
+use super::{Sheet, script};
 use satchel_document::Text;
 
-/// 128 KiB: the words of a long book fill a few hundredths of it.
-const BITS: usize = 1 << 20;
+/// 128 KiB: the words of a long book fill a tenth of it.
+const CELLS: usize = 1 << 14;
 
 /// Words that take a hyphen before another word, and seldom start one.
 const MODIFIERS: [&str; 12] = [
@@ -17,7 +17,8 @@ const MIN_LINE_WIDTH: f32 = 15.0;
 
 /// A set of words that now and then claims one too many.
 pub(crate) struct Vocabulary {
-    bits: Vec<u64>,
+    /// A word sets three bits of one cell.
+    cells: Box<[u64; CELLS]>,
     /// How many lines there have been, and how many of them ended in a hyphen.
     lines: u64,
     hyphens: u64,
@@ -25,25 +26,26 @@ pub(crate) struct Vocabulary {
 
 impl Default for Vocabulary {
     fn default() -> Self {
-        Self { bits: vec![0; BITS / 64], lines: 0, hyphens: 0 }
+        Self { cells: Box::new([0; CELLS]), lines: 0, hyphens: 0 }
     }
 }
 
 impl Vocabulary {
+    #[inline(never)]
     pub fn learn(&mut self, sheet: &Sheet) {
-        let wraps = |pair: &&[Word]| pair[0].right - pair[1].left > MIN_LINE_WIDTH * pair[0].size;
-        for pair in sheet.drawn.windows(2).filter(wraps) {
-            self.lines += 1;
-            self.hyphens += u64::from(sheet.text(&pair[0]).ends_with('-'));
-        }
-        let mut is_second_half = false;
+        let (mut line_end, mut is_second_half) = (f32::MIN, false);
         for word in &sheet.drawn {
-            let text = sheet.text(word);
-            let is_first_half = text.ends_with('-');
-            if !std::mem::replace(&mut is_second_half, is_first_half) && !is_first_half {
-                let bit = bit(&[text.trim_matches(|c: char| c.is_ascii_punctuation())]);
-                self.bits[bit / 64] |= 1 << (bit % 64);
+            if word.left < line_end {
+                self.lines += 1;
+                self.hyphens += u64::from(is_second_half);
             }
+            let text = &sheet.text.as_bytes()[word.text.0 as usize..];
+            let is_first_half = text[..word.text_bytes()].last() == Some(&b'-');
+            if !is_first_half && !is_second_half {
+                let (cell, bits) = place_without_signs(text, word.text_bytes());
+                self.cells[cell] |= bits;
+            }
+            (line_end, is_second_half) = (word.right - MIN_LINE_WIDTH * word.size, is_first_half);
         }
     }
 
@@ -99,8 +101,9 @@ impl Vocabulary {
     }
 
     fn has(&self, parts: &[&str]) -> bool {
-        let bit = bit(parts);
-        self.bits[bit / 64] & (1 << (bit % 64)) != 0
+        let word = parts.concat();
+        let (cell, bits) = place(word.as_bytes(), word.len());
+        self.cells[cell] & bits == bits
     }
 }
 
@@ -108,13 +111,46 @@ impl Vocabulary {
 fn continues_address(before: &str, after: &str) -> bool {
     let tail = &before[before.floor_char_boundary(before.len().saturating_sub(200))..];
     let is_path = after.trim_end_matches(['.', ',']).contains(['/', '.', '_', '=']);
-    tail.rsplit(' ').next().is_some_and(|word| word.contains("://") || word.starts_with("www."))
+    let word = &tail.as_bytes()[tail.bytes().rposition(|it| it == b' ').map_or(0, |at| at + 1)..];
+    (word.array_windows().any(|three| three == b"://") || word.starts_with(b"www."))
         && (is_path || (after.starts_with(char::is_lowercase) && !before.ends_with('/')))
 }
 
-/// FNV-1a, blind to ASCII case.
-fn bit(parts: &[&str]) -> usize {
-    let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte | 0x20)).wrapping_mul(0x0100_0193);
-    let hash = parts.iter().fold(0x811c_9dc5, |hash, part| part.bytes().fold(hash, mix));
-    (hash ^ (hash >> 20)) as usize % BITS
+/// As [`place`], for a word that may have punctuation around it.
+#[inline(always)]
+fn place_without_signs(mut text: &[u8], mut length: usize) -> (usize, u64) {
+    static IS_SIGN: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_punctuation();
+            byte += 1;
+        }
+        table
+    };
+    while length > 0 && IS_SIGN[usize::from(text[length - 1])] {
+        length -= 1;
+    }
+    while length > 0 && IS_SIGN[usize::from(text[0])] {
+        (text, length) = (&text[1..], length - 1);
+    }
+    place(text, length)
+}
+
+/// The cell of the word that `text` starts with, and its bits there. They go by its length and its
+/// first and last eight bytes, blind to ASCII case: a loop would end in a mispredicted branch.
+#[inline(always)]
+fn place(text: &[u8], length: usize) -> (usize, u64) {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let eight = |bytes: &[u8]| match bytes.first_chunk() {
+        Some(bytes) => u64::from_le_bytes(*bytes),
+        None => bytes.iter().rfold(0, |all, byte| all << 8 | u64::from(*byte)),
+    };
+    let taken = length.clamp(1, 8);
+    // Shifting drops what follows a short word.
+    let letters = |bytes| (eight(bytes) | u64::from_le_bytes([0x20; 8])) << (64 - 8 * taken);
+    let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(ODD);
+    let tail = letters(&text[length.saturating_sub(8)..]);
+    let hash = mix(mix(letters(text) ^ length as u64) ^ tail) >> 32;
+    let bit = |shift: u32| 1 << (hash >> shift & 63);
+    ((hash >> 18) as usize, bit(0) | bit(6) | bit(12))
 }

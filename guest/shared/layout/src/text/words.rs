@@ -1,7 +1,9 @@
 //! Joins glyphs into words, with their accents on and their fake bold off.
 
+use super::stretch::{self, Edges};
 use super::{Sheet, Word, marks, script};
 use crate::geometry::Frame;
+use crate::glyphs::Packed;
 use crate::rules::Rule;
 use crate::{Direction, Glyph, Page};
 use satchel_document::Style;
@@ -36,13 +38,16 @@ const ECHO_SHIFT: f32 = 0.12;
 /// and at most by this share of its width, since a doubled `l` is no copy.
 const ECHO_WIDTH: f32 = 0.4;
 
+/// In points: smaller type counts as this size.
+const MIN_SIZE: f32 = 0.5;
+
 /// A glyph in its frame.
 #[derive(Clone, Copy)]
 struct Placed<'a> {
     left: f32,
     right: f32,
     baseline: f32,
-    glyph: &'a Glyph,
+    glyph: Glyph,
     text: &'a str,
     marks: Style,
 }
@@ -70,6 +75,7 @@ struct Reader<'a> {
 }
 
 impl Sheet {
+    #[inline(never)]
     pub(super) fn read_words(
         &mut self,
         page: &Page,
@@ -87,22 +93,31 @@ impl Sheet {
             through: (f32::NAN, &[]),
         };
         let mut original = None;
-        for (index, (glyph, text)) in page.glyphs().enumerate() {
-            let (x, baseline) = frame.origin(glyph);
-            let is_sound = (x + baseline + glyph.advance + glyph.size).is_finite();
-            if glyph.direction.turn() != frame.direction || !is_sound {
-                continue;
-            }
-            let (left, right) = (x.min(x + glyph.advance), x.max(x + glyph.advance));
-            let placed = Placed { left, right, baseline, glyph, text, marks: page.marks(index) };
-            original = original.map(|at| at + 1).filter(|at| is_echo(page, *at, glyph, text));
-            if original.is_none() && reader.steps_back(&placed) {
-                budget.spend(ECHO_REACH as u64 / 4)?;
-                let mut earlier = (index.saturating_sub(ECHO_REACH)..index).rev();
-                original = earlier.find(|at| is_echo(page, *at, glyph, text));
-            }
-            if original.is_none() {
-                reader.read(placed);
+        let is_upright = frame.direction == Direction::Right && !frame.is_mirrored;
+        for (first, look, run) in page.glyphs.runs() {
+            let mut rest = if look.direction.turn() == frame.direction { run } else { &[] };
+            while let Some(packed) = rest.split_off_first() {
+                let index = first + run.len() - rest.len() - 1;
+                let (glyph, text) = (look.on(packed), page.glyphs.text(packed));
+                let (x, baseline) = frame.origin(&glyph);
+                if !(x + baseline + glyph.advance + glyph.size).is_finite() {
+                    continue;
+                }
+                let (left, right) = (x.min(x + glyph.advance), x.max(x + glyph.advance));
+                let placed =
+                    Placed { left, right, baseline, glyph, text, marks: page.marks(index) };
+                let is_echo_of = |at: &usize| is_echo(page, *at, &glyph, text);
+                original = original.map(|at| at + 1).filter(is_echo_of);
+                if original.is_none() && reader.steps_back(&placed) {
+                    budget.spend(ECHO_REACH as u64 / 4)?;
+                    original = (index.saturating_sub(ECHO_REACH)..index).rev().find(is_echo_of);
+                }
+                if original.is_none() {
+                    reader.read(placed);
+                    if is_upright && index >= page.end_of_marks() && stretch::is_plain(packed) {
+                        rest = &rest[reader.read_stretch(rest)..];
+                    }
+                }
             }
         }
         reader.release_accent();
@@ -112,10 +127,11 @@ impl Sheet {
 
 /// Whether a glyph only prints the one at `index` again, to make it bolder or give it a shadow.
 fn is_echo(page: &Page, index: usize, glyph: &Glyph, text: &str) -> bool {
-    page.glyph(index).is_some_and(|(first, first_text)| {
-        let reach = (ECHO_SHIFT * glyph.size).min(ECHO_WIDTH * glyph.advance.abs());
-        (first.x - glyph.x).abs() < reach && (first.y - glyph.y).abs() < reach && first_text == text
-    })
+    let reach = (ECHO_SHIFT * glyph.size).min(ECHO_WIDTH * glyph.advance.abs());
+    page.glyphs.packed().get(index).is_some_and(|first| (first.x - glyph.x).abs() < reach)
+        && page.glyph(index).is_some_and(|(first, first_text)| {
+            (first.y - glyph.y).abs() < reach && first_text == text
+        })
 }
 
 impl<'a> Reader<'a> {
@@ -157,6 +173,27 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads the plain text that goes on from a plain glyph, whose look all `glyphs` have. Returns
+    /// how many it took.
+    fn read_stretch(&mut self, glyphs: &[Packed]) -> usize {
+        let Sheet { text, drawn, stretch, .. } = &mut *self.sheet;
+        let (Some(last), [], Some(&open)) = (&mut self.last, self.through.1, drawn.last()) else {
+            return 0;
+        };
+        let size = last.glyph.size.abs().max(MIN_SIZE);
+        let space = if open.style.has(Style::CODE) { SPACE } else { NARROW_SPACE } * size;
+        let mut edges = Edges { left: last.left, right: last.right, word_right: open.right };
+        let count = stretch.read(glyphs, space, &mut edges);
+        (last.left, last.right) = (edges.left, edges.right);
+        self.after_space = stretch.ends_in_space;
+        let start = text.len() as u32;
+        text.push_str(stretch.text());
+        let small_capitals = last.glyph.face.small_capitals;
+        let like = Word { baseline: last.baseline, size, small_capitals, ..open };
+        stretch.add_words(drawn, &like, start);
+        count
+    }
+
     /// Writes a waiting accent that turned out to have no letter.
     fn release_accent(&mut self) {
         if let Some((accent, _)) = self.accent.take() {
@@ -181,13 +218,13 @@ impl<'a> Reader<'a> {
         let start = sheet.text.len() as u32;
         match text.as_bytes() {
             [byte @ b'!'..=b'~'] => sheet.text.push(char::from(*byte)),
-            _ => sheet.has_right_to_left |= script::push_glyph_text(&mut sheet.text, text),
+            _ => sheet.push_text(text),
         }
         let end = sheet.text.len() as u32;
         if start == end {
             return;
         }
-        let size = glyph.size.abs().max(0.5);
+        let size = glyph.size.abs().max(MIN_SIZE);
         // Fonts for Chinese and Japanese are all of fixed pitch, and none is meant as code.
         let is_code =
             glyph.face.mono && !text.starts_with(|c| c >= '\u{2e80}') && own == Style::PLAIN;
@@ -234,8 +271,8 @@ impl<'a> Reader<'a> {
 /// The text that runs at an angle, in drawing order: it has no lines to be sorted into.
 pub(crate) fn slanted_text(page: &Page) -> String {
     let mut out = String::new();
-    let mut last: Option<&Glyph> = None;
-    for (glyph, text) in page.glyphs().filter(|(glyph, _)| glyph.direction == Direction::Slanted) {
+    let mut last: Option<Glyph> = None;
+    for (glyph, text) in page.slanted_glyphs() {
         if let Some(last) = last.replace(glyph)
             && (glyph.x - last.x).hypot(glyph.y - last.y) > last.advance + SLANTED_SPACE * last.size
         {

@@ -165,3 +165,29 @@ fn letters_that_are_spaced_out_are_words() {
         "columns a b c d e f g follow"
     );
 }
+
+#[test]
+fn a_line_of_any_length_and_alphabet_keeps_its_words() {
+    let words = ["plain", "déjà", "λόγος", "слово", "a_b", "“quoted”", "𝑥", "ﬁne"];
+    for count in 1..60 {
+        let line = words.iter().cycle().take(count).copied().collect::<Vec<_>>().join(" ");
+        let markdown = Canvas::new().font(3.0, PLAIN).text(10.0, 300.0, &line).markdown();
+        assert_eq!(markdown, line.replace('ﬁ', "fi"));
+    }
+}
+
+#[test]
+fn a_large_vocabulary_takes_no_hyphen_from_a_compound() {
+    let word = |number: u32| -> String {
+        (0..4 + number % 3)
+            .map(|at| char::from(b'a' + (number / 26_u32.pow(at) % 26) as u8))
+            .collect()
+    };
+    let line = |number: u32| {
+        let words: Vec<_> = (0..100).map(|at| word(1000 + 100 * number + at)).collect();
+        format!("qq{} {} well-\n", word(number), words.join(" "))
+    };
+    let text: String = (0..300).map(line).chain(["qqend".into()]).collect();
+    let markdown = Canvas::new().font(1.5, PLAIN).text(20.0, 150.0, &text).markdown();
+    assert_eq!(markdown.matches("well-qq").count(), 300);
+}

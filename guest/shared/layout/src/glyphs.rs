@@ -1,0 +1,185 @@
+//! The glyphs of a page, packed. A long book has ten million, so each is one small write.
+
+use crate::{Direction, Face, Glyph};
+
+/// The bits that start the text of a glyph which is kept elsewhere. No UTF-8 starts so.
+const LONG: u32 = 0b10 << 30;
+
+/// A glyph's text in up to four bytes of UTF-8, with zeros after it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ShortText(pub(crate) [u8; 4]);
+
+impl ShortText {
+    pub fn new(text: &str) -> Option<Self> {
+        let bytes = text.as_bytes();
+        (bytes.len() <= 4 && !bytes.contains(&0))
+            .then(|| Self(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))))
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    fn long_index(self) -> Option<usize> {
+        let bits = u32::from_be_bytes(self.0);
+        (bits >> 30 == LONG >> 30).then_some((bits ^ LONG) as usize)
+    }
+}
+
+/// What the glyphs of a line have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Look {
+    y: f32,
+    size: f32,
+    pub direction: Direction,
+    face: Face,
+    tag: Option<u16>,
+}
+
+impl Look {
+    #[inline]
+    pub fn on(self, packed: &Packed) -> Glyph {
+        let (Self { y, size, direction, face, tag }, Packed { x, advance, .. }) = (self, *packed);
+        Glyph { x, y, advance, size, direction, face, tag }
+    }
+}
+
+/// What each glyph has of its own.
+#[derive(Clone, Copy, Default)]
+pub struct Packed {
+    pub(crate) x: f32,
+    pub(crate) advance: f32,
+    pub(crate) text: ShortText,
+}
+
+impl Packed {
+    #[inline(always)]
+    pub fn place(&mut self, x: f32, advance: f32, text: ShortText) {
+        *self = Self { x, advance, text };
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Glyphs {
+    /// Those from `count` on are spare, so that the loop which fills them has nothing to call.
+    packed: Vec<Packed>,
+    count: usize,
+    /// Each with the first glyph that has it.
+    looks: Vec<(usize, Look)>,
+    long_texts: Vec<Box<str>>,
+    long_bytes: usize,
+}
+
+impl Glyphs {
+    #[inline]
+    pub fn packed(&self) -> &[Packed] {
+        &self.packed[..self.count]
+    }
+
+    pub fn long_bytes(&self) -> usize {
+        self.long_bytes
+    }
+
+    pub fn push(&mut self, text: &str, glyph: &Glyph) {
+        let text = ShortText::new(text).unwrap_or_else(|| {
+            self.long_bytes += text.len();
+            self.long_texts.push(text.into());
+            ShortText((LONG | (self.long_texts.len() - 1) as u32).to_be_bytes())
+        });
+        self.fill(glyph, 1, |spare| {
+            spare[0].place(glyph.x, glyph.advance, text);
+            1
+        });
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, like: &Glyph, least: usize, fill: impl FnOnce(&mut [Packed]) -> usize) {
+        if self.packed.len() - self.count < least {
+            self.grow(least);
+        }
+        let added = fill(&mut self.packed[self.count..]);
+        if added > 0 {
+            self.enter_look(like);
+            self.count += added;
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        self.packed.resize(self.count + more.max(256), Packed::default());
+    }
+
+    #[inline(always)]
+    fn enter_look(&mut self, glyph: &Glyph) {
+        let Glyph { y, size, direction, face, tag, .. } = *glyph;
+        let look = Look { y, size, direction, face, tag };
+        if self.looks.last().is_none_or(|(_, last)| *last != look) {
+            self.looks.push((self.count, look));
+        }
+    }
+
+    pub fn truncate(&mut self, count: usize) {
+        let dropped = self.packed().get(count..).unwrap_or_default();
+        if let Some(first) = dropped.iter().find_map(|it| it.text.long_index()) {
+            self.long_bytes -= self.long_texts.drain(first..).map(|it| it.len()).sum::<usize>();
+        }
+        self.count = self.count.min(count);
+        self.looks.truncate(self.looks.partition_point(|(first, _)| *first < count));
+    }
+
+    pub fn clear(&mut self) {
+        (self.count, self.long_bytes) = (0, 0);
+        self.looks.clear();
+        self.long_texts.clear();
+    }
+
+    /// The glyphs that share a look, with the index of the first.
+    pub fn runs(&self) -> impl Iterator<Item = (usize, Look, &[Packed])> {
+        let ends = self.looks.iter().skip(1).map(|(first, _)| *first).chain([self.count]);
+        let run = |(&(first, look), end): (&(usize, Look), usize)| {
+            (first, look, &self.packed[first..end])
+        };
+        self.looks.iter().zip(ends).map(run)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Glyph, &str)> {
+        let whole = |look: Look, packed| (look.on(packed), self.text(packed));
+        self.runs().flat_map(move |(_, look, run)| run.iter().map(move |it| whole(look, it)))
+    }
+
+    pub fn get(&self, index: usize) -> Option<(Glyph, &str)> {
+        let packed = self.packed().get(index)?;
+        let (_, look) = self.looks[..self.looks.partition_point(|it| it.0 <= index)].last()?;
+        Some((look.on(packed), self.text(packed)))
+    }
+
+    #[inline]
+    pub fn text<'a>(&'a self, packed: &'a Packed) -> &'a str {
+        /// Slicing this is cheaper than checking a byte for UTF-8.
+        const ASCII: &str = {
+            const BYTES: [u8; 128] = {
+                let (mut bytes, mut at) = ([0; 128], 0);
+                while at < bytes.len() {
+                    bytes[at] = at as u8;
+                    at += 1;
+                }
+                bytes
+            };
+            let Ok(text) = str::from_utf8(&BYTES) else { panic!("ASCII is UTF-8") };
+            text
+        };
+        match u32::from_le_bytes(packed.text.0) as usize {
+            byte @ 1..128 => &ASCII[byte..=byte],
+            _ => self.other_text(&packed.text),
+        }
+    }
+
+    fn other_text<'a>(&'a self, text: &'a ShortText) -> &'a str {
+        let length = 4 - u32::from_le_bytes(text.0).leading_zeros() as usize / 8;
+        match text.long_index() {
+            Some(index) => &self.long_texts[index],
+            None => str::from_utf8(&text.0[..length]).unwrap_or_default(),
+        }
+    }
+}
