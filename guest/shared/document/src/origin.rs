@@ -105,13 +105,15 @@ impl Position {
     pub fn parse(reference: &str) -> Option<Self> {
         let (mut row, mut column) = (0u32, 0u32);
         for byte in reference.bytes() {
-            let (number, base, digit) = match byte.to_ascii_uppercase() {
-                b'0'..=b'9' => (&mut row, 10, byte - b'0'),
-                letter @ b'A'..=b'Z' => (&mut column, 26, letter - b'A' + 1),
-                b'$' => continue,
+            let after =
+                |number: u32, base, digit: u8| number.checked_mul(base)?.checked_add(digit.into());
+            match byte {
+                b'0'..=b'9' => row = after(row, 10, byte - b'0')?,
+                b'A'..=b'Z' => column = after(column, 26, byte - b'A' + 1)?,
+                b'a'..=b'z' => column = after(column, 26, byte - b'a' + 1)?,
+                b'$' => {}
                 _ => return None,
-            };
-            *number = number.checked_mul(base)?.checked_add(digit.into())?;
+            }
         }
         Some(Self { row: row.checked_sub(1)?, column: column.checked_sub(1)? })
     }

@@ -56,12 +56,16 @@ impl Csv {
     }
 
     /// Gives `write` room for so many bytes, were each a quote, and for the marks around them.
+    #[inline(always)]
     fn write(
         &mut self,
         bytes: usize,
         write: impl FnOnce(&mut csv_core::Writer, &mut [u8]) -> usize,
     ) {
-        self.line.resize(self.line.len().max(self.length + 2 * bytes + 4), 0);
+        let end = self.length + 2 * bytes + 4;
+        if self.line.len() < end {
+            self.line.resize(end, 0);
+        }
         self.length += write(&mut self.writer, &mut self.line[self.length..]);
     }
 }

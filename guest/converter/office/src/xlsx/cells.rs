@@ -1,6 +1,7 @@
 //! The cells of one XLSX sheet.
 
 use super::Workbook;
+use super::plain_cell::PlainCell;
 use super::tables::{rich_text, unescape};
 use crate::container::Xml;
 use crate::flow::Flow;
@@ -8,6 +9,7 @@ use crate::ooxml::Relationships;
 use crate::sheet::formula::{UNREAD, as_shown};
 use crate::sheet::{Sheet, Value, date_serial, warn_of_formulas};
 use satchel_document::Position;
+use satchel_draft::Draft;
 use satchel_io::{Budget, Result};
 use satchel_tables::formula::copied;
 use std::collections::HashMap;
@@ -28,6 +30,8 @@ struct Reader<'a> {
     /// Where a cell stands that gives no position.
     next: Position,
     value: String,
+    /// Holds a shared string that is not kept in memory.
+    spilled: String,
     formula: String,
     /// The formulas that other cells copy, by their ids, each with its own cell.
     shared: HashMap<u32, (Position, String)>,
@@ -40,8 +44,8 @@ pub(super) fn read(
     sheet: &mut Sheet,
     flow: &mut Flow,
 ) -> Result<()> {
-    let (next, value, formula, shared) = Default::default();
-    let mut reader = Reader { workbook, links, next, value, formula, shared };
+    let (next, value, spilled, formula, shared) = Default::default();
+    let mut reader = Reader { workbook, links, next, value, spilled, formula, shared };
     while xml.descendant(1)? {
         let range = || Position::parse_range(&xml.attribute("ref")?);
         match xml.name() {
@@ -84,13 +88,29 @@ impl Reader<'_> {
             sheet.hide_rows(self.next.row..self.next.row.saturating_add(1), xml.meter)?;
         }
         let row = xml.depth();
-        while xml.child(row)? {
-            self.cell(xml, sheet, flow)?;
+        loop {
+            if let Some(cell) = PlainCell::read(xml.upcoming(row)) {
+                self.plain_cell(&cell, sheet, flow.draft)?;
+                xml.pass(cell.length);
+            } else if xml.child(row)? {
+                self.cell(xml, sheet, flow)?;
+            } else {
+                break;
+            }
         }
         self.next.row = self.next.row.saturating_add(1);
         Ok(())
     }
 
+    fn plain_cell(&mut self, cell: &PlainCell, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
+        let PlainCell { at, style, is_shared, value, .. } = *cell;
+        self.next.column = at.column + 1;
+        let kind = if is_shared { Kind::Shared } else { Kind::Number };
+        let value = kind.value(value, style, self.workbook, &mut self.spilled, draft.budget)?;
+        sheet.cell(draft, at, value, self.workbook.styles.look(style))
+    }
+
+    #[inline(never)]
     fn cell(&mut self, xml: &mut Xml, sheet: &mut Sheet, flow: &mut Flow) -> Result<()> {
         let (mut at, mut style, mut kind, mut rich_value) = (self.next, 0, Kind::Number, None);
         for (name, value) in xml.raw_attributes() {
@@ -145,7 +165,12 @@ impl Reader<'_> {
             }
         }
         if !self.value.is_empty() {
-            sheet.cell(draft, at, self.value(kind, style, xml.meter.budget)?, look)
+            if kind == Kind::Text {
+                unescape(&mut self.value);
+            }
+            let value =
+                kind.value(&self.value, style, self.workbook, &mut self.spilled, draft.budget)?;
+            sheet.cell(draft, at, value, look)
         } else if self.formula.len() > 1 && !has_result {
             warn_of_formulas(draft);
             sheet.cell(draft, at, Value::Shown(&self.formula), look)
@@ -153,25 +178,32 @@ impl Reader<'_> {
             Ok(())
         }
     }
+}
 
-    fn value(&mut self, kind: Kind, style: usize, budget: &Budget) -> Result<Value<'_>> {
-        if kind == Kind::Text {
-            unescape(&mut self.value);
-        }
-        if kind == Kind::Shared {
-            let index = self.value.trim_ascii().parse().unwrap_or(usize::MAX);
-            return self.workbook.strings.get(index, &mut self.value, budget).map(Value::Text);
-        }
-        let (raw, styles) = (self.value.trim_ascii(), &self.workbook.styles);
-        let number = match kind {
+impl Kind {
+    #[inline(always)]
+    fn value<'a>(
+        self,
+        text: &'a str,
+        style: usize,
+        Workbook { strings, styles, .. }: &'a Workbook,
+        spilled: &'a mut String,
+        budget: &Budget,
+    ) -> Result<Value<'a>> {
+        let raw = text.trim_ascii();
+        let number = match self {
             Kind::Number => raw.parse().ok(),
             Kind::Date => date_serial(raw, styles.epoch),
-            Kind::Text | Kind::Shared => return Ok(Value::Text(&self.value)),
+            Kind::Text => return Ok(Value::Text(text)),
+            Kind::Shared => {
+                let index = raw.parse().unwrap_or(usize::MAX);
+                return strings.get(index, spilled, budget).map(Value::Text);
+            }
             Kind::Bool => return Ok(Value::Bool(matches!(raw, "1" | "true"))),
             Kind::Error => None,
         };
         Ok(match number.map(|number| styles.number(number, style)) {
-            Some(Value::Number(_, format, _)) if kind == Kind::Date && format.is_general() => {
+            Some(Value::Number(_, format, _)) if self == Kind::Date && format.is_general() => {
                 Value::Shown(raw)
             }
             Some(value) => value,

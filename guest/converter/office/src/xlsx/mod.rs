@@ -6,6 +6,7 @@ mod cells;
 mod controls;
 mod extras;
 mod looks;
+mod plain_cell;
 mod rich_values;
 mod tables;
 

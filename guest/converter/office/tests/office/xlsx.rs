@@ -201,3 +201,25 @@ fn no_cell_becomes_a_formula_in_the_csv() {
     let expected = cases.iter().map(|(_, field)| *field).chain(["'=SUM(B1)", "-5"]);
     assert_eq!(csv.lines().take(cases.len() + 2).collect::<Vec<_>>(), expected.collect::<Vec<_>>());
 }
+
+#[test]
+fn a_cell_reads_alike_however_it_is_spelled() {
+    let cells = r#"<sheetData><row r="1"><c r="A1" t="s"><v>0</v></c><c r="B1" s="1"><v>45351</v></c>
+        <c r="C1" s="2" t="n"><v>-1234.5</v></c><c><v>4</v></c><c r="E1"><v>1E3</v></c></row><row r="2"/>
+        <row r="3"><c r="A3" t="str"><v>007</v></c><c r="B3"><v></v></c><c r="C3"><v>1/2</v></c>
+        <c r="D3" s="3"><v>.25</v></c><c r="E3" t="b"><v>1</v></c></row></sheetData>"#;
+    let markdown = workbook(cells).markdown();
+    assert_lines(
+        &markdown,
+        &[
+            "## Data",
+            "| 東京 | 2024-02-29 | -$1,234.50 | 4 | 1000 |",
+            "| --- | --- | --- | --- | --- |",
+            "| 007 | | 1/2 | 25% | TRUE |",
+        ],
+    );
+    for (usual, other) in [("\"", "'"), ("<c ", "<c  "), ("><v>", "> <v>"), ("</v>", "</v><!---->")]
+    {
+        assert_eq!(workbook(&cells.replace(usual, other)).markdown(), markdown, "{other}");
+    }
+}

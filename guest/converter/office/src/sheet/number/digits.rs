@@ -82,8 +82,10 @@ pub fn padded(number: u64, width: u8, out: &mut String) {
     if let (Ok(small @ ..100), 2) = (u8::try_from(number), width) {
         return out.extend([char::from(b'0' + small / 10), char::from(b'0' + small % 10)]);
     }
-    let digits = Digits::new(number, 0);
-    (0..digits.count.max(width.into())).rev().for_each(|place| out.push(digits.at(place)));
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(number);
+    (digits.len()..width.into()).for_each(|_| out.push('0'));
+    out.push_str(if (number, width) == (0, 0) { "" } else { digits });
 }
 
 /// The General format. Unlike Excel it keeps all fifteen digits, however narrow the column.
