@@ -66,23 +66,29 @@ const fn is_special(byte: u8) -> bool {
 #[inline]
 pub(crate) fn plain_length(text: &[u8]) -> usize {
     const STEP: usize = 16;
-    let is_plain = |at: usize| text.get(at).is_some_and(|byte| !NEEDS_A_LOOK[usize::from(*byte)]);
-    if !is_plain(0) {
+    let is_plain = |byte: &u8| !NEEDS_A_LOOK[usize::from(*byte)];
+    if !text.first().is_some_and(is_plain) {
         return 0;
     }
-    let mut at = 0;
-    while let Some(bytes) = text[at..].first_chunk::<{ STEP + 1 }>() {
+    let has_stop = |bytes: &[u8; STEP + 1]| {
         let stops =
             |at: usize| is_special(bytes[at + 1]) | ((bytes[at] == b' ') & (bytes[at + 1] == b' '));
-        if (0..STEP).fold(false, |found, at| found | stops(at)) {
-            break;
-        }
-        at += STEP;
+        (0..STEP).fold(false, |found, at| found | stops(at))
+    };
+    let mut rest = text;
+    while rest.first_chunk().is_some_and(|bytes| !has_stop(bytes)) {
+        rest = &rest[STEP..];
     }
-    while is_plain(at) || (text.get(at) == Some(&b' ') && is_plain(at + 1)) {
-        at += 1;
+    // One more step, which overlaps the last, takes the end.
+    if rest.len() <= STEP && text.last_chunk().is_some_and(|it| !has_stop(it) && it[STEP] != b' ') {
+        return text.len();
     }
-    at
+    loop {
+        rest = match rest {
+            [byte, after @ ..] | [b' ', byte, after @ ..] if is_plain(byte) => after,
+            _ => return text.len() - rest.len(),
+        };
+    }
 }
 
 /// Whether the byte at `at` could open or close inline markup.
@@ -155,5 +161,8 @@ fn is_control(byte: u8) -> bool {
 
 /// The length of the longest run of backticks.
 pub(crate) fn longest_backticks(text: &str) -> usize {
+    if memchr::memchr(b'`', text.as_bytes()).is_none() {
+        return 0;
+    }
     text.as_bytes().split(|byte| *byte != b'`').map(<[u8]>::len).max().unwrap_or(0)
 }

@@ -190,13 +190,14 @@ impl<'a> Inline<'a> {
         }
         let padding = if fence.len() > 1 { " " } else { "" };
         self.out.extend([fence, padding]);
-        for c in text.chars() {
-            match c {
-                '|' if self.place == Place::Cell => self.out.push_str("\\|"),
-                _ if c.is_ascii_control() => self.out.push(' '),
-                _ => self.out.push(c),
-            }
+        let is_special =
+            |byte: u8| byte.is_ascii_control() || (byte == b'|' && self.place == Place::Cell);
+        let mut rest = text;
+        while let Some(at) = rest.bytes().position(is_special) {
+            self.out.extend([&rest[..at], if rest.as_bytes()[at] == b'|' { "\\|" } else { " " }]);
+            rest = &rest[at + 1..];
         }
+        self.out.push_str(rest);
         self.out.extend([padding, fence]);
     }
 

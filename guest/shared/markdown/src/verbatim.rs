@@ -32,7 +32,12 @@ impl Verbatim {
     }
 
     pub fn push(&mut self, text: &str, out: &mut String) {
-        for piece in text.split_inclusive(['\n', '\r']) {
+        let mut rest = text;
+        while !rest.is_empty() {
+            let end =
+                memchr::memchr2(b'\n', b'\r', rest.as_bytes()).map_or(rest.len(), |at| at + 1);
+            let piece;
+            (piece, rest) = rest.split_at(end);
             let after_return = std::mem::replace(&mut self.after_return, piece.ends_with('\r'));
             if after_return && piece == "\n" {
                 continue;
@@ -62,7 +67,8 @@ impl Verbatim {
     /// Leaves out control characters and a terminal's colour codes.
     fn append(&mut self, text: &str) {
         let is_dropped = |byte: u8| byte.is_ascii_control() && byte != b'\t';
-        if !text.bytes().any(is_dropped) {
+        // Without an early exit, the loop takes many bytes in a step.
+        if !text.bytes().fold(false, |found, byte| found | is_dropped(byte)) {
             return self.line.push_str(text);
         }
         let mut text = text.to_owned();

@@ -173,7 +173,9 @@ impl Tag {
 
     pub fn end_attribute(&mut self) {
         let (name, value) = &mut self.current;
-        let known = ATTRIBUTES.into_iter().find(|known| known.as_bytes() == name);
+        let is_named =
+            |known: &&str| name.first() == known.as_bytes().first() && known.as_bytes() == name;
+        let known = if name.is_empty() { None } else { ATTRIBUTES.iter().copied().find(is_named) };
         if let Some(known) = known.filter(|known| self.attributes.iter().all(|it| it.0 != *known)) {
             self.attributes
                 .push((known, String::from_utf8(std::mem::take(value)).unwrap_or_default()));

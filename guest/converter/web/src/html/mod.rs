@@ -14,8 +14,9 @@ use html5gum::{IoReader, Tokenizer};
 use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
 use satchel_text::Decoded;
+use std::cell::Cell;
 use std::io::Read;
-use tokens::Tokens;
+use tokens::{Input, Tokens};
 
 /// Given an image's `src`, stores the picture if it is at hand, and returns its path.
 pub type Pictures<'a> = &'a mut dyn FnMut(&str, &mut Draft) -> Result<Option<String>>;
@@ -82,8 +83,9 @@ fn has_main(mut text: Decoded) -> Result<bool> {
 }
 
 fn parse(utf8: &mut dyn Read, mut builder: Builder) -> Result<()> {
-    let failure =
-        Tokenizer::new_with_emitter(IoReader::new(utf8), Tokens::new(&mut builder)).next();
+    let has_ended = &Cell::new(false);
+    let input = IoReader::new(Input { utf8, has_ended });
+    let failure = Tokenizer::new_with_emitter(input, Tokens::new(&mut builder, has_ended)).next();
     // What was read before a failure is written all the same.
     let finished = builder.finish();
     failure.map_or(finished, |failure| Err(failure.unwrap_or_else(Error::from)))

@@ -5,6 +5,8 @@ use super::builder::Builder;
 use super::element::Tag;
 use html5gum::{Emitter, State};
 use satchel_io::{Error, Result, piece_too_long};
+use std::cell::Cell;
+use std::io::{self, Read};
 
 /// Text goes on to the builder in pieces of about this size.
 const TEXT_BYTES: usize = 32 << 10;
@@ -18,10 +20,23 @@ pub(super) struct Tokens<'b, 'a, 'd> {
     is_self_closing: bool,
     last_start_tag: Vec<u8>,
     failure: Option<Error>,
+    has_input_ended: &'b Cell<bool>,
+}
+
+/// A reader that notes its end.
+pub(super) struct Input<'a> {
+    pub utf8: &'a mut dyn Read,
+    pub has_ended: &'a Cell<bool>,
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.utf8.read(buffer).inspect(|count| self.has_ended.set(*count == 0))
+    }
 }
 
 impl<'b, 'a, 'd> Tokens<'b, 'a, 'd> {
-    pub fn new(builder: &'b mut Builder<'a, 'd>) -> Self {
+    pub fn new(builder: &'b mut Builder<'a, 'd>, has_input_ended: &'b Cell<bool>) -> Self {
         Self {
             max_piece_bytes: builder.limits().formats.max_piece_bytes,
             builder,
@@ -31,6 +46,7 @@ impl<'b, 'a, 'd> Tokens<'b, 'a, 'd> {
             is_self_closing: false,
             last_start_tag: Vec::new(),
             failure: None,
+            has_input_ended,
         }
     }
 
@@ -67,6 +83,11 @@ impl Emitter for Tokens<'_, '_, '_> {
 
     fn pop_token(&mut self) -> Option<Error> {
         self.failure.take()
+    }
+
+    /// Looking for errors takes a tenth of the time, and only those at the end matter.
+    fn should_emit_errors(&mut self) -> bool {
+        self.has_input_ended.get()
     }
 
     fn emit_string(&mut self, text: &[u8]) {

@@ -51,6 +51,21 @@ pub fn put(out: &mut Vec<u8>, mut number: u64) {
     out.push(number as u8);
 }
 
+/// As [`put`]. A page has hundreds of these numbers, and nearly all take one or two bytes.
+fn put_all(out: &mut Vec<u8>, numbers: [u32; 6]) {
+    if numbers.iter().fold(0, |all, number| all | number) >= 1 << 14 {
+        return numbers.into_iter().for_each(|number| put(out, number.into()));
+    }
+    let (mut bytes, mut length) = ([0; 12], 0);
+    for number in numbers {
+        let is_long = number >= 0x80;
+        bytes[length] = number as u8 | u8::from(is_long) << 7;
+        bytes[length + 1] = (number >> 7) as u8;
+        length += 1 + usize::from(is_long);
+    }
+    out.extend_from_slice(&bytes[..length]);
+}
+
 pub fn put_entry(out: &mut Vec<u8>, entry: &Entry, previous: Previous) {
     let Entry { kind, span, origin: Origin { areas, cells }, .. } = entry;
     let code = KINDS.iter().position(|known| known == kind).unwrap_or(0) as u64;
@@ -79,9 +94,7 @@ pub fn put_entry(out: &mut Vec<u8>, entry: &Entry, previous: Previous) {
         let [left, top, right, bottom] =
             [left, top, right, bottom].map(|edge| (edge * STEPS_A_POINT + 0.5) as u32);
         let (width, height) = (right.saturating_sub(left), bottom.saturating_sub(top));
-        for number in [*page, left, top, width, height, *text_bytes] {
-            put(out, number.into());
-        }
+        put_all(out, [*page, left, top, width, height, *text_bytes]);
     }
 }
 
