@@ -50,7 +50,15 @@ async function process(
 ): Promise<PreprocessorResult> {
   const internals = internalsOf(context);
   const { filename, pages, password, images, scans, limits } = context;
-  const chosen = { ...internals.properties, filename, pages, password, images, scans, limits };
+  const chosen = {
+    ...Object.fromEntries(internals.properties),
+    filename,
+    pages,
+    password,
+    images,
+    scans,
+    limits,
+  };
   return toResult(
     await runBuiltins(internals, toRangeSource(source), mimeType, toProperties(chosen)),
   );

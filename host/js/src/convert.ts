@@ -19,7 +19,8 @@ import {
   type Warning,
 } from "./outcome.js";
 import type { Preprocessor } from "./preprocessor.js";
-import { runFiles } from "./runtime/files.js";
+import { loadConverter } from "./runtime/converter.js";
+import { loadFiles, runFiles } from "./runtime/files.js";
 import { runtimeOptions } from "./runtime/platform.js";
 import { Folder, Source } from "./runtime/resources.js";
 import type { Stats } from "./runtime/stats.js";
@@ -80,6 +81,8 @@ export async function convert(
   const list = checkPreprocessors(preprocessors ?? builtins());
   const onlyBuiltins = list.every(isBuiltin);
   const host = scratchHost(list, onlyBuiltins && input.synchronous === true && !options.signal);
+  // Side by side, since compiling them is much of a first call. The call itself reports a failure.
+  if (onlyBuiltins) await Promise.allSettled([loadFiles(), loadConverter(host.mayBlock)]);
   const reading = { reads: 0, bytesRead: 0 };
   const { mimeType, outcome, cost } = await runFiles(
     host,

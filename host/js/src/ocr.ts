@@ -48,7 +48,7 @@ export function ocr(options: OcrOptions): Preprocessor {
           mimeType,
           files.map(([name]) => name),
           files.map(([, file]) => new Source(call, file)),
-          Object.entries(properties),
+          properties,
           new Folder(call, scope),
         );
       return toResult(await outer.whileParsing(() => run(call, read)));

@@ -39,6 +39,10 @@ export interface ProcessingOptions {
   limits?: Limits;
 }
 
+/** A later entry wins. */
+export const property = (properties: Properties, name: string): string | undefined =>
+  properties.findLast(([key]) => key === name)?.[1];
+
 /** Flattens options: `{ limits: { maxPages: 5 } }` becomes `limits.maxPages`. */
 export function toProperties(options: object, prefix = ""): Properties {
   return Object.entries(options).flatMap(([key, value]): Properties => {

@@ -2,6 +2,8 @@ import { utf8Decoder } from "../bytes.js";
 
 const encoder = new TextEncoder();
 const decoder = utf8Decoder();
+/** A call passes a hundred names and types, and `encodeInto` took a tenth of a small file's time. */
+const SHORT_STRING = 80;
 
 /** A function of a core module. */
 export type CoreFunction = (...values: (number | bigint)[]) => unknown;
@@ -57,6 +59,8 @@ export class Guest {
   writeString(text: string): Slice {
     if (typeof text !== "string") throw new TypeError(`${String(text)} is not a string.`);
     const guessed = this.allocate(text.length, 1);
+    if (text.length <= SHORT_STRING && this.#writeAscii(text, guessed))
+      return [guessed, text.length];
     const { read, written } = encoder.encodeInto(text, this.#window(guessed, text.length));
     if (read === text.length) return [guessed, written];
     const rest = encoder.encode(text.slice(read));
@@ -88,6 +92,19 @@ export class Guest {
     const isOwned = this.#handles.get(handle)?.isOwned;
     const held = this.takeHandle(handle);
     if (isOwned) held.drop?.();
+  }
+
+  /** Tells whether all of it was ASCII. */
+  #writeAscii(text: string, start: number): boolean {
+    this.#followGrowth();
+    const bytes = this.#bytes;
+    let all = 0;
+    for (let index = 0; index < text.length; index++) {
+      const unit = text.charCodeAt(index);
+      bytes[start + index] = unit;
+      all |= unit;
+    }
+    return all < 0x80;
   }
 
   #reallocate(start: number, size: number, align: number, newSize: number): number {

@@ -165,8 +165,14 @@ function product(members: [string | number, Type][], empty: () => object): Type<
 
 export const record = (fields: Record<string, Type>) => product(Object.entries(fields), () => ({}));
 
-export const tuple = (...items: Type[]) =>
-  product([...items.entries()], () => []) as Type as Type<unknown[]>;
+export function tuple(...items: Type[]): Type<unknown[]> {
+  const type = product([...items.entries()], () => []) as Type as Type<unknown[]>;
+  const [first, second] = items;
+  if (items.length !== 2 || !first || !second) return type;
+  // Every option is a pair, and a literal is several times as quick as the loop over keys.
+  const offset = aligned(first.size, second.align);
+  return { ...type, load: (guest, at) => [first.load(guest, at), second.load(guest, at + offset)] };
+}
 
 /** The payload of a case that has none, and the result of a function that has none. */
 export const nothing: Type<undefined> = {

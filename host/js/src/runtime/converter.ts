@@ -3,7 +3,7 @@ import type * as wit from "../../generated/converter/interfaces/exports/satchel-
 import world from "../../generated/converter/world.js";
 import type { World } from "../abi/link.js";
 import type { Call } from "./call.js";
-import type { Component } from "./instance.js";
+import { type Component, loadModule } from "./instance.js";
 import { runtimeOptions } from "./platform.js";
 import { Pool } from "./pool.js";
 import { monitor } from "./resources.js";
@@ -48,3 +48,7 @@ export function runConverter<T>(call: Call, work: (converter: Converter) => T, m
   call.suspends = hasJspi || !mayBlock;
   return run(call, work);
 }
+
+/** Compiles the module that such a call will need. */
+export const loadConverter = (mayBlock: boolean) =>
+  loadModule({ name: "converter", suspends: !mayBlock });

@@ -75,6 +75,8 @@ function chooseArena(): Arena<Files, FilesCall> {
   return arenas.reduce((best, arena) => (arena.tenants < best.tenants ? arena : best));
 }
 
+export const loadFiles = () => loadModule(component);
+
 /** Calls one export of the `files` component. It must not compute anything that can throw. */
 export type FilesWork<T> = (files: Files, call: FilesCall) => T;
 
@@ -90,7 +92,7 @@ export async function runFiles<T>(
   let leave: (() => void) | undefined;
   try {
     leave = await gate.enter({ ...place, tenant }, stop);
-    const module = await loadModule(component);
+    const module = await loadFiles();
     const result = await chooseArena().run(module, tenant, call, (files) => work(files, call));
     // A stop cuts the wait for uploads short, so the result may lack one.
     if (place.lane === "model") stop.check();

@@ -26,7 +26,7 @@ export interface Tenancy {
 const modules = new Map<string, WebAssembly.Module>();
 
 /** Keeps modules and not their promises, which a Worker's requests could not share. */
-export async function loadModule<C extends Call>({ name, suspends }: Component<C>) {
+export async function loadModule({ name, suspends }: Pick<Component<Call>, "name" | "suspends">) {
   const path = `${name}/${name}.${suspends && !hasJspi ? "asyncify" : "core"}.wasm`;
   const module = modules.get(path) ?? (await platform().loadModule(path).catch(unloadable));
   modules.set(path, module);

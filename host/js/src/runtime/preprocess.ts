@@ -3,7 +3,7 @@ import type * as wit from "../../generated/files/interfaces/satchel-files-types.
 import { isBuiltin } from "../builtins.js";
 import { SatchelError } from "../errors.js";
 import { folderOf } from "../folder.js";
-import type { Properties } from "../options.js";
+import { type Properties, property } from "../options.js";
 import { defined } from "../outcome.js";
 import type {
   Preprocessor as HostPreprocessor,
@@ -37,10 +37,9 @@ export class Preprocessor extends Resource<HostPreprocessor> {
   process(source: Source, mimeType: string, context: Properties, folder: Folder): wit.Outcome {
     const call = this.call as FilesCall;
     return call.answer(async () => {
-      const properties = Object.fromEntries(context);
-      const stop = new Stop().follow(call.stop).until(numberOf(properties.deadline));
+      const stop = new Stop().follow(call.stop).until(numberOf(property(context, "deadline")));
       const scope = folder.value.subfolder("");
-      const internals = { call, stop, scope, properties };
+      const internals = { call, stop, scope, properties: context };
       try {
         stop.check();
         // Making a context and checking the result would be a tenth of a small file's time.
@@ -75,7 +74,8 @@ async function runForeign(
 const numberOf = (text: string | undefined) => (text === undefined ? undefined : Number(text));
 
 function contextOf(internals: Internals, signal: AbortSignal): PreprocessorContext {
-  const { call, scope, properties } = internals;
+  const { call, scope } = internals;
+  const properties = Object.fromEntries(internals.properties);
   const {
     filename = "",
     role = "upload",

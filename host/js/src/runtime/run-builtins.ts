@@ -1,6 +1,6 @@
 // Runs the converter's preprocessor inside a call of the pipeline.
 import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
-import type { Progress, Properties } from "../options.js";
+import { type Progress, type Properties, property } from "../options.js";
 import type { Scope } from "../scope.js";
 import type { RangeSource } from "../source.js";
 import { Call } from "./call.js";
@@ -16,7 +16,7 @@ export interface Internals {
   call: FilesCall;
   stop: Stop;
   scope: Scope;
-  properties: Record<string, string>;
+  properties: Properties;
 }
 
 const addresses = new WeakMap<Converter, number>();
@@ -28,7 +28,7 @@ function addressOfBuiltins(converter: Converter): number {
 }
 
 export async function runBuiltins(
-  { call: outer, stop, scope, properties: { role = "upload" } }: Internals,
+  { call: outer, stop, scope, properties: given }: Internals,
   source: RangeSource,
   mimeType: string,
   properties: Properties,
@@ -49,6 +49,7 @@ export async function runBuiltins(
     );
   const outcome = await outer.whileParsing(() => runConverter(call, parse, outer.host.mayBlock));
   // The converter reports only now and then, and for a small file never.
-  if (role === "upload") notify({ stage: "converting", done: total || 1, total: total || 1 });
+  if ((property(given, "role") ?? "upload") === "upload")
+    notify({ stage: "converting", done: total || 1, total: total || 1 });
   return outcome;
 }

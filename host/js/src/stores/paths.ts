@@ -3,6 +3,8 @@ import type { Entry } from "./types.js";
 
 export const SESSION_ID = /^[A-Za-z0-9_-]{1,64}$/;
 
+const PLAIN_NAME = /^\w[\w.-]*$/;
+
 /** An id becomes part of paths and keys, so it is checked before any store sees it. */
 export function checkSessionId(sessionId: string): string {
   if (typeof sessionId === "string" && SESSION_ID.test(sessionId)) return sessionId;
@@ -12,6 +14,7 @@ export function checkSessionId(sessionId: string): string {
 
 /** Joins a checked path and an unchecked one, which must stay inside it. */
 export function joinInside(base: string, path: string): string {
+  if (PLAIN_NAME.test(path)) return prefixOf(base) + path;
   if (path.startsWith("/") || /[\0\\]/.test(path) || path.split("/").includes("..")) {
     throw new SatchelError("forbidden", `The path ${JSON.stringify(path)} leaves its folder.`);
   }
