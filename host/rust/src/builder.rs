@@ -105,7 +105,7 @@ impl Builder {
         let files = match self.files {
             Some(files) => files,
             // The converter too, so that compiling it does not count against a file's deadline.
-            None => Converter::built_in().and_then(|_| Files::built_in())?,
+            None => Converter::supervised().and_then(|_| Files::built_in())?,
         };
         let concurrency = self
             .concurrency

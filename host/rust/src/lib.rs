@@ -83,6 +83,7 @@ pub use routes::{Access, Content, Request, Response};
 pub use runtime::exports::tools::SentFile;
 pub use runtime::exports::transfer::{Dropped, TurnFile, TurnImage};
 pub use runtime::exports::uploads::Parts;
+pub use runtime::leave_stuck_conversions_behind;
 pub use runtime::wit::types::{Insertion, Progress, Warning};
 pub use satchel::Satchel;
 pub use session::Session;

@@ -134,7 +134,7 @@ type List = Vec<Arc<dyn Preprocessor>>;
 pub fn builtins() -> Vec<Arc<dyn Preprocessor>> {
     // If the converter does not load, `Builder::build` says why.
     static LIST: LazyLock<List> =
-        LazyLock::new(|| Converter::built_in().and_then(listed).unwrap_or_default());
+        LazyLock::new(|| Converter::supervised().and_then(listed).unwrap_or_default());
     LIST.clone()
 }
 

@@ -1,9 +1,10 @@
 //! The import `batch`, on threads.
 
 use super::exports::batch as guest;
+use super::supervisor::{STACK_BYTES, supervise};
 use super::wit::{batch, types};
 use super::workspace::FolderHandle;
-use super::{Converter, Watch, call::State, preprocessors::STACK_BYTES};
+use super::{Converter, Watch, call::State, lease::Lease};
 use crate::{Code, Error, Result, UploadSource, builtins, options::Properties};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -97,7 +98,14 @@ impl batch::Host for State {
     ) -> wasmtime::Result<Vec<Option<Answer>>> {
         let jobs = jobs.into_iter().map(|job| self.take_job(job)).collect::<Result<_, _>>()?;
         let watch = &self.sandbox.watch;
-        let answers = spread(jobs, self.threads(), |job| process(watch, job, room));
+        let answers = spread(jobs, self.threads(), |job| {
+            let (lease, own, deadline) = (Lease::default(), Arc::clone(watch), job.deadline);
+            let job = Job { folder: lease.lend(job.folder), ..job };
+            let answer = supervise(watch, deadline, move || process(&own, job, room));
+            lease.end();
+            answer
+        });
+        watch.come_back();
         Ok(answers.into_iter().map(|answer| answer.ok().flatten()).collect())
     }
 }
@@ -106,7 +114,7 @@ impl batch::Host for State {
 fn process(watch: &Arc<Watch>, job: Job, room: u32) -> Result<Option<Answer>> {
     let Job { input, mime_type, context, folder, deadline } = job;
     watch.check(Some(deadline))?;
-    let converter = Converter::built_in()?;
+    let converter = Converter::supervised()?;
     converter.run(watch, deadline, |store, instance| {
         let guest = guest::GuestIndices::new(converter.component())?.load(&mut *store, instance)?;
         let table = &mut store.data_mut().table;

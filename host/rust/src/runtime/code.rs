@@ -15,15 +15,11 @@ const TICK: Duration = Duration::from_millis(50);
 /// The native stack that a guest may use. Threads that run guests have twice this or more.
 const GUEST_STACK_BYTES: usize = 1 << 20;
 /// Enough for a few versions of Satchel and of third parties' components.
-const KEPT_ENTRIES: usize = 16;
+const KEPT_ENTRIES: usize = 20;
 const EXTENSION: &str = "cwasm";
 
 static ENGINE: LazyLock<Result<Engine>> = LazyLock::new(|| {
-    let mut config = Config::new();
-    config.epoch_interruption(true).max_wasm_stack(GUEST_STACK_BYTES);
-    // Nothing unwinds through a guest, and registering the tables would slow each start.
-    config.native_unwind_info(cfg!(windows)).generate_address_map(false);
-    let engine = Engine::new(&config).map_err(unloadable)?;
+    let engine = new_engine(true)?;
     let ticking = engine.clone();
     thread::Builder::new().name("satchel-clock".into()).spawn(move || {
         loop {
@@ -33,6 +29,14 @@ static ENGINE: LazyLock<Result<Engine>> = LazyLock::new(|| {
     })?;
     Ok(engine)
 });
+
+fn new_engine(is_interruptible: bool) -> Result<Engine> {
+    let mut config = Config::new();
+    config.epoch_interruption(is_interruptible).max_wasm_stack(GUEST_STACK_BYTES);
+    // Nothing unwinds through a guest, and registering the tables would slow each start.
+    config.native_unwind_info(cfg!(windows)).generate_address_map(false);
+    Engine::new(&config).map_err(unloadable)
+}
 
 /// A component's bytes, and the name of its compiled code.
 pub struct Wasm<'a> {
@@ -70,9 +74,17 @@ impl<'a> Wasm<'a> {
         Self { bytes, digest: format!("{:x}", Sha256::digest(bytes)).into() }
     }
 
-    /// Compiles, unless the cache has the code. A cache that cannot be used only costs time.
     pub fn load(&self) -> Result<Component> {
-        let engine = ENGINE.as_ref().map_err(Clone::clone)?;
+        self.load_into(ENGINE.as_ref().map_err(Clone::clone)?)
+    }
+
+    /// As code that never looks at a deadline by itself, and so cannot be ended by force.
+    pub fn load_uninterruptible(&self) -> Result<Component> {
+        self.load_into(&new_engine(false)?)
+    }
+
+    /// Compiles, unless the cache has the code. A cache that cannot be used only costs time.
+    fn load_into(&self, engine: &Engine) -> Result<Component> {
         let compile = || Component::new(engine, self.bytes).map_err(unloadable);
         let Some(folder) = cache_folder() else { return compile() };
         let mut settings = DefaultHasher::new();

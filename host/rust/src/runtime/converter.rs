@@ -5,15 +5,30 @@ use super::code::{self, Wasm};
 use super::exports::{preprocessor, recognize};
 use super::{Accelerator, Watch, sandbox::Sandbox, unloadable};
 use crate::{Description, Job, Outcome, Result, clock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 use wasmtime::Store;
-use wasmtime::component::{Instance, InstancePre, Linker};
+use wasmtime::component::{Component, Instance, InstancePre, Linker};
 
 static BUILT_IN: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::CONVERTER));
+static UNINTERRUPTIBLE: LazyLock<Result<Converter>> =
+    LazyLock::new(|| Converter::link_code(&code::CONVERTER.load_uninterruptible()?));
 static EXTRAS: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::EXTRAS));
 static OCR: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::OCR));
 static RENDERER: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::RENDERER));
 static WORKBENCH: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link(&code::WORKBENCH));
+
+static MAY_LEAVE_BEHIND: AtomicBool = AtomicBool::new(false);
+
+/// Makes the built-in formats about a fifth faster, for a program that ends soon, such as a command.
+/// Call it before anything else of this crate.
+///
+/// They then run without the checks by which code is ended by force. Deadlines and cancellation hold
+/// as before, and a conversion stops as soon as it next counts its work. But one that a fault has got
+/// stuck is only left behind, and keeps its thread busy until the program ends.
+pub fn leave_stuck_conversions_behind() {
+    MAY_LEAVE_BEHIND.store(true, Relaxed);
+}
 
 /// What asking a component about itself may take.
 const DESCRIBE_MEMORY: u64 = 256 << 20;
@@ -25,6 +40,11 @@ pub struct Converter(InstancePre<Sandbox>);
 impl Converter {
     pub fn built_in() -> Result<Self> {
         BUILT_IN.clone()
+    }
+
+    /// The built-in one for work that is [supervised](super::supervisor::supervise).
+    pub fn supervised() -> Result<Self> {
+        if MAY_LEAVE_BEHIND.load(Relaxed) { UNINTERRUPTIBLE.clone() } else { Self::built_in() }
     }
 
     /// It is compiled at its first use, so that plain conversion pays nothing for it.
@@ -52,10 +72,13 @@ impl Converter {
     }
 
     fn link(wasm: &Wasm) -> Result<Self> {
-        let component = wasm.load()?;
+        Self::link_code(&wasm.load()?)
+    }
+
+    fn link_code(component: &Component) -> Result<Self> {
         let mut linker = Linker::new(component.engine());
         Sandbox::add_to_linker(&mut linker).map_err(unloadable)?;
-        linker.instantiate_pre(&component).map(Self).map_err(unloadable)
+        linker.instantiate_pre(component).map(Self).map_err(unloadable)
     }
 
     pub fn describe(&self) -> Result<Vec<Description>> {

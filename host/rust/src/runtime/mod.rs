@@ -12,13 +12,14 @@ mod prepare;
 mod preprocessors;
 mod sandbox;
 mod stores;
+mod supervisor;
 mod watch;
 mod workspace;
 
 pub use accelerator::Accelerator;
 pub use bindings::{exports::satchel::files as exports, satchel::files as wit};
 pub use call::{Call, Files, Services};
-pub use converter::Converter;
+pub use converter::{Converter, leave_stuck_conversions_behind};
 pub use watch::{Counters, Watch};
 pub use workspace::SinkHandle;
 

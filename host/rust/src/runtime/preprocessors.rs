@@ -2,21 +2,16 @@
 
 use super::wit::{preprocessor, types};
 use super::workspace::FolderHandle;
-use super::{call::State, lease::Lease, watch::Patience};
+use super::{call::State, lease::Lease, supervisor::supervise};
 use crate::options::{Properties, TIMEOUT, property};
-use crate::{Code, Error, Job, Outcome, Preprocessor, Result, UploadSource, clock};
-use std::sync::{Arc, mpsc};
-use std::{thread, time::Duration};
+use crate::{Job, Preprocessor, Result, UploadSource, clock};
+use std::sync::Arc;
 use wasmtime::component::Resource;
 
 pub type Listed = Arc<dyn Preprocessor>;
 
 /// For a call that names no deadline, under settings that name no timeout.
 const FALLBACK_TIMEOUT_MS: u64 = 600_000;
-/// How soon a cancelled call notices, and a run that only waits gives up its seat.
-const POLL: Duration = Duration::from_millis(50);
-/// As much as a main thread has, which is what native libraries are tested on.
-pub(super) const STACK_BYTES: usize = 8 << 20;
 
 impl State {
     pub(super) fn deadline(&self, properties: &Properties) -> u64 {
@@ -61,7 +56,8 @@ impl preprocessor::HostPreprocessor for State {
             mime_type,
             context,
         };
-        let outcome = supervise(Arc::clone(table.get(&this)?), job);
+        let (preprocessor, deadline) = (Arc::clone(table.get(&this)?), job.deadline);
+        let outcome = supervise(&self.sandbox.watch, deadline, move || preprocessor.process(&job));
         lease.end();
         self.sandbox.watch.come_back();
         outcome.map(Into::into)
@@ -69,32 +65,5 @@ impl preprocessor::HostPreprocessor for State {
 
     fn drop(&mut self, this: Resource<Listed>) -> wasmtime::Result<()> {
         Ok(self.sandbox.table.delete(this).map(drop)?)
-    }
-}
-
-/// Runs a job on a thread of its own, so that one that panics or blocks fails alone.
-fn supervise(preprocessor: Listed, job: Job) -> Result<Outcome> {
-    let (watch, deadline) = (Arc::clone(&job.watch), job.deadline);
-    let (answer, answered) = mpsc::channel();
-    let worker = thread::Builder::new().name("satchel-preprocessor".into()).stack_size(STACK_BYTES);
-    let worker = worker.spawn(move || answer.send(preprocessor.process(&job)).ok())?;
-    let mut patience = Patience::default();
-    loop {
-        match answered.recv_timeout(POLL) {
-            Ok(outcome) => return outcome,
-            Err(mpsc::RecvTimeoutError::Timeout) => {
-                patience.check(&watch, Some(deadline))?;
-                watch.step_aside();
-            }
-            Err(mpsc::RecvTimeoutError::Disconnected) => {
-                let panic = worker.join().err();
-                let cause = panic.as_ref().and_then(|panic| {
-                    let text = panic.downcast_ref::<String>().map(String::as_str);
-                    text.or(panic.downcast_ref::<&str>().copied())
-                });
-                let message = format!("A preprocessor panicked: {}.", cause.unwrap_or("no reason"));
-                return Err(Error::new(Code::Crashed, message));
-            }
-        }
     }
 }

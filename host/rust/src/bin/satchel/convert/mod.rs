@@ -67,6 +67,7 @@ type Converted = (Conversion, Box<dyn Folder>, Blocks);
 
 impl Convert {
     pub fn run(self) -> Result<()> {
+        satchel::leave_stuck_conversions_behind();
         match &self.files[..] {
             [file] if !inputs::is_folder(file) => self.run_one(file),
             _ => self.run_several(),

@@ -1,0 +1,39 @@
+//! Runs a preprocessor on a thread of its own, so that one that panics or blocks fails alone.
+
+use super::watch::{Patience, Watch};
+use crate::{Code, Error, Result};
+use std::{sync::mpsc, thread, time::Duration};
+
+/// How soon a cancelled call notices, and a run that only waits gives up its seat.
+const POLL: Duration = Duration::from_millis(50);
+/// As much as a main thread has, which is what native libraries are tested on.
+pub const STACK_BYTES: usize = 8 << 20;
+
+pub fn supervise<T: Send + 'static>(
+    watch: &Watch,
+    deadline: u64,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (answer, answered) = mpsc::channel();
+    let worker = thread::Builder::new().name("satchel-preprocessor".into()).stack_size(STACK_BYTES);
+    let worker = worker.spawn(move || answer.send(work()).ok())?;
+    let mut patience = Patience::default();
+    loop {
+        match answered.recv_timeout(POLL) {
+            Ok(outcome) => return outcome,
+            Err(mpsc::RecvTimeoutError::Timeout) => {
+                patience.check(watch, Some(deadline))?;
+                watch.step_aside();
+            }
+            Err(mpsc::RecvTimeoutError::Disconnected) => {
+                let panic = worker.join().err();
+                let cause = panic.as_ref().and_then(|panic| {
+                    let text = panic.downcast_ref::<String>().map(String::as_str);
+                    text.or(panic.downcast_ref::<&str>().copied())
+                });
+                let message = format!("A preprocessor panicked: {}.", cause.unwrap_or("no reason"));
+                return Err(Error::new(Code::Crashed, message));
+            }
+        }
+    }
+}
