@@ -105,8 +105,8 @@ pub(crate) fn regions(
         match find_cut(scene, &mut items)? {
             Some((range, x)) => {
                 let below = items.split_off(range.end);
-                let beside = items.drain(range.start..);
-                let (left, right) = partition(beside, |item| item.rect().center_x() < x);
+                let (left, right) = partition(&items[range.start..], |it| it.rect().center_x() < x);
+                items.truncate(range.start);
                 waiting.extend(
                     [below, right, left, items].into_iter().filter(|part| !part.is_empty()),
                 );
@@ -183,12 +183,11 @@ fn find_cut(scene: &Scene, items: &mut [Item]) -> Result<Option<(Range<usize>, f
 }
 
 /// As `Iterator::partition`, without growing the two sides step by step.
-fn partition<T>(
-    items: impl ExactSizeIterator<Item = T>,
-    is_left: impl Fn(&T) -> bool,
-) -> (Vec<T>, Vec<T>) {
-    let (mut left, mut right) = (Vec::with_capacity(items.len()), Vec::with_capacity(items.len()));
-    items.for_each(|item| if is_left(&item) { left.push(item) } else { right.push(item) });
+fn partition<T: Copy>(items: &[T], is_left: impl Fn(&T) -> bool) -> (Vec<T>, Vec<T>) {
+    let count = items.iter().filter(|item| is_left(item)).count();
+    let (mut left, mut right) =
+        (Vec::with_capacity(count), Vec::with_capacity(items.len() - count));
+    items.iter().for_each(|item| if is_left(item) { left.push(*item) } else { right.push(*item) });
     (left, right)
 }
 

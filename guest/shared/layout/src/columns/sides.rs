@@ -125,7 +125,7 @@ pub(super) fn are_columns(scene: &Scene, items: &[Item], x: f32, rows: usize) ->
     spans.sort_unstable_by_key(|span| span.order);
     let is_left = |span: &Span| span.rect.center_x() < x;
     let crossings = spans.windows(2).filter(|pair| is_left(&pair[0]) != is_left(&pair[1])).count();
-    let (mut left, mut right) = partition(spans.into_iter(), is_left);
+    let (mut left, mut right) = partition(&spans, is_left);
     let (left, right) = (Side::new(scene, &mut left), Side::new(scene, &mut right));
     let (few, many) = if left.len() < right.len() { (&left, &right) } else { (&right, &left) };
     let are_prose = left.is_prose && right.is_prose;

@@ -137,7 +137,7 @@ impl<'a> Flow<'a> {
             return (self.heading(level, &lines[..count]), count);
         }
         let spans = lines[..count].iter().flat_map(|line| line.spans);
-        let mut text = Text::with_capacity(spans.map(|span| sheet.most_bytes(span)).sum());
+        let mut text = Text::with_capacity(spans.map(|span| sheet.rough_bytes(span)).sum());
         let opening_spans = opening.as_ref().map_or(first.spans, |opening| &opening.rest);
         self.write(opening_spans, &mut text);
         for ((above, line), join) in lines.iter().zip(&lines[1..]).zip(joins) {

@@ -178,12 +178,13 @@ impl Sheet {
     }
 
     /// About how many bytes it takes with its spaces, at a glance.
-    pub fn most_bytes(&self, span: &Span) -> usize {
+    pub fn rough_bytes(&self, span: &Span) -> usize {
         /// Words that were drawn apart may have much of the page between them.
-        const MAX_BYTES: u32 = 256;
+        const MAX_WORD_BYTES: usize = 24;
         let words = self.words(span);
         let length = |(first, last): (&Word, &Word)| last.text.1.saturating_sub(first.text.0);
-        words.first().zip(words.last()).map_or(0, length).min(MAX_BYTES) as usize + 1
+        let length = words.first().zip(words.last()).map_or(0, length) as usize;
+        length.min(MAX_WORD_BYTES * words.len()) + 1
     }
 
     pub fn first_char(&self, span: &Span) -> Option<char> {
