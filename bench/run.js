@@ -52,7 +52,8 @@ const latest = () => (existsSync(LATEST) ? JSON.parse(readFileSync(LATEST, "utf8
 
 async function measure(options) {
   // Fills the cache of compiled code.
-  execFileSync(CLI, ["convert", join(ROOT, "samples/report.pdf")]);
+  for (const flags of [[], ["--interruptible"]])
+    execFileSync(CLI, ["convert", join(ROOT, "samples/report.pdf"), ...flags]);
   mkdirSync(WORK, { recursive: true });
   const records = {};
   for (const name of options.only) {

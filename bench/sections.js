@@ -19,10 +19,10 @@ import * as tools from "./tools.js";
 
 /** What the targets compare Satchel with on each file. */
 const RIVALS = {
-  "fullrefman.pdf": [tools.tenPages, tools.pdftotext, tools.suspending],
-  "text2000.pdf": [tools.pdftotext],
-  "rows200k.xlsx": [tools.floor],
-  "long.docx": [tools.floor],
+  "fullrefman.pdf": [tools.tenPages, tools.interruptible, tools.pdftotext, tools.suspending],
+  "text2000.pdf": [tools.interruptible, tools.pdftotext],
+  "rows200k.xlsx": [tools.interruptible, tools.floor],
+  "long.docx": [tools.interruptible, tools.floor],
 };
 /**
  * V8 optimises a function only once it has run for a while: times fall for about ten passes. A

@@ -4,9 +4,12 @@ import { MIB, mebibytes, percent, rounded, spread, time, times } from "./figures
 import { meanRatios, median, ratios, timeRatios } from "./statistics.js";
 import * as tools from "./tools.js";
 
-const { anydocWasm, floor, pdftotext, suspending, tenPages, unpdf, v8, wasmtime } = tools;
+const { anydocWasm, floor, interruptible, pdftotext, suspending, tenPages, unpdf, v8, wasmtime } =
+  tools;
 
 const memory = (file) => file?.[wasmtime.name]?.memory;
+
+const asServer = (...ratio) => `; ${spread(timeRatios(...ratio), times)} if interruptible`;
 
 export function ofTypes(files, types) {
   const named = Object.entries(files ?? {});
@@ -29,7 +32,7 @@ function manuals(files) {
     row(
       "`fullrefman.pdf` under wasmtime",
       "10× as fast as native `pdftotext`, in 32 MiB",
-      `${spread(lead, times)}, in ${mebibytes(memory(file))}`,
+      `${spread(lead, times)}, in ${mebibytes(memory(file))}${asServer(file, pdftotext, interruptible)}`,
       [10, median(lead)],
       [memory(file), 32 * MIB],
     ),
@@ -53,7 +56,7 @@ function large(files) {
     return row(
       `\`${name}\` under wasmtime`,
       `${most}× the time of a bare scan, in 32 MiB`,
-      `${spread(cost, times)}, in ${mebibytes(memory(file))}; ${spread(underV8, times)} under V8`,
+      `${spread(cost, times)}, in ${mebibytes(memory(file))}${asServer(file, interruptible, floor)}; ${spread(underV8, times)} under V8`,
       [median(cost), most],
       [memory(file), 32 * MIB],
     );
@@ -65,7 +68,7 @@ function large(files) {
     row(
       "`text2000.pdf` under wasmtime",
       "4× as fast as native `pdftotext`, in 32 MiB",
-      `${spread(lead, times)}, in ${mebibytes(memory(text))}`,
+      `${spread(lead, times)}, in ${mebibytes(memory(text))}${asServer(text, pdftotext, interruptible)}`,
       [4, median(lead)],
       [memory(text), 32 * MIB],
     ),

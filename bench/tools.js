@@ -157,6 +157,10 @@ export const CONVERTERS = [wasmtime, v8, ...PEERS];
 
 // These take part only where a target names them.
 export const suspending = underV8("Satchel, V8, able to wait", true);
+export const interruptible = {
+  name: "Satchel, wasmtime, interruptible",
+  run: (path) => underWasmtime(path, "--interruptible"),
+};
 export const tenPages = {
   name: "Satchel, ten pages",
   run: (path) => underWasmtime(path, "--pages", "1201-1210"),

@@ -50,5 +50,5 @@ export function runConverter<T>(call: Call, work: (converter: Converter) => T, m
 }
 
 /** Compiles the module that such a call will need. */
-export const loadConverter = (mayBlock: boolean) =>
+export const loadConverter = (mayBlock = false) =>
   loadModule({ name: "converter", suspends: !mayBlock });

@@ -20,7 +20,7 @@ static WORKBENCH: LazyLock<Result<Converter>> = LazyLock::new(|| Converter::link
 
 static MAY_LEAVE_BEHIND: AtomicBool = AtomicBool::new(false);
 
-/// Makes the built-in formats about a fifth faster, for a program that ends soon, such as a command.
+/// Makes the built-in formats faster, for a program that ends soon, such as a command.
 /// Call it before anything else of this crate.
 ///
 /// They then run without the checks by which code is ended by force. Deadlines and cancellation hold

@@ -191,9 +191,14 @@ fn a_deadline_ends_a_file_and_the_members_of_an_archive() {
     let rows = "a,b,c,d,e,f,g,h\n".repeat(1 << 20);
     let members = ["1.csv", "2.csv", "3.csv", "4.csv"].map(|name| (name, &*rows));
     for bytes in [rows.repeat(4).into_bytes(), zip(&members)] {
-        let output = convert(&["-", "--json", "--timeout", "0.05"], &bytes);
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        let warnings = report["warnings"].as_array().into_iter().flatten();
-        assert!(warnings.chain([&report["error"]]).any(|it| it["code"] == "timeout"), "{report}");
+        for flags in [&[][..], &["--interruptible"]] {
+            let output = convert(&[&["-", "--json", "--timeout", "0.05"], flags].concat(), &bytes);
+            let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+            let warnings = report["warnings"].as_array().into_iter().flatten();
+            assert!(
+                warnings.chain([&report["error"]]).any(|it| it["code"] == "timeout"),
+                "{report}"
+            );
+        }
     }
 }

@@ -58,6 +58,10 @@ pub struct Convert {
     #[arg(long = "type", value_name = "MIME")]
     mime_type: Option<String>,
 
+    /// End a stuck conversion by force, as a server does, in place of leaving it behind; slower
+    #[arg(long)]
+    interruptible: bool,
+
     #[command(flatten)]
     limits: Limits,
 }
@@ -67,7 +71,9 @@ type Converted = (Conversion, Box<dyn Folder>, Blocks);
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        satchel::leave_stuck_conversions_behind();
+        if !self.interruptible {
+            satchel::leave_stuck_conversions_behind();
+        }
         match &self.files[..] {
             [file] if !inputs::is_folder(file) => self.run_one(file),
             _ => self.run_several(),
