@@ -1,6 +1,7 @@
 // The import `batch`. Stores get several files at once; the converter gets one job at a time.
 import type * as wit from "../../generated/files/interfaces/satchel-files-batch.js";
 import { isBuiltin } from "../builtins.js";
+import { property } from "../options.js";
 import type { Scope } from "../scope.js";
 import { readRange } from "../source.js";
 import { Call, toGuestError } from "./call.js";
@@ -97,7 +98,7 @@ async function write(stop: Stop, scope: Scope, [path, bytes]: wit.File): Promise
 
 /** Nothing if the job fails in any way: its own turn will tell why. */
 async function process(outer: FilesCall, job: wit.Job, room: number) {
-  const deadline = job.context.findLast(([name]) => name === "deadline")?.[1];
+  const deadline = property(job.context, "deadline");
   const stop = new Stop().follow(outer.stop).until(deadline ? Number(deadline) : undefined);
   const call = new Call(stop, (progress) => outer.notify(progress), outer);
   const folder = job.folder as unknown as Folder;
