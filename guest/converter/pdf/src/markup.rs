@@ -70,11 +70,9 @@ pub fn lines(
 }
 
 fn strike(rect: Rect, page: &mut Page) {
-    for index in 0..page.glyph_count() {
-        if page.glyph(index).is_some_and(|(glyph, _)| rect.holds_center_of(core(&glyph))) {
-            page.mark(index, Style::STRIKE);
-        }
-    }
+    let is_struck = |(index, (glyph, _))| rect.holds_center_of(core(&glyph)).then_some(index);
+    let struck: Vec<usize> = page.glyphs().enumerate().filter_map(is_struck).collect();
+    struck.into_iter().for_each(|index| page.mark(index, Style::STRIKE));
 }
 
 fn colour(document: &Document, annotation: &Dict, key: &str) -> Paint {

@@ -166,11 +166,10 @@ impl Judge<'_> {
         let (below, above) = (near(below), near(above));
         self.steps += self.sight.patches.len() + glyphs.len() * (below.len() + above.len());
         let mut judged = Vec::with_capacity(glyphs.len());
-        for index in glyphs {
-            let Some((glyph, text)) = self.page.glyph(index).filter(|_| self.steps < MAX_STEPS)
-            else {
+        for (index, (glyph, text)) in glyphs.clone().zip(self.page.glyphs_in(glyphs)) {
+            if self.steps >= MAX_STEPS {
                 break;
-            };
+            }
             let verdict = self.glyph(run, (&glyph, text), &below, &above);
             // A space still parts the words on both sides.
             if !text.trim().is_empty() || verdict == Verdict::BlackedOut {
@@ -245,9 +244,11 @@ impl Judge<'_> {
         self.steps += runs.len();
         runs.iter().enumerate().any(|(index, run)| {
             let is_near = run.ink != own.ink && run.ink != Paint::Unset && meet(run.around, place);
-            let glyphs = if is_near { self.sight.glyphs_of(index, page) } else { 0..0 };
-            self.steps += glyphs.len();
-            glyphs.filter_map(|index| page.glyph(index)).any(sets_off)
+            is_near && {
+                let glyphs = self.sight.glyphs_of(index, page);
+                self.steps += glyphs.len();
+                page.glyphs_in(glyphs).any(sets_off)
+            }
         })
     }
 }

@@ -136,22 +136,22 @@ impl Glyphs {
 
     /// The glyphs that share a look, with the index of the first.
     pub fn runs(&self) -> impl Iterator<Item = (usize, Look, &[Packed])> {
-        let ends = self.looks.iter().skip(1).map(|(first, _)| *first).chain([self.count]);
-        let run = |(&(first, look), end): (&(usize, Look), usize)| {
+        self.runs_from(0)
+    }
+
+    fn runs_from(&self, start: usize) -> impl Iterator<Item = (usize, Look, &[Packed])> {
+        let looks = &self.looks[self.looks.partition_point(|it| it.0 <= start).saturating_sub(1)..];
+        let ends = looks.iter().skip(1).map(|(first, _)| *first).chain([self.count]);
+        looks.iter().zip(ends).map(move |(&(first, look), end)| {
+            let first = first.max(start).min(end);
             (first, look, &self.packed[first..end])
-        };
-        self.looks.iter().zip(ends).map(run)
+        })
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Glyph, &str)> {
+    pub fn iter_from(&self, start: usize) -> impl Iterator<Item = (Glyph, &str)> {
         let whole = |look: Look, packed| (look.on(packed), self.text(packed));
-        self.runs().flat_map(move |(_, look, run)| run.iter().map(move |it| whole(look, it)))
-    }
-
-    pub fn get(&self, index: usize) -> Option<(Glyph, &str)> {
-        let packed = self.packed().get(index)?;
-        let (_, look) = self.looks[..self.looks.partition_point(|it| it.0 <= index)].last()?;
-        Some((look.on(packed), self.text(packed)))
+        let runs = self.runs_from(start);
+        runs.flat_map(move |(_, look, run)| run.iter().map(move |it| whole(look, it)))
     }
 
     #[inline]

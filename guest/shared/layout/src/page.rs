@@ -6,6 +6,7 @@ use crate::geometry::{greater, lesser};
 use crate::glyphs::{Glyphs, Packed};
 use satchel_document::{Area, Style};
 use std::mem::take;
+use std::ops::Range;
 
 /// The way in which text advances, as the reader of the page sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -239,7 +240,7 @@ impl Page {
     pub fn replace(&mut self, mut replace: impl FnMut(usize) -> Option<&'static str>) {
         let (glyphs, marks) = (take(&mut self.glyphs), take(&mut self.marks));
         let tilts = take(&mut self.tilts);
-        for (index, (glyph, text)) in glyphs.iter().enumerate() {
+        for (index, (glyph, text)) in glyphs.iter_from(0).enumerate() {
             let text = replace(index).unwrap_or(text);
             if !text.is_empty() {
                 self.push(text, glyph);
@@ -258,13 +259,18 @@ impl Page {
         Area { page: self.number, left, top, right, bottom, text_bytes: text_bytes as u32 }
     }
 
+    /// This takes a search, so a loop should use [`glyphs_in`](Self::glyphs_in).
     pub fn glyph(&self, index: usize) -> Option<(Glyph, &str)> {
-        self.glyphs.get(index)
+        self.glyphs.iter_from(index).next()
+    }
+
+    pub fn glyphs_in(&self, range: Range<usize>) -> impl Iterator<Item = (Glyph, &str)> {
+        self.glyphs.iter_from(range.start).take(range.len())
     }
 
     /// The glyphs in content order, each with its text.
     pub fn glyphs(&self) -> impl Iterator<Item = (Glyph, &str)> {
-        self.glyphs.iter()
+        self.glyphs.iter_from(0)
     }
 
     pub(crate) fn slanted_glyphs(&self) -> impl Iterator<Item = (Glyph, &str)> {

@@ -33,7 +33,7 @@ impl Page {
             }
         }
         let tilted = std::mem::take(&mut self.glyphs);
-        tilted.iter().zip(glyphs).for_each(|((_, text), glyph)| self.push(text, glyph));
+        tilted.iter_from(0).zip(glyphs).for_each(|((_, text), glyph)| self.push(text, glyph));
     }
 
     fn tilted_blocks(&self) -> Option<Vec<Block>> {

@@ -128,10 +128,9 @@ impl Sheet {
 /// Whether a glyph only prints the one at `index` again, to make it bolder or give it a shadow.
 fn is_echo(page: &Page, index: usize, glyph: &Glyph, text: &str) -> bool {
     let reach = (ECHO_SHIFT * glyph.size).min(ECHO_WIDTH * glyph.advance.abs());
-    page.glyphs.packed().get(index).is_some_and(|first| (first.x - glyph.x).abs() < reach)
-        && page.glyph(index).is_some_and(|(first, first_text)| {
-            (first.y - glyph.y).abs() < reach && first_text == text
-        })
+    let is_alike = |first| page.glyphs.text(first) == text;
+    page.glyphs.packed().get(index).is_some_and(|it| (it.x - glyph.x).abs() < reach && is_alike(it))
+        && page.glyph(index).is_some_and(|(first, _)| (first.y - glyph.y).abs() < reach)
 }
 
 impl<'a> Reader<'a> {
