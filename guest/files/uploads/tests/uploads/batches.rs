@@ -1,12 +1,12 @@
 //! Members that are converted in batches, ahead of their turn.
 
-use crate::fixtures::{self, add, archive, drain, files, restart, session, upload};
-use crate::slices::result;
+use crate::fixtures::{self, add, archive, drain, files, session, upload};
+use crate::slices::{assert_no_fault_changes, result};
 use satchel_draft::Draft;
 use satchel_io::pack::{PACK, unpack};
 use satchel_io::{Budget, Code, Error, SMALL_FILE_BYTES, Source, memory::MemorySource};
 use satchel_uploads::Status;
-use satchel_uploads::testing::{Fault, MemoryHost, answer};
+use satchel_uploads::testing::{MemoryHost, answer};
 
 fn archive_of(members: &[Vec<u8>]) -> Vec<u8> {
     let names: Vec<_> = (0..members.len()).map(|number| format!("{number}.txt")).collect();
@@ -65,21 +65,12 @@ fn the_result_is_that_of_one_member_at_a_time_under_any_limit() {
 #[test]
 fn a_fault_at_any_call_of_a_pack_or_a_batch_changes_nothing() {
     let (bytes, limit) = (archive_of(&mixed(1)), ("sliceMs", 600));
-    let whole = host_with(2, limit);
-    let (id, start) = (queue(&whole, &bytes), whole.faults.calls());
-    drain(&whole);
+    let whole = assert_no_fault_changes(|| {
+        let host = host_with(2, limit);
+        let id = queue(&host, &bytes);
+        (host, id)
+    });
     assert!(whole.batched.get() >= 12);
-    for call in 0..whole.faults.calls() - start {
-        for fault in [Fault::Refuse, Fault::LoseAnswer, Fault::Kill] {
-            let host = host_with(2, limit);
-            let queued = queue(&host, &bytes);
-            host.faults.plan(call, fault);
-            drain(&host);
-            restart(&host);
-            drain(&host);
-            assert_eq!(result(&host, &queued), result(&whole, &id), "{fault:?} at {call}");
-        }
-    }
 }
 
 #[test]

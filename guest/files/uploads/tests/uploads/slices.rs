@@ -71,16 +71,15 @@ fn hundreds_of_members_take_several_wakes_and_none_is_converted_twice() {
     assert_eq!(upload.artifacts.len(), 1201);
 }
 
-#[test]
-fn a_fault_at_any_call_of_any_slice_changes_nothing() {
-    let whole = with_ocr(300);
-    let id = add(&whole, "a.txt", &nested(), &[]).unwrap().upload_id;
-    let start = whole.faults.calls();
+/// Fails each host call of an upload's runs in each way, and expects the result of the whole run,
+/// whose host it returns. `start` gives a new host and the upload that is queued there.
+pub fn assert_no_fault_changes(start: impl Fn() -> (MemoryHost, String)) -> MemoryHost {
+    let (whole, id) = start();
+    let before = whole.faults.calls();
     drain(&whole);
-    for call in 0..whole.faults.calls() - start {
+    for call in 0..whole.faults.calls() - before {
         for fault in [Fault::Refuse, Fault::LoseAnswer, Fault::Kill] {
-            let host = with_ocr(300);
-            let queued = add(&host, "a.txt", &nested(), &[]).unwrap().upload_id;
+            let (host, queued) = start();
             host.faults.plan(call, fault);
             drain(&host);
             restart(&host);
@@ -88,6 +87,16 @@ fn a_fault_at_any_call_of_any_slice_changes_nothing() {
             assert_eq!(result(&host, &queued), result(&whole, &id), "{fault:?} at {call}");
         }
     }
+    whole
+}
+
+#[test]
+fn a_fault_at_any_call_of_any_slice_changes_nothing() {
+    assert_no_fault_changes(|| {
+        let host = with_ocr(300);
+        let id = add(&host, "a.txt", &nested(), &[]).unwrap().upload_id;
+        (host, id)
+    });
 }
 
 #[test]
