@@ -87,16 +87,16 @@ impl Glyphs {
             self.long_texts.push(text.into());
             ShortText((LONG | (self.long_texts.len() - 1) as u32).to_be_bytes())
         });
-        self.fill(glyph, 1, |spare| {
+        self.fill(glyph, |spare| {
             spare[0].place(glyph.x, glyph.advance, text);
             1
         });
     }
 
     #[inline(always)]
-    pub fn fill(&mut self, like: &Glyph, least: usize, fill: impl FnOnce(&mut [Packed]) -> usize) {
-        if self.packed.len() - self.count < least {
-            self.grow(least);
+    pub fn fill(&mut self, like: &Glyph, fill: impl FnOnce(&mut [Packed]) -> usize) {
+        if self.packed.len() == self.count {
+            self.grow();
         }
         let added = fill(&mut self.packed[self.count..]);
         if added > 0 {
@@ -106,8 +106,8 @@ impl Glyphs {
     }
 
     #[cold]
-    fn grow(&mut self, more: usize) {
-        self.packed.resize(self.count + more.max(256), Packed::default());
+    fn grow(&mut self) {
+        self.packed.resize(self.count + 256, Packed::default());
     }
 
     #[inline(always)]

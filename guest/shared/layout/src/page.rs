@@ -186,11 +186,11 @@ impl Page {
         self.glyphs.push(text, &glyph);
     }
 
-    /// Lends `fill` at least so many places, and adds as many glyphs as it says that it has put
+    /// Lends `fill` at least one place, and adds as many glyphs as it says that it has put
     /// there. In all else they are `like` this one.
     #[inline(always)]
-    pub fn fill(&mut self, like: &Glyph, least: usize, fill: impl FnOnce(&mut [Packed]) -> usize) {
-        self.glyphs.fill(like, least, fill);
+    pub fn fill(&mut self, like: &Glyph, fill: impl FnOnce(&mut [Packed]) -> usize) {
+        self.glyphs.fill(like, fill);
     }
 
     /// How many glyphs have been pushed.

@@ -169,7 +169,7 @@ export function tuple(...items: Type[]): Type<unknown[]> {
   const type = product([...items.entries()], () => []) as Type as Type<unknown[]>;
   const [first, second] = items;
   if (items.length !== 2 || !first || !second) return type;
-  // Every option is a pair, and a literal is several times as quick as the loop over keys.
+  // Every option is a pair, and the loop over keys led the profile of a small call.
   const offset = aligned(first.size, second.align);
   return { ...type, load: (guest, at) => [first.load(guest, at), second.load(guest, at + offset)] };
 }

@@ -228,7 +228,7 @@ impl Pen {
     ) {
         let Rect { top, bottom, .. } = self.visible;
         if self.step.1 == 0. && (top..=bottom).contains(&self.first.y) && self.room > 0 {
-            page.fill(&{ self.first }, 1, |places| {
+            page.fill(&{ self.first }, |places| {
                 let room = self.room.min(places.len() as i64) as usize;
                 self.place_known::<N>(rest, known, text, &mut places[..room])
             });

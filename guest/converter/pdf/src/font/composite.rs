@@ -81,11 +81,11 @@ impl Composite {
         self.encoding.weight() + self.to_unicode.weight() + self.widths.len() * 12 + may_load
     }
 
-    #[inline]
     pub fn has_two_byte_codes(&self) -> bool {
         self.encoding.has_two_byte_codes()
     }
 
+    #[inline]
     pub fn next_code(&self, bytes: &[u8]) -> (u32, u8) {
         self.encoding.next_code(bytes)
     }
