@@ -1,4 +1,6 @@
 // Real Chromium.
+import assert from "node:assert/strict";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { findProgram } from "./helpers.js";
 
@@ -16,4 +18,20 @@ export async function newPage(browser) {
   const page = await browser.newPage({ viewport: { width: 760, height: 600 } });
   page.setDefaultTimeout(TIMEOUT_MS);
   return page;
+}
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 360, height: 740 };
+
+/** Fails if axe finds a barrier on the page as it is now, or if the page scrolls sideways. */
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run());
+  const barriers = violations.map(({ help, nodes }) => `${help}: ${nodes[0].html}`);
+  assert.deepEqual(barriers, []);
+  const { scrollWidth, clientWidth } = await page.evaluate(() => {
+    const { scrollWidth, clientWidth } = document.documentElement;
+    return { scrollWidth, clientWidth };
+  });
+  assert.equal(scrollWidth, clientWidth, "The page scrolls sideways.");
 }
