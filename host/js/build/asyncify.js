@@ -11,7 +11,12 @@ const BINARYEN = createRequire(import.meta.url).resolve("binaryen/package.json")
 const WORKER = new URL("asyncify-worker.js", import.meta.url);
 const CACHE = fileURLToPath(new URL("../node_modules/.cache/asyncify", import.meta.url));
 
-/** Lets a core module suspend in `imports`. It is slow, so the last result for `name` is kept. */
+/**
+ * Lets a core module suspend in `imports`. It is slow, so the last result for `name` is kept.
+ * @param {string} name
+ * @param {Uint8Array} core
+ * @param {string[]} imports
+ */
 export async function asyncify(name, core, imports) {
   const hash = createHash("sha256");
   for (const input of [await readFile(BINARYEN), await readFile(WORKER), imports.join(), core])

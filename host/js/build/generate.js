@@ -28,6 +28,10 @@ const NAMES = Object.values(LISTS).flat();
 const WAITING = NAMES.filter((name) => name !== "renderer");
 const interfaces = readInterfaces(join(ROOT, "wit"));
 
+/**
+ * @param {Record<string, string | Uint8Array>} files
+ * @param {string} folder
+ */
 async function write(files, folder) {
   for (const [path, bytes] of Object.entries(files)) {
     const target = join(OUT, folder, path);
@@ -36,11 +40,15 @@ async function write(files, folder) {
   }
 }
 
-/** One component's files, and what the loaders need to know of it. */
+/**
+ * One component's files, and what the loaders need to know of it.
+ * @param {string} name
+ */
 async function generate(name) {
   const component = await readFile(join(COMPONENTS, `${name}.wasm`));
-  const options = { name, instantiation: "async", base64Cutoff: 0, wasiShim: false };
-  const { files: transpiled } = await transpileBytes(component, options);
+  const options = { name, base64Cutoff: 0, wasiShim: false };
+  const output = await transpileBytes(component, { ...options, instantiation: "async" });
+  const transpiled = /** @type {Record<string, Uint8Array<ArrayBuffer>>} */ (output.files);
   const core = transpiled[`${name}.core.wasm`];
   const module = new WebAssembly.Module(core);
   const waiting = WebAssembly.Module.imports(module)
@@ -59,25 +67,34 @@ async function generate(name) {
   return { name, files, initialPages, layout: layoutOf(core), transpiled };
 }
 
-/** A component's exports, for calls that need nothing of a host. */
+/**
+ * A component's exports, for calls that need nothing of a host.
+ * @param {Awaited<ReturnType<typeof generate>>} component
+ */
 async function withoutHost({ name, transpiled }) {
   const source = Buffer.from(transpiled[`${name}.js`]).toString("base64");
   const { instantiate } = await import(`data:text/javascript;base64,${source}`);
   const anything = new Proxy({}, { get: () => class {} });
   return instantiate(
-    (path) => WebAssembly.compile(transpiled[path]),
+    (/** @type {string} */ path) => WebAssembly.compile(transpiled[path]),
     new Proxy({}, { get: () => anything }),
   );
 }
 
-/** workerd takes only modules that are imported statically. */
+/**
+ * workerd takes only modules that are imported statically.
+ * @param {string[]} paths
+ */
 function staticList(paths) {
   const imports = paths.map((path, index) => `import m${index} from "../${path}";\n`);
   const entries = paths.map((path, index) => `  "${path}": m${index},\n`);
   return `${imports.join("")}export default {\n${entries.join("")}};\n`;
 }
 
-/** Bundlers copy a file that is named in exactly this way. */
+/**
+ * Bundlers copy a file that is named in exactly this way.
+ * @param {string[]} paths
+ */
 function urlList(paths) {
   const entries = paths.map(
     (path) => `  "${path}": () => new URL("./${path}", import.meta.url),\n`,
@@ -96,6 +113,7 @@ const components = await Promise.all(NAMES.map(generate));
 const [converter, files, , ocr] = components;
 for (const stale of [OUT, join(PACKAGE, "dist")]) await rm(stale, { recursive: true, force: true });
 for (const component of components) await write(component.files, component.name);
+/** @type {(names: string[], kind: string) => string[]} */
 const paths = (names, kind) => names.map((name) => `${name}/${name}.${kind}.wasm`);
 const manifest = {
   initialPages: Object.fromEntries(

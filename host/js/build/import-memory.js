@@ -8,14 +8,15 @@ const NO_MAXIMUM = 0;
 /**
  * Makes a core module import its memory as `host.memory`. JavaScript can cap only a memory that
  * it creates itself.
+ * @param {Uint8Array} core
  */
 export function importMemory(core) {
   const sections = readSections(core);
-  const memory = sections.find(({ id }) => id === MEMORY_SECTION);
+  const memory = sectionOf(sections, MEMORY_SECTION);
   // After the count of memories and the flags of the first.
   const initialPages = readNumber(memory.body, 2).value;
 
-  const imports = sections.find(({ id }) => id === IMPORT_SECTION);
+  const imports = sectionOf(sections, IMPORT_SECTION);
   const count = readNumber(imports.body, 0);
   imports.body = Buffer.concat([
     number(count.value + 1),
@@ -34,9 +35,10 @@ export function importMemory(core) {
 /**
  * Where a core module's stack ends, and where the statics start that it can change. The linker puts
  * the stack first, then a segment of constants, then one of other statics, and then the zeroed ones.
+ * @param {Uint8Array} core
  */
 export function layoutOf(core) {
-  const { body } = readSections(core).find(({ id }) => id === DATA_SECTION);
+  const { body } = sectionOf(readSections(core), DATA_SECTION);
   const count = readNumber(body, 0);
   if (count.value !== 2) throw new Error(`A core module has ${count.value} data segments, not 2.`);
   // A segment is a flag, `i32.const ADDRESS end`, and its bytes.
@@ -46,6 +48,17 @@ export function layoutOf(core) {
   return { stackTop: constants.value, staticsStart: statics.value };
 }
 
+/**
+ * @param {{ id: number, body: Uint8Array }[]} sections
+ * @param {number} id
+ */
+function sectionOf(sections, id) {
+  const section = sections.find((each) => each.id === id);
+  if (!section) throw new Error(`A core module lacks section ${id}.`);
+  return section;
+}
+
+/** @param {Uint8Array} core */
 function readSections(core) {
   const sections = [];
   for (let at = HEADER_BYTES; at < core.length; ) {
@@ -56,7 +69,11 @@ function readSections(core) {
   return sections;
 }
 
-/** Reads an unsigned LEB128. */
+/**
+ * Reads an unsigned LEB128.
+ * @param {Uint8Array} bytes
+ * @param {number} start
+ */
 function readNumber(bytes, start) {
   let value = 0;
   for (let at = start; ; at++) {
@@ -65,9 +82,11 @@ function readNumber(bytes, start) {
   }
 }
 
+/** @type {(value: number) => Buffer} */
 function number(value) {
   if (value < 0x80) return Buffer.of(value);
   return Buffer.concat([Buffer.of((value & 0x7f) | 0x80), number(value >>> 7)]);
 }
 
+/** @param {string} text */
 const name = (text) => Buffer.concat([number(text.length), Buffer.from(text)]);

@@ -1,18 +1,29 @@
 // Declares each tool's input in TypeScript, from the schemas in the guest's table of tools.
 
+/**
+ * @typedef {{ type: string, description: string, items?: ObjectSchema }} Schema
+ * @typedef {{ properties: Record<string, Schema>, required: string[] }} ObjectSchema
+ */
+
+/** @type {Record<string, string>} */
 const TYPES = { string: "string", integer: "number", number: "number", boolean: "boolean" };
 
+/** @type {(schema: Schema) => string} */
 function typeOf({ type, items }) {
   if (items) return `${inputType(items)}[]`;
   return TYPES[type] ?? "Record<string, unknown>";
 }
 
+/** @param {ObjectSchema} schema */
 function inputType({ properties, required }) {
-  const field = ([name, schema]) =>
-    `    /** ${schema.description} */\n    ${name}${required.includes(name) ? "" : "?"}: ${typeOf(schema)};\n`;
-  return `{\n${Object.entries(properties).map(field).join("")}  }`;
+  const fields = Object.entries(properties).map(([name, schema]) => {
+    const mark = required.includes(name) ? "" : "?";
+    return `    /** ${schema.description} */\n    ${name}${mark}: ${typeOf(schema)};\n`;
+  });
+  return `{\n${fields.join("")}  }`;
 }
 
+/** @param {{ name: string, description: string, inputSchema: string }[]} definitions */
 export function toolTypes(definitions) {
   const tools = definitions.map(
     ({ name, description, inputSchema }) =>
