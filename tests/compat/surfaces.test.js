@@ -6,12 +6,12 @@ import { SURFACES } from "./support/surfaces.js";
 const without = (lines, others) => lines.filter((line) => !others.includes(line));
 
 for (const { name, snapshot, read } of SURFACES) {
-  test(`nothing of the ${name} surface is gone or changed`, async (t) => {
+  test(`the ${name} surface is that of its snapshot`, async () => {
     const [promised, present] = [readFileSync(snapshot, "utf8").trim().split("\n"), await read()];
     const [gone, added] = [without(promised, present), without(present, promised)];
     const changes = [...gone.map((line) => `- ${line}`), ...added.map((line) => `+ ${line}`)];
     assert.equal(gone.length, 0, `Programs may rely on the lines with "-":\n${changes.join("\n")}`);
-    if (added.length > 0)
-      t.diagnostic(`${added.length} lines are new: run "node tests/compat/update.js".`);
+    const advice = 'Each new line is a promise. If it is meant, run "node tests/compat/update.js"';
+    assert.equal(added.length, 0, `${advice}:\n${changes.join("\n")}`);
   });
 }
