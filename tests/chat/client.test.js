@@ -1,12 +1,27 @@
 import assert from "node:assert/strict";
+import { openAsBlob, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { builtins, createSatchel, memoryStores } from "satchel-wasm";
-import { downloadUrl, limits, processed, remove, upload } from "satchel-wasm/client";
+import {
+  deleteSession,
+  downloadUrl,
+  get,
+  isNetworkFault,
+  limits,
+  list,
+  processed,
+  remove,
+  reprocess,
+  upload,
+  uploadIdOf,
+} from "satchel-wasm/client";
 import { nodeHandler } from "satchel-wasm/node";
 import { noise, pdf } from "../js/support/fixtures.js";
-import { listen, ROOT } from "../js/support/helpers.js";
+import { listen, ROOT, scratchFolder } from "../js/support/helpers.js";
+import { lockedPdf } from "../js/support/locked-pdf.js";
 import { startGateway } from "./support/gateway.js";
 
 const REPORT = new File([pdf("Sales rose.", "Costs fell.")], "report.pdf");
@@ -173,7 +188,7 @@ test("a signal ends an upload, while it is sent and while it waits to try again"
   assert.deepEqual(await uploads.list(), []);
 });
 
-test("the client bundles to under 3 KiB gzipped, with no WebAssembly", async () => {
+test("the client bundles to under 4 KiB gzipped, with no WebAssembly", async () => {
   const stdin = { contents: 'export * from "satchel-wasm/client"', resolveDir: ROOT };
   const { outputFiles } = await build({
     stdin,
@@ -182,7 +197,7 @@ test("the client bundles to under 3 KiB gzipped, with no WebAssembly", async () 
     format: "esm",
     write: false,
   });
-  assert.ok(gzipSync(outputFiles[0].contents).length < 3 << 10);
+  assert.ok(gzipSync(outputFiles[0].contents).length < 4 << 10);
   assert.doesNotMatch(outputFiles[0].text, /WebAssembly/);
 });
 
@@ -204,5 +219,94 @@ test("a page learns the limits, and why a file is past its session's quota", asy
   await assert.rejects(upload(new File(["a".repeat(4001)], "a.txt"), { url }), {
     code: "limit-exceeded",
     message: /maxSessionBytes/,
+  });
+});
+
+test("a password unlocks an upload, a wrong one does not, and neither is in a URL", async (t) => {
+  const { url, seen } = await setUp(t);
+  const part = await upload(new File([lockedPdf("sesame", "Sales rose.")], "locked.pdf"), { url });
+  assert.equal((await processed(part, { url })).error.code, "encrypted");
+  assert.equal((await reprocess(part, { url, password: "barley" })).error.code, "encrypted");
+  const { status, capabilities, artifacts } = await reprocess(part, { url, password: "sesame" });
+  assert.deepEqual([status, capabilities], ["ready", { text: true }]);
+  const { path } = artifacts.find(({ role }) => role === "content");
+  const markdown = await get(`uploads/${uploadIdOf(part)}/${path}`, { url });
+  assert.match(await markdown.text(), /Sales rose/);
+  assert.doesNotMatch(seen.join(), /sesame|barley/);
+});
+
+test("reprocess waits for a run that is under way, and then runs with its own options", async (t) => {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  const slow = {
+    name: "slow",
+    mimeTypes: ["application/pdf"],
+    process: (_source, _type, { pages }) => released.then(() => ({ markdown: `Pages ${pages}` })),
+  };
+  const releaseAfterRefusal = (request, response) => {
+    if (request.url.endsWith("/reprocess")) response.on("finish", release);
+  };
+  const { url, seen, uploads } = await setUp(t, releaseAfterRefusal, { preprocessors: [slow] });
+  const part = await upload(REPORT, { url });
+  assert.equal((await reprocess(part, { url, pages: "2" })).status, "ready");
+  assert.equal(seen.filter((line) => line.endsWith("/reprocess")).length, 2);
+  assert.match((await uploads.get(uploadIdOf(part))).extractedContent, /Pages 2/);
+});
+
+test("list follows the cursor, and can leave out what messages have used", async (t) => {
+  const { url, uploads } = await setUp(t);
+  const parts = [];
+  for (const name of "abcde") parts.push(await upload(new File([name], `${name}.txt`), { url }));
+  await uploads.markUsed([uploadIdOf(parts[0])], "message");
+  const inPairs = (address, init) => fetch(address.replace("limit=1000", "limit=2"), init);
+  const listed = async (options) =>
+    (await list({ url, fetch: inPairs, ...options })).map(({ part }) => part);
+  assert.deepEqual(await listed(), parts);
+  assert.deepEqual(await listed({ pending: true }), parts.slice(1));
+});
+
+test("deleteSession erases every upload, and fails while it cannot", async (t) => {
+  let isDown = false;
+  const { url } = await setUp(t, (_, response) => isDown && response.destroy());
+  await upload(REPORT, { url });
+  isDown = true;
+  await assert.rejects(deleteSession({ url, retries: 0 }), isNetworkFault);
+  isDown = false;
+  assert.equal((await list({ url })).length, 1);
+  await deleteSession({ url });
+  assert.deepEqual(await list({ url }), []);
+});
+
+test("a caller hears of an outage and of its end, and can tell it from a refusal", async (t) => {
+  const { url } = await setUp(t, (_, response, count) => count === 2 && response.destroy());
+  const heard = [];
+  const options = { url, retries: Infinity, onRetrying: (isRetrying) => heard.push(isRetrying) };
+  await limits(options);
+  assert.deepEqual(heard, []);
+  await limits(options);
+  assert.deepEqual(heard, [true, false]);
+  const refusals = await Promise.all([
+    get("uploads/none", options).catch((error) => error),
+    limits({ url, signal: AbortSignal.abort() }).catch((error) => error),
+  ]);
+  assert.deepEqual(
+    refusals.map(({ code }) => code),
+    ["not-found", "cancelled"],
+  );
+  assert.deepEqual(refusals.map(isNetworkFault), [false, false]);
+});
+
+test("a file that can no longer be read is no network fault to wait out", async (t) => {
+  const path = join(scratchFolder(), "notes.txt");
+  writeFileSync(path, "First");
+  const file = await openAsBlob(path);
+  const { url } = await setUp(t, (_, response) => response.destroy());
+  const onRetrying = () => writeFileSync(path, "Changed on the disk");
+  const send = (address, init) => fetch(address, { ...init, body: "" });
+  await assert.rejects(upload(file, { url, retries: Infinity, onRetrying, fetch: send }), {
+    code: "invalid-argument",
+    message: /cannot be read/,
   });
 });

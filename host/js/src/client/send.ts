@@ -70,7 +70,7 @@ export async function sendInParts(transfer: Transfer) {
 
 async function isComplete({ uploadId, partCount, received }: Parts, client: ClientOptions) {
   if (received.length < partCount) return false;
-  return request(client, { method: "GET", path: `uploads/${uploadId}` }).then(
+  return request(client, { path: `uploads/${uploadId}` }).then(
     () => true,
     (error) => (error.code === "not-found" ? false : Promise.reject(error)),
   );
