@@ -83,6 +83,6 @@ with open(3, "w", buffering=1) as answers:
         job = json.loads(line)
         try:
             answer = JOBS[job.pop("name")](**job)
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - any failure of a peer is its result
             answer = {"failure": "fails", "reason": str(error)}
         print(json.dumps(answer), file=answers)

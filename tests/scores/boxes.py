@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Check that the words of each block lie inside its boxes, as `pdftotext -bbox` places them.
 
     boxes.py [--min 0.95] FILE... -- dist/satchel

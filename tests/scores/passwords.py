@@ -5,7 +5,11 @@
 Needs LibreOffice, and the Python that its `uno` module is for.
 """
 
-import os, subprocess, sys, tempfile, time
+import os
+import subprocess
+import sys
+import tempfile
+import time
 
 import uno
 from com.sun.star.beans import NamedValue, PropertyValue
@@ -36,14 +40,18 @@ def connect(pipe: str):
 
 
 def convert(path: str, *flags: str) -> subprocess.CompletedProcess:
-    return subprocess.run([sys.argv[-1], "convert", path, *flags], capture_output=True, text=True)
+    command = [sys.argv[-1], "convert", path, *flags]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 def check(document, path: str, name: str) -> None:
     document.storeToURL(f"file://{path}", properties(FilterName=name))
     plain = convert(path).stdout
     assert all(line in plain for line in LINES), path
-    keys = uno.Any("[]com.sun.star.beans.NamedValue", (NamedValue("OOXPassword", PASSWORD), NamedValue("CryptoType", "Standard")))
+    keys = uno.Any(
+        "[]com.sun.star.beans.NamedValue",
+        (NamedValue("OOXPassword", PASSWORD), NamedValue("CryptoType", "Standard")),
+    )
     lock = {"EncryptionData": keys} if path.endswith("x") else {"Password": PASSWORD}
     document.storeToURL(f"file://{path}", properties(FilterName=name, **lock))
     assert convert(path, "--password", PASSWORD).stdout == plain, path
@@ -53,11 +61,15 @@ def check(document, path: str, name: str) -> None:
 
 with tempfile.TemporaryDirectory() as folder:
     pipe = f"pipe,name=satchel-{os.getpid()}"
-    office = subprocess.Popen(["soffice", "--headless", f"-env:UserInstallation=file://{folder}", f"--accept={pipe};urp"])
+    office = subprocess.Popen(
+        ["soffice", "--headless", f"-env:UserInstallation=file://{folder}", f"--accept={pipe};urp"]
+    )
     desktop = connect(pipe)
     try:
         for program, filters in FILTERS.items():
-            document = desktop.loadComponentFromURL(f"private:factory/{program}", "_blank", 0, properties(Hidden=True))
+            document = desktop.loadComponentFromURL(
+                f"private:factory/{program}", "_blank", 0, properties(Hidden=True)
+            )
             if program == "swriter":
                 document.Text.String = "\r".join(LINES)
             else:

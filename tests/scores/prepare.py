@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Sends every PDF of a folder through `satchel message`, whole and cut, and judges the result.
 
 A PDF passes if `qpdf --check` accepts it, it is unencrypted, and `pdftotext` reads the same text
@@ -52,7 +51,7 @@ def fault(sent, original, pages):
 
 def judge(satchel, pdf, pages):
     """Returns `pdf`, `text` or `FAIL`, and a remark."""
-    chosen = ["--pages", "%d-%d" % pages] if pages else []
+    chosen = ["--pages", "{}-{}".format(*pages)] if pages else []
     done = run(*satchel, "message", "--provider", "anthropic", *UNLIMITED, *chosen, pdf)
     warning = done.stderr.decode(errors="replace").strip()
     if done.returncode != 0:
@@ -78,7 +77,9 @@ def main():
             verdict, remark = judge(sys.argv[3:], pdf, pages)
             counts[verdict] += 1
             if verdict != "pdf":
-                print(verdict, pdf.name, "pages %d-%d:" % pages if pages else "whole:", remark)
+                print(
+                    verdict, pdf.name, "pages {}-{}:".format(*pages) if pages else "whole:", remark
+                )
     print("{pdf} sound PDFs, {text} texts with a reason, {FAIL} failures".format(**counts))
     sys.exit(1 if counts["FAIL"] else 0)
 

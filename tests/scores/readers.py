@@ -6,12 +6,19 @@ Needs LibreOffice, python-docx, openpyxl, Pillow, qpdf and Poppler. Each field o
 must show in pdftoppm's picture, and must read back.
 """
 
-import datetime, json, os, subprocess, sys, tempfile
+import datetime
+import json
+import os
+import subprocess
+import sys
+import tempfile
 
-import docx, openpyxl
+import docx
+import openpyxl
 from PIL import Image, ImageChops
 
-MARKDOWN = """# Report
+MARKDOWN = (
+    """# Report
 
 Ships rose by **4%**,[^a] says [the port](https://example.com). Ελλάδα, Россия.
 
@@ -25,7 +32,10 @@ Ships rose by **4%**,[^a] says [the port](https://example.com). Ελλάδα, Р
 
 | Code | Day | Share | Sum | Note |
 |---|---|---|---|---|
-""" + "| 00501 | 2024-03-04 | 12.5% | 1,234.50 | =1+1 |\n" * 90 + "\n[^a]: Counted twice.\n"
+"""
+    + "| 00501 | 2024-03-04 | 12.5% | 1,234.50 | =1+1 |\n" * 90
+    + "\n[^a]: Counted twice.\n"
+)
 
 
 def run(*command):
@@ -33,7 +43,20 @@ def run(*command):
 
 
 def tool(name, request, *files):
-    answer = json.loads(run(SATCHEL, "tool", name, "--max-memory", "64", "--input", json.dumps(request), "--out", ".", *files))
+    answer = json.loads(
+        run(
+            SATCHEL,
+            "tool",
+            name,
+            "--max-memory",
+            "64",
+            "--input",
+            json.dumps(request),
+            "--out",
+            ".",
+            *files,
+        )
+    )
     assert not answer["isError"], answer["text"]
 
 
@@ -47,13 +70,31 @@ def check_documents():
     assert len(word.inline_shapes) == 1 and len(word.tables[0].rows) == 91
 
     sheet = openpyxl.load_workbook("a.xlsx")["Ports"]
-    assert [it.value for it in sheet[2]] == ["00501", datetime.datetime(2024, 3, 4), 0.125, 1234.5, "=1+1"]
+    assert [it.value for it in sheet[2]] == [
+        "00501",
+        datetime.datetime(2024, 3, 4),
+        0.125,
+        1234.5,
+        "=1+1",
+    ]
     assert (sheet.freeze_panes, sheet["E2"].data_type) == ("A2", "s")
 
     run("qpdf", "--check", "a.pdf")
-    assert [it["title"] for it in json.loads(run("qpdf", "--json", "--json-key=outlines", "a.pdf"))["outlines"]] == ["Report"]
+    assert [
+        it["title"]
+        for it in json.loads(run("qpdf", "--json", "--json-key=outlines", "a.pdf"))["outlines"]
+    ] == ["Report"]
     for ending in ("docx", "xlsx"):
-        run("soffice", f"-env:UserInstallation=file://{os.getcwd()}/profile", "--headless", "--convert-to", "pdf", "--outdir", ending, f"a.{ending}")
+        run(
+            "soffice",
+            f"-env:UserInstallation=file://{os.getcwd()}/profile",
+            "--headless",
+            "--convert-to",
+            "pdf",
+            "--outdir",
+            ending,
+            f"a.{ending}",
+        )
     for path in ("a.pdf", "docx/a.pdf", "xlsx/a.pdf"):
         text = run("pdftotext", "-layout", path, "-")
         assert text.count("1,234.50") == 90 and text.count("Share") > 1, path
@@ -70,7 +111,11 @@ def widgets(path):
         looks = objects[f"obj:{looks}"]["value"] if isinstance(looks, str) else looks
         states = looks.get("/N", {})
         states = objects[f"obj:{states}"].get("value", {}) if isinstance(states, str) else states
-        yield {**field, "rect": own["/Rect"], "on": next((it for it in states if it != "/Off"), None)}
+        yield {
+            **field,
+            "rect": own["/Rect"],
+            "on": next((it for it in states if it != "/Off"), None),
+        }
 
 
 def wanted_value(widget):
@@ -90,7 +135,11 @@ def check_form(path):
     emptied = {name: False if it["on"] else "" for name, it in chosen.items()}
     filled = {name: wanted_value(it) for name, it in chosen.items()}
     for name, fields in (("empty", emptied), ("filled", filled)):
-        request = {"path": f"{name}.pdf", "parts": [{"upload": os.path.basename(path)}], "fields": fields}
+        request = {
+            "path": f"{name}.pdf",
+            "parts": [{"upload": os.path.basename(path)}],
+            "fields": fields,
+        }
         tool("edit_pdf", request, path)
         run("qpdf", "--check", f"{name}.pdf")
     values = {it["fullname"]: it["value"] for it in widgets("filled.pdf")}
@@ -98,11 +147,28 @@ def check_form(path):
         assert values[name] in (f"u:{value}", f"/{value}"), (name, values[name])
     for page in {it["pageposfrom1"] for it in chosen.values()}:
         for name in ("empty", "filled"):
-            run("pdftoppm", "-r", "144", "-f", str(page), "-l", str(page), "-singlefile", "-gray", f"{name}.pdf", name)
+            run(
+                "pdftoppm",
+                "-r",
+                "144",
+                "-f",
+                str(page),
+                "-l",
+                str(page),
+                "-singlefile",
+                "-gray",
+                f"{name}.pdf",
+                name,
+            )
         changed = ImageChops.difference(Image.open("empty.pgm"), Image.open("filled.pgm"))
         for name, widget in chosen.items():
             left, bottom, right, top = (2 * it for it in widget["rect"])
-            box = (left, changed.height - max(top, bottom), right, changed.height - min(top, bottom))
+            box = (
+                left,
+                changed.height - max(top, bottom),
+                right,
+                changed.height - min(top, bottom),
+            )
             assert widget["pageposfrom1"] != page or changed.crop(box).getbbox(), name
     print(f"{os.path.basename(path)}: {len(chosen)} fields are filled, shown and read back")
 

@@ -31,10 +31,21 @@ def correlation(ours: bytes, theirs: bytes) -> float:
 def compare(pdf: Path, satchel: str, flags: list[str], folder: Path) -> float | None:
     """None if pdftoppm cannot draw the page either."""
     reference = ["pdftoppm", "-singlefile", "-cropbox", "-scale-to", "1568", pdf, folder / "theirs"]
-    if subprocess.run(reference, capture_output=True).returncode != 0:
+    if subprocess.run(reference, capture_output=True, check=False).returncode != 0:
         return None
-    command = [satchel, "render", pdf, "--pages", "1", "--max-memory", "64", "--out", folder, *flags]
-    run = subprocess.run(command, capture_output=True, text=True)
+    command = [
+        satchel,
+        "render",
+        pdf,
+        "--pages",
+        "1",
+        "--max-memory",
+        "64",
+        "--out",
+        folder,
+        *flags,
+    ]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.stderr:
         print(f"{pdf.name}: {run.stderr.strip()}")
     if run.returncode != 0:

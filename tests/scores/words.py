@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Check that the words which pdftotext finds in a PDF are in Satchel's Markdown.
 
     words.py [--min 0.99] FILE... -- dist/satchel

@@ -50,7 +50,9 @@ def office() -> None:
     document.add_paragraph("Ships rose.")
     lock("locked.docx", document)
     # Past 7 MB, a container lists its table's sectors outside its header.
-    ballast = docx.opc.part.Part(docx.opc.packuri.PackURI("/ballast.bin"), "application/octet-stream", os.urandom(8 << 20))
+    ballast = docx.opc.part.Part(
+        docx.opc.packuri.PackURI("/ballast.bin"), "application/octet-stream", os.urandom(8 << 20)
+    )
     document.part.package.relate_to(ballast, "ballast")
     lock("locked-large.docx", document)
     book = openpyxl.Workbook()
@@ -90,7 +92,9 @@ def numbers() -> None:
     document = numbers_parser.Document(sheet_name="Ports", num_rows=301, num_cols=4)
     table = document.sheets[0].tables[0]
     day = datetime.datetime(2024, 2, 29)
-    rows = [["City", "Share", "Day", "Open"]] + [[f"Port {n}", n / 8, day, True] for n in range(1, 301)]
+    rows = [["City", "Share", "Day", "Open"]] + [
+        [f"Port {n}", n / 8, day, True] for n in range(1, 301)
+    ]
     for row, values in enumerate(rows):
         for column, value in enumerate(values):
             table.write(row, column, value)
@@ -124,7 +128,9 @@ def archives() -> None:
         with py7zr.SevenZipFile(name, "w", **options) as archive:
             for path, data in MEMBERS.items():
                 archive.writestr(data, path)
-    with pyzipper.AESZipFile("locked.zip", "w", pyzipper.ZIP_DEFLATED, encryption=pyzipper.WZ_AES) as archive:
+    with pyzipper.AESZipFile(
+        "locked.zip", "w", pyzipper.ZIP_DEFLATED, encryption=pyzipper.WZ_AES
+    ) as archive:
         archive.setpassword(PASSWORD.encode())
         for path, data in MEMBERS.items():
             archive.writestr(path, data)
@@ -137,11 +143,18 @@ def archives() -> None:
             about.size = len(data)
             archive.addfile(about, io.BytesIO(data))
     tar = tar.getvalue()
-    for ending, compress in {"bz2": bz2.compress, "xz": lzma.compress, "zst": zstandard.compress}.items():
+    for ending, compress in {
+        "bz2": bz2.compress,
+        "xz": lzma.compress,
+        "zst": zstandard.compress,
+    }.items():
         # In two streams, as the tools write that pack on several cores.
         save(f"files.tar.{ending}", compress(tar[:700]) + compress(tar[700:]))
         save(f"sums.csv.{ending}", compress(MEMBERS["sums.csv"]))
-    save("large.tar.xz", lzma.compress(tar, filters=[{"id": lzma.FILTER_LZMA2, "dict_size": LARGE_DICTIONARY}]))
+    save(
+        "large.tar.xz",
+        lzma.compress(tar, filters=[{"id": lzma.FILTER_LZMA2, "dict_size": LARGE_DICTIONARY}]),
+    )
     wide = zstandard.ZstdCompressionParameters(window_log=LARGE_DICTIONARY.bit_length() - 1)
     stream = zstandard.ZstdCompressor(compression_params=wide).compressobj()
     save("large.tar.zst", stream.compress(tar) + stream.flush())
@@ -173,7 +186,9 @@ def databases() -> None:
         CREATE VIEW endless AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n;
         INSERT INTO city VALUES (1, 'Oslo', x'00ff'), (2, 'Pune', NULL);
     """)
-    database.executemany('INSERT INTO "the ""sales" VALUES (?, ?)', [(1 + n % 2, n / 2) for n in ids])
+    database.executemany(
+        'INSERT INTO "the ""sales" VALUES (?, ?)', [(1 + n % 2, n / 2) for n in ids]
+    )
     database.commit()
     database.close()
 
