@@ -9,7 +9,7 @@ pub mod tar;
 pub mod zip;
 
 use satchel_draft::Draft;
-use satchel_io::{Error, Result};
+use satchel_io::{Error, Result, warning};
 use std::io::Read;
 
 /// Linux allows no more.
@@ -41,7 +41,7 @@ pub fn is_wanted(name: &str, draft: &mut Draft) -> Result<bool> {
         return Ok(false);
     }
     if name.starts_with(['/', '\\']) || name.get(1..2) == Some(":") {
-        draft.outcome.warn("member-renamed", format!("{name}: Its path was made relative."));
+        draft.outcome.warn(warning::MEMBER_RENAMED, format!("{name}: Its path was made relative."));
     }
     Ok(true)
 }

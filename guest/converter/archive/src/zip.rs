@@ -4,7 +4,7 @@ use crate::{add, descriptor, link_refusal, names, note_if_empty};
 use encoding_rs::Encoding;
 use memchr::memmem;
 use satchel_draft::Draft;
-use satchel_io::{BlockCache, Code, Error, Meter, Result, Source};
+use satchel_io::{BlockCache, Code, Error, Meter, Result, Source, warning};
 use satchel_text::charset;
 use std::io::{Read, Seek};
 use zip::read::{ZipFileEntry, read_zipfile_from_stream_with_options};
@@ -52,11 +52,13 @@ fn unpack(mut archive: ZipArchive<impl Read + Seek>, draft: &mut Draft) -> Resul
     let encoding = chosen.or_else(|| names::encoding(archive.file_names_raw()));
     let password = draft.options.password.as_deref().map(str::as_bytes);
     if let Some(name) = encoding.filter(|_| chosen.is_none()).map(Encoding::name) {
-        draft.outcome.warn("encoding-guessed", format!("The members' names were read as {name}."));
+        draft
+            .outcome
+            .warn(warning::ENCODING_GUESSED, format!("The members' names were read as {name}."));
     }
     if archive.has_duplicate_names() {
         let message = "Several members have the same name; only the last of them is read.";
-        draft.outcome.warn("member-skipped", message);
+        draft.outcome.warn(warning::MEMBER_SKIPPED, message);
     }
     for index in 0..archive.len() {
         draft.budget.reach(index as u64, archive.len() as u64);

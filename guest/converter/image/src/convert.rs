@@ -7,7 +7,7 @@ use satchel_draft::Draft;
 use satchel_io::names::PART_OF_IMAGE;
 use satchel_io::{
     BlockCache, Code, ImageInfo, ImageTarget, PageSet, Place, Region, Result, Source, flag, role,
-    size_label,
+    size_label, warning,
 };
 use satchel_pixels::Encoded;
 
@@ -73,7 +73,7 @@ impl Page<'_> {
                 self.show(&copy, (tiles.len() > 1).then_some((tile, tiles.len())), draft)?;
             }
             if header.has_more_frames {
-                draft.outcome.warn("first-frame", "The copy shows only the first frame.");
+                draft.outcome.warn(warning::FIRST_FRAME, "The copy shows only the first frame.");
             }
         }
         if draft.options.ocr && width.min(height) >= MIN_SCAN_SIDE {

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memmem;
 use satchel_draft::Draft;
-use satchel_io::{Budget, Error, Outcome, Result, Source, TRANSFER_BYTES};
+use satchel_io::{Budget, Error, Outcome, Result, Source, TRANSFER_BYTES, warning};
 use std::io::{self, Read};
 use std::ops::Range;
 
@@ -77,10 +77,11 @@ impl<'a> Decoded<'a> {
     pub fn report(&self, outcome: &mut Outcome) {
         if let Some(name) = self.guessed.map(Encoding::name) {
             let message = format!("The file names no encoding and was read as {name}.");
-            outcome.warn("encoding-guessed", message);
+            outcome.warn(warning::ENCODING_GUESSED, message);
         }
         if self.has_errors {
-            outcome.warn("bad-encoding", "Some bytes are no characters and show as \u{fffd}.");
+            outcome
+                .warn(warning::BAD_ENCODING, "Some bytes are no characters and show as \u{fffd}.");
         }
     }
 

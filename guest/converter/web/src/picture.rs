@@ -1,7 +1,7 @@
 //! Pictures that travel inside a web page, a notebook or a mail.
 
 use satchel_draft::Draft;
-use satchel_io::Result;
+use satchel_io::{Result, warning};
 use std::io::{self, Read};
 
 /// Stores a picture and returns its path, unless pictures are not wanted or this one is damaged.
@@ -16,7 +16,7 @@ pub fn store(mime_type: &str, bytes: &mut dyn Read, draft: &mut Draft) -> Result
     });
     match stored {
         Err(error) if error.is_damage() => {
-            draft.outcome.warn("image-skipped", "A damaged picture was left out.");
+            draft.outcome.warn(warning::IMAGE_SKIPPED, "A damaged picture was left out.");
             Ok(None)
         }
         stored => stored,

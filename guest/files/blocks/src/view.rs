@@ -1,12 +1,11 @@
 //! The three ways to ask for a text's blocks, and the page that each answers with: `wit/blocks.wit`.
 
 use crate::{block, chunk, locate};
-use satchel_io::{Error, Result, property};
+use satchel_io::{Error, Result, property, setting};
 use satchel_markdown::Reader;
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
-const DEFAULT_CHUNK_TOKENS: u64 = 500;
 const CHUNK_TOKENS: RangeInclusive<u64> = 16..=100_000;
 /// A page ends once it has so many bytes of JSON.
 const PAGE_BYTES: usize = 512 << 10;
@@ -38,19 +37,23 @@ impl View {
     pub fn new(name: &str, options: &[(String, String)]) -> Result<Self> {
         let kind = match name {
             "blocks" => ViewKind::Blocks,
-            "chunks" => match property(options, "tokens")?.unwrap_or(DEFAULT_CHUNK_TOKENS) {
-                tokens if CHUNK_TOKENS.contains(&tokens) => ViewKind::Chunks { tokens },
-                _ => {
-                    let (least, most) = CHUNK_TOKENS.into_inner();
-                    return Err(Error::invalid_argument(format!(
-                        "A chunk can have {least} to {most} tokens."
-                    )));
+            "chunks" => {
+                match property(options, setting::TOKENS)?.unwrap_or(setting::DEFAULT_TOKENS) {
+                    tokens if CHUNK_TOKENS.contains(&tokens) => ViewKind::Chunks { tokens },
+                    _ => {
+                        let (least, most) = CHUNK_TOKENS.into_inner();
+                        return Err(Error::invalid_argument(format!(
+                            "A chunk can have {least} to {most} tokens."
+                        )));
+                    }
                 }
-            },
-            "locate" => ViewKind::Locate { quote: property(options, "quote")?.unwrap_or_default() },
+            }
+            "locate" => {
+                ViewKind::Locate { quote: property(options, setting::QUOTE)?.unwrap_or_default() }
+            }
             _ => return Err(Error::invalid_argument(format!("There is no view {name:?}."))),
         };
-        Ok(Self { kind, cursor: property(options, "cursor")?.unwrap_or(0) })
+        Ok(Self { kind, cursor: property(options, setting::CURSOR)?.unwrap_or(0) })
     }
 
     pub fn read(&self, reader: &Reader) -> Result<Page> {

@@ -2,7 +2,7 @@
 
 use crate::{Address, Session, Subject, Text};
 use satchel_blocks::{Page, View};
-use satchel_io::{Code, Folder, Result, names, role};
+use satchel_io::{Code, Folder, Result, names, role, setting};
 use satchel_markdown::Syntax;
 use satchel_pipeline::Indexed;
 
@@ -17,7 +17,7 @@ pub fn read_folder(folder: &dyn Folder, view: &View) -> Result<Page> {
 /// Of an upload, or with the option `file`, of that member's Markdown among its artifacts.
 pub fn read_upload(session: &Session, upload_id: &str, view: &View) -> Result<Page> {
     satchel_uploads::check_id("upload", upload_id)?;
-    let file: Option<String> = session.settings.get("file")?;
+    let file: Option<String> = session.settings.get(setting::FILE)?;
     session.uploads.atomically(|| {
         let upload = Subject::find(session, &Address::whole(upload_id), None)?;
         let Some(path) = file.as_deref().or(upload.artifact(role::CONTENT)) else {

@@ -1,6 +1,8 @@
 //! One call's options over the host's settings.
 
-use satchel_io::{Error, ImageTarget, Limits, Options, PageSet, Properties, Result, property};
+use satchel_io::{
+    Error, ImageTarget, Limits, Options, PageSet, Properties, Result, property, setting,
+};
 use satchel_providers::{Format, Provider, choose};
 
 pub struct Settings {
@@ -21,7 +23,7 @@ impl Settings {
         let is_chosen = chosen.is_some();
         let mut provider = chosen.unwrap_or(Provider::UNKNOWN);
         provider.token_budget =
-            property(&properties, "tokenBudget")?.unwrap_or(provider.token_budget);
+            property(&properties, setting::TOKEN_BUDGET)?.unwrap_or(provider.token_budget);
         Ok(Self {
             conversion: Options::from_properties(&properties)?,
             is_chosen,
@@ -63,19 +65,14 @@ impl Settings {
     }
 
     pub fn chosen_tools(&self) -> Option<Vec<String>> {
-        let list = self.get::<String>("tools").ok()??;
-        Some(
-            list.split(',')
-                .map(str::trim)
-                .filter(|name| !name.is_empty())
-                .map(String::from)
-                .collect(),
-        )
+        let list = self.get::<String>(setting::TOOLS).ok()??;
+        let names = list.split(',').map(str::trim).filter(|name| !name.is_empty());
+        Some(names.map(String::from).collect())
     }
 
-    /// A JS bundle can leave it out.
+    /// Whether the host has the component for SQL and for writing files. A JS bundle can leave it out.
     pub fn has_workbench(&self) -> bool {
-        self.get("hasWorkbench") != Ok(Some(false))
+        self.get(setting::HAS_WORKBENCH) != Ok(Some(false))
     }
 
     pub fn can_query(&self) -> bool {

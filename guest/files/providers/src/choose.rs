@@ -2,7 +2,7 @@
 
 use crate::table::{ADAPTERS, MODELS, PROVIDERS};
 use crate::{Format, Provider};
-use satchel_io::{Error, Result, property};
+use satchel_io::{Error, Result, property, setting};
 use wildmatch::WildMatch;
 
 type Properties<'a> = &'a [(String, String)];
@@ -10,14 +10,16 @@ type Properties<'a> = &'a [(String, String)];
 /// None if neither a provider nor a format is named.
 pub fn choose(properties: Properties) -> Result<Option<Provider>> {
     let text = |name| property::<String>(properties, name);
-    let named = match (text("provider")?, text("sdkProvider")?) {
-        (Some(name), _) => Some(by_name(&name, text("model")?.as_deref(), properties)?),
-        (None, Some(adapter)) => {
-            Some(by_adapter(&adapter, &text("sdkModelId")?.unwrap_or_default(), properties)?)
-        }
+    let named = match (text(setting::PROVIDER)?, text(setting::SDK_PROVIDER)?) {
+        (Some(name), _) => Some(by_name(&name, text(setting::MODEL)?.as_deref(), properties)?),
+        (None, Some(adapter)) => Some(by_adapter(
+            &adapter,
+            &text(setting::SDK_MODEL_ID)?.unwrap_or_default(),
+            properties,
+        )?),
         (None, None) => None,
     };
-    let format = match (text("format")?.as_deref(), &named) {
+    let format = match (text(setting::FORMAT)?.as_deref(), &named) {
         (None, None) => return Ok(None),
         (Some("ai-sdk"), _) => Format::AiSdk,
         (Some("mcp"), _) => Format::Mcp,
@@ -33,8 +35,8 @@ pub fn choose(properties: Properties) -> Result<Option<Provider>> {
     // A tool's result is no request, and must not be noted as one.
     provider.binds_thinking &= format != Format::Mcp;
     // Such an adapter drops a file in a tool's result.
-    provider.files_in_tool_results &= text("sdkAdapterIsOld")?.as_deref() != Some("true");
-    for (owner, entry, value) in overrides(properties, "providers.") {
+    provider.files_in_tool_results &= text(setting::SDK_ADAPTER_IS_OLD)?.as_deref() != Some("true");
+    for (owner, entry, value) in overrides(properties, setting::PROVIDERS_PREFIX) {
         match owner == provider.name && entry != "provider" {
             true => provider.set(entry, value)?,
             // A misspelt override must not pass unnoticed.
@@ -78,7 +80,7 @@ fn behind(
     }
     provider = provider.within(bounds)?;
 
-    let mut own_rows: Vec<_> = overrides(properties, "models.").collect();
+    let mut own_rows: Vec<_> = overrides(properties, setting::MODELS_PREFIX).collect();
     own_rows.sort_by_key(|(_, entry, _)| *entry != "provider");
     for (row, entry, value) in own_rows {
         let (adapters, models) = row.split_once(' ').unwrap_or((row, "*"));

@@ -2,7 +2,7 @@
 
 use crate::table::{Named, PROVIDERS};
 use crate::{Format, Pricing};
-use satchel_io::{Error, Result};
+use satchel_io::{Declared, Error, Result};
 
 const UNLIMITED: u64 = u64::MAX;
 
@@ -42,40 +42,87 @@ impl std::str::FromStr for Types {
     }
 }
 
-/// Counts and sums hold for a whole request, history included.
-#[derive(Clone, Debug)]
-pub struct Provider {
-    /// The name under which a host overrides its entries.
-    pub name: &'static str,
-    /// What a reason calls it.
-    pub label: &'static str,
-    pub format: Format,
-    /// Estimated tokens for all files together.
-    pub token_budget: u64,
-    /// As sent, base64 included.
-    pub max_request_bytes: u64,
-    pub max_document_bytes: u64,
-    pub max_total_document_bytes: u64,
-    pub max_documents: u64,
-    pub max_pages: u64,
-    /// Before base64.
-    pub max_image_bytes: u64,
-    pub max_image_edge: u32,
-    pub max_images: u64,
-    types: Types,
-    pub files_in_tool_results: bool,
-    /// Whether a file that the model made goes back in its own message.
-    pub takes_own_files: bool,
-    /// Whether PDFs go with citations enabled, without which Claude on Bedrock sees only text.
-    pub citations: bool,
-    /// Whether a text can go as a document, so that an answer can cite it.
-    pub cites_text: bool,
-    /// Whether documents follow Bedrock's rules: plain, unique names, and a text beside them.
-    pub plain_names: bool,
-    /// Whether a thinking block may be valid only while all before it is unchanged.
-    pub binds_thinking: bool,
-    pub pricing: Pricing,
+/// Declares the entries that a host can override: `field "name": Type, "values";`.
+macro_rules! entries {
+    ($($(#[doc = $doc:literal])+ $vis:vis $field:ident $name:literal: $type:ty, $values:literal;)*) => {
+        /// Counts and sums hold for a whole request, history included.
+        #[derive(Clone, Debug)]
+        pub struct Provider {
+            /// The name under which a host overrides its entries.
+            pub name: &'static str,
+            /// What a reason calls it.
+            pub label: &'static str,
+            pub format: Format,
+            $($(#[doc = $doc])+ $vis $field: $type,)*
+        }
+
+        impl Provider {
+            /// Every entry, for the manual.
+            pub fn declared() -> Vec<Declared> {
+                let entry = |(name, values, doc)| Declared { name, values, default: None, doc };
+                let fields = [$(($name, $values, concat!($($doc),+)),)*];
+                fields.into_iter().chain(SHORTHANDS).map(entry).collect()
+            }
+
+            /// Whether the value was valid. None if there is no such field.
+            fn set_field(&mut self, name: &str, value: &str) -> Option<bool> {
+                match name {
+                    $($name => Some(assign(&mut self.$field, value)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
 }
+
+entries! {
+    /// The estimated tokens of all files together.
+    pub token_budget "tokenBudget": u64, "number";
+    /// The size of the request as it is sent, with its files as base64.
+    pub max_request_bytes "maxRequestBytes": u64, "number";
+    /// The size of one PDF.
+    pub max_document_bytes "maxDocumentBytes": u64, "number";
+    /// The size of all PDFs together.
+    pub max_total_document_bytes "maxTotalDocumentBytes": u64, "number";
+    /// The number of PDFs. With 0, a PDF goes as its text.
+    pub max_documents "maxDocuments": u64, "number";
+    /// The pages of all PDFs together.
+    pub max_pages "maxPages": u64, "number";
+    /// The size of one image, before base64.
+    pub max_image_bytes "maxImageBytes": u64, "number";
+    /// The pixels along the longer side of an image.
+    pub max_image_edge "maxImageEdge": u32, "number";
+    /// The number of images. With 0, the model gets none.
+    pub max_images "maxImages": u64, "number";
+    /// The types beside PDF that go to the model as they are, out of `png`, `jpg`, `gif`, `webp`,
+    /// `heic`, `wav`, `mp3`, `aac`, `ogg`, `flac`, `m4a`, `mp4`, `webm` and `mov`.
+    types "types": Types, "list";
+    /// Whether a tool's result can hold a file. If not, the file moves to a user message after it.
+    pub files_in_tool_results "filesInToolResults": bool, "boolean";
+    /// Whether a file that the model made can go back to it in its own message.
+    pub takes_own_files "takesOwnFiles": bool, "boolean";
+    /// Whether PDFs go with citations turned on, without which Claude on Bedrock sees only their
+    /// text.
+    pub citations "citations": bool, "boolean";
+    /// Whether a text can go as a document, so that an answer can cite it.
+    pub cites_text "citesText": bool, "boolean";
+    /// Whether documents follow Bedrock's rules: they have plain, unique names, and a text beside
+    /// them.
+    pub plain_names "plainNames": bool, "boolean";
+    /// Whether the model may be Claude, whose thinking blocks are valid only while all before them
+    /// is unchanged.
+    pub binds_thinking "bindsThinking": bool, "boolean";
+    /// Whose rules estimate the tokens of pages, pictures and recordings.
+    pub pricing "pricing": Pricing, "claude|gpt|gemini|gemini-2";
+}
+
+/// The entries that set other entries, each with its values and its description.
+const SHORTHANDS: [(&str, &str, &str); 2] = [
+    (BASED_ON, "string", "The provider whose entries a row of `models` starts from."),
+    (TAKES_GIF, "boolean", "Whether `types` holds `gif`."),
+];
+const BASED_ON: &str = "provider";
+const TAKES_GIF: &str = "takesGif";
 
 impl Provider {
     /// What every row of the table starts from.
@@ -171,30 +218,14 @@ impl Provider {
 
     /// Overrides one entry.
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let unknown = || Error::invalid_argument(format!("A provider has no entry {name}."));
         let is_valid = match name {
-            "provider" => {
+            BASED_ON => {
                 *self = Self::named(value)?;
                 true
             }
-            "tokenBudget" => assign(&mut self.token_budget, value),
-            "maxRequestBytes" => assign(&mut self.max_request_bytes, value),
-            "maxDocumentBytes" => assign(&mut self.max_document_bytes, value),
-            "maxTotalDocumentBytes" => assign(&mut self.max_total_document_bytes, value),
-            "maxDocuments" => assign(&mut self.max_documents, value),
-            "maxPages" => assign(&mut self.max_pages, value),
-            "maxImageBytes" => assign(&mut self.max_image_bytes, value),
-            "maxImageEdge" => assign(&mut self.max_image_edge, value),
-            "maxImages" => assign(&mut self.max_images, value),
-            "types" => assign(&mut self.types, value),
-            "takesGif" => value.parse().map(|takes| self.set_gif(takes)).is_ok(),
-            "filesInToolResults" => assign(&mut self.files_in_tool_results, value),
-            "takesOwnFiles" => assign(&mut self.takes_own_files, value),
-            "citations" => assign(&mut self.citations, value),
-            "citesText" => assign(&mut self.cites_text, value),
-            "plainNames" => assign(&mut self.plain_names, value),
-            "bindsThinking" => assign(&mut self.binds_thinking, value),
-            "pricing" => assign(&mut self.pricing, value),
-            _ => return Err(Error::invalid_argument(format!("A provider has no entry {name}."))),
+            TAKES_GIF => value.parse().map(|takes| self.set_gif(takes)).is_ok(),
+            _ => self.set_field(name, value).ok_or_else(unknown)?,
         };
         let invalid = || Error::invalid_argument(format!("{value:?} is not a valid {name}."));
         is_valid.then_some(()).ok_or_else(invalid)

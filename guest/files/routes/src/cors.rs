@@ -1,7 +1,7 @@
 //! Lets pages of other origins call the routes, if the host's `cors` setting lists them.
 
 use crate::{Request, Response};
-use satchel_io::{Error, Properties, property};
+use satchel_io::{Error, Properties, property, setting};
 
 const ANY_ORIGIN: &str = "*";
 const METHODS: &str = "GET, HEAD, POST, PUT, DELETE";
@@ -43,7 +43,7 @@ pub(crate) fn preflight(settings: &[(String, String)], request: &Request) -> Opt
 }
 
 fn origins(settings: &[(String, String)]) -> Option<String> {
-    property::<String>(settings, "cors").ok()?.filter(|list| !list.is_empty())
+    property::<String>(settings, setting::CORS).ok()?.filter(|list| !list.is_empty())
 }
 
 fn allowed<'a>(origins: &str, request: &'a Request) -> Option<&'a str> {

@@ -2,7 +2,7 @@
 
 use crate::lookup::upload_in;
 use crate::{Input, Reply};
-use satchel_io::{Code, Error, Result, Source, names::safe_name};
+use satchel_io::{Code, Error, Result, Source, names::safe_name, setting};
 use satchel_library::{Address, Session};
 use satchel_protocols::transfer::directive::Listed;
 use satchel_uploads::Upload;
@@ -32,7 +32,7 @@ pub(crate) enum Delivery {
 
 impl Delivery {
     pub fn of(session: &Session) -> Result<Self> {
-        match session.settings.get::<String>("delivery")?.as_deref() {
+        match session.settings.get::<String>(setting::DELIVERY)?.as_deref() {
             None | Some("link") => Ok(Self::Link),
             Some("directive") => Ok(Self::Directive),
             Some("in-place") => Ok(Self::InPlace),
@@ -54,14 +54,14 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
             format!("The person has the file at {path} ({size} bytes). Tell them so.").into()
         );
     }
-    let listed = Listed::in_slot(session.settings.get::<String>("directive")?.as_deref());
+    let listed = Listed::in_slot(session.settings.get::<String>(setting::DIRECTIVE)?.as_deref());
     if delivery == Delivery::Directive {
         listed.check_room(session, source.size())?;
     }
     let name = safe_name(&input.text("name")?.unwrap_or_else(|| path.clone()));
     let options = &session.settings.options;
     let upload = session.uploads.add_snapshot(&*source, &path, &name, upload_in(&path), options)?;
-    let base_url: String = session.settings.get("baseUrl")?.unwrap_or_default();
+    let base_url: String = session.settings.get(setting::BASE_URL)?.unwrap_or_default();
     let url = format!("{}{}", base_url.trim_end_matches('/'), upload.download_path());
     let Upload { upload_id, mime_type, size, .. } = upload;
     let (text, directive) = match delivery {

@@ -13,8 +13,8 @@ mod view;
 
 pub use ids::{check_id, percent_encode};
 pub use lifecycle::{
-    Ancestor, FileInfo, LEAST_SIZE, Lease, Memo, OVERTAKEN, Parts, SESSION_CLOSING, START_FAILED,
-    SentRequest, UploadPage, check_file_size, recover, renew_lease, run_due,
+    Ancestor, FileInfo, LEAST_SIZE, Lease, Memo, Parts, SESSION_CLOSING, START_FAILED, SentRequest,
+    UploadPage, check_file_size, recover, renew_lease, run_due,
 };
 pub use session::{DOCUMENTS, IMAGES, INBOX, MODEL_COPIES, Session, UPLOADS};
 pub use view::{Status, Upload, caveats};

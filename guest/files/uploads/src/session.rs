@@ -5,7 +5,9 @@ use crate::ids::is_id;
 use crate::journal::{Event, Home, Phase, Record, TypedLog};
 use crate::lifecycle::Footprint;
 use satchel_host::{Host, LogId, Owner};
-use satchel_io::{Code, Error, Folder, Limits, Options, Properties, Result, Source, property};
+use satchel_io::{
+    Code, Error, Folder, Limits, Options, Properties, Result, Source, property, setting,
+};
 use std::cell::{Cell, RefCell};
 
 /// The folder, in a session's, that holds one folder for each upload.
@@ -68,7 +70,7 @@ impl<'a> Session<'a> {
 
     /// Whether the host has no worker, and leaves each upload to the first call that needs it.
     pub fn converts_on_use(&self) -> bool {
-        property(&self.settings, "convertOnUse") == Ok(Some(true))
+        property(&self.settings, setting::CONVERT_ON_USE) == Ok(Some(true))
     }
 
     /// The session's root in the workspace.
@@ -227,7 +229,7 @@ pub(crate) fn limits_of(settings: &[(String, String)]) -> Result<Limits> {
 }
 
 pub(crate) fn host_id(settings: &[(String, String)]) -> Result<Option<String>> {
-    property(settings, "hostId")
+    property(settings, setting::HOST_ID)
 }
 
 pub(crate) fn no_such_upload(upload_id: &str) -> Error {

@@ -34,7 +34,7 @@ use reading::Reading;
 use recognize::Recognizer;
 use satchel_draft::Draft;
 use satchel_io::{
-    Budget, Context, Folder, NEEDS_OCR_ENDING, Outcome, Region, Result, Source, flag,
+    Budget, Context, Folder, NEEDS_OCR_ENDING, Outcome, Region, Result, Source, flag, warning,
 };
 use satchel_layout::Layout;
 
@@ -74,8 +74,10 @@ pub fn read(
     if verdict.lines.is_empty() {
         if verdict.doubtful > 0 {
             unread.flags = vec![flag::ASSET_ONLY.into(), flag::NEEDS_OCR.into()];
-            unread
-                .warn("needs-ocr", format!("Its text could not be read with confidence. {DOUBT}"));
+            unread.warn(
+                warning::NEEDS_OCR,
+                format!("Its text could not be read with confidence. {DOUBT}"),
+            );
         } else if !picture.is_nearly_blank()
             && context.place.is_none_or(|it| it.own == Region::WHOLE)
         {
@@ -102,7 +104,9 @@ fn report_doubt(lines: usize, page: Option<u32>, draft: &mut Draft) -> Result<()
         _ => format!("{lines} lines"),
     };
     draft.outcome.raise(flag::NEEDS_OCR);
-    draft.outcome.warn("needs-ocr", format!("{amount} could not be read with confidence. {DOUBT}"));
+    draft
+        .outcome
+        .warn(warning::NEEDS_OCR, format!("{amount} could not be read with confidence. {DOUBT}"));
     let whole = page.map_or("The picture".into(), |page| format!("Page {page}"));
     draft.notice(&format!("{whole} has more text, which could not be read and {NEEDS_OCR_ENDING}"))
 }

@@ -20,7 +20,9 @@ pub use run::{convert, convert_bytes};
 
 use satchel_document::{Block, Origin, Role, Text};
 use satchel_io::names::Names;
-use satchel_io::{Artifact, Budget, Folder, Options, Outcome, Result, SinkWriter, Source, flag};
+use satchel_io::{
+    Artifact, Budget, Folder, Options, Outcome, Result, SinkWriter, Source, flag, warning,
+};
 use satchel_markdown::Writer;
 use satchel_tables::CellWriter;
 
@@ -165,8 +167,10 @@ impl Draft<'_> {
         let family = |it| (media::is_text(it), media::is_image(it));
         let is_near = |named| named == found || family(named) == family(found);
         if let Some(named) = named.filter(|named| !is_near(*named)) {
-            self.outcome
-                .warn("mislabelled", format!("The name says {named}, but the file is {found}."));
+            self.outcome.warn(
+                warning::MISLABELLED,
+                format!("The name says {named}, but the file is {found}."),
+            );
         }
     }
 

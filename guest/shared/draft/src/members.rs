@@ -2,7 +2,7 @@
 
 use crate::Draft;
 use satchel_document::{Origin, Role};
-use satchel_io::{Artifact, Error, Insertion, Result, SinkWriter, flag, role, size_label};
+use satchel_io::{Artifact, Error, Insertion, Result, SinkWriter, flag, role, size_label, warning};
 use std::io::Read;
 
 /// A member in the list, with its index among the artifacts if it is to be converted.
@@ -85,7 +85,7 @@ impl Draft<'_> {
 
     fn note_skipped(&mut self, name: &str, reason: &Error) {
         self.outcome.raise(flag::TRUNCATED);
-        self.outcome.warn("member-skipped", format!("{name}: {reason}"));
+        self.outcome.warn(warning::MEMBER_SKIPPED, format!("{name}: {reason}"));
         self.unlisted.push(Line { text: format!("{name}: skipped. {reason}"), artifact: None });
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Draft;
 use satchel_document::{Block, Text};
-use satchel_io::{Artifact, Insertion, Place, Result, SinkWriter, flag, role};
+use satchel_io::{Artifact, Insertion, Place, Result, SinkWriter, flag, role, warning};
 
 impl Draft<'_> {
     /// Notes that the file holds a picture, and tells whether to fetch its bytes.
@@ -13,7 +13,7 @@ impl Draft<'_> {
         let is_wanted = self.options.images || (self.options.ocr && self.part.may_be_pictures());
         if is_wanted && self.images >= max {
             let message = format!("Only the first {max} images were kept (maxImages).");
-            self.outcome.warn("images-omitted", message);
+            self.outcome.warn(warning::IMAGES_OMITTED, message);
         }
         is_wanted && self.images < max
     }

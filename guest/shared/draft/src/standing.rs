@@ -2,7 +2,7 @@
 
 use crate::Draft;
 use satchel_document::Style;
-use satchel_io::{HiddenText, Result, Revisions};
+use satchel_io::{HiddenText, Result, Revisions, warning};
 use std::collections::BTreeSet;
 
 /// A notice names no more authors than this, each by no more bytes.
@@ -73,7 +73,7 @@ impl Draft<'_> {
         let message = format!(
             "The file holds text that a person who opens it cannot see. In the converted text it is {fate}."
         );
-        self.outcome.warn("hidden-text", message);
+        self.outcome.warn(warning::HIDDEN_TEXT, message);
         self.notice(&format!("Text that nobody can see is {fate}."))
     }
 
@@ -88,7 +88,7 @@ impl Draft<'_> {
             "Tracked changes{by}{} are not settled: ins marks inserted text, and del deleted text.",
             names.join(", ")
         );
-        self.outcome.warn("tracked-changes", &message);
+        self.outcome.warn(warning::TRACKED_CHANGES, &message);
         self.notice(&message)
     }
 }

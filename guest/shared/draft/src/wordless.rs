@@ -2,7 +2,7 @@
 
 use crate::Draft;
 use satchel_document::{Block, Role, Run, Text};
-use satchel_io::{Artifact, NEEDS_OCR_ENDING, Result, flag, role};
+use satchel_io::{Artifact, NEEDS_OCR_ENDING, Result, flag, role, warning};
 
 /// Up to so many bytes of text are a page's number.
 const NO_TEXT: usize = 4;
@@ -128,7 +128,7 @@ impl Draft<'_> {
         };
         if scans.is_empty() && has_no_text {
             self.outcome.raise(flag::NEEDS_OCR);
-            self.outcome.warn("needs-ocr", format!("{whole} holds pictures and no text."));
+            self.outcome.warn(warning::NEEDS_OCR, format!("{whole} holds pictures and no text."));
             return self.notice(&format!("{whole} holds only pictures and {NEEDS_OCR_ENDING}"));
         }
         self.end_block()?;

@@ -1,15 +1,17 @@
 //! The one error type.
 
+use crate::Declared;
 use std::{fmt, io};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-macro_rules! codes {
-    ($($(#[$doc:meta])* $case:ident $constructor:ident $name:literal $status:literal,)*) => {
+/// Declares the errors: `Case constructor "code" status,`.
+macro_rules! errors {
+    ($($(#[doc = $doc:literal])+ $case:ident $constructor:ident $name:literal $status:literal,)*) => {
         /// Why something failed. A string on the wire, so that new codes break nobody.
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub enum Code {
-            $($(#[$doc])* $case,)*
+            $($(#[doc = $doc])+ $case,)*
             /// A code from a host or another preprocessor.
             Other(Box<str>),
         }
@@ -29,6 +31,12 @@ macro_rules! codes {
                 }
             }
 
+            /// Each code with its HTTP status.
+            pub fn declared() -> Vec<(Declared, u16)> {
+                let code = |name, doc| Declared { name, doc, ..Declared::default() };
+                vec![$((code($name, concat!($($doc),+)), $status),)*]
+            }
+
             fn status(&self) -> u16 {
                 match self {
                     $(Self::$case => $status,)*
@@ -38,7 +46,7 @@ macro_rules! codes {
         }
 
         impl Error {
-            $($(#[$doc])*
+            $($(#[doc = $doc])+
             #[cold]
             pub fn $constructor(message: impl Into<String>) -> Self {
                 Self::new(Code::$case, message)
@@ -47,34 +55,37 @@ macro_rules! codes {
     };
 }
 
-codes! {
+errors! {
     /// The file needs a password, or the given one is wrong.
     Encrypted encrypted "encrypted" 400,
-    /// The file is empty, cut off or not what it claims to be.
+    /// The file is empty, cut off, or not what it claims to be.
     Corrupt corrupt "corrupt" 400,
-    /// The file is larger than a size limit.
+    /// The file, or the request, is larger than a size limit.
     TooLarge too_large "too-large" 400,
-    /// Handling the file would pass a limit, memory included.
+    /// Converting or keeping the file would pass a limit, or take more memory than the host allows.
     LimitExceeded limit_exceeded "limit-exceeded" 400,
     /// The file uses a feature that Satchel does not read.
     Unsupported unsupported "unsupported" 400,
-    /// The caller's request is refused.
+    /// An argument or an option is missing or not valid.
     InvalidArgument invalid_argument "invalid-argument" 400,
-    /// The caller may not reach what it named.
+    /// The caller may not reach the path or the blob that it named.
     Forbidden forbidden "forbidden" 403,
-    /// No such upload, file or blob.
+    /// There is no such upload, file or blob.
     NotFound not_found "not-found" 404,
-    /// The request does not fit the present state.
+    /// The request does not fit the present state of the upload, as when one that a message uses is
+    /// to be deleted.
     Conflict conflict "conflict" 409,
-    /// The session is closing or the queue is full; try again later.
+    /// The session is closing, or too many uploads are waiting. Try again later.
     Unavailable unavailable "unavailable" 503,
-    /// The deadline passed.
+    /// A file was erased or converted anew while this call was reading it. Call again.
+    Overtaken overtaken "overtaken" 503,
+    /// The time ran out before any text was converted.
     Timeout timeout "timeout" 500,
     /// The host asked the work to stop.
     Cancelled cancelled "cancelled" 500,
-    /// A preprocessor trapped, panicked or threw.
+    /// A preprocessor trapped, panicked or threw an exception.
     Crashed crashed "crashed" 500,
-    /// A store failed.
+    /// One of the host's stores failed.
     Storage storage "storage" 500,
 }
 

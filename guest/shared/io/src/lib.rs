@@ -5,8 +5,10 @@ mod base64_decoder;
 mod budget;
 mod cache;
 mod context;
+mod declared;
 mod editing;
 mod error;
+pub mod flag;
 mod gather;
 pub mod limits;
 pub mod memory;
@@ -20,22 +22,24 @@ mod place;
 mod prepare;
 mod query;
 mod region;
+pub mod role;
+pub mod setting;
 mod size;
 mod storage;
+pub mod warning;
 
 pub use base64_decoder::Base64Decoder;
 pub use budget::{Budget, Progress};
 pub use cache::{BlockCache, SourceReader};
 pub use context::Context;
+pub use declared::{Declared, Group};
 pub use editing::{BOOKMARKS_KEY, LABEL_KEY, PlannedPage};
 pub use error::{Code, Error, Result};
 pub use gather::gather;
 pub use limits::Limits;
 pub use meter::{Meter, Metered, piece_too_long};
 pub use options::{Chooser, HiddenText, Options, Properties, Revisions, property};
-pub use outcome::{
-    Artifact, Insertion, NEEDS_OCR_ENDING, OCR_NAME, Outcome, Spent, Warning, flag, role,
-};
+pub use outcome::{Artifact, Insertion, NEEDS_OCR_ENDING, OCR_NAME, Outcome, Spent, Warning};
 pub use pages::PageSet;
 pub use place::Place;
 pub use prepare::{Drawing, ImageInfo, ImageTarget, PdfInfo};

@@ -1,14 +1,12 @@
 //! The options of a conversion, and their form on the wire: a list of named strings.
 
-use crate::{Error, Limits, PageSet, Region, Result};
+use crate::{Declared, Error, Limits, PageSet, Region, Result, setting};
 use std::str::FromStr;
 
 /// Named strings. Unknown names are ignored, so that the list can grow; a later entry wins.
 pub type Properties = Vec<(String, String)>;
 
 const LIMIT_PREFIX: &str = "limits.";
-/// The setting in which a host states the bytes of memory that a conversion may have.
-const HOST_MEMORY: &str = "hostMemory";
 
 /// Who chooses an option for an upload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +21,11 @@ pub enum Chooser {
 
 /// Declares the options: `field "name": Type = default, Chooser;`.
 macro_rules! options {
-    ($($(#[$doc:meta])* $field:ident $name:literal: $type:ty = $default:expr, $chooser:ident;)*) => {
+    ($($(#[doc = $doc:literal])+ $field:ident $name:literal: $type:ty = $default:expr, $chooser:ident;)*) => {
         /// The choices for one conversion.
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct Options {
-            $($(#[$doc])* pub $field: $type,)*
+            $($(#[doc = $doc])+ pub $field: $type,)*
             pub limits: Limits,
         }
 
@@ -44,6 +42,20 @@ macro_rules! options {
                     $($name => Some(Chooser::$chooser),)*
                     _ => name.starts_with(LIMIT_PREFIX).then_some(Chooser::Host),
                 }
+            }
+
+            /// Each option, with who may set it.
+            pub fn declared() -> Vec<(Declared, Chooser)> {
+                let defaults = Self::default();
+                vec![$((
+                    Declared {
+                        name: $name,
+                        values: <$type>::VALUES,
+                        default: defaults.$field.write(),
+                        doc: concat!($($doc),+),
+                    },
+                    Chooser::$chooser,
+                ),)*]
             }
 
             fn set(&mut self, name: &str, value: &str) -> Result<()> {
@@ -63,37 +75,54 @@ macro_rules! options {
 }
 
 options! {
-    /// Only these pages or slides.
+    /// Converts only these pages or slides, such as `1-5,9,12-`. Satchel then shows a model no
+    /// other page of the upload, in a request or through a tool. The stored original stays whole.
     pages "pages": Option<PageSet> = None, Client;
+    /// Opens a locked file. An upload keeps the password only while it is being converted. For the
+    /// tools, the pages of a PDF and the values of a workbook are then stored without it, as an
+    /// artifact with the role `unlocked`.
     password "password": Option<String> = None, Client;
-    /// The label of a text file's encoding, such as `windows-1250`.
+    /// Names the encoding of a text file, such as `windows-1250`, for when [detecting
+    /// it](formats.md#encodings) goes wrong.
     encoding "encoding": Option<String> = None, Client;
-    /// Whether embedded images and model-sized copies are written.
+    /// Keeps the pictures in a document as artifacts, and makes copies of images in a size for
+    /// models.
     images "images": bool = true, Client;
-    /// Whether the Markdown of members follows in the content, instead of being linked to.
+    /// Puts the Markdown of the members of an archive or a mail into the file's own Markdown, under
+    /// headings. Otherwise they are only linked to.
     inline_members "inlineMembers": bool = false, Client;
+    /// Says whether [text that a reader cannot see](formats.md#hidden-text-and-tracked-changes) is
+    /// left out, or kept and marked.
     hidden_text "hiddenText": HiddenText = HiddenText::Omit, Client;
+    /// Says whether [tracked changes](formats.md#hidden-text-and-tracked-changes) are shown as
+    /// changes, all accepted, or all rejected.
     revisions "revisions": Revisions = Revisions::Show, Client;
-    /// Whether an upload is converted, and not only kept.
+    /// With `false`, an upload is only stored, and gets no Markdown.
     convert "convert": bool = true, Client;
-    /// For the file with all that is inside it.
+    /// Bounds the milliseconds for converting a file and all that is inside it. Unless set, an
+    /// upload has 10 minutes for each run; the time of [Satchel's own OCR](ocr.md#time-and-memory)
+    /// does not count.
     timeout_ms "processingTimeoutMs": Option<u64> = None, Host;
-    /// Whether the images of scanned pages are written.
+    /// Tells a preprocessor to write a picture of each scanned page.
     scans "scans": bool = true, Pipeline;
-    /// Whether the index is written.
+    /// Tells a preprocessor to write the [index of blocks](blocks.md#the-index) beside the
+    /// Markdown.
     index "index": bool = true, Pipeline;
-    /// Whether a preprocessor reads scans, so that all that may hold text is written as one.
+    /// Tells a preprocessor that OCR follows, so that it writes every picture that may hold text as
+    /// a scan.
     ocr "readsScans": bool = false, Pipeline;
-    /// Whether a cut is to be edited, and so keeps fields, links and bookmarks as they are.
+    /// Says that the pages cut from a PDF are going to be edited, so that they keep their form
+    /// fields, links and bookmarks as they are.
     editable "editable": bool = false, Pipeline;
-    /// The part of a page or a picture that is drawn.
+    /// Draws only this part of a page or a picture: its left, top, right and bottom, each from 0 to
+    /// 1. A call that draws pages takes it from its caller.
     region "region": Option<Region> = None, Pipeline;
 }
 
 impl Options {
     pub fn from_properties(properties: &[(String, String)]) -> Result<Self> {
         let mut options = Self::default();
-        if let Some(bytes) = property::<u64>(properties, HOST_MEMORY)? {
+        if let Some(bytes) = property::<u64>(properties, setting::HOST_MEMORY)? {
             // The rest is for the code, the file's cache, and a decoder's own tables.
             options.limits.convert.max_image_memory = bytes / 8 * 5;
             options.limits.formats.max_decoder_memory = bytes / 8 * 5;
@@ -124,15 +153,20 @@ impl Options {
 
 /// What an option can be.
 trait OptionValue: Sized {
+    /// As in [`Declared::values`].
+    const VALUES: &str;
+
     fn read(name: &str, value: &str) -> Result<Self>;
     /// None if it is not set.
     fn write(&self) -> Option<String>;
 }
 
-/// Declares those that are parsed and shown as they are.
+/// Declares values that are parsed and shown as they are.
 macro_rules! plain_values {
-    ($($type:ty),*) => {$(
+    ($($type:ty: $values:literal),*) => {$(
         impl OptionValue for $type {
+            const VALUES: &str = $values;
+
             fn read(name: &str, value: &str) -> Result<Self> {
                 parse(name, value)
             }
@@ -144,7 +178,7 @@ macro_rules! plain_values {
     )*};
 }
 
-plain_values!(bool, u64, String);
+plain_values!(bool: "boolean", u64: "number", String: "string");
 
 /// Declares a choice among words.
 macro_rules! choice {
@@ -156,6 +190,8 @@ macro_rules! choice {
         }
 
         impl OptionValue for $type {
+            const VALUES: &str = concat!($($word, "|"),*);
+
             fn read(name: &str, value: &str) -> Result<Self> {
                 match value {
                     $($word => Ok(Self::$variant),)*
@@ -183,10 +219,12 @@ choice! {
     Revisions { Show "show", Accept "accept", Reject "reject", }
 }
 
-/// Declares those that say themselves what is wrong with a value.
+/// Declares values whose parser has its own message for a wrong one.
 macro_rules! explained_values {
-    ($($type:ty),*) => {$(
+    ($($type:ty: $values:literal),*) => {$(
         impl OptionValue for $type {
+            const VALUES: &str = $values;
+
             fn read(_: &str, value: &str) -> Result<Self> {
                 value.parse()
             }
@@ -198,9 +236,11 @@ macro_rules! explained_values {
     )*};
 }
 
-explained_values!(PageSet, Region);
+explained_values!(PageSet: "string", Region: "string");
 
 impl<T: OptionValue> OptionValue for Option<T> {
+    const VALUES: &str = T::VALUES;
+
     fn read(name: &str, value: &str) -> Result<Self> {
         T::read(name, value).map(Some)
     }

@@ -1,55 +1,13 @@
 //! What a preprocessor answers.
 
-use crate::Place;
+use crate::{Place, role};
 use std::collections::BTreeMap;
-
-/// What a file is to the upload.
-pub mod role {
-    /// The uploaded file itself; never an artifact's role.
-    pub const UPLOAD: &str = "upload";
-    /// The Markdown of the file that was processed.
-    pub const CONTENT: &str = "content";
-    /// A file out of an archive, a mail or a PDF. It goes through the pipeline in turn.
-    pub const MEMBER: &str = "member";
-    /// The Markdown of a member.
-    pub const MEMBER_CONTENT: &str = "member-content";
-    /// A picture in a document.
-    pub const IMAGE: &str = "image";
-    /// The picture of a page that holds no text.
-    pub const SCAN: &str = "scan";
-    /// An upright copy of an image, sized for a model.
-    pub const MODEL_IMAGE: &str = "model-image";
-    /// The converted pages of a PDF that needed a password, without it.
-    pub const UNLOCKED: &str = "unlocked";
-    /// A long sheet as CSV.
-    pub const DATA: &str = "data";
-}
 
 /// Ends each notice that stands for text that is in a picture.
 pub const NEEDS_OCR_ENDING: &str = "needs OCR.";
 
 /// The name of Satchel's own OCR among the preprocessors.
 pub const OCR_NAME: &str = "satchel-ocr";
-
-/// What a reader of the content should know about it.
-pub mod flag {
-    /// The file holds pictures.
-    pub const EMBEDDED_IMAGES: &str = "embeddedImages";
-    /// Some text came from OCR.
-    pub const OCR: &str = "ocr";
-    /// Some pages hold text that could not be read.
-    pub const NEEDS_OCR: &str = "needsOcr";
-    /// The content is only a part of the file.
-    pub const TRUNCATED: &str = "truncated";
-    /// No text was taken from the file.
-    pub const ASSET_ONLY: &str = "assetOnly";
-    /// Only for the pipeline: a scan is read in part, and is to be offered again.
-    pub const UNFINISHED: &str = "unfinished";
-    /// Only for the pipeline: the `extras` component reads this type.
-    pub const FOR_EXTRAS: &str = "forExtras";
-    /// Only for the pipeline: some members are still in the [pack](crate::pack).
-    pub const PACKED: &str = "packed";
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Artifact {

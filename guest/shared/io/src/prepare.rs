@@ -1,6 +1,6 @@
 //! The types of `wit/prepare.wit` and `wit/render.wit`: making a file fit for a model.
 
-use crate::{Limits, Warning};
+use crate::{Limits, Warning, warning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PdfInfo {
@@ -49,6 +49,6 @@ pub struct Drawing {
 impl Drawing {
     /// Says what could not be drawn.
     pub fn flaw(message: impl Into<String>) -> Warning {
-        Warning { code: "drawn-in-part".into(), message: message.into() }
+        Warning { code: warning::DRAWN_IN_PART.into(), message: message.into() }
     }
 }

@@ -8,7 +8,7 @@ use satchel_bindings::workspace::{Folder, Sink};
 use satchel_bindings::{lent_sink, report_panics, upload_source::Source};
 use satchel_edit::Edit;
 use satchel_fuel::with_fuel;
-use satchel_io::{self as io, Limits, Options, PlannedPage, SinkWriter, property};
+use satchel_io::{self as io, Limits, Options, PlannedPage, SinkWriter, property, setting};
 use satchel_write::Setting;
 
 const TOO_MUCH_WORK: &str = "The file takes more work to write than allowed (maxWritingWork).";
@@ -81,11 +81,12 @@ impl Guest for Workbench {
 
 fn read_options(options: &Properties) -> io::Result<(Limits, (f32, f32))> {
     report_panics();
-    let paper = match property::<String>(options, "paper")?.map(|it| it.to_lowercase()).as_deref() {
-        None | Some("a4") => satchel_typeset::A4,
-        Some("letter") => satchel_typeset::LETTER,
-        Some(_) => return Err(io::Error::invalid_argument("The paper must be a4 or letter.")),
-    };
+    let paper =
+        match property::<String>(options, setting::PAPER)?.map(|it| it.to_lowercase()).as_deref() {
+            None | Some("a4") => satchel_typeset::A4,
+            Some("letter") => satchel_typeset::LETTER,
+            Some(_) => return Err(io::Error::invalid_argument("The paper must be a4 or letter.")),
+        };
     Ok((Options::from_properties(options)?.limits, paper))
 }
 

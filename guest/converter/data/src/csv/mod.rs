@@ -6,7 +6,7 @@ mod record;
 use record::Record;
 use satchel_document::{Block, Cell, CellText, Origin, strip_terminal_codes};
 use satchel_draft::Draft;
-use satchel_io::{Result, Source, piece_too_long};
+use satchel_io::{Result, Source, piece_too_long, warning};
 use satchel_tables::Standing;
 use satchel_text::Decoded;
 
@@ -70,7 +70,7 @@ fn next_row(
     let length = record.read(text, separator, true).filter(|length| *length < text.len());
     let length = length.ok_or_else(|| piece_too_long("A row"))?;
     let message = "A quote that does not close within maxPieceBytes was read as text.";
-    draft.outcome.warn("repaired", message);
+    draft.outcome.warn(warning::REPAIRED, message);
     Ok(Some(length))
 }
 

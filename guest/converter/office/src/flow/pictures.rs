@@ -5,7 +5,7 @@ use crate::container::Package;
 use satchel_document::{Role, Style, Text};
 use satchel_draft::Draft;
 use satchel_io::memory::MemorySource;
-use satchel_io::{Code, Error, Result};
+use satchel_io::{Code, Error, Result, warning};
 use std::collections::HashMap;
 use std::io::BufRead;
 
@@ -100,7 +100,7 @@ impl Pictures {
             Err(error) if error.is_damage() || error.code == Code::TooLarge => error.message,
             Err(error) => return Err(error),
         };
-        draft.outcome.warn("images-omitted", format!("A picture is missing. {reason}"));
+        draft.outcome.warn(warning::IMAGES_OMITTED, format!("A picture is missing. {reason}"));
         Ok(None)
     }
 }

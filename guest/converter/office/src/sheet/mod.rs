@@ -26,7 +26,7 @@ pub use writer::Sheet;
 use crate::flow::Flow;
 use satchel_document::{Block, Position, Role, Style, Text};
 use satchel_draft::Draft;
-use satchel_io::{Error, Result};
+use satchel_io::{Error, Result, warning};
 
 /// Writes a sheet's heading. Agents find a sheet by it.
 pub fn heading(flow: &mut Flow, name: &str, is_hidden: bool) -> Result<()> {
@@ -55,7 +55,7 @@ pub fn cell_under(left: f64, top: f64, bottom: f64) -> Position {
 
 pub fn warn_of_formulas(draft: &mut Draft) {
     let message = "Some formulas have no stored result, and are shown as they were written.";
-    draft.outcome.warn("formulas-not-calculated", message);
+    draft.outcome.warn(warning::FORMULAS_NOT_CALCULATED, message);
 }
 
 pub fn outside_error() -> Error {

@@ -12,7 +12,7 @@ mod tokens;
 use builder::Builder;
 use html5gum::{IoReader, Tokenizer};
 use satchel_draft::Draft;
-use satchel_io::{Error, Result, Source};
+use satchel_io::{Error, Result, Source, warning};
 use satchel_text::Decoded;
 use std::cell::Cell;
 use std::io::Read;
@@ -37,7 +37,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     if draft.has_text() {
         return Ok(());
     }
-    draft.outcome.warn("no-text", "The page shows no text unless its scripts are run.");
+    draft.outcome.warn(warning::NO_TEXT, "The page shows no text unless its scripts are run.");
     draft.notice("The page holds no text.")
 }
 

@@ -1,12 +1,9 @@
 //! A part that refers to a file, in the current shape or the legacy one.
 
 use satchel_io::names::safe_name;
-use satchel_io::{Result, Source};
+use satchel_io::{Result, Source, setting};
 use satchel_json::{Envelope, Node, Output, quote};
 use satchel_library::{Address, Session};
-
-/// OpenBot's.
-const DEFAULT_PREFIX: &str = "/api/attachments/";
 
 /// The URLs that name an upload of one session.
 pub(super) struct Urls {
@@ -16,7 +13,10 @@ pub(super) struct Urls {
 
 impl Urls {
     pub fn of(session: &Session) -> Result<Self> {
-        let prefix = session.settings.get("urlPrefix")?.unwrap_or_else(|| DEFAULT_PREFIX.into());
+        let prefix = session
+            .settings
+            .get(setting::URL_PREFIX)?
+            .unwrap_or_else(|| setting::DEFAULT_URL_PREFIX.into());
         Ok(Self { prefix, route: format!("/sessions/{}/uploads/", session.id) })
     }
 

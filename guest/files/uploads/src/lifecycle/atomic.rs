@@ -13,11 +13,9 @@ use super::derived::Derivation;
 use super::recent::{Recent, Values};
 use crate::Session;
 use crate::journal::{Phase, Record};
-use satchel_io::{Code, Error, Result};
+use satchel_io::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The code of the error for a call that others overtook, and that could not start again.
-pub const OVERTAKEN: &str = "overtaken";
 /// Each further try takes another erasing or reprocessing of this very call's files.
 const MAX_TRIES: u32 = 8;
 
@@ -197,6 +195,5 @@ fn erased_on_its_way() -> Error {
 }
 
 fn overtaken() -> Error {
-    let message = "A file was erased or processed anew while it was being read. Call again.";
-    Error { status: 503, ..Error::new(Code::parse(OVERTAKEN), message) }
+    Error::overtaken("A file was erased or processed anew while it was being read. Call again.")
 }

@@ -4,7 +4,7 @@ use crate::journal::{Event, Opened};
 use crate::{MODEL_COPIES, Session};
 use satchel_host::digest;
 use satchel_io::names::{self, Names};
-use satchel_io::{Chooser, Error, Options, Properties, Result, Source, property};
+use satchel_io::{Chooser, Error, Options, Properties, Result, Source, property, setting};
 use satchel_pipeline::{CONVERTED, accepts};
 use unicode_normalization::UnicodeNormalization;
 
@@ -52,7 +52,8 @@ impl Session<'_> {
         check_file_size(file.size.unwrap_or_default(), self.max_file_bytes(options)?)?;
         let mut names = Names::default();
         TAKEN_NAMES.iter().for_each(|name| names.reserve(name));
-        let key = property::<String>(options, "idempotencyKey")?.filter(|key| !key.is_empty());
+        let key =
+            property::<String>(options, setting::IDEMPOTENCY_KEY)?.filter(|key| !key.is_empty());
         Ok(Opened {
             at: self.now(),
             expires_at: self.expiry(),
@@ -63,7 +64,7 @@ impl Session<'_> {
             sha256: file.sha256.clone(),
             blob_ref: None,
             key_hash: key.map(|key| digest::of_text(&key)),
-            found_in: property(options, "foundIn")?,
+            found_in: property(options, setting::FOUND_IN)?,
         })
     }
 
@@ -78,7 +79,7 @@ impl Session<'_> {
 
     /// The host's `allowedTypes`; none if it takes all.
     pub fn allowed_types(&self) -> Option<Vec<String>> {
-        let list = property::<String>(&self.settings, "allowedTypes").ok()??;
+        let list = property::<String>(&self.settings, setting::ALLOWED_TYPES).ok()??;
         Some(list.split(',').map(|pattern| pattern.trim().into()).collect())
     }
 
@@ -120,7 +121,7 @@ pub(super) fn configure(options: &[(String, String)]) -> Result<Vec<Event>> {
 /// The same for a new upload, which may be used from the start.
 pub(super) fn configure_new(options: &[(String, String)]) -> Result<Vec<Event>> {
     let mut events = configure(options)?;
-    if let Some(message_id) = property::<String>(options, "messageId")? {
+    if let Some(message_id) = property::<String>(options, setting::MESSAGE_ID)? {
         check_value("message id", &message_id)?;
         events.push(Event::Used { message_id });
     }

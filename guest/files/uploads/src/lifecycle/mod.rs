@@ -31,7 +31,6 @@ mod snapshot;
 mod unlock;
 
 pub(crate) use atomic::Footprint;
-pub use atomic::OVERTAKEN;
 pub use derived::Ancestor;
 pub use file::{FileInfo, check_file_size};
 pub use gate::SESSION_CLOSING;

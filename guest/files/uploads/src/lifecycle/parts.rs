@@ -7,7 +7,7 @@ use crate::journal::{Assembly, Event, Holders, Opened, Phase, Record};
 use crate::session::{no_such_upload, unless};
 use crate::{Session, Upload};
 use satchel_host::{Body, Part};
-use satchel_io::{Code, Error, Result, property};
+use satchel_io::{Code, Error, Result, property, setting};
 use std::num::NonZeroU64;
 
 /// What R2 and S3 allow.
@@ -38,7 +38,7 @@ impl Session<'_> {
     pub fn begin_parts(&self, file: &FileInfo, options: &[(String, String)]) -> Result<Parts> {
         let size = file.required_size()?;
         let limits = &self.limits().uploads;
-        let wanted = property(options, "partSize")?.unwrap_or(limits.part_bytes);
+        let wanted = property(options, setting::PART_SIZE)?.unwrap_or(limits.part_bytes);
         let wanted = wanted.min(limits.max_part_bytes.max(limits.part_bytes));
         let part_size = wanted.max(limits.min_part_bytes).max(size.div_ceil(MAX_PARTS));
         let part_size = NonZeroU64::new(part_size).unwrap_or(NonZeroU64::MIN);

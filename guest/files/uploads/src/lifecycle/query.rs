@@ -4,11 +4,10 @@ use super::file::check_value;
 use crate::journal::{Event, Phase, Record, tag};
 use crate::session::{no_such_upload, unless};
 use crate::{Session, Status, Upload, check_id, view};
-use satchel_io::{Artifact, Code, Error, Result, Source, names, property};
+use satchel_io::{Artifact, Code, Error, Result, Source, names, property, setting};
 
 /// The turn of a call that marks several uploads, so that no other call sees only some marked.
 pub(super) const MARKING: &str = "marking";
-const DEFAULT_PAGE: u32 = 100;
 const MAX_PAGE: u32 = 1000;
 /// A page ends early once its uploads' texts and artifacts take about this much memory.
 const MAX_PAGE_BYTES: usize = 3 << 20;
@@ -36,10 +35,11 @@ impl Session<'_> {
 
     /// Uploads that are not deleted. `options` may hold `after`, `limit`, `pending` and `brief`.
     pub fn list(&self, options: &[(String, String)]) -> Result<UploadPage> {
-        let after = property::<String>(options, "after")?.unwrap_or_default();
-        let limit = property(options, "limit")?.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
-        let is_brief = property(options, "brief")?.unwrap_or(false);
-        let tags: &[_] = match property(options, "pending")? {
+        let after = property::<String>(options, setting::AFTER)?.unwrap_or_default();
+        let limit =
+            property(options, setting::LIMIT)?.unwrap_or(setting::DEFAULT_LIMIT).clamp(1, MAX_PAGE);
+        let is_brief = property(options, setting::BRIEF)?.unwrap_or(false);
+        let tags: &[_] = match property(options, setting::PENDING)? {
             Some(true) => &[tag::PENDING],
             _ => &[tag::PENDING, tag::USED],
         };

@@ -1,7 +1,7 @@
 //! Every limit, with its reason. A host sets one by its camel-case name, such as `maxPages`.
 //! Each default lies above what people really bring.
 
-use crate::{Error, Result};
+use crate::{Error, Group, Result};
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = KIB << 10;
@@ -9,13 +9,13 @@ const GIB: u64 = MIB << 10;
 
 /// Declares one group of limits: `field "name" = default`.
 macro_rules! limits {
-    ($(#[$group_doc:meta])* $group:ident {
-        $($(#[$doc:meta])* $field:ident $name:literal = $default:expr,)*
+    ($(#[doc = $group_doc:literal])+ $group:ident $title:literal {
+        $($(#[doc = $doc:literal])+ $field:ident $name:literal = $default:expr,)*
     }) => {
-        $(#[$group_doc])*
+        $(#[doc = $group_doc])+
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct $group {
-            $($(#[$doc])* pub $field: u64,)*
+            $($(#[doc = $doc])+ pub $field: u64,)*
         }
 
         impl Default for $group {
@@ -25,6 +25,17 @@ macro_rules! limits {
         }
 
         impl $group {
+            pub(super) fn declared() -> crate::Group {
+                let defaults = Self::default();
+                let items = vec![$(crate::Declared {
+                    name: $name,
+                    values: "number",
+                    default: Some(defaults.$field.to_string()),
+                    doc: concat!($($doc),+),
+                },)*];
+                crate::Group { title: $title, doc: concat!($($group_doc),+), items }
+            }
+
             pub(super) fn slots(&mut self) -> impl Iterator<Item = (&'static str, &mut u64)> {
                 [$(($name, &mut self.$field),)*].into_iter()
             }
@@ -62,6 +73,19 @@ impl Limits {
     /// Every limit by name.
     pub fn values(&self) -> Vec<(&'static str, u64)> {
         self.clone().slots().map(|(name, value)| (name, *value)).collect()
+    }
+
+    /// Every limit with its doc comment.
+    pub fn declared() -> Vec<Group> {
+        vec![
+            convert::Convert::declared(),
+            pdf::Pdf::declared(),
+            office::Office::declared(),
+            formats::Formats::declared(),
+            uploads::Uploads::declared(),
+            messages::Messages::declared(),
+            tables::Tables::declared(),
+        ]
     }
 
     fn slots(&mut self) -> impl Iterator<Item = (&'static str, &mut u64)> {

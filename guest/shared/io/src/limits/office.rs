@@ -1,24 +1,30 @@
 use super::{GIB, MIB};
 
 limits! {
-    /// Limits on Office and OpenDocument files, RTF and EPUB.
-    Office {
-        /// Bytes of one piece that is loaded whole: a stream or record of a DOC, XLS, XLSB or PPT
-        /// file, a picture in RTF, a chapter of an EPUB. An embedded OLE object may have half of it.
+    /// These hold for Office and OpenDocument files, RTF and EPUB. Unless a row says otherwise,
+    /// passing one has the same result as for [any conversion](#any-conversion).
+    Office "Office files" {
+        /// The size of one piece that is loaded whole: a stream or record of a DOC, XLS, XLSB or
+        /// PPT file, a picture in RTF, or a chapter of an EPUB. An embedded OLE object may have
+        /// half as much.
         max_legacy_bytes "maxLegacyBytes" = 32 * MIB,
-        /// Bytes of a workbook's shared strings, each counted as 64 or more. Past 16 MiB they spill
-        /// to the workspace.
+        /// The size of a workbook's table of texts, in which each text counts as at least 64 bytes.
+        /// What is over 16 MiB is kept in the workspace, not in memory.
         max_shared_string_bytes "maxSharedStringBytes" = GIB,
-        /// Bytes of a file's lookup tables: parts, relationships, styles, lists and notes.
+        /// The memory for a file's lookup tables: its parts, relationships, styles, lists and
+        /// notes.
         max_office_index_bytes "maxOfficeIndexBytes" = 24 * MIB,
-        /// Bytes held for one tag, paragraph, table row or slide before it is written.
+        /// The memory for one tag, paragraph, table row or slide before it is written.
         max_office_block_bytes "maxOfficeBlockBytes" = 12 * MIB,
-        /// Bytes of Markdown that the repeat counts of an OpenDocument file's rows and cells add.
-        /// A count costs the file nothing; this much is a column filled to a sheet's last row.
+        /// The Markdown that repeated rows and cells add to an OpenDocument file, in which a number
+        /// alone can repeat a row a million times. Past it, a row is written once, with a line that
+        /// says how often it occurs. The default is enough for a column that is filled to a sheet's
+        /// last row.
         max_repeated_bytes "maxRepeatedBytes" = 32 * MIB,
-        /// Values shown of one chart. They are held with its slide, and no reader takes in more.
+        /// The values that are shown of one chart, all of which are held in memory with its slide.
+        /// Further ones are left out, with a notice.
         max_chart_values "maxChartValues" = 20_000,
-        /// Elements or groups inside one another. Each level takes stack.
+        /// The depth of elements or groups inside one another. Each level takes room on the stack.
         max_office_depth "maxOfficeDepth" = 200,
     }
 }

@@ -6,7 +6,7 @@ use crate::html::css;
 use crate::html::element::{Kind, Tag};
 use crate::picture;
 use satchel_document::{Block, Marker, Style, check_box};
-use satchel_io::Result;
+use satchel_io::{Result, warning};
 use satchel_text::transfer;
 
 impl Builder<'_, '_> {
@@ -33,7 +33,7 @@ impl Builder<'_, '_> {
         let draft = &mut *self.flow.draft;
         if tag.has_lost_picture {
             let message = "A picture is longer than allowed (maxPieceBytes) and was left out.";
-            draft.outcome.warn("image-skipped", message);
+            draft.outcome.warn(warning::IMAGE_SKIPPED, message);
         }
         let stored = match src.strip_prefix("data:").and_then(|url| url.split_once(";base64,")) {
             Some((mime_type, text)) => {

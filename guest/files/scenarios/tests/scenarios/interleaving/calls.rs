@@ -7,7 +7,7 @@ use crate::support::*;
 use satchel_io::{Code, Error, Folder, Result, memory::MemorySource};
 use satchel_protocols::transfer;
 use satchel_uploads::testing::{ChunkedBody, properties};
-use satchel_uploads::{FileInfo, OVERTAKEN, SESSION_CLOSING, Upload, run_due};
+use satchel_uploads::{FileInfo, SESSION_CLOSING, Upload, run_due};
 use serde_json::{Value, json};
 
 pub struct Scene {
@@ -108,8 +108,7 @@ fn for_model(fixture: &Fixture, item: &Value, provider: &str) -> String {
     let history = json!([user([item])]).to_string();
     // As a host does that holds the answer whole.
     let resolve = || fixture.resolve_text(&history, &[("provider", provider)]);
-    let again =
-        |error: Error| if error.code.as_str() == OVERTAKEN { resolve() } else { Err(error) };
+    let again = |error: Error| if error.code == Code::Overtaken { resolve() } else { Err(error) };
     answer(resolve().or_else(again).map(|(request, _)| request))
 }
 
