@@ -28,6 +28,11 @@ impl Address {
         Self { key: key.into(), pages: None, view: None }
     }
 
+    /// A member of the upload `key`, or a picture in it, by its path among the artifacts.
+    pub fn inside(key: impl Into<String>, path: &str) -> Self {
+        Self { view: Some(View { file: Some(path.into()), region: None }), ..Self::whole(key) }
+    }
+
     pub fn parse(url: &str) -> Option<Self> {
         let rest = url.strip_prefix(SCHEME)?;
         let narrowed = rest.split_once('?').and_then(|(key, query)| {

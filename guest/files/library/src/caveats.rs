@@ -2,20 +2,24 @@
 
 use satchel_io::Warning;
 
-/// Starts the first line of a stored text that has caveats, since nothing else is kept of it.
+/// A stored text has no record in the journal, so its caveats are its first line, which starts so.
 pub(crate) const CAVEATS_LEAD: &str = "[About this conversion:";
 /// A message may quote a file, and a line about it must stay short.
 const MAX_SENTENCE_BYTES: usize = 300;
 
-/// After a line break; nothing if there are no caveats.
+/// The caveats in brackets, on a new line; nothing if there are none.
 pub fn caveat_line(caveats: &str) -> String {
     if caveats.is_empty() { String::new() } else { format!("\n[{}]", caveats.trim_start()) }
 }
 
-/// Each after a space.
+/// What these flags and warnings mean, as [`joined`] sentences.
 pub(crate) fn sentences(flags: &[&str], warnings: &[Warning]) -> String {
-    let all = satchel_uploads::caveats(flags, warnings);
-    all.iter().map(|sentence| format!(" {}.", clause(sentence))).collect()
+    joined(&satchel_uploads::caveats(flags, warnings))
+}
+
+/// One line, with a space before each sentence, so that it can follow any other.
+pub(crate) fn joined(sentences: &[String]) -> String {
+    sentences.iter().map(|sentence| format!(" {}.", clause(sentence))).collect()
 }
 
 /// A message as a part of one line, from which it cannot break out.

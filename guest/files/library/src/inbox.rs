@@ -1,4 +1,4 @@
-//! Lands files in the workspace under names that overwrite nothing, however many calls do so.
+//! Puts files into the workspace under names that overwrite nothing, however many calls do so at once.
 
 use crate::Session;
 use satchel_io::{Code, Result, Sink, names::Names};
@@ -20,8 +20,9 @@ impl<'a> Inbox<'a> {
         Ok(Self { session, prefix, names })
     }
 
-    /// Has `write` fill a file called `name`, or nearly so. It is told the path, which is returned.
-    pub fn land<T>(
+    /// Has `write` fill a new file called `name`, or a variant of it if that is taken. `write` is told
+    /// the path, which is also returned.
+    pub fn add<T>(
         &mut self,
         name: &str,
         write: impl FnOnce(&str, &mut dyn Sink) -> Result<T>,
@@ -31,7 +32,7 @@ impl<'a> Inbox<'a> {
         self.write(path, write)
     }
 
-    /// The same under just that name, in place of any file that has it.
+    /// As [`add`](Self::add), but under exactly that name, in place of any file that has it.
     pub fn replace<T>(
         &mut self,
         name: &str,

@@ -3,10 +3,13 @@
 mod address;
 mod blocks;
 mod body;
+mod cache;
 mod caveats;
 mod cells;
+mod embedded;
 mod inbox;
 mod index;
+mod markdown_tables;
 mod members;
 pub mod payload;
 mod pictures;

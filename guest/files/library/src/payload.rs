@@ -6,6 +6,7 @@ use satchel_json::{Node, StringReader};
 use satchel_uploads::check_file_size;
 use std::mem;
 
+/// So much of the string is decoded, and held, at a time.
 const CHUNK_BYTES: usize = 256 << 10;
 /// Room for a type with a long file name among its parameters.
 const MAX_HEADER_BYTES: usize = 4 << 10;
@@ -134,11 +135,13 @@ impl UrlBody {
         if fragment.is_some() {
             *is_last = true;
         } else {
-            let blank = bytes.iter().rev().take(CHUNK_BYTES).take_while(|byte| **byte <= b' ');
+            let trailing = bytes.iter().rev().take(CHUNK_BYTES);
+            let blanks = trailing.take_while(|byte| **byte <= b' ').count();
+            // An escape is `%` and two digits, of which the next chunk may have some.
             let open_escape = bytes.iter().rev().take(2).position(|byte| *byte == b'%');
-            let held = match blank.count() {
-                0 if !*is_last => open_escape.map_or(0, |behind| behind + 1),
-                blank => blank,
+            let held = match open_escape {
+                Some(digits) if blanks == 0 && !*is_last => digits + 1,
+                _ => blanks,
             };
             self.held = bytes.split_off(bytes.len() - held);
         }

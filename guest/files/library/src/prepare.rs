@@ -9,7 +9,7 @@ impl Session<'_> {
     }
 
     /// The page count of a PDF that can go to a provider as it is.
-    pub fn sound_pages(&self, pdf: &dyn Source) -> Result<Option<u32>> {
+    pub fn pages_if_valid(&self, pdf: &dyn Source) -> Result<Option<u32>> {
         let info = self.inspect_pdf(pdf)?;
         Ok((!info.encrypted && !info.damaged && info.pages > 0).then_some(info.pages))
     }

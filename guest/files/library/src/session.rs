@@ -7,9 +7,11 @@ use satchel_io::{Code, Error, Folder, Limits, Result, Source, read_all};
 use satchel_uploads::{Status, Upload};
 use std::cell::Cell;
 
-/// A call holds files up to this size in memory, and so many bytes of them in all.
+/// A call holds files up to this size in memory, which saves a second request to the store.
 const MAX_HELD_FILE_BYTES: u64 = 256 << 10;
+/// Of all such files in a call, since a history may have thousands.
 const MAX_HELD_BYTES: u64 = 2 << 20;
+/// The pauses between looks at an upload in process grow from this, so a quick one is seen soon.
 const FIRST_POLL_MS: u64 = 20;
 const LONGEST_POLL_MS: u64 = 500;
 
@@ -84,21 +86,26 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Sleeps a little, or converts the upload if nothing else will, unless the call's wait is
-    /// spent. It counts its sleeps, since a Worker's clock cannot be relied on.
+    /// Sleeps a little, or converts the upload if nothing else will. Answers false once the call has
+    /// waited as long as it may. It adds up its sleeps, since a Worker's clock cannot be relied on.
     fn wait_for(&self, id: &str) -> Result<bool> {
         let waited = self.waited_ms.get();
         let left = self.limits().messages.upload_wait_ms.saturating_sub(waited);
         let pause = (waited / 2).clamp(FIRST_POLL_MS, LONGEST_POLL_MS).min(left);
-        if pause > 0 && self.uploads.converts_on_use() {
-            let started = self.host.control.now();
-            self.uploads.process(id)?;
-            self.waited_ms.set(waited + self.host.control.now().saturating_sub(started));
-        } else if pause > 0 {
-            self.host.control.sleep(pause as u32);
-            self.waited_ms.set(waited + pause);
+        if pause == 0 {
+            return Ok(false);
         }
-        Ok(pause > 0)
+        let control = self.host.control;
+        let spent = if self.uploads.converts_on_use() {
+            let started = control.now();
+            self.uploads.process(id)?;
+            control.now().saturating_sub(started)
+        } else {
+            control.sleep(pause as u32);
+            pause
+        };
+        self.waited_ms.set(waited + spent);
+        Ok(true)
     }
 }
 

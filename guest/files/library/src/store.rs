@@ -5,8 +5,9 @@ use crate::payload::Payload;
 use crate::scratch::Scratch;
 use crate::{Rendition, Session, StoredFile, unless_fault};
 use satchel_host::digest::{self, Fingerprint};
+use satchel_host::write_all;
 use satchel_io::{
-    Error, Folder, ImageTarget, Options, Outcome, PageSet, Region, Result, Source, copy, flag, role,
+    Error, Folder, ImageTarget, Options, Outcome, PageSet, Region, Result, Source, flag, role,
 };
 use satchel_uploads::check_file_size;
 use sha2::{Digest, Sha256};
@@ -14,6 +15,7 @@ use sha2::{Digest, Sha256};
 /// An image that must be re-encoded anyway keeps as much as any provider looks at.
 const STORED_IMAGE: ImageTarget = ImageTarget { max_edge: 3072, max_bytes: 8 << 20 };
 
+/// Stores an image or a PDF as itself, repaired if need be, and any other file as its Markdown.
 pub fn store(
     session: &Session,
     source: &dyn Source,
@@ -70,25 +72,25 @@ pub fn fingerprint(session: &Session, payload: Payload) -> Result<Fingerprint> {
     Ok(Fingerprint { sha256: digest::hex(&hasher.finalize()), size })
 }
 
-/// None for a PDF that cannot be made sound.
+/// None for a PDF that cannot be repaired, cut or decrypted.
 fn store_pdf(
     session: &Session,
     source: &dyn Source,
     pages: Option<&PageSet>,
 ) -> Result<Option<StoredFile>> {
-    let keep = |sound: &dyn Source, count, origin| {
-        let file = StoredFile::keep(session, sound, media::PDF, origin)?;
-        Rendition::note_sound(session, &file, count).map(|()| Some(file))
+    let keep = |valid: &dyn Source, count, origin| {
+        let file = StoredFile::keep(session, valid, media::PDF, origin)?;
+        Rendition::note_valid_pdf(session, &file, count).map(|()| Some(file))
     };
-    let sound = if pages.is_none() { session.sound_pages(source) } else { Ok(None) };
-    match unless_fault(sound)? {
+    let valid = if pages.is_none() { session.pages_if_valid(source) } else { Ok(None) };
+    match unless_fault(valid)? {
         Ok(Some(count)) => return keep(source, count, None),
         Ok(None) => {}
         Err(_) => return Ok(None),
     }
     let scratch = Scratch::new(session)?;
     match unless_fault(scratch.fill(|sink| session.cut_pdf(source, pages, sink)))? {
-        Ok((sound, count)) => keep(&*sound, count, Some(source)),
+        Ok((valid, count)) => keep(&*valid, count, Some(source)),
         Err(_) => Ok(None),
     }
 }
@@ -101,9 +103,9 @@ fn store_image(
     let options = session.settings.for_pages(None);
     let info = session.host.prepare.inspect_image(source, &options)?;
     // One copy would lose the other pages of a fax, or the legibility of a long screenshot.
-    let has_parts = Region::tiles((info.width, info.height), STORED_IMAGE.max_edge / 2).len() > 1
-        || (info.mime_type == media::TIFF
-            && session.host.prepare.count_pages(source, &options)? > 1);
+    let is_long = Region::tiles((info.width, info.height), STORED_IMAGE.max_edge / 2).len() > 1;
+    let is_tiff = info.mime_type == media::TIFF;
+    let has_parts = is_long || (is_tiff && session.host.prepare.count_pages(source, &options)? > 1);
     if (info.plain || has_parts) && StoredFile::can_hold(&info.mime_type) {
         return StoredFile::keep(session, source, &info.mime_type, origin);
     }
@@ -139,7 +141,7 @@ pub(crate) fn store_converted(
         let scratch = Scratch::new(session)?;
         let (noted, ()) = scratch.fill(|sink| {
             sink.write(format!("{CAVEATS_LEAD}{caveats}]\n\n").as_bytes())?;
-            copy(&*markdown, 0..markdown.size(), |bytes| sink.write(bytes))
+            write_all(&*markdown, sink)
         })?;
         keep(&*noted)
     })

@@ -2,10 +2,12 @@
 
 use crate::{Session, is_fault};
 use satchel_host::digest::{Fingerprint, is_hash};
-use satchel_io::{Error, Result, Source, copy};
+use satchel_host::store_copy;
+use satchel_io::{Error, Result, Source};
 use satchel_json::quote;
 use satchel_uploads::{DOCUMENTS, IMAGES};
 
+/// The types that can be stored, each with its folder and its extension.
 const KINDS: [(&str, &str, &str); 7] = [
     (media::PDF, DOCUMENTS, "pdf"),
     (media::MARKDOWN, DOCUMENTS, "md"),
@@ -44,6 +46,7 @@ impl StoredFile {
         let path = format!("{folder}/{}.{extension}", own.sha256);
         let file = Self { path, sha256: own.sha256.clone(), mime_type, size: own.size };
         let origin = origin.map_or_else(|| Ok(own.clone()), Fingerprint::of)?;
+        // Before the write and after it, for the reasons that `note_document` gives.
         let note = || session.uploads.note_document(origin.clone(), own.clone(), &file.path);
         note()?;
         if !file.is_whole(session)? {
@@ -53,7 +56,7 @@ impl StoredFile {
         note().map(|()| file)
     }
 
-    /// Another call may be storing the same file, and would then lose the one that it reads.
+    /// Calls that store the same file take turns, or one would replace the file that another reads.
     fn write(&self, session: &Session, source: &dyn Source) -> Result<()> {
         let _turn = session.uploads.take_turn(&self.path)?;
         if self.is_whole(session)? {
@@ -61,9 +64,7 @@ impl StoredFile {
         }
         session.uploads.charge(self.size)?;
         session.uploads.will_write_file(&self.path)?;
-        let mut sink = session.folder.create(&self.path)?;
-        copy(source, 0..self.size, |bytes| sink.write(bytes))?;
-        sink.finish()
+        store_copy(source, session.folder.create(&self.path)?)
     }
 
     /// The file at a path of the exact form, if it has the size that a reference claims.

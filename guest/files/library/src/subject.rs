@@ -5,8 +5,9 @@ use satchel_host::digest::Fingerprint;
 use satchel_io::names::{PART_OF_IMAGE, safe_name};
 use satchel_io::{Artifact, Error, PageSet, Result, Source, Warning, role};
 use satchel_json::quote;
-use satchel_uploads::{Ancestor, Memo, Upload};
+use satchel_uploads::{Ancestor, Upload};
 
+/// Those of the artifacts that a request can need.
 const ROLES: [&str; 3] = [role::CONTENT, role::MODEL_IMAGE, role::UNLOCKED];
 
 pub enum Origin {
@@ -14,7 +15,8 @@ pub enum Origin {
     Upload(Box<Summary>),
 }
 
-/// As much of an upload as a request needs. A history's thousands are all held at once.
+/// As much of an upload as a request needs. It is small, since a history may name thousands of
+/// uploads, which are all held at once.
 #[derive(Default)]
 pub struct Summary {
     pub upload_id: String,
@@ -22,14 +24,14 @@ pub struct Summary {
     pub folder: String,
     filename: String,
     sha256: Option<String>,
-    completed_at: Option<u64>,
+    pub(crate) completed_at: Option<u64>,
     pub pages: Option<u32>,
     pub chosen_pages: Option<PageSet>,
     pub capabilities: Vec<String>,
     pub warnings: Vec<Warning>,
     /// The path of the first artifact with each of [`ROLES`].
     artifacts: [Option<String>; ROLES.len()],
-    /// Starts the paths of what was made of the file. It is empty except for a member.
+    /// Starts the paths of the artifacts that were made of the file. It is empty except for a member.
     pub(crate) home: String,
 }
 
@@ -59,7 +61,15 @@ impl From<Upload> for Summary {
     }
 }
 
-/// A file that exists and, if it is an upload, is ready.
+impl Summary {
+    /// Whether the conversion has raised this flag.
+    pub fn has(&self, flag: &str) -> bool {
+        self.capabilities.iter().any(|raised| raised == flag)
+    }
+}
+
+/// The file that a reference or a tool's argument stands for: an upload, a member or a picture in
+/// one, or a stored file. It exists and, if it is an upload, is ready.
 pub struct Subject {
     pub origin: Origin,
     /// Its pages lie within those that the person chose.
@@ -91,14 +101,14 @@ impl Subject {
             origin: Origin::Upload(Box::new(upload.into())),
         };
         if let Some(path) = address.file() {
-            subject.enter(session, path)?;
+            subject.select_member(session, path)?;
         }
         address.pages.iter().try_for_each(|pages| subject.narrow_to(pages))?;
         Ok(subject)
     }
 
     /// Becomes the member or the picture at `path`. The upload's pages do not bound its own.
-    fn enter(&mut self, session: &Session, path: &str) -> Result<()> {
+    fn select_member(&mut self, session: &Session, path: &str) -> Result<()> {
         let artifacts = session.uploads.get(&self.address.key)?.artifacts;
         let member = members(&artifacts).into_iter().find(|member| member.file.path == path);
         let is_picture = |it: &&Artifact| it.path == path && it.mime_type.starts_with("image/");
@@ -109,9 +119,11 @@ impl Subject {
         let markdown = member.as_ref().and_then(|it| it.markdown).map(|it| it.path.clone());
         let (name, home) =
             member.map_or((path.into(), format!("{path}/")), |it| (it.name, it.home));
-        (self.name, self.mime_type, self.size) =
-            (safe_name(&name), file.mime_type.clone(), file.size);
-        (self.address.pages, self.links_to_members) = (None, false);
+        self.name = safe_name(&name);
+        self.mime_type = file.mime_type.clone();
+        self.size = file.size;
+        self.address.pages = None;
+        self.links_to_members = false;
         **upload = Summary {
             upload_id: self.address.key.clone(),
             folder: std::mem::take(&mut upload.folder),
@@ -184,7 +196,7 @@ impl Subject {
     }
 
     /// The name that the person gave it, in quotes.
-    pub fn real_name(&self) -> String {
+    pub fn quoted_name(&self) -> String {
         quote(self.upload().map_or(&self.name, |upload| &upload.filename))
     }
 
@@ -217,7 +229,8 @@ impl Subject {
         }
     }
 
-    /// For a few pages, which must not cost a pass over all of a large upload.
+    /// The original, to take a few pages from. An upload's hash is not checked for that, since it would
+    /// cost a pass over all of a large file.
     pub(crate) fn original_for_pages(&self, session: &Session) -> Result<Box<dyn Source>> {
         match self.origin {
             Origin::Upload(_) => self.unchecked_original(session),
@@ -240,38 +253,5 @@ impl Subject {
     /// The path of an upload's first artifact with this role.
     pub(crate) fn artifact(&self, role: &str) -> Option<&str> {
         self.upload()?.artifacts[ROLES.iter().position(|known| *known == role)?].as_deref()
-    }
-
-    /// Names one thing that is found out about these pages of this run.
-    pub(crate) fn key(&self, kind: &str) -> String {
-        format!("{kind} {} {}", self.address.url(), self.run())
-    }
-
-    /// The same for what holds whichever pages are chosen.
-    pub(crate) fn key_of_whole(&self, kind: &str) -> String {
-        format!(
-            "{kind} {} {} {}",
-            self.address.key,
-            self.run(),
-            self.address.file().unwrap_or_default()
-        )
-    }
-
-    /// Tells one conversion of an upload from the next.
-    pub(crate) fn run(&self) -> u64 {
-        self.upload().and_then(|upload| upload.completed_at).unwrap_or_default()
-    }
-
-    /// Where that is kept until the file is erased.
-    pub fn memo<'a>(&self, session: &'a Session, kind: &str) -> Memo<'a> {
-        self.memo_under(session, &self.key(kind))
-    }
-
-    pub(crate) fn memo_under<'a>(&self, session: &'a Session, key: &str) -> Memo<'a> {
-        let about = match &self.origin {
-            Origin::Upload(upload) => &upload.upload_id,
-            Origin::Stored(file) => &file.sha256,
-        };
-        session.uploads.memo(about, key)
     }
 }

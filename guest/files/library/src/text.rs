@@ -9,13 +9,13 @@ use satchel_io::{Options, PageSet, Result, Source, flag, role};
 use satchel_markdown::{Reader, Syntax};
 use satchel_providers::TokenCounter;
 
-/// Of a PDF whose text cannot be had: that of a full page of prose.
-const TOKENS_A_PAGE: u64 = 1000;
+/// What a full page of prose has. It is assumed for a PDF whose text cannot be read.
+const TOKENS_PER_PAGE: u64 = 1000;
 
 pub struct Text {
     pub source: Box<dyn Source>,
     pub syntax: Syntax,
-    /// Only where it was asked for: a text that is sent whole has no use for one.
+    /// Opened only where it is asked for: a text that is sent whole has no use for one.
     pub(crate) index: Option<Box<dyn Source>>,
     /// Whether markers count. In a file without pages they are only text.
     pub is_paged: bool,
@@ -83,12 +83,12 @@ impl Text {
         if self.pages.is_none() {
             return find(Lines::all(&reader)).transpose();
         }
-        let mut entries = self.entries(&reader, |_| true);
-        entries
-            .find_map(|entry| {
-                entry.map_or_else(|error| Some(Err(error)), |it| find(Lines::of(&reader, &it)))
-            })
-            .transpose()
+        for entry in self.entries(&reader, |_| true) {
+            if let Some(found) = find(Lines::of(&reader, &entry?)) {
+                return found.map(Some);
+            }
+        }
+        Ok(None)
     }
 
     fn tokens(&self) -> Result<u64> {
@@ -121,7 +121,7 @@ impl Subject {
     fn unindexed_text(&self, session: &Session) -> Result<Text> {
         let text = match &self.origin {
             Origin::Upload(upload) => {
-                let has_text = !upload.capabilities.iter().any(|raised| raised == flag::ASSET_ONLY);
+                let has_text = !upload.has(flag::ASSET_ONLY);
                 let path = self.artifact(role::CONTENT).filter(|_| has_text);
                 let path = path.ok_or_else(|| unreadable(&self.mime_type))?;
                 let source = session.hold(session.uploads.open(&upload.upload_id, Some(path))?)?;
@@ -153,22 +153,19 @@ impl Subject {
 
     /// Whether some of what a person sees in it is not in its text.
     pub fn lacks_text(&self) -> bool {
-        let is_gap = |raised: &String| matches!(&**raised, flag::TRUNCATED | flag::NEEDS_OCR);
-        self.upload().is_some_and(|upload| upload.capabilities.iter().any(is_gap))
+        self.upload()
+            .is_some_and(|upload| upload.has(flag::TRUNCATED) || upload.has(flag::NEEDS_OCR))
     }
 
     /// An estimate for the text that a provider takes out of a PDF of so many pages.
     pub fn pdf_text_tokens(&self, session: &Session, pages: u32) -> Result<u64> {
-        let memo = self.memo(session, "tokens");
-        if let Some(tokens) = memo.recall()? {
-            return Ok(tokens);
-        }
-        let counted = match self.origin {
-            Origin::Upload(_) => self.text(session).and_then(|text| text.tokens()),
-            Origin::Stored(_) => self.count_stored_pdf(session),
-        };
-        let tokens = unless_fault(counted)?.unwrap_or(u64::from(pages) * TOKENS_A_PAGE);
-        memo.note(&tokens).map(|()| tokens)
+        self.memo(session, "tokens").recall_or(|| {
+            let counted = match self.origin {
+                Origin::Upload(_) => self.text(session).and_then(|text| text.tokens()),
+                Origin::Stored(_) => self.count_stored_pdf(session),
+            };
+            Ok(unless_fault(counted)?.unwrap_or(u64::from(pages) * TOKENS_PER_PAGE))
+        })
     }
 
     /// No estimate is worth a host's OCR, so the scans are left alone.
@@ -176,17 +173,11 @@ impl Subject {
         let pages = self.address.pages.clone();
         let options =
             Options { pages, images: false, scans: false, ..session.settings.conversion.clone() };
-        convert(
-            session,
-            &*self.original(session)?,
-            &self.name,
-            media::PDF,
-            &options,
-            |outcome, folder| {
-                let content = outcome.content().ok_or_else(|| unreadable(media::PDF))?;
-                Text::whole(folder.open(&content.path)?, Syntax::Markdown).tokens()
-            },
-        )
+        let original = self.original(session)?;
+        convert(session, &*original, &self.name, media::PDF, &options, |outcome, folder| {
+            let content = outcome.content().ok_or_else(|| unreadable(media::PDF))?;
+            Text::whole(folder.open(&content.path)?, Syntax::Markdown).tokens()
+        })
     }
 
     fn stored_pdf_text(&self, session: &Session, pdf: &StoredFile) -> Result<Box<dyn Source>> {

@@ -3,14 +3,14 @@
 use crate::history::{History, Site, Slot};
 use crate::pack::notes;
 use crate::reference::Target;
-use satchel_io::{Error, Result, Sink, Source};
+use satchel_io::{Error, Result, Sink, Source, setting};
 use satchel_json::{Document, Splicer, with_members};
 use satchel_library::{Session, is_fault};
 
 /// Stores a file under its hash, and returns the JSON content item that refers to it.
 pub fn store_file(session: &Session, file: &dyn Source) -> Result<String> {
-    let filename: Option<String> = session.settings.get("filename")?;
-    let declared: Option<String> = session.settings.get("mimeType")?;
+    let filename: Option<String> = session.settings.get(setting::FILENAME)?;
+    let declared: Option<String> = session.settings.get(setting::MIME_TYPE)?;
     let name = filename.as_deref();
     let stored = session.uploads.atomically(|| {
         session.uploads.enter()?;
@@ -27,7 +27,7 @@ pub fn store_messages(
 ) -> Result<()> {
     let document = Document::parse(messages, "message")?;
     let history = History::read(document.root(), session.limits())?;
-    let is_preamble = session.settings.get("preamble")?.unwrap_or(false);
+    let is_preamble = session.settings.get(setting::PREAMBLE)?.unwrap_or(false);
     let is_refused =
         |site: &Site| !site.reference.is_image && (is_preamble || site.slot == Slot::Preamble);
     if history.sites.iter().any(is_refused) {
@@ -48,7 +48,7 @@ pub fn store_messages(
 fn replacement(session: &Session, site: &Site) -> Result<Option<String>> {
     match logged_form(session, site) {
         Err(error) if is_fault(&error) => Err(error),
-        // A text may not stand there; a reference to nothing becomes one at inference.
+        // No text may stand there. A reference to nothing can, and `for_model` adds the note.
         Err(_) if site.slot == Slot::ToolFiles => {
             Ok(Some(r#"{"type":"document","document":{}}"#.into()))
         }

@@ -1,10 +1,11 @@
 //! Finds the references in a history, whichever provider's shape it has.
 
+use crate::reference::CLAUDE_ADAPTERS;
 use crate::reference::{Reference, SDK_OPTIONS, citations};
 use satchel_io::{Error, Limits, Result};
 use satchel_json::{Kind, Node, Place};
 
-/// What the list that holds a reference may hold.
+/// The kind of list in which a reference stands. It decides what may take the reference's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
     User,
@@ -18,6 +19,7 @@ pub enum Slot {
     ToolText,
 }
 
+/// A reference, and where it stands in the history.
 pub struct Site<'a> {
     pub reference: Reference<'a>,
     pub place: Place,
@@ -27,6 +29,7 @@ pub struct Site<'a> {
 }
 
 pub struct Message {
+    /// The offset just after the message.
     pub end: u64,
     /// The offset of the bracket that closes its parts.
     pub parts_end: u64,
@@ -40,7 +43,7 @@ pub struct Message {
 }
 
 /// A thinking block that Claude has signed.
-pub struct Thought {
+pub struct ThinkingBlock {
     pub place: Place,
     pub message: usize,
     /// Whether it is the first part of a message that has nothing but thinking blocks.
@@ -53,8 +56,9 @@ pub struct History<'a> {
     /// In the document's order.
     pub sites: Vec<Site<'a>>,
     /// In the order of their messages.
-    pub thoughts: Vec<Thought>,
-    /// Of each document that is already in a provider's shape, the name that Bedrock wants unique.
+    pub thinking_blocks: Vec<ThinkingBlock>,
+    /// One entry for each document that is already in a provider's shape, with its name if it has one.
+    /// Bedrock wants those names unique.
     pub other_documents: Vec<Option<String>>,
     /// Whether one of those has no citations. Claude wants them on all documents or none.
     pub has_uncited_document: bool,
@@ -102,7 +106,7 @@ impl<'a> History<'a> {
             other_documents: 0,
         };
         if message.is_assistant {
-            self.read_thoughts(node, list);
+            self.read_thinking_blocks(node, list);
         }
         self.read_list(list, slot, &mut message)?;
         for part in list.elements() {
@@ -116,22 +120,22 @@ impl<'a> History<'a> {
         Ok(())
     }
 
-    fn read_thoughts(&mut self, node: Node, parts: Node) {
-        let (message, first) = (self.messages.len(), self.thoughts.len());
-        let thought = |place| Thought { place, message, leads_bare_message: false };
+    fn read_thinking_blocks(&mut self, node: Node, parts: Node) {
+        let (message, first) = (self.messages.len(), self.thinking_blocks.len());
+        let block = |place| ThinkingBlock { place, message, leads_bare_message: false };
         let mut is_bare = true;
         for (part, place) in parts.placed_elements() {
-            if is_thought(part) {
-                self.thoughts.push(thought(place));
+            if is_thinking_block(part) {
+                self.thinking_blocks.push(block(place));
             } else {
                 is_bare = false;
-                self.thoughts.extend(routed_thoughts(part).map(thought));
+                self.thinking_blocks.extend(openrouter_thinking(part).map(block));
             }
         }
-        if let Some(leading) = self.thoughts.get_mut(first) {
+        if let Some(leading) = self.thinking_blocks.get_mut(first) {
             leading.leads_bare_message = is_bare;
         }
-        self.thoughts.extend(routed_thoughts(node).map(thought));
+        self.thinking_blocks.extend(openrouter_thinking(node).map(block));
     }
 
     fn read_list(&mut self, list: Node<'a>, slot: Slot, message: &mut Message) -> Result<()> {
@@ -147,6 +151,7 @@ impl<'a> History<'a> {
         Ok(())
     }
 
+    /// Counts a part that is no reference, if it is an image or a document.
     fn count_other(&mut self, part: Node, message: &mut Message) {
         let [kind, image, document, inline, media_type, sdk_options] =
             part.pick(["type", "image", "document", "inlineData", "mediaType", SDK_OPTIONS]);
@@ -171,21 +176,19 @@ pub fn check_count(count: usize, max_references: u64) -> Result<()> {
     Ok(())
 }
 
-/// In the shape of Anthropic, Bedrock or the AI SDK.
-fn is_thought(part: Node) -> bool {
+/// Whether a part is a signed thinking block, in the shape of Anthropic, Bedrock or the AI SDK.
+fn is_thinking_block(part: Node) -> bool {
     let [kind, bedrock, sdk_options] = part.pick(["type", "reasoningContent", SDK_OPTIONS]);
     match kind.text().as_deref() {
         Some("thinking" | "redacted_thinking") => true,
-        Some("reasoning") => sdk_options
-            .pick(["anthropic", "amazonBedrock", "bedrock"])
-            .into_iter()
-            .any(Node::is_set),
+        Some("reasoning") => sdk_options.pick(CLAUDE_ADAPTERS).into_iter().any(Node::is_set),
         _ => bedrock.is_set(),
     }
 }
 
-/// OpenRouter lists them beside a message's content, or in the AI SDK's options for any part.
-fn routed_thoughts(owner: Node<'_>) -> impl Iterator<Item = Place> {
+/// Claude's thinking blocks as OpenRouter lists them: beside a message's content, or in the AI SDK's
+/// options for any part.
+fn openrouter_thinking(owner: Node<'_>) -> impl Iterator<Item = Place> {
     let [own, sdk_options] = owner.pick(["reasoning_details", SDK_OPTIONS]);
     let details = own.or(sdk_options.get("openrouter").get("reasoning_details"));
     let is_claudes =

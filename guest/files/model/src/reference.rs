@@ -7,12 +7,14 @@ use satchel_library::{Address, Session, StoredFile, Subject, store_payload};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 
+/// The values of an image's `detail` that are passed on.
 const DETAILS: [&str; 4] = ["auto", "low", "high", "original"];
 /// Members that mean the same on the part that takes a reference's place.
 const KEPT_MEMBERS: [&str; 3] = ["cache_control", SDK_OPTIONS, "thoughtSignature"];
 pub const SDK_OPTIONS: &str = "providerOptions";
-/// Under these, a part of the AI SDK asks for citations.
-const CITING_ADAPTERS: [&str; 3] = ["anthropic", "amazonBedrock", "bedrock"];
+/// The AI SDK's adapters for Claude, as a part's `providerOptions` name them.
+pub const CLAUDE_ADAPTERS: [&str; 3] = ["anthropic", "amazonBedrock", "bedrock"];
+
 /// Gemini's signature on a picture can have a megabyte.
 const MAX_MEMBER_BYTES: u64 = 8 << 20;
 
@@ -55,7 +57,8 @@ impl<'a> Reference<'a> {
         Some(reference)
     }
 
-    /// Each written `,"name":value`. `with_citations` turns those on in the AI SDK's Bedrock adapter.
+    /// The members that carry over to the part in the reference's place, each written `,"name":value`.
+    /// `with_citations` adds the option that turns citations on in the AI SDK's Bedrock adapter.
     pub fn kept_members(&self, with_citations: bool) -> String {
         let read = |(name, value): &(&'static str, Node)| {
             Some((*name, value.json_within(MAX_MEMBER_BYTES)?))
@@ -169,9 +172,10 @@ impl<'a> Reference<'a> {
 /// Whether a part's options for the AI SDK turn citations on or off.
 pub fn citations(sdk_options: Node) -> Option<bool> {
     let setting = |adapter: Node| adapter.get("citations").get("enabled").json()?.parse().ok();
-    sdk_options.pick(CITING_ADAPTERS).into_iter().find_map(setting)
+    sdk_options.pick(CLAUDE_ADAPTERS).into_iter().find_map(setting)
 }
 
+/// The target that `key` names, narrowed by the members of `part` such as `pages`.
 fn addressed<'a>(key: Node, part: Node, size: Option<u64>) -> Target<'a> {
     let narrow = |address: Address, name| {
         let value = part.get(name);

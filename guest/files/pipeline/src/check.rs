@@ -4,15 +4,16 @@ use satchel_host::Batch;
 use satchel_io::{Artifact, Code, Error, Folder, Outcome, Result, names};
 use std::collections::BTreeMap;
 
-/// Of a description or a warning.
+/// Of a description or a warning. With a bound on these and on paths, lists of artifacts fit into
+/// the journal's events.
 const MAX_REMARK_BYTES: usize = 1000;
 const MAX_PATH_BYTES: usize = 3000;
-/// Up to so many files are opened in turn.
+/// Up to so many files are opened one by one. More are asked for in one call.
 const FEW_FILES: usize = 4;
-/// So many are asked for in one call.
+/// The most files whose sizes are asked for in one call.
 const MANY_FILES: usize = 1000;
 
-/// Of files, by path.
+/// The sizes of files, by path.
 pub type Sizes = BTreeMap<String, u64>;
 
 /// Refuses paths that leave the folder and insertions that fit no content, and corrects sizes.
@@ -27,6 +28,7 @@ pub fn check(
     let paths = outcome.artifacts.iter().map(|artifact| &artifact.path);
     let unknown =
         paths.filter(|path| !known.contains_key(*path) && names::check_path(path).is_ok());
+    // Asking for no bytes of a file gives its size alone.
     let unknown: Vec<_> = unknown.map(|path| (path.clone(), 0)).collect();
     for wanted in unknown.chunks(MANY_FILES).filter(|wanted| wanted.len() > FEW_FILES) {
         let found = wanted.iter().zip(batch.read_files(folder, wanted)?);
@@ -60,7 +62,11 @@ fn check_artifact(
         return Err(Error::forbidden(format!("An artifact cannot be called {:?}.", remark(path))));
     }
     // Opening is what shows a symbolic link that leads out of the folder.
-    match known.get(path).map_or_else(|| folder.open(path).map(|file| file.size()), |it| Ok(*it)) {
+    let size = match known.get(path) {
+        Some(size) => Ok(*size),
+        None => folder.open(path).map(|file| file.size()),
+    };
+    match size {
         Ok(size) => artifact.size = size,
         Err(error) if error.code != Code::NotFound => return Err(error),
         Err(_) if artifact.blob_ref.is_some() => {}

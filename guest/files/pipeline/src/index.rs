@@ -1,12 +1,15 @@
 //! The index of a converted file, whoever converted it.
 
-use crate::ahead::MAX_FILES;
+use crate::batch::MAX_FILES;
 use satchel_document::index::{Kind, title};
 use satchel_host::{Batch, Found};
 use satchel_io::memory::MemorySource;
 use satchel_io::names::{INDEX, index_beside};
 use satchel_io::{Code, Folder, Result, SMALL_FILE_BYTES, Source, TRANSFER_BYTES};
 use satchel_markdown::{Reader, Syntax, plain_text};
+
+/// An index is seldom longer than its text by more than this. One that is gets a call of its own.
+const INDEX_OVERHEAD_BYTES: u32 = 1024;
 
 /// Markdown in a folder, and the index beside it if there is one.
 pub struct Indexed {
@@ -19,18 +22,19 @@ impl Indexed {
         Ok(Self { text: folder.open(path)?, index: open_index(folder, &index_beside(path))? })
     }
 
-    /// The first of `texts`, which are paths and sizes: as many as one call fetches, or else one.
+    /// Opens as many of `texts` as one call can fetch, and at least one. Each is a path and a size.
     pub(crate) fn open_next(
         batch: &dyn Batch,
         folder: &dyn Folder,
         texts: &[(&str, u64)],
     ) -> Result<Vec<Self>> {
-        let (mut wanted, mut bytes) = (Vec::new(), 0);
-        for &(path, size) in
-            texts.iter().take(MAX_FILES).take_while(|(_, size)| *size <= SMALL_FILE_BYTES as u64)
-        {
-            // Hardly an index is longer than this.
-            let (size, index_size) = (size as u32, size as u32 + 1024);
+        // Two entries for each text: the text, and its index.
+        let mut wanted = Vec::new();
+        let mut bytes = 0;
+        let small = texts.iter().take_while(|(_, size)| *size <= SMALL_FILE_BYTES as u64);
+        for &(path, size) in small.take(MAX_FILES) {
+            let size = size as u32;
+            let index_size = size + INDEX_OVERHEAD_BYTES;
             bytes += (size + index_size) as usize;
             if bytes > TRANSFER_BYTES {
                 break;
@@ -70,12 +74,13 @@ pub fn open_index(folder: &dyn Folder, path: &str) -> Result<Option<Box<dyn Sour
     }
 }
 
-/// For another preprocessor's Markdown. One that calls the built-ins keeps their index and its
-/// boxes, unless it has changed the text since: it may have blanked a heading out.
+/// Makes the index match the Markdown of a host's preprocessor. One that wraps the built-ins keeps
+/// their index, and so its boxes, unless it has changed the text since. It may have redacted a
+/// heading, whose title must then not live on in the index.
 pub(crate) fn renew(folder: &dyn Folder, path: &str, needs_index: bool) -> Result<()> {
     let indexed = Indexed::open(folder, path)?;
     let reader = indexed.reader()?;
-    if reader.has_index() && has_true_titles(&reader)? {
+    if reader.has_index() && titles_match_text(&reader)? {
         return Ok(());
     }
     if needs_index {
@@ -87,21 +92,23 @@ pub(crate) fn renew(folder: &dyn Folder, path: &str, needs_index: bool) -> Resul
     }
 }
 
-fn has_true_titles(reader: &Reader) -> Result<bool> {
+/// Whether each title in the index is still in the text of its heading.
+fn titles_match_text(reader: &Reader) -> Result<bool> {
     for entry in reader.entries_in(|segment| segment.has_headings) {
         let entry = entry?;
-        if entry.kind.heading_level().is_some() {
-            let shown = title(&plain_text(Kind::Heading(1), &reader.text(entry.span)?).text);
-            let mut letters = shown.chars();
-            if !entry
-                .title
-                .chars()
-                .filter(|c| c.is_alphanumeric())
-                .all(|c| letters.any(|it| it == c))
-            {
-                return Ok(false);
-            }
+        if entry.kind.heading_level().is_none() {
+            continue;
+        }
+        let heading = plain_text(Kind::Heading(1), &reader.text(entry.span)?);
+        if !has_letters_in_order(&title(&heading.text), &entry.title) {
+            return Ok(false);
         }
     }
     Ok(true)
+}
+
+/// Whether the letters and digits of `wanted` occur in `text`, whatever stands between them.
+fn has_letters_in_order(text: &str, wanted: &str) -> bool {
+    let mut rest = text.chars();
+    wanted.chars().filter(|c| c.is_alphanumeric()).all(|letter| rest.any(|c| c == letter))
 }

@@ -5,6 +5,9 @@ use crate::check::remark;
 use crate::index::Indexed;
 use crate::joined::{Copier, Joined};
 use crate::links::{Relinker, link_to};
+use crate::offer::Offer;
+use crate::slice::Frame;
+use crate::{Job, scans};
 use satchel_document::index::{IndexWriter, title};
 use satchel_host::Batch;
 use satchel_io::names::{CONTENT, INDEX};
@@ -22,6 +25,7 @@ pub struct Child {
     pub verdict: Verdict,
 }
 
+/// What came of visiting an artifact.
 #[derive(Serialize, Deserialize)]
 pub enum Verdict {
     /// Its Markdown is at `path`.
@@ -39,23 +43,44 @@ pub enum Verdict {
 /// About what fits on a page.
 const MAX_QUOTED_SHEET_BYTES: u64 = 8 << 10;
 
-pub struct Join<'a> {
-    pub batch: &'a dyn Batch,
-    pub folder: &'a dyn Folder,
+/// Documents and slides, which show an embedded sheet in their pages.
+const SHOW_SHEETS: [&str; 7] =
+    [media::DOCX, media::DOC, media::ODT, media::RTF, media::PPTX, media::PPT, media::ODP];
+
+/// Finishes a file whose artifacts have all been visited.
+pub fn join(job: &Job, frame: Frame, offer: &Offer) -> Result<Outcome> {
+    let Frame { mut outcome, children, .. } = frame;
+    let join = Join {
+        batch: job.host.batch,
+        folder: offer.folder,
+        children: &children,
+        inline_members: job.context.options.inline_members,
+        shows_sheets: SHOW_SHEETS.contains(&offer.mime_type),
+        may_index: offer.may_index(&outcome),
+        is_upload: offer.context.role == role::UPLOAD,
+        limits: &offer.context.options.limits,
+    };
+    join.write(&mut outcome)?;
+    scans::flag_unread(&mut outcome, &children);
+    Ok(outcome)
+}
+
+struct Join<'a> {
+    batch: &'a dyn Batch,
+    folder: &'a dyn Folder,
     /// By index in the outcome's artifacts.
-    pub children: &'a BTreeMap<usize, Child>,
+    children: &'a BTreeMap<usize, Child>,
     /// Whether the members' Markdown follows under headings, instead of being linked to.
-    pub inline_members: bool,
-    /// Whether this is a document or slides, which show an embedded sheet in their pages.
-    pub shows_sheets: bool,
-    pub may_index: bool,
-    pub is_upload: bool,
-    pub limits: &'a Limits,
+    inline_members: bool,
+    shows_sheets: bool,
+    may_index: bool,
+    is_upload: bool,
+    limits: &'a Limits,
 }
 
 impl Join<'_> {
     /// Uses up the outcome's insertions. Afterwards its content, if it has any, is `content.md`.
-    pub fn write(&self, outcome: &mut Outcome) -> Result<()> {
+    fn write(&self, outcome: &mut Outcome) -> Result<()> {
         let insertions = std::mem::take(&mut outcome.insertions);
         let draft = outcome.content().cloned();
         if self.children.is_empty() && draft.as_ref().is_none_or(|draft| draft.path == CONTENT) {
@@ -64,8 +89,8 @@ impl Join<'_> {
         let indexed =
             draft.as_ref().map(|draft| Indexed::open(self.folder, &draft.path)).transpose()?;
         let reader = indexed.as_ref().map(Indexed::reader).transpose()?;
-        let mut out =
-            Joined::new(self.folder, self.may_index.then(|| IndexWriter::new(self.folder, INDEX)))?;
+        let index_writer = self.may_index.then(|| IndexWriter::new(self.folder, INDEX));
+        let mut out = Joined::new(self.folder, index_writer)?;
         let mut unplaced: BTreeMap<_, _> = self.children.iter().map(|(i, c)| (*i, c)).collect();
         if let Some(mut draft) = reader.as_ref().map(Copier::new) {
             for insertion in insertions {
@@ -124,7 +149,7 @@ impl Join<'_> {
         if !is_shown || self.folder.open(path)?.size() > MAX_QUOTED_SHEET_BYTES {
             return Ok(());
         }
-        // Its pictures are in a folder of its own.
+        // A sheet with pictures is not quoted, since its links work only from its own folder.
         let text = read_text(self.folder, path, self.limits)?;
         if text.contains("![") { Ok(()) } else { out.block(&quoted(&text)) }
     }

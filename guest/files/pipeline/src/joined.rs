@@ -5,15 +5,20 @@ use satchel_io::names::CONTENT;
 use satchel_io::{Folder, Result, SinkWriter};
 use satchel_markdown::{Entries, Indexer, Reader, Syntax};
 
-/// It keeps a blank line on each side of an inserted block.
+/// Inserted Markdown is indexed so much at a time, so that few of its entries are held at once.
+const INDEXED_PIECE_BYTES: usize = 16 << 10;
+
+/// Writes the Markdown and its entries in step, with a blank line on each side of an inserted block.
 pub(crate) struct Joined<'a> {
     file: SinkWriter,
     index: Option<IndexWriter<'a>>,
     line: u64,
     /// The last entry. More of its text may follow.
     last: Option<Entry>,
-    /// Where the table that is being copied started in its own text, and where it starts here.
-    table: (Option<u64>, u64),
+    /// Where the table that is being copied starts in the text that it comes from.
+    source_table_start: Option<u64>,
+    /// Where that table starts here.
+    table_start: u64,
     /// Line feeds at the end of the file; its start counts as a blank line.
     line_feeds: usize,
     is_after_block: bool,
@@ -27,20 +32,23 @@ impl<'a> Joined<'a> {
             index,
             line: 1,
             last: None,
-            table: (None, 0),
+            source_table_start: None,
+            table_start: 0,
             line_feeds: 2,
             is_after_block: false,
         })
     }
 
-    /// Starts an entry like this one of another text, with the first of its bytes.
+    /// Starts a copy of another text's entry, with the first of its bytes.
     pub fn begin(&mut self, entry: &Entry, bytes: &[u8]) -> Result<()> {
         self.end_inserted_block(bytes)?;
         let start = self.file.size();
-        if entry.table_start == Some(entry.span.start) || entry.table_start != self.table.0 {
-            self.table = (entry.table_start, start);
+        let begins_table = entry.table_start == Some(entry.span.start);
+        if begins_table || entry.table_start != self.source_table_start {
+            self.source_table_start = entry.table_start;
+            self.table_start = start;
         }
-        let table_start = entry.table_start.map(|_| self.table.1);
+        let table_start = entry.table_start.map(|_| self.table_start);
         self.push(Entry { span: start..start, line: self.line, table_start, ..entry.clone() })?;
         self.extend(bytes)
     }
@@ -59,7 +67,7 @@ impl<'a> Joined<'a> {
         self.begin_inserted_block()?;
         let page = self.last.as_ref().and_then(|last| last.page);
         let mut indexer = Indexer::new(Syntax::Markdown, self.file.size(), self.line, page);
-        for piece in markdown.as_bytes().chunks(16 << 10).chain([&b"\n"[..]]) {
+        for piece in markdown.as_bytes().chunks(INDEXED_PIECE_BYTES).chain([&b"\n"[..]]) {
             self.put(piece)?;
             indexer.feed(piece).into_iter().try_for_each(|entry| self.push(entry))?;
         }
@@ -99,6 +107,7 @@ impl<'a> Joined<'a> {
 
     /// Makes the files appear, and returns the size of the Markdown.
     pub fn finish(mut self, needs_index: bool) -> Result<u64> {
+        // An entry reaches the index only when another follows it.
         self.push(Entry::default())?;
         let size = self.file.finish()?;
         if let Some(index) = self.index.filter(|index| needs_index || index.is_worth_keeping()) {

@@ -1,7 +1,8 @@
 //! Offers a file to the preprocessors, then each of its artifacts in turn, under one budget.
 
-mod ahead;
 mod allowance;
+mod batch;
+mod candidates;
 mod check;
 mod failure;
 mod index;
@@ -12,6 +13,7 @@ mod offer;
 pub mod pictures;
 mod scans;
 mod slice;
+mod spending;
 mod walk;
 
 pub use check::remark;
@@ -19,12 +21,21 @@ pub use failure::Failure;
 pub use index::{Indexed, open_index};
 pub use join::Child;
 pub use offer::accepts;
-use satchel_host::Host;
-use satchel_io::{Code, Context, Error, Folder, Options, Outcome, Result, Source, names, property};
 pub use slice::{Checkpoint, Frame, Slice, Tally};
+
+use satchel_host::Host;
+use satchel_io::{
+    Artifact, Code, Context, Error, Folder, Limits, Options, Outcome, Result, Source, names,
+    property, setting,
+};
 
 /// The folder that holds, under each artifact's path, what was made of that artifact.
 pub const CONVERTED: &str = "converted";
+
+/// The folder for what is made of an artifact, inside that of its parent.
+fn home_of(artifact: &Artifact) -> String {
+    format!("{CONVERTED}/{}", artifact.path)
+}
 
 /// What became of a file.
 #[derive(Debug)]
@@ -43,7 +54,7 @@ pub fn convert(
     folder: &dyn Folder,
 ) -> Conversion {
     let options = [&host.control.settings(), options].concat();
-    let sniffed = property::<String>(&options, "mimeType")
+    let sniffed = property::<String>(&options, setting::MIME_TYPE)
         .and_then(|declared| media::sniff(source, filename, declared.as_deref()));
     let mime_type = sniffed.clone().unwrap_or_else(|_| media::BINARY.into());
     let outcome = sniffed.and_then(|mime_type| {
@@ -58,16 +69,17 @@ fn is_fatal(error: &Error) -> bool {
     matches!(error.code, Code::Cancelled | Code::Storage)
 }
 
+/// None for an error that concerns only one artifact.
 fn unless_fatal<T>(result: Result<T>) -> Result<Option<T>> {
     result.map(Some).or_else(|error| if is_fatal(&error) { Err(error) } else { Ok(None) })
 }
 
-/// Makes way for another try, which will show it if the store refuses the path.
+/// Removes what a failed try has written. If the store refuses the path, the next try will say so.
 fn clear(folder: &dyn Folder, path: &str) -> Result<()> {
     unless_fatal(folder.remove(path)).map(drop)
 }
 
-/// What outlasts a run of an upload.
+/// Where an upload keeps what must outlast one run. A plain conversion has none.
 pub trait Ledger {
     /// Takes charge of blobs that a preprocessor has written.
     fn hold(&self, blob_refs: Vec<String>) -> Result<()>;
@@ -102,6 +114,15 @@ impl<'a> Job<'a> {
         Ok(Self { host, context, ledger: None, reserved: Vec::new(), has_leftovers: false })
     }
 
+    fn limits(&self) -> &Limits {
+        &self.context.options.limits
+    }
+
+    /// Only an upload has somewhere to keep a checkpoint.
+    fn can_pause(&self) -> bool {
+        self.ledger.is_some()
+    }
+
     /// Goes on from `checkpoint`, until all is done or the slice's work is.
     pub fn run_slice(
         mut self,
@@ -115,7 +136,8 @@ impl<'a> Job<'a> {
         let started = self.host.control.now();
         let walk = walk::Walk::new(&self, checkpoint);
         let outcome = walk.upload(source, mime_type, folder);
-        let started = started.saturating_add(walk.ocr_ms());
+        // The time of Satchel's own OCR does not count towards the time limit.
+        let started = started.saturating_add(walk.spending.ocr_ms());
         let Some(mut checkpoint) = walk.into_checkpoint() else { return outcome.map(Slice::Last) };
         checkpoint.tally.elapsed_ms += self.host.control.now().saturating_sub(started);
         Ok(Slice::Paused(checkpoint))

@@ -7,7 +7,7 @@ use satchel_io::names::{CONTENT, INDEX};
 use satchel_io::pack::{PACK, unpack};
 use satchel_io::{Artifact, Context, Folder, OCR_NAME, Outcome, Result, Source, flag, role};
 
-/// The converter's name. Its answers cost nothing but time, and are not kept.
+/// The converter's name. Its answers are not kept for later runs, since they cost nothing but time.
 const BUILTINS: &str = "builtins";
 
 /// Whether `pattern`, an exact type, `kind/*` or `*/*`, covers a type.
@@ -60,6 +60,10 @@ impl Candidate {
         self.description.name == BUILTINS
     }
 
+    pub fn takes_batches(&self) -> bool {
+        self.width > 0
+    }
+
     pub fn is_own_ocr(&self) -> bool {
         self.description.name == OCR_NAME
     }
@@ -94,13 +98,15 @@ impl Candidate {
 
     fn ask(&self, job: &Job, offer: &Offer, reserved: &[&str]) -> Result<Outcome> {
         let Offer { context, folder, .. } = *offer;
-        let may_pack = self.width > 0 && !reserved.iter().any(|it| it.eq_ignore_ascii_case(PACK));
+        let may_pack =
+            self.takes_batches() && !reserved.iter().any(|it| it.eq_ignore_ascii_case(PACK));
         let mut answer = self.process(job, offer, &Context { may_pack, ..context.clone() })?;
         let mut known = Sizes::new();
         let written =
             if may_pack { write_packed(job, &mut answer, folder, &mut known) } else { Ok(()) };
         match written {
-            // The converter knows best what to make of a name that is refused, or of a full store.
+            // The store has refused a name, or is full. Without a pack the converter meets that
+            // itself, and can leave out just the member concerned.
             Err(error) if !is_fatal(&error) => {
                 answer.with_role(role::MEMBER).try_for_each(|it| clear(folder, &it.path))?;
                 (answer, known) = (self.process(job, offer, context)?, Sizes::new());
@@ -113,10 +119,8 @@ impl Candidate {
             ledger.hold(blob_refs)?;
         }
         check(job.host.batch, &mut answer, folder, reserved, known)?;
-        let is_local = |content: &&Artifact| content.path == CONTENT && content.blob_ref.is_none();
-        if !self.is_builtin()
-            && offer.may_index(&answer)
-            && answer.content().filter(is_local).is_some()
+        let is_local = |content: &Artifact| content.path == CONTENT && content.blob_ref.is_none();
+        if !self.is_builtin() && offer.may_index(&answer) && answer.content().is_some_and(is_local)
         {
             index::renew(folder, CONTENT, context.role == role::UPLOAD)?;
         }
@@ -133,7 +137,7 @@ impl Candidate {
         job.host.preprocessors.read_extra(source, mime_type, context, folder).unwrap_or(Ok(answer))
     }
 
-    /// The same for the same bytes at the same place, put before the same preprocessor.
+    /// The key of a kept answer: equal for the same bytes, at the same place, and the same preprocessor.
     fn key(&self, offer: &Offer) -> Result<String> {
         let bytes = digest::of_source(offer.source, |_| Ok(()))?;
         let (name, label) = (&self.description.name, offer.label);
@@ -147,7 +151,7 @@ impl Candidate {
 }
 
 /// Finishes and checks an answer from a batch, whose folder is `home` in `parent`.
-pub fn settle(
+pub fn finish_batch_answer(
     job: &Job,
     answer: &mut Outcome,
     parent: &dyn Folder,

@@ -1,18 +1,21 @@
 //! Turns a page or a picture into pixels, with the converter and the renderer: `wit/pictures.wit`.
 
 use satchel_host::Host;
+use satchel_host::store_copy;
+use satchel_io::Limits;
 use satchel_io::{
-    Drawing, Error, Folder, ImageTarget, Options, PageSet, Result, Sink, Source, copy, property,
+    Drawing, Error, Folder, ImageTarget, Options, PageSet, Result, Sink, Source, property, setting,
 };
 
-/// Files that lie in the folder only while a page is drawn.
+/// The one page that the renderer gets. It lies in the folder only while it is drawn.
 const CUT_PAGE: &str = ".page.pdf";
+/// The picture, until its type is known and so its name.
 const UNNAMED: &str = ".picture";
 /// Twice what any model looks at.
 const MAX_EDGE: u32 = 8192;
 
 /// One page of one file, and what it is to become.
-pub struct Sitting<'a> {
+pub struct DrawRequest<'a> {
     pub host: Host<'a>,
     pub source: &'a dyn Source,
     pub mime_type: &'a str,
@@ -21,7 +24,7 @@ pub struct Sitting<'a> {
     pub target: ImageTarget,
 }
 
-impl Sitting<'_> {
+impl DrawRequest<'_> {
     /// Writes a PNG or a JPEG. The caller finishes the sink.
     pub fn draw(&self, scratch: &dyn Folder, sink: &mut dyn Sink) -> Result<Drawing> {
         let Self { host: Host { prepare, .. }, source, mime_type, target, .. } = *self;
@@ -41,19 +44,18 @@ impl Sitting<'_> {
         }
     }
 
-    /// Returns the path too, which is `stem` with the ending of the type that was chosen.
+    /// Writes the picture as `stem` with the ending of its type, and returns that path too.
     pub fn draw_into(&self, folder: &dyn Folder, stem: &str) -> Result<(String, Drawing)> {
         let mut sink = folder.create(UNNAMED)?;
         let drawing = self.draw(folder, &mut *sink)?;
         sink.finish()?;
         let path =
             format!("{stem}.{}", media::extension(&drawing.image.mime_type).unwrap_or_default());
-        let name = || {
-            let (unnamed, mut named) = (folder.open(UNNAMED)?, folder.create(&path)?);
-            copy(&*unnamed, 0..unnamed.size(), |bytes| named.write(bytes))?;
-            named.finish()
-        };
-        name().and(folder.remove(UNNAMED)).map(|()| (path, drawing))
+        let copied =
+            folder.open(UNNAMED).and_then(|file| store_copy(&*file, folder.create(&path)?));
+        let removed = folder.remove(UNNAMED);
+        copied.and(removed)?;
+        Ok((path, drawing))
     }
 
     fn draw_pdf(&self, scratch: &dyn Folder, sink: &mut dyn Sink) -> Result<Drawing> {
@@ -96,10 +98,17 @@ pub fn choose_pages(
     chosen.require_all_of(count)?;
     let max = options.limits.convert.max_pages;
     let pages: Vec<_> = chosen.within(count).take(max.saturating_add(1) as usize).collect();
-    if pages.len() as u64 > max {
+    check_page_count(pages.len(), &options.limits)?;
+    Ok(pages)
+}
+
+/// Refuses more pages than `maxPages` allows.
+pub fn check_page_count(count: usize, limits: &Limits) -> Result<()> {
+    let max = limits.convert.max_pages;
+    if count as u64 > max {
         return Err(Error::limit_exceeded(format!("That is more than {max} pages (maxPages).")));
     }
-    Ok(pages)
+    Ok(())
 }
 
 /// Writes `page-N.png` or `page-N.jpg`, and returns that name.
@@ -112,7 +121,7 @@ pub fn draw_page(
 ) -> Result<(String, Drawing)> {
     let (mime_type, options, target) = read_request(host, source, options)?;
     let options = Options { pages: Some(page.to_string().parse()?), ..options };
-    Sitting { host, source, mime_type: &mime_type, options, target }
+    DrawRequest { host, source, mime_type: &mime_type, options, target }
         .draw_into(folder, &format!("page-{page}"))
 }
 
@@ -122,14 +131,14 @@ fn read_request(
     given: &[(String, String)],
 ) -> Result<(String, Options, ImageTarget)> {
     let given = [&host.control.settings(), given].concat();
-    let filename = property::<String>(&given, "filename")?.unwrap_or_default();
+    let filename = property::<String>(&given, setting::FILENAME)?.unwrap_or_default();
     let mime_type = media::sniff(source, &filename, None)?;
     if !media::can_be_drawn(&mime_type) {
         let message = format!("Only a PDF or a picture can be drawn, and this is {mime_type}.");
         return Err(Error::unsupported(message));
     }
     let options = Options::from_properties(&given)?;
-    let target = match property(&given, "edge")? {
+    let target = match property(&given, setting::EDGE)? {
         None => ImageTarget::for_models(&options.limits),
         Some(max_edge @ 1..=MAX_EDGE) => ImageTarget { max_edge, max_bytes: u64::MAX },
         Some(_) => {

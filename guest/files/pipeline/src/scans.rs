@@ -4,9 +4,9 @@ use crate::CONVERTED;
 use crate::check::remark;
 use crate::join::{Child, Verdict};
 use crate::offer::Offer;
-use crate::pictures::Sitting;
+use crate::pictures::DrawRequest;
 use satchel_host::Host;
-use satchel_io::{Artifact, ImageTarget, Options, Outcome, PageSet, Result, flag, role};
+use satchel_io::{Artifact, ImageTarget, Options, Outcome, PageSet, Result, flag, role, warning};
 use std::collections::BTreeMap;
 
 /// Whether a scan is a picture of a document, which a describer takes if no text is found in it.
@@ -18,7 +18,7 @@ pub fn is_embedded(artifact: &Artifact) -> bool {
 pub fn draw(host: Host, scan: &Artifact, parent: &Offer) -> Result<Artifact> {
     let (folder, source) = (parent.folder, parent.folder.open(&scan.path)?);
     let options = Options { limits: parent.context.options.limits.clone(), ..Options::default() };
-    let sitting = Sitting {
+    let request = DrawRequest {
         host,
         source: &*source,
         mime_type: &scan.mime_type,
@@ -26,7 +26,7 @@ pub fn draw(host: Host, scan: &Artifact, parent: &Offer) -> Result<Artifact> {
         target: ImageTarget::SCAN,
     };
     let stem = scan.path.strip_suffix(".pdf").unwrap_or(&scan.path);
-    let (path, drawing) = sitting.draw_into(folder, stem)?;
+    let (path, drawing) = request.draw_into(folder, stem)?;
     let size = folder.open(&path)?.size();
     Ok(Artifact { path, mime_type: drawing.image.mime_type, size, ..scan.clone() })
 }
@@ -53,7 +53,10 @@ pub fn flag_unread(outcome: &mut Outcome, children: &BTreeMap<usize, Child>) {
     }
     if !unread.is_empty() && (any_read || !is_image) {
         outcome.raise(flag::NEEDS_OCR);
-        outcome.warn("needs-ocr", remark(&unread_message(&unread.into_iter().flatten().collect())));
+        outcome.warn(
+            warning::NEEDS_OCR,
+            remark(&unread_message(&unread.into_iter().flatten().collect())),
+        );
     }
 }
 

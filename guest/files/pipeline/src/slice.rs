@@ -1,17 +1,11 @@
-//! Where a walk stands when it hands over to the next wake, and when it does so.
+//! Slices and checkpoints. An upload is converted a slice at a time, each in a call of its own,
+//! because a host may bound the time of one call. A checkpoint says where the next slice goes on.
 
-use crate::allowance::{Used, WORK_PER_MILLISECOND};
+use crate::allowance::Used;
 use crate::join::Child;
 use satchel_io::Outcome;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-/// What the calls to the stores cost for each artifact, which no budget counts. Some hosts also
-/// allow only so many calls in one wake.
-pub const ARTIFACT_MS: u64 = 20;
-/// The least that a host's preprocessor is taken to cost: a Worker's clock stands still while it
-/// computes.
-const FOREIGN_MS: u64 = 250;
 
 /// What one call of the pipeline came to.
 pub enum Slice {
@@ -40,7 +34,7 @@ pub struct Tally {
 /// A file that is converted, while its artifacts are visited.
 pub struct Frame {
     pub label: String,
-    /// How many of the outcome's artifacts are the file's own. What came of them follows.
+    /// How many of the outcome's artifacts the preprocessor listed. What was made of those follows them.
     pub own: usize,
     pub outcome: Outcome,
     /// By index in the outcome's artifacts.
@@ -56,10 +50,4 @@ impl Frame {
             children: BTreeMap::new(),
         }
     }
-}
-
-/// What asking a preprocessor counts as, in milliseconds.
-pub fn cost_ms(is_builtin: bool, work: u64, elapsed_ms: u64) -> u64 {
-    let own = if is_builtin { ARTIFACT_MS } else { elapsed_ms.max(FOREIGN_MS) };
-    own.saturating_add(work / WORK_PER_MILLISECOND)
 }

@@ -17,7 +17,7 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     };
     let wanted = destination(input, &name)?;
     let (folder, name) = wanted.rsplit_once('/').unwrap_or(("", &wanted));
-    let (path, ()) = Inbox::open(session, folder)?.land(name, |path, sink| {
+    let (path, ()) = Inbox::open(session, folder)?.add(name, |path, sink| {
         session.uploads.charge(size)?;
         session.uploads.note_placed(
             bytes,

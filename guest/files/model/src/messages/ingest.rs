@@ -28,9 +28,8 @@ pub fn ingest(
         let [message_id, parts] = message.pick(["id", "parts"]);
         let message_id = message_id.text().filter(|id| !id.is_empty());
         let message_id = message_id.as_deref().unwrap_or("ui-message");
-        for part in
-            parts.elements().filter(|part| part.get("type").text().as_deref() == Some("file"))
-        {
+        let is_file = |part: &Node| part.get("type").text().as_deref() == Some("file");
+        for part in parts.elements().filter(is_file) {
             count += 1;
             check_count(count, session.limits().messages.max_references)?;
             let id = ingest_part(session, part, message_id, &mut splicer)?;
@@ -60,7 +59,8 @@ fn ingest_part(
     let file = FileInfo { filename: safe_name(&filename), mime_type, ..FileInfo::default() };
     match session.uploads.atomically(|| add(session, payload, &file, message_id)) {
         Ok(upload) => refer(&upload, url, name, splicer).map(|()| Some(upload.upload_id)),
-        // In a closed or a full session the file is not at fault, and a line would lose it for good.
+        // With a failing store, or a closed or full session, the file is not at fault. A note in
+        // its place would lose it for good, so the call fails.
         Err(error) if error.status >= 500 => Err(error),
         Err(error) if matches!(error.code, Code::Conflict | Code::LimitExceeded) => Err(error),
         Err(error) => {
@@ -72,7 +72,8 @@ fn ingest_part(
     }
 }
 
-/// Also sets the part's name to the stored one, from which a client makes the download's path.
+/// Puts the upload's URL into the part. It also sets the part's name to the stored one, from which a
+/// client makes the download's path.
 fn refer(upload: &Upload, url: Node, name: Node, splicer: &mut Splicer) -> Result<()> {
     let stored_name = quote(&upload.original_name);
     let mut edits = [
@@ -86,7 +87,8 @@ fn refer(upload: &Upload, url: Node, name: Node, splicer: &mut Splicer) -> Resul
     edits.into_iter().try_for_each(|(span, json)| splicer.replace(span)?.json(&json))
 }
 
-/// A client sends its whole history with every turn, so name, content and pages are the key.
+/// Stores the file, unless an earlier call has. A client sends its whole history with every turn, so
+/// an upload is known again by its name, its content and the chosen pages.
 fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -> Result<Upload> {
     let digest::Fingerprint { sha256, size } = fingerprint(session, payload)?;
     let pages = session.settings.conversion.pages.as_ref().map(|pages| format!("/{pages}"));
@@ -105,7 +107,7 @@ fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -
     memo.note(&upload.upload_id).map(|()| upload)
 }
 
-/// A reference to nothing stays as it is, and becomes a line at inference.
+/// None for a reference to no upload. That stays as it is, and `for_model` puts a note in its place.
 fn mark_used(session: &Session, id: String, message_id: &str) -> Result<Option<String>> {
     let marked = session.upload(&id).and_then(|upload| match upload.used_in_message_id {
         Some(_) => Ok(()),

@@ -1,12 +1,12 @@
 //! Writes each item where its provider allows it: in place, or after the tool results.
 
 use super::{Item, names, thinking::Trace};
-use crate::history::{History, Slot, Thought};
-use crate::pack::{Delivery, Shown, notes};
+use crate::history::{History, Slot, ThinkingBlock};
+use crate::pack::Delivery;
 use satchel_io::Result;
 use satchel_json::{Envelope, Kind, Node, Output, Splicer};
 use satchel_library::Facts;
-use satchel_providers::{FilePart, Format, Provider};
+use satchel_providers::{Format, Provider};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What is written at one offset of the history.
@@ -17,16 +17,19 @@ enum Edit<'a> {
     Moved(Vec<usize>),
     /// Text at the end of a message's parts.
     Notes(Vec<String>),
-    Void(&'a Thought),
+    /// A thinking block that is left out.
+    DropThinking(&'a ThinkingBlock),
 }
 
 pub(super) struct Layout<'a> {
-    provider: &'a Provider,
-    format: Format,
+    pub provider: &'a Provider,
+    pub format: Format,
     history: &'a History<'a>,
     pub items: Vec<Item<'a>>,
-    names: Vec<String>,
-    citations: bool,
+    /// The name under which each item is sent.
+    pub names: Vec<String>,
+    /// Whether PDFs are sent with citations on.
+    pub citations: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -54,14 +57,16 @@ impl<'a> Layout<'a> {
         })
     }
 
-    /// `void` are the messages that go without their thinking blocks.
-    pub fn write(&self, root: Node, void: &BTreeSet<usize>, splicer: &mut Splicer) -> Result<()> {
+    /// `stale` are the messages that go without their thinking blocks.
+    pub fn write(&self, root: Node, stale: &BTreeSet<usize>, splicer: &mut Splicer) -> Result<()> {
         let mut edits = self.edits();
-        let thoughts =
-            self.history.thoughts.iter().filter(|thought| void.contains(&thought.message));
-        edits.extend(thoughts.map(|thought| (thought.place.span.start, Edit::Void(thought))));
+        let thinking_blocks =
+            self.history.thinking_blocks.iter().filter(|block| stale.contains(&block.message));
+        edits.extend(
+            thinking_blocks.map(|block| (block.place.span.start, Edit::DropThinking(block))),
+        );
         let adds_message = edits.values().any(|edit| matches!(edit, Edit::Moved(_)));
-        let becomes_array = root.kind == Kind::Object && adds_message && !self.appends();
+        let becomes_array = root.kind == Kind::Object && adds_message && !self.appends_to_results();
         if becomes_array {
             splicer.insert(root.start)?.json("[")?;
         }
@@ -74,12 +79,12 @@ impl<'a> Layout<'a> {
                     notes.iter().try_for_each(|note| self.write_after(note, output))?;
                 }
                 // A message must not be empty.
-                Edit::Void(thought) if thought.leads_bare_message => {
+                Edit::DropThinking(block) if block.leads_bare_message => {
                     splicer
-                        .replace(thought.place.span.clone())?
+                        .replace(block.place.span.clone())?
                         .json(&self.format.text_part("[No answer.]"))?;
                 }
-                Edit::Void(thought) => splicer.remove(&thought.place)?,
+                Edit::DropThinking(block) => splicer.remove(&block.place)?,
             }
         }
         if becomes_array {
@@ -110,6 +115,7 @@ impl<'a> Layout<'a> {
         edits
     }
 
+    /// A text that an item needs, and that its tool result cannot hold.
     fn note_beside_result(&self, item: &Item, has_text: bool) -> Option<String> {
         match (item.site.slot, &item.packed.delivery) {
             (Slot::ToolFiles, _) => self.note(item),
@@ -124,6 +130,7 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// Whether an item stands in a tool result that cannot carry it, and so must follow the results.
     fn moves(&self, item: &Item) -> bool {
         let (is_file, suits_result) = match &item.packed.delivery {
             Delivery::File { facts, .. } => {
@@ -141,14 +148,16 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Whether tool results lie in a user message, which no other may follow.
-    fn appends(&self) -> bool {
+    /// Whether tool results lie in a user message. No other may follow that, so an item that moves is
+    /// appended to it. In the other formats it gets a user message of its own.
+    fn appends_to_results(&self) -> bool {
         matches!(self.format, Format::Anthropic | Format::Bedrock)
     }
 
+    /// The offset to which an item moves.
     fn destination(&self, item: &Item) -> u64 {
         let (own, later) = self.history.messages[item.site.message..].split_at(1);
-        if self.appends() {
+        if self.appends_to_results() {
             return own[0].parts_end;
         }
         later.iter().take_while(|message| message.is_tool_result).last().unwrap_or(&own[0]).end
@@ -168,8 +177,11 @@ impl<'a> Layout<'a> {
     }
 
     fn write_moved(&self, indices: &[usize], output: &mut Output) -> Result<()> {
-        let envelope =
-            if self.appends() { Envelope::around("") } else { self.format.user_message() };
+        let envelope = if self.appends_to_results() {
+            Envelope::around("")
+        } else {
+            self.format.user_message()
+        };
         output.json(&format!(",{}", envelope.head))?;
         for (position, &index) in indices.iter().enumerate() {
             let label = format!("[\"{}\", from a tool result above:]", self.items[index].name);
@@ -178,105 +190,5 @@ impl<'a> Layout<'a> {
             self.write_item(index, Slot::User, output)?;
         }
         output.json(&envelope.tail)
-    }
-
-    fn write_item(&self, index: usize, slot: Slot, output: &mut Output) -> Result<()> {
-        let item = &self.items[index];
-        let reference = &item.site.reference;
-        let uri = item.subject.as_ref().map_or_else(|| item.url(), |subject| subject.address.url());
-        let part = FilePart {
-            mime_type: "",
-            name: &self.names[index],
-            uri: &uri,
-            detail: reference.detail.as_deref(),
-            in_tool_result: slot == Slot::Tool,
-            tagged: reference.tagged,
-            citations: self.citations,
-        };
-        let file = |mime_type| {
-            let is_cited =
-                self.citations && self.format == Format::AiSdk && mime_type == media::PDF;
-            self.format
-                .file(&FilePart { mime_type, ..part })
-                .with_members(&reference.kept_members(is_cited))
-        };
-        // What signs the model's own picture does not sign a text in its place.
-        let text = match slot {
-            Slot::Assistant => self.format.text(true),
-            _ => self.format.text(false).with_members(&reference.kept_members(false)),
-        };
-        let note = self.note(item);
-        match &item.packed.delivery {
-            Delivery::File { source, facts, .. } => {
-                output.within(&file(facts.mime_type()), |output| output.base64(&**source))?;
-            }
-            Delivery::Text { excerpt, .. } if excerpt.is_cited => {
-                output.within(&file(media::TEXT), |output| {
-                    output.base64_of(|write| excerpt.stream(&mut |text| write(text.as_bytes())))
-                })?
-            }
-            Delivery::Text { excerpt, .. } => {
-                output.within(&text, |output| excerpt.stream(&mut |text| output.escaped(text)))?;
-            }
-            Delivery::Link => output.json(&self.format.link(&part))?,
-            Delivery::Pictures => {}
-            Delivery::Omitted { .. } | Delivery::Unavailable(_) => {
-                return output.json(&text.holding_text(&note.unwrap_or_default()));
-            }
-        }
-        let pictures = &item.packed.showing.pictures;
-        let is_alone = matches!(item.packed.delivery, Delivery::Pictures);
-        for (index, Shown { source, mime_type, caption, .. }) in pictures.iter().enumerate() {
-            output.json(if is_alone && index == 0 { "" } else { "," })?;
-            let name = format!(
-                "picture-{}.{}",
-                index + 1,
-                media::extension(mime_type).unwrap_or_default()
-            );
-            // A mark for the cache may stand only once.
-            let is_marked = is_alone && index + 1 == pictures.len();
-            let members = if is_marked { reference.kept_members(false) } else { String::new() };
-            let envelope = self.format.file(&FilePart { mime_type, name: &name, ..part });
-            output.within(&envelope.with_members(&members), |output| output.base64(&**source))?;
-            caption
-                .iter()
-                .filter(|_| slot != Slot::ToolFiles)
-                .try_for_each(|it| self.write_after(it, output))?;
-        }
-        note.filter(|_| slot != Slot::ToolFiles)
-            .map_or(Ok(()), |note| self.write_after(&note, output))
-    }
-
-    fn write_after(&self, note: &str, output: &mut Output) -> Result<()> {
-        output.json(&format!(",{}", self.format.text_part(note)))
-    }
-
-    /// The text part that follows an item, or that stands for it.
-    fn note(&self, Item { site, name, subject, packed }: &Item) -> Option<String> {
-        match (&packed.delivery, subject) {
-            (Delivery::File { label, .. }, _) => label.clone(),
-            (Delivery::Text { excerpt, .. }, _) => {
-                let trail = excerpt.is_cited.then(|| excerpt.trail.trim().into());
-                trail
-                    .into_iter()
-                    .chain(packed.showing.note.clone())
-                    .reduce(|all, next| all + "\n\n" + &next)
-            }
-            (Delivery::Pictures, _) => packed.showing.note.clone(),
-            (Delivery::Link, _) => None,
-            (Delivery::Omitted { reason, details, .. }, Some(subject)) => {
-                Some(notes::omitted(subject, reason, self.provider) + details)
-            }
-            (Delivery::Omitted { reason, .. }, None) => Some(notes::omitted_link(name, reason)),
-            (Delivery::Unavailable(error), Some(subject)) => {
-                Some(notes::unavailable(subject.is_image(), name, Some(&subject.address), error))
-            }
-            (Delivery::Unavailable(error), None) => Some(notes::unavailable(
-                site.reference.is_image,
-                name,
-                site.reference.address(),
-                error,
-            )),
-        }
     }
 }

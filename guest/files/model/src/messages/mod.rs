@@ -3,6 +3,7 @@
 mod ingest;
 mod layout;
 mod names;
+mod part;
 mod thinking;
 
 pub use ingest::ingest;
@@ -50,12 +51,12 @@ pub fn for_model(
     let history = History::read(document.root(), session.limits())?;
     let find = || {
         let layout = Layout::new(&session.settings.provider, &history, pack(session, &history)?);
-        let void = thinking::void_messages(session, &history, layout.traces())?;
-        Ok((layout, void))
+        let stale = thinking::stale_messages(session, &history, layout.traces())?;
+        Ok((layout, stale))
     };
-    let send = |(layout, void): (Layout, _)| {
+    let send = |(layout, stale): (Layout, _)| {
         let mut splicer = Splicer::new(&document, output);
-        layout.write(document.root(), &void, &mut splicer)?;
+        layout.write(document.root(), &stale, &mut splicer)?;
         splicer.finish()?;
         Ok(layout.items.iter().map(Item::report).collect())
     };
@@ -72,9 +73,8 @@ pub fn user_message(
     let settings = Settings::new(settings, options)?;
     settings.require_provider()?;
     for reference in references {
-        if Document::parse(&MemorySource::new(&**reference), "reference")?.root().kind
-            != Kind::Object
-        {
+        let json = MemorySource::new(&**reference);
+        if Document::parse(&json, "reference")?.root().kind != Kind::Object {
             return Err(Error::invalid_argument("A reference must be a JSON object."));
         }
     }
@@ -87,14 +87,18 @@ pub fn user_message(
     Ok(format.user_message().holding(&parts.join(",")))
 }
 
+/// Finds the file behind each reference, and decides in which form it is sent.
 fn pack<'a>(session: &Session, history: &'a History) -> Result<Vec<Item<'a>>> {
     let subjects = history.sites.iter().map(|site| unless_fault(site.reference.subject(session)));
     let subjects = subjects.collect::<Result<Vec<_>>>()?;
     let mut plan = Plan::new(session, Reader::Model);
-    let (mut sites, mut start) = (history.sites.iter().zip(&subjects).peekable(), 0);
+    let mut sites = history.sites.iter().zip(&subjects).peekable();
+    let mut previous_end = 0;
     for (index, message) in history.messages.iter().enumerate() {
+        let size = message.end - previous_end;
+        previous_end = message.end;
         let mut spent = Cost {
-            sent_bytes: message.end - std::mem::replace(&mut start, message.end),
+            sent_bytes: size,
             images: message.other_images.into(),
             documents: message.other_documents.into(),
             ..Cost::default()

@@ -25,15 +25,10 @@ pub(super) fn assign(
         counts.insert(name.to_ascii_lowercase(), 1);
         name
     };
+    let is_document = |item: &Item| is_pdf(item) || item.packed.is_cited_text();
     items
         .iter()
-        .map(|item| {
-            if is_pdf(item) || item.packed.is_cited_text() {
-                claim(item)
-            } else {
-                item.name.clone()
-            }
-        })
+        .map(|item| if is_document(item) { claim(item) } else { item.name.clone() })
         .collect()
 }
 

@@ -4,6 +4,7 @@ use satchel_blocks::{Outline, opening};
 use satchel_io::Result;
 use satchel_library::{Session, Subject, Text, caveat_line, unless_fault};
 
+/// A card is small, since the cards of all files that do not fit share a twentieth of the room.
 const OPENING_BYTES: usize = 600;
 const MAX_HEADINGS: usize = 12;
 
@@ -12,14 +13,11 @@ pub(super) fn details(session: &Session, subject: &Subject) -> Result<String> {
     if let Some(details) = super::tables::details(session, subject)? {
         return Ok(details);
     }
-    let memo = subject.memo(session, "card");
-    if let Some(details) = memo.recall()? {
-        return Ok(details);
-    }
-    let described = unless_fault(subject.indexed_text(session).and_then(|text| describe(&text)))?;
-    let details =
-        described.unwrap_or_else(|_| caveat_line(&super::notes::caveats_about_file(subject)));
-    memo.note(&details).map(|()| details)
+    subject.memo(session, "card").recall_or(|| {
+        let described = subject.indexed_text(session).and_then(|text| describe(&text));
+        let only_caveats = |_| caveat_line(&super::notes::caveats_about_file(subject));
+        Ok(unless_fault(described)?.unwrap_or_else(only_caveats))
+    })
 }
 
 fn describe(text: &Text) -> Result<String> {

@@ -1,9 +1,9 @@
 //! A file's text as it goes into a request. It is measured first and streamed later.
 
+use super::cost::escaped_len;
 use super::{Cost, Reader, notes};
 use satchel_host::digest;
 use satchel_io::Result;
-use satchel_json::quote;
 use satchel_library::{Session, Subject, Text};
 use satchel_markdown::Syntax;
 use satchel_providers::TokenCounter;
@@ -12,10 +12,14 @@ use sha2::{Digest, Sha256};
 /// An endpoint gets these as they are, and so does a model that is to cite them.
 const PLAIN_TYPES: [&str; 4] = [media::TEXT, media::MARKDOWN, media::CSV, media::JSON];
 
+/// The most that one UTF-16 unit takes in UTF-8.
+const MAX_BYTES_PER_UNIT: u64 = 3;
+
 pub struct Excerpt {
     body: Body,
+    /// The line before the body, which names the file.
     lead: String,
-    /// Each of its paragraphs comes after a blank line.
+    /// The notes after the body, each after a blank line.
     pub trail: String,
     /// Whether the body goes as a document of its own, and the trail after that.
     pub is_cited: bool,
@@ -38,16 +42,16 @@ impl Excerpt {
             Reader::Model => (u64::MAX, limits.max_text_bytes),
             Reader::Endpoint => (limits.max_run_text_characters, u64::MAX),
         };
-        let plain = match reader == Reader::Endpoint || is_cited {
-            true => plain_text(session, subject, max_bytes.min(max_units.saturating_mul(3)))?,
-            false => None,
-        };
-        let body =
-            Body { text: plain.map_or_else(|| subject.text(session), Ok)?, max_units, max_bytes };
-        let mut gauge = Gauge::default();
-        let cut = body.stream(&mut |text| gauge.add(text))?;
+        let most_bytes_sent = max_bytes.min(max_units.saturating_mul(MAX_BYTES_PER_UNIT));
+        let prefers_plain = reader == Reader::Endpoint || is_cited;
+        let plain =
+            if prefers_plain { plain_text(session, subject, most_bytes_sent)? } else { None };
+        let text = plain.map_or_else(|| subject.text(session), Ok)?;
+        let body = Body { text, max_units, max_bytes };
+        let mut measured = Measurement::default();
+        let cut = body.stream(&mut |text| measured.add(text))?;
         // An empty document is refused.
-        let is_cited = is_cited && gauge.bytes > 0;
+        let is_cited = is_cited && measured.bytes > 0;
         let reason = reason.map(|reason| format!(" (as text: {reason})")).unwrap_or_default();
         let lead = format!("Attached file \"{}\"{reason}:\n\n", subject.name);
         let is_cut = cut.is_some();
@@ -63,8 +67,8 @@ impl Excerpt {
             notes.extend(subject.links_to_members.then(members));
         }
         let trail: String = notes.iter().map(|note| format!("\n\n{note}")).collect();
-        gauge.add(&lead).and(gauge.add(&trail))?;
-        let (cost, sha256) = (gauge.cost(is_cited), digest::hex(&gauge.hasher.finalize()));
+        measured.add(&lead).and(measured.add(&trail))?;
+        let (cost, sha256) = (measured.cost(is_cited), digest::hex(&measured.hasher.finalize()));
         Ok(Self { body, lead, trail, is_cited, is_cut, cost, sha256 })
     }
 
@@ -79,8 +83,9 @@ impl Excerpt {
     }
 }
 
+/// Measures and hashes a text that streams by.
 #[derive(Default)]
-struct Gauge {
+struct Measurement {
     bytes: u64,
     /// As a JSON string.
     escaped_bytes: u64,
@@ -88,10 +93,10 @@ struct Gauge {
     hasher: Sha256,
 }
 
-impl Gauge {
+impl Measurement {
     fn add(&mut self, text: &str) -> Result<()> {
         self.bytes += text.len() as u64;
-        self.escaped_bytes += quote(text).len() as u64 - 2;
+        self.escaped_bytes += escaped_len(text);
         self.tokens.feed(text);
         self.hasher.update(text);
         Ok(())
@@ -156,10 +161,11 @@ fn plain_text(session: &Session, subject: &Subject, max_bytes: u64) -> Result<Op
         return Ok(None);
     }
     let text = Text::whole(subject.original(session)?, Syntax::Plain);
-    let verdict = text.find_in_lines(|piece| {
-        let is_past_end = piece.offset >= max_bytes;
-        Ok((is_past_end || piece.text.contains([char::REPLACEMENT_CHARACTER, '\0']))
-            .then_some(is_past_end))
+    let is_utf8 = text.find_in_lines(|piece| {
+        if piece.offset >= max_bytes {
+            return Ok(Some(true));
+        }
+        Ok(piece.text.contains([char::REPLACEMENT_CHARACTER, '\0']).then_some(false))
     })?;
-    Ok(verdict.unwrap_or(true).then_some(text))
+    Ok(is_utf8.unwrap_or(true).then_some(text))
 }

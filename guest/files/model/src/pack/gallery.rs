@@ -1,6 +1,6 @@
 //! The pictures of one file that go into a request: pages, tiles, or those of a document.
 
-use super::room::Cost;
+use super::Cost;
 use super::{notes, reason};
 use satchel_io::{Error, Result, Source};
 use satchel_library::{Facts, Rendition, Session, Subject, clause, unless_fault};
@@ -8,10 +8,10 @@ use satchel_library::{Facts, Rendition, Session, Subject, clause, unless_fault};
 /// More than the JSON around a picture and its caption.
 const PART_BYTES: u64 = 512;
 /// A page costs no less with any provider, so with less room none is drawn.
-const FEWEST_TOKENS: u64 = 258;
+const MIN_PAGE_TOKENS: u64 = 258;
 
 /// A picture that is sent.
-pub struct Shown {
+pub struct SentPicture {
     pub source: Box<dyn Source>,
     pub mime_type: String,
     pub sha256: String,
@@ -21,16 +21,22 @@ pub struct Shown {
 
 /// What is sent of a gallery.
 #[derive(Default)]
-pub struct Showing {
-    pub pictures: Vec<Shown>,
+pub struct SentPictures {
+    pub pictures: Vec<SentPicture>,
     /// Says what they are, and what is missing.
     pub note: Option<String>,
 }
 
+/// A picture that is drawn, and not yet opened.
+struct Drawn<'a> {
+    rendition: Rendition<'a>,
+    caption: String,
+    cost: Cost,
+}
+
 pub(super) struct Gallery<'a> {
     subject: &'a Subject,
-    /// With their captions and costs.
-    pictures: Vec<(Rendition<'a>, String, Cost)>,
+    pictures: Vec<Drawn<'a>>,
     /// The captions of those that could not be drawn, and why.
     failures: Vec<(String, Error)>,
     /// Of all that the file has.
@@ -41,7 +47,7 @@ impl<'a> Gallery<'a> {
     /// Draws the file's pictures while they fit into `room`.
     pub fn new(session: &'a Session, subject: &'a Subject, room: Cost) -> Result<Self> {
         let mut gallery = Self { subject, pictures: Vec::new(), failures: Vec::new(), count: 0 };
-        if room.images == 0 || room.tokens < FEWEST_TOKENS || !subject.may_have_pictures() {
+        if room.images == 0 || room.tokens < MIN_PAGE_TOKENS || !subject.may_have_pictures() {
             return Ok(gallery);
         }
         let all = unless_fault(subject.pictures(session))?.unwrap_or_default();
@@ -54,13 +60,9 @@ impl<'a> Gallery<'a> {
                 Err(error) => gallery.failures.push((caption, error)),
                 Ok(rendition) => {
                     let &Facts::Image { width, height, .. } = rendition.facts() else { continue };
-                    let own = Cost {
-                        images: 1,
-                        tokens: pricing.image(width, height),
-                        ..Cost::of_base64(rendition.size())
-                    };
-                    let cost = own + Cost { sent_bytes: PART_BYTES, ..Cost::of_note(&caption) };
-                    gallery.pictures.push((rendition, caption, cost));
+                    let image = Cost::of_image(rendition.size(), width, height, pricing);
+                    let cost = image + Cost { sent_bytes: PART_BYTES, ..Cost::of_note(&caption) };
+                    gallery.pictures.push(Drawn { rendition, caption, cost });
                 }
             }
             if !gallery.cost().fits(room) {
@@ -86,44 +88,42 @@ impl<'a> Gallery<'a> {
 
     pub fn cost(&self) -> Cost {
         let note = Cost::of_note(&self.note().unwrap_or_default());
-        self.pictures.iter().fold(note, |sum, (.., cost)| sum + *cost)
+        self.pictures.iter().fold(note, |sum, picture| sum + picture.cost)
     }
 
-    pub fn open(self) -> Result<Showing> {
-        let show = |(rendition, caption, _): &(Rendition, String, Cost)| {
-            Ok(Shown {
+    pub fn open(self) -> Result<SentPictures> {
+        let show = |Drawn { rendition, caption, .. }: &Drawn| {
+            Ok(SentPicture {
                 source: rendition.open()?,
                 mime_type: rendition.facts().mime_type().into(),
                 sha256: rendition.sha256().into(),
                 caption: (self.pictures.len() > 1).then(|| format!("[Above: {caption}]")),
             })
         };
-        Ok(Showing {
+        Ok(SentPictures {
             pictures: self.pictures.iter().map(show).collect::<Result<_>>()?,
             note: self.note(),
         })
     }
 
     fn note(&self) -> Option<String> {
-        let (first, last) = (&self.pictures.first()?.1, &self.pictures.last()?.1);
+        let (first, last) = (&self.pictures.first()?.caption, &self.pictures.last()?.caption);
         let (shown, source) = (self.pictures.len(), notes::identity(self.subject));
         let mut note = match shown {
             1 => format!("[The picture above is of {source}: {first}."),
             _ => format!("[The {shown} pictures above are of {source}: from {first} to {last}."),
         };
-        for (rendition, caption, _) in &self.pictures {
-            note.extend(
-                rendition.flaws().iter().map(|flaw| format!(" In {caption}: {}.", clause(flaw))),
-            );
+        for Drawn { rendition, caption, .. } in &self.pictures {
+            for flaw in rendition.flaws() {
+                note += &format!(" In {caption}: {}.", clause(flaw));
+            }
         }
         for (caption, error) in &self.failures {
             note += &format!(" Not drawn is {caption}: {}.", reason(error));
         }
-        match self.count - shown - self.failures.len() {
-            0 => {}
-            rest => {
-                note += &format!(" There is no room for {rest} more: see those with view_pages.")
-            }
+        let rest = self.count - shown - self.failures.len();
+        if rest > 0 {
+            note += &format!(" There is no room for {rest} more: see those with view_pages.");
         }
         Some(note + "]")
     }

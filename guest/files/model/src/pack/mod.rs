@@ -1,6 +1,7 @@
 //! Decides what goes into one request: each file as itself, as its text and pictures, or as a card.
 
 mod card;
+mod cost;
 mod excerpt;
 mod gallery;
 pub mod notes;
@@ -9,11 +10,11 @@ mod plan;
 mod room;
 mod tables;
 
+pub use cost::Cost;
 pub use excerpt::Excerpt;
-pub use gallery::{Showing, Shown};
+pub use gallery::{SentPicture, SentPictures};
 pub use offer::{Offer, Purpose};
 pub use plan::Plan;
-pub use room::Cost;
 
 use satchel_io::{Error, Source};
 use satchel_library::{Facts, clause};
@@ -37,6 +38,8 @@ pub struct FileReport {
     pub tokens: u64,
 }
 
+/// The form in which a file is sent. A *card* stands for one that is omitted: a line that names the
+/// file and the tools that read it, and as far as there is room, its opening and its outline.
 pub enum Delivery {
     File {
         source: Box<dyn Source>,
@@ -63,10 +66,11 @@ pub enum Delivery {
     Unavailable(Error),
 }
 
+/// A file as it goes into the request.
 pub struct Packed {
     pub delivery: Delivery,
-    /// What follows the delivery.
-    pub showing: Showing,
+    /// The pictures that follow the delivery.
+    pub showing: SentPictures,
     cost: Cost,
 }
 
@@ -74,7 +78,7 @@ impl Packed {
     pub fn omitted(reason: String) -> Self {
         let delivery =
             Delivery::Omitted { reason, is_short_of_tokens: false, details: String::new() };
-        Self { delivery, showing: Showing::default(), cost: Cost::default() }
+        Self { delivery, showing: SentPictures::default(), cost: Cost::default() }
     }
 
     pub fn is_cited_text(&self) -> bool {

@@ -1,4 +1,5 @@
-//! The lines that follow a file, or stand for one that is not sent. The latter's brackets are roj's.
+//! The lines that follow a file, or stand for one that is not sent. For the latter, the part in
+//! brackets is worded as roj words it.
 
 use super::reason;
 use satchel_io::{Code, Error, flag};
@@ -14,14 +15,15 @@ pub(super) fn label(what: &str, subject: &Subject, caveats: &str) -> String {
     format!("[The {what} above is {}.{caveats}]", identity(subject))
 }
 
+/// Such as `"a.pdf" (upload "ID", 9 pages)`.
 pub(super) fn identity(subject: &Subject) -> String {
-    let (name, key) = (subject.real_name(), &subject.address.key);
+    let (name, key) = (subject.quoted_name(), &subject.address.key);
     let extent = subject.extent().map(|extent| format!(", {extent}")).unwrap_or_default();
     let within = if subject.address.file().is_some() { "in " } else { "" };
     format!("{name} ({within}upload \"{key}\"{extent})")
 }
 
-/// For a model that sees the file itself, and so its pictures.
+/// The caveats for a model that gets the file itself, and so lacks neither its pictures nor its text.
 pub(super) fn caveats_about_file(subject: &Subject) -> String {
     let caveats = subject.caveats(&[flag::EMBEDDED_IMAGES, flag::ASSET_ONLY]);
     if caveats.is_empty() {
@@ -31,11 +33,9 @@ pub(super) fn caveats_about_file(subject: &Subject) -> String {
     }
 }
 
-/// How to see a file that has been named, and is not sent as itself, if the model could.
+/// For a file that is not sent as itself: how to see its pictures, if the model can take any.
 pub(super) fn view_hint(subject: &Subject, provider: &Provider) -> Option<&'static str> {
-    let has_pictures = subject
-        .upload()
-        .is_some_and(|it| it.capabilities.iter().any(|it| it == flag::EMBEDDED_IMAGES));
+    let has_pictures = subject.upload().is_some_and(|upload| upload.has(flag::EMBEDDED_IMAGES));
     let can_be_seen =
         if subject.is_pdf() { provider.can_see() } else { has_pictures && provider.max_images > 0 };
     can_be_seen.then_some("To see figures or scans, use view_pages.")
@@ -55,7 +55,7 @@ pub fn omitted(subject: &Subject, reason: &str, provider: &Provider) -> String {
     format!(
         "[{} omitted: {label}, {size} bytes, {reason}] To {verb} {}{extent}, use {tool} (upload \"{key}\"){other_tool}.{view}",
         kind(subject.is_image()),
-        subject.real_name(),
+        subject.quoted_name(),
     )
 }
 

@@ -1,12 +1,15 @@
-//! Shares the room out, so that earlier messages stay as they were sent for as long as they can.
+//! Shares a request's room out among its files, so that earlier messages stay as they were sent for
+//! as long as they can. A provider's prompt cache holds only up to the first change.
 //!
 //! Nothing is stored for that. Each request goes through the history from its start, and decides at
 //! each message what was decided when that message was the last. A message's files come first. If
 //! the earlier ones still fit beside them, those stay. If not, they shrink to half the room in one
-//! step, the oldest first, and what has shrunk never grows again.
+//! step, the oldest first, so that the next few messages fit without another change. What has shrunk
+//! never grows again.
 
+use super::Cost;
 use super::offer::Offer;
-use super::room::{Cost, Room};
+use super::room::Room;
 use super::{Packed, Reader};
 use satchel_io::Result;
 use satchel_library::Session;
@@ -24,8 +27,9 @@ pub struct Plan<'a> {
     left: Cost,
     /// In the order in which they came.
     offers: Vec<Offer<'a>>,
-    /// The offers that take room, newest message first, and the sum of that.
+    /// The indexes of the offers that take room, newest message first.
     live: Vec<usize>,
+    /// What those take together.
     used: Cost,
 }
 
@@ -54,11 +58,13 @@ impl<'a> Plan<'a> {
             self.offers.push(offer);
         }
         let new: Vec<_> = (first..self.offers.len()).collect();
-        let (taken, old) = (self.fill(&new, self.left)?, std::mem::take(&mut self.live));
+        let taken = self.fill(&new, self.left)?;
+        let old = std::mem::take(&mut self.live);
         if !(self.used + taken).fits(self.left) {
-            let rest = self.left - taken;
-            let share = self.left.zip(taken, share_of_earlier).zip(self.cards_share(), u64::max);
-            self.used = self.fill(&old, share.zip(rest, u64::min))?;
+            let share = self.left.zip(taken, share_of_earlier);
+            let at_least_cards = share.zip(self.cards_share(), u64::max);
+            let at_most_the_rest = at_least_cards.zip(self.left - taken, u64::min);
+            self.used = self.fill(&old, at_most_the_rest)?;
         }
         self.used = self.used + taken;
         self.live =
@@ -80,7 +86,8 @@ impl<'a> Plan<'a> {
         if sum(&self.offers).fits(left) {
             return Ok(sum(&self.offers));
         }
-        let (mut cards, mut for_cards) = (Vec::new(), self.cards_share().zip(left, u64::min));
+        let mut cards = Vec::new();
+        let mut for_cards = self.cards_share().zip(left, u64::min);
         for index in indices {
             let card = self.offers[*index].card_cost()?;
             if !card.fits(for_cards) {
@@ -90,10 +97,10 @@ impl<'a> Plan<'a> {
             cards.push(card);
         }
         for (place, index) in indices.iter().enumerate() {
-            let (offer, own) =
-                (&mut self.offers[*index], cards.get(place).copied().unwrap_or_default());
-            offer.shrink_into(left + own, &self.room)?;
-            left = left + own - offer.cost();
+            let offer = &mut self.offers[*index];
+            let own_card = cards.get(place).copied().unwrap_or_default();
+            offer.shrink_into(left + own_card, &self.room)?;
+            left = left + own_card - offer.cost();
         }
         Ok(sum(&self.offers))
     }
@@ -108,7 +115,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// In one measure: what the earlier files keep of `room` when the last message takes `newest`.
+/// In one measure: what the earlier files keep of `room` when the last message takes `newest`. With
+/// that message they fill at most half of it, and leave room for more messages of that size.
 fn share_of_earlier(room: u64, newest: u64) -> u64 {
     let fitting = room.checked_div(newest).unwrap_or(u64::MAX).min(MESSAGES_BETWEEN_STEPS);
     let spare = room - fitting * newest;

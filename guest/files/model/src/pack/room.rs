@@ -1,79 +1,17 @@
-//! What a request may hold, and what each file takes of that.
+//! What a request may hold, and which limit a file that does not fit runs into.
 
 use super::Reader;
+use super::cost::{Cost, MEASURES};
 use satchel_library::Settings;
-use std::ops::{Add, Sub};
 
 /// This share of a provider's request size is left for the system prompt and the tools.
 const HEADROOM_DIVISOR: u64 = 32;
-const MEASURES: usize = 8;
 
-/// Sums and differences saturate.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
-    /// Before base64.
-    pub bytes: u64,
-    pub tokens: u64,
-    pub text_bytes: u64,
-    pub sent_bytes: u64,
-    pub documents: u64,
-    pub document_bytes: u64,
-    pub pages: u64,
-    pub images: u64,
-}
-
-impl Cost {
-    /// As far as the size tells.
-    pub(super) fn of_pdf(size: u64) -> Self {
-        Self { documents: 1, document_bytes: size, ..Self::of_base64(size) }
-    }
-
-    pub(super) fn of_base64(size: u64) -> Self {
-        Self { bytes: size, sent_bytes: size.div_ceil(3).saturating_mul(4), ..Self::default() }
-    }
-
-    pub(super) fn fits(self, room: Self) -> bool {
-        self.measures().into_iter().zip(room.measures()).all(|(need, have)| need <= have)
-    }
-
-    /// Combines each measure with that of `other`.
-    pub(super) fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        let (own, other) = (self.measures(), other.measures());
-        let [bytes, tokens, text_bytes, sent_bytes, documents, document_bytes, pages, images] =
-            std::array::from_fn(|index| combine(own[index], other[index]));
-        Self { bytes, tokens, text_bytes, sent_bytes, documents, document_bytes, pages, images }
-    }
-
-    fn measures(self) -> [u64; MEASURES] {
-        let Self {
-            bytes,
-            tokens,
-            text_bytes,
-            sent_bytes,
-            documents,
-            document_bytes,
-            pages,
-            images,
-        } = self;
-        [bytes, tokens, text_bytes, sent_bytes, documents, document_bytes, pages, images]
-    }
-}
-
-impl Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        self.zip(other, u64::saturating_add)
-    }
-}
-
-impl Sub for Cost {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        self.zip(other, u64::saturating_sub)
-    }
-}
+/// What a reason calls each of [`Cost::measures`].
+const UNITS: [&str; MEASURES] =
+    ["bytes", "tokens", "bytes of text", "bytes", "PDFs", "bytes of PDF", "PDF pages", "images"];
+/// So many of them, from the first, are Satchel's own budgets. The others are the provider's limits.
+const OWN_BUDGETS: usize = 3;
 
 /// Why a file does not fit.
 pub(super) struct Shortage {
@@ -106,6 +44,7 @@ impl Room {
         Self { provider: provider.label, max_document_bytes: provider.max_document_bytes, limits }
     }
 
+    /// All the room that an empty request has.
     pub fn whole(&self) -> Cost {
         let Cost { sent_bytes, .. } = self.limits;
         Cost { sent_bytes: sent_bytes - sent_bytes / HEADROOM_DIVISOR, ..self.limits }
@@ -113,30 +52,17 @@ impl Room {
 
     /// None if `cost` fits into `left`.
     pub fn shortage(&self, cost: Cost, left: Cost) -> Option<Shortage> {
-        const UNITS: [&str; MEASURES] = [
-            "bytes",
-            "tokens",
-            "bytes of text",
-            "bytes",
-            "PDFs",
-            "bytes of PDF",
-            "PDF pages",
-            "images",
-        ];
         let provider = self.provider;
         if cost.document_bytes > self.max_document_bytes {
             let reason =
                 format!("over {provider}'s limit of {} bytes for one PDF", self.max_document_bytes);
             return Some(Shortage { reason, is_of_tokens: false });
         }
-        let short = cost
-            .measures()
-            .into_iter()
-            .zip(left.measures())
-            .position(|(need, have)| need > have)?;
+        let mut measures = cost.measures().into_iter().zip(left.measures());
+        let short = measures.position(|(need, have)| need > have)?;
         let (limit, unit) = (self.limits.measures()[short], UNITS[short]);
         let reason = match short {
-            0..3 => format!("over the request budget of {limit} {unit}"),
+            0..OWN_BUDGETS => format!("over the request budget of {limit} {unit}"),
             _ => format!("over {provider}'s limit of {limit} {unit} a request"),
         };
         Some(Shortage { reason, is_of_tokens: unit == "tokens" })

@@ -5,6 +5,7 @@ use satchel_library::{Cells, Session, Subject, caveat_line, unless_fault};
 use satchel_markdown::pipe_row;
 use satchel_tables::{Rows, Table};
 
+// A card only has to show enough to write a query from.
 const MAX_TABLES: usize = 12;
 const MAX_COLUMNS: usize = 40;
 const FIRST_ROWS: usize = 5;
@@ -15,13 +16,10 @@ pub(super) fn details(session: &Session, subject: &Subject) -> Result<Option<Str
     if !subject.has_cells() || subject.mime_type == media::JSON || !session.settings.can_query() {
         return Ok(None);
     }
-    let memo = subject.memo(session, "table card");
-    if let Some(details) = memo.recall()? {
-        return Ok(details);
-    }
-    let described = subject.cells(session).and_then(|cells| describe(subject, &cells));
-    let details = unless_fault(described)?.ok().flatten();
-    memo.note(&details).map(|()| details)
+    subject.memo(session, "table card").recall_or(|| {
+        let described = subject.cells(session).and_then(|cells| describe(subject, &cells));
+        Ok(unless_fault(described)?.ok().flatten())
+    })
 }
 
 fn describe(subject: &Subject, cells: &Cells) -> Result<Option<String>> {
@@ -30,6 +28,7 @@ fn describe(subject: &Subject, cells: &Cells) -> Result<Option<String>> {
         "{}\n\nTo add up, filter or join its rows, use query_upload (upload \"{key}\"). Its tables:",
         caveat_line(&cells.caveats())
     );
+    // The largest tables, in the file's order.
     let mut shown: Vec<_> = tables.iter().enumerate().collect();
     shown.sort_by_key(|(_, table)| std::cmp::Reverse(table.rows));
     shown.truncate(MAX_TABLES);
@@ -49,7 +48,9 @@ fn first_rows(cells: &Cells, table: &Table) -> Result<String> {
     let columns = &table.columns[..table.columns.len().min(MAX_COLUMNS)];
     let mut text =
         pipe_row(columns.iter().map(|it| &it.name)) + &pipe_row(columns.iter().map(|_| "---"));
-    let (file, mut rows, mut count) = (cells.open()?, Rows::new(table.bytes.clone()), 0);
+    let file = cells.open()?;
+    let mut rows = Rows::new(table.bytes.clone());
+    let mut count = 0;
     while count < FIRST_ROWS
         && let Some(row) = rows.next(&*file)?
     {

@@ -8,7 +8,7 @@ use satchel_json::{Document, Kind, Node, Output, Splicer};
 use satchel_library::{Session, Subject, unless_fault};
 use satchel_model::history::check_count;
 use satchel_model::pack::{
-    Cost, Delivery, FileReport, Offer, Packed, Plan, Purpose, Reader, Showing, notes, reason,
+    Cost, Delivery, FileReport, Offer, Packed, Plan, Purpose, Reader, SentPictures, notes, reason,
 };
 use satchel_providers::Format;
 
@@ -205,7 +205,9 @@ impl Attachment<'_> {
 
     /// `lead` goes before them, if there are any.
     fn write_pictures(&self, lead: &str, output: &mut Output) -> Result<()> {
-        let Showing { pictures, note: Some(note) } = &self.packed.showing else { return Ok(()) };
+        let SentPictures { pictures, note: Some(note) } = &self.packed.showing else {
+            return Ok(());
+        };
         output.json(lead)?;
         for picture in pictures {
             self.part.write_file(&*picture.source, &picture.mime_type, output)?;

@@ -151,7 +151,7 @@ impl Reader<'_> {
             Url::Remote(url) => {
                 TurnFile { name, mime_type: None, path: None, size: None, url: Some(url) }
             }
-            Url::Data(payload) => self.land(name, payload)?,
+            Url::Data(payload) => self.store_file(name, payload)?,
         };
         match declared.text().as_deref().and_then(media::essence) {
             Some(mime_type) => file.mime_type = Some(mime_type),
@@ -163,14 +163,14 @@ impl Reader<'_> {
         Ok(file)
     }
 
-    fn land(&mut self, name: String, payload: Payload) -> Result<TurnFile> {
+    fn store_file(&mut self, name: String, payload: Payload) -> Result<TurnFile> {
         let mime_type = payload.open()?.mime_type;
         let inbox = match &mut self.inbox {
             Some(inbox) => inbox,
             unopened => unopened.insert(Inbox::open(self.session, INBOX)?),
         };
         let max_bytes = self.session.limits().uploads.max_file_bytes;
-        let (path, size) = inbox.land(&name, |_, sink| {
+        let (path, size) = inbox.add(&name, |_, sink| {
             let size = payload.decode(max_bytes, |bytes| sink.write(bytes))?;
             self.session.uploads.charge(size).map(|()| size)
         })?;

@@ -6,7 +6,7 @@ use crate::{Input, shelf};
 use satchel_host::digest::Fingerprint;
 use satchel_io::{Code, Error, ImageTarget, Options, PageSet, Result, Source, role};
 use satchel_library::{Address, Subject, View, members, unless_fault};
-use satchel_pipeline::pictures::{Sitting, count_pages};
+use satchel_pipeline::pictures::{DrawRequest, count_pages};
 
 pub struct Material {
     pub name: String,
@@ -129,7 +129,7 @@ impl Workshop<'_> {
                 ..session.settings.conversion.clone()
             };
             let (source, mime_type) = (&*material.source, &*material.mime_type);
-            Sitting { host: session.host, source, mime_type, options, target }
+            DrawRequest { host: session.host, source, mime_type, options, target }
                 .draw(&*scratch.folder, sink)
         })?;
         remarks.extend(

@@ -3,7 +3,9 @@
 use super::Made;
 use crate::Input;
 use satchel_host::digest::Fingerprint;
-use satchel_io::{Error, Options, Properties, Result, Sink, Source, copy, names::safe_name};
+use satchel_io::{
+    Error, Options, Properties, Result, Sink, Source, copy, names::safe_name, setting,
+};
 use satchel_library::{Inbox, Scratch, Session};
 use satchel_uploads::{Ancestor, UPLOADS, check_file_size};
 
@@ -55,7 +57,9 @@ impl<'a> Workshop<'a> {
     pub fn options(&self) -> Result<Properties> {
         let mut options =
             Options { limits: self.session.limits().clone(), ..Options::default() }.to_properties();
-        options.extend(self.session.settings.get("paper")?.map(|paper| ("paper".into(), paper)));
+        options.extend(
+            self.session.settings.get(setting::PAPER)?.map(|paper| ("paper".into(), paper)),
+        );
         Ok(options)
     }
 
@@ -84,7 +88,7 @@ impl<'a> Workshop<'a> {
         let (path, ()) = if to.overwrites {
             inbox.replace(&to.name, write)?
         } else {
-            inbox.land(&to.name, write)?
+            inbox.add(&to.name, write)?
         };
         let is_renamed = path.rsplit('/').next() != Some(&to.name);
         let renamed = if is_renamed {

@@ -43,6 +43,19 @@ impl Memo<'_> {
         Ok(event.and_then(|event| serde_json::from_str(&event).ok()))
     }
 
+    /// The noted value, or else the one that `find` gives, which is then noted.
+    pub fn recall_or<T: Serialize + DeserializeOwned>(
+        &self,
+        find: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(value) = self.recall()? {
+            return Ok(value);
+        }
+        let value = find()?;
+        self.note(&value)?;
+        Ok(value)
+    }
+
     /// If another call writes first, it has found the same.
     pub fn note(&self, value: &impl Serialize) -> Result<()> {
         let events: Vec<_> = serde_json::to_string(value).into_iter().collect();

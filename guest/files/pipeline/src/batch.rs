@@ -1,10 +1,15 @@
-//! Converts members in a batch, ahead of their turn. An answer counts only if the member's turn
-//! would have given the same, so the result does not depend on where batches end.
+//! Converts an archive's members many at a time, before the walk comes to them.
+//!
+//! The members of a batch split what is left of the budget, so each has less than it would have had
+//! alone. When the walk comes to a member, its answer counts only if no limit struck it and none
+//! would have under what is left by then. Otherwise it is converted again, alone. So the result does
+//! not depend on where batches end.
 
 use crate::allowance::WORK_PER_MILLISECOND;
 use crate::check::Sizes;
-use crate::offer::settle;
-use crate::{CONVERTED, Job, clear, unless_fatal};
+use crate::home_of;
+use crate::offer::finish_batch_answer;
+use crate::{Job, clear, unless_fatal};
 use satchel_host::{BatchJob, Found, Input};
 use satchel_io::memory::MemorySource;
 use satchel_io::{
@@ -13,35 +18,39 @@ use satchel_io::{
 use satchel_io::{File, TRANSFER_BYTES, flag, names::check_path, role};
 use std::collections::BTreeMap;
 
+/// The most members in one batch, and the most texts that a join fetches in one call.
 pub const MAX_FILES: usize = 128;
-/// For what comes back from a batch. Markdown and its index outgrow a small file.
-const ROOM_BYTES: usize = 2 * TRANSFER_BYTES;
-/// A batch has this many turns of large members for each thread, so that few wait at its end. An
-/// upload's has fewer, since a slice cannot end inside it.
-const TURNS: u64 = 8;
-const TURNS_IN_A_SLICE: u64 = 2;
-/// A member takes one turn for each of these, or part of one.
-const TURN_BYTES: u64 = 4 << 20;
+/// For all that comes back from a batch: twice what goes in, since Markdown and its index together
+/// outgrow a small file.
+const MAX_ANSWER_BYTES: usize = 2 * TRANSFER_BYTES;
+/// How many large members a batch holds for each thread. With several, few threads are idle while
+/// the last members finish.
+const LARGE_PER_THREAD: u64 = 8;
+
+/// The same for an upload, whose slice cannot end inside a batch.
+const LARGE_PER_THREAD_IN_SLICE: u64 = 2;
+/// A large member counts once for each of these, or part of one, since it takes that much longer.
+const LARGE_UNIT_BYTES: u64 = 4 << 20;
 
 /// What the converter made of a member.
-pub struct Early {
+pub struct BatchAnswer {
     pub mime_type: String,
     pub outcome: Outcome,
-    /// With the limits that it had.
+    /// Its options, with its share of the limits.
     share: Options,
 }
 
 /// The members of one file that were converted ahead, by their index among its artifacts.
 #[derive(Default)]
-pub struct Ahead {
+pub struct BatchResults {
     /// Their folders, and their answers if they gave any.
-    tried: BTreeMap<usize, (String, Option<Early>)>,
+    tried: BTreeMap<usize, (String, Option<BatchAnswer>)>,
     /// The index after the last that a batch has considered.
     pub end: usize,
 }
 
 /// What the next batch is made from.
-pub struct Plan<'a> {
+pub struct BatchPlan<'a> {
     pub job: &'a Job<'a>,
     pub folder: &'a dyn Folder,
     pub width: usize,
@@ -52,9 +61,9 @@ pub struct Plan<'a> {
     pub takes: &'a dyn Fn(&str) -> bool,
 }
 
-impl Ahead {
+impl BatchResults {
     pub fn has_answer(&self, index: usize) -> bool {
-        self.tried.get(&index).is_some_and(|(_, early)| early.is_some())
+        self.tried.get(&index).is_some_and(|(_, batched)| batched.is_some())
     }
 
     /// The member's answer, if it holds under what is `left` now. Else its folder is cleared.
@@ -63,13 +72,13 @@ impl Ahead {
         index: usize,
         left: &Limits,
         from: &dyn Folder,
-    ) -> Result<Option<Early>> {
-        let Some((home, early)) = self.tried.remove(&index) else { return Ok(None) };
-        let early = early.filter(|early| early.holds_under(left));
-        if early.is_none() {
+    ) -> Result<Option<BatchAnswer>> {
+        let Some((home, batched)) = self.tried.remove(&index) else { return Ok(None) };
+        let batched = batched.filter(|batched| batched.holds_under(left));
+        if batched.is_none() {
             clear(from, &home)?;
         }
-        Ok(early)
+        Ok(batched)
     }
 
     /// A checkpoint keeps nothing of what was done ahead.
@@ -78,8 +87,8 @@ impl Ahead {
     }
 }
 
-impl Early {
-    /// Whether no limit struck, and none of these would have.
+impl BatchAnswer {
+    /// Whether no limit struck the member, and none of those that are `left` would have.
     fn holds_under(&self, left: &Limits) -> bool {
         let Self { outcome, share: Options { images: lists_pictures, limits, .. }, .. } = self;
         let (share, left) = (&limits.convert, &left.convert);
@@ -87,16 +96,16 @@ impl Early {
         let has_room_for_pictures = !outcome.has(flag::EMBEDDED_IMAGES)
             || share.max_images == left.max_images
             || (*lists_pictures && (outcome.artifacts.len() as u64) < left.max_images);
+        let output_bytes = outcome.content().map_or(0, |content| content.size);
         has_room_for_pictures
             && share.max_members <= left.max_members
             && outcome.spent.work < share.max_work.min(left.max_work)
             && outcome.spent.expanded_bytes <= share.max_expanded_bytes.min(left.max_expanded_bytes)
-            && outcome.content().map_or(0, |content| content.size)
-                < share.max_output_bytes.min(left.max_output_bytes)
+            && output_bytes < share.max_output_bytes.min(left.max_output_bytes)
     }
 }
 
-/// What was cut short may come whole with more than a share, unless the time has run out.
+/// Whether converting the member again, with the whole budget, would give no more.
 fn is_final(outcome: &Outcome) -> bool {
     !outcome.has(flag::TRUNCATED)
         || outcome.warnings.iter().any(|warning| warning.code == Code::Timeout.as_str())
@@ -106,55 +115,67 @@ fn is_small(member: &Artifact) -> bool {
     member.size <= SMALL_FILE_BYTES as u64
 }
 
-impl Plan<'_> {
-    pub fn run(&self) -> Result<Ahead> {
+impl BatchPlan<'_> {
+    pub fn run(&self) -> Result<BatchResults> {
         let (chosen, end) = self.choose();
-        let mut ahead = Ahead { end, ..Ahead::default() };
+        let mut results = BatchResults { end, ..BatchResults::default() };
         if chosen.len() < 2 {
-            return Ok(ahead);
+            return Ok(results);
         }
         let (jobs, indexes): (Vec<_>, Vec<_>) = self.jobs(&chosen)?.into_iter().unzip();
         if jobs.is_empty() {
-            return Ok(ahead);
+            return Ok(results);
         }
         let terms: Vec<_> =
             jobs.iter().map(|it| (it.mime_type.clone(), it.context.options.clone())).collect();
-        let room = (ROOM_BYTES / jobs.len()).min(2 * SMALL_FILE_BYTES);
+        let room = (MAX_ANSWER_BYTES / jobs.len()).min(2 * SMALL_FILE_BYTES);
         let answers = self.job.host.batch.process_all(jobs, room)?;
 
-        let (mut files, mut answered) = (Vec::new(), Vec::new());
-        for (((index, home), (mime_type, share)), answer) in
-            indexes.into_iter().zip(terms).zip(answers)
-        {
-            if let Some((outcome, own)) = answer.filter(|(it, _)| is_final(it)) {
-                let sizes: Sizes =
-                    own.iter().map(|(at, it)| (at.clone(), it.len() as u64)).collect();
-                files.extend(own.into_iter().map(|(at, bytes)| (format!("{home}/{at}"), bytes)));
-                answered.push((index, home.clone(), sizes, Early { mime_type, outcome, share }));
+        let mut files = Vec::new();
+        let mut answered = Vec::new();
+        let members = indexes.into_iter().zip(terms);
+        for (((index, home), (mime_type, share)), answer) in members.zip(answers) {
+            if let Some((outcome, own_files)) = answer.filter(|(outcome, _)| is_final(outcome)) {
+                let mut sizes = Sizes::new();
+                for (path, bytes) in own_files {
+                    sizes.insert(path.clone(), bytes.len() as u64);
+                    files.push((format!("{home}/{path}"), bytes));
+                }
+                answered.push((
+                    index,
+                    home.clone(),
+                    sizes,
+                    BatchAnswer { mime_type, outcome, share },
+                ));
             }
-            ahead.tried.insert(index, (home, None));
+            results.tried.insert(index, (home, None));
         }
         if unless_fatal(self.write(files))?.is_none() {
-            return Ok(ahead);
+            return Ok(results);
         }
-        for (index, home, sizes, mut early) in answered {
-            let settled = settle(self.job, &mut early.outcome, self.folder, &home, sizes);
-            ahead.tried.insert(index, (home, unless_fatal(settled)?.map(|()| early)));
+        for (index, home, sizes, mut batched) in answered {
+            let settled =
+                finish_batch_answer(self.job, &mut batched.outcome, self.folder, &home, sizes);
+            results.tried.insert(index, (home, unless_fatal(settled)?.map(|()| batched)));
         }
-        Ok(ahead)
+        Ok(results)
     }
 
     /// The members that fit into one batch, and the index after them.
     fn choose(&self) -> (Vec<(usize, &Artifact)>, usize) {
-        let turns = if self.job.ledger.is_some() { TURNS_IN_A_SLICE } else { TURNS };
-        let (mut bytes_left, mut turns_left) = (TRANSFER_BYTES as u64, turns * self.width as u64);
+        let per_thread =
+            if self.job.can_pause() { LARGE_PER_THREAD_IN_SLICE } else { LARGE_PER_THREAD };
+        let (mut bytes_left, mut large_left) =
+            (TRANSFER_BYTES as u64, per_thread * self.width as u64);
         let (mut chosen, mut end) = (Vec::new(), 0);
         for &(index, member) in &self.next {
             // On one thread, a large member gains nothing.
             if member.role == role::MEMBER && (is_small(member) || self.width > 1) {
                 let (left, needed) = match is_small(member) {
                     true => (&mut bytes_left, member.size),
-                    false => (&mut turns_left, member.size.div_ceil(TURN_BYTES).min(turns)),
+                    false => {
+                        (&mut large_left, member.size.div_ceil(LARGE_UNIT_BYTES).min(per_thread))
+                    }
                 };
                 let Some(rest) = left.checked_sub(needed) else { break };
                 *left = rest;
@@ -165,7 +186,7 @@ impl Plan<'_> {
         (chosen, end)
     }
 
-    /// For those that the converter would get, each with its index and its folder's path.
+    /// A job for each member that the converter would get, with the member's index and its folder.
     fn jobs(&self, chosen: &[(usize, &Artifact)]) -> Result<Vec<(BatchJob, (usize, String))>> {
         let small = chosen.iter().filter(|(_, member)| is_small(member));
         let wanted: Vec<_> = small.map(|(_, it)| (it.path.clone(), it.size as u32)).collect();
@@ -174,7 +195,7 @@ impl Plan<'_> {
         for &(index, member) in chosen {
             let bytes = if is_small(member) { found.next() } else { None };
             let alike = if bytes.is_some() { wanted.len() } else { chosen.len() - wanted.len() };
-            let home = format!("{CONVERTED}/{}", member.path);
+            let home = home_of(member);
             if let Some(mut job) = unless_fatal(self.job_for(member, bytes, &home))?.flatten() {
                 self.share_out(&mut job.context.options.limits, member, alike, chosen.len());
                 jobs.push((job, (index, home)));
@@ -205,11 +226,12 @@ impl Plan<'_> {
         Ok(Some(BatchJob { input, mime_type, context, folder: self.folder.folder(home)? }))
     }
 
-    /// Nothing is charged until a member's turn, so a batch must not be able to spend much more
-    /// than is left. `alike` of `all` its members are as small or as large as this one.
+    /// Gives a member its share of the limits. Nothing is charged until the walk comes to a member, so
+    /// a batch must not be able to spend much more than is left. The batch has `all` members, of which
+    /// `alike` are in this one's class: small, or large.
     fn share_out(&self, limits: &mut Limits, member: &Artifact, alike: usize, all: usize) {
         let left = &mut limits.convert;
-        if self.job.ledger.is_some() && is_small(member) {
+        if self.job.can_pause() && is_small(member) {
             let slice = limits.uploads.slice_ms.saturating_mul(WORK_PER_MILLISECOND);
             left.max_work = left.max_work.min(slice);
         }

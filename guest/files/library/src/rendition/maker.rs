@@ -1,185 +1,38 @@
-//! A PDF, an image or a recording in the form in which a provider takes it. It is made once and remembered,
-//! so the same history gives the same bytes, and a file that does not fit is never read.
+//! Makes a rendition: takes the file as it is, or cuts, shrinks or draws it.
 
+use super::{Facts, Fidelity, Location, Record};
 use crate::scratch::Scratch;
-use crate::{Picture, Session, StoredFile, Subject, is_fault, verify};
+use crate::{Picture, Session, Subject};
 use satchel_host::digest;
-use satchel_io::{
-    Drawing, Error, ImageInfo, ImageTarget, Options, PageSet, Result, Sink, Source, role,
-};
-use satchel_pipeline::pictures::Sitting;
-use satchel_uploads::{MODEL_COPIES, Memo};
-use serde::{Deserialize, Serialize};
-
-/// Under the default budgets, no model gets a longer PDF as itself.
-const MOST_PAGES_SENT: u32 = 1000;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Facts {
-    Pdf { pages: u32 },
-    Image { mime_type: String, width: u32, height: u32 },
-    Recording { mime_type: String },
-}
-
-impl Facts {
-    pub fn mime_type(&self) -> &str {
-        match self {
-            Self::Pdf { .. } => media::PDF,
-            Self::Image { mime_type, .. } | Self::Recording { mime_type } => mime_type,
-        }
-    }
-}
-
-impl From<ImageInfo> for Facts {
-    fn from(ImageInfo { mime_type, width, height, .. }: ImageInfo) -> Self {
-        Self::Image { mime_type, width, height }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-enum Location {
-    Original,
-    ModelImage,
-    Unlocked,
-    Copy,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Record {
-    location: Location,
-    sha256: String,
-    size: u64,
-    facts: Facts,
-    /// What a drawn page lacks, as sentences.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    flaws: Vec<String>,
-}
-
-/// How close to the original an image stays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fidelity {
-    /// Its model-sized copy is preferred.
-    Small,
-    /// The original goes if it fits.
-    Original,
-    /// Not a byte changes, since the model made and signed it.
-    Exact,
-}
-
-pub struct Rendition<'a> {
-    maker: Maker<'a>,
-    record: Record,
-}
-
-impl<'a> Rendition<'a> {
-    pub fn of(session: &'a Session, subject: &'a Subject, fidelity: Fidelity) -> Result<Self> {
-        Self::by(Maker { session, subject, fidelity, picture: None, is_lost: false })
-    }
-
-    /// One page, tile or picture of the file, drawn to fit `target`.
-    pub fn of_picture(
-        session: &'a Session,
-        subject: &'a Subject,
-        picture: Picture,
-        target: ImageTarget,
-    ) -> Result<Self> {
-        let (fidelity, picture) = (Fidelity::Small, Some((picture, target)));
-        Self::by(Maker { session, subject, fidelity, picture, is_lost: false })
-    }
-
-    fn by(maker: Maker<'a>) -> Result<Self> {
-        let record = match maker.memo().recall()? {
-            Some(record) => record,
-            None => maker.make()?,
-        };
-        Ok(Self { maker, record })
-    }
-
-    /// Notes that a stored PDF is sound, and what it costs, so that no inference needs the converter for it.
-    pub(crate) fn note_sound(session: &Session, pdf: &StoredFile, pages: u32) -> Result<()> {
-        let (sha256, size, facts) = (pdf.sha256.clone(), pdf.size, Facts::Pdf { pages });
-        let subject = Subject::stored(pdf.clone(), None);
-        let maker = Maker {
-            session,
-            subject: &subject,
-            fidelity: Fidelity::Small,
-            picture: None,
-            is_lost: false,
-        };
-        maker.memo().note(&Record {
-            location: Location::Original,
-            sha256,
-            size,
-            facts,
-            flaws: Vec::new(),
-        })?;
-        if pages <= MOST_PAGES_SENT {
-            subject.pdf_text_tokens(session, pages)?;
-        }
-        Ok(())
-    }
-
-    pub fn size(&self) -> u64 {
-        self.record.size
-    }
-
-    pub fn sha256(&self) -> &str {
-        &self.record.sha256
-    }
-
-    pub fn facts(&self) -> &Facts {
-        &self.record.facts
-    }
-
-    pub fn flaws(&self) -> &[String] {
-        &self.record.flaws
-    }
-
-    pub fn is_original(&self) -> bool {
-        matches!(self.record.location, Location::Original)
-    }
-
-    /// The bytes, checked against their hash. A copy that was lost or changed is made again.
-    pub fn open(&self) -> Result<Box<dyn Source>> {
-        self.open_with(|source| self.maker.session.hold(source))
-    }
-
-    /// The same, as a source that can be handed to the host.
-    pub fn open_for_host(&self) -> Result<Box<dyn Source>> {
-        self.open_with(Ok)
-    }
-
-    fn open_with(
-        &self,
-        hold: impl Fn(Box<dyn Source>) -> Result<Box<dyn Source>>,
-    ) -> Result<Box<dyn Source>> {
-        let Record { location, sha256, .. } = &self.record;
-        let open = || verify(hold(self.maker.open(location)?)?, Some(sha256));
-        match open() {
-            Err(error) if matches!(location, Location::Copy) && !is_fault(&error) => {
-                Maker { is_lost: true, ..self.maker.clone() }.make().and_then(|_| open())
-            }
-            opened => opened,
-        }
-    }
-}
+use satchel_io::{Drawing, Error, ImageTarget, Options, PageSet, Result, Sink, Source, role};
+use satchel_pipeline::pictures::DrawRequest;
+use satchel_uploads::Memo;
 
 #[derive(Clone)]
-struct Maker<'a> {
-    session: &'a Session<'a>,
+pub(super) struct Maker<'a> {
+    pub session: &'a Session<'a>,
     subject: &'a Subject,
     fidelity: Fidelity,
-    picture: Option<(Picture, ImageTarget)>,
+    /// What is to be drawn, if the rendition is not of the whole file.
+    pub picture: Option<(Picture, ImageTarget)>,
     /// Whether the copy that is there has failed its hash.
     is_lost: bool,
 }
 
-impl Maker<'_> {
+impl<'a> Maker<'a> {
+    pub fn new(session: &'a Session, subject: &'a Subject, fidelity: Fidelity) -> Self {
+        Self { session, subject, fidelity, picture: None, is_lost: false }
+    }
+
+    /// Makes a copy again, in place of one that was lost or changed.
+    pub fn remake(&self) -> Result<Record> {
+        Self { is_lost: true, ..self.clone() }.make()
+    }
     /// All that the outcome depends on, beside the file.
     fn kind(&self) -> String {
-        if let Some((Picture { artifact, page, region, .. }, ImageTarget { max_edge, max_bytes })) =
-            &self.picture
-        {
+        if let Some((picture, target)) = &self.picture {
+            let Picture { artifact, page, region, .. } = picture;
+            let ImageTarget { max_edge, max_bytes } = target;
             let path = artifact.as_ref().map_or("", |(path, _)| path);
             let region = region.as_deref().unwrap_or_default();
             return format!("picture {max_edge} {max_bytes} {page} {region} {path}");
@@ -189,11 +42,8 @@ impl Maker<'_> {
         }
         let provider = &self.session.settings.provider;
         let (edge, bytes) = (provider.max_image_edge, provider.max_image_bytes);
-        format!(
-            "image {edge} {bytes} {} {:?}",
-            provider.takes(&self.subject.mime_type),
-            self.fidelity
-        )
+        let is_taken = provider.takes(&self.subject.mime_type);
+        format!("image {edge} {bytes} {is_taken} {:?}", self.fidelity)
     }
 
     /// A picture is the same whichever other pages were asked for with it.
@@ -204,17 +54,11 @@ impl Maker<'_> {
         }
     }
 
-    fn memo(&self) -> Memo<'_> {
+    pub fn memo(&self) -> Memo<'_> {
         self.subject.memo_under(self.session, &self.key())
     }
 
-    /// An upload's copies lie in its folder, so that they are erased with it.
-    fn copy_path(&self) -> String {
-        let name = &digest::of_text(&self.key())[..32];
-        self.subject.path_of(&format!("{MODEL_COPIES}/{name}"))
-    }
-
-    fn open(&self, location: &Location) -> Result<Box<dyn Source>> {
+    pub fn open(&self, location: &Location) -> Result<Box<dyn Source>> {
         let (session, subject) = (self.session, self.subject);
         match location {
             Location::Original => subject.unchecked_original(session),
@@ -224,11 +68,11 @@ impl Maker<'_> {
             Location::Unlocked => {
                 session.uploads.open(&subject.address.key, subject.artifact(role::UNLOCKED))
             }
-            Location::Copy => session.folder.open(&self.copy_path()),
+            Location::Copy => session.folder.open(&self.subject.copy_path(&self.key())),
         }
     }
 
-    fn make(&self) -> Result<Record> {
+    pub fn make(&self) -> Result<Record> {
         let mut flaws = Vec::new();
         let (location, facts) = match self.subject {
             _ if let Some((picture, target)) = &self.picture => {
@@ -250,6 +94,7 @@ impl Maker<'_> {
         Ok(record)
     }
 
+    /// The PDF itself if a provider would take it, or else a clean copy of the chosen pages.
     fn pdf(&self) -> Result<(Location, Facts)> {
         let (session, subject) = (self.session, self.subject);
         let chosen = subject.address.pages.clone();
@@ -263,7 +108,7 @@ impl Maker<'_> {
             None => (Location::Original, subject.original(session)?, chosen),
         };
         if chosen.is_none()
-            && let Some(pages) = session.sound_pages(&*source)?
+            && let Some(pages) = session.pages_if_valid(&*source)?
         {
             return Ok((location, Facts::Pdf { pages }));
         }
@@ -284,9 +129,8 @@ impl Maker<'_> {
         let page = PageSet::range(picture.page, picture.page);
         let (source, mime_type, pages) = match &picture.artifact {
             Some((_, mime_type)) if !media::can_be_drawn(mime_type) => {
-                return Err(Error::unsupported(format!(
-                    "A picture of the type {mime_type} cannot be drawn."
-                )));
+                let message = format!("A picture of the type {mime_type} cannot be drawn.");
+                return Err(Error::unsupported(message));
             }
             Some((path, mime_type)) => {
                 (session.uploads.open(&subject.address.key, Some(path))?, mime_type, None)
@@ -300,11 +144,13 @@ impl Maker<'_> {
         };
         let region = picture.region.as_deref().map(str::parse).transpose()?;
         let options = Options { pages, region, ..session.settings.conversion.clone() };
-        let sitting = Sitting { host: session.host, source: &*source, mime_type, options, target };
+        let request =
+            DrawRequest { host: session.host, source: &*source, mime_type, options, target };
         let scratch = Scratch::new(session)?;
-        self.write_copy(|sink| sitting.draw(&*scratch.folder, sink))
+        self.write_copy(|sink| request.draw(&*scratch.folder, sink))
     }
 
+    /// The image or its model-sized copy if that fits the provider, or else a copy that does.
     fn image(&self) -> Result<(Location, Facts)> {
         let Session { host, settings, .. } = self.session;
         let (provider, options) = (&settings.provider, settings.for_pages(None));
@@ -320,7 +166,8 @@ impl Maker<'_> {
             Some(_) if !is_kept => (Location::ModelImage, self.open(&Location::ModelImage)?),
             _ => (Location::Original, self.subject.original(self.session)?),
         };
-        // Where it cannot be decoded, it can still be cleaned.
+        // The host may have no decoder for HEIC, so it is not inspected. For a provider that takes
+        // HEIC, fitting it can still remove its metadata.
         let stays_heic = matches!(location, Location::Original)
             && self.subject.mime_type == media::HEIC
             && provider.takes(media::HEIC);
@@ -339,7 +186,7 @@ impl Maker<'_> {
 
     fn write_copy<T>(&self, write: impl FnOnce(&mut dyn Sink) -> Result<T>) -> Result<T> {
         let Session { uploads, folder, .. } = self.session;
-        let path = self.copy_path();
+        let path = self.subject.copy_path(&self.key());
         uploads.will_write_file(&path)?;
         let mut sink = folder.create(&path)?;
         let answer = write(&mut *sink)?;
