@@ -103,7 +103,8 @@ export async function locationsOf(
   quote: string,
   options: CallOptions,
 ): Promise<Location[]> {
-  const [all, query] = [[] as Location[], { ...options, quote }];
+  const all: Location[] = [];
+  const query = { ...options, quote };
   for await (const location of itemsOf<Location>(read, "locate", query)) all.push(location);
   return all;
 }

@@ -67,7 +67,8 @@ export class Pieces {
 
 /** The index of the first item of a sorted list that is not `before`. */
 export function partitionPoint<T>(items: readonly T[], before: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (before(items[middle] as T)) low = middle + 1;

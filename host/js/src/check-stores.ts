@@ -2,7 +2,7 @@ import type { Engine } from "./engine.js";
 import { Session } from "./session/session.js";
 
 /** Calls that write to one log at once. */
-const RACERS = 3;
+const CONCURRENT_WRITERS = 3;
 
 /** Runs `wit/store-contract.wit`. */
 export async function checkStores(engine: Engine): Promise<string[]> {
@@ -12,7 +12,7 @@ export async function checkStores(engine: Engine): Promise<string[]> {
   if (failures.length > 0) return failures;
   const race = () =>
     caller.call("quick", {}, ({ storeContract }) => storeContract.race(session.id));
-  const lost = await Promise.all(Array.from({ length: RACERS }, race));
+  const lostWrites = await Promise.all(Array.from({ length: CONCURRENT_WRITERS }, race));
   await session.delete();
-  return lost.flat();
+  return lostWrites.flat();
 }

@@ -2,8 +2,9 @@ import type { Awaitable } from "./awaitable.js";
 import { toSatchelError } from "./errors.js";
 import type { CallOptions, Properties } from "./options.js";
 import type { Preprocessor } from "./preprocessor.js";
-import { type FilesWork, type Lane, type Place, runFiles } from "./runtime/files.js";
+import { type FilesWork, runFiles } from "./runtime/files.js";
 import type { Host } from "./runtime/host.js";
+import type { Lane, Place } from "./runtime/lanes.js";
 import { runtimeOptions } from "./runtime/platform.js";
 import { Runs, shuttingDown } from "./runtime/runs.js";
 import { Stop } from "./runtime/stop.js";
@@ -13,7 +14,7 @@ import { TimerScheduler } from "./timer-scheduler.js";
 
 /** After a fault of a store, due work is tried again this much later. */
 const RETRY_MS = 5000;
-/** On shared stores: another process's wake does not reach this one's timers. */
+/** On shared stores, due work is looked for this often, since other processes cannot wake this one. */
 const SHARED_POLL_MS = 2000;
 
 /** How much due work one call does. */
@@ -49,7 +50,7 @@ export class Engine {
   constructor({ wake, onError, ...parts }: EngineOptions) {
     this.onError = onError;
     const runs = new Runs(
-      () => this.#timers?.startOwed(),
+      () => this.#timers?.startIfDue(),
       parts.stores.journal.shared ? (run) => this.#renew(run) : undefined,
     );
     const maxCalls = () => runtimeOptions().maxRuns + runs.idleCount;
@@ -110,7 +111,7 @@ export class Engine {
 
   #recover(): Promise<void> {
     const recover = async () => {
-      // There is nothing to recover, and a process that serves one request should not look.
+      // On shared stores leases do the recovering, so a process that serves one request need not look.
       if (this.host.stores.journal.shared) return this.#wakeAt(undefined);
       if ((await this.host.stores.journal.due(1)).length === 0) return;
       await this.#wakeAt(

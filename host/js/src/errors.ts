@@ -45,3 +45,8 @@ export function toSatchelError(thrown: unknown, code: ErrorCode): SatchelError {
   const status = code === "storage" && NO_ROOM.test(message) ? 507 : undefined;
   return new SatchelError(code, message, { status, cause: thrown });
 }
+
+/** For the `catch` of a promise that a store has given. */
+export function throwAsStorage(thrown: unknown): never {
+  throw toSatchelError(thrown, "storage");
+}

@@ -1,7 +1,8 @@
 import { encode } from "./bytes.js";
-import { toSatchelError } from "./errors.js";
-import { copyTo, type Scope } from "./scope.js";
+import { throwAsStorage } from "./errors.js";
+import type { Scope } from "./scope.js";
 import { type FileInput, UploadSource } from "./source.js";
+import { copyTo } from "./stores/sinks.js";
 import type { Entry } from "./stores/types.js";
 
 /** Files that no path can leave. Paths are relative and use `/`. */
@@ -18,11 +19,11 @@ export interface Folder {
 
 export function folderOf(scope: Scope): Folder {
   return {
-    open: (path) => storing(async () => UploadSource.from(await scope.open(path))),
+    open: (path) => withStorageErrors(async () => UploadSource.from(await scope.open(path))),
     write: (path, data) =>
-      storing(() => write(scope, path, typeof data === "string" ? encode(data) : data)),
-    list: (path = "") => storing(async () => scope.list(path)),
-    remove: (path) => storing(async () => scope.remove(path)),
+      withStorageErrors(() => write(scope, path, typeof data === "string" ? encode(data) : data)),
+    list: (path = "") => withStorageErrors(async () => scope.list(path)),
+    remove: (path) => withStorageErrors(async () => scope.remove(path)),
   };
 }
 
@@ -41,6 +42,6 @@ async function write(scope: Scope, path: string, data: FileInput | ReadableStrea
   }
 }
 
-function storing<T>(work: () => Promise<T>): Promise<T> {
-  return work().catch((error) => Promise.reject(toSatchelError(error, "storage")));
+function withStorageErrors<T>(work: () => Promise<T>): Promise<T> {
+  return work().catch(throwAsStorage);
 }

@@ -56,8 +56,8 @@ export type {
   StoredFile,
   UploadOptions,
   UploadRef,
-  Uploads,
-} from "./session/uploads.js";
+} from "./session/upload-input.js";
+export type { Uploads } from "./session/uploads.js";
 export { type FileInput, type RangeSource, UploadSource } from "./source.js";
 export { memoryStores } from "./stores/memory.js";
 export type * from "./stores/types.js";

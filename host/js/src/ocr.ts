@@ -6,9 +6,9 @@ import { internalsOf, toResult } from "./builtins.js";
 import { SatchelError, toSatchelError } from "./errors.js";
 import type { Preprocessor } from "./preprocessor.js";
 import { Call } from "./runtime/call.js";
-import { runnerOf } from "./runtime/converter.js";
 import { platform } from "./runtime/platform.js";
 import { Folder, Source } from "./runtime/resources.js";
+import { runnerOf } from "./runtime/runner.js";
 import { type FileInput, type RangeSource, toRangeSource } from "./source.js";
 
 /** By relative path, such as `det.onnx` and `rec.onnx`. */

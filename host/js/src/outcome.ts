@@ -25,6 +25,7 @@ export type ArtifactRole =
   | "image"
   | "scan"
   | "model-image"
+  | "unlocked"
   | "data"
   | (string & {});
 

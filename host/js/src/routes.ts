@@ -4,6 +4,7 @@ import { Pieces } from "./bytes.js";
 import type { Engine } from "./engine.js";
 import { SatchelError } from "./errors.js";
 import { defined } from "./outcome.js";
+import { internalError, noSuchRoute, refusal } from "./refusal.js";
 import type { Call } from "./runtime/call.js";
 import { type Files, runFiles } from "./runtime/files.js";
 import { platform } from "./runtime/platform.js";
@@ -68,10 +69,10 @@ async function answer(
     throw new SatchelError("invalid-argument", message);
   }
   const target = targetOf(request, basePath);
-  if (target === undefined) return refusal(404, "not_found", "There is no such route.");
+  if (target === undefined) return noSuchRoute();
   const head = { method: request.method, target, headers: [...request.headers] };
   let cors: [string, string][] = [];
-  const own = (response: Response) => withHeaders(response, cors);
+  const withCors = (response: Response) => withHeaders(response, cors);
   try {
     const inspect = async (files: Files) => ({
       access: await files.routes.inspect(head),
@@ -82,15 +83,16 @@ async function answer(
     const wanted = access && toAccess(access);
     if (wanted) {
       const verdict = await authorize(request, { ...wanted });
-      if (verdict instanceof Response) return own(verdict);
-      if (verdict !== true) return own(refusal(403, "forbidden", "This request is not allowed."));
+      if (verdict instanceof Response) return withCors(verdict);
+      if (verdict !== true)
+        return withCors(refusal(403, "forbidden", "This request is not allowed."));
     }
     return await respond(engine, head, body, wanted);
   } catch (error) {
     if (engine.host.closing.triggered)
-      return own(refusal(503, "session_closing", "The server is shutting down."));
+      return withCors(refusal(503, "session_closing", "The server is shutting down."));
     engine.onError(error);
-    return own(refusal(500, "internal_error", "The request could not be handled."));
+    return withCors(internalError());
   }
 }
 
@@ -133,9 +135,9 @@ async function respond(
     if (content.tag === "bytes") return { ...response, content: content.val };
     return { ...response, content: { ...content.val, source: sourceOf(content.val.source) } };
   };
-  const sends = ["POST", "PUT"].includes(head.method);
-  const lane = sends ? (access?.agent ? "model" : "stream") : "quick";
-  // What names no route was not authorized, and must not even set the stores' recovery off.
+  const hasBody = ["POST", "PUT"].includes(head.method);
+  const lane = hasBody ? (access?.agent ? "model" : "stream") : "quick";
+  // A request that names no route was not authorized, so it must not even start the stores' recovery.
   const { status, headers, content, extra } = await (access === undefined
     ? runFiles(engine.host, { lane: "quick" }, {}, handle)
     : engine.callerFor(access.sessionId).call(lane, {}, handle));
@@ -148,9 +150,4 @@ async function respond(
   const length = Number(content.length);
   const stream = UploadSource.from(content.source).stream(Number(content.offset), length);
   return new Response(platform().withLength?.(stream, length) ?? stream, { status, headers });
-}
-
-/** An answer that the component could not give, in the shape of its own. */
-export function refusal(status: number, type: string, message: string): Response {
-  return Response.json({ error: { type, message } }, { status });
 }

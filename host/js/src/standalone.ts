@@ -1,12 +1,13 @@
-// What the calls share that take one file, with no session.
+// What `convert` and `render` share: they take one file, and have no session.
+
+import { hasJspi } from "./abi/suspension.js";
 import { MIB } from "./bytes.js";
-import { toSatchelError } from "./errors.js";
+import { throwAsStorage } from "./errors.js";
 import type { CallOptions } from "./options.js";
 import type { Preprocessor } from "./preprocessor.js";
 import type { Host } from "./runtime/host.js";
 import { runtimeOptions } from "./runtime/platform.js";
 import { Runs } from "./runtime/runs.js";
-import { hasJspi } from "./runtime/stats.js";
 import { Stop } from "./runtime/stop.js";
 import { type FileInput, type RangeSource, toRangeSource, UploadSource } from "./source.js";
 import { memoryStores } from "./stores/memory.js";
@@ -16,8 +17,7 @@ const PRELOAD_BYTES = 16 * MIB;
 /** The session in whose folder such a call writes. */
 export const SCRATCH = "scratch";
 
-export const openFile: typeof open = (file, options) =>
-  open(file, options).catch((error) => Promise.reject(toSatchelError(error, "storage")));
+export const openFile: typeof open = (file, options) => open(file, options).catch(throwAsStorage);
 
 async function open(
   file: FileInput | ReadableStream<Uint8Array>,

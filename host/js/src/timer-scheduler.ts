@@ -11,7 +11,7 @@ export class TimerScheduler {
   #next = Number.POSITIVE_INFINITY;
   #calls = 0;
   /** Whether a call is due, and waits for room. */
-  #isOwed = false;
+  #isDue = false;
   #closed = false;
 
   /** `runDue` never rejects, and calls `wake` if work is left. */
@@ -29,14 +29,14 @@ export class TimerScheduler {
     if (delay > KEEP_ALIVE_MS) (this.#timer as { unref?(): void }).unref?.();
   }
 
-  /** Makes the call that is owed, if there is room for it now. */
-  startOwed(): void {
-    if (this.#closed || !this.#isOwed || this.#calls >= this.#maxCalls()) return;
-    this.#isOwed = false;
+  /** Makes the call that is due, if there is room for it now. */
+  startIfDue(): void {
+    if (this.#closed || !this.#isDue || this.#calls >= this.#maxCalls()) return;
+    this.#isDue = false;
     this.#calls++;
     this.#runDue().then(() => {
       this.#calls--;
-      this.startOwed();
+      this.startIfDue();
     });
   }
 
@@ -47,7 +47,7 @@ export class TimerScheduler {
 
   #fire(): void {
     this.#next = Number.POSITIVE_INFINITY;
-    this.#isOwed = true;
-    this.startOwed();
+    this.#isDue = true;
+    this.startIfDue();
   }
 }

@@ -21,7 +21,10 @@ interface Jspi {
   promising(call: CoreFunction): CoreFunction;
 }
 
-/** For runtimes that have JavaScript Promise Integration. */
+/** Whether the runtime has JavaScript Promise Integration. */
+export const hasJspi = "Suspending" in WebAssembly && "promising" in WebAssembly;
+
+/** For runtimes that have JSPI. */
 export const jspi: Suspension = {
   suspending: (call) => new (WebAssembly as unknown as Jspi).Suspending(call),
   promising: (call) => (WebAssembly as unknown as Jspi).promising(call),
@@ -37,7 +40,7 @@ interface Instrumented {
   asyncify_stop_rewind(): void;
 }
 
-/** For the others, and one instance of a module that wasm-opt's Asyncify has rewritten. */
+/** For runtimes without JSPI. It serves one instance of a module that wasm-opt's Asyncify has rewritten. */
 export class Asyncify implements Suspension {
   #core!: Instrumented;
   #data = 0;

@@ -97,7 +97,7 @@ export class Database {
     );
   }
 
-  /** The object's owner may have called `deleteAll`, and then `otherwise` answers. */
+  /** Runs `work`, or `otherwise` if the tables are gone because the object's owner called `deleteAll`. */
   #reopening<T>(work: () => T, otherwise: () => T): T {
     if (!this.#isOpen) this.#open();
     try {

@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
-import { refusal, targetOf } from "../routes.js";
+import { noSuchRoute } from "../refusal.js";
+import { targetOf } from "../routes.js";
 import { createSatchel, type Satchel, type SatchelOptions } from "../satchel.js";
 import { SESSION_ID } from "../stores/paths.js";
 import type { Stores } from "../stores/types.js";
@@ -74,8 +75,8 @@ export async function routeToSession<Session extends Rpc.DurableObjectBranded | 
   { basePath = "" }: { basePath?: string } = {},
 ): Promise<Response> {
   const segment = targetOf(request, basePath)?.match(/^\/sessions\/([^/?]+)/)?.[1];
-  if (segment === undefined) return refusal(404, "not_found", "There is no such route.");
-  // One object says what is wrong with every malformed id, and keeps nothing.
+  if (segment === undefined) return noSuchRoute();
+  // All malformed ids go to one object, which answers with the error and stores nothing.
   const name = decode(segment).match(SESSION_ID)?.[0] ?? "malformed id";
   return namespace.get(namespace.idFromName(name)).fetch(request);
 }

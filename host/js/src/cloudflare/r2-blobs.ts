@@ -2,7 +2,7 @@ import { quietly } from "../awaitable.js";
 import { SatchelError } from "../errors.js";
 import { partedSink } from "../stores/parted-sink.js";
 import type { BlobStore, Owner, Sink } from "../stores/types.js";
-import { retrying } from "./r2-retry.js";
+import { retryingR2 } from "./r2-retry.js";
 import { r2Source } from "./r2-source.js";
 
 const KEYS_PER_DELETE = 1000;
@@ -39,13 +39,13 @@ export class R2Blobs implements BlobStore {
     const keys = refs.map((ref) => this.#keyOf(owner, ref));
     while (keys.length > 0) {
       const some = keys.splice(0, KEYS_PER_DELETE);
-      await retrying(() => this.#bucket.delete(some));
+      await retryingR2(() => this.#bucket.delete(some));
     }
   }
 
   async beginParts(owner: Owner, ref: string): Promise<string> {
     const key = this.#keyOf(owner, ref);
-    return (await retrying(() => this.#bucket.createMultipartUpload(key))).uploadId;
+    return (await retryingR2(() => this.#bucket.createMultipartUpload(key))).uploadId;
   }
 
   createPart(
@@ -61,12 +61,12 @@ export class R2Blobs implements BlobStore {
 
   async completeParts(owner: Owner, ref: string, token: string, receipts: string[]): Promise<void> {
     const parts = receipts.map((etag, index) => ({ partNumber: index + 1, etag }));
-    await retrying(() => this.#resume(owner, ref, token).complete(parts));
+    await retryingR2(() => this.#resume(owner, ref, token).complete(parts));
   }
 
   async abortParts(owner: Owner, ref: string, token: string): Promise<void> {
     try {
-      await retrying(() => this.#resume(owner, ref, token).abort());
+      await retryingR2(() => this.#resume(owner, ref, token).abort());
     } catch (error) {
       if (!String(error).includes(NO_SUCH_UPLOAD)) throw error;
     }
@@ -122,12 +122,12 @@ function knownLengthSink<Receipt>(
 
 function unknownLengthSink(bucket: R2Bucket, key: string): Sink {
   return partedSink<R2UploadedPart>(
-    (bytes) => retrying(() => bucket.put(key, bytes)),
+    (bytes) => retryingR2(() => bucket.put(key, bytes)),
     async () => {
-      const upload = await retrying(() => bucket.createMultipartUpload(key));
+      const upload = await retryingR2(() => bucket.createMultipartUpload(key));
       return {
-        put: (number, bytes) => retrying(() => upload.uploadPart(number, bytes)),
-        complete: (parts) => retrying(() => upload.complete(parts)),
+        put: (number, bytes) => retryingR2(() => upload.uploadPart(number, bytes)),
+        complete: (parts) => retryingR2(() => upload.complete(parts)),
         abort: () => upload.abort(),
       };
     },

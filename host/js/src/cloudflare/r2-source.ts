@@ -1,13 +1,11 @@
-import { SatchelError, toSatchelError } from "../errors.js";
+import { SatchelError, throwAsStorage } from "../errors.js";
 import { type RangeSource, UploadSource } from "../source.js";
 import { readingAhead } from "../stores/read-ahead.js";
-import { retrying } from "./r2-retry.js";
+import { retryingR2 } from "./r2-retry.js";
 
 /** An R2 object, read by range. Fails as `not-found` if there is none. */
 export async function r2Source(bucket: R2Bucket, key: string): Promise<UploadSource> {
-  const object = await retrying(() => bucket.head(key)).catch((error) =>
-    Promise.reject(toSatchelError(error, "storage")),
-  );
+  const object = await retryingR2(() => bucket.head(key)).catch(throwAsStorage);
   if (!object) throw new SatchelError("not-found", `There is no blob ${JSON.stringify(key)}.`);
   return UploadSource.from(rangesOf(bucket, object));
 }
@@ -17,9 +15,7 @@ export async function r2Files(
   bucket: R2Bucket,
   prefix: string,
 ): Promise<Record<string, UploadSource>> {
-  const { objects } = await retrying(() => bucket.list({ prefix })).catch((error) =>
-    Promise.reject(toSatchelError(error, "storage")),
-  );
+  const { objects } = await retryingR2(() => bucket.list({ prefix })).catch(throwAsStorage);
   return Object.fromEntries(
     objects.map((object) => [
       object.key.slice(prefix.length),
@@ -30,7 +26,7 @@ export async function r2Files(
 
 function rangesOf(bucket: R2Bucket, { key, size, etag, httpMetadata }: R2Object): RangeSource {
   async function get(offset: number, length: number): Promise<R2ObjectBody> {
-    const object = await retrying(() =>
+    const object = await retryingR2(() =>
       bucket.get(key, { range: { offset, length }, onlyIf: { etagMatches: etag } }),
     );
     if (object && "body" in object) return object;

@@ -1,7 +1,7 @@
 import { concat } from "../bytes.js";
 import { SatchelError } from "../errors.js";
 import type { RangeSource } from "../source.js";
-import { Blocks } from "../stores/blocks.js";
+import { BlockCutter } from "../stores/block-cutter.js";
 import { entryOf, noSuchFile, prefixOf } from "../stores/paths.js";
 import type { Entry, Sink, Workspace } from "../stores/types.js";
 import type { Database } from "./database.js";
@@ -35,8 +35,9 @@ export class SqlWorkspace implements Workspace {
   create(sessionId: string, path: string): Sink {
     const database = this.#database;
     const content = crypto.randomUUID();
-    const blocks = new Blocks(CHUNK_BYTES);
-    let [chunks, size] = [0, 0];
+    const cutter = new BlockCutter(CHUNK_BYTES);
+    let chunks = 0;
+    let size = 0;
     const store = (bytes: Uint8Array) => {
       database.write(
         "INSERT INTO $chunks VALUES (?, ?, ?)",
@@ -49,14 +50,14 @@ export class SqlWorkspace implements Workspace {
     const forgetDraft = () => database.write("DELETE FROM $drafts WHERE content = ?", content);
     return {
       write(bytes) {
-        for (const block of blocks.push(bytes)) {
+        for (const block of cutter.push(bytes)) {
           if (chunks === 0) database.write("INSERT INTO $drafts VALUES (?)", content);
           store(block);
         }
       },
       finish: () =>
         database.transaction(() => {
-          const rest = blocks.takeRest();
+          const rest = cutter.takeRest();
           if (rest.length > 0) store(rest);
           this.#delete("session = ? AND path = ?", sessionId, path);
           database.write("INSERT INTO $files VALUES (?, ?, ?, ?)", sessionId, path, content, size);
@@ -113,10 +114,8 @@ export class SqlWorkspace implements Workspace {
   }
 
   #read(content: string, offset: number, length: number): Uint8Array {
-    const [first, last] = [
-      Math.floor(offset / CHUNK_BYTES),
-      Math.floor((offset + length - 1) / CHUNK_BYTES),
-    ];
+    const first = Math.floor(offset / CHUNK_BYTES);
+    const last = Math.floor((offset + length - 1) / CHUNK_BYTES);
     const rows = this.#database.select<{ bytes: ArrayBuffer }>(
       "SELECT bytes FROM $chunks WHERE content = ? AND number BETWEEN ? AND ? ORDER BY number",
       content,

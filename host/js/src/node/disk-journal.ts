@@ -46,7 +46,7 @@ export class DiskJournal implements Journal {
       if (before.version !== version) return false;
       const log = applyChange(before, change);
       const marker = join(this.#root, "due", toFileName(id.sessionId));
-      const wasDue = this.#hasDue(id.sessionId);
+      const wasDue = this.#index.hasDue(id.sessionId);
       if (log && change.dueAt !== undefined && !wasDue)
         await writeDurably(this.#staging, marker, new Uint8Array());
       await this.#store(
@@ -54,7 +54,7 @@ export class DiskJournal implements Journal {
         log && { format: FORMAT, ...log, tag: change.tag, dueAt: change.dueAt },
       );
       this.#index.set(id, log && change);
-      if (wasDue && !this.#hasDue(id.sessionId)) await rm(marker, { force: true });
+      if (wasDue && !this.#index.hasDue(id.sessionId)) await rm(marker, { force: true });
       return true;
     });
   }
@@ -111,10 +111,6 @@ export class DiskJournal implements Journal {
     await unlessMissing(syncFolder(folder));
     // Fails, as it should, while the session has other logs.
     await quietly(() => rmdir(folder));
-  }
-
-  #hasDue(sessionId: string): boolean {
-    return this.#index.hasDue(sessionId);
   }
 
   #folderOf(sessionId: string): string {

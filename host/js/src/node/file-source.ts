@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 
 import { stat } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { SatchelError, toSatchelError } from "../errors.js";
+import { SatchelError, throwAsStorage } from "../errors.js";
 import { type RangeSource, UploadSource } from "../source.js";
 import { noSuchFile } from "../stores/paths.js";
 import { unlessMissing } from "./files.js";
@@ -10,9 +10,7 @@ import { unlessMissing } from "./files.js";
 /** A file on disk, with its name and `localPath`. It holds nothing open, so it needs no closing. */
 export async function fileSource(path: string | URL): Promise<UploadSource> {
   const localPath = resolve(path instanceof URL ? fileURLToPath(path) : path);
-  const stats = await unlessMissing(stat(localPath)).catch((error) =>
-    Promise.reject(toSatchelError(error, "storage")),
-  );
+  const stats = await unlessMissing(stat(localPath)).catch(throwAsStorage);
   if (!stats?.isFile()) throw noSuchFile(localPath);
   return UploadSource.from({ ...diskSource(localPath, stats), name: basename(localPath) });
 }

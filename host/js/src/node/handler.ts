@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { chunksOf } from "../bytes.js";
-import { refusal } from "../routes.js";
+import { internalError, refusal } from "../refusal.js";
 import type { Satchel } from "../satchel.js";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
@@ -33,7 +33,7 @@ async function answer(
     return await satchel.fetch(request);
   } catch (error) {
     console.error(error);
-    return refusal(500, "internal_error", "The request could not be handled.");
+    return internalError();
   } finally {
     chunks.return?.().then(() => incoming.resume());
   }

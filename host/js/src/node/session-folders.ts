@@ -17,7 +17,8 @@ export class SessionFolders {
   }
 
   nameOf(id: string): string {
-    const [plainKey, suffixedName] = [id.toLowerCase(), suffixed(id)];
+    const plainKey = id.toLowerCase();
+    const suffixedName = suffixed(id);
     const known = this.#spellings.get(suffixedName.toLowerCase());
     if (known !== undefined) return known;
     if (!this.#spellings.has(plainKey)) this.#spellings.set(plainKey, id);

@@ -79,11 +79,9 @@ class PostgresJournal implements Journal {
   }
 
   async #send(statement: string, values: unknown[]): Promise<Row[]> {
-    const [client, text, given] = [
-      this.#client,
-      statements[statement] as string,
-      values as never[],
-    ];
+    const client = this.#client;
+    const text = statements[statement] as string;
+    const given = values as never[];
     try {
       if ("query" in client) return (await client.query(text, given)).rows;
       return Array.from(await client.unsafe(text, given));

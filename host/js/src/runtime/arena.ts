@@ -44,9 +44,9 @@ export class Arena<Exports, C extends Call> {
   /** The statics as each call finds them. With them the heap is empty. */
   #statics: Uint8Array | undefined;
   #resident: Tenant | undefined;
-  /** While the resident is at work, the number of that stint. */
-  #stint: number | undefined;
-  #stints = 0;
+  /** Set while the resident computes. It is new each time, so that a waiter can tell progress. */
+  #workNumber: number | undefined;
+  #workCount = 0;
 
   constructor(component: Component<C>, maxBytes: number) {
     this.#component = component;
@@ -61,7 +61,7 @@ export class Arena<Exports, C extends Call> {
   ): Promise<Awaited<T>> {
     let instance: Instance<Exports, C> | undefined;
     const wait: Tenancy["wait"] = async (answer) => {
-      this.#stint = undefined;
+      this.#workNumber = undefined;
       try {
         return await answer;
       } finally {
@@ -77,7 +77,7 @@ export class Arena<Exports, C extends Call> {
       return await own.run(call, { wait }, work);
     } finally {
       this.tenants--;
-      if (this.#resident === tenant) [this.#resident, this.#stint] = [undefined, undefined];
+      if (this.#resident === tenant) [this.#resident, this.#workNumber] = [undefined, undefined];
       // Its handles are dropped before another call gets it.
       await call.end();
       if (instance?.broken === false && this.#idle.length < MAX_IDLE_INSTANCES)
@@ -93,7 +93,7 @@ export class Arena<Exports, C extends Call> {
     return instance;
   }
 
-  /** At once, since it writes to the memory. */
+  /** Synchronous, since instantiating writes to the memory, which must not change hands meanwhile. */
   #instantiate(module: WebAssembly.Module): Instance<Exports, C> {
     const instance = new Instance<Exports, C>(this.#component, this.#memory);
     try {
@@ -103,18 +103,18 @@ export class Arena<Exports, C extends Call> {
     }
   }
 
-  /** It polls, since in a Worker one request must not wake another. */
+  /** Waits for the memory by polling, since in a Worker one request must not wake another. */
   async #enter(tenant: Tenant): Promise<void> {
     for (let polls = 0; polls < MICROTASK_POLLS; polls++) {
       await undefined;
       if (this.#tryEnter(tenant)) return;
     }
-    for (let polls = 0, seen = this.#stint; ; seen = this.#stint) {
+    for (let polls = 0, seen = this.#workNumber; ; seen = this.#workNumber) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      polls = seen !== undefined && seen === this.#stint ? polls + 1 : 0;
+      polls = seen !== undefined && seen === this.#workNumber ? polls + 1 : 0;
       if (polls >= DEAD_POLLS) {
         this.#resident?.abandon();
-        this.#stint = undefined;
+        this.#workNumber = undefined;
       }
       if (this.#tryEnter(tenant, Number.POSITIVE_INFINITY)) return;
     }
@@ -125,7 +125,7 @@ export class Arena<Exports, C extends Call> {
     if (tenant.isLost) throw memoryLost();
     const resident = this.#resident;
     if (resident !== tenant) {
-      if (this.#stint !== undefined) return false;
+      if (this.#workNumber !== undefined) return false;
       if (resident && !resident.isLost) {
         const spans = resident.spans();
         if (spans.reduce((sum, [start, end]) => sum + end - start, 0) > maxBytes) return false;
@@ -135,7 +135,7 @@ export class Arena<Exports, C extends Call> {
       tenant.snapshot = undefined;
       this.#resident = tenant;
     }
-    this.#stint = ++this.#stints;
+    this.#workNumber = ++this.#workCount;
     return true;
   }
 }

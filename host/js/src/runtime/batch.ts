@@ -12,7 +12,7 @@ import { totals } from "./stats.js";
 import { Stop } from "./stop.js";
 
 /** Calls to a store that are under way at a time. */
-const LANES = 32;
+const MAX_AT_ONCE = 32;
 
 export function batch(current: () => FilesCall) {
   return {
@@ -30,13 +30,13 @@ export function batch(current: () => FilesCall) {
           return { tag: "err", val };
         }
       };
-      return call.answer(() => inLanes(wanted, read));
+      return call.answer(() => mapConcurrently(wanted, read));
     },
 
     writeFiles({ value: scope }: Folder, files: wit.File[]) {
       const call = current();
       return call.answer(async () => {
-        await inLanes(files, (file) => write(call.stop, scope, file));
+        await mapConcurrently(files, (file) => write(call.stop, scope, file));
       });
     },
 
@@ -57,11 +57,11 @@ export function batch(current: () => FilesCall) {
 }
 
 /** After a failure it starts no more, and waits for those under way. */
-async function inLanes<T, U>(items: T[], work: (item: T) => Promise<U>): Promise<U[]> {
+async function mapConcurrently<T, U>(items: T[], work: (item: T) => Promise<U>): Promise<U[]> {
   const answers: U[] = [];
   const failures: unknown[] = [];
   let next = 0;
-  const lane = async () => {
+  const worker = async () => {
     while (next < items.length && failures.length === 0) {
       const index = next++;
       try {
@@ -71,7 +71,7 @@ async function inLanes<T, U>(items: T[], work: (item: T) => Promise<U>): Promise
       }
     }
   };
-  await Promise.all(items.slice(0, LANES).map(lane));
+  await Promise.all(items.slice(0, MAX_AT_ONCE).map(worker));
   if (failures.length > 0) throw failures[0];
   return answers;
 }
@@ -96,7 +96,7 @@ async function write(stop: Stop, scope: Scope, [path, bytes]: wit.File): Promise
   }
 }
 
-/** Nothing if the job fails in any way: its own turn will tell why. */
+/** Returns nothing if the job fails. The pipeline then converts that member alone, and learns why. */
 async function process(outer: FilesCall, job: wit.Job, room: number) {
   const deadline = property(job.context, "deadline");
   const stop = new Stop().follow(outer.stop).until(deadline ? Number(deadline) : undefined);
@@ -105,7 +105,7 @@ async function process(outer: FilesCall, job: wit.Job, room: number) {
   const stored = job.input.tag === "stored" ? (job.input.val as unknown as Source) : undefined;
   const scope = folder.value.subfolder("");
   try {
-    await outer.breathe();
+    await outer.yieldIfDue();
     stop.check();
     const converting = outer.whileParsing(() =>
       runConverter(

@@ -88,11 +88,11 @@ export class Call {
     this.notify(progress);
     this.stop.check();
     this.#reports++;
-    return this.breathe();
+    return this.yieldIfDue();
   }
 
   /** Lets other work run, if that is due. */
-  breathe(): Awaitable<void> {
+  yieldIfDue(): Awaitable<void> {
     const isDue = this.#reports >= YIELD_REPORTS || Date.now() - this.#lastYield >= YIELD_MS;
     if (!this.suspends || !isDue) return;
     return this.stop.sleep(0).then(() => {

@@ -1,13 +1,10 @@
 import type { Root } from "../../generated/converter/converter.js";
 import type * as wit from "../../generated/converter/interfaces/exports/satchel-files-preprocessor.js";
 import world from "../../generated/converter/world.js";
-import type { World } from "../abi/link.js";
+import { hasJspi } from "../abi/suspension.js";
 import type { Call } from "./call.js";
-import { type Component, loadModule } from "./instance.js";
-import { runtimeOptions } from "./platform.js";
-import { Pool } from "./pool.js";
-import { monitor } from "./resources.js";
-import { hasJspi } from "./stats.js";
+import { loadModule } from "./instance.js";
+import { runnerOf } from "./runner.js";
 
 type Process = wit.Preprocessor["process"];
 
@@ -21,21 +18,6 @@ export interface Converter {
     preprocessors(): number[];
     process(address: number, ...values: Parameters<Process>): ReturnType<Process>;
   };
-}
-
-const suspendingPool = new Pool(() => runtimeOptions().maxConverters);
-const blockingPool = new Pool(() => 1);
-
-/** Runs one export of a component that parses files, in the form that its call `suspends` for. */
-export function runnerOf<Exports>(name: Component<Call>["name"], world: World, more = {}) {
-  // It gets no function that would open a session: only what it is handed.
-  const imports = (current: () => Call) => ({ monitor: monitor(current), ...more });
-  const suspending: Component<Call> = { name, world, suspends: true, imports };
-  const blocking = { ...suspending, suspends: false };
-  return <T>(call: Call, work: (exports: Exports) => T) =>
-    call.suspends
-      ? suspendingPool.run(suspending, call, work)
-      : blockingPool.run(blocking, call, work);
 }
 
 const run = runnerOf<Converter>("converter", world);

@@ -3,19 +3,21 @@ import type * as witJournal from "../../generated/files/interfaces/satchel-files
 import { type Awaitable, after } from "../awaitable.js";
 import { SatchelError } from "../errors.js";
 import { toNumber } from "../outcome.js";
-import { GuardedSink, Scope } from "../scope.js";
+import { Scope } from "../scope.js";
 import { checkSessionId } from "../stores/paths.js";
+import { GuardedSink } from "../stores/sinks.js";
 import type { BlobStore, Journal, LogId, Owner } from "../stores/types.js";
 import { batch } from "./batch.js";
 import type { Call } from "./call.js";
 import { extraFormats } from "./extras.js";
 import type { FilesCall } from "./host.js";
 import { platform, runtimeOptions } from "./platform.js";
-import { cells, pages, prepare, render } from "./prepare.js";
+import { converterImports } from "./prepare.js";
 import { Preprocessor } from "./preprocess.js";
+import { render } from "./renderer.js";
 import { abort, Folder, monitor, Part, Resource, Sink, Source } from "./resources.js";
 import type { Run as HeldRun } from "./runs.js";
-import { author, sql } from "./workbench.js";
+import { workbenchImports } from "./workbench.js";
 
 type Current = () => FilesCall;
 
@@ -26,19 +28,16 @@ export function imports(current: Current) {
   const preprocessors = () =>
     current().host.preprocessors.map((one) => new Preprocessor(current(), one));
   return {
-    author: author(current),
+    ...converterImports(current),
+    ...workbenchImports(current),
     batch: batch(current),
     blobStore: blobStore(current),
-    cells: cells(current),
     control: control(current),
     extraFormats: extraFormats(current),
     journal: journal(current),
     monitor: monitor(current),
-    pages: pages(current),
-    prepare: prepare(current),
     preprocessor: { preprocessors },
     render: render(current),
-    sql: sql(current),
     workspace: workspace(current),
   };
 }

@@ -1,12 +1,12 @@
 import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
 import { link, type World } from "../abi/link.js";
-import { Asyncify, jspi } from "../abi/suspension.js";
+import { Asyncify, hasJspi, jspi } from "../abi/suspension.js";
 import { SatchelError, toSatchelError } from "../errors.js";
 import { toError } from "../outcome.js";
 import type { Call } from "./call.js";
 import type { Memory } from "./memory.js";
 import { platform } from "./platform.js";
-import { hasJspi, totals } from "./stats.js";
+import { totals } from "./stats.js";
 
 /** A component, and how to give it its imports. They act for the call that `current` returns. */
 export interface Component<C extends Call> {

@@ -51,7 +51,7 @@ export class Pool {
       seat.slot = this.#take(component);
       const { tenant } = seat.slot;
       const isReady = tenant?.component === component && !tenant.instance.broken;
-      const instance = isReady ? tenant.instance : await moveIn(seat.slot, component);
+      const instance = isReady ? tenant.instance : await instantiateIn(seat.slot, component);
       const tenancy = { wait: <Answer>(answer: Promise<Answer>) => answer.then(unlessLost) };
       return await instance.run(call, tenancy, work as (exports: unknown) => T);
     } finally {
@@ -76,7 +76,10 @@ export class Pool {
   }
 }
 
-async function moveIn(slot: Slot, component: Component<Call>): Promise<Instance<unknown, Call>> {
+async function instantiateIn(
+  slot: Slot,
+  component: Component<Call>,
+): Promise<Instance<unknown, Call>> {
   const module = await loadModule(component);
   slot.tenant = undefined;
   if (slot.isUsed) slot.memory.wipe(manifest.initialPages[component.name]);

@@ -1,31 +1,17 @@
 // Runs a host's preprocessor, or the built-ins, for the pipeline.
 import type * as wit from "../../generated/files/interfaces/satchel-files-types.js";
 import { isBuiltin } from "../builtins.js";
-import { SatchelError } from "../errors.js";
 import { folderOf } from "../folder.js";
 import { type Properties, property } from "../options.js";
 import { defined } from "../outcome.js";
-import type {
-  Preprocessor as HostPreprocessor,
-  PreprocessorContext,
-  PreprocessorResult,
-} from "../preprocessor.js";
+import type { Preprocessor as HostPreprocessor, PreprocessorContext } from "../preprocessor.js";
 import { type RangeSource, UploadSource } from "../source.js";
 import type { FilesCall } from "./host.js";
+import { count, toOutcome } from "./preprocessor-result.js";
 import { type Folder, Resource, type Source } from "./resources.js";
 import { INTERNALS, type Internals, runBuiltins } from "./run-builtins.js";
 import { Stop } from "./stop.js";
 
-const CONTENT = { path: "content.md", mimeType: "text/markdown", role: "content" };
-const RESULT_FIELDS = [
-  "markdown",
-  "artifacts",
-  "insertions",
-  "capabilities",
-  "warnings",
-  "pages",
-  "extra",
-];
 const LIMIT_PREFIX = "limits.";
 
 export class Preprocessor extends Resource<HostPreprocessor> {
@@ -45,7 +31,7 @@ export class Preprocessor extends Resource<HostPreprocessor> {
         // Making a context and checking the result would be a tenth of a small file's time.
         return await (isBuiltin(this.value)
           ? stop.race(runBuiltins(internals, source.value, mimeType, context))
-          : call.whileWaiting(runForeign(this.value, internals, source.value, mimeType)));
+          : call.whileWaiting(runHostPreprocessor(this.value, internals, source.value, mimeType)));
       } finally {
         scope.revoke();
         stop.unlink();
@@ -54,7 +40,7 @@ export class Preprocessor extends Resource<HostPreprocessor> {
   }
 }
 
-async function runForeign(
+async function runHostPreprocessor(
   preprocessor: HostPreprocessor,
   internals: Internals,
   source: RangeSource,
@@ -104,70 +90,4 @@ function contextOf(internals: Internals, signal: AbortSignal): PreprocessorConte
     },
   };
   return Object.assign(context, { [INTERNALS]: internals });
-}
-
-/** Checks every field: one of the wrong type would otherwise trap the calling instance. */
-async function toOutcome(
-  result: PreprocessorResult,
-  { files }: PreprocessorContext,
-): Promise<wit.Outcome> {
-  if (typeof result !== "object" || result === null) throw malformed("an object", result);
-  const stray = Object.keys(result).find((field) => !RESULT_FIELDS.includes(field));
-  if (stray !== undefined)
-    throw malformed(`one of ${RESULT_FIELDS.join(", ")}`, `the field "${stray}"`);
-  const listed = [...(result.artifacts ?? [])];
-  if (result.markdown !== undefined) {
-    listed.push({ ...CONTENT, size: await files.write(CONTENT.path, text(result.markdown)) });
-  }
-  const artifacts: wit.Artifact[] = [];
-  for (const { path, mimeType, role = "data", size, page, blobRef, description } of listed) {
-    artifacts.push({
-      path: text(path),
-      mimeType: text(mimeType),
-      role: text(role),
-      size: BigInt(count(size ?? (await files.open(path)).size)),
-      page: optional(page, count),
-      blobRef: optional(blobRef, text),
-      description: optional(description, text),
-    });
-  }
-  return {
-    artifacts,
-    insertions: (result.insertions ?? []).map(({ offset, placeholder = 0, artifact }) => ({
-      offset: BigInt(count(offset)),
-      placeholder: BigInt(count(placeholder)),
-      artifact: count(artifact),
-    })),
-    capabilities: Object.entries(result.capabilities ?? {}).flatMap(([flag, raised]) =>
-      raised ? [flag] : [],
-    ),
-    warnings: (result.warnings ?? []).map(({ code, message }) => ({
-      code: text(code),
-      message: text(message),
-    })),
-    pages: optional(result.pages, count),
-    extra: Object.entries(result.extra ?? {}).map(([name, value]) => [name, text(value)]),
-  };
-}
-
-function optional<T>(value: T | undefined | null, check: (value: T) => T): T | undefined {
-  return value === undefined || value === null ? undefined : check(value);
-}
-
-function text(value: string): string {
-  if (typeof value !== "string") throw malformed("a string", value);
-  return value;
-}
-
-function count(value: number): number {
-  if (!(typeof value === "number" && value >= 0 && Number.isFinite(value)))
-    throw malformed("a count", value);
-  return Math.floor(value);
-}
-
-function malformed(expected: string, value: unknown): SatchelError {
-  return new SatchelError(
-    "crashed",
-    `A preprocessor gave ${String(value)} in place of ${expected}.`,
-  );
 }

@@ -1,13 +1,13 @@
 import { SatchelError } from "../errors.js";
 import type { Progress } from "../options.js";
 import type { Owner } from "../stores/types.js";
+import { RunTurn } from "./run-turn.js";
 import { Stop } from "./stop.js";
-import { Turn } from "./turn.js";
 
 /** The status of a `cancelled` that tells the guest: only the caller has left. */
 const CALLER_LEFT = 499;
 
-/** As `wit/leases.wit` asks. */
+/** How often a lease is renewed, as `wit/leases.wit` asks. */
 const RENEW_MS = 1000;
 
 /** Answers whether a run is to go on. It never rejects. */
@@ -16,14 +16,14 @@ export type Renew = (run: Owner) => Promise<boolean>;
 /** The right to work on one upload. */
 export interface Run {
   readonly stop: Stop;
-  readonly turn: Turn;
+  readonly turn: RunTurn;
   report(progress: Progress): void;
   end(): void;
 }
 
 interface Claim {
   readonly stop: Stop;
-  readonly turn: Turn;
+  readonly turn: RunTurn;
   readonly ended: Promise<void>;
   progress: Progress;
 }
@@ -65,7 +65,7 @@ export class Runs {
     const unfollow = caller.subscribe(({ code, message }) =>
       stop.trigger(new SatchelError(code, message, { status: CALLER_LEFT })),
     );
-    const turn = new Turn({ sessionId: owner.sessionId, alone }, stop, this.#onIdle);
+    const turn = new RunTurn({ sessionId: owner.sessionId, alone }, stop, this.#onIdle);
     let announceEnd = () => {};
     const ended = new Promise<void>((resolve) => {
       announceEnd = resolve;
@@ -116,7 +116,7 @@ export class Runs {
     await Promise.all([...this.#claims.values()].map(cancel));
   }
 
-  /** Not `cancelled`, which tells the guest only that one run was stopped: it would ask again. */
+  /** Throws `unavailable`. After `cancelled` the guest would think one run stopped, and ask again. */
   #checkWanted(caller: Stop): void {
     if (this.#closed || caller.triggered) throw shuttingDown();
   }

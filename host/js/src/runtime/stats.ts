@@ -1,3 +1,5 @@
+import { hasJspi } from "../abi/suspension.js";
+
 /** What one conversion cost. */
 export interface Stats {
   /** The largest sum of linear memory over the instances that it used at one time. */
@@ -34,8 +36,6 @@ export interface RuntimeStats {
   /** Calls from the components to sources, stores and preprocessors. */
   hostCalls: number;
 }
-
-export const hasJspi = "Suspending" in WebAssembly && "promising" in WebAssembly;
 
 export const totals: RuntimeStats = {
   suspension: hasJspi ? "jspi" : "asyncify",

@@ -8,14 +8,15 @@ import { runtimeOptions } from "./platform.js";
 /** Takes what an export writes to a sink that it was lent. */
 export type Output = Pick<Sink, "write">;
 
-/** A sender has `bodyTimeoutMs` for each stretch of this length, which makes a least rate. */
+/** A sender has `bodyTimeoutMs` to send this many bytes, which sets the slowest rate allowed. */
 const STRETCH_BYTES = 32 << 10;
+/** How long the rest of an unwanted body is read. */
 const DISCARD_MS = 1000;
-/** Two parts of the usual size. */
+/** How much of it is read: two parts of the usual size. */
 const DISCARD_BYTES = 16 << 20;
 
 /** A call holds memory, so the other end of its stream must not keep it waiting for good. */
-function unlessSilent<T>(step: Promise<T>): Promise<T> {
+function withBodyTimeout<T>(step: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const fail = () =>
       reject(
@@ -48,7 +49,7 @@ export class Body {
     };
     if (this.#rest.length >= enough) return take();
     const gathering = this.#gather(enough);
-    return (this.#live ? gathering : unlessSilent(gathering)).then(take);
+    return (this.#live ? gathering : withBodyTimeout(gathering)).then(take);
   }
 
   close(): void {
@@ -110,7 +111,7 @@ export function outputStream(
     if (resume) return resume();
     resume = () => {};
     const write = (bytes: Uint8Array) =>
-      unlessSilent(
+      withBodyTimeout(
         new Promise<void>((resolve) => {
           resume = resolve;
           controller.enqueue(bytes);

@@ -1,9 +1,9 @@
 // The workspace and the blobs in any S3 store, laid out as `docs/servers.md` says.
 import { concat } from "../bytes.js";
-import { SatchelError } from "../errors.js";
-import { entryOf, noSuchFile } from "../stores/paths.js";
+import { entryOf, foreignBlob, noSuchFile } from "../stores/paths.js";
 import type { BlobStore, Owner, Sink, Workspace } from "../stores/types.js";
-import { Bucket, type S3Options } from "./bucket.js";
+import { Bucket } from "./bucket.js";
+import type { S3Options } from "./client.js";
 
 export type { S3Options };
 
@@ -44,13 +44,10 @@ function workspace(bucket: Bucket): Workspace {
 function blobs(bucket: Bucket): BlobStore {
   function keyOf({ sessionId }: Owner, ref: string): string {
     const [first, ...rest] = ref.split("/");
-    const isOdd = (name: string) => ["", ".", ".."].includes(name) || name.includes("\\");
-    if (first === sessionId && rest.length > 0 && !rest.some(isOdd))
+    const isUnsafe = (name: string) => ["", ".", ".."].includes(name) || name.includes("\\");
+    if (first === sessionId && rest.length > 0 && !rest.some(isUnsafe))
       return bucket.key(`blobs/${ref}`);
-    throw new SatchelError(
-      "forbidden",
-      `A blob of this session has a ref that starts with "${sessionId}/".`,
-    );
+    throw foreignBlob(sessionId);
   }
   return {
     newRef: ({ sessionId }) => `${sessionId}/${crypto.randomUUID()}`,

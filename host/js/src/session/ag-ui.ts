@@ -29,7 +29,8 @@ export async function inlineRun<Input extends object>(
   run: Input,
   options: InlineRunOptions,
 ): Promise<InlinedRun<Input>> {
-  const [input, properties] = [jsonSource(run), toProperties(options)];
+  const input = jsonSource(run);
+  const properties = toProperties(options);
   const inline = (output: JsonSink) =>
     caller.call("model", options, ({ agUi }, call) =>
       agUi.inlineRun(sessionId, lendSource(call, input), properties, lendSink(call, output)),
@@ -46,7 +47,8 @@ export async function inlineRun<Input extends object>(
 
 function restorer(caller: Caller, originals: string) {
   return async <Event extends object>(event: Event): Promise<Event> => {
-    const [input, output] = [jsonSource(event), new JsonSink()];
+    const input = jsonSource(event);
+    const output = new JsonSink();
     await caller.call("quick", {}, ({ agUi }, call) =>
       agUi.restoreEvent(originals, lendSource(call, input), lendSink(call, output)),
     );

@@ -49,7 +49,8 @@ export class Documents {
     messages: Messages,
     options: StoreMessagesOptions = {},
   ): Promise<Messages> {
-    const [input, output] = [jsonSource(messages), new JsonSink()];
+    const input = jsonSource(messages);
+    const output = new JsonSink();
     await this.#caller.call("model", options, ({ documents }, call) =>
       documents.storeMessages(
         this.#sessionId,

@@ -11,6 +11,7 @@ export const jsonText = (value: unknown) => (typeof value === "string" ? value :
 
 export const jsonSource = (value: unknown): RangeSource => toRangeSource(encode(jsonText(value)));
 
+/** Hands a source to the guest until the call ends. */
 export const lendSource = (call: Call, source: RangeSource) => new Source(call, source);
 
 /** A write that waits for a reader ends with the call. */

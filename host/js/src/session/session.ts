@@ -13,7 +13,8 @@ import { type FormatOptions, type ModelOptions, type Reference, toFileReport } f
 import { stringify } from "./stringify.js";
 import { type ToolInputs, Tools } from "./tools.js";
 import { Turn } from "./turn.js";
-import { type UploadOptions, Uploads } from "./uploads.js";
+import type { UploadOptions } from "./upload-input.js";
+import { Uploads } from "./uploads.js";
 
 /** One conversation's files. The object holds no state, so it is cheap to make anew. */
 export class Session {
@@ -74,7 +75,8 @@ export class Session {
     references: Reference[],
     options: FormatOptions,
   ): Promise<Message> {
-    const [checked, items] = [optionalText(text, "The text"), references.map(stringify)];
+    const checked = optionalText(text, "The text");
+    const items = references.map(stringify);
     const message = await this.#caller.call("quick", {}, ({ messages }) =>
       messages.userMessage(checked, items, toProperties(options)),
     );
@@ -89,7 +91,8 @@ export class Session {
     uiMessages: Messages,
     options: Omit<UploadOptions, "wait" | "messageId" | "idempotencyKey"> = {},
   ): Promise<{ messages: Messages; uploadIds: string[] }> {
-    const [input, output] = [jsonSource(uiMessages), new JsonSink()];
+    const input = jsonSource(uiMessages);
+    const output = new JsonSink();
     const uploadIds = await this.#caller.call("model", options, ({ messages }, call) =>
       messages.ingest(
         this.id,

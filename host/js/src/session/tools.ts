@@ -108,7 +108,8 @@ export class Tools {
     input: unknown,
     options: McpOptions & CallOptions = {},
   ): Promise<McpResult> {
-    const [tool, json] = [text(name, "A tool's name"), jsonText(input ?? {})];
+    const tool = text(name, "A tool's name");
+    const json = jsonText(input ?? {});
     const { json: result } = await collect<McpResult>((output) =>
       this.#caller.call("model", options, ({ mcp }, call) =>
         mcp.callTool(this.#sessionId, tool, json, toProperties(options), lendSink(call, output)),
@@ -126,7 +127,8 @@ export async function callTool(
   input: unknown,
   options: ToolOptions & { delivery?: "directive"; directive?: string },
 ): Promise<{ result: ToolResult; directive: string | undefined }> {
-  const [tool, json] = [text(name, "A tool's name"), jsonText(input ?? {})];
+  const tool = text(name, "A tool's name");
+  const json = jsonText(input ?? {});
   const { directive, content, sent, ...answer } = await caller.call("model", options, ({ tools }) =>
     tools.call(sessionId, tool, json, toProperties(options)),
   );

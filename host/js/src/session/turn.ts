@@ -80,7 +80,8 @@ export class Turn {
   /** Copies an `eventual_response` frame with the directive in it, and empties the slot. */
   async finish<Frame extends object>(response: Frame): Promise<Frame> {
     await this.#lastTool;
-    const [frame, slot] = [jsonText(response), this.#slot()];
+    const frame = jsonText(response);
+    const slot = this.#slot();
     const { json, answer: lost } = await collect<Frame, Dropped[]>((output) =>
       this.#caller.call("model", {}, ({ transfer }, call) =>
         transfer.finishTurn(this.#sessionId, frame, slot, lendSink(call, output)),

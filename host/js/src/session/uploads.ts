@@ -18,50 +18,19 @@ import { Body } from "../runtime/streams.js";
 import { type FileInput, UploadSource } from "../source.js";
 import { count, optionalText, text } from "./arguments.js";
 import { type Parts, toParts, toUpload, type Upload } from "./upload.js";
+import {
+  type FileInfo,
+  idOf,
+  idsOf,
+  type ListOptions,
+  type StoredFile,
+  toFileInfo,
+  type UploadOptions,
+  type UploadRef,
+} from "./upload-input.js";
 
 /** Uploads that one call of `list` fetches at a time. */
 const PAGE_LENGTH = 100;
-
-/** What the caller says of a file. The bytes decide its type; size and hash are checked. */
-export interface FileInfo {
-  filename: string;
-  mimeType?: string;
-  size?: number;
-  /** 64 lower-case hex digits. */
-  sha256?: string;
-}
-
-/** A file that the blob store holds. */
-export interface StoredFile extends FileInfo {
-  size: number;
-  blobRef: string;
-}
-
-/** How an upload starts. */
-export interface UploadOptions extends ProcessingOptions, CallOptions {
-  /** The same file under the same key gives the same upload. */
-  idempotencyKey?: string;
-  /** Marks the upload as used in that message from the start. */
-  messageId?: string;
-  /** With `false`, the file is only kept, and is ready as `assetOnly`. */
-  convert?: boolean;
-  /** With `false`, the call returns once the upload is durable, and it is processed in the background. */
-  wait?: boolean;
-}
-
-/** Which uploads are listed. */
-export interface ListOptions {
-  /** Only those that no message has used. */
-  pending?: boolean;
-  /** Only those after the upload with this id. */
-  after?: string;
-  limit?: number;
-  /** Leaves out `extractedContent` and `artifacts`, which can be long. */
-  brief?: boolean;
-}
-
-/** An upload, or its id. */
-export type UploadRef = string | { uploadId: string };
 
 /** A session's uploads. A file that cannot be converted is no error: its upload is `failed`. */
 export class Uploads {
@@ -94,9 +63,10 @@ export class Uploads {
       uploads.add(this.#sessionId, info, new Reader(call, body), toProperties(rest)),
     );
     try {
-      return await this.#settle(toUpload(added), options);
+      return await this.#waitIfWanted(toUpload(added), options);
     } catch (error) {
-      // The caller never learnt the id. With a key, the upload may be an earlier call's.
+      // The caller never learnt the id, so nobody else could remove the upload. But with a key, it
+      // may be that of an earlier call.
       if (options.signal?.aborted && !options.idempotencyKey) {
         const cancel = ({ cancellation }: Files) =>
           cancellation.cancelUpload(this.#sessionId, added.uploadId);
@@ -109,11 +79,12 @@ export class Uploads {
   /** Like `add`, for a file that the blob store holds. From now on the upload owns the blob. */
   async registerStored(file: StoredFile, options: UploadOptions = {}): Promise<Upload> {
     const { wait: _, ...rest } = options;
-    const [info, blobRef] = [toFileInfo(file), text(file.blobRef, "blobRef")];
+    const info = toFileInfo(file);
+    const blobRef = text(file.blobRef, "blobRef");
     const upload = await this.#caller.call("quick", rest, ({ uploads }) =>
       uploads.registerStored(this.#sessionId, info, blobRef, toProperties(rest)),
     );
-    return this.#settle(toUpload(upload), options);
+    return this.#waitIfWanted(toUpload(upload), options);
   }
 
   /** Returns an upload once it is ready or failed, and processes it if no other call does. */
@@ -134,15 +105,15 @@ export class Uploads {
     options: ProcessingOptions & CallOptions & Pick<UploadOptions, "wait"> = {},
   ): Promise<Upload> {
     const { wait: _, ...rest } = options;
-    const queued = await this.#on(upload, (uploads, ...ids) =>
+    const queued = await this.#callOn(upload, (uploads, ...ids) =>
       uploads.reprocess(...ids, toProperties(rest)),
     );
-    return this.#settle(toUpload(queued), options);
+    return this.#waitIfWanted(toUpload(queued), options);
   }
 
   /** Fails as `not-found` if there is no such upload. */
   async get(upload: UploadRef): Promise<Upload> {
-    return toUpload(await this.#on(upload, (uploads, ...ids) => uploads.get(...ids)));
+    return toUpload(await this.#callOn(upload, (uploads, ...ids) => uploads.get(...ids)));
   }
 
   /** The uploads that are not deleted, oldest first. */
@@ -157,7 +128,7 @@ export class Uploads {
         after: next,
         limit: Math.min(limit - all.length, PAGE_LENGTH),
       });
-      const page = await this.#quickly((uploads) => uploads.listUploads(this.#sessionId, query));
+      const page = await this.#quickCall((uploads) => uploads.listUploads(this.#sessionId, query));
       all.push(...page.uploads.map(toUpload));
       next = page.next;
     } while (next !== undefined && all.length < limit);
@@ -166,35 +137,31 @@ export class Uploads {
 
   /** Takes uploads off the pending list. An upload keeps its first message. */
   async markUsed(uploads: UploadRef | UploadRef[], messageId: string): Promise<void> {
-    const [ids, message] = [idsOf(uploads), text(messageId, "messageId")];
-    await this.#quickly((uploads) => uploads.markUsed(this.#sessionId, ids, message));
+    const ids = idsOf(uploads);
+    const message = text(messageId, "messageId");
+    await this.#quickCall((uploads) => uploads.markUsed(this.#sessionId, ids, message));
   }
 
   /** Removes the files and blobs, and leaves a record. Fails as `conflict` for a used upload. */
   remove(upload: UploadRef): Promise<void> {
-    return this.#on(upload, (uploads, ...ids) => uploads.delete(...ids));
+    return this.#callOn(upload, (uploads, ...ids) => uploads.delete(...ids));
   }
 
   /** Erases an upload, used or not, with all that was made from it, and its record. */
   purge(upload: UploadRef): Promise<void> {
-    return this.#on(upload, (uploads, ...ids) => uploads.purge(...ids));
+    return this.#callOn(upload, (uploads, ...ids) => uploads.purge(...ids));
   }
 
   /** The text that tells a model of these uploads; without any, of the pending ones that are ready. */
   async attachmentBlock(uploads?: UploadRef | UploadRef[]): Promise<string> {
-    const ids = idsOf(
-      uploads ??
-        (await this.list({ pending: true, brief: true })).filter(
-          ({ status }) => status === "ready",
-        ),
-    );
-    return this.#quickly((uploads) => uploads.attachmentBlock(this.#sessionId, ids));
+    const ids = idsOf(uploads ?? (await this.#pendingAndReady()));
+    return this.#quickCall((uploads) => uploads.attachmentBlock(this.#sessionId, ids));
   }
 
   /** Opens the artifact at `path`, such as `content.md`, or with none the original. */
   async open(upload: UploadRef, path?: string): Promise<UploadSource> {
     const artifact = optionalText(path, "A path");
-    const source = await this.#on(upload, async (uploads, ...ids) =>
+    const source = await this.#callOn(upload, async (uploads, ...ids) =>
       sourceOf(await uploads.open(...ids, artifact)),
     );
     return UploadSource.from(source);
@@ -202,7 +169,7 @@ export class Uploads {
 
   /** The blocks of its Markdown, each with its page and boxes. */
   blocks(upload: UploadRef, options: MemberOptions = {}): AsyncGenerator<Block, void> {
-    return itemsOf(this.#pagesOf(upload), "blocks", options);
+    return itemsOf(this.#blockReader(upload), "blocks", options);
   }
 
   /** Its blocks, gathered for a search index. */
@@ -210,12 +177,12 @@ export class Uploads {
     upload: UploadRef,
     options: ChunkOptions & MemberOptions = {},
   ): AsyncGenerator<Chunk, void> {
-    return itemsOf(this.#pagesOf(upload), "chunks", options);
+    return itemsOf(this.#blockReader(upload), "chunks", options);
   }
 
   /** Each place where a quotation stands, whatever its case, spacing and hyphens. */
   locate(upload: UploadRef, quote: string, options: MemberOptions = {}): Promise<Location[]> {
-    return locationsOf(this.#pagesOf(upload), quote, options);
+    return locationsOf(this.#blockReader(upload), quote, options);
   }
 
   /** Starts an upload that comes in parts. The answer has the `partSize` that counts. */
@@ -225,7 +192,7 @@ export class Uploads {
   ): Promise<Parts> {
     const info = toFileInfo(file);
     return toParts(
-      await this.#quickly((uploads) =>
+      await this.#quickCall((uploads) =>
         uploads.beginParts(this.#sessionId, info, toProperties(options)),
       ),
     );
@@ -233,7 +200,7 @@ export class Uploads {
 
   /** Tells which parts have come, so that a sender can resume. */
   async getParts(upload: UploadRef): Promise<Parts> {
-    return toParts(await this.#on(upload, (uploads, ...ids) => uploads.getParts(...ids)));
+    return toParts(await this.#callOn(upload, (uploads, ...ids) => uploads.getParts(...ids)));
   }
 
   /** Parts count from 1, and may come in any order, at once, and again. */
@@ -243,11 +210,9 @@ export class Uploads {
     part: FileInput | ReadableStream<Uint8Array>,
     options: CallOptions = {},
   ): Promise<void> {
-    const [id, checked, body] = [
-      idOf(upload),
-      count(number, "A part's number"),
-      new Body(streamOf(part)),
-    ];
+    const id = idOf(upload);
+    const checked = count(number, "A part's number");
+    const body = new Body(streamOf(part));
     await this.#caller.call("stream", options, ({ uploads }, call) =>
       uploads.putPart(this.#sessionId, id, checked, new Reader(call, body)),
     );
@@ -262,21 +227,26 @@ export class Uploads {
     const queued = await this.#caller.call("stream", options, ({ uploads }) =>
       uploads.completeParts(this.#sessionId, id),
     );
-    return this.#settle(toUpload(queued), options);
+    return this.#waitIfWanted(toUpload(queued), options);
   }
 
   /** Drops an upload that was coming in parts. */
   abortParts(upload: UploadRef): Promise<void> {
-    return this.#on(upload, (uploads, ...ids) => uploads.abortParts(...ids));
+    return this.#callOn(upload, (uploads, ...ids) => uploads.abortParts(...ids));
   }
 
-  async #settle(upload: Upload, options: UploadOptions): Promise<Upload> {
+  async #pendingAndReady(): Promise<Upload[]> {
+    const pending = await this.list({ pending: true, brief: true });
+    return pending.filter(({ status }) => status === "ready");
+  }
+
+  async #waitIfWanted(upload: Upload, options: UploadOptions): Promise<Upload> {
     return options.wait === false || upload.status !== "processing"
       ? upload
       : this.process(upload, options);
   }
 
-  #pagesOf(upload: UploadRef): ReadPage {
+  #blockReader(upload: UploadRef): ReadPage {
     return (view, properties, options) => {
       const id = idOf(upload);
       return this.#caller.call("model", options, ({ blocks }) =>
@@ -285,29 +255,15 @@ export class Uploads {
     };
   }
 
-  #quickly<T>(work: (uploads: Files["uploads"]) => T) {
+  #quickCall<T>(work: (uploads: Files["uploads"]) => T) {
     return this.#caller.call("quick", {}, ({ uploads }) => work(uploads));
   }
 
-  async #on<T>(
+  async #callOn<T>(
     upload: UploadRef,
     work: (uploads: Files["uploads"], sessionId: string, uploadId: string) => T,
   ) {
     const id = idOf(upload);
-    return this.#quickly((uploads) => work(uploads, this.#sessionId, id));
+    return this.#quickCall((uploads) => work(uploads, this.#sessionId, id));
   }
-}
-
-const idOf = (upload: UploadRef) =>
-  text(typeof upload === "object" ? upload?.uploadId : upload, "An upload's id");
-
-const idsOf = (uploads: UploadRef | UploadRef[]) => [uploads].flat().map(idOf);
-
-function toFileInfo({ filename, mimeType, size, sha256 }: FileInfo) {
-  return {
-    filename: text(filename, "filename"),
-    mimeType: optionalText(mimeType, "mimeType"),
-    size: size === undefined ? undefined : BigInt(count(size, "size")),
-    sha256: optionalText(sha256, "sha256"),
-  };
 }

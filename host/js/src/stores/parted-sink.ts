@@ -1,9 +1,9 @@
 // Writing an object of unknown length, which S3 and R2 take only in parts.
 import { MIB } from "../bytes.js";
-import { Blocks } from "./blocks.js";
+import { BlockCutter } from "./block-cutter.js";
 import type { Sink } from "./types.js";
 
-/** The least that they take as a part. */
+/** The smallest part that S3 and R2 accept. */
 const PART_BYTES = 5 * MIB;
 
 /** An object's parts, from the first on. */
@@ -18,7 +18,7 @@ export function partedSink<Receipt>(
   putWhole: (bytes: Uint8Array) => Promise<unknown>,
   begin: () => Promise<PartUpload<Receipt>>,
 ): Sink {
-  const blocks = new Blocks(PART_BYTES);
+  const cutter = new BlockCutter(PART_BYTES);
   const receipts: Receipt[] = [];
   let upload: PartUpload<Receipt> | undefined;
   const send = async (block: Uint8Array) => {
@@ -27,10 +27,10 @@ export function partedSink<Receipt>(
   };
   return {
     async write(bytes) {
-      for (const block of blocks.push(bytes)) await send(block);
+      for (const block of cutter.push(bytes)) await send(block);
     },
     async finish() {
-      const rest = blocks.takeRest();
+      const rest = cutter.takeRest();
       if (upload && rest.length > 0) await send(rest);
       await (upload ? upload.complete(receipts) : putWhole(rest));
     },

@@ -37,6 +37,11 @@ export function noSuchFile(path: string): SatchelError {
   return new SatchelError("not-found", `There is no file ${JSON.stringify(path)}.`);
 }
 
+export function foreignBlob(sessionId: string): SatchelError {
+  const message = `A blob of this session has a ref that starts with "${sessionId}/".`;
+  return new SatchelError("forbidden", message);
+}
+
 /** Orders by code point, as UTF-8 bytes do. JavaScript's own order differs beyond U+FFFF. */
 export function byteOrder(a: string, b: string): number {
   let index = 0;

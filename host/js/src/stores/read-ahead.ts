@@ -1,4 +1,4 @@
-// Reading an object where each request counts.
+// Reads an object in S3 or R2 with few requests, since each takes time and costs money.
 import type { RangeSource } from "../source.js";
 
 /** A short read fetches this much, for those that follow. */

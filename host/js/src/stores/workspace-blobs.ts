@@ -1,8 +1,7 @@
 import { quietly } from "../awaitable.js";
-import { SatchelError } from "../errors.js";
-import { copyTo } from "../scope.js";
 import { UploadSource } from "../source.js";
-import { joinInside } from "./paths.js";
+import { foreignBlob, joinInside } from "./paths.js";
+import { copyTo } from "./sinks.js";
 import type { BlobStore, Owner, Sink, Workspace } from "./types.js";
 
 /** Blobs as the files of a workspace of their own. A ref is the session's id, `/` and a path. */
@@ -80,10 +79,7 @@ export class WorkspaceBlobs implements BlobStore {
 function pathOf({ sessionId }: Owner, ref: string): string {
   const path = ref.startsWith(`${sessionId}/`) && joinInside("", ref.slice(sessionId.length + 1));
   if (path && !path.startsWith(".")) return path;
-  throw new SatchelError(
-    "forbidden",
-    `A blob of this session has a ref that starts with "${sessionId}/".`,
-  );
+  throw foreignBlob(sessionId);
 }
 
 /** Parts lie under a name that no ref can have. */

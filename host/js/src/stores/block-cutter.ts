@@ -1,7 +1,7 @@
 import { concat } from "../bytes.js";
 
 /** Cuts what is written into blocks of one size. */
-export class Blocks {
+export class BlockCutter {
   readonly #blockBytes: number;
   #pieces: Uint8Array[] = [];
   #heldBytes = 0;
