@@ -35,28 +35,37 @@ impl Rc4 {
     }
 }
 
-impl Filter for Rc4 {
+/// A stream cipher as a filter: a function that decrypts bytes in place.
+pub struct InPlace<F>(pub F);
+
+impl<F: FnMut(&mut [u8])> Filter for InPlace<F> {
     fn step(&mut self, input: &[u8], out: &mut Vec<u8>) -> Result<Step> {
         let start = out.len();
         out.extend_from_slice(input);
-        self.apply(&mut out[start..]);
+        self.0(&mut out[start..]);
         Ok(Step::Used(input.len()))
+    }
+}
+
+impl Filter for Rc4 {
+    fn step(&mut self, input: &[u8], out: &mut Vec<u8>) -> Result<Step> {
+        InPlace(|bytes: &mut [u8]| self.apply(bytes)).step(input, out)
     }
 }
 
 /// A key to decrypt with.
 pub enum Aes {
-    Short(Box<Aes128Dec>),
-    Middle(Box<Aes192Dec>),
-    Long(Box<Aes256Dec>),
+    Bits128(Box<Aes128Dec>),
+    Bits192(Box<Aes192Dec>),
+    Bits256(Box<Aes256Dec>),
 }
 
 impl Aes {
     pub fn new(key: &[u8]) -> Option<Self> {
         Some(match key.len() {
-            16 => Self::Short(Aes128Dec::new_from_slice(key).ok()?.into()),
-            24 => Self::Middle(Aes192Dec::new_from_slice(key).ok()?.into()),
-            _ => Self::Long(Aes256Dec::new_from_slice(key).ok()?.into()),
+            16 => Self::Bits128(Aes128Dec::new_from_slice(key).ok()?.into()),
+            24 => Self::Bits192(Aes192Dec::new_from_slice(key).ok()?.into()),
+            _ => Self::Bits256(Aes256Dec::new_from_slice(key).ok()?.into()),
         })
     }
 
@@ -64,9 +73,9 @@ impl Aes {
     pub fn decrypt_blocks(&self, bytes: &mut [u8]) {
         let (blocks, _) = Block::slice_as_chunks_mut(bytes);
         match self {
-            Self::Short(key) => key.decrypt_blocks(blocks),
-            Self::Middle(key) => key.decrypt_blocks(blocks),
-            Self::Long(key) => key.decrypt_blocks(blocks),
+            Self::Bits128(key) => key.decrypt_blocks(blocks),
+            Self::Bits192(key) => key.decrypt_blocks(blocks),
+            Self::Bits256(key) => key.decrypt_blocks(blocks),
         }
     }
 

@@ -16,8 +16,9 @@ pub(crate) struct Header {
     pub has_more_frames: bool,
     /// Only of a PNG.
     pub has_alpha: bool,
-    /// Four times the samples for each pixel that a progressive JPEG keeps until its last scan.
-    pub kept_quarter_samples: u64,
+    /// For a progressive JPEG: how many coefficients its decoder holds for each pixel, in quarters.
+    /// Colour is often stored at a lower resolution, so the number is not whole.
+    pub buffered_quarter_samples: u64,
     /// Where the data of an opaque, lossy WebP starts, and its length.
     pub lossy_data: Option<(u64, u64)>,
     /// The page's, in a TIFF.

@@ -11,7 +11,7 @@ const MAX_TOP_BOXES: usize = 64;
 /// An offset of 0, and then a TIFF header with an empty directory.
 const EMPTY_EXIF: &[u8] = b"\0\0\0\0MM\0*\0\0\0\x08";
 
-/// Writes the copy, and describes it.
+/// Writes the copy, and describes it. Metadata is overwritten in place, so no offset changes.
 pub(crate) fn clean(
     source: &dyn Source,
     target: ImageTarget,
@@ -61,7 +61,8 @@ fn find_meta(source: &dyn Source) -> Result<Option<(u64, Vec<u8>)>> {
     Ok(None)
 }
 
-/// The ranges of the file that hold metadata, each with what it is to start with.
+/// The ranges of the file that hold metadata, each with the bytes that its blank starts with. The
+/// box `iinf` says which items those are, and `iloc` where each item's extents lie.
 fn metadata(meta: Fields) -> Option<Vec<(Range<u64>, &'static [u8])>> {
     let items = metadata_items(meta.child(b"iinf")?)?;
     let mut locations = meta.child(b"iloc")?;

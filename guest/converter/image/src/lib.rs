@@ -16,8 +16,9 @@ use satchel_io::{
     BlockCache, Budget, Code, ImageInfo, ImageTarget, Options, Region, Result, SinkWriter, Source,
 };
 
-/// At this size a decoder does least, and a clear corner still shows.
-const PROOF_EDGE: u32 = 64;
+/// The size at which a picture is decoded to check it. That takes least work, and a transparent
+/// corner still shows.
+const PROBE_EDGE: u32 = 64;
 
 /// Only a TIFF has more than one.
 pub fn count_pages(source: &dyn Source, budget: &Budget) -> Result<u32> {
@@ -29,11 +30,11 @@ pub fn inspect(source: &dyn Source, options: &Options, budget: &Budget) -> Resul
     let cache = BlockCache::new(source);
     let mut header = Header::read(&cache, options.first_page(), budget)?;
     header.check_pixels(&options.limits)?;
-    // An opaque PNG has been held to its checksums.
+    // An opaque PNG need not be decoded, as its checksums have been verified.
     if header.info().plain && (header.mime_type != media::PNG || header.has_alpha) {
-        let job = Job::new(&cache, &header, Region::WHOLE, PROOF_EDGE, &options.limits, budget);
+        let job = Job::new(&cache, &header, Region::WHOLE, PROBE_EDGE, &options.limits, budget);
         header.needs_cleaning = match job.decode() {
-            // Providers differ in what they lay under it.
+            // Providers differ in what they put behind a transparent picture.
             Ok(picture) => picture.is_transparent(),
             Err(error) if error.code == Code::LimitExceeded => false,
             Err(error) if error.is_damage() => true,

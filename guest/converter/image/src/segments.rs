@@ -6,6 +6,7 @@ use crate::tiff;
 use flate2::CrcReader;
 use image::metadata::Orientation;
 use memchr::memmem;
+use satchel_codecs::jpeg::marker::*;
 use satchel_io::{BlockCache, Budget, Result};
 use satchel_pixels::Turn;
 use std::io::{self, Read};
@@ -23,11 +24,14 @@ impl Header {
             let body = || cache.read(at + 4, usize::from(length).saturating_sub(2));
             match marker {
                 0xff => at += 1,
-                0xda => break,
+                START_OF_SCAN => break,
                 _ => {
                     match marker {
-                        0xe1 | 0xed => self.read_metadata(&body()?),
-                        0xc0..=0xc3 | 0xc9..=0xcb => self.read_frame(marker, &body()?),
+                        EXIF_OR_XMP | IPTC => self.read_metadata(&body()?),
+                        BASELINE_FRAME..=LOSSLESS_FRAME
+                        | FIRST_ARITHMETIC_FRAME..=LAST_ARITHMETIC_FRAME => {
+                            self.read_frame(marker, &body()?)
+                        }
                         _ => {}
                     }
                     at += 2 + u64::from(length);
@@ -35,21 +39,21 @@ impl Header {
             }
         }
         // A scan must follow, with at least one bit for each block of 8 by 8 pixels.
-        self.needs_cleaning |=
-            cache.read(at, 2)? != b"\xff\xda" || cache.size() - at < self.pixels() / (8 * 8 * 8);
-        self.expect_ending(cache, b"\xff\xd9")
+        self.needs_cleaning |= cache.read(at, 2)? != [0xff, START_OF_SCAN]
+            || cache.size() - at < self.pixels() / (8 * 8 * 8);
+        self.expect_ending(cache, &[0xff, END_OF_IMAGE])
     }
 
     fn read_frame(&mut self, marker: u8, frame: &[u8]) {
         let [precision, h1, h0, w1, w0, count, ref components @ ..] = *frame else { return };
         self.height = u16::from_be_bytes([h1, h0]).into();
         self.width = u16::from_be_bytes([w1, w0]).into();
-        self.needs_cleaning |= precision != 8 || count == 4 || marker > 0xc2;
-        if marker >= 0xc2 {
+        self.needs_cleaning |= precision != 8 || count == 4 || marker > PROGRESSIVE_FRAME;
+        if marker >= PROGRESSIVE_FRAME {
             let sampling = components.iter().skip(1).step_by(3);
             let blocks = sampling.map(|factors| u64::from(factors >> 4) * u64::from(factors & 0xf));
             let finest = blocks.clone().max().unwrap_or(1).max(1);
-            self.kept_quarter_samples = (blocks.sum::<u64>() * 4).div_ceil(finest);
+            self.buffered_quarter_samples = (blocks.sum::<u64>() * 4).div_ceil(finest);
         }
     }
 
@@ -59,7 +63,8 @@ impl Header {
             budget.spend(SEGMENT_WORK)?;
             let length = u32::from_be_bytes([a, b, c, d]);
             let body = || cache.read(at + 8, METADATA_BYTES.min(length as usize));
-            self.needs_cleaning = self.needs_cleaning || !is_sound(cache, at, length, budget)?;
+            self.needs_cleaning =
+                self.needs_cleaning || !has_valid_checksum(cache, at, length, budget)?;
             match kind {
                 b"IHDR" if at == 8 => {
                     if let [width, height, [_, colour_type, _, _], ..] = body()?.as_chunks().0 {
@@ -75,6 +80,7 @@ impl Header {
                 b"IEND" => return Ok(()),
                 _ => {}
             }
+            // A chunk's length, type and checksum have four bytes each.
             at += 12 + u64::from(length);
         }
         self.needs_cleaning = true;
@@ -137,7 +143,8 @@ impl Header {
         if let Some(orientation) = Orientation::from_exif_chunk(exif) {
             self.turn = Turn::from_exif(orientation.to_exif());
         }
-        // The EXIF entry that points to the position, in both byte orders; XMP; IPTC.
+        // Signs of a location: the EXIF tag of GPS data in both byte orders, the words of XMP,
+        // IPTC's record, and the text in which a PNG carries any of these.
         let signs: [&[u8]; 7] = [
             b"\x88\x25\0",
             b"\x25\x88",
@@ -152,7 +159,7 @@ impl Header {
 }
 
 /// Whether the PNG chunk at `at` matches its checksum.
-fn is_sound(cache: &BlockCache, at: u64, length: u32, budget: &Budget) -> Result<bool> {
+fn has_valid_checksum(cache: &BlockCache, at: u64, length: u32, budget: &Budget) -> Result<bool> {
     let mut chunk = CrcReader::new(cache.reader(at + 4).take(4 + u64::from(length)));
     budget.spend(io::copy(&mut chunk, &mut io::sink())? / 8)?;
     Ok(cache.read(at + 8 + u64::from(length), 4)? == chunk.crc().sum().to_be_bytes())

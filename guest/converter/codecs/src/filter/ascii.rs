@@ -62,6 +62,8 @@ impl Filter for Base85 {
         if !is_last {
             return Ok(Step::Used(input.len()));
         }
+        // A last group of fewer than five digits is padded with the highest, and gives one byte
+        // fewer.
         let length = self.digits.saturating_sub(1);
         (self.digits..5).for_each(|_| self.push(84));
         out.extend(&self.value.to_be_bytes()[..length]);

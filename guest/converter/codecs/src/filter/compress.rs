@@ -5,6 +5,11 @@ use flate2::{Decompress, FlushDecompress, Status};
 use satchel_io::{Error, Result};
 use weezl::{BitOrder, LzwStatus, decode::Decoder};
 
+/// The low four bits of a zlib header's first byte. Data without them is taken to have no header.
+const ZLIB_DEFLATE: u8 = 8;
+/// How the empty block ends that a flush writes.
+const FLUSH: [u8; 4] = [0, 0, 0xff, 0xff];
+
 fn damaged() -> Error {
     Error::corrupt("A compressed part of the file is damaged.")
 }
@@ -29,7 +34,7 @@ impl Filter for Flate {
         match (self.header, input) {
             (None, []) => return Ok(Step::Done),
             (None, [b'\r' | b'\n', ..]) => return Ok(Step::Used(1)),
-            (None, [first, ..]) if first & 0x0f == 8 => self.header = Some(2),
+            (None, [first, ..]) if first & 0x0f == ZLIB_DEFLATE => self.header = Some(2),
             (None, _) => self.header = Some(0),
             _ => {}
         }
@@ -38,7 +43,7 @@ impl Filter for Flate {
             return Ok(Step::Used(1));
         }
         if !input.is_empty() {
-            self.is_flushed = input.trim_ascii_end().ends_with(&[0, 0, 0xff, 0xff]);
+            self.is_flushed = input.trim_ascii_end().ends_with(&FLUSH);
         }
         out.reserve(CHUNK);
         let before = self.inflater.total_in();
@@ -72,6 +77,8 @@ impl Filter for Lzw {
     }
 }
 
+/// What the next byte is. A length below 128 announces one more than that of bytes to copy, a
+/// length above it one byte to repeat, and 128 the end.
 #[derive(Default)]
 pub enum RunLength {
     #[default]

@@ -1,10 +1,12 @@
-//! The PNG and TIFF predictors.
+//! The PNG and TIFF predictors, which store each sample as its difference from its neighbours.
 
 use super::{Filter, Setting, Step};
 use satchel_io::{Error, Result};
 
 /// Far wider than any image that the pixel limit lets through.
 const MAX_ROW_BYTES: u64 = 1 << 20;
+/// From this number on, each row starts with a byte that names its PNG filter. Number 2 is TIFF's.
+const FIRST_PNG_PREDICTOR: u32 = 10;
 
 struct Predictor {
     is_png: bool,
@@ -24,8 +26,15 @@ pub fn predictor(setting: Setting) -> Result<Option<Box<dyn Filter>>> {
     if !(1..=MAX_ROW_BYTES).contains(&length) || colors > 32 || ![1, 2, 4, 8, 16].contains(&bits) {
         return Err(Error::corrupt("A stream of the PDF has an impossible predictor."));
     }
-    let (colors, bits, above) = (colors as usize, bits as usize, vec![0; length as usize]);
-    Ok(Some(Box::new(Predictor { is_png: kind >= 10, colors, bits, row: Vec::new(), above })))
+    let (colors, bits) = (colors as usize, bits as usize);
+    let above = vec![0; length as usize];
+    Ok(Some(Box::new(Predictor {
+        is_png: kind >= FIRST_PNG_PREDICTOR,
+        colors,
+        bits,
+        row: Vec::new(),
+        above,
+    })))
 }
 
 impl Filter for Predictor {

@@ -3,14 +3,20 @@
 //! A progressive file goes over the picture in a dozen scans, so decoders keep every coefficient
 //! until the last: 73 MB for 24 megapixels. But each scan runs from top to bottom. With a reader
 //! open on each, a row of blocks can be finished and written before the next is begun.
+//!
+//! A block is 8 by 8 samples, as 64 coefficients: the first is called DC, and the others AC. A unit
+//! (MCU) is the blocks of all colour components that cover one patch of the picture.
 
 mod huffman;
 mod scan;
+mod writer;
 
-use huffman::{Table, Writer};
+use crate::jpeg::marker::*;
+use huffman::Table;
 use satchel_io::{Budget, Error, Result};
 use scan::Scan;
 use std::rc::Rc;
+use writer::Writer;
 
 /// Encoders write about ten.
 const MAX_SCANS: usize = 100;
@@ -98,15 +104,14 @@ pub fn to_baseline(jpeg: &[u8], max_bytes: u64, budget: &Budget) -> Result<Vec<u
 
 /// Opens the scans, and writes the segments that the baseline file keeps to `head`.
 fn parse<'a>(jpeg: &'a [u8], head: &mut Vec<u8>) -> Option<(Frame, Vec<Scan<'a>>)> {
-    const BASELINE_FRAME: u8 = 0xc1;
-    head.extend(b"\xff\xd8");
+    head.extend([0xff, START_OF_IMAGE]);
     let (mut frame, mut scans, mut restart_interval) = (None, Vec::new(), 0);
     let mut tables: [Rc<Table>; 8] = Default::default();
     let mut rest = jpeg.get(2..)?;
     loop {
         rest = &rest[next_marker(rest)?..];
         let [_, marker, high, low, ..] = *rest else { break };
-        if marker == 0xd9 {
+        if marker == END_OF_IMAGE {
             break;
         }
         let segment;
@@ -114,19 +119,19 @@ fn parse<'a>(jpeg: &'a [u8], head: &mut Vec<u8>) -> Option<(Frame, Vec<Scan<'a>>
             rest.split_at_checked(2 + usize::from(u16::from_be_bytes([high, low])))?;
         let body = segment.get(4..)?;
         match marker {
-            0xc2 if frame.is_none() => {
+            PROGRESSIVE_FRAME if frame.is_none() => {
                 frame = Some(Frame::read(body)?);
-                head.extend([0xff, BASELINE_FRAME].iter().chain(&segment[2..]));
+                head.extend([0xff, EXTENDED_FRAME].iter().chain(&segment[2..]));
             }
-            0xc4 => Table::read_all(body, &mut tables)?,
-            0xdd => restart_interval = u16::from_be_bytes(*body.first_chunk()?),
-            0xda if scans.len() < MAX_SCANS => {
+            HUFFMAN_TABLES => Table::read_all(body, &mut tables)?,
+            RESTART_INTERVAL => restart_interval = u16::from_be_bytes(*body.first_chunk()?),
+            START_OF_SCAN if scans.len() < MAX_SCANS => {
                 let data = &rest[..next_marker(rest)?];
                 scans.push(Scan::open(body, data, frame.as_ref()?, &tables, restart_interval)?);
             }
-            0xda => return None,
-            // Quantization, and the two that tell the colour space.
-            0xdb | 0xe0 | 0xee => head.extend(segment),
+            START_OF_SCAN => return None,
+            // The last two tell the colour space.
+            QUANTIZATION_TABLES | JFIF | ADOBE => head.extend(segment),
             _ => {}
         }
     }
@@ -135,6 +140,8 @@ fn parse<'a>(jpeg: &'a [u8], head: &mut Vec<u8>) -> Option<(Frame, Vec<Scan<'a>>
 
 /// Restart markers and stuffed bytes are part of a scan's data.
 fn next_marker(bytes: &[u8]) -> Option<usize> {
-    let is_marker = |at: &usize| !matches!(bytes.get(at + 1), None | Some(0 | 0xd0..=0xd7 | 0xff));
+    let is_marker = |at: &usize| {
+        !matches!(bytes.get(at + 1), None | Some(0 | FIRST_RESTART..=LAST_RESTART | 0xff))
+    };
     memchr::memchr_iter(0xff, bytes).find(is_marker)
 }

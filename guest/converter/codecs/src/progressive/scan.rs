@@ -8,7 +8,7 @@ use std::rc::Rc;
 struct Part {
     component: usize,
     table: Rc<Table>,
-    /// The last block's first coefficient.
+    /// The last block's DC coefficient.
     last: i16,
 }
 
@@ -132,7 +132,9 @@ impl<'a> Scan<'a> {
         Some(())
     }
 
-    /// A run counts only coefficients that are still zero. Each other one on the way gets a bit.
+    /// Adds one more bit to the band. A run of zeros counts only the coefficients that are still
+    /// zero, and may end in a new one. Each other coefficient that the run passes takes a
+    /// correction bit.
     fn refine_band(&mut self, block: &mut Block) -> Option<()> {
         let bit = 1_i16 << self.shift;
         let mut at = self.band.0;

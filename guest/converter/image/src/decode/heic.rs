@@ -18,7 +18,7 @@ const BLOCK: u32 = 64;
 const ALPHA_TYPES: [&str; 2] =
     ["urn:mpeg:hevc:2015:auxid:1", "urn:mpeg:mpegB:cicp:systems:auxiliary:alpha"];
 
-/// Whatever keeps it from being read here, a host or a model may still read it.
+/// Every failure is `unsupported`, and not damage: a host or a model may still read the file.
 pub fn read_header(source: &dyn Source, header: &mut Header) -> Result<()> {
     let unsupported = |error: Error| Error::unsupported(error.message);
     if source.size() > MAX_FILE_BYTES {
@@ -50,9 +50,9 @@ impl<'a> Job<'a> {
         let alpha = attached.find(|item| properties(&file, *item).any(is_alpha));
         let mut alpha = alpha.map(|item| Layer::open(&file, item)).transpose()?;
         let held = colour.band_bytes() + alpha.as_ref().map_or(0, Layer::band_bytes);
-        self.afford(held + bytes.len() as u64)?;
+        self.check_memory(held + bytes.len() as u64)?;
         // Smoothing the edges of blocks takes a copy of a plane, and shrinking hides them anyway.
-        let skips_filters = self.afford(held * 2).is_err();
+        let skips_filters = self.check_memory(held * 2).is_err();
         let Window { left, top, size: size @ (width, _) } = colour.aperture;
         let channels = if alpha.is_some() { 4 } else { 3 };
         colour.load(top, skips_filters, self)?;
@@ -124,7 +124,8 @@ impl<'a> Layer<'a> {
         Ok(Self { file, item, tiles, columns, tile_size, aperture, band: (Vec::new(), 0) })
     }
 
-    /// Planes have two bytes to a sample.
+    /// The memory of one row of tiles. A sample takes two bytes, and a pixel has 1, 1.5, 2 or 3
+    /// samples, by its chroma format.
     fn band_bytes(&self) -> u64 {
         let config = self.file.hevc_config(self.tiles[0]).ok().flatten();
         let bytes = [2, 3, 4, 6][config.map_or(3, |it| usize::from(it.chroma_format & 3))];
@@ -159,12 +160,12 @@ impl<'a> Layer<'a> {
         for frame in &self.band.0 {
             let matrix = self.matrix(frame);
             let [luma, blue, red] = [0, 1, 2].map(|plane| {
-                let (length, is_halved) =
-                    (frame.widths[plane], frame.heights[plane] < frame.heights[0]);
+                let length = frame.widths[plane];
+                let is_halved = frame.heights[plane] < frame.heights[0];
                 let start = (y >> u32::from(is_halved)) as usize * length as usize;
                 let line = frame.planes[plane].get(start..).unwrap_or_default();
-                let (step, excess) =
-                    (u8::from(length < frame.widths[0]), frame.bit_depth[plane.min(1)] - 8);
+                let step = u8::from(length < frame.widths[0]);
+                let excess = frame.bit_depth[plane.min(1)] - 8;
                 // A grey picture has no planes of colour.
                 move |x: usize| line.get(x >> step).map_or(128, |sample| (sample >> excess) as u8)
             });
@@ -173,7 +174,7 @@ impl<'a> Layer<'a> {
         pixels
     }
 
-    /// The container's word counts before the stream's.
+    /// How its samples become RGB. What the container says overrules what the video stream does.
     fn matrix(&self, frame: &Frame) -> Matrix {
         let mut all = properties(self.file, self.item).chain(properties(self.file, self.tiles[0]));
         let stated = all.find_map(|property| match *property {

@@ -15,15 +15,16 @@ const SCALES: [(u32, JpegScale); 3] =
 
 impl<'a> Job<'a> {
     pub(super) fn jpeg(&self) -> Result<Rows<'a>> {
-        let coefficients = self.header.pixels() * self.header.kept_quarter_samples / 2;
+        // In bytes: a coefficient has two, and they are counted in quarters.
+        let coefficients = self.header.pixels() * self.header.buffered_quarter_samples / 2;
         if coefficients <= self.memory / 2 {
             return self.decode_jpeg(self.cache, coefficients);
         }
-        self.afford(self.cache.size() * 2)?;
+        self.check_memory(self.cache.size() * 2)?;
         let progressive = read_all(self.cache.source(), self.memory, "image")?;
         let baseline = to_baseline(&progressive, self.memory - self.cache.size(), self.budget)?;
         drop(progressive);
-        // What was dropped leaves a gap that is too small for the pixels.
+        // The dropped bytes still count: the gap that they leave is too small to hold the pixels.
         let held = baseline.capacity() as u64 + self.cache.size();
         let source = MemorySource::new(baseline);
         self.decode_jpeg(&BlockCache::small(&source), held)
@@ -42,9 +43,10 @@ impl<'a> Job<'a> {
             .set_strict_mode(true)
             .jpeg_set_scale(scale.map(|(_, scale)| scale));
         let mut decoder = jpeg::open(cache.reader(0), options).map_err(explain_jpeg)?;
-        if self.header.kept_quarter_samples == 0 && decoder.buffers_all_coefficients() == Some(true)
+        if self.header.buffered_quarter_samples == 0
+            && decoder.buffers_all_coefficients() == Some(true)
         {
-            self.afford(self.header.pixels() * SCALED_BYTES)?;
+            self.check_memory(self.header.pixels() * SCALED_BYTES)?;
         }
         let is_grey = decoder.input_colorspace() == Some(ColorSpace::Luma);
         let (space, channels) = if is_grey { (ColorSpace::Luma, 1) } else { (ColorSpace::RGB, 3) };

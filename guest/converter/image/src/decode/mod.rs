@@ -42,6 +42,7 @@ pub struct Rows<'a> {
 impl Rows<'_> {
     /// A row whose colours are not multiplied by their alpha.
     pub fn push(&mut self, row: &mut [u8]) -> Result<()> {
+        // Two or four channels end with alpha. Rows above the wanted part are dropped anyway.
         if self.channels.is_multiple_of(2) && self.scaler.rows_above() == 0 {
             premultiply(row, self.channels);
         }
@@ -80,7 +81,7 @@ impl<'a> Job<'a> {
 
     /// Upright, with no edge over the job's, and smaller still if memory demands it.
     pub fn decode(&self) -> Result<Picture> {
-        self.afford(u64::from(self.header.width) * ROW_BYTES_PER_PIXEL)?;
+        self.check_memory(u64::from(self.header.width) * ROW_BYTES_PER_PIXEL)?;
         let rows = match self.header {
             Header { mime_type: media::JPEG, .. } => self.jpeg()?,
             Header { mime_type: media::PNG, .. } => self.png()?,
@@ -96,18 +97,23 @@ impl<'a> Job<'a> {
     /// For a decoder that gives a picture of this size, and holds so many bytes meanwhile.
     pub fn rows(&self, size: Size, channels: usize, held: u64) -> Rows<'a> {
         let window = Window::of(self.region, size);
-        let shown =
-            self.header.directory.as_ref().map_or(window.size, |it| it.squared(window.size));
+        let shown = self
+            .header
+            .directory
+            .as_ref()
+            .map_or(window.size, |it| it.in_square_pixels(window.size));
         let room = self.memory.saturating_sub(held).max(self.memory / 4);
         let max_pixels = (self.memory / RESULT_COPIES).min(room) / channels as u64;
         let mut to = fitted(shown, self.max_edge);
+        // Shrinks by a sixteenth at a time until the result fits.
         while area(to) > max_pixels.max(1) {
             to = fitted(shown, to.0.max(to.1) * 15 / 16);
         }
         Rows { scaler: Scaler::new(window, to, channels), channels, budget: self.budget }
     }
 
-    pub fn afford(&self, bytes: u64) -> Result<usize> {
+    /// Fails if `bytes` are more than `maxImageMemory`, and else returns them as a size.
+    pub fn check_memory(&self, bytes: u64) -> Result<usize> {
         usize::try_from(bytes).ok().filter(|_| bytes <= self.memory).ok_or_else(too_much_memory)
     }
 
@@ -127,7 +133,7 @@ impl<'a> Job<'a> {
         let mut reader = decoder.read_info().map_err(explain_png)?;
         let channels = reader.output_color_type().0.samples();
         if reader.info().interlaced {
-            let mut pixels = vec![0; self.afford(self.header.pixels() * channels as u64)?];
+            let mut pixels = vec![0; self.check_memory(self.header.pixels() * channels as u64)?];
             self.budget.spend(self.header.pixels() * WORK_PER_PIXEL)?;
             reader.next_frame(&mut pixels).map_err(explain_png)?;
             return self.scale(pixels, self.header.size(), channels);
@@ -153,7 +159,7 @@ impl<'a> Job<'a> {
             media::WEBP if colour.has_alpha() => self.header.pixels() * 2,
             _ => self.header.pixels() * 4,
         };
-        self.afford(bytes.saturating_add(extra))?;
+        self.check_memory(bytes.saturating_add(extra))?;
         self.budget.spend(self.header.pixels() * WORK_PER_PIXEL)?;
         let mut limits = image::Limits::default();
         limits.max_alloc = Some(self.memory);

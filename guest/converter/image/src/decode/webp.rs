@@ -12,12 +12,13 @@ const BT_601: u16 = 6;
 
 impl<'a> Job<'a> {
     pub(super) fn lossy_webp(&self, (start, length): (u64, u64)) -> Result<Rows<'a>> {
+        // The frame's own header has the width and the height, in 14 bits each.
         let side = |bytes: &[u8; 2]| u32::from(u16::from_le_bytes(*bytes) & 0x3fff);
         let sides: Vec<_> = self.cache.read(start + 6, 4)?.as_chunks().0.iter().map(side).collect();
         if sides != [self.header.width, self.header.height] {
             return Err(damaged("its sizes disagree"));
         }
-        let held = self.afford(self.header.pixels() * 3 / 2 + length * 2)?;
+        let held = self.check_memory(self.header.pixels() * 3 / 2 + length * 2)?;
         self.budget.spend(self.header.pixels() * super::WORK_PER_PIXEL)?;
         let frame = Vp8Decoder::decode_frame(self.cache.reader(start).take(length));
         let frame = frame.map_err(|error| match error {

@@ -15,6 +15,7 @@ pub struct Matrix {
 impl Matrix {
     /// `coefficients` is the standard's number. Without `is_full_range`, white is 235.
     pub fn new(coefficients: u16, is_full_range: bool) -> Self {
+        // The weights of red and blue in lightness: of BT.709, of BT.2020, and else of BT.601.
         let (red, blue) = match coefficients {
             1 => (0.2126, 0.0722),
             9 | 10 => (0.2627, 0.0593),

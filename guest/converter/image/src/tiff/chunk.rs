@@ -1,5 +1,6 @@
 //! A strip or a tile, as rows of a byte to a sample.
 
+use super::colour::YCBCR;
 use super::{Directory, tag};
 use crate::decode::Job;
 use crate::errors::{damaged, explain_jpeg};
@@ -18,7 +19,7 @@ const MAX_SAMPLES: u32 = 8;
 #[derive(Clone, Copy, PartialEq)]
 enum Compression {
     None,
-    /// With the number that names its kind.
+    /// With its number: 2 for modified Huffman coding, 3 and 4 for those groups.
     Fax(u32),
     Lzw,
     Jpeg,
@@ -55,8 +56,10 @@ impl<'a> Layout<'a> {
             other => return Err(unsupported(format!("compression {other}"))),
         };
         let (bits, samples) = (number(tag::BITS), number(tag::SAMPLES));
+        const FLOAT: u32 = 3;
+        // Predictor 1 is none, and 2 stores differences.
         let is_known = match (number(tag::SAMPLE_FORMAT), number(tag::PREDICTOR)) {
-            (3, predictor) => bits == 32 && predictor == 1,
+            (FLOAT, predictor) => bits == 32 && predictor == 1,
             (_, predictor) => matches!((bits, predictor), (1 | 2 | 4, 1) | (8 | 16, 1 | 2)),
         };
         if !is_known || !(1..=MAX_SAMPLES).contains(&samples) {
@@ -122,10 +125,10 @@ impl<'a> Layout<'a> {
     }
 
     fn jpeg(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
-        const YCBCR: u32 = 6;
         let tables: Vec<u8> =
             self.directory.list(tag::JPEG_TABLES).iter().map(|it| *it as u8).collect();
-        // Each is a file with a marker at both ends.
+        // The shared tables and the chunk are each a JPEG, and are joined without the markers
+        // between.
         let bytes = match (&tables[..], &bytes[..]) {
             ([tables @ .., _, _], [_, _, rest @ ..]) => [tables, rest].concat(),
             _ => bytes,
@@ -159,7 +162,7 @@ impl<'a> Chunk<'a> {
         let filtered = |filter: Box<dyn Filter>| filter::apply(stored(), filter, job.budget);
         let whole = || {
             job.budget.spend(length * 4 + layout.held_bytes())?;
-            job.cache.read(offset, job.afford(length * 2)? / 2)
+            job.cache.read(offset, job.check_memory(length * 2)? / 2)
         };
         job.budget.spend(STREAM_BYTES / 64)?;
         let reader: Reader = match layout.compression {

@@ -4,6 +4,16 @@ use super::{Directory, tag};
 use satchel_io::{Error, Result};
 use satchel_pixels::premultiply;
 
+/// The values of the tag `PHOTOMETRIC`.
+const WHITE_IS_ZERO: u32 = 0;
+const BLACK_IS_ZERO: u32 = 1;
+const RGB: u32 = 2;
+const PALETTE: u32 = 3;
+const CMYK: u32 = 5;
+pub const YCBCR: u32 = 6;
+const FIRST_LAB: u32 = 8;
+const LAST_LAB: u32 = 10;
+
 enum Space {
     Grey { white_is_zero: bool },
     Rgb,
@@ -23,20 +33,25 @@ impl Colours {
         const JPEG: u32 = 7;
         let is_jpeg = directory.number(tag::COMPRESSION) == Some(JPEG);
         let (space, used) = match (directory.number(tag::PHOTOMETRIC).unwrap_or(0), samples) {
-            (kind @ (0 | 1), _) => (Space::Grey { white_is_zero: kind == 0 }, 1),
-            (2, 3..) => (Space::Rgb, 3),
-            (3, _) => (Space::Palette(palette(directory.list(tag::PALETTE))), 1),
-            (5, 4..) => (Space::Cmyk, 4),
+            (kind @ (WHITE_IS_ZERO | BLACK_IS_ZERO), _) => {
+                (Space::Grey { white_is_zero: kind == WHITE_IS_ZERO }, 1)
+            }
+            (RGB, 3..) => (Space::Rgb, 3),
+            (PALETTE, _) => (Space::Palette(palette(directory.list(tag::PALETTE))), 1),
+            (CMYK, 4..) => (Space::Cmyk, 4),
             // The JPEG decoder turns YCbCr into RGB.
-            (6, 3) if is_jpeg => (Space::Rgb, 3),
+            (YCBCR, 3) if is_jpeg => (Space::Rgb, 3),
             // Lightness comes first in YCbCr without colour, and in Lab.
-            (6, 1) | (8..=10, _) => (Space::Grey { white_is_zero: false }, samples),
+            (YCBCR, 1) | (FIRST_LAB..=LAST_LAB, _) => {
+                (Space::Grey { white_is_zero: false }, samples)
+            }
             (kind, _) => {
                 return Err(Error::unsupported(format!(
                     "A TIFF in colour space {kind} cannot be read."
                 )));
             }
         };
+        // An extra sample of kind 0 is no alpha, and one of kind 1 is premultiplied.
         let alpha = match directory.number(tag::EXTRA_SAMPLES) {
             Some(0) => None,
             kind => (samples > used).then_some((used, kind == Some(1))),

@@ -12,6 +12,8 @@ const MAX_ENTRIES: u64 = 4096;
 const WORK_PER_ENTRY: u64 = 8;
 /// The flag of a subfile that is a smaller copy of a page.
 const THUMBNAIL: u64 = 1;
+/// An ordinary TIFF has 42.
+const MAGIC_OF_BIG_TIFF: u8 = 43;
 
 /// The values of the tags that are read. A fraction is two of them.
 #[derive(Clone, Default)]
@@ -34,12 +36,13 @@ impl Directory {
     }
 
     /// The size in square pixels. Those of an ordinary fax are twice as high as wide.
-    pub fn squared(&self, (width, height): Size) -> Size {
+    pub fn in_square_pixels(&self, (width, height): Size) -> Size {
         let [across, down] =
             [tag::X_RESOLUTION, tag::Y_RESOLUTION].map(|tag| match *self.list(tag) {
                 [dots, per] => dots as f64 / per as f64,
                 _ => f64::NAN,
             });
+        // Nearly square pixels are left alone, and so is a ratio that cannot be meant.
         match across / down {
             ratio @ 1.2..5. => (width, (f64::from(height) * ratio) as u32),
             ratio @ 0.2..0.8 => ((f64::from(width) / ratio) as u32, height),
@@ -55,7 +58,7 @@ pub fn find_page(
     budget: &Budget,
 ) -> Result<(u32, Option<Directory>)> {
     let start = cache.read(0, 4)?;
-    let word = if start.contains(&b'+') { 8 } else { 4 };
+    let word = if start.contains(&MAGIC_OF_BIG_TIFF) { 8 } else { 4 };
     let file = File { cache, is_big_endian: start.starts_with(b"MM"), word };
     let (mut next, mut seen) = (file.number(&cache.read(word as u64, word)?), BTreeSet::new());
     let (mut count, mut found) = (0, None);
@@ -120,6 +123,8 @@ impl File<'_> {
             if count > MAX_LIST {
                 return Err(damaged("its directory makes no sense"));
             }
+            // The types of value: 16 bits, 32 bits, a fraction of two such, 64 bits, and else
+            // bytes.
             let (count, size) = match kind {
                 3 | 8 => (count, 2),
                 4 | 9 | 13 => (count, 4),

@@ -37,10 +37,12 @@ pub fn decode<'a>(job: &Job<'a>, directory: &Directory) -> Result<Rows<'a>> {
     let (size @ (width, height), layout) = (directory.size(), Layout::of(directory)?);
     let colours = Colours::of(directory, layout.samples)?;
     let (columns, bands) = (width.div_ceil(layout.size.0) as usize, height.div_ceil(layout.size.1));
-    let held = job.afford(layout.held_bytes().saturating_mul((columns * layout.planes) as u64))?;
+    let held =
+        job.check_memory(layout.held_bytes().saturating_mul((columns * layout.planes) as u64))?;
     let mut rows = job.rows(size, colours.channels(), held as u64);
     let stride = layout.size.0 as usize * layout.samples;
-    let (mut samples, mut row) = (vec![0; job.afford(columns as u64 * stride as u64)?], Vec::new());
+    let (mut samples, mut row) =
+        (vec![0; job.check_memory(columns as u64 * stride as u64)?], Vec::new());
     for band in 0..bands {
         let band_rows = layout.size.1.min(height - band * layout.size.1);
         if rows.scaler.is_done() || rows.scaler.rows_above() >= band_rows {
@@ -50,11 +52,8 @@ pub fn decode<'a>(job: &Job<'a>, directory: &Directory) -> Result<Rows<'a>> {
         let open = |at: usize| {
             let (plane, column) = (at / columns, at % columns);
             let index = (plane * bands as usize + band as usize).checked_mul(columns);
-            Chunk::open(
-                job,
-                &layout,
-                index.ok_or_else(|| damaged("it has too many tiles"))? + column,
-            )
+            let first = index.ok_or_else(|| damaged("it has too many tiles"))?;
+            Chunk::open(job, &layout, first + column)
         };
         let mut chunks = (0..columns * layout.planes).map(open).collect::<Result<Vec<_>>>()?;
         for _ in 0..band_rows {
