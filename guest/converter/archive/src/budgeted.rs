@@ -1,4 +1,5 @@
-//! Spends work on bytes as they are read: what is skipped, or unpacks to nothing, may be a bomb too.
+//! Spends work on bytes as they are read: what is skipped, or unpacks to nothing, may be a bomb
+//! too.
 
 use satchel_io::Budget;
 use std::io::{self, BufRead, Read};
@@ -9,13 +10,14 @@ const BYTES_PER_WORK: u64 = 2;
 pub(crate) struct Budgeted<'a, R> {
     bytes: R,
     budget: &'a Budget<'a>,
-    /// Consumed and not yet paid for, since consuming cannot fail.
-    owed: u64,
+    /// Bytes that were consumed since the last `fill_buf`. That charges for them, as `consume`
+    /// cannot fail.
+    uncharged: u64,
 }
 
 impl<'a, R> Budgeted<'a, R> {
     pub fn new(bytes: R, budget: &'a Budget<'a>) -> Self {
-        Self { bytes, budget, owed: 0 }
+        Self { bytes, budget, uncharged: 0 }
     }
 }
 
@@ -29,12 +31,12 @@ impl<R: Read> Read for Budgeted<'_, R> {
 
 impl<R: BufRead> BufRead for Budgeted<'_, R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.budget.spend(std::mem::take(&mut self.owed) / BYTES_PER_WORK)?;
+        self.budget.spend(std::mem::take(&mut self.uncharged) / BYTES_PER_WORK)?;
         self.bytes.fill_buf()
     }
 
     fn consume(&mut self, count: usize) {
-        self.owed += count as u64;
+        self.uncharged += count as u64;
         self.bytes.consume(count);
     }
 }

@@ -9,6 +9,8 @@ use std::io::{self, BufRead, Read};
 
 /// The work of starting a decoder.
 const STREAM_WORK: u64 = 2000;
+/// Every stream starts with it.
+const FIRST_BYTE: u8 = 0x1f;
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let cache = BlockCache::new(source);
@@ -28,7 +30,7 @@ impl Read for Streams<'_> {
         loop {
             let count = self.decoder.read(buffer)?;
             let rest = self.decoder.get_mut();
-            if count > 0 || buffer.is_empty() || rest.fill_buf()?.first() != Some(&0x1f) {
+            if count > 0 || buffer.is_empty() || rest.fill_buf()?.first() != Some(&FIRST_BYTE) {
                 return Ok(count);
             }
             self.budget.spend(STREAM_WORK)?;

@@ -14,6 +14,8 @@ use std::io::Read;
 
 /// Linux allows no more.
 const MAX_PATH_BYTES: usize = 4096;
+/// So much of a longer path names its entry in the notice.
+const SHOWN_PATH_BYTES: usize = 100;
 
 /// Unpacks or reports one entry. `content` is its bytes, or why they cannot be had.
 pub fn add(name: &str, content: Result<&mut dyn Read>, draft: &mut Draft) -> Result<()> {
@@ -25,14 +27,15 @@ pub fn add(name: &str, content: Result<&mut dyn Read>, draft: &mut Draft) -> Res
     }
 }
 
-/// Whether an entry of this name is to be unpacked. If a reader should know why not, that is listed.
+/// Whether an entry of this name is to be unpacked. If a reader should know why not, that is
+/// listed.
 pub fn is_wanted(name: &str, draft: &mut Draft) -> Result<bool> {
     let segments = || name.split(['/', '\\']);
-    if segments().any(is_litter) {
+    if segments().any(is_system_file) {
         return Ok(false);
     }
     if name.len() > MAX_PATH_BYTES {
-        let start = &name[..name.floor_char_boundary(100)];
+        let start = &name[..name.floor_char_boundary(SHOWN_PATH_BYTES)];
         draft.skip_member(start, &Error::corrupt("Its path is longer than any can be."))?;
         return Ok(false);
     }
@@ -47,7 +50,7 @@ pub fn is_wanted(name: &str, draft: &mut Draft) -> Result<bool> {
 }
 
 /// What macOS and Windows add to a folder unasked.
-fn is_litter(segment: &str) -> bool {
+fn is_system_file(segment: &str) -> bool {
     matches!(segment, "__MACOSX" | ".DS_Store" | "Thumbs.db") || segment.starts_with("._")
 }
 

@@ -6,8 +6,11 @@ use satchel_text::charset;
 
 const SAMPLE_NAMES: usize = 500;
 
-/// The encoding of an archive's names, or `None` for CP437. The detector does not know that one,
-/// and takes it for some other Latin code page. Windows has no EUC-JP, whose bytes are GBK's.
+/// The encoding of an archive's names, or `None` for CP437.
+///
+/// The detector does not know CP437 and takes it for another Latin code page, so of its single-byte
+/// guesses only the Cyrillic ones are believed. A guess of EUC-JP is read as GBK, which uses the
+/// same bytes, since Windows never writes EUC-JP.
 pub(crate) fn encoding<'a>(names: impl Iterator<Item = &'a [u8]>) -> Option<&'static Encoding> {
     let legacy: Vec<&[u8]> =
         names.filter(|name| str::from_utf8(name).is_err()).take(SAMPLE_NAMES).collect();

@@ -24,7 +24,7 @@ pub(crate) fn unpack(bytes: &mut dyn Read, draft: &mut Draft) -> Result<()> {
             _ if name.ends_with('/') => {}
             EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
                 let left = entry.size();
-                add(&name, Ok(&mut Whole { bytes: &mut entry, left }), draft)?;
+                add(&name, Ok(&mut ExactLength { bytes: &mut entry, left }), draft)?;
             }
             _ => add(&name, Err(link_refusal()), draft)?,
         }
@@ -36,12 +36,12 @@ pub(crate) fn unpack(bytes: &mut dyn Read, draft: &mut Draft) -> Result<()> {
 }
 
 /// Fails if an entry ends early, which the library takes for its end.
-struct Whole<'a> {
+struct ExactLength<'a> {
     bytes: &'a mut dyn Read,
     left: u64,
 }
 
-impl Read for Whole<'_> {
+impl Read for ExactLength<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
         self.left = self.left.saturating_sub(count as u64);

@@ -1,5 +1,6 @@
 //! ZIP files, through their directory or, where that is lost, from the front.
 
+use crate::descriptor::LOCAL_HEADER_SIGNATURE;
 use crate::{add, descriptor, link_refusal, names, note_if_empty};
 use encoding_rs::Encoding;
 use memchr::memmem;
@@ -13,7 +14,6 @@ use zip::{ZipArchive, ZipReadOptions};
 
 /// The work of looking at one entry.
 const ENTRY_WORK: u64 = 500;
-const ENTRY: &[u8] = b"PK\x03\x04";
 const DIRECTORY_END: &[u8] = b"PK\x05\x06";
 /// The end of the directory, and the longest comment that can follow it.
 const TAIL_BYTES: u64 = 22 + u16::MAX as u64;
@@ -29,8 +29,12 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     };
     let meter = Meter::new(draft.options.limits.formats.max_directory_bytes, refusal);
     match ZipArchive::new(meter.watch(cache.reader(0))).map_err(explain) {
-        // That is the directory of an archive inside this one, which has lost its own.
-        Ok(archive) if archive.offset() > 0 && cache.read(0, ENTRY.len())? == ENTRY => {
+        // The file starts with a member, yet the directory says that the archive starts later. So
+        // it is the directory of a ZIP inside this one, which has lost its own.
+        Ok(archive)
+            if archive.offset() > 0
+                && cache.read(0, LOCAL_HEADER_SIGNATURE.len())? == LOCAL_HEADER_SIGNATURE =>
+        {
             salvage(&cache, draft).and(Err(no_directory()))
         }
         Ok(archive) => {

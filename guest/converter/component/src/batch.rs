@@ -18,7 +18,8 @@ impl Guest for Converter {
         Ok(files.iter().try_for_each(|(path, bytes)| folder.write_file(path, bytes))?)
     }
 
-    /// In a composition, a plugin may stand between the pipeline and the built-ins.
+    /// No batches for any preprocessor: in a composition, a plugin may stand between the pipeline
+    /// and the built-ins, and must see each file.
     fn width(_preprocessor: u32) -> u32 {
         0
     }

@@ -9,7 +9,8 @@ use std::{borrow::Cow, collections::HashMap};
 
 /// An object that lies deeper stays JSON, as an array does.
 const MAX_DEPTH: usize = 3;
-/// More than a table can have. Past it, keys are data, and are not remembered.
+/// More columns than a table can have. A file with more keys uses them as data, so further ones are
+/// not remembered.
 const MAX_KEYS: usize = 1000;
 const MAX_KEY_BYTES: usize = 200;
 /// A longer whole number is an id, which a float would change.
@@ -60,7 +61,7 @@ pub fn store(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     draft.cells.iter_mut().try_for_each(|cells| cells.begin_table("records"))?;
     let mut table = Table::default();
     loop {
-        let is_last = text.next_piece()?.map(|piece| pending.push_str(piece)).is_none();
+        let is_last = !text.append_piece(&mut pending)?;
         draft.budget.spend(pending.len() as u64)?;
         let mut rest = &pending[..];
         while let Some(record) = table.next_record(&mut rest, is_array, is_last, draft.budget)? {

@@ -9,7 +9,8 @@ use satchel_io::{Error, Result, Source, piece_too_long};
 use satchel_lent::{Reader, lend};
 use std::io::Read;
 
-/// A table as its kind, its name and its definition. Those that only back a virtual table are left out.
+/// Lists the tables and views. The shadow tables that back a virtual table are left out, except for
+/// the one that holds its content.
 const TABLES: &str = "SELECT s.type, s.name, s.sql, s.rootpage FROM sqlite_schema s
     WHERE s.type IN ('table', 'view') AND s.name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
     AND NOT EXISTS (SELECT 1 FROM sqlite_schema v WHERE v.type = 'table' AND v.rootpage = 0

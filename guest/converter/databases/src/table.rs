@@ -45,8 +45,8 @@ impl<'a> Datum<'a> {
         }
     }
 
-    /// As a value that is a number only if a float holds it.
-    fn settled(self) -> Self {
+    /// Stored numbers are floats. One that a float would change becomes text, and NaN becomes null.
+    fn for_storing(self) -> Self {
         match self {
             Self::Whole(number) if number.unsigned_abs() > MAX_WHOLE => {
                 Self::Text(number.to_string().into())
@@ -83,12 +83,16 @@ impl<'a, 'b> Table<'a, 'b> {
         total: u64,
     ) -> Result<Self> {
         if let Some(cells) = &mut draft.cells {
-            name.map_or(Ok(()), |name| cells.begin_sheet(name, false))?;
+            if let Some(name) = name {
+                cells.begin_sheet(name, false)?;
+            }
             cells.begin_table("rows")?;
             columns.iter().for_each(|column| cells.add_column(&column.name));
             return Ok(Self { draft, total, count: 0 });
         }
-        name.map_or(Ok(()), |name| draft.block(&Block::heading(2, name)))?;
+        if let Some(name) = name {
+            draft.block(&Block::heading(2, name))?;
+        }
         let describe = |Column { name, about }: &Column| {
             if about.is_empty() { name.clone() } else { format!("{name} ({about})") }
         };
@@ -110,11 +114,10 @@ impl<'a, 'b> Table<'a, 'b> {
     pub fn add<'c>(&mut self, row: impl Iterator<Item = Datum<'c>>) -> Result<()> {
         self.count = self.count.saturating_add(1);
         if self.draft.cells.is_none() {
-            return self.draft.table_rows(&[row_of(
-                row.map(|it| abridged(&it.text(), SHOWN_VALUE_BYTES).into()),
-            )]);
+            let shown = row.map(|it| abridged(&it.text(), SHOWN_VALUE_BYTES).into());
+            return self.draft.table_rows(&[row_of(shown)]);
         }
-        let row: Vec<Datum> = row.map(Datum::settled).collect();
+        let row: Vec<Datum> = row.map(Datum::for_storing).collect();
         self.draft.budget.spend(WORK_PER_VALUE * (1 + row.len() as u64))?;
         self.draft.budget.reach(self.count.into(), self.total);
         let cells = (0..).zip(&row).map(|(column, it)| satchel_tables::Cell {

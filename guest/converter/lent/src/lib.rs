@@ -1,5 +1,6 @@
 //! Lends a source and a budget to a library that only takes readers which it can own and send to
-//! another thread. Such a reader holds nothing but its position, and finds the source in its thread.
+//! another thread. Such a reader holds nothing but its position, and finds the source in its
+//! thread.
 
 use satchel_io::{BlockCache, Budget, Error, Result, Source};
 use scoped_tls_hkt::scoped_thread_local;
@@ -42,8 +43,8 @@ impl Loan for Lender<'_> {
 
 scoped_thread_local!(static LOAN: for<'a> &'a (dyn Loan + 'a));
 
-/// While `work` runs, this crate's other calls can be made. If it fails, that is for the first cause
-/// that was [noted], since a library takes a failing store for a damaged file.
+/// Runs `work`, during which this crate's other calls can be made. If it fails, the error is the
+/// first that was [noted], if any: a library would report a failing store as a damaged file.
 pub fn lend<T>(
     source: &dyn Source,
     budget: &Budget,

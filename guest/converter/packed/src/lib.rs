@@ -1,4 +1,5 @@
-//! Archives whose decoders are large: 7z, RAR, and bzip2, xz and zstd around a tar file or one member.
+//! Archives whose decoders are large: 7z, RAR, and bzip2, xz and zstd around a tar file or one
+//! member.
 
 pub mod rar;
 pub mod seven_zip;

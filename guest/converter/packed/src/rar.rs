@@ -25,7 +25,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
             .with_max_reader_workspace_bytes(limits.max_decoder_memory + BUFFERED_BYTES);
     lend(source, draft.budget, || {
         let archive = ArchiveReader::read_reader_with_options(Reader(0), reading);
-        unpack(&archive.map_err(|fault| explain(&fault, options))?, reading, draft)
+        unpack(&archive.map_err(|failure| explain(&failure, options))?, reading, draft)
     })?;
     note_if_empty(draft)
 }
@@ -35,10 +35,10 @@ fn unpack(archive: &Archive, reading: ArchiveReadOptions, draft: &mut Draft) -> 
     let pass_on = |error| rars::Error::from(io::Error::from(noted(error)));
     let decide =
         |member: &ArchiveMember| output.begin(member, &mut draft.borrow_mut()).map_err(pass_on);
-    let give_up = |_: &ArchiveMember, fault: &rars::Error| {
-        let reason = explain(fault, options);
+    let give_up = |_: &ArchiveMember, failure: &rars::Error| {
+        let reason = explain(failure, options);
         let Some(member) =
-            output.0.take().filter(|_| fault.kind() != ErrorKind::Io && reason.is_damage())
+            output.0.take().filter(|_| failure.kind() != ErrorKind::Io && reason.is_damage())
         else {
             return Ok(ExtractionErrorAction::Abort);
         };
@@ -47,7 +47,7 @@ fn unpack(archive: &Archive, reading: ArchiveReadOptions, draft: &mut Draft) -> 
     };
     archive
         .extract_with_control_and_errors(reading, decide, give_up)
-        .map_err(|fault| explain(&fault, options))?;
+        .map_err(|failure| explain(&failure, options))?;
     output.end(&mut draft.borrow_mut())
 }
 
@@ -101,8 +101,8 @@ impl Write for Output {
     }
 }
 
-fn explain(fault: &rars::Error, options: &Options) -> Error {
-    match (fault.root_cause(), fault.kind()) {
+fn explain(failure: &rars::Error, options: &Options) -> Error {
+    match (failure.root_cause(), failure.kind()) {
         (rars::Error::HeaderBytesLimitExceeded { .. }, _) => {
             Error::limit_exceeded("The directory is longer than allowed (maxDirectoryBytes).")
         }

@@ -5,7 +5,7 @@ use satchel_archive::{add, link_refusal, note_if_empty};
 use satchel_draft::Draft;
 use satchel_io::{Error, Options, Result, Source};
 use satchel_lent::{Reader, lend, noted};
-use sevenz_rust2::{ArchiveEntry, ArchiveReader, Error as Fault, Password};
+use sevenz_rust2::{ArchiveEntry, ArchiveReader, Error as SevenZipError, Password};
 use std::io::{self, Read};
 
 /// Unix keeps a file's mode in the upper half of its attributes.
@@ -14,19 +14,21 @@ const LINK: u32 = 0o120000 << 16;
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let options = draft.options;
-    lend(source, draft.budget, || unpack(draft).map_err(|fault| explain(fault, options)))?;
+    lend(source, draft.budget, || unpack(draft).map_err(|cause| explain(cause, options)))?;
     note_if_empty(draft)
 }
 
-fn unpack(draft: &mut Draft) -> Result<(), Fault> {
+fn unpack(draft: &mut Draft) -> Result<(), SevenZipError> {
     let password = draft.options.password.as_deref().map_or_else(Password::empty, Password::new);
     let limit = limit_in_kib(&draft.options.limits) as usize;
     let open = |password| {
         ArchiveReader::new_with_memory_limit(io::BufReader::new(Reader(0)), password, limit)
     };
     // With a wrong password, an encrypted directory looks like a damaged one.
-    let mut archive = open(password).map_err(|fault| match (fault, open(Password::empty())) {
-        (fault @ Fault::MaxMemLimited { .. }, _) | (fault, Ok(_)) | (_, Err(fault)) => fault,
+    let mut archive = open(password).map_err(|cause| match (cause, open(Password::empty())) {
+        (cause @ SevenZipError::MaxMemLimited { .. }, _) | (cause, Ok(_)) | (_, Err(cause)) => {
+            cause
+        }
     })?;
     archive.set_thread_count(1);
     let is_locked =
@@ -69,15 +71,15 @@ impl Read for Member<'_> {
     }
 }
 
-fn explain(fault: Fault, options: &Options) -> Error {
-    match fault {
-        Fault::PasswordRequired | Fault::MaybeBadPassword(_) => {
+fn explain(cause: SevenZipError, options: &Options) -> Error {
+    match cause {
+        SevenZipError::PasswordRequired | SevenZipError::MaybeBadPassword(_) => {
             password_error(options.password.is_some())
         }
-        Fault::MaxMemLimited { actaul_kb, .. } => {
+        SevenZipError::MaxMemLimited { actaul_kb, .. } => {
             dictionary_error(Some((actaul_kb as u64) << 10), &options.limits)
         }
-        Fault::UnsupportedCompressionMethod(method) => Error::unsupported(format!(
+        SevenZipError::UnsupportedCompressionMethod(method) => Error::unsupported(format!(
             "The archive is packed with a method that cannot be read ({method}). Pack it with LZMA2, or as a ZIP file."
         )),
         _ => Error::corrupt("The 7z file is cut off or damaged, or is one part of several."),

@@ -9,10 +9,15 @@ use satchel_io::{Error, Options, Result};
 const EVIDENCE_BYTES: usize = 32 << 10;
 /// What is shown to the detector on each side of a byte that is not ASCII.
 const CONTEXT_BYTES: usize = 64;
+/// A declaration is looked for in this much of a file's start.
+const DECLARATION_BYTES: usize = 16 << 10;
+/// UTF-8 has at least this many valid characters beyond ASCII for each invalid sequence. Chinese
+/// and Japanese in older encodings are valid by chance in about one place out of three.
+const MIN_VALID_PER_INVALID: usize = 3;
 
 /// The encoding that an XML declaration or an HTML `meta` tag in `head` names.
 pub fn declared(head: &[u8]) -> Option<&'static Encoding> {
-    let head = head[..head.len().min(16 << 10)].to_ascii_lowercase();
+    let head = head[..head.len().min(DECLARATION_BYTES)].to_ascii_lowercase();
     let label_in = |(opener, key): (&str, &str)| {
         memmem::find_iter(&head, opener).find_map(|start| {
             let tag = head[start..].split(|byte| *byte == b'>').next()?;
@@ -29,15 +34,15 @@ pub fn is_utf8(sample: &[u8], is_whole: bool) -> bool {
     if Encoding::utf8_valid_up_to(sample) == sample.len() {
         return true;
     }
-    let (mut sound, mut broken) = (0, 0);
+    let (mut valid, mut invalid) = (0, 0);
     let mut chunks = sample.utf8_chunks().peekable();
     while let Some(chunk) = chunks.next() {
-        sound += chunk.valid().bytes().filter(|byte| *byte >= 0xc0).count();
-        let is_cut = chunks.peek().is_none() && (!is_whole || sound > 0);
-        broken += usize::from(!chunk.invalid().is_empty() && !is_cut);
+        // These bytes start the characters beyond ASCII.
+        valid += chunk.valid().bytes().filter(|byte| *byte >= 0xc0).count();
+        let is_cut = chunks.peek().is_none() && (!is_whole || valid > 0);
+        invalid += usize::from(!chunk.invalid().is_empty() && !is_cut);
     }
-    // Chinese and Japanese in older encodings pass for UTF-8 in about one place out of three.
-    sound >= broken * 3
+    valid >= invalid * MIN_VALID_PER_INVALID
 }
 
 /// The detector's verdict on bytes that are not UTF-8. It is shown the lines that are not ASCII.

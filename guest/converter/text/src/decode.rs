@@ -56,10 +56,11 @@ impl<'a> Decoded<'a> {
         if self.decoder.is_none() {
             self.read_undecided()?;
         }
-        let mut is_last = self.bytes.is_spent();
+        let mut is_last = self.bytes.is_at_end();
         if let Some(decoder) = &mut self.decoder {
             let length = fill(decoder, &mut self.buffer)?;
-            (self.unread, is_last) = (0..length, length < self.buffer.len() * 3 / 4);
+            self.unread = 0..length;
+            is_last = length < min_fill(&self.buffer);
             self.has_errors |=
                 memmem::find(&self.buffer[..length], "\u{fffd}".as_bytes()).is_some();
         }
@@ -71,6 +72,13 @@ impl<'a> Decoded<'a> {
         let text = if is_last { text.trim_end_matches(['\u{1a}', '\0']) } else { text };
         self.unread = start..start + text.len();
         Ok((!piece.is_empty()).then_some(text))
+    }
+
+    /// Adds the next piece to `text`. Returns false at the end.
+    pub fn append_piece(&mut self, text: &mut String) -> Result<bool> {
+        let Some(piece) = self.next_piece()? else { return Ok(false) };
+        text.push_str(piece);
+        Ok(true)
     }
 
     /// Says what was guessed and what could not be read.
@@ -112,7 +120,7 @@ impl<'a> Decoded<'a> {
                 return Ok(());
             }
         };
-        let (rest, room) = (io::Cursor::new(sample).chain(self.bytes), self.room());
+        let (rest, buffer_bytes) = (io::Cursor::new(sample).chain(self.bytes), self.buffer_bytes());
         let decoder: Box<dyn Read> = match wide.filter(|form| form.unit_bytes == 4) {
             Some(form) => Box::new(Utf32(rest, form)),
             // A byte order mark overrules the encoding that is given.
@@ -120,20 +128,21 @@ impl<'a> Decoded<'a> {
                 DecodeReaderBytesBuilder::new()
                     .encoding(Some(encoding))
                     .bom_override(is_first)
-                    .build_with_buffer(rest, vec![0; room])?,
+                    .build_with_buffer(rest, vec![0; buffer_bytes])?,
             ),
         };
-        (self.decoder, self.buffer) = (Some(decoder), vec![0; room]);
+        (self.decoder, self.buffer) = (Some(decoder), vec![0; buffer_bytes]);
         Ok(())
     }
 
-    /// The size of a buffer. A small file's text fits into half of it.
-    fn room(&self) -> usize {
+    /// A byte of the file becomes at most three of UTF-8, so a small file's text fills at most
+    /// half.
+    fn buffer_bytes(&self) -> usize {
         self.bytes.source.size().saturating_mul(6).clamp(64, PIECE_BYTES as u64) as usize
     }
 
     fn detect(&mut self, sample: &[u8]) -> &'static Encoding {
-        if Encoding::for_bom(sample).is_some() || charset::is_utf8(sample, self.bytes.is_spent()) {
+        if Encoding::for_bom(sample).is_some() || charset::is_utf8(sample, self.bytes.is_at_end()) {
             return UTF_8;
         }
         self.declared.unwrap_or_else(|| self.guessed.insert(charset::guess(sample)))
@@ -149,10 +158,10 @@ impl Read for Decoded<'_> {
     }
 }
 
-/// Reads whole characters, which fill less than three quarters of the buffer only at the end.
+/// Reads whole characters, until the buffer has its `min_fill` or the text ends.
 fn fill(decoder: &mut dyn Read, buffer: &mut [u8]) -> Result<usize> {
     let mut length = 0;
-    while length < buffer.len() * 3 / 4 {
+    while length < min_fill(buffer) {
         match decoder.read(&mut buffer[length..])? {
             0 => break,
             count => length += count,
@@ -170,12 +179,12 @@ struct Bytes<'a> {
 }
 
 impl Bytes<'_> {
-    fn is_spent(&self) -> bool {
+    fn is_at_end(&self) -> bool {
         self.offset >= self.source.size()
     }
 
     fn next(&mut self, length: usize) -> Result<Vec<u8>> {
-        if self.is_spent() {
+        if self.is_at_end() {
             return Ok(Vec::new());
         }
         let bytes = self.source.read(self.offset, length)?;
@@ -193,4 +202,9 @@ impl Read for Bytes<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.next(buffer.len())?.as_slice().read(buffer)
     }
+}
+
+/// The last quarter of a buffer is not asked for, so that every read has room for whole characters.
+fn min_fill(buffer: &[u8]) -> usize {
+    buffer.len() * 3 / 4
 }

@@ -9,6 +9,8 @@ use satchel_io::{Result, Source};
 const LINE_BYTES: usize = 2000;
 /// A surrogate pair: `\ud83d\ude00`.
 const LONGEST_ESCAPE: usize = 12;
+/// One escape, such as `\u00e9`.
+const ESCAPE_BYTES: usize = 6;
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let is_lines = draft.mime_type == media::JSON_LINES;
@@ -18,7 +20,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let language = if is_lines { "jsonl" } else { "json" };
     draft.begin_verbatim(Verbatim::Code { language, start: "" })?;
     loop {
-        let is_last = text.next_piece()?.map(|piece| pending.push_str(piece)).is_none();
+        let is_last = !text.append_piece(&mut pending)?;
         let end = pending.len().saturating_sub(if is_last { 0 } else { LONGEST_ESCAPE });
         let done = scanner.scan(&pending, pending.floor_char_boundary(end), &mut readable);
         pending.drain(..done);
@@ -102,8 +104,10 @@ impl Scanner {
 
 /// The visible character beyond ASCII that `text` starts with as an escape, and its length there.
 fn unescape(text: &str) -> Option<(char, usize)> {
-    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let letter = char::decode_utf16([0, 6].into_iter().map_while(unit)).next()?.ok()?;
+    let unit = |at: usize| {
+        u16::from_str_radix(text.get(at..at + ESCAPE_BYTES)?.strip_prefix("\\u")?, 16).ok()
+    };
+    let letter = char::decode_utf16([0, ESCAPE_BYTES].into_iter().map_while(unit)).next()?.ok()?;
     let is_invisible = letter.is_control()
         || letter.is_whitespace()
         || matches!(
@@ -111,5 +115,5 @@ fn unescape(text: &str) -> Option<(char, usize)> {
             '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}'
         )
         || matches!(letter, '\u{2060}'..='\u{206f}');
-    (!letter.is_ascii() && !is_invisible).then_some((letter, letter.len_utf16() * 6))
+    (!letter.is_ascii() && !is_invisible).then_some((letter, letter.len_utf16() * ESCAPE_BYTES))
 }

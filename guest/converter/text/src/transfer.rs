@@ -12,10 +12,10 @@ pub fn base64(text: impl BufRead) -> impl Read {
     let (mut decoder, mut bytes) = (Base64Decoder::default(), Vec::new());
     ByLine::new(text, move |line, out| {
         decoder.decode(line, &mut bytes);
-        let is_sound = !line.is_empty() || decoder.finish(&mut bytes);
+        let is_valid = !line.is_empty() || decoder.finish(&mut bytes);
         out.extend(&bytes);
         bytes.clear();
-        if is_sound {
+        if is_valid {
             Ok(())
         } else {
             Err(io::Error::other("The base64 ends in the middle of a byte."))

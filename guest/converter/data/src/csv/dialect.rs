@@ -9,6 +9,8 @@ const NO_SEPARATOR: u8 = b'\n';
 const SAMPLE_ROWS: usize = 300;
 /// A bank's statement has some tens of lines above its table.
 const MAX_TITLE_ROWS: usize = 60;
+/// Lets the separator of the file's type win a tie, and no more.
+const USUAL_BONUS: f32 = 0.001;
 
 /// The separator that Excel's `sep=;` line names, and the text after that line.
 pub(super) fn stated_separator(text: &str) -> Option<(u8, &str)> {
@@ -22,13 +24,15 @@ pub(super) fn stated_separator(text: &str) -> Option<(u8, &str)> {
 /// The separator that cuts `text` into the most regular rows of the most natural values.
 pub(super) fn separator(text: &str, usual: u8) -> u8 {
     let scored = SEPARATORS.into_iter().rev().filter_map(|separator| {
-        let bonus = if separator == usual { 0.001 } else { 0.0 };
+        let bonus = if separator == usual { USUAL_BONUS } else { 0.0 };
         Some((separator, score(text, separator)? + bonus))
     });
     scored.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(NO_SEPARATOR, |(separator, _)| separator)
 }
 
-/// `None` if the text reads better as one column.
+/// How well a separator fits, from 0 to 3. It is the sum of three shares: of the rows that it
+/// splits, of the rows that get the commonest number of fields, and of the fields that look
+/// natural. `None` if the text reads better as one column.
 fn score(text: &str, separator: u8) -> Option<f32> {
     let rows = record::sample(text, separator).filter(|row| row.width() > 0);
     let rows: Vec<Record> = rows.take(SAMPLE_ROWS).collect();

@@ -30,7 +30,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let mut table = Table::begin(&pending, separator, draft)?;
     let (mut record, mut is_cut) = (Record::default(), false);
     loop {
-        let is_last = text.next_piece()?.map(|piece| pending.push_str(piece)).is_none();
+        let is_last = !text.append_piece(&mut pending)?;
         strip_terminal_codes(&mut pending);
         let mut done = 0;
         while let Some(length) = next_row(&mut record, &pending[done..], separator, is_last, draft)?
@@ -103,9 +103,10 @@ impl Table {
     }
 
     fn store(&mut self, record: &Record, draft: &mut Draft) -> Result<()> {
-        let (row, standing) =
-            (self.row, Standing { is_aside: self.titles > 0, ..Standing::default() });
-        (self.row, self.titles) = (row.saturating_add(1), self.titles.saturating_sub(1));
+        let row = self.row;
+        let standing = Standing { is_aside: self.titles > 0, ..Standing::default() };
+        self.row = row.saturating_add(1);
+        self.titles = self.titles.saturating_sub(1);
         let fields =
             (0..).zip(record.fields().map(str::trim_ascii)).filter(|(_, it)| !it.is_empty());
         match record.width() {

@@ -1,5 +1,6 @@
 //! Parquet files, a page of each column at a time.
 
+mod compression;
 mod pages;
 mod values;
 
@@ -14,9 +15,11 @@ use satchel_io::{Error, Result, Source};
 
 /// So many rows of each column are decoded at once.
 const BATCH_ROWS: usize = 256;
+/// How a file with an encrypted footer ends.
+const ENCRYPTED_ENDING: &[u8] = b"PARE";
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    if source.read(source.size().saturating_sub(4), 4)? == b"PARE" {
+    if source.read(source.size().saturating_sub(4), 4)? == ENCRYPTED_ENDING {
         return Err(Error::encrypted(
             "The Parquet file is encrypted with keys, which no password replaces.",
         ));
@@ -45,11 +48,8 @@ fn write(draft: &mut Draft) -> Result<()> {
         while table.wants_more()
             && let Some(row) = rows.next().transpose().map_err(damage)?
         {
-            table.add(
-                row.get_column_iter()
-                    .zip(fields)
-                    .map(|((_, value), field)| values::datum(value, field)),
-            )?;
+            let values = row.get_column_iter().zip(fields);
+            table.add(values.map(|((_, value), field)| values::datum(value, field)))?;
         }
     }
     table.end()

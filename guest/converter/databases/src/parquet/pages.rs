@@ -1,5 +1,6 @@
 //! Gives the library a row group's pages, unpacked here so that their memory is bounded.
 
+use super::compression::unpack;
 use bytes::Bytes;
 use parquet::basic::Compression;
 use parquet::bloom_filter::Sbbf;
@@ -15,11 +16,11 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-const PAGE_LIMIT: &str = "maxDecoderMemory";
+pub const PAGE_LIMIT: &str = "maxDecoderMemory";
 /// What an entry of a dictionary takes once it is decoded, beside its bytes.
 const ENTRY_BYTES: u64 = 20;
-/// LZ4 blocks do not state their size, so room is made in steps, from so many times the packed size.
-const LZ4_FIRST_GUESS: usize = 4;
+/// The library uses a reader only for the header of a page, so its buffer is small.
+const PAGE_HEADER_BYTES: usize = 256;
 
 /// The lent source, of which no more than `max_bytes` is read at once.
 pub struct Lent {
@@ -37,8 +38,7 @@ impl ChunkReader for Lent {
     type T = io::BufReader<Reader>;
 
     fn get_read(&self, start: u64) -> Result<Self::T> {
-        // Only a page's header is read so.
-        Ok(io::BufReader::with_capacity(256, Reader(start)))
+        Ok(io::BufReader::with_capacity(PAGE_HEADER_BYTES, Reader(start)))
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
@@ -53,7 +53,7 @@ impl ChunkReader for Lent {
     }
 }
 
-fn too_large(limit: &str) -> ParquetError {
+pub fn too_large(limit: &str) -> ParquetError {
     let message = format!(
         "The Parquet file has more columns, or larger pages, than can be held ({limit}). Write it with fewer columns or smaller pages."
     );
@@ -87,6 +87,8 @@ impl RowGroupReader for Group<'_> {
         if start < 0 || column.compressed_size() < 0 {
             return Err(ParquetError::General("A column lies before the start.".into()));
         }
+        // The library is told that nothing is compressed, so that it hands over each page as it is
+        // stored.
         let as_stored =
             column.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
         let source = Arc::new(Lent { max_bytes: self.room.load(Relaxed) / 2, limit: PAGE_LIMIT });
@@ -122,6 +124,7 @@ impl PageReader for Pages {
         let Some(mut page) = self.stored.get_next_page()? else { return Ok(None) };
         let room = self.room.load(Relaxed) + std::mem::take(&mut self.held);
         let entries = if page.is_dictionary_page() { u64::from(page.num_values()) } else { 0 };
+        // `plain` bytes at the start are not compressed. In version 2 those are the levels.
         let (bytes, plain) = match &mut page {
             Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0),
             Page::DataPageV2 { buf, is_compressed: false, .. } => {
@@ -158,62 +161,5 @@ impl Iterator for Pages {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.get_next_page().transpose()
-    }
-}
-
-/// Appends at most `max_bytes`.
-fn unpack(
-    compression: Compression,
-    packed: &[u8],
-    max_bytes: u64,
-    out: &mut Vec<u8>,
-) -> Result<()> {
-    let start = out.len();
-    let grow = |out: &mut Vec<u8>, size: usize| {
-        (size as u64 <= max_bytes)
-            .then(|| out.resize(start + size, 0))
-            .ok_or_else(|| too_large(PAGE_LIMIT))
-    };
-    let stream: Box<dyn Read> = match compression {
-        Compression::GZIP(_) => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
-        Compression::BROTLI(_) => Box::new(brotli_decompressor::Decompressor::new(packed, 4 << 10)),
-        Compression::ZSTD(_) => {
-            Box::new(ruzstd::decoding::StreamingDecoder::new(packed).map_err(io::Error::other)?)
-        }
-        Compression::SNAPPY => {
-            grow(out, snap::raw::decompress_len(packed).map_err(io::Error::from)?)?;
-            snap::raw::Decoder::new()
-                .decompress(packed, &mut out[start..])
-                .map_err(io::Error::from)?;
-            return Ok(());
-        }
-        Compression::LZ4_RAW => {
-            let mut size = packed.len();
-            loop {
-                size = if size as u64 >= max_bytes {
-                    size + 1
-                } else {
-                    (LZ4_FIRST_GUESS * size).min(max_bytes as usize)
-                };
-                grow(out, size)?;
-                match lz4_flex::block::decompress_into(packed, &mut out[start..]) {
-                    Err(lz4_flex::block::DecompressError::OutputTooSmall { .. }) => {}
-                    count => {
-                        out.truncate(start + count.map_err(io::Error::other)?);
-                        return Ok(());
-                    }
-                }
-            }
-        }
-        other => {
-            let message = format!(
-                "The Parquet file is packed with {other}, which cannot be read. Write it with Snappy or zstd."
-            );
-            return Err(io::Error::from(noted(Error::unsupported(message))).into());
-        }
-    };
-    match stream.take(max_bytes + 1).read_to_end(out)? as u64 {
-        size if size > max_bytes => Err(too_large(PAGE_LIMIT)),
-        _ => Ok(()),
     }
 }

@@ -27,7 +27,7 @@ pub fn check(field: &Type, depth: usize) -> Result<()> {
             && it.get_basic_info().repetition() == Repetition::REPEATED
     };
     let inner = if field.is_group() { field.get_fields() } else { &[] };
-    let is_sound = match (info.converted_type(), inner) {
+    let is_supported = match (info.converted_type(), inner) {
         _ if depth > MAX_DEPTH || !info.has_repetition() => false,
         (ConvertedType::INTERVAL, _) => false,
         (ConvertedType::LIST, [element]) => is_repeated(element),
@@ -38,7 +38,7 @@ pub fn check(field: &Type, depth: usize) -> Result<()> {
         (ConvertedType::LIST | ConvertedType::MAP, _) => false,
         _ => field.is_primitive() || !inner.is_empty(),
     };
-    if !is_sound {
+    if !is_supported {
         let name = field.name();
         return Err(Error::unsupported(format!(
             "The Parquet column {name} is of a type that cannot be read."
@@ -108,8 +108,8 @@ pub fn datum<'a>(value: &'a Field, field: &Type) -> Datum<'a> {
         (Field::UShort(it), _) => Datum::Whole((*it).into()),
         (Field::UInt(it), _) => Datum::Whole((*it).into()),
         (Field::ULong(it), _) => Datum::Whole((*it).into()),
-        (Field::Float16(it), _) => narrow(it.to_f32()),
-        (Field::Float(it), _) => narrow(*it),
+        (Field::Float16(it), _) => widened(it.to_f32()),
+        (Field::Float(it), _) => widened(*it),
         (Field::Double(it), _) => Datum::Real(*it),
         (Field::Decimal(it), _) => decimal(it),
         (Field::Str(it), _) => Datum::Text(it.into()),
@@ -129,8 +129,8 @@ pub fn datum<'a>(value: &'a Field, field: &Type) -> Datum<'a> {
     }
 }
 
-/// By its shortest digits, so that 1.1 does not become 1.100000023841858.
-fn narrow(number: f32) -> Datum<'static> {
+/// A 32-bit float by way of its shortest digits, so that 1.1 does not become 1.100000023841858.
+fn widened(number: f32) -> Datum<'static> {
     Datum::Real(number.to_string().parse().unwrap_or(number.into()))
 }
 
