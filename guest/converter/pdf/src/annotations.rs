@@ -1,17 +1,18 @@
-//! Links, form fields, comments and pinned files.
+//! Reads a page's annotations: links, the values of form fields, comments and attached files.
 
 use crate::content::Interpreter;
+use crate::fields::field_value;
 use crate::file::Document;
 use crate::markup;
 use crate::syntax::{Dict, Object, decode_text};
 use satchel_layout::{Comment, Field, Link, Page, Rect, Value};
 
+/// The flags Hidden and NoView.
 const HIDDEN_FLAGS: u32 = 1 << 1 | 1 << 5;
-pub const PASSWORD_FLAG: u32 = 1 << 13;
-const PUSH_BUTTON_FLAG: u32 = 1 << 16;
-const MAX_FIELD_DEPTH: usize = 16;
 /// Annotations can share one long string, so the text taken from those of a page is bounded.
 const MAX_TEXT_BYTES: usize = 2 << 20;
+/// What an annotation counts towards that bound, besides its text.
+const ANNOTATION_BYTES: usize = 64;
 
 pub fn read(document: &Document, page: &Dict, interpreter: &mut Interpreter) {
     let mut text_bytes = 0;
@@ -33,13 +34,13 @@ fn add(document: &Document, annotation: &Dict, interpreter: &mut Interpreter) ->
     let corners = document.numbers(annotation, "Rect")?;
     let rect = interpreter.page_matrix.bounds(corners);
     markup::apply(document, annotation, corners, interpreter);
-    let page = &mut interpreter.sheet.page;
-    let taken = match document.get(annotation, "Subtype").bytes() {
+    let page = &mut interpreter.content.page;
+    let added_bytes = match document.get(annotation, "Subtype").bytes() {
         b"Popup" => return None,
         b"Link" => Some(add_link(document, annotation, rect, page)?),
         b"Widget" => field_value(document, annotation).map(|value| add_field(value, rect, page)),
         b"FileAttachment" => {
-            interpreter.sheet.attachments.push(document.dict(annotation, "FS"));
+            interpreter.content.attachments.push(document.dict(annotation, "FS"));
             Some(0)
         }
         b"FreeText" | b"Stamp" | b"Watermark" => add_comment(document, annotation, rect, page),
@@ -47,12 +48,12 @@ fn add(document: &Document, annotation: &Dict, interpreter: &mut Interpreter) ->
     };
     // Where the annotation's entries do not tell what it shows, its appearance does.
     let appearance = || document.get(&document.dict(annotation, "AP"), "N");
-    if taken.is_none()
+    if added_bytes.is_none()
         && let Some(form) = appearance().stream()
     {
         interpreter.draw_appearance(form, corners);
     }
-    Some(taken.unwrap_or(0) + 64)
+    Some(added_bytes.unwrap_or(0) + ANNOTATION_BYTES)
 }
 
 fn add_link(document: &Document, annotation: &Dict, rect: Rect, page: &mut Page) -> Option<usize> {
@@ -82,13 +83,14 @@ fn add_comment(
 }
 
 /// The text of a string, or of a stream that stands in for a long one.
-fn text_of(document: &Document, value: &Object) -> String {
+pub fn text_of(document: &Document, value: &Object) -> String {
     let streamed = value.stream().and_then(|stream| document.tolerate(document.read_whole(stream)));
     let bytes = streamed.as_deref().unwrap_or(value.bytes());
     document.spend(bytes.len());
     decode_text(&bytes[..bytes.len().min(MAX_TEXT_BYTES)]).trim().into()
 }
 
+/// A comment's plain text, or else its rich text without the XHTML tags.
 pub fn comment_text(document: &Document, annotation: &Dict) -> String {
     let plain = text_of(document, &document.get(annotation, "Contents"));
     if !plain.is_empty() {
@@ -100,51 +102,4 @@ pub fn comment_text(document: &Document, annotation: &Dict) -> String {
         [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#13;", "\n"), ("&amp;", "&")];
     let text: String = between_tags.collect();
     entities.iter().fold(text, |text, (entity, c)| text.replace(entity, c)).trim().into()
-}
-
-/// A widget and the fields above it, from which it inherits.
-pub fn lineage(document: &Document, widget: &Dict) -> impl Iterator<Item = Dict> {
-    let parent = |field: &Dict| Some(document.dict(field, "Parent")).filter(|it| !it.is_empty());
-    std::iter::successors(Some(widget.clone()), parent).take(MAX_FIELD_DEPTH)
-}
-
-pub fn inherited(document: &Document, widget: &Dict, key: &str) -> Object {
-    let owner = lineage(document, widget).find(|it| it.has(key));
-    owner.map(|field| document.get(&field, key)).unwrap_or_default()
-}
-
-/// `None` if only the widget's appearance can tell what it shows.
-pub fn field_value(document: &Document, widget: &Dict) -> Option<Value> {
-    let inherited = |key: &str| inherited(document, widget, key);
-    let (value, flags) = (inherited("V"), inherited("Ff").int().unwrap_or(0u32));
-    match inherited("FT").bytes() {
-        b"Btn" if flags & PUSH_BUTTON_FLAG != 0 => Some(Value::Text(String::new())),
-        b"Btn" => {
-            let shown = document.get(widget, "AS");
-            let states = document.dict(&document.dict(widget, "AP"), "N");
-            let has_state = states.is_empty() || !states.raw(value.bytes()).is_null();
-            let state = if shown.is_null() && has_state { value } else { shown };
-            Some(Value::Check(!state.bytes().is_empty() && !state.is("Off")))
-        }
-        b"Tx" if flags & PASSWORD_FLAG != 0 => Some(Value::Text(String::new())),
-        b"Tx" if !value.is_null() => Some(Value::Text(text_of(document, &value))),
-        b"Ch" if !value.is_null() => {
-            let options = inherited("Opt");
-            let labels = value.list().iter().take(256).map(|it| choice(document, it, &options));
-            Some(Value::Text(labels.collect::<Vec<_>>().join(", ")))
-        }
-        _ => None,
-    }
-}
-
-/// What a list shows for a chosen value.
-fn choice(document: &Document, value: &Object, options: &Object) -> String {
-    let value = document.resolve(value);
-    let label = |option: &Object| match document.resolve(option).array() {
-        [exported, label] if document.resolve(exported) == value => Some(document.resolve(label)),
-        _ => None,
-    };
-    document.spend(options.array().len());
-    let label = options.array().iter().find_map(label).unwrap_or(value).text();
-    label[..label.floor_char_boundary(1024)].trim().into()
 }

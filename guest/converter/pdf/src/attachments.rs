@@ -7,6 +7,9 @@ use satchel_draft::Draft;
 use satchel_io::{Error, Result};
 use std::collections::BTreeSet;
 
+/// Several entries can name one file, so at least this many are read however small `maxMembers` is.
+const MIN_ENTRIES: usize = 5_000;
+
 /// Lists and unpacks the files pinned to the pages and, if `is_whole`, those of the document.
 pub fn write(
     document: &Document,
@@ -19,7 +22,7 @@ pub fn write(
     if is_whole {
         let tree = document.dict(&document.dict(&catalog, "Names"), "EmbeddedFiles");
         // One more than is allowed, so that the draft tells of the limit.
-        listed = document.tree_values(&tree, most_entries(document).saturating_add(1));
+        listed = document.tree_values(&tree, max_entries(document).saturating_add(1));
         listed.extend_from_slice(document.get(&catalog, "AF").array());
     }
     let mut seen: BTreeSet<Id> = BTreeSet::new();
@@ -41,7 +44,7 @@ pub fn write(
     document.check()
 }
 
-/// Entries can repeat a file, so a small `maxMembers` must not cut their list short unnoticed.
-pub fn most_entries(document: &Document) -> usize {
-    usize::try_from(document.limits.convert.max_members).unwrap_or(usize::MAX).max(5_000)
+/// How many entries of a list of attachments are read.
+pub fn max_entries(document: &Document) -> usize {
+    usize::try_from(document.limits.convert.max_members).unwrap_or(usize::MAX).max(MIN_ENTRIES)
 }

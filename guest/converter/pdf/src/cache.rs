@@ -3,11 +3,14 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-/// A cache grows up to this for the sake of large values, which would else push each other out.
+/// A cache grows to hold several of its largest values, which would otherwise evict each other, but
+/// not beyond this many bytes.
 const MAX_GROWN: usize = 16 << 20;
+const LARGE_VALUES_HELD: usize = 6;
 
-/// Two generations: when the young one is full, the old one is dropped and it takes that place.
-/// What is used moves back to the young one.
+/// Evicts roughly what was least recently used. New values go into a young generation. When that is
+/// full it becomes the old one, and the former old one is dropped. A value that is found in the old
+/// generation moves back to the young one.
 pub struct Cache<K, V>(RefCell<Generations<K, V>>);
 
 struct Generations<K, V> {
@@ -35,7 +38,8 @@ impl<K: Ord, V: Clone> Cache<K, V> {
 
     pub fn insert(&self, key: K, value: V, weight: usize) {
         let cache = &mut *self.0.borrow_mut();
-        cache.capacity = cache.capacity.max(weight.saturating_mul(6).min(MAX_GROWN));
+        cache.capacity =
+            cache.capacity.max(weight.saturating_mul(LARGE_VALUES_HELD).min(MAX_GROWN));
         if cache.young_weight + weight > cache.capacity / 2 {
             cache.old = std::mem::take(&mut cache.young);
             cache.young_weight = 0;

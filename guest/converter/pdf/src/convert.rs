@@ -5,13 +5,13 @@ use crate::file::{Document, PageEntry, Pages};
 use crate::gaps::{FEW_GLYPHS, Gaps};
 use crate::image::check_boxes;
 use crate::outline::Outline;
+use crate::page_content::PageContent;
 use crate::pictures::{self, Pictures};
-use crate::sheet::Sheet;
 use crate::syntax::Dict;
 use crate::{annotations, attachments};
 use satchel_document::Block;
 use satchel_draft::Draft;
-use satchel_io::{Code, HiddenText, Result, Source, flag};
+use satchel_io::{Code, HiddenText, Result, Source, flag, warning};
 use satchel_layout::Layout;
 use std::collections::BTreeMap;
 
@@ -30,7 +30,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         layout: Layout::default(),
         pictures: Pictures::default(),
         gaps: Gaps::default(),
-        pinned: Vec::new(),
+        attached: Vec::new(),
         keeps_hidden: draft.options.hidden_text == HiddenText::Keep,
     };
     let written = converter.write_pages(&pages.chosen, draft);
@@ -40,9 +40,10 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
         return Err(Pages::cap_error(document));
     }
     if document.is_rebuilt() {
-        draft
-            .outcome
-            .warn("repaired", "The PDF is damaged, and was read by searching for its parts.");
+        draft.outcome.warn(
+            warning::REPAIRED,
+            "The PDF is damaged, and was read by searching for its parts.",
+        );
     }
     if pages.may_lack_some {
         draft.omit(
@@ -50,13 +51,13 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
             "The PDF is damaged or cut off, and pages may be missing.",
         )?;
     }
-    if document.get(&document.catalog(), "NeedsRendering").bool() == Some(true) {
+    if document.is_xfa_form() {
         draft.omit(
             Code::Unsupported.as_str(),
             "The PDF is an XFA form, whose own pages cannot be read.",
         )?;
     }
-    attachments::write(document, converter.pinned, draft.options.pages.is_none(), draft)
+    attachments::write(document, converter.attached, draft.options.pages.is_none(), draft)
 }
 
 struct Converter<'a> {
@@ -66,85 +67,93 @@ struct Converter<'a> {
     layout: Layout,
     pictures: Pictures,
     gaps: Gaps,
-    pinned: Vec<Dict>,
+    /// The files that are attached to the pages written so far.
+    attached: Vec<Dict>,
     keeps_hidden: bool,
 }
 
 impl Converter<'_> {
+    /// The layout first samples some pages, to learn what the document's body text, headers and
+    /// footers look like. Then each page is read and written in turn.
     fn write_pages(&mut self, entries: &[PageEntry], draft: &mut Draft) -> Result<()> {
-        let (mut sheet, mut kept, mut kept_bytes) = (Sheet::default(), BTreeMap::new(), 0);
+        let (mut content, mut kept, mut kept_bytes) = (PageContent::default(), BTreeMap::new(), 0);
         for index in Layout::pages_to_sample(entries.len()) {
-            self.read(&entries[index], &mut sheet)?;
-            self.layout.sample(&sheet.page, draft.budget)?;
-            if kept_bytes + sheet.weight() <= MAX_KEPT_BYTES || entries.len() == 1 {
-                kept_bytes += sheet.weight();
-                sheet.sight = Default::default();
-                kept.insert(index, std::mem::take(&mut sheet));
+            self.read(&entries[index], &mut content)?;
+            self.layout.sample(&content.page, draft.budget)?;
+            if kept_bytes + content.weight() <= MAX_KEPT_BYTES || entries.len() == 1 {
+                kept_bytes += content.weight();
+                content.visibility = Default::default();
+                kept.insert(index, std::mem::take(&mut content));
             }
         }
         for (index, entry) in entries.iter().enumerate() {
             draft.budget.reach(index as u64, entries.len() as u64);
             match kept.remove(&index) {
-                Some(sampled) => sheet = sampled,
-                None => self.read(entry, &mut sheet)?,
+                Some(sampled) => content = sampled,
+                None => self.read(entry, &mut content)?,
             }
-            self.write(entry, &mut sheet, draft)?;
+            self.write(entry, &mut content, draft)?;
         }
         Ok(())
     }
 
-    fn read(&self, entry: &PageEntry, sheet: &mut Sheet) -> Result<()> {
+    fn read(&self, entry: &PageEntry, content: &mut PageContent) -> Result<()> {
         let document = self.document;
         let losses = document.losses();
         let page = entry.load(document).unwrap_or_default();
-        let mut interpreter = Interpreter::new(document, &self.shared, &page, sheet);
+        let mut interpreter = Interpreter::new(document, &self.shared, &page, content);
         interpreter.draw_page(&page);
         annotations::read(document, &page, &mut interpreter);
         let matrix = interpreter.page_matrix;
         let bookmarks = entry.id().into_iter().flat_map(|id| self.outline.bookmarks(id, matrix));
-        sheet.page.bookmarks.extend(bookmarks);
-        sheet.page.number = entry.number;
+        content.page.bookmarks.extend(bookmarks);
+        content.page.number = entry.number;
         // Invisible text is all that can be read of letters that are drawn in some other way.
-        let has_unreadable = sheet.unreadable > FEW_GLYPHS || sheet.dropped_area > 0.;
+        let has_unreadable = content.unreadable > FEW_GLYPHS || content.dropped_area > 0.;
         let (has_hidden, work) =
-            sheet.sight.apply(&mut sheet.page, has_unreadable, self.keeps_hidden);
-        sheet.has_hidden_text = has_hidden;
+            content.visibility.apply(&mut content.page, has_unreadable, self.keeps_hidden);
+        content.has_hidden_text = has_hidden;
         document.spend(work);
-        sheet.drop_debris();
-        sheet.page.straighten();
-        sheet.is_damaged = page.is_empty() || document.losses() > losses;
-        check_boxes::read(document, sheet);
+        content.drop_stray_punctuation();
+        content.page.straighten();
+        content.is_damaged = page.is_empty() || document.losses() > losses;
+        check_boxes::read(document, content);
         document.check()
     }
 
-    fn write(&mut self, entry: &PageEntry, sheet: &mut Sheet, draft: &mut Draft) -> Result<()> {
-        let Self { document, layout, pictures, gaps, pinned, .. } = self;
-        draft.block(&Block::Page(sheet.page.number))?;
+    fn write(
+        &mut self,
+        entry: &PageEntry,
+        content: &mut PageContent,
+        draft: &mut Draft,
+    ) -> Result<()> {
+        let Self { document, layout, pictures, gaps, attached, .. } = self;
+        draft.block(&Block::Page(content.page.number))?;
         let page_start = draft.written_bytes();
-        let is_scan = pictures::is_scan(sheet);
+        let is_scan = pictures::is_scan(content);
         if !is_scan {
-            pictures.choose(document, sheet);
+            pictures.choose(document, content);
         }
-        if !sheet.page.pictures.is_empty() {
+        if !content.page.pictures.is_empty() {
             draft.outcome.raise(flag::EMBEDDED_IMAGES);
         }
-        layout.write(&sheet.page, draft, &mut |draft, id| {
-            pictures.store(document, sheet, id, draft)
+        layout.write(&content.page, draft, &mut |draft, id| {
+            pictures.store(document, content, id, draft)
         })?;
-        if sheet.has_hidden_text {
+        if content.has_hidden_text {
             draft.note_hidden();
             draft.report_hidden()?;
         }
-        Gaps::images(sheet, draft);
+        Gaps::images(content, draft);
         if is_scan {
-            gaps.scan(document, entry, sheet, draft)?;
+            gaps.scan(document, entry, content, draft)?;
         } else {
-            gaps.text(document, entry, sheet, page_start, draft)?;
+            gaps.text(document, entry, content, page_start, draft)?;
         }
-        if pinned.len() <= attachments::most_entries(document) {
-            pinned.append(&mut sheet.attachments);
+        if attached.len() <= attachments::max_entries(document) {
+            attached.append(&mut content.attachments);
         }
-        gaps.damage(sheet, draft)?;
+        gaps.damage(content, draft)?;
         document.check()
     }
 }

@@ -1,7 +1,12 @@
 //! Reads PDF files by range: converts them to Markdown, and cuts pages out of them.
 //!
 //! Objects are loaded when they are needed, one page is held at a time, and an image's bytes are
-//! touched only if the image is wanted. `satchel-layout` turns each page into blocks.
+//! touched only if the image is wanted.
+//!
+//! From the bottom up: `syntax` parses objects, `file` finds and decrypts them, and `content` runs
+//! a page's instructions, with `font` to decode its strings. The result is a `PageContent`, from
+//! which `visibility` removes hidden text and which `satchel-layout` turns into blocks. `convert`
+//! drives these steps, and `cut` writes pages as a new PDF.
 
 mod annotations;
 mod attachments;
@@ -10,6 +15,7 @@ mod content;
 mod convert;
 mod crypt;
 mod cut;
+mod fields;
 mod file;
 mod font;
 mod gaps;
@@ -17,11 +23,11 @@ mod image;
 mod markup;
 mod matrix;
 mod outline;
+mod page_content;
 mod pictures;
-mod sheet;
-mod sight;
 mod structure;
 mod syntax;
+mod visibility;
 
 pub use convert::convert;
 pub use cut::{cut, cut_page};

@@ -3,8 +3,8 @@
 use crate::content::{Interpreter, paint_of};
 use crate::file::Document;
 use crate::matrix::{Matrix, bounds};
-use crate::sight::{Patch, core};
 use crate::syntax::Dict;
+use crate::visibility::{PaintedArea, core};
 use satchel_document::{Paint, Style};
 use satchel_layout::{Page, Rect};
 
@@ -17,12 +17,12 @@ pub fn apply(
     let matrix = interpreter.page_matrix;
     let is_opaque = document.get(annotation, "CA").number().is_none_or(|opacity| opacity >= 1.);
     let appearance = document.get(&document.dict(annotation, "AP"), "N");
-    let sheet = &mut *interpreter.sheet;
+    let content = &mut *interpreter.content;
     match (document.get(annotation, "Subtype").bytes(), appearance.stream()) {
         (b"StrikeOut", _) => {
             for rect in lines(document, annotation, corners, &matrix) {
-                if document.spend(sheet.page.glyph_count() / 4) {
-                    strike(rect, &mut sheet.page);
+                if document.spend(content.page.glyph_count() / 4) {
+                    strike(rect, &mut content.page);
                 }
             }
         }
@@ -31,19 +31,23 @@ pub fn apply(
             if is_opaque && colour(document, annotation, "C").is_lost_on(Paint::BLACK) =>
         {
             for rect in lines(document, annotation, corners, &matrix) {
-                sheet.sight.paint(Patch { rect, paint: Paint::BLACK, is_box: true });
+                content.visibility.paint(PaintedArea { rect, paint: Paint::BLACK, is_box: true });
             }
         }
         (b"Square" | b"Polygon" | b"Line" | b"Ink", Some(form)) if is_opaque => {
             // Its lines are no table's.
-            let (shapes, outlines) = (sheet.page.shapes.len(), sheet.outlines);
+            let (shapes, outlines) = (content.page.shapes.len(), content.outlined_letters);
             interpreter.draw_appearance(form, corners);
-            interpreter.sheet.page.shapes.truncate(shapes);
-            interpreter.sheet.outlines = outlines;
+            interpreter.content.page.shapes.truncate(shapes);
+            interpreter.content.outlined_letters = outlines;
         }
         (b"Square", None) if is_opaque => {
             let paint = colour(document, annotation, "IC");
-            sheet.sight.paint(Patch { rect: matrix.bounds(corners), paint, is_box: true });
+            content.visibility.paint(PaintedArea {
+                rect: matrix.bounds(corners),
+                paint,
+                is_box: true,
+            });
         }
         _ => {}
     }

@@ -1,11 +1,12 @@
-//! Affine maps, and the one that turns a page's own space into the reader's.
+//! Affine maps, and the one from a page's own space, where y points up, to the reader's page, which
+//! is cropped and rotated and has its origin at the top left.
 
 use crate::file::Document;
 use crate::syntax::Dict;
 use satchel_layout::Rect;
 
-/// What a page without a usable box is taken to be.
-const LETTER: [f32; 4] = [0., 0., 612., 792.];
+/// US Letter, in points: what a page without a usable box is taken to be.
+pub const LETTER: [f32; 4] = [0., 0., 612., 792.];
 
 /// Holds no point, and adds nothing to a union.
 pub const NOWHERE: Rect = Rect { left: f32::MAX, top: f32::MAX, right: f32::MIN, bottom: f32::MIN };
@@ -14,6 +15,7 @@ pub const EVERYWHERE: Rect = Rect { left: -1e9, top: -1e9, right: 1e9, bottom: 1
 
 pub type Point = (f32, f32);
 
+/// PDF's `[a b c d e f]`, which maps a point to `(a x + c y + e, b x + d y + f)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matrix(pub [f32; 6]);
 

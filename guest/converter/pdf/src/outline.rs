@@ -8,8 +8,9 @@ use std::collections::BTreeSet;
 
 /// Entries only guide the layout, so those past this many are left out.
 const MAX_ENTRIES: usize = 50_000;
+/// With more entries than this, only those near the chosen pages are resolved.
 const LONG_OUTLINE: usize = 200;
-const MAX_TITLE_BYTES: usize = 300;
+pub const MAX_TITLE_BYTES: usize = 300;
 
 struct Entry {
     page: Id,
@@ -26,11 +27,12 @@ impl Outline {
     /// Reads the entries that may point to the chosen pages.
     pub fn read(document: &Document, pages: &Pages) -> Self {
         let catalog = document.catalog();
-        let names = document.dict(&document.dict(&catalog, "Names"), "Dests");
+        let names = named_destinations(document);
         let items = items(document, &catalog);
         let place = |id: Id| destination(document, &document.object(id).dict(), &names);
         let mut near = &items[..];
-        // Destinations lie all over the file, so a long outline is taken to follow the pages.
+        // Resolving every destination would read all of the file. For a few pages of a long
+        // outline, its entries are assumed to be in page order, and are found by binary search.
         if let (Some(first), Some(last)) = (pages.chosen.first(), pages.chosen.last())
             && items.len() > LONG_OUTLINE
             && last.number - first.number < pages.count / 2
@@ -79,6 +81,13 @@ pub fn items(document: &Document, catalog: &Dict) -> Vec<(Id, u8)> {
     items
 }
 
+/// The name tree of the places that links and bookmarks can name.
+pub fn named_destinations(document: &Document) -> Dict {
+    let names = document.dict(&document.catalog(), "Names");
+    document.dict(&names, "Dests")
+}
+
+/// The page that a link or a bookmark leads to, and the height on it if one is given.
 pub fn destination(document: &Document, item: &Dict, names: &Dict) -> Option<(Id, Option<f32>)> {
     let given = match document.get(item, "Dest") {
         Object::Null => document.get(&document.dict(item, "A"), "D"),

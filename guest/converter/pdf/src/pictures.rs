@@ -3,10 +3,10 @@
 use crate::file::Document;
 use crate::image::{File, is_skippable};
 use crate::matrix::{area, union};
-use crate::sheet::{Image, Pixels, Sheet};
+use crate::page_content::{Image, PageContent, Pixels};
 use md5::{Digest, Md5};
 use satchel_draft::Draft;
-use satchel_io::Result;
+use satchel_io::{Result, warning};
 use satchel_layout::{Direction, Picture, Rect};
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -25,42 +25,49 @@ const STAMP_SIZE: f32 = 16.;
 const STAMP_MARGIN: f32 = 0.1;
 /// Logos, which some writers store anew for each page, are smaller than this.
 const MAX_COMPARED_BYTES: u64 = 256 << 10;
+/// An image with this share of the area of a page's images is the scan, and the others are dropped.
+const MAIN_IMAGE_SHARE: f32 = 0.95;
+/// In points: how far apart the edges of two strips of one picture may be.
+const STRIP_TOLERANCE: f32 = 0.8;
+/// A strip is more than this many times as wide as it is high.
+const MIN_STRIP_ASPECT: f32 = 3.;
 
 pub fn warn_skipped(draft: &mut Draft, page: u32, cause: impl Display) {
-    draft.outcome.warn("image-skipped", format!("Page {page}: {cause}"));
+    draft.outcome.warn(warning::IMAGE_SKIPPED, format!("Page {page}: {cause}"));
 }
 
 /// The share of the page that its images cover, counting overlaps twice.
-fn cover(sheet: &Sheet) -> f32 {
-    let held: f32 = sheet.images.iter().map(|image| area(&image.rect)).sum();
-    (held + sheet.dropped_area) / (sheet.page.width * sheet.page.height)
+fn cover(content: &PageContent) -> f32 {
+    let held: f32 = content.images.iter().map(|image| area(&image.rect)).sum();
+    (held + content.dropped_area) / (content.page.width * content.page.height)
 }
 
-/// Whether the page's content is in its images.
-pub fn is_scan(sheet: &Sheet) -> bool {
-    let (page, cover) = (&sheet.page, cover(sheet));
+/// Whether the page's content is in its images. It is if it has images and no text, or if images
+/// cover most of it and its only text looks like a stamp: slanted, or small and in the margins.
+pub fn is_scan(content: &PageContent) -> bool {
+    let (page, cover) = (&content.page, cover(content));
     let is_inner =
         |at: f32, length: f32| (STAMP_MARGIN..1. - STAMP_MARGIN).contains(&(at / length));
     let mut glyphs =
         page.glyphs().filter(|(_, text)| !text.trim().is_empty()).map(|(glyph, _)| glyph);
-    if cover < STAMPED_SCAN_COVER || sheet.has_text_layer {
+    if cover < STAMPED_SCAN_COVER || content.has_text_layer {
         return cover * page.width * page.height >= MIN_AREA && glyphs.next().is_none();
     }
     // A slide may be a photograph with a few words on it, but lies on its side or has large type.
-    let is_filled_sheet =
+    let is_full_page =
         cover >= FULL_COVER && page.height > page.width && page.glyph_count() < STAMP_GLYPHS;
     glyphs.all(|glyph| {
         let is_in_body = is_inner(glyph.x, page.width) && is_inner(glyph.y, page.height);
         glyph.direction == Direction::Slanted
-            || (glyph.size < STAMP_SIZE && (is_filled_sheet || !is_in_body))
+            || (glyph.size < STAMP_SIZE && (is_full_page || !is_in_body))
     })
 }
 
 /// The images of a scan, without a scanner's logo beside the one that matters.
-pub fn scan_parts(sheet: &Sheet) -> &[Image] {
-    let total: f32 = sheet.images.iter().map(|image| area(&image.rect)).sum();
-    let main = sheet.images.iter().find(|image| area(&image.rect) > 0.95 * total);
-    main.map_or(&sheet.images, std::slice::from_ref)
+pub fn scan_parts(content: &PageContent) -> &[Image] {
+    let total: f32 = content.images.iter().map(|image| area(&image.rect)).sum();
+    let main = content.images.iter().find(|image| area(&image.rect) > MAIN_IMAGE_SHARE * total);
+    main.map_or(&content.images, std::slice::from_ref)
 }
 
 /// What has been shown so far.
@@ -74,25 +81,27 @@ pub struct Pictures {
 
 impl Pictures {
     /// Gives the layout those of a page's pictures that are new and no ornaments.
-    pub fn choose(&mut self, document: &Document, sheet: &mut Sheet) {
+    pub fn choose(&mut self, document: &Document, content: &mut PageContent) {
         self.parts.clear();
         // The scan under a text layer says nothing that the text does not.
-        if sheet.has_text_layer && cover(sheet) >= STAMPED_SCAN_COVER {
+        if content.has_text_layer && cover(content) >= STAMPED_SCAN_COVER {
             return;
         }
         let mut start = 0;
-        for parts in sheet.images.chunk_by(|a, b| are_strips(&a.rect, &b.rect)) {
+        for parts in content.images.chunk_by(|a, b| are_strips(&a.rect, &b.rect)) {
             let (first, rect) = (&parts[0], union(parts.iter().map(|part| part.rect)));
             let pixels = |key| document.get(&first.dict, key).number().unwrap_or(0.);
-            let (width, height) = (rect.right - rect.left, rect.bottom - rect.top);
+            let (width, height) = (rect.width(), rect.height());
             let rows = pixels("Height") * parts.len() as f32;
             let is_large = width.min(height).min(pixels("Width")).min(rows) >= MIN_SIDE
                 && area(&rect) >= MIN_AREA;
-            if is_large
-                && !matches!(&first.pixels, Pixels::Stream(it) if !self.objects.insert(it.id))
-            {
+            let mut is_new = || match &first.pixels {
+                Pixels::Stream(stream) => self.objects.insert(stream.id),
+                Pixels::Inline(_) => true,
+            };
+            if is_large && is_new() {
                 let alt = first.alt.as_deref().unwrap_or_default().into();
-                sheet.page.pictures.push(Picture { rect, id: self.parts.len(), alt });
+                content.page.pictures.push(Picture { rect, id: self.parts.len(), alt });
                 self.parts.push(start..start + parts.len());
             }
             start += parts.len();
@@ -103,11 +112,11 @@ impl Pictures {
     pub fn store(
         &mut self,
         document: &Document,
-        sheet: &Sheet,
+        content: &PageContent,
         id: usize,
         draft: &mut Draft,
     ) -> Result<Option<String>> {
-        let Some(parts) = self.parts.get(id).map(|range| &sheet.images[range.clone()]) else {
+        let Some(parts) = self.parts.get(id).map(|range| &content.images[range.clone()]) else {
             return Ok(None);
         };
         if !draft.wants_image()
@@ -115,7 +124,7 @@ impl Pictures {
         {
             return Ok(None);
         }
-        let page = sheet.page.number;
+        let page = content.page.number;
         let stored = File::of(document, parts).and_then(|file| {
             draft.add_image(file.mime_type(), Some(page), |out| file.write(document, out))
         });
@@ -131,13 +140,14 @@ impl Pictures {
 
 /// Whether two images are neighbouring bands of one. Printer drivers cut pictures up so.
 fn are_strips(a: &Rect, b: &Rect) -> bool {
-    let near = |a: f32, b: f32| (a - b).abs() < 0.8;
+    let near = |a: f32, b: f32| (a - b).abs() < STRIP_TOLERANCE;
     let is_stacked = near(a.left, b.left)
         && near(a.right, b.right)
         && (near(a.bottom, b.top) || near(a.top, b.bottom));
-    is_stacked && a.bottom - a.top < (a.right - a.left) / 3.
+    is_stacked && a.height() < a.width() / MIN_STRIP_ASPECT
 }
 
+/// A hash by which a repeated picture is recognised. `None` for one that is large or in parts.
 fn digest(document: &Document, parts: &[Image]) -> Option<[u8; 16]> {
     let [image] = parts else { return None };
     let stream = match &image.pixels {

@@ -10,6 +10,8 @@ use std::rc::Rc;
 const MAX_DEPTH: usize = 48;
 /// A custom type may be mapped to another custom type.
 const MAX_ROLE_STEPS: usize = 4;
+/// A description becomes the text of a link, so it is kept to a few sentences.
+const MAX_DESCRIPTION_BYTES: usize = 500;
 
 pub struct Structure {
     parents: Dict,
@@ -56,8 +58,8 @@ impl PageTags<'_> {
         let element = self.document.resolve(self.owners.array().get(content_id)?).dict();
         let text =
             element.has("ActualText").then(|| self.document.get(&element, "ActualText").text())?;
-        (self.document.spend(text.len()) && !text.is_empty() && element.raw("K").list().len() == 1)
-            .then_some(text)
+        let is_only_content = element.raw("K").list().len() == 1;
+        (self.document.spend(text.len()) && !text.is_empty() && is_only_content).then_some(text)
     }
 
     fn element(&mut self, id: Id, tags: &mut Vec<Tag>, depth: usize) -> Found {
@@ -80,6 +82,7 @@ impl PageTags<'_> {
         found
     }
 
+    /// An element's position among its parent's children.
     fn rank(&self, id: Id, parent: Id) -> Option<usize> {
         let kids = self.document.get(&self.document.object(parent).dict(), "K");
         let kids = kids.array();
@@ -111,7 +114,7 @@ fn standard_role(name: &[u8]) -> Option<Role> {
     })
 }
 
-/// A picture's description, cut to what a link's text can bear.
+/// A picture's description, from its `Alt` entry.
 pub fn description(alt: &str) -> Rc<str> {
-    alt[..alt.floor_char_boundary(500)].into()
+    alt[..alt.floor_char_boundary(MAX_DESCRIPTION_BYTES)].into()
 }

@@ -7,6 +7,8 @@ use satchel_document::Paint;
 /// Less opacity than this leaves no trace, and more than `OPAQUE` lets nothing through.
 const CLEAR: f32 = 0.02;
 const OPAQUE: f32 = 0.98;
+/// How much red, green and blue add to lightness, as PDF converts RGB to grey.
+const LUMA: [f32; 3] = [0.3, 0.59, 0.11];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Space {
@@ -67,8 +69,9 @@ impl Brushes {
 
     /// A form that is a group cannot undo the opacity with which it is drawn.
     pub fn enter_group(&mut self) {
-        self.group = Some(self.paint(Brush { colour: Paint::BLACK, ..self.fill }))
-            .filter(|it| *it != Paint::BLACK);
+        let paint = self.paint(Brush { colour: Paint::BLACK, ..self.fill });
+        // Black comes back unchanged only if the group is opaque, and then its own colours hold.
+        self.group = Some(paint).filter(|it| *it != Paint::BLACK);
     }
 
     /// A pattern's cell may have no colours of its own, and is cut to the area that it fills.
@@ -87,6 +90,7 @@ impl Brushes {
         }
     }
 
+    /// Operators in upper case set the stroke, and those in lower case the fill.
     fn brush(&mut self, operator: &[u8]) -> &mut Brush {
         if operator[0].is_ascii_uppercase() { &mut self.stroke } else { &mut self.fill }
     }
@@ -102,8 +106,8 @@ impl Interpreter<'_> {
             _ => Space::Direct,
         };
         let brush = self.state.brushes.brush(operator);
-        (brush.space, brush.colour) =
-            (space, if space == Space::Direct { Paint::BLACK } else { Paint::Unknown });
+        brush.space = space;
+        brush.colour = if space == Space::Direct { Paint::BLACK } else { Paint::Unknown };
     }
 
     /// Runs an operator that sets a colour.
@@ -121,9 +125,10 @@ impl Interpreter<'_> {
         let exact = channels.filter(|_| brush.space == Space::Direct);
         brush.colour = exact.map_or(Paint::Unknown, paint_of);
         if operator[0].is_ascii_lowercase() {
-            // A pattern has no one colour.
-            self.state.brushes.grey =
-                channels.map_or(0.5, |[red, green, blue]| 0.3 * red + 0.59 * green + 0.11 * blue);
+            // A pattern has no one colour, and counts as middle grey.
+            let lightness =
+                |[red, green, blue]: [f32; 3]| LUMA[0] * red + LUMA[1] * green + LUMA[2] * blue;
+            self.state.brushes.grey = channels.map_or(0.5, lightness);
             self.state.pattern = if channels.is_none() { self.pattern(operands) } else { None };
         }
     }

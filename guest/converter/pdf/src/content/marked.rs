@@ -28,15 +28,17 @@ struct Replacement {
     unreadable_before: usize,
     /// The first glyph, widened over those after it on its line.
     span: Option<Glyph>,
-    /// Whether it wins over glyphs that can be read. It does not where they fill several lines,
-    /// which keep their own places, nor where it is a whole element's, which is often stale.
+    /// Whether the text replaces even glyphs that can be read. It does not if they span several
+    /// lines, since it has only one position, nor if it comes from a structure element, whose text
+    /// is often stale.
     is_preferred: bool,
 }
 
 #[derive(Default)]
 pub struct Marks {
     open: Vec<Mark>,
-    unkept: usize,
+    /// How many marks are open beyond `MAX_DEPTH`.
+    excess_depth: usize,
     replacement: Option<Replacement>,
 }
 
@@ -79,7 +81,7 @@ impl Marks {
 impl Interpreter<'_> {
     pub(super) fn open_mark(&mut self, operands: &[Token]) {
         if self.marks.open.len() >= MAX_DEPTH {
-            self.marks.unkept += 1;
+            self.marks.excess_depth += 1;
             return;
         }
         let mut mark = self.marks.open.last().cloned().unwrap_or_default();
@@ -102,7 +104,7 @@ impl Interpreter<'_> {
         let id = inline("MCID").and_then(|it| it.number()).or(named.raw("MCID").number());
         let id = id.filter(|_| self.forms.is_empty()).map(|id| id as usize);
         if let Some(id) = id {
-            (mark.tag, mark.alt) = self.tags.tag(id, &mut self.sheet.page.tags);
+            (mark.tag, mark.alt) = self.tags.tag(id, &mut self.content.page.tags);
         }
         mark.alt = alt.as_deref().map(description).or(mark.alt);
         self.marks.open.push(mark);
@@ -113,12 +115,12 @@ impl Interpreter<'_> {
     }
 
     fn begin_replacement(&mut self, text: &str, is_preferred: bool) {
-        if text.len() <= MAX_REPLACEMENT_BYTES && !text.contains(is_private) {
+        if text.len() <= MAX_REPLACEMENT_BYTES && !text.contains(is_private_use) {
             self.marks.replacement.get_or_insert_with(|| Replacement {
                 text: text.replace(char::is_control, " "),
                 depth: self.marks.open.len(),
-                glyphs_before: self.sheet.page.glyph_count(),
-                unreadable_before: self.sheet.unreadable,
+                glyphs_before: self.content.page.glyph_count(),
+                unreadable_before: self.content.unreadable,
                 span: None,
                 is_preferred,
             });
@@ -126,8 +128,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn close_mark(&mut self) {
-        match self.marks.unkept.checked_sub(1) {
-            Some(unkept) => self.marks.unkept = unkept,
+        match self.marks.excess_depth.checked_sub(1) {
+            Some(excess_depth) => self.marks.excess_depth = excess_depth,
             None => self.close_marks(self.marks.depth().saturating_sub(1)),
         }
     }
@@ -140,22 +142,22 @@ impl Interpreter<'_> {
         };
 
         let is_needed =
-            replacement.is_preferred || self.sheet.unreadable > replacement.unreadable_before;
+            replacement.is_preferred || self.content.unreadable > replacement.unreadable_before;
         if let Some(span) = replacement.span.filter(|_| is_needed) {
-            // A hyphen that was not needed is drawn as a space.
-            let page = &self.sheet.page;
+            // A soft hyphen that was drawn as a space broke no word, and is dropped.
+            let page = &self.content.page;
             let is_unseen = replacement.text == "\u{ad}"
                 && page.glyph(replacement.glyphs_before).is_some_and(|(_, text)| text == " ");
-            self.sheet.page.truncate(replacement.glyphs_before);
-            self.sheet.sight.truncate(replacement.glyphs_before);
-            self.sheet.unreadable = replacement.unreadable_before;
+            self.content.page.truncate(replacement.glyphs_before);
+            self.content.visibility.truncate(replacement.glyphs_before);
+            self.content.unreadable = replacement.unreadable_before;
             if !replacement.text.is_empty() && !is_unseen {
-                self.sheet.page.push(&replacement.text, span);
+                self.content.page.push(&replacement.text, span);
             }
         }
     }
 }
 
-fn is_private(c: char) -> bool {
+fn is_private_use(c: char) -> bool {
     matches!(c, '\u{e000}'..='\u{f8ff}')
 }

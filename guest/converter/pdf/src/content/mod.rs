@@ -1,4 +1,8 @@
 //! Runs a page's drawing instructions, and notes the glyphs, shapes and images that they paint.
+//!
+//! The instructions are in postfix form: operands, then an operator of one to three letters, such
+//! as `Tj` (show text), `cm` (change the matrix) or `Do` (draw an image or a form). A form is a
+//! stream of instructions that can be drawn many times. `Interpreter::execute` lists the operators.
 
 mod brush;
 mod layers;
@@ -15,10 +19,10 @@ use crate::cache::Cache;
 use crate::file::Document;
 use crate::font::Fonts;
 use crate::matrix::{EVERYWHERE, Matrix, intersection};
-use crate::sheet::Sheet;
-use crate::sight::Patch;
+use crate::page_content::PageContent;
 use crate::structure::{PageTags, Structure};
 use crate::syntax::{Dict, Id, Object, Token, unescape_name};
+use crate::visibility::PaintedArea;
 use brush::Brushes;
 use layers::Layers;
 use marked::Marks;
@@ -32,6 +36,7 @@ use text::TextState;
 
 /// Deeper saves are counted but not kept.
 const MAX_SAVED_STATES: usize = 256;
+const FORM_CACHE_BYTES: usize = 1 << 20;
 
 /// What is kept from page to page.
 pub struct Shared {
@@ -45,10 +50,11 @@ pub struct Shared {
 impl Shared {
     pub fn new(document: &Document) -> Self {
         let (layers, structure) = (Layers::new(document), Structure::new(document));
-        Self { fonts: Fonts::new(), forms: Cache::new(1 << 20), layers, structure }
+        Self { fonts: Fonts::new(), forms: Cache::new(FORM_CACHE_BYTES), layers, structure }
     }
 }
 
+/// The graphics state, which `q` saves and `Q` restores.
 #[derive(Clone)]
 struct State {
     /// From user space to the reader's page.
@@ -80,7 +86,7 @@ impl Resources {
 pub struct Interpreter<'a> {
     document: &'a Document<'a>,
     shared: &'a Shared,
-    pub sheet: &'a mut Sheet,
+    pub content: &'a mut PageContent,
     /// From the page's own space to the reader's.
     pub page_matrix: Matrix,
     /// The same from the space of the innermost form, in which patterns are anchored.
@@ -88,7 +94,8 @@ pub struct Interpreter<'a> {
     resources: Resources,
     state: State,
     saved: Vec<State>,
-    unsaved: usize,
+    /// How many saves are open beyond `MAX_SAVED_STATES`.
+    excess_saves: usize,
     text_matrix: Matrix,
     line_matrix: Matrix,
     path: Path,
@@ -98,6 +105,7 @@ pub struct Interpreter<'a> {
     forms: Vec<Id>,
     /// The patterns that this page has drawn.
     patterns: BTreeSet<Id>,
+    /// What is left of `maxPageBytes`.
     bytes_left: u64,
     /// The instructions being run, of the page and of those forms.
     held_bytes: usize,
@@ -105,19 +113,19 @@ pub struct Interpreter<'a> {
 }
 
 impl<'a> Interpreter<'a> {
-    /// Empties `sheet` for the page.
+    /// Empties `content` for the page.
     pub fn new(
         document: &'a Document,
         shared: &'a Shared,
         page: &Dict,
-        sheet: &'a mut Sheet,
+        content: &'a mut PageContent,
     ) -> Self {
         let (matrix, visible) = Matrix::of_page(document, page);
-        sheet.reset(visible.right, visible.bottom);
+        content.reset(visible.right, visible.bottom);
         Self {
             document,
             shared,
-            sheet,
+            content,
             page_matrix: matrix,
             base_matrix: matrix,
             resources: Resources::new(document, document.dict(page, "Resources")),
@@ -131,7 +139,7 @@ impl<'a> Interpreter<'a> {
                 text: TextState::default(),
             },
             saved: Vec::new(),
-            unsaved: 0,
+            excess_saves: 0,
             text_matrix: Matrix::IDENTITY,
             line_matrix: Matrix::IDENTITY,
             path: Path::default(),
@@ -160,8 +168,8 @@ impl<'a> Interpreter<'a> {
             b"BT" => (self.text_matrix, self.line_matrix) = (Matrix::IDENTITY, Matrix::IDENTITY),
             b"'" | b"\"" => self.show_on_next_line(operands),
             b"q" if self.saved.len() < MAX_SAVED_STATES => self.saved.push(self.state.clone()),
-            b"q" => self.unsaved += 1,
-            b"Q" if self.unsaved > 0 => self.unsaved -= 1,
+            b"q" => self.excess_saves += 1,
+            b"Q" if self.excess_saves > 0 => self.excess_saves -= 1,
             b"Q" => {
                 if let Some(state) = self.saved.pop() {
                     self.state = state;
@@ -184,7 +192,7 @@ impl<'a> Interpreter<'a> {
             }
             b"cs" | b"CS" => self.set_space(operator, operands),
             b"w" => self.state.brushes.line_width = numbers(operands).map_or(1., |[width]| width),
-            b"sh" => self.add_patch(EVERYWHERE, Paint::Unknown, false),
+            b"sh" => self.add_painted_area(EVERYWHERE, Paint::Unknown, false),
             b"gs" => self.set_parameters(operands),
             b"Do" => self.draw_object(operands),
             b"BMC" | b"BDC" => self.open_mark(operands),
@@ -200,16 +208,20 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Notes an area as painted, as far as it is not clipped.
-    fn add_patch(&mut self, rect: Rect, paint: Paint, is_box: bool) {
+    fn add_painted_area(&mut self, rect: Rect, paint: Paint, is_box: bool) {
         let State { clip, visible, is_clip_box, .. } = &self.state;
         let rect = intersection(&rect, &intersection(clip, visible));
         if !self.marks.is_hidden() && !self.state.text.is_watermark {
-            self.sheet.sight.paint(Patch { rect, paint, is_box: is_box && *is_clip_box });
+            self.content.visibility.paint(PaintedArea {
+                rect,
+                paint,
+                is_box: is_box && *is_clip_box,
+            });
         }
     }
 
     fn paint(&mut self, operator: u8) {
-        self.add_patches(operator);
+        self.add_painted_areas(operator);
         if self.path.is_clip {
             self.state.clip = intersection(&self.state.clip, &self.path.bounds());
             self.state.is_clip_box &= self.path.is_box();
@@ -218,7 +230,7 @@ impl<'a> Interpreter<'a> {
             return self.path.clear();
         }
         let grey = (self.state.brushes.grey * 255.).round() as u8;
-        self.path.paint(operator, grey, self.line_width(), self.sheet);
+        self.path.paint(operator, grey, self.line_width(), self.content);
         let pattern = self.state.pattern.clone().filter(|_| path::fills(operator));
         let filling = pattern.map(|pattern| (pattern, self.path.bounds()));
         self.path.clear();

@@ -2,7 +2,7 @@
 
 use super::{Interpreter, Resources};
 use crate::matrix::{Matrix, area, intersection};
-use crate::sheet::{Image, Pixels};
+use crate::page_content::{Image, Pixels};
 use crate::syntax::{
     Dict, Entry, Object, Parser, Stream, Token, is_regular, is_space, unescape_name,
 };
@@ -87,7 +87,7 @@ impl Interpreter<'_> {
         if self.resources.fonts.is_empty() {
             self.resources.fonts = resources.fonts.clone();
         }
-        let saved = (std::mem::take(&mut self.saved), std::mem::take(&mut self.unsaved));
+        let saved = (std::mem::take(&mut self.saved), std::mem::take(&mut self.excess_saves));
         let (state, marks) = (self.state.clone(), self.marks.depth());
         let matrices = (self.text_matrix, self.line_matrix, self.base_matrix);
         (self.state.matrix, self.base_matrix) = (matrix, matrix);
@@ -105,10 +105,11 @@ impl Interpreter<'_> {
         }
         self.forms.pop();
         self.close_marks(marks);
-        (self.resources, self.state, (self.saved, self.unsaved)) = (resources, state, saved);
+        (self.resources, self.state, (self.saved, self.excess_saves)) = (resources, state, saved);
         (self.text_matrix, self.line_matrix, self.base_matrix) = matrices;
     }
 
+    /// A small form's instructions, from the cache if they are there. `None` for a large one.
     fn small_form(&self, form: &Stream) -> Option<Rc<[u8]>> {
         const MAX_DECODED: u64 = 64 << 10;
         let document = self.document;
@@ -129,10 +130,10 @@ impl Interpreter<'_> {
         let mut parser = Parser::new(bytes, self.document.limits.pdf.max_object_values);
         let dict = self.document.tolerate(parser.entries()).unwrap_or_default();
         if parser.lexer.next()? != Token::Word(b"ID") {
-            return Some(parser.lexer.at).filter(|_| !parser.lexer.is_spent());
+            return Some(parser.lexer.at).filter(|_| !parser.lexer.is_at_end());
         }
         let start = parser.lexer.at + 1;
-        let dict = self.spell_out(&dict);
+        let dict = self.expand_keys(&dict);
         let data = bytes.get(start..)?;
         let length = inline_length(data, unfiltered_length(&dict).unwrap_or(0), is_last)?;
         self.document.spend(256);
@@ -143,7 +144,7 @@ impl Interpreter<'_> {
     }
 
     /// An inline image's dictionary as an image object would have it.
-    fn spell_out(&self, short: &Dict) -> Dict {
+    fn expand_keys(&self, short: &Dict) -> Dict {
         let entry = |(key, value): &Entry| {
             let long = INLINE_KEYS.iter().find(|(short, _)| short.as_bytes() == &**key);
             (long.map_or_else(|| key.clone(), |(_, long)| long.as_bytes().into()), value.clone())
@@ -159,12 +160,13 @@ impl Interpreter<'_> {
         let matrix = self.state.matrix;
         let rect = intersection(&matrix.bounds([0., 0., 1., 1.]), &self.state.visible);
         if area(&rect) > 0. {
-            self.add_patch(rect, Paint::Unknown, false);
-            self.sheet.add_image(Image { dict, pixels, matrix, rect, alt: self.marks.alt() });
+            self.add_painted_area(rect, Paint::Unknown, false);
+            self.content.add_image(Image { dict, pixels, matrix, rect, alt: self.marks.alt() });
         }
     }
 }
 
+/// The length of an inline image's data, which is known only if it is not compressed.
 fn unfiltered_length(dict: &Dict) -> Option<usize> {
     let channels = match dict.raw("ColorSpace").bytes() {
         _ if dict.has("Filter") => return None,
@@ -177,7 +179,9 @@ fn unfiltered_length(dict: &Dict) -> Option<usize> {
     row.checked_mul(dict.raw("Height").int()?)
 }
 
-/// Where the `EI` stands that ends an image. One within its bytes has no text after it.
+/// Where the `EI` stands that ends an inline image. The image's own bytes can contain these two
+/// letters, so one counts only if it is at the expected length or follows a space or the end of hex
+/// or JPEG data, and if what follows it looks like instructions.
 fn inline_length(data: &[u8], at_least: usize, is_last: bool) -> Option<usize> {
     const LOOK_AHEAD: usize = 12;
     let ends = |at: &usize| {

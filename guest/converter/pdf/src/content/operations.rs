@@ -28,7 +28,7 @@ impl Interpreter<'_> {
 
     fn feed(&mut self, mut reader: Reader, window: &mut Vec<u8>) {
         let mut threshold = WINDOW;
-        while self.sheet.cut_short.is_none() {
+        while self.content.cut_short.is_none() {
             let chunk = self.document.tolerate(reader.fill_buf().map_err(Error::from));
             let Some(chunk) = chunk else { return self.document.note_loss() };
             let length = chunk.len().min(WINDOW);
@@ -45,7 +45,7 @@ impl Interpreter<'_> {
                 if (self.held_bytes + window.len()) as u64
                     > self.document.limits.pdf.max_stream_bytes / 2
                 {
-                    self.sheet.cut_short = Some("maxStreamBytes");
+                    self.content.cut_short = Some("maxStreamBytes");
                 }
             }
         }
@@ -64,12 +64,13 @@ impl Interpreter<'_> {
             let (more, operator) = lexer.instruction(&mut operands[count..]);
             count += more;
             match operator {
-                Some(_) if lexer.is_spent() && !is_last => break,
+                Some(_) if lexer.is_at_end() && !is_last => break,
                 Some(b"BI") => match self.draw_inline_image(lexer.rest(), is_last) {
                     Some(length) => lexer.at += length,
                     None => break,
                 },
                 Some(operator) => self.execute(operator, &operands[..count]),
+                // Without an operator, either the bytes have ended or `operands` is full.
                 None if count < operands.len() => break,
                 None if count > MAX_OPERANDS => self.show(&operands),
                 None => {
@@ -87,8 +88,8 @@ impl Interpreter<'_> {
     pub(super) fn charge(&mut self, bytes: usize) -> bool {
         match self.bytes_left.checked_sub(bytes as u64) {
             Some(left) => self.bytes_left = left,
-            None => self.sheet.cut_short = Some("maxPageBytes"),
+            None => self.content.cut_short = Some("maxPageBytes"),
         }
-        self.sheet.cut_short.is_none() && self.document.spend(bytes)
+        self.content.cut_short.is_none() && self.document.spend(bytes)
     }
 }

@@ -34,9 +34,9 @@ impl Interpreter<'_> {
         let is_repeated = area(&filled) > SAME_SIZE * area(&tile);
         let is_picture = !is_repeated && area(&tile) < SAME_SIZE * area(&filled);
 
-        let Self { sheet, state, .. } = self;
-        let lengths = (sheet.page.shapes.len(), sheet.images.len());
-        let sums = (sheet.outlines, sheet.dropped_area);
+        let Self { content, state, .. } = self;
+        let lengths = (content.page.shapes.len(), content.images.len());
+        let sums = (content.outlined_letters, content.dropped_area);
         let was_watermark = state.text.is_watermark;
         state.text.is_watermark |= is_repeated;
         let brushes = state.brushes;
@@ -45,9 +45,9 @@ impl Interpreter<'_> {
         (self.state.text.is_watermark, self.state.brushes) = (was_watermark, brushes);
         // Hatching is no table, and a texture no picture.
         if !is_picture {
-            self.sheet.page.shapes.truncate(lengths.0);
-            self.sheet.images.truncate(lengths.1);
-            (self.sheet.outlines, self.sheet.dropped_area) = sums;
+            self.content.page.shapes.truncate(lengths.0);
+            self.content.images.truncate(lengths.1);
+            (self.content.outlined_letters, self.content.dropped_area) = sums;
         }
     }
 

@@ -1,20 +1,22 @@
 //! The text operators.
 
 use super::{Interpreter, numbers};
-use crate::font::{Char, Font, Known};
+use crate::font::{CachedCodes, Char, Font};
 use crate::matrix::{EVERYWHERE, Matrix, NOWHERE, Point};
-use crate::sheet::Sheet;
+use crate::page_content::PageContent;
 use crate::syntax::{Object, Token, unescape_name};
 use satchel_document::Paint;
 use satchel_layout::{Direction, Face, Glyph, Packed, Page, Rect};
 use std::ops::Range;
 use std::rc::Rc;
 
-/// The tangent of ten degrees.
-const SLANT: f32 = 0.18;
+/// Text within ten degrees of an axis runs along it. This is the tangent of that angle.
+const MAX_SLANT: f32 = 0.18;
 /// The tangents of the least and the steepest tilt that is made level: 1.5 and 45 degrees.
 const TILTS: Range<f32> = 0.026..1.;
+/// Each so many bytes of a glyph's text count as one more glyph towards `maxPageGlyphs`.
 const GLYPH_BYTES: usize = 8;
+/// The text rendering modes, which `Tr` sets.
 const FILL: u8 = 0;
 const STROKE: u8 = 1;
 const FILL_AND_STROKE: u8 = 2;
@@ -128,14 +130,14 @@ impl Interpreter<'_> {
 
     /// Shows the strings among the operands, moving back by the numbers between them.
     pub(super) fn show(&mut self, operands: &[Token]) {
-        let Self { document, shared, sheet, state, marks, .. } = self;
+        let Self { document, shared, content, state, marks, .. } = self;
         if state.text.font.is_none() {
             state.text.font = Some(shared.fonts.get(document, &Object::Null));
         }
         let (text, Some(font)) = (&state.text, &state.text.font) else { return };
         let mut pen = text.pen(font, &self.text_matrix.then(&state.matrix));
         pen.first.tag = marks.tag();
-        if !marks.is_hidden() && sheet.cut_short.is_none() {
+        if !marks.is_hidden() && content.cut_short.is_none() {
             let (Rect { left, top, right, bottom }, margin) = (state.visible, pen.first.size);
             pen.visible = Rect {
                 left: left - margin,
@@ -145,9 +147,9 @@ impl Interpreter<'_> {
             };
         }
         // A glyph that stands for a long text counts as several.
-        let taken = sheet.page.glyph_count() + sheet.page.long_text_bytes() / GLYPH_BYTES;
+        let taken = content.page.glyph_count() + content.page.long_text_bytes() / GLYPH_BYTES;
         pen.room = document.limits.pdf.max_page_glyphs.min(i64::MAX as u64) as i64 - taken as i64;
-        let start = sheet.page.glyph_count();
+        let start = content.page.glyph_count();
         let (mut decoder, mut operands) = (font.decoder(), operands);
         while let Some(operand) = operands.split_off_first() {
             let Some(bytes) = operand.string(&mut self.scratch) else {
@@ -157,29 +159,29 @@ impl Interpreter<'_> {
             decoder.begin(bytes);
             let mut rest = Rest { bytes, operands };
             while !rest.bytes.is_empty() {
-                let (known, page) = (decoder.known(), &mut sheet.page);
+                let (known, page) = (decoder.known(), &mut content.page);
                 match font.code_bytes {
-                    Some(1) => pen.draw_known::<1>(&mut rest, known, text, page),
-                    Some(2) => pen.draw_known::<2>(&mut rest, known, text, page),
+                    Some(1) => pen.draw_cached::<1>(&mut rest, known, text, page),
+                    Some(2) => pen.draw_cached::<2>(&mut rest, known, text, page),
                     _ => {}
                 }
                 if !rest.bytes.is_empty()
                     && let Some(char) = decoder.next(document, &mut rest.bytes)
                 {
-                    pen.draw(char, text, sheet);
+                    pen.draw(char, text, content);
                 }
             }
             operands = &operands[operands.len() - rest.operands.len()..];
         }
         if pen.room < 0 {
-            sheet.cut_short = Some("maxPageGlyphs");
+            content.cut_short = Some("maxPageGlyphs");
         }
         if let Some(end) = pen.end {
             let (across, down) = pen.step;
             if down != 0. && TILTS.contains(&(down.abs() / across)) && !text.is_watermark {
-                sheet.page.tilt_from(start, down.atan2(across));
+                content.page.tilt_from(start, down.atan2(across));
             }
-            sheet.has_text_layer |= text.mode == INVISIBLE;
+            content.has_text_layer |= text.mode == INVISIBLE;
             let ink = match (text.mode, state.brushes.fill()) {
                 (INVISIBLE, _) => Paint::Unset,
                 (FILL, fill) => fill,
@@ -191,7 +193,7 @@ impl Interpreter<'_> {
             let (ink, clip) =
                 if text.is_watermark { (Paint::Unknown, EVERYWHERE) } else { (ink, state.clip) };
             let ((x, y), first) = (pen.place(end), pen.first);
-            sheet.sight.write(
+            content.visibility.add_run(
                 start,
                 ink,
                 clip,
@@ -211,18 +213,19 @@ impl Pen {
         (self.first.x + distance * self.step.0, self.first.y + distance * self.step.1)
     }
 
+    /// Applies a number of a `TJ` array, which is in thousandths of an em.
     #[inline(always)]
     fn move_back(&mut self, by: &Token, text: &TextState) {
         self.distance -= by.number().unwrap_or(0.) * text.size * 0.001;
     }
 
-    /// As [`draw`](Self::draw), along a level line for as long as the codes of `N` bytes are known,
-    /// their glyphs visible and the strings plain.
+    /// The fast path of [`draw`](Self::draw), for codes of `N` bytes on a level line. It stops at
+    /// the first code that is not cached, glyph that is not visible, or string that has escapes.
     #[inline(always)]
-    fn draw_known<const N: usize>(
+    fn draw_cached<const N: usize>(
         &mut self,
         rest: &mut Rest,
-        known: Known,
+        known: CachedCodes,
         text: &TextState,
         page: &mut Page,
     ) {
@@ -230,23 +233,24 @@ impl Pen {
         if self.step.1 == 0. && (top..=bottom).contains(&self.first.y) && self.room > 0 {
             page.fill(&{ self.first }, |places| {
                 let room = self.room.min(places.len() as i64) as usize;
-                self.place_known::<N>(rest, known, text, &mut places[..room])
+                self.place_cached::<N>(rest, known, text, &mut places[..room])
             });
         }
     }
 
     /// Calls nothing and is not inlined, so that its values stay in registers.
     #[inline(never)]
-    fn place_known<const N: usize>(
+    fn place_cached<const N: usize>(
         &mut self,
         rest: &mut Rest,
-        known: Known,
+        known: CachedCodes,
         text: &TextState,
         places: &mut [Packed],
     ) -> usize {
         let Some(find) = known.finder::<N>() else { return 0 };
         let (Rest { mut bytes, mut operands }, mut pen) = (*rest, Self { ..*self });
-        // Tested as one whole number, which takes fewer steps. It rules out what lies left of 0 too.
+        // Floats that are not negative order as their bits do, so one integer comparison tests both
+        // edges. A glyph left of 0 fails it too, and takes the general path.
         let (left, right) = (pen.visible.left.max(0.).abs().to_bits(), pen.visible.right.to_bits());
         let Some(width) = right.checked_sub(left).filter(|_| pen.visible.right > 0.) else {
             return 0;
@@ -286,19 +290,19 @@ impl Pen {
     }
 
     #[inline(never)]
-    fn draw(&mut self, char: Char, text: &TextState, sheet: &mut Sheet) {
+    fn draw(&mut self, char: Char, text: &TextState, content: &mut PageContent) {
         let ((x, y), width) = (self.place(self.distance), char.width * text.size);
         let Rect { left, top, right, bottom } = self.visible;
         if (x >= left) & (x <= right) & (y >= top) & (y <= bottom) {
             self.end = Some(self.distance + width);
             self.room -= 1 + (char.text.len() / GLYPH_BYTES) as i64;
             if char.text.is_empty() {
-                sheet.unreadable += 1;
-                sheet.unreadable_codes |= 1 << (char.code % u64::BITS);
+                content.unreadable += 1;
+                content.unreadable_codes |= 1 << (char.code % u64::BITS);
             } else if self.room >= 0 {
                 let advance = char.width.abs() * self.first.advance;
-                sheet.drew_unknown_signs |= char.text.contains(char::REPLACEMENT_CHARACTER);
-                sheet.page.push(char.text, Glyph { x, y, advance, ..self.first });
+                content.drew_unknown_signs |= char.text.contains(char::REPLACEMENT_CHARACTER);
+                content.page.push(char.text, Glyph { x, y, advance, ..self.first });
             }
         }
         self.distance +=
@@ -307,6 +311,7 @@ impl Pen {
 }
 
 impl TextState {
+    /// A pen at the origin of `matrix`, which leads from text space to the reader's page.
     fn pen(&self, font: &Font, matrix: &Matrix) -> Pen {
         let length = |(x, y): Point| (x * x + y * y).sqrt();
         let (across, up) = (matrix.vector(1., 0.), matrix.vector(0., 1.));
@@ -328,7 +333,7 @@ impl TextState {
 }
 
 fn direction((x, y): Point) -> Direction {
-    match (y.abs() <= x.abs() * SLANT, x.abs() <= y.abs() * SLANT) {
+    match (y.abs() <= x.abs() * MAX_SLANT, x.abs() <= y.abs() * MAX_SLANT) {
         (true, _) if x >= 0. => Direction::Right,
         (true, _) => Direction::Left,
         (_, true) if y > 0. => Direction::Down,

@@ -6,13 +6,14 @@ use md5::{Digest, Md5};
 use satchel_codecs::cipher::{AesCbc, Rc4};
 use sha2::{Sha256, Sha384, Sha512};
 
+/// What the standard pads a password with, to 32 bytes.
 const PADDING: [u8; 32] = [
     0x28, 0xbf, 0x4e, 0x5e, 0x4e, 0x75, 0x8a, 0x41, 0x64, 0x00, 0x4e, 0x56, 0xff, 0xfa, 0x01, 0x08,
     0x2e, 0x2e, 0x00, 0xb6, 0xd0, 0x68, 0x3e, 0x80, 0x2f, 0x0c, 0xa9, 0xfe, 0x64, 0x53, 0x69, 0x7a,
 ];
 
 /// The entries of the encryption dictionary.
-pub struct Lock<'a> {
+pub struct Encryption<'a> {
     pub revision: u8,
     pub key_bytes: usize,
     pub owner: &'a [u8],
@@ -21,10 +22,10 @@ pub struct Lock<'a> {
     pub user_key: &'a [u8],
     pub permissions: u32,
     pub file_id: &'a [u8],
-    pub hides_metadata: bool,
+    pub encrypts_metadata: bool,
 }
 
-impl Lock<'_> {
+impl Encryption<'_> {
     /// The file's key, if `password` is the user's or the owner's.
     pub fn open(&self, password: &str) -> Option<Vec<u8>> {
         if self.revision >= 5 {
@@ -33,7 +34,7 @@ impl Lock<'_> {
             let as_owner = || self.unwrap_key(password, owner, user, self.owner_key);
             return self.unwrap_key(password, user, &[], self.user_key).or_else(as_owner);
         }
-        // These revisions name no encoding that every writer keeps to.
+        // Writers encode the password of these revisions in PDFDocEncoding or in UTF-8.
         let narrow = |c: char| if c == '€' { 0xa0 } else { c as u8 };
         let latin: Vec<u8> = password.chars().map(narrow).collect();
         [&latin, password.as_bytes()].into_iter().find_map(|password| {
@@ -42,8 +43,10 @@ impl Lock<'_> {
         })
     }
 
+    /// Derives the key from a padded user password, and checks it against `U` (algorithms 2 and 4
+    /// to 6).
     fn key_for_user(&self, padded: &[u8]) -> Option<Vec<u8>> {
-        let marker: &[u8] = if self.hides_metadata { &[] } else { &[0xff; 4] };
+        let marker: &[u8] = if self.encrypts_metadata { &[] } else { &[0xff; 4] };
         let permissions = self.permissions.to_le_bytes();
         let seed = [padded, self.owner.get(..32)?, &permissions, self.file_id, marker].concat();
         let key = self.stretch(&seed, self.key_bytes);
@@ -95,6 +98,9 @@ impl Lock<'_> {
         Some(plain)
     }
 
+    /// The password hash of revisions 5 and 6. Revision 5 is one SHA-256. Revision 6 (algorithm
+    /// 2.B) goes on for 64 rounds or more: each encrypts 64 copies of its input with AES-CBC, and
+    /// the result chooses the round's hash function and whether another round follows.
     fn hash(&self, password: &[u8], salt: &[u8], user: &[u8]) -> Vec<u8> {
         let mut hash = Sha256::digest([password, salt, user].concat()).to_vec();
         let (mut round, mut last_byte) = (0, 0);

@@ -4,7 +4,7 @@ mod keys;
 
 use crate::file::Document;
 use crate::syntax::{Dict, Id, Stream};
-use keys::Lock;
+use keys::Encryption;
 use md5::{Digest, Md5};
 use satchel_codecs::cipher::{AesCbc, Rc4};
 use satchel_codecs::filter::Filter;
@@ -22,7 +22,7 @@ pub struct Crypt {
     key: Vec<u8>,
     strings: Method,
     streams: Method,
-    hides_metadata: bool,
+    encrypts_metadata: bool,
 }
 
 impl Crypt {
@@ -45,6 +45,7 @@ impl Crypt {
                 _ => Method::Plain,
             }
         };
+        // `Length` should be in bits, but some writers give bytes.
         let key_bytes = match (version, get("Length").int::<usize>()) {
             (4.., _) => 16,
             (2.., Some(bytes @ 5..=16)) => bytes,
@@ -52,9 +53,9 @@ impl Crypt {
             _ => 5,
         };
         let (strings, streams) = (method("StrF"), method("StmF"));
-        let hides_metadata = version < 4 || get("EncryptMetadata").bool() != Some(false);
+        let encrypts_metadata = version < 4 || get("EncryptMetadata").bool() != Some(false);
         let [owner, user, owner_key, user_key] = ["O", "U", "OE", "UE"].map(get);
-        let lock = Lock {
+        let encryption = Encryption {
             revision,
             key_bytes,
             owner: owner.bytes(),
@@ -63,14 +64,16 @@ impl Crypt {
             user_key: user_key.bytes(),
             permissions: get("P").int::<i64>().unwrap_or(0) as u32,
             file_id,
-            hides_metadata,
+            encrypts_metadata,
         };
-        let key = lock.open(password).or_else(|| lock.open("").filter(|_| !password.is_empty()));
+        let key = encryption
+            .open(password)
+            .or_else(|| encryption.open("").filter(|_| !password.is_empty()));
         let key = key.ok_or_else(|| match password {
             "" => Error::encrypted("The PDF needs a password."),
             _ => Error::encrypted("The password does not open the PDF."),
         })?;
-        Ok(Self { key, strings, streams, hides_metadata })
+        Ok(Self { key, strings, streams, encrypts_metadata })
     }
 
     pub fn string(&self, id: Id, generation: u16, bytes: &[u8]) -> Vec<u8> {
@@ -93,11 +96,12 @@ impl Crypt {
         };
         let kind = stream.dict.raw("Type");
         let is_clear = kind.is("XRef")
-            || (kind.is("Metadata") && !self.hides_metadata)
+            || (kind.is("Metadata") && !self.encrypts_metadata)
             || (first("Filter").is("Crypt") && names_identity());
         self.cipher(self.streams, stream.id, stream.generation).filter(|_| !is_clear)
     }
 
+    /// Before AES-256 each object has a key of its own, made from its number (algorithm 1).
     fn cipher(&self, method: Method, id: Id, generation: u16) -> Option<Box<dyn Filter>> {
         let object_key = |salt: &[u8]| {
             let parts = [&self.key, &id.to_le_bytes()[..3], &generation.to_le_bytes(), salt];

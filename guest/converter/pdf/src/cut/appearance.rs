@@ -3,7 +3,8 @@
 
 use super::typeset::{Setting, typeset};
 use super::{Cutter, dict, name};
-use crate::annotations::{comment_text, field_value, inherited};
+use crate::annotations::comment_text;
+use crate::fields::{COMB_FLAG, MULTILINE_FLAG, field_value, inherited};
 use crate::file::Document;
 use crate::markup::{lines, rgb};
 use crate::matrix::Matrix;
@@ -11,29 +12,34 @@ use crate::syntax::{Dict, Object};
 use satchel_io::Result;
 use satchel_layout::{Rect, Value};
 
-const MULTILINE_FLAG: u32 = 1 << 12;
-const COMB_FLAG: u32 = 1 << 24;
 const BLACK: [f32; 3] = [0.; 3];
 const YELLOW: [f32; 3] = [1., 1., 0.];
 /// The handles of a quarter circle's curve, as a share of its radius.
 const KAPPA: f32 = 0.5523;
+/// Where a line through or under text is drawn, as a share of the text's height.
+const STRIKE_HEIGHT: f32 = 0.45;
+const UNDERLINE_HEIGHT: f32 = 0.1;
+/// A tick's font size as a share of its box, and in ems the way from its origin to its middle.
+const TICK_SIZE: f32 = 0.8;
+const TICK_MIDDLE: (f32, f32) = (0.42, 0.35);
 
 impl Cutter<'_> {
-    /// `kept` is what is written of the annotation `own`.
-    pub(super) fn with_appearance(&mut self, own: &Dict, kept: Dict) -> Result<Dict> {
+    /// Returns `kept`, which is the copy of `annotation`, with an appearance if it needs one.
+    pub(super) fn with_appearance(&mut self, annotation: &Dict, kept: Dict) -> Result<Dict> {
         let document = self.document;
-        let corners = document.numbers(own, "Rect").filter(|_| self.writer.drawable.is_some());
+        let corners =
+            document.numbers(annotation, "Rect").filter(|_| self.writer.drawable.is_some());
         let Some(corners) = corners else { return Ok(kept) };
         // In the page's own space, where `top` is the lower edge.
         let rect = Matrix::IDENTITY.bounds(corners);
         let mut painter =
-            Painter { document, own, rect, corners, out: String::new(), lacks_text: false };
-        let stated = document.get(&document.dict(own, "AP"), "N");
-        match document.get(own, "Subtype").bytes() {
-            // Its appearance has one for each state.
+            Painter { document, annotation, rect, corners, out: String::new(), lacks_text: false };
+        let stated = document.get(&document.dict(annotation, "AP"), "N");
+        match document.get(annotation, "Subtype").bytes() {
+            // A check box or a radio button has an appearance for each state.
             b"Widget" if !stated.is_null() && stated.stream().is_none() => {
-                let shown = Some(document.get(own, "AS")).filter(|state| !state.is_null());
-                let state = shown.unwrap_or_else(|| inherited(document, own, "V"));
+                let shown = Some(document.get(annotation, "AS")).filter(|state| !state.is_null());
+                let state = shown.unwrap_or_else(|| inherited(document, annotation, "V"));
                 // A box that is off often has none.
                 return Ok(match stated.dict().raw(state.bytes()) {
                     Object::Null => kept.with("AP", Object::Null),
@@ -58,7 +64,7 @@ impl Cutter<'_> {
 
 struct Painter<'a> {
     document: &'a Document<'a>,
-    own: &'a Dict,
+    annotation: &'a Dict,
     rect: Rect,
     corners: [f32; 4],
     /// Instructions, in the page's own space.
@@ -80,7 +86,8 @@ impl Painter<'_> {
             ("Text", font("Helvetica", name("WinAnsiEncoding"))),
             ("Signs", font("ZapfDingbats", Object::Null)),
         ]);
-        let opacity = Object::Real(self.document.get(self.own, "CA").number().unwrap_or(1.).into());
+        let opacity =
+            Object::Real(self.document.get(self.annotation, "CA").number().unwrap_or(1.).into());
         let states = dict([
             ("Own", dict([("CA", opacity.clone()), ("ca", opacity.clone())])),
             ("Marker", dict([("ca", opacity), ("BM", name("Multiply"))])),
@@ -99,8 +106,10 @@ impl Painter<'_> {
     }
 
     fn line_width(&self) -> f32 {
-        let stated = self.document.get(&self.document.dict(self.own, "BS"), "W").number();
-        stated.or_else(|| self.document.items(self.own, "Border").get(2)?.number()).unwrap_or(1.)
+        let stated = self.document.get(&self.document.dict(self.annotation, "BS"), "W").number();
+        stated
+            .or_else(|| self.document.items(self.annotation, "Border").get(2)?.number())
+            .unwrap_or(1.)
     }
 
     fn paint(
@@ -114,10 +123,13 @@ impl Painter<'_> {
         self.put(&stroke.unwrap_or(BLACK), "RG");
         self.put(&[self.line_width()], "w");
         path(self);
-        self.put(
-            &[],
-            ["n", "S", "f", "B"][usize::from(fill.is_some()) * 2 + usize::from(stroke.is_some())],
-        );
+        let operator = match (fill, stroke) {
+            (None, None) => "n",
+            (None, Some(_)) => "S",
+            (Some(_), None) => "f",
+            (Some(_), Some(_)) => "B",
+        };
+        self.put(&[], operator);
     }
 
     fn frame(&mut self) {
@@ -148,9 +160,9 @@ impl Painter<'_> {
     }
 
     fn markup(&mut self, subtype: &[u8]) {
-        let (document, own) = (self.document, self.own);
-        let (colour, fill) = (rgb(document, own, "C"), rgb(document, own, "IC"));
-        let marked = lines(document, own, self.corners, &Matrix::IDENTITY);
+        let (document, annotation) = (self.document, self.annotation);
+        let (colour, fill) = (rgb(document, annotation, "C"), rgb(document, annotation, "IC"));
+        let marked = lines(document, annotation, self.corners, &Matrix::IDENTITY);
         self.put(&[], if subtype == b"Highlight" { "/Marker gs" } else { "/Own gs" });
         let outline = colour.or(Some(BLACK));
         match subtype {
@@ -161,7 +173,7 @@ impl Painter<'_> {
                 }
             }),
             b"Underline" | b"Squiggly" | b"StrikeOut" => self.paint(None, outline, |it| {
-                let height = if subtype == b"StrikeOut" { 0.45 } else { 0.1 };
+                let height = if subtype == b"StrikeOut" { STRIKE_HEIGHT } else { UNDERLINE_HEIGHT };
                 for Rect { left, top, right, bottom } in marked {
                     it.put(&[left, top + (bottom - top) * height], "m");
                     it.put(&[right, top + (bottom - top) * height], "l");
@@ -171,36 +183,36 @@ impl Painter<'_> {
                 self.paint(fill.filter(|_| subtype == b"Square"), outline, Self::frame)
             }
             b"Circle" => self.paint(fill, outline, Self::ellipse),
-            b"Line" => self.paint(None, outline, |it| it.polyline(&document.get(own, "L"))),
+            b"Line" => self.paint(None, outline, |it| it.polyline(&document.get(annotation, "L"))),
             b"PolyLine" => {
-                self.paint(None, outline, |it| it.polyline(&document.get(own, "Vertices")))
+                self.paint(None, outline, |it| it.polyline(&document.get(annotation, "Vertices")))
             }
             b"Polygon" => self.paint(fill, outline, |it| {
-                it.polyline(&document.get(own, "Vertices"));
+                it.polyline(&document.get(annotation, "Vertices"));
                 it.put(&[], "h");
             }),
             b"Ink" => self.paint(None, outline, |it| {
-                document.items(own, "InkList").iter().for_each(|stroke| it.polyline(stroke));
+                document.items(annotation, "InkList").iter().for_each(|stroke| it.polyline(stroke));
             }),
             b"Text" | b"Caret" => self.paint(colour.or(Some(YELLOW)), Some(BLACK), Self::frame),
             b"FreeText" => {
                 self.paint(colour, None, Self::frame);
-                self.text(&comment_text(document, own), MULTILINE_FLAG);
+                self.text(&comment_text(document, annotation), MULTILINE_FLAG);
             }
             b"Stamp" => {
                 self.paint(None, outline, Self::frame);
-                self.text(&String::from_utf8_lossy(document.get(own, "Name").bytes()), 0);
+                self.text(&String::from_utf8_lossy(document.get(annotation, "Name").bytes()), 0);
             }
             _ => self.lacks_text = true,
         }
     }
 
     fn field(&mut self, has_appearance: bool) {
-        let (document, own) = (self.document, self.own);
+        let (document, annotation) = (self.document, self.annotation);
         // A program that fills a form sets this, and may leave the old appearances.
         let is_stale =
             document.get(&self.form_dictionary(), "NeedAppearances").bool() == Some(true);
-        let (look, value) = (document.dict(own, "MK"), field_value(document, own));
+        let (look, value) = (document.dict(annotation, "MK"), field_value(document, annotation));
         if has_appearance
             && !(is_stale && matches!(&value, Some(Value::Text(it)) if !it.is_empty()))
         {
@@ -209,16 +221,16 @@ impl Painter<'_> {
         self.paint(rgb(document, &look, "BG"), rgb(document, &look, "BC"), Self::frame);
         match value {
             Some(Value::Text(text)) => {
-                self.text(&text, inherited(document, own, "Ff").int().unwrap_or(0))
+                self.text(&text, inherited(document, annotation, "Ff").int().unwrap_or(0))
             }
             Some(Value::Check(true)) => {
                 let Rect { left, top, right, bottom } = self.rect;
-                let size = (right - left).min(bottom - top) * 0.8;
+                let size = (right - left).min(bottom - top) * TICK_SIZE;
                 self.put(&[], &format!("0 g BT /Signs {size:.3} Tf"));
-                self.put(
-                    &[left.midpoint(right) - size * 0.42, top.midpoint(bottom) - size * 0.35],
-                    "Td (4) Tj ET",
-                );
+                let x = left.midpoint(right) - size * TICK_MIDDLE.0;
+                let y = top.midpoint(bottom) - size * TICK_MIDDLE.1;
+                // In ZapfDingbats, `4` is a tick.
+                self.put(&[x, y], "Td (4) Tj ET");
             }
             _ => {}
         }
@@ -230,13 +242,13 @@ impl Painter<'_> {
 
     fn text(&mut self, text: &str, flags: u32) {
         let document = self.document;
-        let entry = |key| match inherited(document, self.own, key) {
+        let entry = |key| match inherited(document, self.annotation, key) {
             Object::Null => document.get(&self.form_dictionary(), key),
-            own => own,
+            annotation => annotation,
         };
         let Rect { left, top, right, bottom } = self.rect;
         let (width, height) = (right - left, bottom - top);
-        let (matrix, size) = match document.get(&document.dict(self.own, "MK"), "R").int() {
+        let (matrix, size) = match document.get(&document.dict(self.annotation, "MK"), "R").int() {
             Some(90) => ([0., 1., -1., 0., right, top], (height, width)),
             Some(180) => ([-1., 0., 0., -1., right, bottom], (width, height)),
             Some(270) => ([0., -1., 1., 0., left, bottom], (height, width)),

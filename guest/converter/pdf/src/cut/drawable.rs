@@ -1,12 +1,12 @@
 //! Cuts one page for the renderer, which holds its input whole and decodes images at full size.
 
-use super::resample::Demands;
+use super::resample::ImageDemands;
 use super::writer::Writer;
 use super::{Cutter, load};
 use crate::content::{Interpreter, Shared};
 use crate::file::{Document, PageEntry, Pages};
 use crate::matrix::{Matrix, bounds};
-use crate::sheet::Sheet;
+use crate::page_content::PageContent;
 use crate::syntax::Object;
 use satchel_io::{
     Budget, Drawing, Error, Options, PageSet, Region, Result, SinkWriter, Source, Warning,
@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 
 /// What the writer needs to know of the picture that the page is to become.
 pub struct Drawable {
-    pub demands: Demands,
+    pub demands: ImageDemands,
     /// What the picture will lack, as sentences.
     pub flaws: BTreeSet<&'static str>,
 }
@@ -45,10 +45,10 @@ pub fn write_page(
 ) -> Result<Vec<Warning>> {
     let losses = document.losses();
     let page = load(document, entry)?;
-    let (shared, mut sheet) = (Shared::new(document), Sheet::default());
+    let (shared, mut content) = (Shared::new(document), PageContent::default());
     // This finds where each image lies, and ends a page whose forms multiply without end.
-    Interpreter::new(document, &shared, &page, &mut sheet).draw_page(&page);
-    if let Some(limit) = sheet.cut_short {
+    Interpreter::new(document, &shared, &page, &mut content).draw_page(&page);
+    if let Some(limit) = content.cut_short {
         return Err(Error::limit_exceeded(format!("The page is too large to draw ({limit}).")));
     }
     let (matrix, whole) = Matrix::of_page(document, &page);
@@ -64,14 +64,13 @@ pub fn write_page(
         [(shown.left, shown.top), (shown.right, shown.bottom)].map(|it| matrix.inverse_point(it)),
     );
     let corners = [own.left, own.top, own.right, own.bottom].map(|at| Object::Real(at.into()));
-    let page = ["MediaBox", "CropBox"]
-        .iter()
-        .fold(page, |page, key| page.with(key, Object::Array(corners.clone().into())));
+    let page_box = Object::Array(corners.into());
+    let page = page.with("MediaBox", page_box.clone()).with("CropBox", page_box);
 
     let mut writer = Writer::new(document, out)?;
-    let demands = Demands::new(&sheet.images, &shown, max_edge);
+    let demands = ImageDemands::new(&content.images, &shown, max_edge);
     writer.drawable = Some(Drawable { demands, flaws: BTreeSet::new() });
-    drop((shared, sheet));
+    drop((shared, content));
     let mut cutter = Cutter::new(document, writer);
     let number = cutter.writer.reserve(entry.id());
     cutter.page(&page, number)?;
@@ -80,7 +79,7 @@ pub fn write_page(
     if document.losses() > losses {
         flaws.insert("The page is damaged, and some of it may be missing.");
     }
-    if document.get(&document.catalog(), "NeedsRendering").bool() == Some(true) {
+    if document.is_xfa_form() {
         flaws.insert("The PDF is an XFA form, whose own pages cannot be drawn.");
     }
     Ok(flaws.into_iter().map(Drawing::flaw).collect())
@@ -88,6 +87,8 @@ pub fn write_page(
 
 impl Writer<'_> {
     pub fn note_flaw(&mut self, flaw: &'static str) {
-        self.drawable.iter_mut().for_each(|drawable| _ = drawable.flaws.insert(flaw));
+        if let Some(drawable) = &mut self.drawable {
+            drawable.flaws.insert(flaw);
+        }
     }
 }

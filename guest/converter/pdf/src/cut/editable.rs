@@ -2,16 +2,14 @@
 //! the links and bookmarks that lead to its own pages.
 
 use super::{Cutter, is_among, labels, name};
-use crate::annotations::lineage;
 use crate::content::{Interpreter, Shared};
+use crate::fields::field_chain;
 use crate::file::{Document, PageEntry};
-use crate::outline::{destination, items};
-use crate::sheet::Sheet;
+use crate::outline::{MAX_TITLE_BYTES, destination, items, named_destinations};
+use crate::page_content::PageContent;
 use crate::syntax::{Dict, Id, Object};
 use satchel_io::{BOOKMARKS_KEY, LABEL_KEY, Result, abridged};
 use std::collections::{BTreeMap, BTreeSet};
-
-const MAX_TITLE_BYTES: usize = 300;
 
 pub struct Editable {
     pages: BTreeSet<Id>,
@@ -27,7 +25,7 @@ impl Editable {
         Self {
             pages: pages.iter().filter_map(PageEntry::id).collect(),
             fields: BTreeMap::new(),
-            names: document.dict(&document.dict(&document.catalog(), "Names"), "Dests"),
+            names: named_destinations(document),
             shared: Shared::new(document),
         }
     }
@@ -55,22 +53,29 @@ impl Editable {
         if widgets.iter().all(Option::is_none) {
             return Vec::new();
         }
-        let mut sheet = Sheet::default();
-        let mut interpreter = Interpreter::new(document, &self.shared, page, &mut sheet);
+        let mut content = PageContent::default();
+        let mut interpreter = Interpreter::new(document, &self.shared, page, &mut content);
         interpreter.draw_page(page);
         let matrix = interpreter.page_matrix;
-        document.spend(sheet.sight.apply(&mut sheet.page, false, false).1);
-        labels::of_widgets(document, &widgets, &matrix, &sheet.page)
+        let (_, work) = content.visibility.apply(&mut content.page, false, false);
+        document.spend(work);
+        labels::of_widgets(document, &widgets, &matrix, &content.page)
     }
 }
 
 impl Cutter<'_> {
     /// Ties a widget, whose references are new ones, to the fields above it.
-    pub(super) fn adopt(&mut self, own: &Dict, kept: Dict, number: Id, label: &str) -> Dict {
+    pub(super) fn link_to_parents(
+        &mut self,
+        own: &Dict,
+        kept: Dict,
+        number: Id,
+        label: &str,
+    ) -> Dict {
         let (mut child, mut own_parent) = (number, Object::Null);
         let Some(editable) = &mut self.editable else { return kept };
         let mut is_new = true;
-        for old in lineage(self.document, own).map_while(|field| field.raw("Parent").id()) {
+        for old in field_chain(self.document, own).map_while(|field| field.raw("Parent").id()) {
             is_new = !editable.fields.contains_key(&old);
             let (parent, kids) = editable
                 .fields
@@ -94,16 +99,15 @@ impl Cutter<'_> {
         for (old, (number, kids)) in &editable.fields {
             let field = document.object(*old).dict();
             let parent = field.raw("Parent").id().and_then(|id| editable.fields.get(&id));
-            let kept = unsigned(document, field.filtered(|key| !is_among("Kids Parent AA P", key)));
+            let kept = without_signature(
+                document,
+                field.filtered(|key| !is_among("Kids Parent AA P", key)),
+            );
             let kept = self.writer.translate(&Object::Dict(kept)).dict();
             let kept =
                 kept.with("Kids", Object::Array(kids.iter().copied().map(Object::Ref).collect()));
-            self.writer.write(
-                *number,
-                &Object::Dict(
-                    kept.with("Parent", parent.map_or(Object::Null, |it| Object::Ref(it.0))),
-                ),
-            )?;
+            let kept = kept.with("Parent", parent.map_or(Object::Null, |it| Object::Ref(it.0)));
+            self.writer.write(*number, &Object::Dict(kept))?;
         }
         let bookmark = |(id, level): (Id, u8)| {
             let item = document.object(id).dict();
@@ -119,8 +123,9 @@ impl Cutter<'_> {
     }
 }
 
-/// A signature is of the old file's bytes. It is the only value that is a dictionary.
-pub fn unsigned(document: &Document, field: Dict) -> Dict {
+/// Removes a field's signature, which holds only for the old file's bytes. No other kind of field
+/// has a dictionary as its value.
+pub fn without_signature(document: &Document, field: Dict) -> Dict {
     let is_signed = matches!(document.get(&field, "V"), Object::Dict(_));
     field.filtered(|key| !(is_signed && is_among("V Lock SV", key)))
 }

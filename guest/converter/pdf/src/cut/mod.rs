@@ -11,8 +11,9 @@ mod resources;
 mod typeset;
 mod writer;
 
-use crate::annotations::{PASSWORD_FLAG, lineage};
+use crate::fields::{PASSWORD_FLAG, field_chain};
 use crate::file::{Document, PageEntry, Pages};
+use crate::matrix::LETTER;
 use crate::syntax::{Dict, Id, Object};
 pub use drawable::{cut_page, write_page};
 use editable::Editable;
@@ -27,6 +28,7 @@ const DROPPED_KEYS: &str = "Metadata PieceInfo StructParent StructParents AA AF 
 /// What a widget may inherit from the fields above it, which are not copied.
 const FIELD_KEYS: &str = "FT Ff V DV DA Q Opt MaxLen T TU";
 
+/// `keys` are separated by spaces.
 fn is_among(keys: &str, key: &[u8]) -> bool {
     keys.split(' ').any(|known| known.as_bytes() == key)
 }
@@ -83,9 +85,11 @@ fn load(document: &Document, entry: &PageEntry) -> Result<Dict> {
     page.ok_or_else(|| damaged(entry))
 }
 
+/// Decides what of each page is kept. The `Writer` copies whatever that refers to.
 struct Cutter<'a> {
     document: &'a Document<'a>,
     writer: Writer<'a>,
+    /// The number of the new page tree.
     tree: Id,
     fields: Vec<Id>,
     editable: Option<Editable>,
@@ -106,7 +110,8 @@ impl<'a> Cutter<'a> {
         );
         kept = kept.with("Resources", Object::Dict(resources::used(document, page, &parts)));
         if document.numbers::<4>(page, "MediaBox").is_none() {
-            kept = kept.with("MediaBox", Object::Array([0, 0, 612, 792].map(Object::Int).into()));
+            kept = kept
+                .with("MediaBox", Object::Array(LETTER.map(|at| Object::Int(at as i64)).into()));
         }
         let annotations = self.annotations(page)?;
         let page = self.writer.translate(&Object::Dict(kept)).dict();
@@ -157,14 +162,14 @@ impl<'a> Cutter<'a> {
             let number = self.writer.reserve(None);
             let label = labels.get(index).filter(|_| subtype.is("Widget"));
             if label.is_some() {
-                kept = editable::unsigned(document, kept);
+                kept = editable::without_signature(document, kept);
             } else if subtype.is("Widget") {
                 kept = self.as_field(&own, kept, number);
                 self.fields.push(number);
             }
             let mut kept = self.writer.translate(&Object::Dict(kept)).dict();
             if let Some(label) = label {
-                kept = self.adopt(&own, kept, number, label);
+                kept = self.link_to_parents(&own, kept, number, label);
             }
             let kept = self.with_appearance(&own, kept)?;
             self.writer.write(number, &Object::Dict(kept))?;
@@ -175,7 +180,7 @@ impl<'a> Cutter<'a> {
 
     /// Makes a widget a field of its own, under a name that no other has.
     fn as_field(&self, widget: &Dict, kept: Dict, number: Id) -> Dict {
-        let field = lineage(self.document, widget)
+        let field = field_chain(self.document, widget)
             .skip(1)
             .fold(kept, |kept, it| kept.or(&it.filtered(|key| is_among(FIELD_KEYS, key))));
         let flags = self.document.get(&field, "Ff").int().unwrap_or(0u32);

@@ -2,9 +2,9 @@
 
 use super::writer::Writer;
 use super::{dict, name};
-use crate::image::{Needs, Raster, is_skippable};
+use crate::image::{DecodeHints, Raster, is_skippable, mask_key};
 use crate::matrix::{area, bounds, intersection, union};
-use crate::sheet::{Image, Pixels};
+use crate::page_content::{Image, Pixels};
 use crate::syntax::{Dict, Id, Object, Stream};
 use satchel_io::{Region, Result};
 use satchel_layout::Rect;
@@ -12,10 +12,12 @@ use satchel_pixels::{Picture, Scaler, Size, Window};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// An image of up to so many pixels is left as it is, and so is one that is little too fine.
+/// An image of up to this many pixels is left as it is.
 const SMALL_PIXELS: f32 = 250_000.;
+/// So is one with up to this many times the pixels that are needed.
 const TOLERATED_EXCESS: f32 = 1.5;
-/// Images that lie on top of each other have at most so many times the picture's pixels.
+/// Where images overlap, their resolution is lowered until together they have at most this many
+/// times the pixels of the picture.
 const MAX_LAYERS: f32 = 2.;
 /// A stencil has no grey, so it is kept finer, for the renderer to smooth.
 const STENCIL_FINENESS: f32 = 1.5;
@@ -32,16 +34,16 @@ struct Demand {
     pixels: [f32; 2],
 }
 
-pub struct Demands {
+pub struct ImageDemands {
     by_image: BTreeMap<Id, Demand>,
     /// For an image whose place is not known: in a pattern, a mask or an annotation.
     otherwise: Demand,
 }
 
-impl Demands {
+impl ImageDemands {
     /// `shown` is the part of the page that becomes a picture of `max_edge`.
     pub fn new(images: &[Image], shown: &Rect, max_edge: u32) -> Self {
-        let scale = max_edge as f32 / (shown.right - shown.left).max(shown.bottom - shown.top);
+        let scale = max_edge as f32 / shown.width().max(shown.height());
         let covered: f32 = images.iter().map(|image| area(&intersection(&image.rect, shown))).sum();
         let scale = scale * (MAX_LAYERS * area(shown) / covered).sqrt().min(1.);
         let mut by_image = BTreeMap::new();
@@ -70,7 +72,8 @@ impl Demands {
 }
 
 impl<'a> Writer<'a> {
-    /// Tells whether the stream was such an image.
+    /// Writes a smaller image in place of this stream. Returns false, having written nothing, if it
+    /// is no image or can stay as it is.
     pub fn write_resampled(&mut self, image: &Rc<Stream>, number: Id) -> Result<bool> {
         let document = self.document;
         let demands = self.drawable.as_ref().map(|drawable| &drawable.demands);
@@ -80,13 +83,13 @@ impl<'a> Writer<'a> {
         };
         let Demand { part, pixels } =
             *demands.by_image.get(&image.id).unwrap_or(&demands.otherwise);
-        let key = if image.dict.has("SMask") { "SMask" } else { "Mask" };
+        let key = mask_key(&image.dict);
         let mask = document.get(&image.dict, key).stream().cloned();
         let Some(part) = part else {
             return self.write_form(number, None, &image.dict).map(|()| true);
         };
         let wanted = area(&part) * pixels[0] * pixels[1];
-        if !std::iter::once(image).chain(&mask).any(|it| self.is_heavy(&it.dict, wanted)) {
+        if !std::iter::once(image).chain(&mask).any(|it| self.is_oversized(&it.dict, wanted)) {
             return Ok(false);
         }
         let placed = match self.write_images(image, mask.as_ref().map(|it| (it, key)), part, pixels)
@@ -104,9 +107,10 @@ impl<'a> Writer<'a> {
         ["Width", "Height"].map(|key| self.document.get(image, key).number().unwrap_or(0.))
     }
 
-    fn is_heavy(&self, image: &Dict, wanted_pixels: f32) -> bool {
+    fn is_oversized(&self, image: &Dict, wanted_pixels: f32) -> bool {
         let [width, height] = self.stated_size(image);
-        // Its decoder takes 42 bytes for a pixel.
+        // JPEG 2000 is resampled at any but a small size, as its decoder takes 42 bytes for a
+        // pixel.
         let is_jpeg_2000 = self.document.items(image, "Filter").iter().any(|it| it.is("JPXDecode"));
         let tolerated = if is_jpeg_2000 { 0. } else { wanted_pixels * TOLERATED_EXCESS };
         width * height > tolerated.max(SMALL_PIXELS)
@@ -145,7 +149,9 @@ impl<'a> Writer<'a> {
         if let Some((mask, key)) = mask {
             let mut alpha = resampled(self.open(mask, pixels)?, region, pixels)?;
             // A stencil is black where the image shows.
-            alpha.samples.iter_mut().filter(|_| key == "Mask").for_each(|it| *it = !*it);
+            if key == "Mask" {
+                alpha.samples.iter_mut().for_each(|it| *it = !*it);
+            }
             entries = entries
                 .with("SMask", Object::Ref(self.write_image(&alpha, Dict::default(), false)?));
         }
@@ -154,9 +160,11 @@ impl<'a> Writer<'a> {
 
     fn open(&self, image: &Rc<Stream>, pixels: [f32; 2]) -> Result<Raster<'a>> {
         let [width, height] = self.stated_size(&image.dict);
-        let needs =
-            Needs { is_grey: false, reduction: (width / pixels[0]).min(height / pixels[1]) as u32 };
-        Raster::unmasked(self.document, &Pixels::Stream(Rc::clone(image)), &image.dict, needs)
+        let hints = DecodeHints {
+            is_grey: false,
+            reduction: (width / pixels[0]).min(height / pixels[1]) as u32,
+        };
+        Raster::unmasked(self.document, &Pixels::Stream(Rc::clone(image)), &image.dict, hints)
     }
 
     fn write_image(&mut self, picture: &Picture, entries: Dict, is_stencil: bool) -> Result<Id> {
@@ -183,19 +191,15 @@ impl<'a> Writer<'a> {
         Ok(number)
     }
 
-    /// Stands in for the `old` image: a form of the same unit square, which shows a part or nothing.
+    /// Stands in for the `old` image: a form of the same unit square, which shows a part or
+    /// nothing.
     fn write_form(&mut self, number: Id, placed: Option<(Id, Region)>, old: &Dict) -> Result<()> {
+        let image = placed.map_or(Object::Null, |(id, _)| Object::Ref(id));
         let form = dict([
             ("Subtype", name("Form")),
             ("BBox", Object::Array([0, 0, 1, 1].map(Object::Int).into())),
             ("OC", self.translate(old.raw("OC"))),
-            (
-                "Resources",
-                dict([(
-                    "XObject",
-                    dict([("I", placed.map_or(Object::Null, |it| Object::Ref(it.0)))]),
-                )]),
-            ),
+            ("Resources", dict([("XObject", dict([("I", image)]))])),
         ]);
         let instructions = placed.map(|(_, region)| {
             let [left, top, right, bottom] = region.sides();
@@ -210,7 +214,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// `pixels` are wanted across and down the whole image. It gains none.
+/// Crops to `region` and scales down, never up. `pixels` is the size wanted for the whole image.
 fn resampled(mut raster: Raster, region: Region, pixels: [f32; 2]) -> Result<Picture> {
     let whole: Size = (raster.width as u32, raster.height as u32);
     let window = Window::of(region, whole);
@@ -225,6 +229,7 @@ fn resampled(mut raster: Raster, region: Region, pixels: [f32; 2]) -> Result<Pic
     scaler.finish().ok_or_else(|| satchel_io::Error::corrupt("An image of the PDF is damaged."))
 }
 
+/// A stencil's rows at one bit to a pixel.
 fn packed(stencil: &Picture) -> Vec<u8> {
     let byte = |pixels: &[u8]| {
         let bits = pixels.iter().fold(0, |bits, it| bits << 1 | u8::from(*it >= STENCIL_THRESHOLD));

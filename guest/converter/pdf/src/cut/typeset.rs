@@ -7,8 +7,9 @@ const PADDING: f32 = 2.;
 /// In ems: from one baseline to the next, and from a line's middle down to its baseline.
 const LEADING: f32 = 1.15;
 const BASELINE_DROP: f32 = 0.35;
-/// What viewers choose at most where the size is left to them, and at least.
-const AUTOMATIC_SIZES: (f32, f32) = (12., 4.);
+/// The range of font sizes where a field leaves the size to the viewer.
+const MAX_AUTOMATIC_SIZE: f32 = 12.;
+const MIN_AUTOMATIC_SIZE: f32 = 4.;
 
 pub struct Setting {
     /// Of the box, whose bottom left corner is the origin.
@@ -37,7 +38,8 @@ pub fn typeset(text: &str, setting: &Setting) -> (String, bool) {
     let room = width - 2. * PADDING;
     let fitting = if setting.wraps { f32::MAX } else { (room / ems(&codes)).min(height / LEADING) };
     let stated = operands(&setting.style, "Tf", 1).map(|size| size[0]).filter(|size| *size > 0.);
-    let size = stated.unwrap_or(fitting.min(AUTOMATIC_SIZES.0).max(AUTOMATIC_SIZES.1));
+    let automatic = fitting.min(MAX_AUTOMATIC_SIZE);
+    let size = stated.unwrap_or(automatic.max(MIN_AUTOMATIC_SIZE));
     let grey = || operands(&setting.style, "g", 1).map(|grey| grey.repeat(3));
     let colour = operands(&setting.style, "rg", 3).or_else(grey).unwrap_or(vec![0.; 3]);
     let mut out =

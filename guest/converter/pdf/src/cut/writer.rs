@@ -102,18 +102,18 @@ impl<'a> Writer<'a> {
         self.out.put(b"\nstream\n")?;
         self.out.put(bytes)?;
         self.out.put(b"\nendstream\nendobj\n")?;
-        self.account(bytes.len() as u64)
+        self.charge_output(bytes.len() as u64)
     }
 
     fn begin(&mut self, number: Id, object: &Object) -> Result<()> {
         self.offsets[number as usize - 1] = self.out.size();
         writeln!(self.out, "{number} 0 obj")?;
         serialize(object, self.out)?;
-        self.account(self.out.size() - self.offsets[number as usize - 1])
+        self.charge_output(self.out.size() - self.offsets[number as usize - 1])
     }
 
     /// Objects can overlap in the old file, so the new one is not bounded by its size.
-    fn account(&self, bytes: u64) -> Result<()> {
+    fn charge_output(&self, bytes: u64) -> Result<()> {
         self.document.budget.expand(bytes)
     }
 
@@ -145,10 +145,10 @@ impl<'a> Writer<'a> {
         let start = self.out.size();
         if is_repacked {
             let mut packer = ZlibEncoder::new(&mut *self.out, Compression::new(3));
-            document.pour(document.decoded(stream)?, &mut packer)?;
+            document.copy_to(document.decoded(stream)?, &mut packer)?;
             packer.finish()?;
         } else {
-            document.pour(document.stored(stream)?, self.out)?;
+            document.copy_to(document.stored(stream)?, self.out)?;
         }
         let size = self.out.size() - start;
         self.out.put(b"\nendstream\nendobj\n")?;

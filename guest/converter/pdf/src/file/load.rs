@@ -1,7 +1,7 @@
 //! Reads one object from the file or from an object stream.
 
-use super::Document;
 use super::index::Place;
+use super::{Document, OBJECT_WORK};
 use crate::syntax::{Id, Lexer, Object, Parser, Stream, Token};
 use satchel_io::{Error, Result};
 use std::io::BufRead;
@@ -9,6 +9,8 @@ use std::rc::Rc;
 
 /// A stream's length may lie in an object stream, whose own length is one more reference.
 const MAX_LOAD_DEPTH: usize = 8;
+/// What a cached object is taken to hold besides its values.
+const CACHE_ENTRY_BYTES: usize = 64;
 
 pub(super) struct ObjectStream {
     bytes: Vec<u8>,
@@ -30,22 +32,26 @@ impl Document<'_> {
             return Object::Null;
         }
         self.loading.borrow_mut().push(id);
-        let loaded = self
-            .tolerate(self.fetch(id))
-            .map(|Loaded { object, weight, .. }| (self.resolve(&object), weight + 64));
+        let loaded = self.tolerate(self.fetch(id)).map(|Loaded { object, weight, .. }| {
+            (self.resolve(&object), weight + CACHE_ENTRY_BYTES)
+        });
         self.loading.borrow_mut().pop();
         if loaded.is_none() && depth == 0 && !self.is_rebuilt.get() && self.check().is_ok() {
             self.tolerate(self.rebuild());
             return self.object(id);
         }
-        let (object, weight) = loaded.unwrap_or((Object::Null, 64));
+        let (object, weight) = loaded.unwrap_or((Object::Null, CACHE_ENTRY_BYTES));
         self.objects.insert(id, object.clone(), weight);
         object
     }
 
     /// An object that is wanted only once, and so would only crowd the cache.
     pub fn resolve_once(&self, object: &Object) -> Object {
-        match object.id().filter(|_| self.spend(8)).map(|id| self.tolerate(self.fetch(id))) {
+        match object
+            .id()
+            .filter(|_| self.spend(OBJECT_WORK))
+            .map(|id| self.tolerate(self.fetch(id)))
+        {
             Some(Some(loaded)) => self.resolve(&loaded.object),
             _ => self.resolve(object),
         }
@@ -108,7 +114,7 @@ impl Document<'_> {
             places.push((id as Id, start, bytes.len() as u32));
         }
         places.sort_unstable();
-        let weight = bytes.len() + places.len() * 12 + 128;
+        let weight = bytes.len() + size_of_val(&places[..]) + 128;
         let stream = Rc::new(ObjectStream { bytes, places });
         self.object_streams.insert(id, Rc::clone(&stream), weight);
         Ok(stream)
@@ -142,7 +148,7 @@ impl Document<'_> {
         offset: u64,
         parse: impl Fn(&mut Parser) -> Result<T>,
     ) -> Result<T> {
-        /// More than a look ahead takes.
+        /// If the parser stops this close to the window's end, it may have looked beyond it.
         const MARGIN: usize = 24;
         let mut reader = self.bytes.reader(offset);
         let mut window = std::borrow::Cow::Borrowed(reader.fill_buf()?);

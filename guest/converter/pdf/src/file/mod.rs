@@ -20,6 +20,12 @@ use satchel_io::{BlockCache, Budget, Error, Limits, Options, Result, Source};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+const OBJECT_CACHE_BYTES: usize = 1 << 20;
+/// Large, since the page tree, the outline and then the pages each go through all object streams.
+const OBJECT_STREAM_CACHE_BYTES: usize = 10 << 20;
+/// What it costs to look at one object, in units of the work budget.
+const OBJECT_WORK: usize = 8;
+
 /// Getters never fail. What is damaged reads as null; any other error (a limit, the deadline,
 /// the store) is kept for [`check`](Self::check), and all objects read as null from then on.
 pub struct Document<'a> {
@@ -35,9 +41,10 @@ pub struct Document<'a> {
     /// The objects being loaded, each for the sake of the one before.
     loading: RefCell<Vec<Id>>,
     is_rebuilt: Cell<bool>,
+    /// Whether a flaw was tolerated that a strict reader would refuse.
     is_irregular: Cell<bool>,
     losses: Cell<u32>,
-    fault: OnceCell<Error>,
+    fatal_error: OnceCell<Error>,
 }
 
 impl<'a> Document<'a> {
@@ -53,14 +60,13 @@ impl<'a> Document<'a> {
             index: RefCell::default(),
             trailer: RefCell::default(),
             crypt: OnceCell::new(),
-            objects: Cache::new(1 << 20),
-            // The page tree, the outline and then the pages each go through all of them.
-            object_streams: Cache::new(10 << 20),
+            objects: Cache::new(OBJECT_CACHE_BYTES),
+            object_streams: Cache::new(OBJECT_STREAM_CACHE_BYTES),
             loading: RefCell::default(),
             is_rebuilt: Cell::new(false),
             is_irregular: Cell::new(false),
             losses: Cell::new(0),
-            fault: OnceCell::new(),
+            fatal_error: OnceCell::new(),
         };
         let is_indexed = document.tolerate(document.read_xref()).is_some();
         if is_indexed {
@@ -77,6 +83,11 @@ impl<'a> Document<'a> {
     pub fn catalog(&self) -> Dict {
         let trailer = self.trailer.borrow().clone();
         self.dict(&trailer, "Root")
+    }
+
+    /// Whether a viewer must make the pages from an XFA form. Those in the file are placeholders.
+    pub fn is_xfa_form(&self) -> bool {
+        self.get(&self.catalog(), "NeedsRendering").bool() == Some(true)
     }
 
     pub fn is_encrypted(&self) -> bool {
@@ -104,7 +115,7 @@ impl<'a> Document<'a> {
 
     /// Fails if anything but damage has gone wrong.
     pub fn check(&self) -> Result<()> {
-        self.fault.get().map_or(Ok(()), |error| Err(error.clone()))
+        self.fatal_error.get().map_or(Ok(()), |error| Err(error.clone()))
     }
 
     /// Goes on past damage, and keeps any other error for [`check`](Self::check).
@@ -112,18 +123,18 @@ impl<'a> Document<'a> {
         match result {
             Ok(value) => return Some(value),
             Err(error) if error.is_damage() => self.is_irregular.set(true),
-            Err(error) => _ = self.fault.set(error),
+            Err(error) => _ = self.fatal_error.set(error),
         }
         None
     }
 
     /// Spends work, and tells whether to go on.
     pub fn spend(&self, work: usize) -> bool {
-        self.fault.get().is_none() && self.tolerate(self.budget.spend(work as u64)).is_some()
+        self.fatal_error.get().is_none() && self.tolerate(self.budget.spend(work as u64)).is_some()
     }
 
     pub fn object(&self, id: Id) -> Object {
-        if !self.spend(8) {
+        if !self.spend(OBJECT_WORK) {
             return Object::Null;
         }
         self.objects.get(id).unwrap_or_else(|| self.load(id))

@@ -1,6 +1,6 @@
 //! Finds the pages in the page tree, without loading the branches that are not wanted.
 
-use super::Document;
+use super::{Document, OBJECT_WORK};
 use crate::syntax::{Dict, Id, Object, Stream};
 use satchel_io::{Error, PageSet, Result};
 use std::collections::BTreeSet;
@@ -9,6 +9,8 @@ use std::rc::Rc;
 const INHERITED: [&[u8]; 4] = [b"Resources", b"MediaBox", b"CropBox", b"Rotate"];
 /// Some tools add a level with each merge. This many fit the stack.
 const MAX_DEPTH: usize = 500;
+/// A branch that claims more pages than this is walked, and not taken at its word.
+const MAX_SKIPPED_PAGES: u32 = 1 << 20;
 
 pub struct PageEntry {
     /// From 1.
@@ -93,7 +95,7 @@ impl Pages {
         if !walk.has_page {
             document.check()?;
             walk = Walk::new(document, wanted);
-            walk.strays()?;
+            walk.orphaned_pages()?;
         }
         document.check()?;
         let Walk { pages, has_page, .. } = walk;
@@ -123,7 +125,7 @@ impl<'a> Walk<'a> {
         if !dict.has("Kids") && !dict.raw("Type").is("Pages") {
             self.has_page |= !dict.is_empty();
             if node.id().is_some() || !dict.is_empty() {
-                self.leaf(node, inherited);
+                self.add_page(node, inherited);
             }
             return;
         }
@@ -137,8 +139,9 @@ impl<'a> Walk<'a> {
         }
         let inherited = dict.filtered(|key| INHERITED.contains(&key)).or(inherited);
         let kids = self.document.get(&dict, "Kids");
+        // With as many pages as kids, each kid is taken for a page and need not be loaded.
         let is_flat = count == Some(kids.array().len() as u32);
-        for kid in kids.array().iter().take_while(|_| self.document.spend(8)) {
+        for kid in kids.array().iter().take_while(|_| self.document.spend(OBJECT_WORK)) {
             if !(is_flat && self.skip(1)) {
                 self.node(kid, &inherited, depth + 1);
             }
@@ -149,8 +152,8 @@ impl<'a> Walk<'a> {
     fn skip(&mut self, count: u32) -> bool {
         let (before, last) = (self.pages.count, self.pages.count.saturating_add(count));
         let has_none = |wanted: &PageSet| {
-            self.document.spend(count.min(1 << 20) as usize)
-                && count <= 1 << 20
+            self.document.spend(count.min(MAX_SKIPPED_PAGES) as usize)
+                && count <= MAX_SKIPPED_PAGES
                 && !(before..last).any(|index| wanted.contains(index + 1))
         };
         let is_skipped = self.wanted.is_some_and(has_none);
@@ -160,7 +163,7 @@ impl<'a> Walk<'a> {
         is_skipped
     }
 
-    fn leaf(&mut self, node: &Object, inherited: &Dict) {
+    fn add_page(&mut self, node: &Object, inherited: &Dict) {
         let number = self.pages.count.saturating_add(1);
         self.pages.count = number;
         if self.wanted.is_some_and(|wanted| !wanted.contains(number)) {
@@ -175,7 +178,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Takes the page objects that are left of a file whose tree is lost.
-    fn strays(&mut self) -> Result<()> {
+    fn orphaned_pages(&mut self) -> Result<()> {
         let document = self.document;
         if !document.is_rebuilt() {
             document.rebuild()?;

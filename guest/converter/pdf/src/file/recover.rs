@@ -49,17 +49,19 @@ impl Document<'_> {
         ids
     }
 
+    /// Searches the whole file for `12 0 obj` and `trailer`. Updates are appended to a PDF, so of
+    /// two objects with one number the later wins.
     fn scan(&self) -> Result<Found> {
         let (mut found, mut at, size) = (Found::default(), 0, self.bytes.size());
         loop {
             let keyword = self.find(b"obj", at..size)?;
             while let Some(trailer) = self.find(b"trailer", at..keyword.unwrap_or(size))? {
-                at = trailer + 7;
+                at = trailer + "trailer".len() as u64;
                 let parsed = self.tolerate(self.parse_at(at, |parser| parser.object()));
                 found.trailer = parsed.unwrap_or_default().dict().or(&found.trailer);
             }
             let Some(keyword) = keyword else { return Ok(found) };
-            at = keyword + 3;
+            at = keyword + "obj".len() as u64;
             let start = keyword.saturating_sub(HEADER_BYTES);
             let before = self.bytes.read(start, (keyword - start) as usize)?;
             if let Some(header) = header_start(&before) {

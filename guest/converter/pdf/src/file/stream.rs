@@ -89,7 +89,7 @@ impl Document<'_> {
     }
 
     /// Copies to the end or up to the damage, and counts the bytes as expansion.
-    pub fn pour(&self, mut reader: Reader, out: &mut dyn Write) -> Result<()> {
+    pub fn copy_to(&self, mut reader: Reader, out: &mut dyn Write) -> Result<()> {
         while let Some(chunk @ [_, ..]) = self.tolerate(reader.fill_buf().map_err(Error::from)) {
             let length = chunk.len();
             self.budget.expand(length as u64)?;

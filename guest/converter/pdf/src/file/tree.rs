@@ -5,6 +5,7 @@ use crate::syntax::{Dict, Object};
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+/// Ends the search in a tree whose kids form a loop.
 const MAX_DEPTH: usize = 32;
 
 fn compare(a: &Object, b: &Object) -> Ordering {
@@ -26,8 +27,8 @@ impl Document<'_> {
             };
             node = self.resolve(kid).dict();
         }
-        let leaf = self.leaf(&node);
-        let (pairs, _) = leaf.array().as_chunks::<2>();
+        let entries = self.pairs_of(&node);
+        let (pairs, _) = entries.array().as_chunks::<2>();
         let order = |[known, _]: &[Object; 2]| compare(&self.resolve(known), key);
         // Not every writer sorts.
         let unsorted = || pairs.iter().position(|pair| self.spend(2) && order(pair).is_eq());
@@ -41,7 +42,7 @@ impl Document<'_> {
         let mut open = vec![Object::Dict(root.clone())];
         while let Some(node) = open.pop().filter(|_| values.len() < most) {
             let node = self.resolve(&node).dict();
-            values.extend(self.leaf(&node).array().iter().skip(1).step_by(2).cloned());
+            values.extend(self.pairs_of(&node).array().iter().skip(1).step_by(2).cloned());
             let kids = self.get(&node, "Kids");
             let is_new =
                 |kid: &&Object| self.spend(2) && kid.id().is_some_and(|id| seen.insert(id));
@@ -51,7 +52,8 @@ impl Document<'_> {
         values
     }
 
-    fn leaf(&self, node: &Dict) -> Object {
+    /// A node's own keys and values, in turns.
+    fn pairs_of(&self, node: &Dict) -> Object {
         self.get(node, if node.has("Nums") { "Nums" } else { "Names" })
     }
 }

@@ -12,6 +12,9 @@ use std::io::Read;
 const EDGE_BYTES: usize = 4096;
 /// A table is read this many bytes at a time.
 const TABLE_WINDOW: usize = 16 << 10;
+/// No entry is started this close to a window's end, where it might be cut. A proper one has 20
+/// bytes.
+const MAX_ENTRY_BYTES: usize = 128;
 
 fn damaged() -> Error {
     Error::corrupt("The PDF's cross-reference table is damaged.")
@@ -40,7 +43,8 @@ impl Document<'_> {
     fn start_of_xref(&self) -> Result<u64> {
         let start = self.bytes.size().saturating_sub(EDGE_BYTES as u64);
         let tail = self.bytes.read(start, EDGE_BYTES)?;
-        let rest = &tail[memmem::rfind(&tail, b"startxref").ok_or_else(damaged)? + 9..];
+        let keyword = memmem::rfind(&tail, b"startxref").ok_or_else(damaged)?;
+        let rest = &tail[keyword + "startxref".len()..];
         match Lexer::new(rest).next() {
             // Objects after it belong to an update whose own table was cut off.
             Some(Token::Int(at @ 1..)) if memmem::find(rest, b" obj").is_none() => Ok(at as u64),
@@ -65,12 +69,16 @@ impl Document<'_> {
     }
 
     /// Reads entries up to the word `trailer`, and returns the offset after it.
+    ///
+    /// An entry is an offset, a generation, and `n` if it is in use or `f` if it is free. Two
+    /// numbers without such a letter start a subsection, and the first is the number of its first
+    /// object.
     fn read_table(&self, mut offset: u64, base: u64, free: &mut Vec<Id>) -> Result<u64> {
         let mut id: Id = 0;
         loop {
             let window = self.bytes.read(offset, TABLE_WINDOW)?;
             let mut lexer = Lexer::new(&window);
-            while lexer.at < TABLE_WINDOW - 128 {
+            while lexer.at < TABLE_WINDOW - MAX_ENTRY_BYTES {
                 let first = match lexer.next() {
                     Some(Token::Word(b"trailer")) => {
                         self.budget.spend(lexer.at as u64)?;
@@ -105,6 +113,9 @@ impl Document<'_> {
         (objects as u64) < self.limits.pdf.max_objects
     }
 
+    /// Reads a table in binary form. Each row has three fields, whose widths are in `W`: a kind (0
+    /// for free, 1 for an offset, 2 for an object stream), that offset or stream, and one that is
+    /// not needed here. `Index` lists the runs of object numbers that the rows are for.
     fn read_xref_stream(&self, offset: u64, base: u64) -> Result<Dict> {
         let object = self.object_at(offset)?.ok_or_else(damaged)?.object;
         let stream = object.stream().ok_or_else(damaged)?;

@@ -1,4 +1,5 @@
-//! CMaps: how bytes make codes, and which CID or text a code stands for.
+//! CMaps: how a string's bytes make codes, and which text or CID (a font's number for a character)
+//! each code stands for.
 
 use crate::cache::Cache;
 use crate::file::Document;
@@ -9,6 +10,10 @@ use std::rc::Rc;
 /// Twice the glyphs that a font can have.
 const MAX_RANGES: usize = 1 << 17;
 const MAX_CODE_SPACES: usize = 100;
+/// What it costs to unpack a predefined CMap, in units of the work budget.
+const UNPACK_WORK: usize = 500_000;
+/// Ranges may overlap, so a search tries this many of those that start at or before a code.
+const MAX_OVERLAPPING_RANGES: usize = 64;
 
 pub type Standard = Rc<hayro_cmap::CMap>;
 
@@ -26,7 +31,7 @@ impl Predefined {
             return None;
         }
         self.0.get(name.into()).unwrap_or_else(|| {
-            document.spend(500_000);
+            document.spend(UNPACK_WORK);
             let bytes = hayro_cmap::load_embedded(known)?;
             let cmap = hayro_cmap::CMap::parse(bytes, hayro_cmap::load_embedded).map(Rc::new);
             self.0.insert(name.into(), cmap.clone(), 1);
@@ -225,8 +230,8 @@ fn code(token: Token) -> Option<(u32, u8)> {
     token.string(&mut Vec::new()).map(|bytes| (number(bytes), bytes.len() as u8))
 }
 
-/// Ranges may overlap, so a few of those before the nearest are tried too.
+/// The range that holds a code. `ranges` are sorted by their start.
 fn find(ranges: &[Range], code: u32) -> Option<&Range> {
     let after = ranges.partition_point(|range| range.low <= code);
-    ranges[..after].iter().rev().take(64).find(|range| code <= range.high)
+    ranges[..after].iter().rev().take(MAX_OVERLAPPING_RANGES).find(|range| code <= range.high)
 }

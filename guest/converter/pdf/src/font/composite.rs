@@ -17,6 +17,11 @@ const MAX_CIDS: usize = 1 << 16;
 /// Arial and Times New Roman start with this many glyphs in the standard Macintosh order.
 const SHARED_GLYPHS: usize = 172;
 const ASCII_GLYPHS: std::ops::RangeInclusive<u32> = 3..=97;
+/// In that order glyph 3 is the space, and the rest of ASCII follows.
+const GLYPH_TO_ASCII: u32 = 29;
+/// The order counts as proven by this many widths that a font of fixed pitch would not have.
+const MIN_PROVING_WIDTHS: usize = 5;
+const FIXED_PITCH_WIDTH: f32 = 0.6;
 
 pub struct Composite {
     descendant: Dict,
@@ -78,7 +83,7 @@ impl Composite {
 
     pub fn weight(&self) -> usize {
         let may_load = if self.to_unicode.has_text() { 0 } else { MAX_CIDS * size_of::<char>() };
-        self.encoding.weight() + self.to_unicode.weight() + self.widths.len() * 12 + may_load
+        self.encoding.weight() + self.to_unicode.weight() + size_of_val(&self.widths[..]) + may_load
     }
 
     pub fn has_two_byte_codes(&self) -> bool {
@@ -97,6 +102,9 @@ impl Composite {
         before.last().filter(|(_, last, _)| cid <= *last).map_or(self.default_width, |it| it.2)
     }
 
+    /// Asks each source in turn, from the most trusted to the least: the `ToUnicode` map, a Unicode
+    /// encoding, a known character collection, the embedded program, a map that claims to be the
+    /// identity, and last a guess from the order of the glyphs.
     pub fn text(&self, document: &Document, code: u32, length: u8) -> Option<String> {
         let check =
             |text: Option<String>| readable(text?.chars(), Encoding::of_symbol_font(&self.name));
@@ -137,8 +145,10 @@ impl Composite {
                     .take(SHARED_GLYPHS)
                     .filter(|(first, _, width)| ASCII_GLYPHS.contains(first) && *width > 0.)
             };
-            let standard = |cid: u32| standard::width(&self.name, 0, char::from_u32(cid + 29));
-            known().filter(|it| (it.2 - 0.6).abs() > 0.005).count() >= 5
+            let standard =
+                |cid: u32| standard::width(&self.name, 0, char::from_u32(cid + GLYPH_TO_ASCII));
+            known().filter(|it| (it.2 - FIXED_PITCH_WIDTH).abs() > 0.005).count()
+                >= MIN_PROVING_WIDTHS
                 && known().all(|it| (it.2 - standard(it.0)).abs() < 0.003)
         };
         let is_space = cid == *ASCII_GLYPHS.start() && self.to_unicode.has_text();

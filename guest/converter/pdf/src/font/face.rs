@@ -16,6 +16,10 @@ const TEX_BOLD: &str = "cmb cmssbx sfbx sfbi sfsx sfrb ecbx ecsx linlibertinetb 
 const TEX_ITALIC: &str = "cmti cmsl cmbxti cmssi sfti sfsl sfbi ecti linlibertineti";
 const TEX_SMALL_CAPITALS: &str = "cmcsc sfcc eccc";
 const TEX_MONO: &str = "cmtt cmsltt cmitt sftt ectt txtt t1xtt";
+/// Semibold, on the scale on which regular is 400.
+const BOLD_WEIGHT: f32 = 600.;
+/// In degrees.
+const MIN_ITALIC_ANGLE: f32 = 5.;
 
 pub fn face(document: &Document, font: &Dict, has_even_widths: bool) -> Face {
     let name = plain_name(document, font).replace("monotype", "").replace("unicode", "");
@@ -25,8 +29,8 @@ pub fn face(document: &Document, font: &Dict, has_even_widths: bool) -> Face {
     let number = |key| document.get(&descriptor, key).number().unwrap_or(0.);
     let flags = document.get(&descriptor, "Flags").int().unwrap_or(0u32);
     let is_light = has("regular light -medium") || starts("cmbr cmbsy");
-    let is_heavy = number("FontWeight") >= 600. || flags & FORCE_BOLD_FLAG != 0;
-    let is_slanted = flags & ITALIC_FLAG != 0 || number("ItalicAngle").abs() > 5.;
+    let is_heavy = number("FontWeight") >= BOLD_WEIGHT || flags & FORCE_BOLD_FLAG != 0;
+    let is_slanted = flags & ITALIC_FLAG != 0 || number("ItalicAngle").abs() > MIN_ITALIC_ANGLE;
     // The Advent typesetting system ends its names in `.B`, `.I` or `.BI`, and then perhaps `+20`.
     let ending = name.split('+').next().and_then(|name| name.rsplit_once('.')).map(|it| it.1);
     let is_slanted = is_slanted || matches!(ending, Some("i" | "bi"));

@@ -1,6 +1,8 @@
 //! Publishers' fonts of mathematical signs. They hold their signs at the codes of other characters,
 //! and both their glyph names and their `ToUnicode` maps state those other characters.
 
+use super::standard::paired_with;
+
 /// How a family of such fonts is laid out.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
@@ -47,8 +49,8 @@ const NUMBERED: [(u32, &str); 9] = [
 const MAX_PUNCTUATION_WIDTH: f32 = 0.7;
 
 impl Layout {
-    /// Advent's other fonts of symbols give themselves away: they have `¼`, `ð` and `Þ`, but not the
-    /// `Á` that Icelandic needs too.
+    /// Advent's other fonts of symbols give themselves away: they have `¼`, `ð` and `Þ`, but not
+    /// the `Á` that Icelandic needs too.
     pub fn of(name: &str, has_glyph: impl Fn(&str) -> bool) -> Option<Self> {
         let known = FAMILIES.iter().find(|(start, _)| name.starts_with(start));
         let is_telling = || ["onequarter", "eth", "Thorn"].into_iter().all(&has_glyph);
@@ -72,15 +74,14 @@ impl Layout {
 
     /// What is shown where the font states this character.
     pub fn shown(self, stated: char) -> char {
-        let (pairs, is_true) = match self {
+        let (pairs, keeps_meaning) = match self {
             Self::TexSymbols => (TEX_SYMBOLS, stated.is_ascii_uppercase()),
             Self::TexItalic => (TEX_ITALIC, true),
             Self::Pi => (PI, false),
         };
-        let mut pairs = pairs.chars().step_by(2).zip(pairs.chars().skip(1).step_by(2));
-        match pairs.find(|(key, _)| *key == stated) {
-            Some((_, shown)) => shown,
-            None if is_true || !stated.is_ascii_graphic() => stated,
+        match paired_with(pairs, stated) {
+            Some(shown) => shown,
+            None if keeps_meaning || !stated.is_ascii_graphic() => stated,
             None => char::REPLACEMENT_CHARACTER,
         }
     }

@@ -25,6 +25,11 @@ const MAX_TEXT_BYTES: usize = 32 << 10;
 /// How many codes a font remembers.
 const SIMPLE_SLOTS: usize = 256;
 const COMPOSITE_SLOTS: usize = 1024;
+/// The text of one code is cut to this, so that offsets into a font's text fit 16 bits.
+const MAX_CODE_TEXT_BYTES: usize = 512;
+/// What it costs to load a font and to decode a code, in units of the work budget.
+const LOAD_WORK: usize = 2000;
+const DECODE_WORK: usize = 128;
 
 /// One character code, decoded.
 pub struct Char<'a> {
@@ -45,7 +50,7 @@ pub struct Font {
     /// The length of its codes, if all have the same and keep their meaning.
     pub code_bytes: Option<u8>,
     kind: Kind,
-    memo: RefCell<Memo>,
+    cache: RefCell<CodeCache>,
 }
 
 enum Kind {
@@ -54,7 +59,7 @@ enum Kind {
 }
 
 /// The codes decoded so far, each in the slot that its low bits name.
-struct Memo {
+struct CodeCache {
     slots: Vec<Slot>,
     text: String,
 }
@@ -65,6 +70,7 @@ struct Slot {
     /// The code's length in bytes, or 0 in an empty slot.
     length: u8,
     width: f32,
+    /// Where its text lies in the cache's string.
     start: u16,
     end: u16,
     /// The text once more, if it is short and says something.
@@ -73,9 +79,9 @@ struct Slot {
 
 /// A font's codes that have been decoded before and have a short text.
 #[derive(Clone, Copy)]
-pub struct Known<'a>(&'a [Slot]);
+pub struct CachedCodes<'a>(&'a [Slot]);
 
-impl<'a> Known<'a> {
+impl<'a> CachedCodes<'a> {
     /// What gives the text and the width in ems of a code of `N` bytes.
     #[inline(always)]
     pub fn finder<const N: usize>(self) -> Option<impl Fn(u32) -> Option<(ShortText, f32)> + 'a> {
@@ -91,12 +97,12 @@ impl<'a> Known<'a> {
 /// Decodes the strings of one instruction.
 pub struct Decoder<'a> {
     font: &'a Font,
-    memo: RefMut<'a, Memo>,
+    cache: RefMut<'a, CodeCache>,
 }
 
 impl Font {
     fn new(document: &Document, dict: &Dict, predefined: &Rc<Predefined>) -> Self {
-        document.spend(2000);
+        document.spend(LOAD_WORK);
         let descendant = document.items(dict, "DescendantFonts").first().map(Object::dict);
         let (kind, slots) = match &descendant {
             Some(inner) => (
@@ -110,36 +116,37 @@ impl Font {
             Kind::Composite(font) => (font.is_vertical(), 1., false),
         };
         let face = face::face(document, descendant.as_ref().unwrap_or(dict), has_even_widths);
-        let memo = RefCell::new(Memo { slots: vec![Slot::default(); slots], text: String::new() });
+        let cache =
+            RefCell::new(CodeCache { slots: vec![Slot::default(); slots], text: String::new() });
         let code_bytes = match &kind {
-            Kind::Simple(font) => (!font.is_lost()).then_some(1),
+            Kind::Simple(font) => (!font.is_missing()).then_some(1),
             Kind::Composite(font) => font.has_two_byte_codes().then_some(2),
         };
-        Self { face, is_vertical, scale, code_bytes, kind, memo }
+        Self { face, is_vertical, scale, code_bytes, kind, cache }
     }
 
     pub fn decoder(&self) -> Decoder<'_> {
-        Decoder { font: self, memo: self.memo.borrow_mut() }
+        Decoder { font: self, cache: self.cache.borrow_mut() }
     }
 
     #[cold]
-    fn look_up(&self, document: &Document, code: u32, length: u8, memo: &mut Memo) -> Slot {
-        document.spend(128);
+    fn look_up(&self, document: &Document, code: u32, length: u8, cache: &mut CodeCache) -> Slot {
+        document.spend(DECODE_WORK);
         let (text, width) = match &self.kind {
             Kind::Simple(font) => {
                 (font.text(document, code as u8), font.width(document, code as u8))
             }
             Kind::Composite(font) => (font.text(document, code, length), font.width(code, length)),
         };
-        if memo.text.len() > MAX_TEXT_BYTES {
-            memo.text.clear();
-            memo.slots.fill(Slot::default());
+        if cache.text.len() > MAX_TEXT_BYTES {
+            cache.text.clear();
+            cache.slots.fill(Slot::default());
         }
-        let start = memo.text.len() as u16;
+        let start = cache.text.len() as u16;
         let text = text.unwrap_or_default();
-        memo.text.push_str(&text[..text.floor_char_boundary(512)]);
+        cache.text.push_str(&text[..text.floor_char_boundary(MAX_CODE_TEXT_BYTES)]);
         let short = ShortText::new(&text).filter(|_| !text.contains(char::REPLACEMENT_CHARACTER));
-        let (end, short) = (memo.text.len() as u16, short.unwrap_or_default());
+        let (end, short) = (cache.text.len() as u16, short.unwrap_or_default());
         Slot { code, length, width, start, end, short }
     }
 
@@ -156,30 +163,30 @@ impl Decoder<'_> {
     /// To be called with each string, before its codes are asked for.
     #[inline]
     pub fn begin(&mut self, bytes: &[u8]) {
-        if matches!(&self.font.kind, Kind::Simple(font) if font.doubts(bytes)) {
-            self.memo.slots.fill(Slot::default());
+        if matches!(&self.font.kind, Kind::Simple(font) if font.notice_wrong_guess(bytes)) {
+            self.cache.slots.fill(Slot::default());
         }
     }
 
     #[inline]
-    pub fn known(&self) -> Known<'_> {
-        Known(&self.memo.slots)
+    pub fn known(&self) -> CachedCodes<'_> {
+        CachedCodes(&self.cache.slots)
     }
 
     /// Takes the first character off a string.
     pub fn next(&mut self, document: &Document, bytes: &mut &[u8]) -> Option<Char<'_>> {
-        let (first, memo) = (*bytes.first()?, &mut *self.memo);
+        let (first, cache) = (*bytes.first()?, &mut *self.cache);
         let (code, length) = match &self.font.kind {
             Kind::Composite(font) => font.next_code(bytes),
             Kind::Simple(_) => (first.into(), 1),
         };
         *bytes = bytes.get(usize::from(length)..).unwrap_or_default();
-        let at = code as usize & (memo.slots.len() - 1);
-        if (memo.slots[at].code, memo.slots[at].length) != (code, length) {
-            memo.slots[at] = self.font.look_up(document, code, length, memo);
+        let at = code as usize & (cache.slots.len() - 1);
+        if (cache.slots[at].code, cache.slots[at].length) != (code, length) {
+            cache.slots[at] = self.font.look_up(document, code, length, cache);
         }
-        let Slot { width, start, end, .. } = memo.slots[at];
-        let text = &memo.text[start.into()..end.into()];
+        let Slot { width, start, end, .. } = cache.slots[at];
+        let text = &cache.text[start.into()..end.into()];
         Some(Char { text, code, width, is_space: (code, length) == (32, 1) })
     }
 }
@@ -227,6 +234,7 @@ fn plain_name(document: &Document, font: &Dict) -> String {
         name = document.get(&document.dict(font, "FontDescriptor"), "FontName");
     }
     let name = name.bytes();
+    // A subset's tag is six letters and a plus.
     let name = if name.get(6) == Some(&b'+') { &name[7..] } else { name };
     String::from_utf8_lossy(&name[..name.len().min(127)]).replace(' ', "").to_ascii_lowercase()
 }

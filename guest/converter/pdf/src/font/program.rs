@@ -14,6 +14,8 @@ use std::io::Read;
 /// A Type 1 font's encoding stands in the clear text at its start.
 const TYPE1_HEAD_BYTES: u64 = 32 << 10;
 const MAX_MAPPINGS: usize = 1 << 17;
+/// Each glyph name is found by walking past all before it, so only this many are looked up.
+const MAX_NAMED_GLYPHS: u16 = 4096;
 
 /// What a simple font's program has for a code.
 #[derive(Clone)]
@@ -143,8 +145,7 @@ fn sfnt_characters(document: &Document, font: &FontRef) -> Vec<char> {
     }
     // Version 1 names the glyphs of a full Macintosh font, which a subset is not.
     if let Some(post) = font.post().ok().filter(|post| post.glyph_name_index().is_some()) {
-        // Each name is found by walking past all before it.
-        let unknown = characters.iter_mut().zip(0..4096).filter(|(c, _)| **c == '\0');
+        let unknown = characters.iter_mut().zip(0..MAX_NAMED_GLYPHS).filter(|(c, _)| **c == '\0');
         for (c, glyph) in unknown.take_while(|(_, glyph)| document.spend(32 + usize::from(*glyph)))
         {
             let name = post.glyph_name(GlyphId16::new(glyph));

@@ -10,11 +10,18 @@ use crate::file::Document;
 use crate::syntax::{Dict, Object};
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 const SYMBOLIC_FLAG: u32 = 1 << 2;
 /// Where TeX's two text encodings, OT1 and T1, have their ligatures, quotes and dashes.
 const TEX_CODES: (&[u8], &str) =
     (b"\x0b\x0c\x0d\x0e\x0f\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ“”–—ﬀﬁﬂﬃﬄ");
+/// A Type 3 font whose widths suggest an em within this range is taken to be of its stated size.
+const TYPE3_USUAL_SCALES: Range<f32> = 0.4..2.4;
+/// In ems: how wide the letters of a font of fixed pitch are. Courier's are 0.6.
+const FIXED_PITCH_WIDTHS: Range<f32> = 0.51..0.7;
+/// In ems. Widths that differ by less are equal.
+const SAME_WIDTH: f32 = 0.005;
 
 pub struct Simple {
     name: String,
@@ -27,10 +34,12 @@ pub struct Simple {
     widths: Vec<f32>,
     is_type3: bool,
     is_true_type: bool,
-    is_lost: bool,
+    /// Whether the font's dictionary is missing or unusable.
+    is_missing: bool,
     /// Whether the codes only count glyphs as they came, and so tell nothing of their meaning.
     is_renumbered: Cell<bool>,
-    /// Whether the glyph names only count, so that those which look like letters are none.
+    /// Whether the glyph names are only serial numbers, such as `AE`, which must not be read as
+    /// letters.
     has_false_names: bool,
     maths: Option<maths::Layout>,
 }
@@ -59,7 +68,7 @@ impl Simple {
             has_false_names: subtype.is("Type3") && false_names * 3 > differences.len(),
             is_type3: subtype.is("Type3"),
             is_true_type: subtype.is("TrueType"),
-            is_lost: dict.is_empty() || subtype.is("Type0"),
+            is_missing: dict.is_empty() || subtype.is("Type0"),
             is_renumbered: Cell::new(is_renumbered),
             builtin: OnceCell::new(),
             descriptor,
@@ -69,18 +78,19 @@ impl Simple {
         }
     }
 
-    /// A lost font is taken for ASCII until a string shows that it is not. Tells if this one does.
+    /// A missing font is taken for ASCII, until a string has control codes or mostly high bytes.
+    /// Returns true for the first such string, after which what was decoded before is void.
     #[inline]
-    pub fn doubts(&self, bytes: &[u8]) -> bool {
+    pub fn notice_wrong_guess(&self, bytes: &[u8]) -> bool {
         let is_mostly_high =
             || bytes.iter().filter(|byte| !byte.is_ascii()).count() * 2 > bytes.len() + 2;
-        self.is_lost
+        self.is_missing
             && (bytes.iter().any(|byte| matches!(byte, 0 | 1 | 4..=8)) || is_mostly_high())
             && !self.is_renumbered.replace(true)
     }
 
-    pub fn is_lost(&self) -> bool {
-        self.is_lost
+    pub fn is_missing(&self) -> bool {
+        self.is_missing
     }
 
     pub fn weight(&self) -> usize {
@@ -91,16 +101,18 @@ impl Simple {
     pub fn scale(&self) -> f32 {
         let (sum, count) =
             self.used_widths().fold((0., 0.), |(sum, count), it| (sum + it, count + 1.));
+        // An average letter is about half an em wide.
         let scale = sum / count * 2.;
-        if self.is_type3 && count > 0. && !(0.4..2.4).contains(&scale) { scale } else { 1. }
+        if self.is_type3 && count > 0. && !TYPE3_USUAL_SCALES.contains(&scale) { scale } else { 1. }
     }
 
     /// Digits are of one width in most fonts, so a narrow letter must be as wide as the rest.
     pub fn has_even_widths(&self) -> bool {
         let width = |code: &u8| self.widths.get(usize::from(*code)).copied().filter(|it| *it > 0.);
         let (narrow, wide) = (b"iltr".iter().find_map(width), b"mwneao".iter().find_map(width));
-        let is_like_narrow = |width: f32| narrow.is_some_and(|it| (it - width).abs() < 0.005);
-        wide.is_some_and(|it| (0.51..0.7).contains(&it)) && self.used_widths().all(is_like_narrow)
+        let is_like_narrow = |width: f32| narrow.is_some_and(|it| (it - width).abs() < SAME_WIDTH);
+        wide.is_some_and(|it| FIXED_PITCH_WIDTHS.contains(&it))
+            && self.used_widths().all(is_like_narrow)
     }
 
     /// The Advent typesetting system gives all its fonts names that tell nothing else.
@@ -138,6 +150,8 @@ impl Simple {
         })
     }
 
+    /// Asks in turn the `ToUnicode` map, the glyph's name in `Differences`, the font's encoding,
+    /// the embedded program, and last the encoding that is most likely.
     fn stated_text(&self, document: &Document, code: u8) -> Option<String> {
         let symbols = Encoding::of_symbol_font(&self.name);
         // A map that was made from false names is false too.
@@ -161,6 +175,7 @@ impl Simple {
         self.builtin(document, code, symbols).or_else(|| by_table(self.likely_encoding(document)?))
     }
 
+    /// The text for a glyph's name. If the name only repeats the code, the code is read as text.
     fn named(&self, name: &[u8], code: u8, symbols: Option<Encoding>) -> Option<String> {
         let by_code = || {
             let in_tex = TEX_CODES.0.iter().zip(TEX_CODES.1.chars()).find(|(at, _)| **at == code);
@@ -190,14 +205,19 @@ impl Simple {
         let flags = document.get(&self.descriptor, "Flags").int().unwrap_or(0u32);
         let is_own = flags & SYMBOLIC_FLAG != 0 && program::is_embedded(&self.descriptor);
         let has_other = !self.is_true_type && self.builtin.get().is_some_and(|it| !it.is_empty());
-        if has_other || (self.is_renumbered.get() && (is_own || self.is_lost || self.is_type3)) {
+        if has_other || (self.is_renumbered.get() && (is_own || self.is_missing || self.is_type3)) {
             return None;
         }
-        Some(if self.is_true_type || self.is_lost { Encoding::WinAnsi } else { Encoding::Standard })
+        Some(if self.is_true_type || self.is_missing {
+            Encoding::WinAnsi
+        } else {
+            Encoding::Standard
+        })
     }
 }
 
-/// Subsetters hand out codes without a gap, from 1 or from 33. A whole font goes on further.
+/// Whether a subsetter has given the glyphs new codes. It hands them out without a gap, from 1 or
+/// from 33, and ends before a whole font would.
 fn looks_renumbered(widths: &[f32], last: usize, is_true_type: bool) -> bool {
     let is_used = |code: usize| widths.get(code).is_some_and(|width| *width != 0.);
     let from_one = (is_used(0) || is_used(1)) && (1..=last.min(8)).all(is_used);

@@ -52,12 +52,12 @@ impl Encoding {
 
     pub fn char(self, code: u8) -> Option<char> {
         let table = match self {
+            // The standard shows the unused codes as bullets.
             Self::WinAnsi if matches!(code, 0x7f | 0x81 | 0x8d | 0x8f | 0x90 | 0x9d) => {
                 return Some('•');
             }
             Self::Pictures(known) => {
-                let mut pairs = known.chars().step_by(2).zip(known.chars().skip(1).step_by(2));
-                return Some(pairs.find(|(at, _)| *at == code.into()).map_or('•', |(_, c)| c));
+                return Some(paired_with(known, code.into()).unwrap_or('•'));
             }
             Self::Standard => &STANDARD,
             Self::WinAnsi => &WINANSI,
@@ -96,4 +96,11 @@ pub fn width(name: &str, code: u8, text: Option<char>) -> f32 {
         },
     };
     f32::from(widths[usize::from(code.saturating_sub(32))]) / 1000.
+}
+
+/// Looks a character up in a string that lists keys and values in turns.
+pub fn paired_with(pairs: &str, key: char) -> Option<char> {
+    let keys = pairs.chars().step_by(2);
+    let values = pairs.chars().skip(1).step_by(2);
+    keys.zip(values).find(|(known, _)| *known == key).map(|(_, value)| value)
 }

@@ -8,6 +8,9 @@ use satchel_codecs::bitmap::{Bitmap, EncodingMode, Fax};
 use satchel_io::{Error, Result};
 use std::io::Cursor;
 
+/// The standard's default, which is the width of an A4 fax.
+const DEFAULT_FAX_COLUMNS: u32 = 1728;
+
 /// `copies` is how many bitmaps of this size are held while it is decoded.
 fn blank(document: &Document, width: usize, height: usize, copies: u64) -> Result<Bitmap> {
     let length = (width.div_ceil(8) as u64).saturating_mul(height as u64);
@@ -31,7 +34,7 @@ fn damaged() -> Error {
 
 pub fn fax<'a>(document: &Document, stated: Samples, parameters: &Dict) -> Result<Samples<'a>> {
     let flag = |key| document.get(parameters, key).bool();
-    let columns = document.get(parameters, "Columns").int().unwrap_or(1728u32);
+    let columns = document.get(parameters, "Columns").int().unwrap_or(DEFAULT_FAX_COLUMNS);
     let mut bitmap = blank(document, columns as usize, stated.height, 1)?;
     let fax = Fax {
         has_end_of_block: flag("EndOfBlock").unwrap_or(true),
@@ -67,7 +70,7 @@ pub fn jbig2<'a>(document: &Document, stated: Samples, parameters: &Dict) -> Res
     let mut bitmap = blank(document, page.width() as usize, page.height() as usize, 3)?;
     let (decoded, row_bytes) = (page.decode().map_err(|_| damaged())?, bitmap.width.div_ceil(8));
     for (row, words) in bitmap.bytes.chunks_exact_mut(row_bytes).zip(decoded.rows()) {
-        // There a set bit is black.
+        // In JBIG2 a set bit is black, and in the bitmap white.
         let bytes = words.iter().flat_map(|word| (!word).to_be_bytes());
         row.iter_mut().zip(bytes).for_each(|(place, byte)| *place = byte);
         bitmap.rows += 1;
@@ -79,6 +82,7 @@ pub fn jbig2<'a>(document: &Document, stated: Samples, parameters: &Dict) -> Res
 fn check_segments(document: &Document, mut bytes: &[u8]) -> Result<()> {
     while let Some((kind, data, rest)) = segment(bytes) {
         document.budget.spend(data.len() as u64 * 32 + 16)?;
+        // The types of text, halftone, generic and refinement regions. Each starts with its size.
         let is_region = matches!(kind, 4 | 6 | 7 | 20 | 22 | 23 | 36 | 38..=40 | 42 | 43);
         if let Some((width, height)) = word(data, 0).zip(word(data, 4)).filter(|_| is_region) {
             let pixels = width as u64 * height as u64;
@@ -97,6 +101,7 @@ fn word(bytes: &[u8], at: usize) -> Option<usize> {
 /// The first segment's type and data, and the bytes after it (ITU-T T.88, 7.2).
 fn segment(bytes: &[u8]) -> Option<(u8, &[u8], &[u8])> {
     let (number, flags) = (word(bytes, 0)?, *bytes.get(4)?);
+    // How many other segments it refers to. The count 7 announces a long form, with a bit for each.
     let (referred, count_bytes) = match usize::from(bytes.get(5)? >> 5) {
         7 => word(bytes, 5).map(|it| it & 0x00ff_ffff).map(|count| (count, 4 + (count + 8) / 8))?,
         count => (count, 1),
@@ -108,7 +113,8 @@ fn segment(bytes: &[u8]) -> Option<(u8, &[u8], &[u8])> {
     } else {
         4
     };
-    let at = 5 + count_bytes + referred * number_bytes + if flags & 0x40 == 0 { 1 } else { 4 };
+    let page_number_bytes = if flags & 0x40 == 0 { 1 } else { 4 };
+    let at = 5 + count_bytes + referred * number_bytes + page_number_bytes;
     let (length, rest) = (word(bytes, at)?, bytes.get(at + 4..)?);
     let (data, rest) = rest.split_at(length.min(rest.len()));
     Some((flags & 0x3f, data, rest))

@@ -5,11 +5,14 @@ use super::colour::Colour;
 use super::raster::{Raster, Samples};
 use crate::file::Document;
 use crate::matrix::union;
-use crate::sheet::Image;
+use crate::page_content::Image;
 use crate::syntax::Dict;
 use satchel_io::Result;
 use satchel_layout::Rect;
 use std::io::Cursor;
+
+/// Pixels count as square while one side is at most this many times the other. A fax's is twice.
+const MAX_STRETCH: f32 = 1.4;
 
 /// Whether the image's rows run from left to right and from top to bottom, more or less.
 pub fn is_upright(image: &Image) -> bool {
@@ -20,7 +23,7 @@ pub fn is_upright(image: &Image) -> bool {
 /// Whether the image's pixels are far from square, as those of a fax are.
 pub fn is_stretched(document: &Document, image: &Image) -> bool {
     let [across, down] = densities(document, image, &image.dict);
-    across.max(down) > 1.4 * across.min(down)
+    across.max(down) > MAX_STRETCH * across.min(down)
 }
 
 /// Pixels to a point along the rows and the columns of `pixels`, which is the image or its mask.
@@ -48,7 +51,7 @@ impl Canvas {
     /// As fine as the finest part, and grey if colour would take too much memory.
     pub fn new(document: &Document, parts: &[Image]) -> Self {
         let frame = union(parts.iter().map(|part| part.rect));
-        let (width, height) = (frame.right - frame.left, frame.bottom - frame.top);
+        let (width, height) = (frame.width(), frame.height());
         let density = |part: &Image| {
             let mask =
                 document.dict(&part.dict, if part.dict.has("Mask") { "Mask" } else { "SMask" });
@@ -77,15 +80,18 @@ impl Canvas {
             |from: f32, to: f32, origin: f32| [from, to].map(|at| (at - origin) * self.density);
         let x = on_canvas(rect.left, rect.right, self.frame.left);
         let y = on_canvas(rect.top, rect.bottom, self.frame.top);
-        let (x, y) =
-            ((x, self.size[0], self.channels), (y, self.size[1], self.size[0] * self.channels));
+        let x = Axis { span: x, length: self.size[0], stride: self.channels };
+        let y = Axis { span: y, length: self.size[1], stride: self.size[0] * self.channels };
         let ((along, is_mirrored), (across, is_flipped)) = if is_sideways(image) {
             ((y, b < 0.), (x, c > 0.))
         } else {
             ((x, a < 0.), (y, d > 0.))
         };
-        let excess =
-            |count: usize, ([from, to], ..): Axis| (count as f32 / (to - from) + 0.1) as usize;
+        // Source pixels to a canvas pixel. The tenth keeps a ratio just under a whole number from
+        // being rounded down.
+        let excess = |count: usize, Axis { span: [from, to], .. }| {
+            (count as f32 / (to - from) + 0.1) as usize
+        };
         raster.shrink(excess(raster.width, along).min(excess(raster.height, across)));
         let columns = places(along, raster.width, is_mirrored);
         let (channels, mut rows_read, mut row) = (raster.channels(), 0, Vec::new());
@@ -110,20 +116,28 @@ impl Canvas {
     }
 }
 
-/// One axis of the canvas: the span that an image covers, its length, and its step in bytes.
-type Axis = ([f32; 2], usize, usize);
+/// One axis of the canvas.
+#[derive(Clone, Copy)]
+struct Axis {
+    /// The pixels that an image covers.
+    span: [f32; 2],
+    /// In pixels.
+    length: usize,
+    /// The bytes from one pixel to the next.
+    stride: usize,
+}
 
 /// For each covered pixel of an axis, which of `count` source pixels it shows and its offset in
 /// bytes, in the order of the source.
 fn places(
-    ([from, to], length, step): Axis,
+    Axis { span: [from, to], length, stride }: Axis,
     count: usize,
     is_reversed: bool,
 ) -> Vec<(usize, usize)> {
     let place = |at: usize| {
         let source =
             (((at as f32 + 0.5 - from) / (to - from) * count as f32) as usize).min(count - 1);
-        (if is_reversed { count - 1 - source } else { source }, at * step)
+        (if is_reversed { count - 1 - source } else { source }, at * stride)
     };
     let mut places: Vec<_> =
         (from.round() as usize..(to.round() as usize).min(length)).map(place).collect();

@@ -2,7 +2,7 @@
 
 use super::Raster;
 use crate::file::Document;
-use crate::sheet::{Image, Sheet};
+use crate::page_content::{Image, PageContent};
 use satchel_io::Result;
 use satchel_layout::{Field, Value};
 use std::ops::Range;
@@ -24,7 +24,7 @@ const SOLID: f32 = 0.85;
 const MARKED: Range<f32> = 0.06..0.6;
 
 /// Gives the page a field for each of them.
-pub fn read(document: &Document, sheet: &mut Sheet) {
+pub fn read(document: &Document, content: &mut PageContent) {
     let is_square = |a: f32, b: f32| a.max(b) < MAX_STRETCH * a.min(b);
     let is_small = |image: &&Image| {
         let (width, height) = (image.rect.width(), image.rect.height());
@@ -33,15 +33,17 @@ pub fn read(document: &Document, sheet: &mut Sheet) {
             && is_square(width, height)
             && pixels("Width").max(pixels("Height")) <= MAX_PIXELS
     };
-    let small: Vec<&Image> = sheet.images.iter().filter(is_small).collect();
+    let small: Vec<&Image> = content.images.iter().filter(is_small).collect();
     let field = |image: &&Image| {
         let is_ticked = Ink::of(document, image).ok()?.is_ticked()?;
         Some(Field { rect: image.rect, value: Value::Check(is_ticked) })
     };
-    let fields: Vec<Field> =
-        small.iter().filter(|_| COUNTS.contains(&small.len())).filter_map(field).collect();
+    if !COUNTS.contains(&small.len()) {
+        return;
+    }
+    let fields: Vec<Field> = small.iter().filter_map(field).collect();
     if COUNTS.contains(&fields.len()) {
-        sheet.page.fields.extend(fields);
+        content.page.fields.extend(fields);
     }
 }
 
@@ -61,7 +63,9 @@ impl Ink {
         Ok(Self(rows))
     }
 
-    /// `None` if it shows no check box.
+    /// `None` if the image shows no check box. The bounds of all its ink are taken for the frame.
+    /// It is a box if the four sides are solid, there is paper just inside at least three of them,
+    /// and the middle is not mostly ink. It is ticked if the middle has some.
     fn is_ticked(&self) -> Option<bool> {
         let rows = &self.0;
         let has_ink = |row: &Vec<bool>| row.contains(&true);

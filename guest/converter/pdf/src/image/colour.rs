@@ -5,6 +5,10 @@ use crate::syntax::{Dict, Object};
 use satchel_io::{Error, Result};
 use std::io::Read;
 
+/// The most that PDF allows in a `DeviceN` space.
+const MAX_INKS: usize = 32;
+const PALETTE_SIZE: usize = 256;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Colour {
     Grey,
@@ -39,7 +43,9 @@ impl Colour {
         let base: Vec<_> = base.list().iter().take(2).map(|it| document.resolve(it)).collect();
         let base = Self::plain(document, &base)?;
         let table = match table.stream() {
-            Some(stream) => document.drain(Box::new(document.decoded(stream)?.take(8192)))?,
+            Some(stream) => document.drain(Box::new(
+                document.decoded(stream)?.take((PALETTE_SIZE * MAX_INKS) as u64),
+            ))?,
             None => table.bytes().into(),
         };
         let entry = |samples| {
@@ -48,8 +54,8 @@ impl Colour {
             std::array::from_fn(|channel| shown[channel % shown.len()])
         };
         let mut palette: Vec<_> =
-            table.chunks_exact(base.components()).take(256).map(entry).collect();
-        palette.resize(256, [0; 3]);
+            table.chunks_exact(base.components()).take(PALETTE_SIZE).map(entry).collect();
+        palette.resize(PALETTE_SIZE, [0; 3]);
         Ok(Self::Palette(palette))
     }
 
@@ -63,7 +69,7 @@ impl Colour {
             b"ICCBased" => {
                 Self::with_components(document.get(&detail.dict(), "N").int().unwrap_or(3))
             }
-            b"Separation" | b"DeviceN" => Self::Inks(detail.list().len().clamp(1, 32)),
+            b"Separation" | b"DeviceN" => Self::Inks(detail.list().len().clamp(1, MAX_INKS)),
             _ => {
                 return Err(Error::unsupported("An image of the PDF has an unknown colour space."));
             }

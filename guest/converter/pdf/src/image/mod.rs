@@ -11,11 +11,11 @@ mod photo;
 mod raster;
 
 use crate::file::{Codec, Document};
-use crate::sheet::{Image, Pixels};
+use crate::page_content::{Image, Pixels};
 use crate::syntax::Dict;
 use canvas::Canvas;
 use png::{BitDepth, ColorType, Compression, EncodingError};
-pub use raster::{Needs, Raster};
+pub use raster::{DecodeHints, Raster, mask_key};
 use satchel_codecs::filter::Reader;
 use satchel_io::{Error, ImageTarget, Result, SinkWriter};
 use std::io::Write;
@@ -71,7 +71,7 @@ impl<'a> File<'a> {
 
     pub fn write(self, document: &Document, out: &mut SinkWriter) -> Result<()> {
         match self {
-            Self::Jpeg(reader) => document.pour(reader, out),
+            Self::Jpeg(reader) => document.copy_to(reader, out),
             Self::Png(raster) => {
                 write_png(*raster, out)?;
                 document.budget.expand(out.size())

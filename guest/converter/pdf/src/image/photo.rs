@@ -1,7 +1,7 @@
 //! JPEG and JPEG 2000, decoded at the largest size that fits in memory.
 
 use super::colour::Colour;
-use super::raster::{Needs, Samples, check_size, encoded, is_inverted};
+use super::raster::{DecodeHints, Samples, check_size, encoded, is_inverted};
 use crate::file::{Codec, Document};
 use crate::syntax::Dict;
 use satchel_codecs::{jpeg, progressive::to_baseline};
@@ -15,6 +15,9 @@ use zune_jpeg::zune_core::{
 
 /// What the JPEG 2000 decoder holds for a sample: it works in several planes of floats.
 const JPEG_2000_SAMPLE_BYTES: u64 = 14;
+/// The most by which each side is divided while it is decoded.
+const MAX_JPEG_REDUCTION: u32 = 8;
+const MAX_JPEG_2000_REDUCTION: u32 = 32;
 
 pub fn is_jpeg(codec: &Codec) -> bool {
     matches!(&codec.name[..], b"DCTDecode" | b"DCT")
@@ -32,13 +35,13 @@ fn damaged<T>(_: T) -> Error {
     Error::corrupt("A photograph in the PDF is damaged.")
 }
 
-/// By how much each side is divided: as far as is allowed, or as it must be for `bytes` to fit in
-/// most of what an image may take.
-fn reduction(document: &Document, bytes: u64, needs: Needs, most: u32) -> u32 {
+/// The power of two by which each side is divided, up to `most`. It starts from what the hints
+/// allow, and grows until the image's `bytes` fit in three quarters of `maxImageMemory`.
+fn reduction(document: &Document, bytes: u64, hints: DecodeHints, most: u32) -> u32 {
     let fits = |factor: &u32| {
         bytes / u64::from(factor * factor) <= document.limits.convert.max_image_memory * 3 / 4
     };
-    (needs.reduction.max(1).ilog2()..most.ilog2())
+    (hints.reduction.max(1).ilog2()..most.ilog2())
         .map(|power| 1 << power)
         .find(fits)
         .unwrap_or(most)
@@ -73,11 +76,16 @@ fn streamable(document: &Document, stated: &Samples, bytes: Vec<u8>) -> Result<V
 }
 
 /// Where grey will do, only lightness is decoded, so that a large scan keeps its resolution.
-pub fn jpeg<'a>(document: &Document, mut stated: Samples, needs: Needs) -> Result<Samples<'a>> {
+pub fn jpeg<'a>(
+    document: &Document,
+    mut stated: Samples,
+    hints: DecodeHints,
+) -> Result<Samples<'a>> {
     let reader = std::mem::replace(&mut stated.reader, Box::new(std::io::empty()));
     let bytes = streamable(document, &stated, encoded(document, reader)?)?;
     let any_size =
         DecoderOptions::default().set_max_width(u16::MAX.into()).set_max_height(u16::MAX.into());
+    // Each scan starts with this marker, and is one more pass over the coefficients.
     let scans = memchr::memmem::find_iter(&bytes, b"\xff\xda").count() as u64;
     let source = MemorySource::new(bytes);
     let cache = BlockCache::small(&source);
@@ -86,13 +94,13 @@ pub fn jpeg<'a>(document: &Document, mut stated: Samples, needs: Needs) -> Resul
     let ((width, height), info) = full.dimensions().zip(full.info()).ok_or_else(|| damaged(()))?;
     let (space, components) = match info.components {
         4 => (ColorSpace::CMYK, 4),
-        3 if !needs.is_grey || full.input_colorspace() != Some(ColorSpace::YCbCr) => {
+        3 if !hints.is_grey || full.input_colorspace() != Some(ColorSpace::YCbCr) => {
             (ColorSpace::RGB, 3)
         }
         _ => (ColorSpace::Luma, 1),
     };
     let pixels = width as u64 * height as u64;
-    let factor = reduction(document, pixels * components, needs, 8);
+    let factor = reduction(document, pixels * components, hints, MAX_JPEG_REDUCTION);
     // A progressive file's coefficients are held whole, and do not shrink.
     let is_buffered = full.buffers_all_coefficients().unwrap_or(true);
     let coefficients = if is_buffered { pixels * u64::from(info.components) * 2 } else { 0 };
@@ -112,7 +120,11 @@ pub fn jpeg<'a>(document: &Document, mut stated: Samples, needs: Needs) -> Resul
     Ok(samples(decoded, size.into(), components as usize, stated.colour))
 }
 
-pub fn jpeg_2000<'a>(document: &Document, stated: Samples, needs: Needs) -> Result<Samples<'a>> {
+pub fn jpeg_2000<'a>(
+    document: &Document,
+    stated: Samples,
+    hints: DecodeHints,
+) -> Result<Samples<'a>> {
     use hayro_jpeg2000::{DecodeSettings, DecoderContext, Image};
     let bytes = encoded(document, stated.reader)?;
     let is_indexed = matches!(stated.colour, Colour::Palette(_));
@@ -132,7 +144,7 @@ pub fn jpeg_2000<'a>(document: &Document, stated: Samples, needs: Needs) -> Resu
     let held = |it: &Image| {
         u64::from(it.width()) * u64::from(it.height()) * planes as u64 * JPEG_2000_SAMPLE_BYTES
     };
-    let factor = reduction(document, held(&full), needs, 32);
+    let factor = reduction(document, held(&full), hints, MAX_JPEG_2000_REDUCTION);
     let image = open(Some(((full.width() / factor).max(1), (full.height() / factor).max(1))))?;
     let size = [image.width() as usize, image.height() as usize];
     check_size(document, size[0], size[1], held(&image) + bytes.len() as u64)?;

@@ -3,7 +3,7 @@
 use super::colour::Colour;
 use super::{bilevel, open, photo};
 use crate::file::Document;
-use crate::sheet::Pixels;
+use crate::page_content::Pixels;
 use crate::syntax::Dict;
 use satchel_codecs::bitmap::unpack;
 use satchel_codecs::filter::Reader;
@@ -22,9 +22,9 @@ pub struct Samples<'a> {
     pub colour: Colour,
 }
 
-/// What a codec may save itself.
+/// What the caller can do without, so that a codec can save time and memory.
 #[derive(Clone, Copy)]
-pub struct Needs {
+pub struct DecodeHints {
     /// Colour is not needed; the rows may still have it.
     pub is_grey: bool,
     /// Each side may be divided by up to this.
@@ -62,6 +62,11 @@ pub fn check_size(document: &Document, width: usize, height: usize, held: u64) -
     Err(Error::too_large(format!("An image of {width} by {height} pixels is too large ({limit}).")))
 }
 
+/// The entry that holds an image's mask. `SMask` is white where the image shows, and `Mask` black.
+pub fn mask_key(image: &Dict) -> &'static str {
+    if image.has("SMask") { "SMask" } else { "Mask" }
+}
+
 pub fn is_inverted(document: &Document, image: &Dict) -> bool {
     document.numbers(image, "Decode").is_some_and(|[low, high]| low > high)
 }
@@ -92,16 +97,16 @@ impl<'a> Raster<'a> {
         dict: &Dict,
         is_grey: bool,
     ) -> Result<Self> {
-        let needs = Needs { is_grey, reduction: 1 };
-        let key = if dict.has("SMask") { "SMask" } else { "Mask" };
+        let hints = DecodeHints { is_grey, reduction: 1 };
+        let key = mask_key(dict);
         let Some(stream) = document.get(dict, key).stream().cloned() else {
-            return Self::unmasked(document, pixels, dict, needs);
+            return Self::unmasked(document, pixels, dict, hints);
         };
         let mut mask = Self::unmasked(
             document,
             &Pixels::Stream(stream.clone()),
             &stream.dict,
-            Needs { is_grey: true, ..needs },
+            DecodeHints { is_grey: true, ..hints },
         )?;
         let width = document.get(dict, "Width").int().unwrap_or(0usize);
         // Scanners keep the letters in a fine mask, and only their colour in a coarse image.
@@ -111,14 +116,14 @@ impl<'a> Raster<'a> {
         }
         mask.is_inverted ^= key == "Mask";
         let mask = (mask.channels() == 1).then(|| mask.into());
-        Ok(Self { mask, ..Self::unmasked(document, pixels, dict, needs)? })
+        Ok(Self { mask, ..Self::unmasked(document, pixels, dict, hints)? })
     }
 
     pub fn unmasked(
         document: &'a Document,
         pixels: &Pixels,
         dict: &Dict,
-        needs: Needs,
+        hints: DecodeHints,
     ) -> Result<Self> {
         let number = |key| document.get(dict, key).int::<usize>();
         let (width, height) = (number("Width").unwrap_or(0), number("Height").unwrap_or(0));
@@ -132,8 +137,8 @@ impl<'a> Raster<'a> {
             Some(codec) => match &codec.name[..] {
                 b"CCITTFaxDecode" | b"CCF" => bilevel::fax(document, stated, &codec.parameters)?,
                 b"JBIG2Decode" => bilevel::jbig2(document, stated, &codec.parameters)?,
-                b"JPXDecode" => photo::jpeg_2000(document, stated, needs)?,
-                _ if photo::is_jpeg(codec) => photo::jpeg(document, stated, needs)?,
+                b"JPXDecode" => photo::jpeg_2000(document, stated, hints)?,
+                _ if photo::is_jpeg(codec) => photo::jpeg(document, stated, hints)?,
                 _ => return Err(codec.unsupported()),
             },
         };
@@ -144,8 +149,8 @@ impl<'a> Raster<'a> {
         self.samples.colour.channels()
     }
 
-    /// Has inks and Lab given as they are, for a renderer that knows their colours. Tells whether
-    /// the image has any.
+    /// Leaves CMYK, ink and Lab samples unconverted, for a renderer that knows their colours.
+    /// Returns whether the image is of such a kind.
     pub fn keep_colour_space(&mut self) -> bool {
         let colour = &mut self.samples.colour;
         let is_kept = matches!(colour, Colour::Cmyk | Colour::Inks(..=4) | Colour::Lab);
@@ -162,7 +167,8 @@ impl<'a> Raster<'a> {
             (self.samples.width / self.factor, self.samples.height / self.factor);
     }
 
-    /// If the image is black and white, has its rows given packed and at full size.
+    /// If the image is black and white, makes its rows come at one bit to a pixel and at full size.
+    /// Returns whether it is.
     pub fn keep_bilevel(&mut self) -> bool {
         let Samples { bits, colour, .. } = &self.samples;
         self.is_bilevel = *bits == 1 && *colour == Colour::Grey && self.mask.is_none();
@@ -198,7 +204,8 @@ impl<'a> Raster<'a> {
         Ok(&self.row)
     }
 
-    /// Rows that damage has taken are filled in, unless it took them all.
+    /// Reads the next row as it is stored. What is missing is filled in, unless the image has no
+    /// data at all.
     fn read_packed(&mut self) -> Result<()> {
         let Samples { reader, width, bits, colour, .. } = &mut self.samples;
         let length = (*width * colour.components() * *bits).div_ceil(8);

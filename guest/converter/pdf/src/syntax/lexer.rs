@@ -77,31 +77,35 @@ pub fn is_regular(byte: u8) -> bool {
 }
 
 #[inline(always)]
-fn is_no_value(word: &[u8]) -> bool {
+fn is_operator(word: &[u8]) -> bool {
     !matches!(word, b"true" | b"false" | b"null")
 }
 
-/// Eight of one byte. Looking at eight bytes as one number spares a loop over a short token the
-/// branch at its end, which no processor can predict.
-const fn each(byte: u8) -> u64 {
+/// A number whose eight bytes are all `byte`. The functions below test eight bytes at once as one
+/// number (SWAR). A loop over a short token would end in a branch that no processor can predict.
+const fn repeated(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
 }
 
 /// How many of eight bytes stand before the first parenthesis or backslash.
 #[inline(always)]
 fn before_delimiter(bytes: u64) -> usize {
-    let zeros = |bytes: u64| bytes.wrapping_sub(each(1)) & !bytes;
-    let found = zeros((bytes | each(1)) ^ each(b')')) | zeros(bytes ^ each(b'\\'));
-    (found & each(0x80)).trailing_zeros() as usize / 8
+    // `zeros` sets the top bit of the first byte that is zero. The two parentheses differ only in
+    // their lowest bit, so one test finds both.
+    let zeros = |bytes: u64| bytes.wrapping_sub(repeated(1)) & !bytes;
+    let found = zeros((bytes | repeated(1)) ^ repeated(b')')) | zeros(bytes ^ repeated(b'\\'));
+    (found & repeated(0x80)).trailing_zeros() as usize / 8
 }
 
 /// How many digits eight bytes start with, and their value.
 #[inline(always)]
 fn leading_digits(bytes: u64) -> (usize, u64) {
-    let digits = bytes ^ each(b'0');
-    let others = (digits.wrapping_add(each(0x80 - 10)) | digits) & each(0x80);
+    // This turns digits into 0 to 9. Adding 118 then sets the top bit of any other byte.
+    let digits = bytes ^ repeated(b'0');
+    let others = (digits.wrapping_add(repeated(0x80 - 10)) | digits) & repeated(0x80);
     let count = others.trailing_zeros() / 8;
-    // With zeros before them there are eight, which are added up in twos, fours and eights.
+    // Shifting pads the number to eight digits with leading zeros. Three multiplications then join
+    // neighbours: into numbers of two digits, of four, and of eight.
     let digits = digits.unbounded_shl(64 - 8 * count);
     let twos = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
@@ -124,7 +128,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Whether the last token may go on in bytes that the lexer was not given.
-    pub fn is_spent(&self) -> bool {
+    pub fn is_at_end(&self) -> bool {
         self.at >= self.bytes.len()
     }
 
@@ -136,7 +140,7 @@ impl<'a> Lexer<'a> {
         let (mut lexer, mut count, mut operator) = (self.clone(), 0, None);
         for operand in operands {
             match lexer.next() {
-                Some(Token::Word(word)) if word.len() < 4 || is_no_value(word) => {
+                Some(Token::Word(word)) if word.len() < 4 || is_operator(word) => {
                     operator = Some(word);
                     break;
                 }
@@ -162,8 +166,9 @@ impl<'a> Lexer<'a> {
         &rest[..length]
     }
 
+    /// Moves past `byte` if it is next, and tells whether it was.
     #[inline(always)]
-    fn pass(&mut self, byte: u8) -> bool {
+    fn eat(&mut self, byte: u8) -> bool {
         let is_there = self.peek() == Some(byte);
         self.at += usize::from(is_there);
         is_there
@@ -171,7 +176,7 @@ impl<'a> Lexer<'a> {
 
     /// The next eight bytes, the first of them lowest.
     #[inline(always)]
-    fn eight(&self) -> Option<u64> {
+    fn next_eight(&self) -> Option<u64> {
         self.rest().first_chunk().map(|bytes| u64::from_le_bytes(*bytes))
     }
 
@@ -179,7 +184,7 @@ impl<'a> Lexer<'a> {
     fn literal(&mut self) -> Token<'a> {
         let (start, mut depth, mut is_escaped) = (self.at, 1u32, false);
         let end = loop {
-            while let Some(bytes) = self.eight() {
+            while let Some(bytes) = self.next_eight() {
                 let plain = before_delimiter(bytes);
                 self.at += plain;
                 if plain < 8 {
@@ -207,7 +212,7 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn digits(&mut self, value: &mut i64, most: usize) -> usize {
         const POWERS: [i64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
-        if let Some((count, digits)) = self.eight().map(leading_digits)
+        if let Some((count, digits)) = self.next_eight().map(leading_digits)
             && count < POWERS.len()
             && count <= most
         {
@@ -230,19 +235,19 @@ impl<'a> Lexer<'a> {
     fn number(&mut self) -> Token<'a> {
         const MAX_DIGITS: usize = 18;
         const POWERS: [f64; 10] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
-        let mut sign = 1 - 2 * i64::from(self.pass(b'-'));
+        let mut sign = 1 - 2 * i64::from(self.eat(b'-'));
         while let Some(byte @ (b'-' | b'+')) = self.peek() {
             self.at += 1;
             sign = if byte == b'-' { -1 } else { sign };
         }
         let mut value = 0;
         let whole = self.digits(&mut value, MAX_DIGITS);
-        if !self.pass(b'.') {
+        if !self.eat(b'.') {
             return Token::Int(sign * value);
         }
         let decimals = self.digits(&mut value, (MAX_DIGITS - whole).min(POWERS.len() - 1));
         // Some writers put the sign inside: `0.00-12`.
-        if value == 0 && decimals > 0 && self.pass(b'-') {
+        if value == 0 && decimals > 0 && self.eat(b'-') {
             self.digits(&mut value, 0);
         }
         Token::Real((sign * value) as f64 / POWERS[decimals])
@@ -266,11 +271,11 @@ impl<'a> Iterator for Lexer<'a> {
                 b'/' => Token::Name(self.take_while(is_regular)),
                 b'[' => Token::ArrayStart,
                 b']' => Token::ArrayEnd,
-                b'<' if self.pass(b'<') => Token::DictStart,
-                b'>' if self.pass(b'>') => Token::DictEnd,
+                b'<' if self.eat(b'<') => Token::DictStart,
+                b'>' if self.eat(b'>') => Token::DictEnd,
                 b'<' => {
                     let digits = self.take_while(|byte| byte != b'>');
-                    self.pass(b'>');
+                    self.eat(b'>');
                     Token::Hex(digits)
                 }
                 b'%' => {

@@ -24,10 +24,13 @@ pub enum Object {
 
 pub type Entry = (Name, Object);
 
+/// A dictionary with no more entries than this is searched from end to end, and not sorted.
 const FEW_ENTRIES: usize = 12;
+/// With one byte for the length, a name of this many bytes fills a `u128`.
 const SHORT_NAME: usize = 15;
 
-/// Most of what a file holds is short names, so those take no allocation, and compare as two numbers.
+/// Most of what a file holds is short names, so those take no allocation, and compare as two
+/// numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {
     Short(ShortName),
@@ -39,7 +42,8 @@ pub enum Name {
 pub struct ShortName([u8; SHORT_NAME + 1]);
 
 impl ShortName {
-    /// From reads that overlap, since a loop or a call to copy costs several times as much.
+    /// `None` if the name is too long. The bytes are read as a first and a last chunk, of eight or
+    /// four bytes, that may overlap. A loop or a call to copy costs several times as much.
     #[inline(always)]
     fn new(bytes: &[u8]) -> Option<Self> {
         let length = bytes.len() as u32;

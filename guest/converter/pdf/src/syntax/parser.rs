@@ -7,24 +7,26 @@ use std::rc::Rc;
 
 /// Real files nest a dozen deep; the stack holds a few thousand.
 const MAX_DEPTH: u32 = 64;
+/// Roughly the memory that a parsed value holds.
+const VALUE_BYTES: usize = 48;
 
 type Decrypt<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
 
 /// Smaller than an [`Error`], so that a value comes back in registers.
-enum Refusal {
+enum ParseError {
     TooManyValues,
     TooDeep,
 }
 
-type Parsed<T> = std::result::Result<T, Refusal>;
+type Parsed<T> = std::result::Result<T, ParseError>;
 
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::TooManyValues => Self::limit_exceeded(
+impl From<ParseError> for Error {
+    fn from(error: ParseError) -> Self {
+        match error {
+            ParseError::TooManyValues => Self::limit_exceeded(
                 "An object of the PDF has more values than allowed (maxObjectValues).",
             ),
-            Refusal::TooDeep => Self::corrupt("An object of the PDF is nested without end."),
+            ParseError::TooDeep => Self::corrupt("An object of the PDF is nested without end."),
         }
     }
 }
@@ -44,7 +46,7 @@ impl<'a> Parser<'a> {
 
     /// About how much memory the objects parsed so far hold.
     pub fn weight(&self) -> usize {
-        self.values as usize * 48 + self.lexer.at
+        self.values as usize * VALUE_BYTES + self.lexer.at
     }
 
     /// Reads `12 0 obj`.
@@ -76,10 +78,10 @@ impl<'a> Parser<'a> {
     fn value(&mut self, token: Token<'a>, depth: u32) -> Parsed<Object> {
         self.values += 1;
         if self.values > self.max_values {
-            return Err(Refusal::TooManyValues);
+            return Err(ParseError::TooManyValues);
         }
         if depth > MAX_DEPTH {
-            return Err(Refusal::TooDeep);
+            return Err(ParseError::TooDeep);
         }
         Ok(match token {
             Token::Int(number) => self.reference(number).map_or(Object::Int(number), Object::Ref),

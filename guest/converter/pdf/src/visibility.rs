@@ -11,7 +11,7 @@ use satchel_layout::{Direction, Glyph, Page, Rect};
 use std::ops::Range;
 
 /// A page with more painted areas than this is a map, and the rest of them count as one.
-const MAX_PATCHES: usize = 20_000;
+const MAX_AREAS: usize = 20_000;
 /// Points. A thinner box is a rule, and covers no letter.
 const MIN_COVER: f32 = 2.5;
 /// The comparisons that one page may take, about a tenth of a second's.
@@ -19,10 +19,16 @@ const MAX_STEPS: usize = 40_000_000;
 /// A cover with no lighter channel is a bar that a person sees in place of the text.
 const DARK: u8 = 96;
 const BAR: &str = "█";
+/// In ems: how far a glyph is taken to reach beyond its core.
+const CLIP_MARGIN: f32 = 0.15;
+/// In ems. Glyphs with a smaller gap between them are of one word.
+const WORD_GAP: f32 = 0.1;
+/// So many comparisons count as one unit of the work budget.
+const STEPS_PER_WORK: usize = 8;
 
 /// A painted area.
 #[derive(Clone, Copy)]
-pub struct Patch {
+pub struct PaintedArea {
     pub rect: Rect,
     pub paint: Paint,
     /// Whether it fills all of `rect`.
@@ -35,8 +41,9 @@ struct Run {
     /// Unset if they are invisible.
     ink: Paint,
     clip: Rect,
-    around: Rect,
-    patches_before: usize,
+    bounds: Rect,
+    /// How many areas were painted before it. Those lie below it, and the rest above.
+    areas_before: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,89 +55,92 @@ enum Verdict {
 }
 
 #[derive(Default)]
-pub struct Sight {
+pub struct Visibility {
     runs: Vec<Run>,
-    patches: Vec<Patch>,
+    areas: Vec<PaintedArea>,
     /// The indices of the patches that can cover a letter.
     covers: Vec<usize>,
 }
 
-impl Sight {
+impl Visibility {
     pub fn clear(&mut self) {
         self.runs.clear();
-        self.patches.clear();
+        self.areas.clear();
         self.covers.clear();
     }
 
-    pub fn paint(&mut self, mut patch: Patch) {
-        if patch.paint == Paint::Unset || area(&patch.rect) <= 0. {
+    pub fn paint(&mut self, mut painted: PaintedArea) {
+        if painted.paint == Paint::Unset || area(&painted.rect) <= 0. {
             return;
         }
-        if let Some(rest) = self.patches.get_mut(MAX_PATCHES) {
-            rest.rect = rest.rect.union(patch.rect);
+        if let Some(rest) = self.areas.get_mut(MAX_AREAS) {
+            rest.rect = rest.rect.union(painted.rect);
             return;
         }
-        if self.patches.len() == MAX_PATCHES {
-            patch.paint = Paint::Unknown;
+        if self.areas.len() == MAX_AREAS {
+            painted.paint = Paint::Unknown;
         }
-        patch.is_box &= patch.paint != Paint::Unknown
-            && patch.rect.width().min(patch.rect.height()) >= MIN_COVER;
-        self.covers.extend(patch.is_box.then_some(self.patches.len()));
-        self.patches.push(patch);
+        painted.is_box &= painted.paint != Paint::Unknown
+            && painted.rect.width().min(painted.rect.height()) >= MIN_COVER;
+        self.covers.extend(painted.is_box.then_some(self.areas.len()));
+        self.areas.push(painted);
     }
 
-    /// Notes the glyphs from `first_glyph` on, which lie within `around`.
+    /// Notes the glyphs from `first_glyph` on, which lie within `bounds`.
     #[inline]
-    pub fn write(&mut self, first_glyph: usize, ink: Paint, clip: Rect, around: Rect) {
-        let patches_before = self.patches.len();
+    pub fn add_run(&mut self, first_glyph: usize, ink: Paint, clip: Rect, bounds: Rect) {
+        let areas_before = self.areas.len();
         match self.runs.last_mut() {
             Some(run)
-                if (run.ink, run.clip, run.patches_before) == (ink, clip, patches_before)
-                    && run.around.top == around.top =>
+                if (run.ink, run.clip, run.areas_before) == (ink, clip, areas_before)
+                    && run.bounds.top == bounds.top =>
             {
-                run.around = run.around.union(around);
+                run.bounds = run.bounds.union(bounds);
             }
             Some(run) if run.first_glyph == first_glyph => {
-                *run = Run { first_glyph, ink, clip, around, patches_before }
+                *run = Run { first_glyph, ink, clip, bounds, areas_before }
             }
-            _ => self.runs.push(Run { first_glyph, ink, clip, around, patches_before }),
+            _ => self.runs.push(Run { first_glyph, ink, clip, bounds, areas_before }),
         }
     }
 
-    /// The glyphs after the first `count` have become one.
+    /// Forgets the runs that start after glyph `count`, when a replacement text takes their place.
     pub fn truncate(&mut self, count: usize) {
         self.runs.truncate(self.runs.partition_point(|run| run.first_glyph <= count));
     }
 
-    /// Takes the hidden glyphs off the page, or marks them if they are kept. Returns whether any
-    /// was a letter or a digit, and the work that it took. A page that `has_unreadable` glyphs may
-    /// have its text a second time, invisible.
-    pub fn apply(&self, page: &mut Page, has_unreadable: bool, keeps: bool) -> (bool, usize) {
-        let mut judge = Judge { sight: self, page, has_unreadable, steps: 0 };
+    /// Takes the hidden glyphs off the page, or only marks them if `keeps_hidden`. Returns whether
+    /// any was a letter or a digit, and the work that it took.
+    ///
+    /// On a page that `has_unreadable` glyphs, invisible text counts as seen: it may be the only
+    /// readable copy of those glyphs.
+    pub fn apply(
+        &self,
+        page: &mut Page,
+        has_unreadable: bool,
+        keeps_hidden: bool,
+    ) -> (bool, usize) {
+        let mut checker = Checker { visibility: self, page, has_unreadable, steps: 0 };
         let mut hidden = Vec::new();
         for (index, run) in self.runs.iter().enumerate() {
-            if judge.steps < MAX_STEPS && judge.is_suspect(run) {
-                judge.run(run, self.glyphs_of(index, page), &mut hidden);
+            if checker.steps < MAX_STEPS && checker.may_be_hidden(run) {
+                checker.check_run(run, self.glyphs_of(index, page), &mut hidden);
             }
         }
         let text = |index| page.glyph(index).map_or("", |(_, text)| text);
-        let (has_words, steps) = (
-            hidden.iter().any(|(index, _)| text(*index).contains(char::is_alphanumeric)),
-            judge.steps,
-        );
-        if keeps {
+        let has_words =
+            hidden.iter().any(|(index, _)| text(*index).contains(char::is_alphanumeric));
+        let steps = checker.steps;
+        if keeps_hidden {
             hidden.iter().for_each(|(index, _)| page.mark(*index, Style::HIDDEN));
         } else if !hidden.is_empty() {
             let mut hidden = hidden.into_iter().peekable();
             page.replace(|index| {
-                Some(if hidden.next_if(|it| it.0 == index)?.1 == Verdict::BlackedOut {
-                    BAR
-                } else {
-                    ""
-                })
+                let (_, verdict) = hidden.next_if(|it| it.0 == index)?;
+                Some(if verdict == Verdict::BlackedOut { BAR } else { "" })
             });
         }
-        (has_words, steps / 8)
+        (has_words, steps / STEPS_PER_WORK)
     }
 
     fn glyphs_of(&self, run: usize, page: &Page) -> Range<usize> {
@@ -139,47 +149,48 @@ impl Sight {
     }
 }
 
-struct Judge<'a> {
-    sight: &'a Sight,
+struct Checker<'a> {
+    visibility: &'a Visibility,
     page: &'a Page,
     has_unreadable: bool,
     steps: usize,
 }
 
-impl Judge<'_> {
+impl Checker<'_> {
     /// Most text is ruled out here, without a look at its glyphs.
-    fn is_suspect(&mut self, run: &Run) -> bool {
-        let Sight { patches, covers, .. } = self.sight;
+    fn may_be_hidden(&mut self, run: &Run) -> bool {
+        let Visibility { areas, covers, .. } = self.visibility;
         let may_hide = |index: &usize| {
-            let Patch { rect, paint, .. } = patches[*index];
-            meet(rect, run.around) && (*index >= run.patches_before || run.ink.is_lost_on(paint))
+            let PaintedArea { rect, paint, .. } = areas[*index];
+            overlap(rect, run.bounds) && (*index >= run.areas_before || run.ink.is_lost_on(paint))
         };
         self.steps += covers.len();
-        !run.ink.is_tinted() || !run.clip.contains(run.around) || covers.iter().any(may_hide)
+        !run.ink.is_tinted() || !run.clip.contains(run.bounds) || covers.iter().any(may_hide)
     }
 
-    fn run(&mut self, run: &Run, glyphs: Range<usize>, hidden: &mut Vec<(usize, Verdict)>) {
-        let near = |patches: &[Patch]| -> Vec<Patch> {
-            patches.iter().filter(|it| meet(it.rect, run.around)).copied().collect()
+    /// Adds the glyphs of a run that are hidden to `hidden`, each with its index.
+    fn check_run(&mut self, run: &Run, glyphs: Range<usize>, hidden: &mut Vec<(usize, Verdict)>) {
+        let near = |areas: &[PaintedArea]| -> Vec<PaintedArea> {
+            areas.iter().filter(|it| overlap(it.rect, run.bounds)).copied().collect()
         };
-        let (below, above) = self.sight.patches.split_at(run.patches_before);
+        let (below, above) = self.visibility.areas.split_at(run.areas_before);
         let (below, above) = (near(below), near(above));
-        self.steps += self.sight.patches.len() + glyphs.len() * (below.len() + above.len());
-        let mut judged = Vec::with_capacity(glyphs.len());
+        self.steps += self.visibility.areas.len() + glyphs.len() * (below.len() + above.len());
+        let mut checked = Vec::with_capacity(glyphs.len());
         for (index, (glyph, text)) in glyphs.clone().zip(self.page.glyphs_in(glyphs)) {
             if self.steps >= MAX_STEPS {
                 break;
             }
-            let verdict = self.glyph(run, (&glyph, text), &below, &above);
+            let verdict = self.check_glyph(run, (&glyph, text), &below, &above);
             // A space still parts the words on both sides.
             if !text.trim().is_empty() || verdict == Verdict::BlackedOut {
-                judged.push((index, glyph, verdict));
+                checked.push((index, glyph, verdict));
             }
         }
         let is_next = |one: &Glyph, next: &Glyph| {
-            (next.x - one.x).hypot(next.y - one.y) < one.advance + 0.1 * one.size
+            (next.x - one.x).hypot(next.y - one.y) < one.advance + WORD_GAP * one.size
         };
-        for word in judged.chunk_by(|one, next| is_next(&one.1, &next.1)) {
+        for word in checked.chunk_by(|one, next| is_next(&one.1, &next.1)) {
             // A word or a figure that is cut off at an edge stays whole.
             let is_seen_in_part = word.iter().any(|it| it.2 == Verdict::Seen);
             let is_hidden = |verdict| {
@@ -189,17 +200,18 @@ impl Judge<'_> {
         }
     }
 
-    fn glyph(
+    /// `below` was painted before the glyph, and `above` after it.
+    fn check_glyph(
         &mut self,
         run: &Run,
         (glyph, text): (&Glyph, &str),
-        below: &[Patch],
-        above: &[Patch],
+        below: &[PaintedArea],
+        above: &[PaintedArea],
     ) -> Verdict {
         let core = core(glyph);
-        let covers = |patch: &&Patch| patch.is_box && patch.rect.contains(core);
-        let touches = |patch: &&Patch| meet(patch.rect, core);
-        if !meet(run.clip, core.grown(0.15 * glyph.size)) {
+        let covers = |painted: &&PaintedArea| painted.is_box && painted.rect.contains(core);
+        let touches = |painted: &&PaintedArea| overlap(painted.rect, core);
+        if !overlap(run.clip, core.grown(CLIP_MARGIN * glyph.size)) {
             return Verdict::Clipped;
         }
         // A scan may be drawn over its own text, and over all that is between them.
@@ -208,14 +220,14 @@ impl Judge<'_> {
             .rfind(touches)
             .is_some_and(|top| top.paint == Paint::Unknown && run.ink == Paint::Unset);
         if let Some(cover) = above.iter().rfind(covers).filter(|_| !is_scanned) {
-            return under(cover.paint);
+            return hidden_by(cover.paint);
         }
         if run.ink == Paint::Unset {
             let line = core.grown(0.5 * glyph.size);
-            let is_drawn = |patch: &Patch| {
-                !patch.is_box && meet(patch.rect, line) && patch.rect.height() >= MIN_COVER
+            let is_drawn = |painted: &PaintedArea| {
+                !painted.is_box && overlap(painted.rect, line) && painted.rect.height() >= MIN_COVER
             };
-            let mut on_top = below.iter().chain(above).rev().take_while(|patch| !covers(patch));
+            let mut on_top = below.iter().chain(above).rev().take_while(|painted| !covers(painted));
             return if self.has_unreadable || on_top.any(is_drawn) {
                 Verdict::Seen
             } else {
@@ -223,29 +235,33 @@ impl Judge<'_> {
             };
         }
         // A shape of the glyph's own colour changes nothing, wherever in its bounds it lies.
-        let decides =
-            |patch: &&Patch| touches(patch) && (covers(patch) || !run.ink.is_lost_on(patch.paint));
-        let ground = below.iter().rfind(decides).map_or(Paint::WHITE, |patch| patch.paint);
+        let decides = |painted: &&PaintedArea| {
+            touches(painted) && (covers(painted) || !run.ink.is_lost_on(painted.paint))
+        };
+        let ground = below.iter().rfind(decides).map_or(Paint::WHITE, |painted| painted.paint);
         if !run.ink.is_lost_on(ground) || self.lies_on_glyph(run, core, text) {
             Verdict::Seen
         } else {
-            under(ground)
+            hidden_by(ground)
         }
     }
 
-    /// Whether a glyph of another colour sets this one off: its own shadow, or a disc under a digit.
+    /// Whether a glyph of another colour sets this one off: its own shadow, or a disc under a
+    /// digit.
     fn lies_on_glyph(&mut self, own: &Run, place: Rect, text: &str) -> bool {
-        let (runs, page) = (&self.sight.runs, self.page);
+        let (runs, page) = (&self.visibility.runs, self.page);
         let sets_off = |(other, other_text): (Glyph, &str)| {
+            // The same letter again, or a geometric shape or dingbat, which start at U+2500.
             let is_backing = other_text == text
                 || other_text.starts_with(|c| c > '\u{2500}' && !char::is_alphanumeric(c));
-            is_backing && core(&other).grown(0.15 * other.size).holds_center_of(place)
+            is_backing && core(&other).grown(CLIP_MARGIN * other.size).holds_center_of(place)
         };
         self.steps += runs.len();
         runs.iter().enumerate().any(|(index, run)| {
-            let is_near = run.ink != own.ink && run.ink != Paint::Unset && meet(run.around, place);
+            let is_near =
+                run.ink != own.ink && run.ink != Paint::Unset && overlap(run.bounds, place);
             is_near && {
-                let glyphs = self.sight.glyphs_of(index, page);
+                let glyphs = self.visibility.glyphs_of(index, page);
                 self.steps += glyphs.len();
                 page.glyphs_in(glyphs).any(sets_off)
             }
@@ -253,7 +269,8 @@ impl Judge<'_> {
     }
 }
 
-fn under(paint: Paint) -> Verdict {
+/// The verdict on a glyph that is hidden by an area of this colour.
+fn hidden_by(paint: Paint) -> Verdict {
     match paint {
         Paint::Solid(colour) if colour.0.iter().all(|channel| *channel < DARK) => {
             Verdict::BlackedOut
@@ -262,7 +279,7 @@ fn under(paint: Paint) -> Verdict {
     }
 }
 
-fn meet(one: Rect, other: Rect) -> bool {
+fn overlap(one: Rect, other: Rect) -> bool {
     let both = intersection(&one, &other);
     both.left <= both.right && both.top <= both.bottom
 }
