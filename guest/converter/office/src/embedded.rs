@@ -18,7 +18,11 @@ const DOCUMENTS: [&str; 4] = ["Workbook", "Book", "WordDocument", "PowerPoint Do
 const PACKAGED: &str = "\u{1}Ole10Native";
 /// A chart of Microsoft Graph has a workbook's stream, of this version, and no sheets.
 const GRAPH_VERSION: u16 = 0x680;
+/// What it costs to find a stream in a container, in units of the work budget.
 const LOOKUP_WORK: u64 = 4000;
+/// Room for the header and directory of a new container, which also gets a sixteenth more for its
+/// tables.
+const COPY_OVERHEAD_BYTES: usize = 4096;
 
 impl Flow<'_, '_> {
     /// Takes the object in a part of a package.
@@ -86,13 +90,14 @@ impl Flow<'_, '_> {
         self.draft.store_member(&name, &mut satchel_io::BlockCache::new(&source).reader(0))
     }
 
-    /// A label, two paths on the author's computer, and the file.
+    /// Stores a file that was dragged into the document. Its stream holds a label, two paths on the
+    /// author's computer, and the file.
     fn store_packaged(&mut self, bytes: &[u8]) -> Result<()> {
         const HAS_LABEL: u16 = 2;
         const IS_EMBEDDED: u32 = 0x3_0000;
         let mut strings = bytes.tail(2).splitn(3, |byte| *byte == 0);
-        let (label, mut fields) =
-            (strings.next().unwrap_or_default(), Cursor(strings.nth(1).unwrap_or_default()));
+        let label = strings.next().unwrap_or_default();
+        let mut fields = Cursor(strings.nth(1).unwrap_or_default());
         if bytes.u16_at(0) != HAS_LABEL || fields.u32() != IS_EMBEDDED {
             return Ok(());
         }
@@ -130,7 +135,8 @@ fn is_graph(file: &mut CompoundFile<impl Read + Seek>, path: &str) -> Result<boo
     Ok(start.u16_at(4) == GRAPH_VERSION)
 }
 
-/// The streams of a storage as a file of their own. Making a storage would read the clock.
+/// The streams of a storage as a file of their own. Storages inside it are left out, because the
+/// library reads the clock to create one, and the sandbox has none.
 fn copy_streams(
     file: &mut CompoundFile<impl Read + Seek>,
     storage: &str,
@@ -141,7 +147,7 @@ fn copy_streams(
     let size = streams.iter().fold(0, |sum: u64, (_, size)| sum.saturating_add(*size));
     check_size(size, meter)?;
     meter.budget.spend(size / 4 + LOOKUP_WORK * streams.len() as u64)?;
-    let room = io::Cursor::new(Vec::with_capacity(size as usize / 16 * 17 + 4096));
+    let room = io::Cursor::new(Vec::with_capacity(size as usize / 16 * 17 + COPY_OVERHEAD_BYTES));
     let mut copy = CompoundFile::create_with_version(cfb::Version::V3, room)?;
     for (name, _) in streams {
         let mut stream = copy.create_stream(&name)?;

@@ -39,12 +39,12 @@ impl Book {
                 "title" if book.title.is_empty() => book.title = xml.text()?,
                 "creator" => {
                     let name = xml.text()?;
-                    package.meter.index(name.len())?;
+                    package.meter.count_entry(name.len())?;
                     book.authors.push(name);
                 }
                 "item" if !xml.string("media-type").starts_with("image/") => {
                     let (id, target) = (xml.string("id"), resolve(path, &xml.string("href")));
-                    package.meter.index(id.len() + target.len())?;
+                    package.meter.count_entry(id.len() + target.len())?;
                     items.insert(id, target);
                 }
                 "itemref" => book.chapters.extend(items.remove(&xml.string("idref"))),

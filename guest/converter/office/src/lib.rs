@@ -1,9 +1,13 @@
-//! Office, OpenDocument and iWork files, RTF and EPUB. Each format reads a source by range and writes
-//! blocks to a draft as it goes.
+//! Office, OpenDocument and iWork files, RTF and EPUB. Each format reads a source by range and
+//! writes blocks to a draft as it goes.
 //!
 //! Libraries unpack the containers. The formats themselves are read here, because the crates that
-//! do so load a file whole, or cannot be held to a work budget, or lose what a reader needs:
-//! number formats, comments, and where each slide starts.
+//! do so load a file whole, or cannot be held to a work budget, or lose what a reader needs: number
+//! formats, comments, and where each slide starts.
+//!
+//! Each format has a module of its name. What they share is in `container` (ZIP, OLE and XML),
+//! `locked` (decryption), `flow` (paragraphs, lists, tables and notes), `sheet` (cells and number
+//! formats) and `slides` (the order of shapes).
 
 mod container;
 mod doc;
@@ -22,7 +26,7 @@ mod pptx;
 mod rtf;
 mod sheet;
 mod slides;
-mod unread;
+mod unsupported;
 mod vsdx;
 mod xls;
 mod xlsx;

@@ -20,8 +20,9 @@ impl<'a> Meter<'a> {
         Self { budget: draft.budget, limits: &draft.options.limits, indexed, repeated }
     }
 
-    /// Counts an entry of a lookup table that holds `bytes` of its own.
-    pub fn index(&self, bytes: usize) -> Result<()> {
+    /// Counts an entry that is kept in a lookup table, such as a style or a part's name, towards
+    /// `maxOfficeIndexBytes`. `bytes` is what it holds besides the entry itself.
+    pub fn count_entry(&self, bytes: usize) -> Result<()> {
         self.indexed.set(self.indexed.get() + bytes as u64 + ENTRY_BYTES);
         if self.indexed.get() > self.limits.office.max_office_index_bytes {
             let message = "The file has more parts or styles than allowed (maxOfficeIndexBytes).";
@@ -35,8 +36,9 @@ impl<'a> Meter<'a> {
         self.indexed.set(self.indexed.get().saturating_sub(bytes as u64 + ENTRY_BYTES));
     }
 
-    /// Counts, before they are made, all but the first of `count` copies that each write `bytes`.
-    /// Copies that are refused do not count.
+    /// Counts the copies of a repeated row or cell towards `maxRepeatedBytes`, before they are
+    /// made. The first of the `count` is free, and each other writes `bytes`. A refusal leaves the
+    /// total as it was.
     pub fn repeat(&self, count: u32, bytes: u64) -> Result<()> {
         let added = u64::from(count.saturating_sub(1)).saturating_mul(bytes);
         let total = self.repeated.get().saturating_add(added);
@@ -60,6 +62,7 @@ impl<'a> Meter<'a> {
     }
 }
 
+/// Refuses to hold more than this of one paragraph, row or slide.
 #[inline]
 pub fn check_block(limits: &Limits, bytes: usize) -> Result<()> {
     if bytes as u64 > limits.office.max_office_block_bytes {

@@ -33,9 +33,12 @@ struct Page {
     connectors: BTreeMap<u32, [Option<u32>; 2]>,
 }
 
-/// The shapes of a group, by id, each with its place in that.
-type Placed = Vec<(u32, Frame, Group)>;
-struct Group(Placed);
+/// Where a shape stands on its page or in its group.
+struct Placed {
+    id: u32,
+    frame: Frame,
+    members: Vec<Placed>,
+}
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let package = Package::open(source, draft)?;
@@ -89,7 +92,7 @@ impl Page {
         xml: &mut Xml,
         parent: Option<u32>,
         flow: &mut Flow,
-    ) -> Result<(u32, Frame, Group)> {
+    ) -> Result<Placed> {
         let (id, element, mut members) = (xml.number("ID").unwrap_or(0), xml.depth(), Vec::new());
         let mut drawn = Drawn { name: xml.string("Name"), parent, ..Drawn::default() };
         let (mut x, mut y, mut frame) = (0.0, 0.0, Frame::default());
@@ -115,20 +118,19 @@ impl Page {
         // A shape is pinned at its middle, and heights count upwards.
         (frame.left, frame.top) = (x - frame.width / 2.0, -y - frame.height / 2.0);
         flow.hold(3 * drawn.text.len() + drawn.name.len() + size_of::<Drawn>())?;
-        let first = members.iter().find_map(|(id, ..)| self.title(*id));
+        let first = members.iter().find_map(|member| self.title(member.id));
         drawn.member_text = first.map(|text| text.chars().take(MAX_TITLE_CHARS).collect());
         self.shapes.entry(id).or_insert(drawn);
-        Ok((id, frame, Group(members)))
+        Ok(Placed { id, frame, members })
     }
 
-    fn blocks(&self, placed: &Placed) -> Vec<Block> {
-        let shapes = placed.iter().filter(|(id, ..)| self.connection(*id).is_none()).map(
-            |(id, frame, members)| {
-                let own = self.shapes.get(id).filter(|it| !it.text.is_empty());
-                let own = own.map(|shape| Block::body(shape.text.as_str()));
-                Shape::new(Some(*frame), own.into_iter().chain(self.blocks(&members.0)).collect())
-            },
-        );
+    fn blocks(&self, placed: &[Placed]) -> Vec<Block> {
+        let shape = |Placed { id, frame, members }: &Placed| {
+            let own = self.shapes.get(id).filter(|it| !it.text.is_empty());
+            let own = own.map(|shape| Block::body(shape.text.as_str()));
+            Shape::new(Some(*frame), own.into_iter().chain(self.blocks(members)).collect())
+        };
+        let shapes = placed.iter().filter(|it| self.connection(it.id).is_none()).map(shape);
         in_reading_order(shapes.filter(|shape| !shape.blocks.is_empty()).collect())
     }
 

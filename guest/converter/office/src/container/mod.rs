@@ -1,6 +1,7 @@
 //! What the formats are stored in: ZIP packages of XML, and OLE containers of binary records.
 
 mod bytes;
+mod local_header;
 mod ole;
 mod package;
 mod part;

@@ -2,7 +2,7 @@
 
 use crate::locked::Keystream;
 use crate::meter::Meter;
-use crate::unread;
+use crate::unsupported;
 use satchel_io::{BlockCache, Error, Result, SourceReader};
 use std::io::{Read, Seek, SeekFrom};
 
@@ -22,7 +22,7 @@ impl<'a> Ole<'a> {
     pub fn open(cache: &'a BlockCache<'a>, meter: &'a Meter<'a>) -> Result<Self> {
         let head = cache.read(0, SIGNATURE.len())?;
         if head != SIGNATURE {
-            return Err(unread::by_signature(&head));
+            return Err(unsupported::by_signature(&head));
         }
         Ok(Self { file: cfb::CompoundFile::open(cache.reader(0))?, keys: None, meter })
     }

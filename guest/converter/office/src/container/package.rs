@@ -1,7 +1,8 @@
 //! A ZIP file whose parts are found by name. Many of them may be open at once.
 
-use super::{Bytes, Part, Xml, salvage};
-use crate::locked::{odf::Lock, unknown_lock};
+use super::local_header::LocalHeader;
+use super::{Part, Xml, salvage};
+use crate::locked::{odf::PartEncryption, unsupported_encryption};
 use crate::meter::Meter;
 use flate2::bufread::DeflateDecoder;
 use satchel_draft::Draft;
@@ -11,8 +12,6 @@ use std::io::{self, Read};
 use zip::read::Config;
 use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, result::ZipError};
-
-pub(super) const LOCAL_HEADER_BYTES: usize = 30;
 
 pub(super) struct Entry {
     pub header_start: u64,
@@ -25,11 +24,11 @@ pub(super) struct Entry {
 pub struct Package<'a> {
     pub meter: Meter<'a>,
     /// Whether the file's end is missing, and some parts with it.
-    pub is_cut: bool,
+    pub is_truncated: bool,
     options: &'a Options,
     cache: BlockCache<'a>,
     entries: HashMap<String, Entry>,
-    locks: HashMap<String, Lock>,
+    encryption: HashMap<String, PartEncryption>,
 }
 
 impl<'a> Package<'a> {
@@ -40,9 +39,9 @@ impl<'a> Package<'a> {
         for file in zip.files().map_err(damage)? {
             let file = file.map_err(damage)?;
             if file.encrypted() {
-                return Err(unknown_lock("a password on its parts"));
+                return Err(unsupported_encryption("a password on its parts"));
             }
-            package.meter.index(file.name_raw().len())?;
+            package.meter.count_entry(file.name_raw().len())?;
             let entry = Entry {
                 header_start: file.header_start(),
                 stored_size: file.compressed_size(),
@@ -57,37 +56,45 @@ impl<'a> Package<'a> {
     }
 
     /// Runs `read` on a package, or on as much as there is of one that is cut off.
-    pub fn read_what_is_left<'d: 'a>(
+    pub fn read_or_salvage<'d: 'a>(
         source: &'a dyn Source,
         draft: &mut Draft<'d>,
         read: impl FnOnce(&Self, &mut Draft<'d>) -> Result<()>,
     ) -> Result<()> {
-        let cut = match Self::open(source, draft) {
+        let damage_error = match Self::open(source, draft) {
             Err(error) if error.code == satchel_io::Code::Corrupt => error,
             package => return read(&package?, draft),
         };
-        let mut package = Self { is_cut: true, ..Self::empty(source, draft) };
+        let mut package = Self { is_truncated: true, ..Self::empty(source, draft) };
         for (name, entry) in salvage::entries(&package.cache, &package.meter)? {
             package.entries.insert(key(&String::from_utf8_lossy(&name)), entry);
         }
-        // What was written is kept, and this says why there is no more.
-        Err(read(&package, draft).err().filter(|error| !error.is_damage()).unwrap_or(cut))
+        // What was written is kept, and the error says why there is no more.
+        match read(&package, draft) {
+            Err(error) if !error.is_damage() => Err(error),
+            _ => Err(damage_error),
+        }
     }
 
     fn empty(source: &'a dyn Source, draft: &Draft<'a>) -> Self {
-        let (cache, meter, (entries, locks)) =
-            (BlockCache::new(source), Meter::new(draft), Default::default());
-        Self { meter, is_cut: false, options: draft.options, cache, entries, locks }
+        Self {
+            meter: Meter::new(draft),
+            is_truncated: false,
+            options: draft.options,
+            cache: BlockCache::new(source),
+            entries: HashMap::new(),
+            encryption: HashMap::new(),
+        }
     }
 
     /// Learns from an OpenDocument manifest which parts are encrypted.
-    pub fn read_locks(&mut self, manifest: &str) -> Result<()> {
-        let (mut xml, mut locks) = (self.xml(manifest)?, HashMap::new());
-        while let Some((path, lock)) = Lock::next(&mut xml)? {
-            locks.insert(key(&path), lock);
+    pub fn read_encryption(&mut self, manifest: &str) -> Result<()> {
+        let (mut xml, mut encryption) = (self.xml(manifest)?, HashMap::new());
+        while let Some((path, lock)) = PartEncryption::next(&mut xml)? {
+            encryption.insert(key(&path), lock);
         }
         drop(xml);
-        self.locks = locks;
+        self.encryption = encryption;
         Ok(())
     }
 
@@ -103,13 +110,9 @@ impl<'a> Package<'a> {
     pub fn part(&self, path: &str) -> Result<Part<'_>> {
         let missing = || Error::corrupt(format!("The file lacks its part {path}."));
         let entry = self.entries.get(&key(path)).ok_or_else(missing)?;
-        let header = self.cache.read(entry.header_start, LOCAL_HEADER_BYTES)?;
-        if !header.starts_with(salvage::SIGNATURE) {
-            return Err(missing());
-        }
-        let names = u64::from(header.u16_at(26)) + u64::from(header.u16_at(28));
-        let start = entry.header_start + LOCAL_HEADER_BYTES as u64 + names;
-        if let Some(lock) = self.locks.get(&key(path)) {
+        let header = LocalHeader::read(&self.cache, entry.header_start)?.ok_or_else(missing)?;
+        let start = entry.header_start + header.length();
+        if let Some(lock) = self.encryption.get(&key(path)) {
             let deflated = lock.decrypt(
                 self.cache.reader(start),
                 entry.stored_size,
@@ -150,7 +153,8 @@ pub fn resolve(base: &str, target: &str) -> String {
     segments.join("/")
 }
 
-/// Writers differ in case, in their slashes and in whether they percent-encode a name.
+/// The form in which names are compared. Writers differ in case, in their slashes and in whether
+/// they percent-encode a name.
 fn key(path: &str) -> String {
     let mut rest = path.trim_start_matches(['/', '\\']).as_bytes();
     let mut key = Vec::with_capacity(rest.len());

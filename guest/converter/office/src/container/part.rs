@@ -17,7 +17,8 @@ pub struct Part<'a> {
     size: u64,
     unpacked: u64,
     checksum: Crc,
-    /// None for a file of its own, whose size is only a guide too.
+    /// `None` for bytes that come without one, such as a file that is in no package. `size` is then
+    /// only an estimate.
     expected_checksum: Option<u32>,
     budget: &'a Budget<'a>,
 }

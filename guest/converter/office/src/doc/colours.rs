@@ -3,15 +3,14 @@
 use super::file::{File, Structure};
 use super::pictures::{ANCHOR_BYTES, drawings};
 use crate::container::Bytes;
-use crate::office_art::SHAPE;
+use crate::office_art::{FILL_COLOUR, FILL_TYPE, SHAPE};
 use satchel_document::Paint;
 
 pub const SHADING_BYTES: usize = 10;
 /// The flag of a shape that lies behind the text.
 const BELOW_TEXT: u16 = 0x4000;
-const FILL_TYPE: u16 = 0x180;
-const FILL_COLOUR: u16 = 0x181;
 
+/// One of Word's sixteen colours. Only some are known here, and the others never hide text.
 pub fn numbered(number: u8) -> Paint {
     match number {
         0 => Paint::Unset,
@@ -30,6 +29,7 @@ pub fn exact(bytes: &[u8]) -> Paint {
     }
 }
 
+/// A shading in two bytes: five bits each for the front and the back colour, then the pattern.
 pub fn numbered_shading(bytes: &[u8]) -> Paint {
     let bits = bytes.u16_at(0);
     let colour = |shift: u16| numbered((bits >> shift & 31) as u8);
@@ -40,6 +40,7 @@ pub fn shading(bytes: &[u8]) -> Paint {
     patterned(bytes.u16_at(8), exact(bytes), exact(bytes.tail(4)))
 }
 
+/// Pattern 0 is clear, and 1 solid. Any other mixes the two colours.
 fn patterned(pattern: u16, front: Paint, back: Paint) -> Paint {
     match pattern {
         0 => back,
@@ -55,7 +56,7 @@ pub fn is_page_white(file: &File) -> bool {
     // All that floats in a header or a footer is behind the body.
     let has_backdrop = anchors(Structure::ShapeAnchors)
         .any(|(_, it)| it.u16_at(20) & BELOW_TEXT != 0)
-        || anchors(Structure::MarginShapeAnchors).next().is_some();
+        || anchors(Structure::HeaderShapeAnchors).next().is_some();
     let has_colour = drawings(file).map(|drawing| drawing.child(SHAPE)).any(|background| {
         background.property(FILL_COLOUR).is_some_and(|colour| colour != 0xff_ffff)
             || background.property(FILL_TYPE).is_some_and(|kind| kind != 0)

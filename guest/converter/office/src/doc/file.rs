@@ -1,9 +1,15 @@
-//! Where things are in a DOC file: its stories, the pieces of its text, and its tables.
+//! Where things are in a DOC file (MS-DOC).
+//!
+//! The main stream starts with a header and holds the characters. These are counted as one long
+//! text, in which the stories (body, footnotes, headers and so on) follow each other. A list of
+//! pieces says where each stretch of that text is stored. That list and all other structures are in
+//! a second stream, the table stream, and the header gives their offsets.
 
+use super::index::Index;
 use crate::container::{Bytes, Cursor, Ole, code_page, utf16};
-use crate::locked::{Keystream, unknown_lock};
+use crate::locked::{Keystream, unsupported_encryption};
 use crate::meter::Meter;
-use crate::unread;
+use crate::unsupported;
 use encoding_rs::Encoding;
 use satchel_document::SymbolFont;
 use satchel_io::{Error, Options, Result};
@@ -11,6 +17,7 @@ use satchel_text::charset;
 use std::ops::Range;
 
 const LAST_WORD_95: u16 = 105;
+/// The header's flags.
 const FAST_SAVED: u16 = 0x4;
 const ENCRYPTED: u16 = 0x100;
 const SECOND_TABLE: u16 = 0x200;
@@ -19,22 +26,34 @@ const OBFUSCATED: u16 = 0x8000;
 const CLEAR_BYTES: usize = 68;
 /// The encoding of an older file is told from this much of its text.
 const SAMPLE_BYTES: usize = 64 << 10;
+/// Offsets in the header.
+const VERSION: usize = 0x2;
+const FLAGS: usize = 0xa;
+const ENCRYPTION_INFO_LENGTH: usize = 0xe;
 const STORY_LENGTHS: usize = 0x4c;
 const STRUCTURES: usize = 0x9a;
+/// The same for Word 6 and 95.
+const OLD_TEXT_START: usize = 0x18;
+const OLD_TEXT_LENGTH: usize = 0x34;
+/// Where the name stands in a font's entry.
 const FONT_NAME: usize = 39;
 const MAX_FONTS: usize = 500;
+/// Set in the offset of a piece that has one byte to a character. The offset is then doubled.
 const NARROW_PIECE: usize = 1 << 30;
+/// The kinds of entry in the structure `Pieces`: any number of the first, then the list itself.
+const SHARED_PROPERTIES: u8 = 1;
+const PIECE_LIST: u8 = 2;
 
 /// The stories follow one another in the text, in this order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Story {
     Body = 0,
     Footnotes = 1,
-    Margins = 2,
+    Headers = 2,
     Comments = 4,
     Endnotes = 5,
     TextBoxes = 6,
-    MarginBoxes = 7,
+    HeaderTextBoxes = 7,
 }
 
 /// The structures in the table stream, by their place in the file's header.
@@ -45,14 +64,14 @@ pub enum Structure {
     Footnotes = 3,
     CommentMarks = 4,
     Comments = 5,
-    Margins = 11,
+    Headers = 11,
     CharacterPages = 12,
     ParagraphPages = 13,
     Fonts = 15,
     Pieces = 33,
     CommentAuthors = 36,
     ShapeAnchors = 40,
-    MarginShapeAnchors = 41,
+    HeaderShapeAnchors = 41,
     EndnoteMarks = 46,
     Endnotes = 47,
     Drawings = 50,
@@ -79,17 +98,21 @@ pub struct File {
 impl File {
     pub fn read(ole: &mut Ole, options: &Options) -> Result<Self> {
         let header = ole.require("WordDocument")?.read(0, CLEAR_BYTES)?;
-        let (flags, is_old) = (header.u16_at(0xa), header.u16_at(2) <= LAST_WORD_95);
+        let flags = header.u16_at(FLAGS);
+        let is_old = header.u16_at(VERSION) <= LAST_WORD_95;
         let table_name = if flags & SECOND_TABLE == 0 { "0Table" } else { "1Table" };
         if header.u8_at(1) != 0xa5 {
             return Err(Error::corrupt("The file holds no Word document."));
         } else if flags & ENCRYPTED != 0 && (is_old || flags & OBFUSCATED != 0) {
-            return Err(unknown_lock("the weak scrambling of Word 95"));
+            return Err(unsupported_encryption("the weak scrambling of Word 95"));
         } else if flags & ENCRYPTED != 0 {
-            let info = ole.require(table_name)?.read(0, header.size_at(0xe))?;
+            let info = ole.require(table_name)?.read(0, header.size_at(ENCRYPTION_INFO_LENGTH))?;
             ole.keys = Some(Keystream::open(&info, options)?);
         } else if is_old && flags & FAST_SAVED != 0 {
-            return Err(unread::refusal("a fast-saved document of Word 6 or 95", "DOCX or PDF"));
+            return Err(unsupported::refusal(
+                "a fast-saved document of Word 6 or 95",
+                "DOCX or PDF",
+            ));
         }
         let mut main = ole.require("WordDocument")?.read(0, usize::MAX)?;
         main[..header.len()].copy_from_slice(&header);
@@ -98,7 +121,8 @@ impl File {
             return Ok(Self { main, table, encoding: code_page(1252) });
         }
         // The file names a language and its fonts' character sets, but no code page.
-        let text = main.slice(main.size_at(0x18), main.size_at(0x34).min(SAMPLE_BYTES));
+        let text = main
+            .slice(main.size_at(OLD_TEXT_START), main.size_at(OLD_TEXT_LENGTH).min(SAMPLE_BYTES));
         let words: Vec<u8> = text.iter().map(|byte| *byte.max(&b' ')).collect();
         let encoding = charset::chosen(options)?.unwrap_or_else(|| charset::guess(&words));
         Ok(Self { main, table: Vec::new(), encoding })
@@ -106,7 +130,7 @@ impl File {
 
     pub fn story(&self, story: Story) -> Range<usize> {
         if self.table.is_empty() {
-            return 0..if story == Story::Body { self.main.size_at(0x34) } else { 0 };
+            return 0..if story == Story::Body { self.main.size_at(OLD_TEXT_LENGTH) } else { 0 };
         }
         let length = |index: usize| self.main.size_at(STORY_LENGTHS + 4 * index);
         let start = (0..story as usize).map(length).fold(0, usize::saturating_add);
@@ -149,57 +173,27 @@ impl File {
     pub fn pieces(&self, meter: &Meter) -> Result<Vec<Piece>> {
         if self.table.is_empty() {
             let text = self.story(Story::Body);
-            return Ok(vec![Piece { text, offset: self.main.size_at(0x18), is_wide: false }]);
+            return Ok(vec![Piece {
+                text,
+                offset: self.main.size_at(OLD_TEXT_START),
+                is_wide: false,
+            }]);
         }
         let mut rest = self.structure(Structure::Pieces);
-        while rest.u8_at(0) == 1 {
+        while rest.u8_at(0) == SHARED_PROPERTIES {
             rest = rest.tail(3 + usize::from(rest.u16_at(1)));
         }
-        if rest.u8_at(0) != 2 {
+        if rest.u8_at(0) != PIECE_LIST {
             return Err(Error::corrupt("The document's text cannot be found."));
         }
-        meter.index(rest.len() / 12 * size_of::<Piece>())?;
+        meter.count_entry(rest.len() / 12 * size_of::<Piece>())?;
         let pieces =
             Index::new(rest.slice(5, rest.size_at(1)), 8).entries().map(|(text, entry)| {
-                let (offset, is_wide) =
-                    (entry.size_at(2) % NARROW_PIECE, entry.size_at(2) & NARROW_PIECE == 0);
+                let offset = entry.size_at(2) % NARROW_PIECE;
+                let is_wide = entry.size_at(2) & NARROW_PIECE == 0;
                 Piece { text, offset: if is_wide { offset } else { offset / 2 }, is_wide }
             });
         Ok(pieces.collect())
-    }
-}
-
-/// Word's usual table: ascending positions, then an entry for each range between two of them.
-#[derive(Clone, Copy)]
-pub struct Index<'a> {
-    positions: &'a [[u8; 4]],
-    entries: &'a [u8],
-    entry_bytes: usize,
-}
-
-impl<'a> Index<'a> {
-    pub fn new(bytes: &'a [u8], entry_bytes: usize) -> Self {
-        Self::with_count(bytes, bytes.len().saturating_sub(4) / (4 + entry_bytes), entry_bytes)
-    }
-
-    pub fn with_count(bytes: &'a [u8], count: usize, entry_bytes: usize) -> Self {
-        let positions = bytes.slice(0, 4 * (count + 1)).as_chunks().0;
-        Self { positions, entries: bytes.tail(4 * (count + 1)), entry_bytes }
-    }
-
-    pub fn entries(self) -> impl Iterator<Item = (Range<usize>, &'a [u8])> {
-        (0..).map_while(move |number| self.get(number))
-    }
-
-    /// The entry whose range holds `position`.
-    pub fn find(self, position: usize) -> Option<(Range<usize>, &'a [u8])> {
-        self.get(self.positions.partition_point(|at| at.size_at(0) <= position).checked_sub(1)?)
-    }
-
-    fn get(self, number: usize) -> Option<(Range<usize>, &'a [u8])> {
-        let range =
-            self.positions.get(number)?.size_at(0)..self.positions.get(number + 1)?.size_at(0);
-        Some((range, self.entries.slice(number * self.entry_bytes, self.entry_bytes)))
     }
 }
 

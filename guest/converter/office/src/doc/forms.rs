@@ -2,7 +2,7 @@
 
 use super::file::strings;
 use crate::container::{Bytes, Cursor, OleStream};
-use crate::flow::Control;
+use crate::flow::FormControl;
 use satchel_io::Result;
 
 /// A list has up to 25 entries, and the other strings are as short.
@@ -19,9 +19,10 @@ pub fn value(data: &mut OleStream, offset: usize) -> Result<String> {
     skip_string(&mut fields);
     let default = fields.u16();
     (0..TEXTS).for_each(|_| skip_string(&mut fields));
-    let (kind, result) = ((bits & 3).into(), Some((bits >> 2 & 31).into()));
-    let entries = if bits & 3 == 2 { strings(fields.0).collect() } else { Vec::new() };
-    Ok(Control { kind, result, default: default.into(), entries }.shown())
+    let kind = (bits & 3).into();
+    let result = Some((bits >> 2 & 31).into());
+    let entries = if kind == FormControl::LIST { strings(fields.0).collect() } else { Vec::new() };
+    Ok(FormControl { kind, result, default: default.into(), entries }.shown())
 }
 
 fn skip_string(fields: &mut Cursor) {

@@ -19,7 +19,8 @@ pub fn read(file: &File, meter: &Meter) -> Result<Numbering> {
     let count = usize::from(fields.u16());
     for definition in fields.take(count * DEFINITION_BYTES).chunks_exact(DEFINITION_BYTES) {
         let mut levels = Levels::default();
-        for level in &mut levels[..if definition.u8_at(26) & 1 == 1 { 1 } else { 9 }] {
+        let has_one_level = definition.u8_at(26) & 1 == 1;
+        for level in &mut levels[..if has_one_level { 1 } else { 9 }] {
             *level = read_level(&mut fields, meter)?;
         }
         numbering.define(definition.u32_at(0), levels, meter)?;
@@ -29,7 +30,8 @@ pub fn read(file: &File, meter: &Meter) -> Result<Numbering> {
     for (id, entry) in (1..).zip(fields.take(length).chunks_exact(INSTANCE_BYTES)) {
         let mut instance = Instance { definition: entry.u32_at(0), ..Instance::default() };
         fields.take(4);
-        for _ in 0..entry.u8_at(12) {
+        let overridden_levels = entry.u8_at(12);
+        for _ in 0..overridden_levels {
             let (mut start, flags) = (fields.u32(), fields.u32());
             let depth = (flags as usize & 0xf).min(8);
             if flags & REDEFINES != 0 {
@@ -46,10 +48,12 @@ pub fn read(file: &File, meter: &Meter) -> Result<Numbering> {
 
 fn read_level(fields: &mut Cursor, meter: &Meter) -> Result<Level> {
     let header = fields.take(LEVEL_BYTES);
+    // Skips the properties of the label and of the paragraph.
     fields.take(usize::from(header.u8_at(24)) + usize::from(header.u8_at(25)));
     let (length, mut pattern) = (fields.u16().into(), String::new());
     for character in fields.utf16(length).chars() {
         match character {
+            // A character below 9 stands for the counter of that level.
             '\0'..='\x08' => pattern.extend(['%', char::from(b'1' + character as u8)]),
             _ => pattern.push(character),
         }
@@ -67,6 +71,6 @@ fn read_level(fields: &mut Cursor, meter: &Meter) -> Result<Level> {
         255 => Numeral::Hidden,
         _ => Numeral::Decimal,
     };
-    meter.index(pattern.len())?;
+    meter.count_entry(pattern.len())?;
     Ok(Level { numeral, start: header.u32_at(0), pattern, is_legal: header.u8_at(5) & 4 != 0 })
 }

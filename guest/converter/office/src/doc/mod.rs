@@ -1,9 +1,11 @@
 //! Word 97-2003 documents (DOC). The text and its tables are loaded whole; inline pictures are
 //! read by range.
 
+mod codes;
 mod colours;
 mod file;
 mod forms;
+mod index;
 mod lists;
 mod pictures;
 mod properties;
@@ -11,7 +13,7 @@ mod story;
 mod styles;
 
 use crate::container::{Bytes, Cursor, Ole};
-use crate::flow::{Flow, Margins, Notes};
+use crate::flow::{Flow, HeaderFilter, Notes};
 use crate::meter::Meter;
 use file::{File, Story, Structure};
 use satchel_document::Paint;
@@ -21,8 +23,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use story::Reader;
 
-/// The margins of a section come in sixes, after six separators of notes.
-const MARGINS_PER_SECTION: usize = 6;
+/// The story of headers starts with six separators of notes. Then each section has six parts: the
+/// header of even pages and of odd ones, the same for footers, and both for its first page.
+const HEADERS_PER_SECTION: usize = 6;
 const HEADERS: [usize; 3] = [0, 1, 4];
 const FOOTERS: [usize; 3] = [2, 3, 5];
 
@@ -42,14 +45,14 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let labels: HashMap<_, _> = notes.iter().map(|note| (note.at, note.label.as_str())).collect();
     let mut reader = Reader::new(&file, ole, &labels, &meter)?;
     Flow::run(draft, |flow| {
-        write_margins(&file, HEADERS, &mut reader, flow)?;
+        write_headers_or_footers(&file, HEADERS, &mut reader, flow)?;
         flow.with_bold_headings(|flow| reader.write(file.story(Story::Body), flow))?;
         // The fill of a text box, and what lies under it, are not looked into.
-        flow.ground = Paint::Unknown;
+        flow.background = Paint::Unknown;
         reader.write(file.story(Story::TextBoxes), flow)?;
-        reader.write(file.story(Story::MarginBoxes), flow)?;
-        flow.ground = Paint::Unset;
-        write_margins(&file, FOOTERS, &mut reader, flow)?;
+        reader.write(file.story(Story::HeaderTextBoxes), flow)?;
+        flow.background = Paint::Unset;
+        write_headers_or_footers(&file, FOOTERS, &mut reader, flow)?;
         notes.iter().try_for_each(|note| {
             flow.begin_capture();
             reader.write(note.text.clone(), flow)?;
@@ -59,18 +62,18 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     })
 }
 
-fn write_margins(
+fn write_headers_or_footers(
     file: &File,
     kinds: [usize; 3],
     reader: &mut Reader,
     flow: &mut Flow,
 ) -> Result<()> {
-    let mut margins = Margins::default();
-    let all = file.parts(Story::Margins, Structure::Margins).enumerate().skip(MARGINS_PER_SECTION);
-    for (_, text) in all.filter(|(index, _)| kinds.contains(&(index % MARGINS_PER_SECTION))) {
+    let mut headers = HeaderFilter::default();
+    let all = file.parts(Story::Headers, Structure::Headers).enumerate().skip(HEADERS_PER_SECTION);
+    for (_, text) in all.filter(|(index, _)| kinds.contains(&(index % HEADERS_PER_SECTION))) {
         flow.begin_capture();
         reader.write(text, flow)?;
-        margins.end_capture(flow)?;
+        headers.end_capture(flow)?;
     }
     Ok(())
 }
@@ -79,7 +82,7 @@ fn notes(file: &File, meter: &Meter) -> Result<Vec<Note>> {
     let (mut names, mut authors) = (Cursor(file.structure(Structure::CommentAuthors)), Vec::new());
     while !names.0.is_empty() {
         let length = names.u16().into();
-        meter.index(length)?;
+        meter.count_entry(length)?;
         authors.push(names.utf16(length));
     }
     let (mut notes, mut labels) = (Vec::new(), Notes::default());
@@ -93,9 +96,9 @@ fn notes(file: &File, meter: &Meter) -> Result<Vec<Note>> {
             file.index(marks, mark_bytes).entries().zip(file.parts(story, texts))
         {
             let author = authors.get(usize::from(mark.u16_at(20))).filter(|_| is_comment);
-            let (label, author) =
-                (labels.next_label(is_comment), author.cloned().unwrap_or_default());
-            meter.index(author.len())?;
+            let author = author.cloned().unwrap_or_default();
+            let label = labels.next_label(is_comment);
+            meter.count_entry(author.len())?;
             notes.push(Note { at: at.start, label, author, text });
         }
     }

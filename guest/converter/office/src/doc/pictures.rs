@@ -4,11 +4,10 @@ use super::file::{File, Structure};
 use crate::container::{Bytes, OleStream};
 use crate::flow::{Flow, Picture};
 use crate::meter::Meter;
-use crate::office_art::{GROUP, HEADER_BYTES, PICTURE_ENTRY, Record, records};
+use crate::office_art::{GROUP, HEADER_BYTES, PICTURE_ENTRY, Record, SHAPE_INFO, records};
 use satchel_io::Result;
 use std::collections::HashMap;
 
-const SHAPE_ID: u16 = 0xf00a;
 pub const ANCHOR_BYTES: usize = 26;
 /// The kind of inline picture whose file name comes before its records.
 const LINKED: u16 = 0x66;
@@ -28,8 +27,8 @@ impl<'a> Floating<'a> {
         for drawing in drawings(file) {
             for shape in drawing.child(GROUP).children() {
                 if let Some(index) = shape.picture_index() {
-                    meter.index(0)?;
-                    by_shape.insert(shape.child(SHAPE_ID).body.u32_at(0), index);
+                    meter.count_entry(0)?;
+                    by_shape.insert(shape.child(SHAPE_INFO).body.u32_at(0), index);
                 }
             }
         }
@@ -57,7 +56,7 @@ pub fn drawings(file: &File) -> impl Iterator<Item = Record<'_>> {
     let bytes = file.structure(Structure::Drawings);
     let mut rest = bytes.tail(HEADER_BYTES + Record::new(bytes).body.len());
     std::iter::from_fn(move || {
-        // A byte before each drawing tells whether it is the body's or the margins'.
+        // A byte before each drawing tells whether it is the body's or the headers'.
         let drawing = records(rest.tail(1)).next()?;
         rest = rest.tail(1 + HEADER_BYTES + drawing.body.len());
         Some(drawing)

@@ -1,56 +1,20 @@
-//! The properties of a DOC file's characters and paragraphs.
+//! The properties of a DOC file's characters and paragraphs. They are stored as lists of changes to
+//! a style, in pages of the main stream.
 
+use super::codes::*;
 use super::colours;
-use super::file::{File, Index, Structure};
-use crate::container::{Bytes, Cursor};
+use super::file::{File, Structure};
+use super::index::Index;
+use crate::container::Bytes;
 use crate::flow::{Emphasis, Ink, role_of_outline_level};
 use satchel_document::{Paint, Role, Style};
 use std::ops::Range;
 
 const PAGE_BYTES: usize = 512;
-
-const DELETED: u16 = 0x0800;
-const INSERTED: u16 = 0x0801;
-const FORM_DATA: u16 = 0x0806;
-const BOLD: u16 = 0x0835;
-const ITALIC: u16 = 0x0836;
-const STRIKE: u16 = 0x0837;
-const OBJECT: u16 = 0x080a;
-const OUTLINE: u16 = 0x0838;
-const SHADOW: u16 = 0x0839;
-const HIDDEN: u16 = 0x083c;
-const IMPRINT: u16 = 0x0854;
-const EMBOSS: u16 = 0x0858;
-const HIGHLIGHT: u16 = 0x2a0c;
-const NUMBERED_COLOUR: u16 = 0x2a42;
-const DOUBLE_STRIKE: u16 = 0x2a53;
-const INSERTED_BY: u16 = 0x4804;
-const OFFSET: u16 = 0x4845;
-const DELETED_BY: u16 = 0x4863;
-const NUMBERED_SHADING: u16 = 0x4866;
-const CHARACTER_STYLE: u16 = 0x4a30;
-const FONT: u16 = 0x4a4f;
-const COLOUR: u16 = 0x6870;
-const SHADING: u16 = 0xca71;
-const SCRIPT: u16 = 0x2a48;
-const PICTURE: u16 = 0x6a03;
-const SYMBOL: u16 = 0x6a09;
-
-const IN_TABLE: u16 = 0x2416;
-const ROW_END: u16 = 0x2417;
-const INNER_CELL_END: u16 = 0x244b;
-const INNER_ROW_END: u16 = 0x244c;
-const LIST_DEPTH: u16 = 0x260a;
-const OUTLINE_LEVEL: u16 = 0x2640;
-const LIST: u16 = 0x460b;
-const STORED_APART: u16 = 0x6646;
-const TABLE_DEPTH: u16 = 0x6649;
-const ROW_DEFINITION: u16 = 0xd608;
-const NUMBERED_GROUND: u16 = 0x442d;
-const GROUND: u16 = 0xc64d;
-const NUMBERED_CELL_GROUNDS: u16 = 0xd609;
-/// Of the first 22 cells, of the next, and so on.
-const CELL_GROUNDS: [u16; 3] = [0xd612, 0xd616, 0xd60c];
+/// A page starts with an index. Each slot's first byte says where in the page its changes are.
+const CHARACTER_SLOT_BYTES: usize = 1;
+const PARAGRAPH_SLOT_BYTES: usize = 13;
+const PAGE_NUMBER_MASK: usize = 0x3f_ffff;
 
 #[derive(Clone, Copy, Default)]
 pub struct Character {
@@ -71,7 +35,7 @@ pub struct Character {
 pub struct Paragraph {
     /// What its style gives its characters.
     pub character: Character,
-    pub ground: Paint,
+    pub background: Paint,
     /// Whether the row that it ends has shading.
     pub has_shaded_cells: bool,
     pub role: Role,
@@ -93,10 +57,12 @@ impl Character {
         paragraph: &Paragraph,
         offset: usize,
     ) -> (Range<usize>, Self) {
-        // A paragraph's style makes it bold or italic for its looks alone.
+        // Bold or italic from a paragraph's style is decoration, and not emphasis.
         let style = paragraph.character.style & (Style::STRIKE | Style::HIDDEN);
         let mut character = Self { style, ..paragraph.character };
-        let Some((range, entry)) = entry(file, Structure::CharacterPages, 1, offset) else {
+        let Some((range, entry)) =
+            entry(file, Structure::CharacterPages, CHARACTER_SLOT_BYTES, offset)
+        else {
             return (offset..offset + 1, character);
         };
         let own = entry.slice(1, entry.u8_at(0).into());
@@ -157,7 +123,9 @@ impl Paragraph {
     /// The properties of the paragraph whose mark is at an offset of the main stream.
     /// It comes with the offsets of its text.
     pub fn at(file: &File, styles: &[Self], offset: usize) -> (Range<usize>, Self) {
-        let (range, entry) = entry(file, Structure::ParagraphPages, 13, offset).unwrap_or_default();
+        let (range, entry) = entry(file, Structure::ParagraphPages, PARAGRAPH_SLOT_BYTES, offset)
+            .unwrap_or_default();
+        // The length counts pairs of bytes, and has two forms.
         let entry = match entry.u8_at(0) {
             0 => entry.slice(2, 2 * usize::from(entry.u8_at(1))),
             words => entry.slice(1, 2 * usize::from(words) - 1),
@@ -178,13 +146,13 @@ impl Paragraph {
                 LIST => self.list = value.u16_at(0),
                 LIST_DEPTH => self.list_depth = byte,
                 OUTLINE_LEVEL if byte < 9 => self.role = role_of_outline_level(byte),
-                NUMBERED_GROUND => self.ground = colours::numbered_shading(value),
-                GROUND => self.ground = colours::shading(value),
-                NUMBERED_CELL_GROUNDS => {
+                NUMBERED_BACKGROUND => self.background = colours::numbered_shading(value),
+                BACKGROUND => self.background = colours::shading(value),
+                NUMBERED_CELL_BACKGROUNDS => {
                     let mut cells = value.chunks(2).map(colours::numbered_shading);
                     self.has_shaded_cells |= cells.any(Paint::is_tinted);
                 }
-                _ if CELL_GROUNDS.contains(&code) => {
+                _ if CELL_BACKGROUNDS.contains(&code) => {
                     let mut cells = value.chunks(colours::SHADING_BYTES).map(colours::shading);
                     self.has_shaded_cells |= cells.any(Paint::is_tinted);
                 }
@@ -207,26 +175,10 @@ fn entry(
     slot_bytes: usize,
     offset: usize,
 ) -> Option<(Range<usize>, &[u8])> {
-    let number = file.index(pages, 4).find(offset)?.1.size_at(0) & 0x3f_ffff;
+    let number = file.index(pages, 4).find(offset)?.1.size_at(0) & PAGE_NUMBER_MASK;
     let page = file.main.slice(number * PAGE_BYTES, PAGE_BYTES);
-    let (range, slot) =
-        Index::with_count(page, page.u8_at(PAGE_BYTES - 1).into(), slot_bytes).find(offset)?;
-    Some((range, if slot.u8_at(0) == 0 { &[] } else { page.tail(2 * usize::from(slot.u8_at(0))) }))
-}
-
-/// Each change's code and value. The code's top bits give the value's size.
-fn changes(bytes: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
-    let mut fields = Cursor(bytes);
-    std::iter::from_fn(move || {
-        let code = (fields.0.len() > 2).then(|| fields.u16())?;
-        let size = match code >> 13 {
-            0 | 1 => 1,
-            3 => 4,
-            6 if code == ROW_DEFINITION => fields.u16().saturating_sub(1).into(),
-            6 => fields.u8().into(),
-            7 => 3,
-            _ => 2,
-        };
-        Some((code, fields.take(size)))
-    })
+    let slot_count = page.u8_at(PAGE_BYTES - 1).into();
+    let (range, slot) = Index::with_count(page, slot_count, slot_bytes).find(offset)?;
+    let start = 2 * usize::from(slot.u8_at(0));
+    Some((range, if start == 0 { &[] } else { page.tail(start) }))
 }

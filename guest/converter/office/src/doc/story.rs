@@ -27,6 +27,8 @@ const FIXED_HYPHEN: u16 = 0x1e;
 
 /// The work of looking up properties.
 const LOOKUP_WORK: u64 = 40;
+/// The characters below the space are marks, such as those above.
+const FIRST_PRINTABLE: u16 = 0x20;
 
 pub struct Reader<'a, 'o> {
     file: &'a File,
@@ -56,10 +58,11 @@ impl<'a, 'o> Reader<'a, 'o> {
         labels: &'a HashMap<usize, &'a str>,
         meter: &'a Meter<'a>,
     ) -> Result<Self> {
-        let (pieces, styles, numbering) =
-            (file.pieces(meter)?, styles::read(file), lists::read(file, meter)?);
-        let (floating, (fields, tables, text)) = (Floating::read(file, meter)?, Default::default());
-        meter.index(2 * file.structure(Structure::ChangeAuthors).len())?;
+        let pieces = file.pieces(meter)?;
+        let styles = styles::read(file);
+        let numbering = lists::read(file, meter)?;
+        let floating = Floating::read(file, meter)?;
+        meter.count_entry(2 * file.structure(Structure::ChangeAuthors).len())?;
         Ok(Self {
             file,
             data: ole.stream("Data"),
@@ -74,9 +77,9 @@ impl<'a, 'o> Reader<'a, 'o> {
             styles,
             numbering,
             floating,
-            fields,
-            tables,
-            text,
+            fields: Fields::default(),
+            tables: MarkedTables::default(),
+            text: Text::default(),
         })
     }
 
@@ -90,7 +93,8 @@ impl<'a, 'o> Reader<'a, 'o> {
         self.tables.set_depth(flow, 0)
     }
 
-    /// Reads one mark, or the characters that look alike up to the next, and returns how many.
+    /// Reads from the start of `range`: one mark, or a run of characters that have the same
+    /// properties. Returns how many characters that was.
     fn run(&mut self, range: Range<usize>, flow: &mut Flow) -> Result<usize> {
         let missing = || Error::corrupt("A part of the document's text is missing.");
         let piece =
@@ -108,7 +112,7 @@ impl<'a, 'o> Reader<'a, 'o> {
         }
         let (alike, character) = Character::at(self.file, &self.styles, &self.paragraph.1, offset);
         let units = bytes.slice(0, alike.end.saturating_sub(offset)).chunks_exact(width);
-        let length = units.take_while(|bytes| unit(bytes) >= 0x20).count().max(1);
+        let length = units.take_while(|bytes| unit(bytes) >= FIRST_PRINTABLE).count().max(1);
         self.meter.budget.spend(LOOKUP_WORK + length as u64)?;
         if let Some(label) = self.labels.get(&range.start) {
             if flow.keeps(character.style.with(Style::HIDDEN, false)) {
@@ -117,7 +121,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             return flow.hold(label.len()).map(|()| 1);
         }
         match (first, character.symbol) {
-            (..0x20, _) => self.mark(first, range.start, character, flow)?,
+            (..FIRST_PRINTABLE, _) => self.mark(first, range.start, character, flow)?,
             (_, Some((font, code))) => {
                 let character = Character { font: Some(font), ..character };
                 self.show(&String::from_iter(char::from_u32(code.into())), character, flow)?;
@@ -183,7 +187,7 @@ impl<'a, 'o> Reader<'a, 'o> {
 
     fn show(&mut self, words: &str, character: Character, flow: &mut Flow) -> Result<()> {
         if self.fields.is_in_instruction() {
-            self.fields.instruct(words);
+            self.fields.add_instruction(words);
             return Ok(());
         }
         for (change, author) in [Style::INSERTED, Style::DELETED].into_iter().zip(character.authors)
@@ -194,15 +198,16 @@ impl<'a, 'o> Reader<'a, 'o> {
                 flow.draft.note_author(name);
             }
         }
-        let ground = self.paragraph.1.ground.or(flow.ground);
-        let is_lost = character.ink.is_lost(ground, || self.is_on_white())?;
-        let style = character.style | Style::PLAIN.with(Style::HIDDEN, is_lost);
+        let background = self.paragraph.1.background.or(flow.background);
+        let is_invisible = character.ink.is_invisible(background, || self.is_on_white())?;
+        let style = character.style | Style::PLAIN.with(Style::HIDDEN, is_invisible);
         let font = character.font.and_then(|font| *self.fonts.get(usize::from(font))?);
         let drawn = font.map(|font| font.draw_all(words));
         flow.push(&mut self.text, drawn.as_deref().unwrap_or(words), style, self.fields.link())
     }
 
-    /// Whether nothing is behind the open paragraph. The shading of cells comes at their row's end.
+    /// Whether nothing is painted behind the open paragraph. In a table this reads ahead, since the
+    /// shading of cells is stored at the end of their row.
     fn is_on_white(&self) -> Result<bool> {
         let (mut range, mut paragraph) = self.paragraph.clone();
         while paragraph.table_depth == 1 && !paragraph.ends_row && !range.is_empty() {

@@ -33,8 +33,8 @@ pub fn shading(xml: &Xml) -> Paint {
     }
 }
 
-/// Whether the pages have no colour, and no shape or picture behind their text. A cover's may be
-/// anchored anywhere, so the document is read once more for it.
+/// Whether the pages have no colour, and no shape or picture behind their text. A shape that fills
+/// a cover page may be anchored anywhere, so this reads the whole document once more.
 pub fn is_page_white(links: &Relationships, main: &str) -> Result<bool> {
     for path in links.parts("header").chain(links.parts("footer")).chain([main]) {
         match has_backdrop(&mut links.package.xml(path)?, path != main) {
@@ -47,7 +47,7 @@ pub fn is_page_white(links: &Relationships, main: &str) -> Result<bool> {
 }
 
 /// All that floats in a header or a footer is behind the body.
-fn has_backdrop(xml: &mut Xml, is_margin: bool) -> Result<bool> {
+fn has_backdrop(xml: &mut Xml, is_header_or_footer: bool) -> Result<bool> {
     /// Eight centimetres. What is smaller both ways is a logo.
     const LOGO_SIDE: u64 = 2_880_000;
     while xml.descendant(1)? {
@@ -58,14 +58,17 @@ fn has_backdrop(xml: &mut Xml, is_margin: bool) -> Result<bool> {
         let is_behind = match xml.name() {
             "background" => !Paint::from_hex(&xml.string("color")).is_lost_on(Paint::WHITE),
             "anchor" if xml.flag("behindDoc") == Some(true) => true,
-            "anchor" if is_margin => {
+            "anchor" if is_header_or_footer => {
                 xml.find(xml.depth(), "extent")?
                     && xml.number("cx").max(xml.number("cy")) > Some(LOGO_SIDE)
             }
             "shape" | "rect" | "roundrect" | "oval" | "group" => {
                 let is_watermark = xml.string("id").contains("WaterMark");
-                xml.string("style").contains(if is_margin { "z-index" } else { "z-index:-" })
-                    && !is_watermark
+                xml.string("style").contains(if is_header_or_footer {
+                    "z-index"
+                } else {
+                    "z-index:-"
+                }) && !is_watermark
             }
             _ => false,
         };

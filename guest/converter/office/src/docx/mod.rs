@@ -8,7 +8,7 @@ mod styles;
 mod table;
 
 use crate::container::Package;
-use crate::flow::{Flow, Margins, Notes, Numbering};
+use crate::flow::{Flow, HeaderFilter, Notes, Numbering};
 use crate::ooxml::{Relationships, main_part};
 use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
@@ -37,7 +37,7 @@ enum NoteKind {
 }
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    Package::read_what_is_left(source, draft, write)
+    Package::read_or_salvage(source, draft, write)
 }
 
 fn write(package: &Package, draft: &mut Draft) -> Result<()> {
@@ -49,9 +49,9 @@ fn write(package: &Package, draft: &mut Draft) -> Result<()> {
     }
     Flow::run(draft, |flow| {
         let mut document = Document::read(&links, &main, flow)?;
-        document.write_margins(&links, "header", flow)?;
+        document.write_headers_or_footers(&links, "header", flow)?;
         flow.with_bold_headings(|flow| Story::new(&mut document, &links, flow).blocks(&mut body))?;
-        document.write_margins(&links, "footer", flow)?;
+        document.write_headers_or_footers(&links, "footer", flow)?;
         for (part, kind) in [
             ("footnotes", NoteKind::Footnote),
             ("endnotes", NoteKind::Endnote),
@@ -93,19 +93,19 @@ impl<'a> Document<'a> {
             .or_insert_with(|| self.labels.next_label(kind == NoteKind::Comment))
     }
 
-    fn write_margins(
+    fn write_headers_or_footers(
         &mut self,
         links: &Relationships,
         kind: &'static str,
         flow: &mut Flow,
     ) -> Result<()> {
-        let mut margins = Margins::default();
+        let mut headers = HeaderFilter::default();
         links.parts(kind).try_for_each(|path| {
             flow.attempt("A header or footer", |flow| {
                 let links = Relationships::of(links.package, path)?;
                 flow.begin_capture();
                 Story::new(self, &links, flow).blocks(&mut links.package.xml(path)?)?;
-                margins.end_capture(flow)
+                headers.end_capture(flow)
             })
         })
     }
@@ -124,7 +124,7 @@ impl<'a> Document<'a> {
             if kind != NoteKind::Comment && !self.notes.contains_key(&(kind, id)) {
                 continue;
             }
-            package.meter.index(0)?;
+            package.meter.count_entry(0)?;
             let (label, author) = (self.label(kind, id).to_owned(), xml.string("author"));
             flow.begin_capture();
             Story::new(self, &links, flow).blocks(&mut xml)?;

@@ -36,7 +36,7 @@ fn read_definition(xml: &mut Xml, id: u32, styles: &mut ListStyles) -> Result<Le
     let (definition, mut levels) = (xml.depth(), Levels::default());
     while xml.child(definition)? {
         let style = xml.string("val");
-        xml.meter.index(style.len())?;
+        xml.meter.count_entry(style.len())?;
         match (xml.name(), depth_of(xml)) {
             ("lvl", Some(depth)) => levels[depth] = read_level(xml)?,
             ("numStyleLink", _) => drop(styles.referred_to.insert(id, style)),
@@ -49,7 +49,7 @@ fn read_definition(xml: &mut Xml, id: u32, styles: &mut ListStyles) -> Result<Le
 
 fn read_instance(xml: &mut Xml) -> Result<Instance> {
     let (element, mut instance, mut depth) = (xml.depth(), Instance::default(), 0);
-    xml.meter.index(size_of::<Instance>())?;
+    xml.meter.count_entry(size_of::<Instance>())?;
     while xml.descendant(element)? {
         match xml.name() {
             "abstractNumId" => instance.definition = xml.number("val").unwrap_or(0),
@@ -78,7 +78,7 @@ fn read_level(xml: &mut Xml) -> Result<Level> {
             _ => {}
         }
     }
-    xml.meter.index(level.pattern.len())?;
+    xml.meter.count_entry(level.pattern.len())?;
     Ok(level)
 }
 

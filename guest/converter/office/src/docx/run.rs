@@ -11,12 +11,14 @@ use satchel_io::Result;
 impl Story<'_, '_, '_, '_> {
     pub(super) fn run(&mut self, xml: &mut Xml, paragraph: &Properties) -> Result<()> {
         let (run, mut properties) = (xml.depth(), Properties::default());
-        let mut is_settled = false;
+        let mut has_inherited = false;
         while xml.descendant(run)? {
-            if xml.name() != "rPr" && !std::mem::replace(&mut is_settled, true) {
+            // A run's own properties come first. What they leave open is then taken from the
+            // paragraph.
+            if xml.name() != "rPr" && !std::mem::replace(&mut has_inherited, true) {
                 properties.emphasis.inherit_meaning(paragraph.emphasis);
-                (properties.ink, properties.ground) =
-                    (properties.ink.or(paragraph.ink), paragraph.ground);
+                properties.ink = properties.ink.or(paragraph.ink);
+                properties.background = paragraph.background;
                 properties.font = properties.font.or(paragraph.font);
             }
             match xml.name() {
@@ -26,17 +28,17 @@ impl Story<'_, '_, '_, '_> {
                 "br" | "cr" => self.show("\n", &properties)?,
                 "noBreakHyphen" => self.show("-", &properties)?,
                 "sym" | "symEx" => self.symbol(xml, &properties)?,
-                "instrText" | "delInstrText" => self.fields.instruct(&xml.text()?),
+                "instrText" | "delInstrText" => self.fields.add_instruction(&xml.text()?),
                 "fldChar" => self.field_mark(xml, &properties)?,
                 "footnoteReference" => self.reference(xml, NoteKind::Footnote)?,
                 "endnoteReference" => self.reference(xml, NoteKind::Endnote)?,
                 "commentReference" => self.reference(xml, NoteKind::Comment)?,
                 "drawing" | "pict" | "object" => {
-                    let outer = (self.flow.enter(properties.emphasis.style), self.flow.ground);
+                    let outer = (self.flow.enter(properties.emphasis.style), self.flow.background);
                     // The fill of a text box, and what lies under it, are not looked into.
-                    self.flow.ground = Paint::Unknown;
+                    self.flow.background = Paint::Unknown;
                     self.drawing(xml)?;
-                    (self.flow.standing, self.flow.ground) = outer;
+                    (self.flow.enclosing_marks, self.flow.background) = outer;
                 }
                 "ruby" => self.inlines(xml, &mut Properties::default())?,
                 "Fallback" => xml.skip()?,
@@ -62,9 +64,10 @@ impl Story<'_, '_, '_, '_> {
         if self.fields.is_in_instruction() {
             return Ok(());
         }
-        let ground = properties.ground.or(self.flow.ground);
-        let is_lost = properties.ink.is_lost(ground, || self.document.is_page_white())?;
-        let style = properties.emphasis.style | Style::PLAIN.with(Style::HIDDEN, is_lost);
+        let background = properties.background.or(self.flow.background);
+        let is_invisible =
+            properties.ink.is_invisible(background, || self.document.is_page_white())?;
+        let style = properties.emphasis.style | Style::PLAIN.with(Style::HIDDEN, is_invisible);
         let link = self.link.as_deref().or(self.fields.link());
         self.flow.push(&mut self.text, words, style, link)
     }
@@ -90,7 +93,7 @@ impl Story<'_, '_, '_, '_> {
 
     fn reference(&mut self, xml: &Xml, kind: NoteKind) -> Result<()> {
         if let Some(id) = xml.number("id") {
-            xml.meter.index(0)?;
+            xml.meter.count_entry(0)?;
             self.text.push_note(self.document.label(kind, id));
         }
         Ok(())
@@ -103,8 +106,7 @@ impl Story<'_, '_, '_, '_> {
             match xml.name() {
                 "docPr" => {
                     description = ooxml::description(xml);
-                    self.flow
-                        .enter(Style::PLAIN.with(Style::HIDDEN, xml.flag("hidden") == Some(true)));
+                    self.flow.enter_hidden_if(xml.flag("hidden") == Some(true));
                 }
                 "OLEObject" | "objectEmbed" => ooxml::object(xml, self.links, self.flow)?,
                 "cNvPr" if description.is_empty() => description = ooxml::description(xml),

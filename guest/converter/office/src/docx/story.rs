@@ -62,11 +62,12 @@ impl<'s, 'a, 'f, 'd> Story<'s, 'a, 'f, 'd> {
     fn paragraph(&mut self, xml: &mut Xml) -> Result<()> {
         let mut properties = Properties::default();
         self.inlines(xml, &mut properties)?;
-        let role = match self.flow.paragraph_end(&self.text, properties.end | self.flow.standing) {
-            ParagraphEnd::Counted => self.role(&properties),
-            ParagraphEnd::Uncounted => Role::Body,
-            ParagraphEnd::Joined => return Ok(()),
-        };
+        let role =
+            match self.flow.paragraph_end(&self.text, properties.end | self.flow.enclosing_marks) {
+                ParagraphEnd::Counted => self.role(&properties),
+                ParagraphEnd::Uncounted => Role::Body,
+                ParagraphEnd::Joined => return Ok(()),
+            };
         // A field whose end was deleted must not swallow the rest of the document.
         self.fields = Fields::default();
         self.end_paragraph(role)
@@ -84,11 +85,11 @@ impl<'s, 'a, 'f, 'd> Story<'s, 'a, 'f, 'd> {
         }
         let outer = self.flow.enter(marks);
         read(self, xml)?;
-        self.flow.standing = outer;
+        self.flow.enclosing_marks = outer;
         Ok(())
     }
 
-    /// The change that the current element is, if any.
+    /// The marks of the current element if it is a tracked change, whose author is then noted.
     pub(super) fn change(&mut self, xml: &Xml) -> Style {
         let Some(marks) = change(xml.name()) else { return Style::PLAIN };
         self.flow.draft.note_author(&xml.attribute("author").unwrap_or_default());
@@ -121,7 +122,7 @@ impl<'s, 'a, 'f, 'd> Story<'s, 'a, 'f, 'd> {
                 }
                 "fldSimple" => {
                     self.fields.begin();
-                    self.fields.instruct(&xml.string("instr"));
+                    self.fields.add_instruction(&xml.string("instr"));
                     self.fields.separate();
                     self.inlines(xml, paragraph)?;
                     self.fields.end();
@@ -151,7 +152,7 @@ impl<'s, 'a, 'f, 'd> Story<'s, 'a, 'f, 'd> {
         let (element, mut is_at_equation) = (xml.depth(), xml.name() == "oMath");
         while std::mem::take(&mut is_at_equation) || xml.find(element, "oMath")? {
             let latex = math::latex(xml, self.flow)?;
-            let is_marked = self.flow.standing != Style::PLAIN;
+            let is_marked = self.flow.enclosing_marks != Style::PLAIN;
             if paragraph.list.is_some() || paragraph.role.is_some() || is_marked {
                 self.flow.push_math(&mut self.text, &latex, Style::PLAIN);
             } else {
@@ -177,7 +178,8 @@ impl<'s, 'a, 'f, 'd> Story<'s, 'a, 'f, 'd> {
     }
 }
 
-/// The second form of alternate content, and settings.
+/// Elements whose content is not shown: the fallback of alternate content, settings, the earlier
+/// state of a changed table, and phonetic guides.
 pub(super) fn is_left_out(name: &str) -> bool {
     matches!(
         name,

@@ -17,7 +17,7 @@ pub struct Properties {
     pub emphasis: Emphasis,
     pub ink: Ink,
     /// The shading of a paragraph, or of any part of a table that has this style.
-    pub ground: Paint,
+    pub background: Paint,
     /// Whether the paragraph's end is inserted or deleted.
     pub end: Style,
     pub font: Option<SymbolFont>,
@@ -33,7 +33,7 @@ impl Styles {
             if xml.name() == "style" {
                 let id = xml.string("styleId");
                 let (parent, properties) = self.read_style(xml)?;
-                xml.meter.index(2 * (id.len() + size_of::<Properties>()) + parent.len())?;
+                xml.meter.count_entry(2 * (id.len() + size_of::<Properties>()) + parent.len())?;
                 declared.insert(id, (parent, properties));
             }
         }
@@ -48,8 +48,8 @@ impl Styles {
     }
 
     /// What the style that the current `tblStyle` element names may put behind a cell's text.
-    pub fn table_ground(&self, xml: &Xml) -> Paint {
-        self.0.get(&xml.string("val")).map_or(Paint::Unknown, |style| style.ground)
+    pub fn table_background(&self, xml: &Xml) -> Paint {
+        self.0.get(&xml.string("val")).map_or(Paint::Unknown, |style| style.background)
     }
 
     /// Reads the current `pPr` element.
@@ -67,7 +67,9 @@ impl Styles {
                 "outlineLvl" => properties.role = xml.number("val").map(role_of_outline_level),
                 "numId" => properties.list = xml.number("val"),
                 "ilvl" => properties.depth = xml.number("val"),
-                "shd" if xml.depth() == element + 1 => properties.ground = colours::shading(xml),
+                "shd" if xml.depth() == element + 1 => {
+                    properties.background = colours::shading(xml)
+                }
                 "del" | "moveFrom" => properties.end = properties.end | Style::DELETED,
                 "ins" | "moveTo" => properties.end = properties.end | Style::INSERTED,
                 "pPrChange" | "rPrChange" | "sectPr" => xml.skip()?,
@@ -132,7 +134,8 @@ impl Styles {
                 "rPr" => self.read_run(xml, &mut properties)?,
                 "tblPr" | "tcPr" | "tblStylePr" => {
                     let is_shaded = xml.find(xml.depth(), "shd")?;
-                    properties.ground = if is_shaded { Paint::Unknown } else { properties.ground };
+                    properties.background =
+                        if is_shaded { Paint::Unknown } else { properties.background };
                 }
                 _ => {}
             }
@@ -156,7 +159,7 @@ impl Properties {
         self.emphasis.inherit(parent.emphasis);
         self.indent = self.indent.max(parent.indent);
         self.ink = self.ink.or(parent.ink);
-        self.ground = self.ground.or(parent.ground);
+        self.background = self.background.or(parent.background);
         self.font = self.font.or(parent.font);
     }
 }

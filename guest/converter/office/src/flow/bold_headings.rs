@@ -3,19 +3,21 @@
 use satchel_document::{Marker, Role, Run, Style, Text};
 
 const MAX_CHARS: usize = 100;
-/// Less than this under a bold line makes a signature or an address of the two.
+/// A bold line above a shorter text than this is more likely a signature or an address.
 const MIN_BODY_CHARS: usize = 30;
 const SENTENCE_ENDS: [char; 6] = ['.', ',', ';', ':', '!', '。'];
 /// A caption is bold too.
 const CAPTIONS: [&str; 6] = ["Table ", "Figure ", "Fig. ", "Tabelle ", "Tableau ", "Abbildung "];
+/// In UTF-8. A text's length in bytes rules most paragraphs out before characters are counted.
+const MAX_CHAR_BYTES: usize = 4;
 
-/// Whether a paragraph is a heading, if a text that it [`heads`] follows.
+/// Whether a paragraph looks like a heading. It becomes one if [`heads`] accepts what follows it.
 pub fn is_candidate(role: &Role, text: &Text) -> bool {
     let words = text.as_str().trim();
     let is_listed =
         matches!(role, Role::Item { depth: 0, marker: Marker::Number(_) | Marker::Label(_) });
     (*role == Role::Body || is_listed)
-        && words.len() <= 4 * MAX_CHARS
+        && words.len() <= MAX_CHAR_BYTES * MAX_CHARS
         && text.is_all(Style::BOLD)
         && !text.is_all(Style::DELETED | Style::HIDDEN)
         && text.runs().all(|(_, run)| !matches!(run, Run::Image(_) | Run::Math))

@@ -19,6 +19,7 @@ const SCRIPT_OFFSET: i32 = 6;
 #[derive(Clone, Copy, Default)]
 pub struct Emphasis {
     pub style: Style,
+    /// The marks that were set, on or off. The others are left to the parent.
     decided: Style,
 }
 
@@ -46,7 +47,8 @@ impl Emphasis {
         self.inherit_marks(parent, &MARKS);
     }
 
-    /// A paragraph's style makes it bold or italic for its looks alone.
+    /// Inherits from a paragraph's style only the marks that change what the text says. Its bold or
+    /// italic is decoration, and not emphasis.
     pub fn inherit_meaning(&mut self, paragraph: Self) {
         self.inherit_marks(paragraph, &[Style::STRIKE, Style::HIDDEN]);
     }

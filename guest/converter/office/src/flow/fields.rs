@@ -1,7 +1,5 @@
 //! Word's fields, alike in DOCX, DOC and RTF: an instruction that is hidden, then a result.
 
-use satchel_document::check_box;
-
 /// Word itself nests no deeper than 20.
 const MAX_DEPTH: usize = 64;
 const MAX_INSTRUCTION_BYTES: usize = 8 << 10;
@@ -27,7 +25,7 @@ impl Fields {
     }
 
     /// Adds to the instruction that is being read.
-    pub fn instruct(&mut self, text: &str) {
+    pub fn add_instruction(&mut self, text: &str) {
         let field = self.open.iter_mut().rfind(|field| !field.is_in_result);
         if let Some(field) = field.filter(|field| field.instruction.len() < MAX_INSTRUCTION_BYTES) {
             field.instruction.push_str(&text[..text.floor_char_boundary(MAX_INSTRUCTION_BYTES)]);
@@ -82,31 +80,4 @@ fn hyperlink<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<String> {
     }
     let url = url?.replace("\\\\", "\\");
     Some(anchor.map_or(url.clone(), |anchor| format!("{url}#{anchor}")))
-}
-
-/// A field of a form, as DOC and RTF describe it.
-#[derive(Default)]
-pub struct Control {
-    pub kind: i32,
-    /// Whether the box is checked, or which entry is chosen.
-    pub result: Option<i32>,
-    pub default: i32,
-    pub entries: Vec<String>,
-}
-
-impl Control {
-    const CHECK_BOX: i32 = 1;
-    const LIST: i32 = 2;
-    /// The result of a control that nobody has changed.
-    const UNCHANGED: i32 = 25;
-
-    /// Empty for a text field, whose value is in the text.
-    pub fn shown(self) -> String {
-        let result = self.result.filter(|it| *it != Self::UNCHANGED).unwrap_or(self.default);
-        match self.kind {
-            Self::CHECK_BOX => check_box(result != 0).into(),
-            Self::LIST => self.entries.into_iter().nth(result as usize).unwrap_or_default(),
-            _ => String::new(),
-        }
-    }
 }

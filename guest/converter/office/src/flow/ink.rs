@@ -24,20 +24,20 @@ impl Ink {
         }
     }
 
-    /// Whether the letters cannot be seen in a paragraph or a cell that has this `ground`.
-    /// `is_page_white` is asked only of white text on the bare page.
+    /// Whether the letters cannot be seen on this `background`, that of their paragraph or cell.
+    /// `is_page_white` is costly, and is called only for white text with nothing else behind it.
     #[inline]
-    pub fn is_lost(
+    pub fn is_invisible(
         self,
-        ground: Paint,
+        background: Paint,
         is_page_white: impl FnOnce() -> Result<bool>,
     ) -> Result<bool> {
         // The automatic colour turns white on dark shading, but not under a marker pen.
         let automatic = if self.highlight == Paint::Unset { Paint::Unknown } else { Paint::BLACK };
         let colour = if self.has_effect { Paint::Unknown } else { self.colour.or(automatic) };
-        match self.highlight.or(self.shading).or(ground) {
+        match self.highlight.or(self.shading).or(background) {
             Paint::Unset => Ok(colour.is_lost_on(Paint::WHITE) && is_page_white()?),
-            ground => Ok(colour.is_lost_on(ground)),
+            background => Ok(colour.is_lost_on(background)),
         }
     }
 }

@@ -4,29 +4,31 @@
 mod bold_headings;
 mod emphasis;
 mod fields;
+mod form_control;
+mod headers;
 mod html;
 mod ink;
 mod lists;
-mod margins;
 mod marked_tables;
+mod marks;
 mod named_styles;
 mod notes;
 mod numbering;
 mod pictures;
-mod standing;
 mod table;
 
 pub use emphasis::Emphasis;
-pub use fields::{Control, Fields};
+pub use fields::Fields;
+pub use form_control::FormControl;
+pub use headers::HeaderFilter;
 pub use ink::Ink;
 pub use lists::{Counters, Level, Levels, MAX_LEVELS};
-pub use margins::Margins;
 pub use marked_tables::MarkedTables;
+pub use marks::ParagraphEnd;
 pub use named_styles::{role_of_outline_level, role_of_style};
 pub use notes::Notes;
 pub use numbering::{Instance, Numbering};
 pub use pictures::Picture;
-pub use standing::ParagraphEnd;
 pub use table::Table;
 
 use crate::meter::check_block;
@@ -46,6 +48,8 @@ const BLOCK_BYTES: usize = 128;
 
 /// Text is copied as it is captured, joined and escaped.
 const TEXT_COPIES: usize = 3;
+/// Markdown has no deeper one.
+const MAX_HEADING_LEVEL: u8 = 6;
 
 pub struct Flow<'f, 'd> {
     pub draft: &'f mut Draft<'d>,
@@ -53,14 +57,15 @@ pub struct Flow<'f, 'd> {
     pub page: Option<u32>,
     /// Slides written so far.
     pub slide_count: u64,
-    /// What all text is for now, as inside an insertion or a hidden shape.
-    pub standing: Style,
+    /// The marks that all text gets for now, as inside a tracked insertion or a hidden shape.
+    pub enclosing_marks: Style,
     /// What the open cell or box is filled with.
-    pub ground: Paint,
-    /// That of the open slide.
+    pub background: Paint,
+    /// The colours of the open slide.
     pub theme: Theme,
     /// The embedded files met so far, since each is stored once.
     pub embedded: HashSet<String>,
+    /// The blocks of each open capture, the innermost last.
     captures: Vec<Vec<Block>>,
     /// Bytes gathered since the last block was written.
     held: usize,
@@ -68,9 +73,9 @@ pub struct Flow<'f, 'd> {
     code: String,
     /// Whether this is a document, in which a bold paragraph may serve as a heading.
     pub finds_headings: bool,
-    /// Such a paragraph, until the next one tells.
-    bold: Option<(Role, Text)>,
-    /// That of the last heading that has a style.
+    /// Such a paragraph, which waits until the next block shows whether it is a heading.
+    pending_heading: Option<(Role, Text)>,
+    /// The level of the last heading that has a style. A bold one goes one level below it.
     heading_level: u8,
     /// The depths that the file gives to the open list's levels; they may skip some.
     list_depths: Vec<u8>,
@@ -88,15 +93,15 @@ impl<'f, 'd> Flow<'f, 'd> {
             draft,
             page: None,
             slide_count: 0,
-            standing: Style::PLAIN,
-            ground: Paint::Unset,
+            enclosing_marks: Style::PLAIN,
+            background: Paint::Unset,
             theme: Theme::default(),
             embedded: HashSet::new(),
             captures,
             held: 0,
             code,
             finds_headings: false,
-            bold: None,
+            pending_heading: None,
             heading_level: 1,
             list_depths,
             pictures,
@@ -124,7 +129,7 @@ impl<'f, 'd> Flow<'f, 'd> {
         style: Style,
         link: Option<&str>,
     ) -> Result<()> {
-        let Some(style) = self.draft.admit(run, style | self.standing) else {
+        let Some(style) = self.draft.admit(run, style | self.enclosing_marks) else {
             // The words on both sides of it are still apart.
             text.push(if is_spaced_out(run, style) { " " } else { "" }, Style::PLAIN);
             return Ok(());
@@ -134,7 +139,8 @@ impl<'f, 'd> Flow<'f, 'd> {
         Ok(())
     }
 
-    /// Counts one more piece of a block that is not written yet.
+    /// Counts `bytes` towards `maxOfficeBlockBytes`, until the block that they belong to is
+    /// written.
     pub fn hold(&mut self, bytes: usize) -> Result<()> {
         self.held += bytes + RUN_BYTES;
         check_block(&self.draft.options.limits, self.held)
@@ -178,7 +184,7 @@ impl<'f, 'd> Flow<'f, 'd> {
         if let Block::Paragraph(role, text) = block {
             return self.write(role, text);
         }
-        self.end_bold(matches!(block, Block::Table(_)))?;
+        self.end_pending_heading(matches!(block, Block::Table(_)))?;
         self.begin_block()?;
         self.list_depths.clear();
         self.draft.block(block)
@@ -188,6 +194,7 @@ impl<'f, 'd> Flow<'f, 'd> {
         !self.captures.is_empty()
     }
 
+    /// Collects the blocks that follow instead of writing them, up to `end_capture`. Captures nest.
     pub fn begin_capture(&mut self) {
         self.captures.push(Vec::new());
     }
@@ -196,6 +203,7 @@ impl<'f, 'd> Flow<'f, 'd> {
         self.captures.pop().unwrap_or_default()
     }
 
+    /// Writes blocks that were captured, or adds them to the capture around them.
     pub fn replay(&mut self, blocks: Vec<Block>) -> Result<()> {
         if let Some(captured) = self.captures.last_mut() {
             captured.extend(blocks);
@@ -211,10 +219,10 @@ impl<'f, 'd> Flow<'f, 'd> {
         what: &str,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let (captures, outer) = (self.captures.len(), (self.standing, self.ground));
+        let (captures, outer) = (self.captures.len(), (self.enclosing_marks, self.background));
         match write(self) {
             Err(error) if error.is_damage() => {
-                (self.standing, self.ground) = outer;
+                (self.enclosing_marks, self.background) = outer;
                 while self.captures.len() > captures {
                     let blocks = self.end_capture();
                     self.replay(blocks)?;
@@ -238,23 +246,22 @@ impl<'f, 'd> Flow<'f, 'd> {
     }
 
     fn write(&mut self, role: &Role, text: &Text) -> Result<()> {
-        self.end_bold(
-            self.bold.as_ref().is_some_and(|(own, _)| bold_headings::heads(own, role, text)),
-        )?;
+        let heads_this = |(own, _): &(Role, Text)| bold_headings::heads(own, role, text);
+        self.end_pending_heading(self.pending_heading.as_ref().is_some_and(heads_this))?;
         if let Role::Heading { level, .. } = role {
             self.heading_level = *level;
         }
         if self.finds_headings && bold_headings::is_candidate(role, text) {
             self.begin_block()?;
-            self.bold = Some((role.clone(), text.clone()));
+            self.pending_heading = Some((role.clone(), text.clone()));
             return Ok(());
         }
         self.write_now(role, text)
     }
 
-    fn end_bold(&mut self, is_heading: bool) -> Result<()> {
-        let Some((role, text)) = self.bold.take() else { return Ok(()) };
-        let level = (self.heading_level + 1).min(6);
+    fn end_pending_heading(&mut self, is_heading: bool) -> Result<()> {
+        let Some((role, text)) = self.pending_heading.take() else { return Ok(()) };
+        let level = (self.heading_level + 1).min(MAX_HEADING_LEVEL);
         let (role, text) =
             if is_heading { bold_headings::promoted(role, &text, level) } else { (role, text) };
         self.write_now(&role, &text)
@@ -277,9 +284,10 @@ impl<'f, 'd> Flow<'f, 'd> {
         self.draft.paragraph(&shown, text)
     }
 
-    /// The files in a slide follow it, since its shapes are put in order only at its end.
+    /// Lists the embedded files met so far, unless a block is pending. Those of a slide wait for
+    /// its end, since its shapes are put in order only then.
     fn list_embedded(&mut self) -> Result<()> {
-        if self.page.is_some() || !self.code.is_empty() || self.bold.is_some() {
+        if self.page.is_some() || !self.code.is_empty() || self.pending_heading.is_some() {
             Ok(())
         } else {
             self.draft.list_members()
@@ -293,7 +301,7 @@ impl<'f, 'd> Flow<'f, 'd> {
 
     /// Writes what waits for the next block, before anything is written past this flow.
     pub fn end_pending(&mut self) -> Result<()> {
-        self.end_bold(false)?;
+        self.end_pending_heading(false)?;
         if self.code.is_empty() {
             return Ok(());
         }

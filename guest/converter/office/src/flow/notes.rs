@@ -25,7 +25,7 @@ impl Notes {
 
     /// Keeps a note that stands in the middle of the text, and returns its label.
     pub fn keep(&mut self, text: Text, is_comment: bool, meter: &Meter) -> Result<String> {
-        meter.index(text.held_bytes())?;
+        meter.count_entry(text.held_bytes())?;
         let label = self.next_label(is_comment);
         self.kept.push((label.clone(), text));
         Ok(label)

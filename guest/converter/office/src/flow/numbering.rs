@@ -27,7 +27,7 @@ pub struct Numbering {
 impl Numbering {
     pub fn define(&mut self, id: u32, levels: Levels, meter: &Meter) -> Result<()> {
         self.definitions.insert(id, levels.into());
-        meter.index(size_of::<Levels>() + size_of::<Counters>())
+        meter.count_entry(size_of::<Levels>() + size_of::<Counters>())
     }
 
     pub fn instantiate(&mut self, id: u32, mut instance: Instance, meter: &Meter) -> Result<()> {
@@ -37,9 +37,9 @@ impl Numbering {
             own.get_or_insert_with(|| defined.cloned().unwrap_or_default())[depth] = level;
         }
         let levels = own.iter().flat_map(|levels| levels.iter());
-        meter.index(levels.map(|level| size_of::<Level>() + level.pattern.len()).sum())?;
+        meter.count_entry(levels.map(|level| size_of::<Level>() + level.pattern.len()).sum())?;
         self.instances.insert(id, (instance, own));
-        meter.index(size_of::<Instance>())
+        meter.count_entry(size_of::<Instance>())
     }
 
     /// Counts an item of the instance `id`, and returns its label.

@@ -8,6 +8,7 @@ use satchel_io::Result;
 const LOOKAHEAD_BYTES: usize = 1 << 20;
 /// Cell edges this close, in twentieths of a point, are one line of the grid.
 const EDGE_TOLERANCE: u32 = 60;
+/// Word allows 63 columns.
 const MAX_EDGES: usize = 64;
 
 #[derive(Default)]
@@ -117,13 +118,12 @@ fn lays_out_tables(rows: &[Vec<Cell<Vec<Block>>>]) -> bool {
     let is_grid =
         |block: &Block| matches!(block, Block::Table(rows) if rows.len() > 2 && rows[0].len() > 1);
     let blocks = rows.iter().flatten().flat_map(|cell| &cell.content);
-    let (inner, all) = blocks.fold((0, 0), |(inner, all), block| {
-        (inner + if is_grid(block) { block.held_bytes() } else { 0 }, all + block.held_bytes())
-    });
+    let all: usize = blocks.clone().map(Block::held_bytes).sum();
+    let inner: usize = blocks.filter(|block| is_grid(block)).map(Block::held_bytes).sum();
     2 * inner > all
 }
 
-/// Lets each cell span the lines of the grid up to its edge.
+/// Gives each cell the span from the cell before it to the line of the grid at its right edge.
 fn spread(cells: Row, edges: &[i32], grid: &[i32]) -> Row {
     if edges.is_empty() {
         return cells;

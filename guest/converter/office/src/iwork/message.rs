@@ -1,4 +1,5 @@
-//! Protocol Buffers read in place, by field number. Apple publishes no schema to generate code from.
+//! Protocol Buffers read in place, by field number. Apple publishes no schema to generate code
+//! from.
 
 #[derive(Clone, Copy, Default)]
 pub struct Message<'a>(pub &'a [u8]);
@@ -16,6 +17,8 @@ impl<'a> Message<'a> {
         let mut rest = self.0;
         let fields = std::iter::from_fn(move || {
             let tag = varint(&mut rest)?;
+            // The low bits are the wire type: a varint, eight bytes, a length and its bytes, or
+            // four bytes.
             let length = match tag & 7 {
                 0 => rest.iter().position(|byte| *byte < 0x80)? + 1,
                 1 => 8,

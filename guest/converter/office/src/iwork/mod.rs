@@ -4,16 +4,18 @@
 mod cells;
 mod message;
 mod objects;
+mod schema;
 mod shapes;
+mod stored_cell;
 mod styles;
 mod text;
 
 use crate::container::Package;
 use crate::flow::{Flow, Notes};
-use crate::locked::unknown_lock;
-use crate::sheet::{self, Repainted, Sheet};
+use crate::locked::unsupported_encryption;
+use crate::sheet::{self, Recoloured, Sheet};
 use crate::slides::{self, Slide};
-use crate::unread;
+use crate::unsupported;
 use message::Message;
 use objects::Objects;
 use satchel_document::Block;
@@ -38,10 +40,10 @@ struct Reader<'r, 'f, 'd> {
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let package = Package::open(source, draft)?;
     if package.has(".iwpv2") {
-        return Err(unknown_lock("a password of Pages, Numbers or Keynote"));
+        return Err(unsupported_encryption("a password of Pages, Numbers or Keynote"));
     } else if !package.has("Index/Document.iwa") {
         let format = "an iWork document from before 2013, or one saved as a package";
-        return Err(unread::refusal(format, "a single file in today's iWork, or export it"));
+        return Err(unsupported::refusal(format, "a single file in today's iWork, or export it"));
     }
     let objects = Objects::read(&package)?;
     let root = objects.get(Some(ROOT_ID))?;
@@ -64,9 +66,9 @@ impl Reader<'_, '_, '_> {
     /// The body, then what floats on each page: behind the text, among it and before it.
     fn document(&mut self, document: Message) -> Result<()> {
         self.flow.finds_headings = true;
-        self.story(document.link(4))?;
+        self.story(document.link(schema::pages::BODY))?;
         self.flow.finds_headings = false;
-        for page in self.objects.get(document.link(3))?.fields().all(1) {
+        for page in self.objects.get(document.link(schema::pages::FLOATING))?.fields().all(1) {
             let entries = [2, 4, 3].into_iter().flat_map(|layer| page.all(layer));
             self.in_order(entries.filter_map(|entry| entry.link(1)))?;
         }
@@ -76,12 +78,13 @@ impl Reader<'_, '_, '_> {
     /// A sheet is a canvas. Each table on it becomes a sheet as Excel has them.
     fn sheet(&mut self, id: u64) -> Result<()> {
         let canvas = self.objects.get(Some(id))?;
-        let (name, is_hidden) = (canvas.fields().text(1), canvas.fields().is_on(25));
+        let name = canvas.fields().text(schema::sheet::NAME);
+        let is_hidden = canvas.fields().is_on(schema::sheet::IS_HIDDEN);
         let mut tables = Vec::new();
-        for id in canvas.fields().links(2) {
+        for id in canvas.fields().links(schema::sheet::SHAPES) {
             if let Some(table) = self.table_of(&self.objects.get(Some(id))?)? {
                 self.written.insert(id);
-                self.objects.package.meter.index(0)?;
+                self.objects.package.meter.count_entry(0)?;
                 tables.push(table);
             }
         }
@@ -90,14 +93,14 @@ impl Reader<'_, '_, '_> {
         }
         for table in &tables {
             let table = self.objects.get(Some(*table))?;
-            let both = format!("{name}: {}", table.fields().text(8));
+            let both = format!("{name}: {}", table.fields().text(schema::table::NAME));
             let name = if tables.len() == 1 { name } else { &both };
             sheet::heading(self.flow, name, is_hidden)?;
-            let mut sheet = Sheet::new(name, &|| Ok(Repainted::default()));
+            let mut sheet = Sheet::new(name, &|| Ok(Recoloured::default()));
             let read = self.fill_sheet(table.fields(), &mut sheet);
             read.and(sheet.finish(self.flow.draft))?;
         }
-        self.in_order(canvas.fields().links(2))
+        self.in_order(canvas.fields().links(schema::sheet::SHAPES))
     }
 
     /// The slides form a tree, as the navigator indents them.
@@ -109,12 +112,13 @@ impl Reader<'_, '_, '_> {
         while let Some(id) = pending.pop() {
             let node = self.objects.get(Some(id).filter(|id| self.written.insert(*id)))?;
             let start = pending.len();
-            pending.extend(node.fields().links(1));
+            pending.extend(node.fields().links(schema::slide_node::CHILDREN));
             pending[start..].reverse();
-            if let Some(slide) = node.fields().link(2) {
+            if let Some(slide) = node.fields().link(schema::slide_node::SLIDE) {
                 count += 1;
                 if slides::begin(self.flow, count)? {
-                    self.slide(self.objects.get(Some(slide))?.fields(), node.fields().is_on(4))?;
+                    let is_hidden = node.fields().is_on(schema::slide_node::IS_HIDDEN);
+                    self.slide(self.objects.get(Some(slide))?.fields(), is_hidden)?;
                 }
             }
         }
@@ -122,13 +126,13 @@ impl Reader<'_, '_, '_> {
     }
 
     fn slide(&mut self, fields: Message, is_hidden: bool) -> Result<()> {
-        let (mut slide, title) = (Slide::new(is_hidden), fields.link(5));
+        let (mut slide, title) = (Slide::new(is_hidden), fields.link(schema::slide::TITLE));
         // A title or a body that is turned off keeps its text, but is not among the shapes.
-        for id in fields.links(7) {
+        for id in fields.links(schema::slide::SHAPES) {
             slide.add(self.shape(id)?, Some(id) == title);
         }
         self.flow.begin_capture();
-        self.story(self.objects.get(fields.link(27))?.fields().link(1))?;
+        self.story(self.objects.get(fields.link(schema::slide::NOTES))?.fields().link(1))?;
         slide.notes = self.flow.end_capture();
         slide.write(self.flow)
     }

@@ -12,6 +12,8 @@ use std::rc::Rc;
 /// So much of the parts is kept unpacked.
 const HELD_BYTES: usize = 8 << 20;
 const LOOKUP_WORK: u64 = 50;
+/// They are searched one by one.
+const MAX_HELD_PARTS: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Object {
@@ -65,7 +67,7 @@ impl<'a> Objects<'a> {
                 let (start, length) =
                     (bytes.len() - rest.len(), message.number(3).unwrap_or(0) as usize);
                 rest.split_off(..length).ok_or_else(damage)?;
-                self.package.meter.index(0)?;
+                self.package.meter.count_entry(0)?;
                 let place = (message.number(1).unwrap_or(0), part, start..start + length);
                 self.places.entry(header.number(1).unwrap_or(0)).or_insert(place);
             }
@@ -78,7 +80,9 @@ impl<'a> Objects<'a> {
         if let Some((_, bytes)) = held.iter().rfind(|(known, _)| *known == number) {
             return Ok(bytes.clone());
         }
-        while held.len() > 64 || held.iter().map(|(_, it)| it.len()).sum::<usize>() > HELD_BYTES {
+        while held.len() > MAX_HELD_PARTS
+            || held.iter().map(|(_, it)| it.len()).sum::<usize>() > HELD_BYTES
+        {
             held.pop_front();
         }
         let bytes = Rc::new(self.unpack(self.paths[number])?);
@@ -92,6 +96,7 @@ impl<'a> Objects<'a> {
         while !part.fill_buf()?.is_empty() {
             let (mut header, mut block) = ([0; 4], Vec::new());
             part.read_exact(&mut header)?;
+            // A block's header is one byte for its kind and three for its length.
             part.by_ref().take((header.u32_at(0) >> 8).into()).read_to_end(&mut block)?;
             let (start, size) =
                 (bytes.len(), snap::raw::decompress_len(&block).map_err(|_| damage())?);

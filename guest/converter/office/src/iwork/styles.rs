@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::message::Message;
+use super::schema::character;
 use crate::flow::{MAX_ANCESTORS, role_of_style};
 use satchel_document::{Role, Style};
 use satchel_io::Result;
@@ -42,11 +43,11 @@ impl Reader<'_, '_, '_> {
 
     pub(super) fn emphasis(&self, style: Option<u64>) -> Result<Style> {
         let setting = |field| self.inherited(style, |style| style.get(11).number(field));
-        let script = setting(10)?;
+        let script = setting(character::SCRIPT)?;
         Ok(Style::PLAIN
-            .with(Style::BOLD, setting(1)? > Some(0))
-            .with(Style::ITALIC, setting(2)? > Some(0))
-            .with(Style::STRIKE, setting(12)? > Some(0))
+            .with(Style::BOLD, setting(character::BOLD)? > Some(0))
+            .with(Style::ITALIC, setting(character::ITALIC)? > Some(0))
+            .with(Style::STRIKE, setting(character::STRIKE)? > Some(0))
             .with(Style::SUPERSCRIPT, script == Some(1))
             .with(Style::SUBSCRIPT, script == Some(2)))
     }

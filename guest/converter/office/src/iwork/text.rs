@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::message::Message;
+use super::schema::story;
 use super::styles::Label;
 use crate::flow::MAX_LEVELS;
 use crate::meter::check_depth;
@@ -25,7 +26,7 @@ impl Changes {
     }
 
     /// For paragraphs, where an entry without a style keeps the one before.
-    fn lasting(mut self) -> Self {
+    fn without_gaps(mut self) -> Self {
         self.0.retain(|(_, value)| value.is_some());
         self
     }
@@ -35,11 +36,11 @@ impl Changes {
         Some((*start, (*value)?))
     }
 
-    fn over(&self, at: u64) -> Option<u64> {
+    fn covering(&self, at: u64) -> Option<u64> {
         Some(self.last(at)?.1)
     }
 
-    fn exactly(&self, at: u64) -> Option<u64> {
+    fn starting_at(&self, at: u64) -> Option<u64> {
         Some(self.last(at).filter(|(start, _)| *start == at)?.1)
     }
 }
@@ -51,6 +52,7 @@ struct Paragraph {
     text: Text,
     /// The characters that are not in `text` yet, and what they share.
     run: String,
+    /// Their style, link, insertion and deletion.
     look: [Option<u64>; 4],
     anchored: Vec<Block>,
 }
@@ -62,14 +64,19 @@ impl Reader<'_, '_, '_> {
         // Its tables take a few times the room of their bytes.
         meter.check_size(4 * story.0.len() as u64)?;
         let table = |field| Changes::of_objects(story.get(field));
-        let (styles, lists, depths) =
-            (table(5).lasting(), table(7).lasting(), Changes::of_numbers(story.get(6)));
-        // The style, the link, and whether it is inserted or deleted.
-        let (looks, attachments, notes) = ([8, 11, 21, 22].map(table), table(9), table(16));
+        let styles = table(story::PARAGRAPH_STYLES).without_gaps();
+        let lists = table(story::LIST_STYLES).without_gaps();
+        let depths = Changes::of_numbers(story.get(story::LIST_DEPTHS));
+        let looks =
+            [story::CHARACTER_STYLES, story::LINKS, story::INSERTIONS, story::DELETIONS].map(table);
+        let attachments = table(story::ATTACHMENTS);
+        let notes = table(story::FOOTNOTES);
         let (mut open, mut counters, mut at) = (Paragraph::default(), [0; MAX_LEVELS], 0);
-        let pieces = story.all(3).map(|piece| str::from_utf8(piece.0).unwrap_or_default());
+        let pieces =
+            story.all(story::TEXT).map(|piece| str::from_utf8(piece.0).unwrap_or_default());
         for character in pieces.flat_map(str::chars).chain(['\n']) {
-            let (look, note) = (looks.each_ref().map(|table| table.over(at)), notes.exactly(at));
+            let (look, note) =
+                (looks.each_ref().map(|table| table.covering(at)), notes.starting_at(at));
             let is_end =
                 matches!(character, '\n' | '\r' | '\u{2029}' | '\u{4}' | '\u{5}' | '\u{c}');
             if look != open.look || is_end || note.is_some() {
@@ -79,24 +86,25 @@ impl Reader<'_, '_, '_> {
             match character {
                 _ if note.is_some() => self.footnote(note, &mut open.text)?,
                 ATTACHMENT => {
-                    let attachment = self.objects.get(attachments.exactly(at))?;
-                    let is_shown = attachment.kind == SHAPE_ATTACHMENT && look[3].is_none();
+                    let attachment = self.objects.get(attachments.starting_at(at))?;
+                    let [.., deletion] = look;
+                    let is_shown = attachment.kind == SHAPE_ATTACHMENT && deletion.is_none();
                     if let Some(id) = attachment.fields().link(1).filter(|_| is_shown) {
                         open.anchored.extend(self.shape(id)?.blocks);
                     }
                 }
                 _ if is_end => {
                     let depth =
-                        depths.over(open.start).unwrap_or(0).min(MAX_LEVELS as u64 - 1) as u8;
+                        depths.covering(open.start).unwrap_or(0).min(MAX_LEVELS as u64 - 1) as u8;
                     let label = if open.text.is_blank() {
                         Label::None
                     } else {
-                        self.label(lists.over(open.start), depth)?
+                        self.label(lists.covering(open.start), depth)?
                     };
                     let role = if self.flow.is_capturing() {
                         Role::Body
                     } else {
-                        self.role(styles.over(open.start))?
+                        self.role(styles.covering(open.start))?
                     };
                     self.flow.paragraph(
                         role.listed(depth, count(label, depth, &mut counters)),

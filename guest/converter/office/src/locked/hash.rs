@@ -46,7 +46,7 @@ impl Hash {
         rounds: u32,
         budget: &Budget,
     ) -> Result<Vec<u8>> {
-        (0..rounds).try_fold(self.of(&[salt, &super::wide(password)]), |hash, round| {
+        (0..rounds).try_fold(self.of(&[salt, &super::utf16_bytes(password)]), |hash, round| {
             budget.spend(ROUND_WORK).map(|()| self.of(&[&round.to_le_bytes(), &hash]))
         })
     }

@@ -1,8 +1,8 @@
 //! The RC4 of Office 97-2003, plain or through CryptoAPI (MS-OFFCRYPTO 2.3.5 and 2.3.6).
 
 use super::hash::Hash;
-use super::standard::{Header, is_sound};
-use super::{unknown_lock, unlock, wide};
+use super::standard::{Header, is_valid_verifier};
+use super::{unlock, unsupported_encryption, utf16_bytes};
 use crate::container::Bytes;
 use satchel_codecs::cipher::Rc4;
 use satchel_io::{Options, Result};
@@ -25,9 +25,10 @@ impl Keystream {
     /// `info` starts with the version.
     pub fn open(info: &[u8], options: &Options) -> Result<Self> {
         unlock(options, |password| {
+            // Version 1.1 is plain RC4, and the others are CryptoAPI.
             let (hash, secret, key_bytes, mut verifier) = match (info.u16_at(0), info.u16_at(2)) {
                 (1, 1) => {
-                    let first = Hash::Md5.of(&[&wide(password)]);
+                    let first = Hash::Md5.of(&[&utf16_bytes(password)]);
                     let salted = [&first[..WEAK_KEY_BYTES], info.slice(4, 16)].concat();
                     let secret = Hash::Md5.of(&[&salted.repeat(16)])[..WEAK_KEY_BYTES].to_vec();
                     (Hash::Md5, secret, FULL_KEY_BYTES, info.slice(20, 32).to_vec())
@@ -35,13 +36,18 @@ impl Keystream {
                 (2..=4, 2) => {
                     let Header { key_bytes, salt, verifier } = Header::read(info);
                     let key_bytes = key_bytes.clamp(WEAK_KEY_BYTES, FULL_KEY_BYTES);
-                    (Hash::Sha1, Hash::Sha1.of(&[salt, &wide(password)]), key_bytes, verifier)
+                    (
+                        Hash::Sha1,
+                        Hash::Sha1.of(&[salt, &utf16_bytes(password)]),
+                        key_bytes,
+                        verifier,
+                    )
                 }
-                _ => return Err(unknown_lock("an unknown cipher")),
+                _ => return Err(unsupported_encryption("an unknown cipher")),
             };
             let stream = Self { hash, secret, key_bytes, held: Default::default() };
             stream.block(0).apply(&mut verifier);
-            Ok(is_sound(&verifier, hash).then_some(stream))
+            Ok(is_valid_verifier(&verifier, hash).then_some(stream))
         })
     }
 

@@ -3,9 +3,9 @@
 mod agile;
 mod hash;
 mod legacy;
-mod mended;
 pub mod odf;
 mod package;
+mod repaired;
 mod standard;
 
 pub use legacy::Keystream;
@@ -34,11 +34,11 @@ fn password_error(options: &Options) -> Error {
     })
 }
 
-/// For a lock that no password would open here.
-pub fn unknown_lock(kind: &str) -> Error {
+/// The error for a kind of encryption that is not read, whatever the password.
+pub fn unsupported_encryption(kind: &str) -> Error {
     Error::unsupported(format!("The file is protected by {kind}. Save a copy without protection."))
 }
 
-fn wide(password: &str) -> Vec<u8> {
+fn utf16_bytes(password: &str) -> Vec<u8> {
     password.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

@@ -3,18 +3,18 @@
 
 use super::agile::bytes;
 use super::hash::{Hash, ROUND_WORK};
-use super::{password_error, unknown_lock};
+use super::{password_error, unsupported_encryption};
 use crate::container::{Bytes, Xml};
 use crate::meter::Meter;
 use aes::cipher::{KeyIvInit, StreamCipher};
 use argon2::{Algorithm, Argon2, Block, Params, Version};
-use satchel_codecs::cipher::AesCbc;
-use satchel_codecs::filter::{self, Filter, Step};
+use satchel_codecs::cipher::{AesCbc, InPlace};
+use satchel_codecs::filter::{self, Filter};
 use satchel_io::{Error, Options, Result};
 use std::cell::OnceCell;
 use std::io::{BufRead, Read};
 
-/// The checksum of a password covers this much of a part.
+/// So much of a part is inflated to check the password.
 const CHECKED_BYTES: u64 = 1024;
 const GCM_VECTOR_BYTES: usize = 12;
 /// The work of filling a block of Argon2's memory once.
@@ -24,7 +24,7 @@ const MAX_ARGON_KIB: u32 = 256 << 10;
 
 /// How one part is encrypted.
 #[derive(Default)]
-pub struct Lock {
+pub struct PartEncryption {
     /// The size of the part as it was.
     pub size: u64,
     cipher: String,
@@ -38,7 +38,7 @@ pub struct Lock {
     key: OnceCell<Vec<u8>>,
 }
 
-impl Lock {
+impl PartEncryption {
     /// The next encrypted part in a manifest, with its path.
     pub fn next(xml: &mut Xml) -> Result<Option<(String, Self)>> {
         while xml.find(1, "file-entry")? {
@@ -48,8 +48,9 @@ impl Lock {
                 lock.read(xml)?;
             }
             if !lock.cipher.is_empty() {
-                xml.meter
-                    .index(path.len() + lock.vector.len() + lock.salt.len() + size_of::<Self>())?;
+                xml.meter.count_entry(
+                    path.len() + lock.vector.len() + lock.salt.len() + size_of::<Self>(),
+                )?;
                 return Ok(Some((path, lock)));
             }
         }
@@ -65,7 +66,7 @@ impl Lock {
             }
             "start-key-generation" => self.first_hash = last_word("start-key-generation-name"),
             "key-derivation" if xml.has("key-derivation-name", "PGP") => {
-                return Err(unknown_lock("an OpenPGP key"));
+                return Err(unsupported_encryption("an OpenPGP key"));
             }
             "key-derivation" => {
                 self.salt = bytes(xml, "salt")?;
@@ -79,7 +80,8 @@ impl Lock {
         Ok(())
     }
 
-    /// The deflated part. A wrong key gives noise, which no deflated data starts with for long.
+    /// The part's bytes, still deflated. The password counts as right if their start inflates,
+    /// which the noise from a wrong key does not.
     pub fn decrypt<'a>(
         &self,
         stored: impl BufRead + Clone + 'a,
@@ -89,7 +91,8 @@ impl Lock {
     ) -> Result<Box<dyn BufRead + 'a>> {
         let open = |key: &[u8]| -> Result<Box<dyn BufRead + 'a>> {
             let mut bytes = stored.clone().take(stored_size);
-            let cipher = self.cipher(key).ok_or_else(|| unknown_lock("an unknown cipher"))?;
+            let cipher =
+                self.cipher(key).ok_or_else(|| unsupported_encryption("an unknown cipher"))?;
             if self.cipher.ends_with("gcm") {
                 bytes.read_exact(&mut [0; GCM_VECTOR_BYTES])?;
             }
@@ -137,7 +140,7 @@ impl Lock {
                 Argon2::new(Algorithm::Argon2id, Version::V0x13, params)
                     .hash_password_into_with_memory(&first, &self.salt, &mut key, &mut memory)
             });
-        derived.map(|()| key).map_err(|_| unknown_lock("an unknown cipher"))
+        derived.map(|()| key).map_err(|_| unsupported_encryption("an unknown cipher"))
     }
 
     fn cipher(&self, key: &[u8]) -> Option<Box<dyn Filter>> {
@@ -145,6 +148,7 @@ impl Lock {
             "aes128-cbc" | "aes192-cbc" | "aes256-cbc" => Box::new(AesCbc::new(key)?),
             // The checksums of the package inside stand in for GCM's own.
             "aes256-gcm" => {
+                // GCM encrypts as CTR mode does, with a counter that starts at 2.
                 let counter =
                     [self.vector.slice(0, GCM_VECTOR_BYTES), &2u32.to_be_bytes()].concat();
                 let mut cipher =
@@ -161,17 +165,5 @@ impl Lock {
             }
             _ => return None,
         })
-    }
-}
-
-/// A stream cipher as a filter.
-struct InPlace<F>(F);
-
-impl<F: FnMut(&mut [u8])> Filter for InPlace<F> {
-    fn step(&mut self, input: &[u8], out: &mut Vec<u8>) -> Result<Step> {
-        let start = out.len();
-        out.extend_from_slice(input);
-        self.0(&mut out[start..]);
-        Ok(Step::Used(input.len()))
     }
 }

@@ -1,7 +1,7 @@
 //! An encrypted DOCX, XLSX or PPTX: an OLE container, one stream of which is the ZIP file.
 
-use super::mended::Mended;
-use super::{agile, standard, unknown_lock};
+use super::repaired::RepairedContainer;
+use super::{agile, standard, unsupported_encryption};
 use crate::container::Bytes;
 use crate::meter::Meter;
 use cfb::{CompoundFile, Stream};
@@ -19,11 +19,11 @@ const SIZE_BYTES: u64 = 8;
 const MAX_INFO_BYTES: u64 = 64 << 10;
 
 struct Decrypted {
-    stream: RefCell<Stream<Mended>>,
+    stream: RefCell<Stream<RepairedContainer>>,
     size: u64,
     key: Aes,
     /// None where each block stands alone.
-    chaining: Option<agile::Recipe>,
+    chaining: Option<agile::CipherParameters>,
 }
 
 impl Source for Decrypted {
@@ -46,7 +46,9 @@ impl Source for Decrypted {
             (start / SEGMENT_BYTES..).zip(bytes.chunks_mut(SEGMENT_BYTES as usize))
         {
             match &self.chaining {
-                Some(recipe) => self.key.decrypt_chain(&recipe.vector(number as u32), segment),
+                Some(parameters) => {
+                    self.key.decrypt_chain(&parameters.vector(number as u32), segment)
+                }
                 None => self.key.decrypt_blocks(segment),
             }
         }
@@ -59,9 +61,9 @@ impl Source for Decrypted {
 /// Converts the document in an OLE container of no other format. Without one, it is an asset.
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     lend(source, draft.budget, || {
-        let mut file = CompoundFile::open(Mended::new(source, draft.budget)?)?;
+        let mut file = CompoundFile::open(RepairedContainer::new(source, draft.budget)?)?;
         if !file.exists("EncryptedPackage") && draft.mime_type == media::OLE {
-            return crate::unread::container(&file, source, draft);
+            return crate::unsupported::container(&file, source, draft);
         }
         let package = open(&mut file, draft)?;
         match &*media::sniff(&package, draft.filename, None)? {
@@ -73,16 +75,18 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     })
 }
 
-fn open(file: &mut CompoundFile<Mended>, draft: &Draft) -> Result<Decrypted> {
+fn open(file: &mut CompoundFile<RepairedContainer>, draft: &Draft) -> Result<Decrypted> {
     let (meter, mut info) = (Meter::new(draft), Vec::new());
     let (mut package, mut size) = (file.open_stream("EncryptedPackage")?, [0; SIZE_BYTES as usize]);
-    let stream =
-        file.open_stream("EncryptionInfo").map_err(|_| unknown_lock("rights management"))?;
+    let stream = file
+        .open_stream("EncryptionInfo")
+        .map_err(|_| unsupported_encryption("rights management"))?;
     stream.take(MAX_INFO_BYTES).read_to_end(&mut info)?;
+    // Version 4.4 is the agile encryption, and the others are the standard one.
     let (key, chaining) = match (info.u16_at(0), info.u16_at(2)) {
         (4, 4) => agile::open(&info, draft.options, &meter).map(|(key, it)| (key, Some(it)))?,
         (2..=4, 2) => (standard::open(&info, draft.options, &meter)?, None),
-        _ => return Err(unknown_lock("an unknown cipher")),
+        _ => return Err(unsupported_encryption("an unknown cipher")),
     };
     package.read_exact(&mut size)?;
     let size = u64::from_le_bytes(size).min(package.len() - SIZE_BYTES);

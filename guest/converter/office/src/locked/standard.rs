@@ -1,7 +1,7 @@
 //! The encryption of Office 2007 (MS-OFFCRYPTO 2.3.4.5), and the header that it shares with RC4.
 
 use super::hash::Hash;
-use super::{unknown_lock, unlock};
+use super::{unlock, unsupported_encryption};
 use crate::container::{Bytes, Cursor};
 use crate::meter::Meter;
 use satchel_codecs::cipher::Aes;
@@ -29,7 +29,7 @@ impl<'a> Header<'a> {
 }
 
 /// Whether a decrypted verifier holds its own hash.
-pub fn is_sound(verifier: &[u8], hash: Hash) -> bool {
+pub fn is_valid_verifier(verifier: &[u8], hash: Hash) -> bool {
     verifier.tail(16).starts_with(&hash.of(&[verifier.slice(0, 16)]))
 }
 
@@ -38,15 +38,16 @@ pub fn open(info: &[u8], options: &Options, meter: &Meter) -> Result<Aes> {
     unlock(options, |password| {
         let stretched = Hash::Sha1.stretch(password, header.salt, ROUNDS, meter.budget)?;
         let hash = Hash::Sha1.of(&[&stretched, &[0; 4]]);
+        // The key is two hashes of that one, padded as in HMAC (MS-OFFCRYPTO 2.3.4.7).
         let half = |fill: u8| {
             let mut block = [fill; 64];
             (0..SHA1_BYTES).for_each(|at| block[at] ^= hash[at]);
             Hash::Sha1.of(&[&block])
         };
         let key = Aes::new([half(0x36), half(0x5c)].concat().slice(0, header.key_bytes));
-        let (key, mut verifier) =
-            (key.ok_or_else(|| unknown_lock("an unknown cipher"))?, header.verifier.clone());
+        let key = key.ok_or_else(|| unsupported_encryption("an unknown cipher"))?;
+        let mut verifier = header.verifier.clone();
         key.decrypt_blocks(&mut verifier);
-        Ok(is_sound(&verifier, Hash::Sha1).then_some(key))
+        Ok(is_valid_verifier(&verifier, Hash::Sha1).then_some(key))
     })
 }

@@ -28,21 +28,25 @@ impl Reader<'_, '_, '_> {
         match xml.name() {
             "p" | "h" => self.paragraph(xml, None),
             "list" => self.list(xml, "", 0),
-            "table" => {
-                self.on(self.styles.fill(xml).unwrap_or_default(), |reader| reader.table(xml))
-            }
+            "table" => self.with_background(self.styles.fill(xml).unwrap_or_default(), |reader| {
+                reader.table(xml)
+            }),
             "section" => {
                 let is_hidden =
                     xml.flag("display") == Some(false) || xml.flag("is-hidden") == Some(true);
-                let was_hidden =
-                    self.flow.enter(Style::PLAIN.with(Style::HIDDEN, is_hidden)).has(Style::HIDDEN);
-                self.on(self.styles.fill(xml).unwrap_or_default(), |reader| reader.blocks(xml))?;
-                self.flow.standing = self.flow.standing.with(Style::HIDDEN, was_hidden);
+                let was_hidden = self.flow.enter_hidden_if(is_hidden).has(Style::HIDDEN);
+                self.with_background(self.styles.fill(xml).unwrap_or_default(), |reader| {
+                    reader.blocks(xml)
+                })?;
+                self.flow.enclosing_marks =
+                    self.flow.enclosing_marks.with(Style::HIDDEN, was_hidden);
                 Ok(())
             }
             "frame" => {
                 let mut line = Line::default();
-                self.on(Paint::Unknown, |reader| reader.frame(xml, &mut line).map(drop))?;
+                self.with_background(Paint::Unknown, |reader| {
+                    reader.frame(xml, &mut line).map(drop)
+                })?;
                 line.write(Role::Body, self.flow)
             }
             "change" | "change-start" | "change-end" => {
@@ -57,7 +61,9 @@ impl Reader<'_, '_, '_> {
             "chart" => self.chart(xml),
             "tracked-changes" => self.read_changes(xml),
             "forms" => self.read_controls(xml),
-            name if is_shape(name) => self.on(Paint::Unknown, |reader| reader.blocks(xml)),
+            name if is_shape(name) => {
+                self.with_background(Paint::Unknown, |reader| reader.blocks(xml))
+            }
             // The template of an index.
             name if name.ends_with("-source") => xml.skip(),
             _ => Ok(()),
@@ -75,7 +81,9 @@ impl Reader<'_, '_, '_> {
         }
         let mut line = Line::default();
         let (look, fill) = (self.styles.look(xml, Default::default()), self.styles.fill(xml));
-        self.on(fill.unwrap_or_default(), |reader| reader.inlines(xml, look, None, &mut line))?;
+        self.with_background(fill.unwrap_or_default(), |reader| {
+            reader.inlines(xml, look, None, &mut line)
+        })?;
         if let Some((style, depth)) = list.filter(|_| !line.text.is_blank()) {
             let label = match item.is_none_or(|item| std::mem::take(&mut item.has_label)) {
                 true => self.next_label(style, depth),

@@ -26,7 +26,7 @@ impl Reader<'_, '_, '_> {
                     _ => {}
                 }
             }
-            xml.meter.index(id.len())?;
+            xml.meter.count_entry(id.len())?;
             self.changes.insert(id, change);
         }
         Ok(())
@@ -46,7 +46,7 @@ impl Reader<'_, '_, '_> {
                 self.deleted_paragraphs(xml, &mut change.deleted)?;
             }
         }
-        (self.flow.standing, self.counters) = (outer, counters);
+        (self.flow.enclosing_marks, self.counters) = (outer, counters);
         Ok(())
     }
 
@@ -65,15 +65,15 @@ impl Reader<'_, '_, '_> {
             *role = Role::Body;
         }
         texts.push(flatten(blocks));
-        xml.meter.index(texts.last().map_or(0, Text::held_bytes))
+        xml.meter.count_entry(texts.last().map_or(0, Text::held_bytes))
     }
 
     /// Follows the current `change`, `change-start` or `change-end` element.
     pub(super) fn mark_change(&mut self, xml: &Xml, line: &mut Line) -> Result<()> {
         let Some(change) = self.changes.get_mut(&xml.string("change-id")) else { return Ok(()) };
         if xml.name() != "change" {
-            self.flow.standing =
-                self.flow.standing.with(change.marks, xml.name() == "change-start");
+            self.flow.enclosing_marks =
+                self.flow.enclosing_marks.with(change.marks, xml.name() == "change-start");
             return Ok(());
         }
         for (index, text) in std::mem::take(&mut change.deleted).into_iter().enumerate() {

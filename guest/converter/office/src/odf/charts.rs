@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::container::Xml;
 use crate::flow::Table;
-use crate::sheet::write_share;
+use crate::sheet::write_percent;
 use satchel_document::{Block, Position};
 use satchel_io::Result;
 use std::collections::HashSet;
@@ -14,35 +14,41 @@ const MAX_SERIES: usize = 256;
 impl Reader<'_, '_, '_> {
     /// Writes the current `chart` element.
     pub(super) fn chart(&mut self, xml: &mut Xml) -> Result<()> {
-        let (chart, mut share_axes, mut shares) = (xml.depth(), HashSet::new(), Vec::new());
+        let (chart, mut percent_axes, mut percent_ranges) =
+            (xml.depth(), HashSet::new(), Vec::new());
         let mut has_own_scale = true;
         while xml.descendant(chart)? {
             match xml.name() {
-                "plot-area" => has_own_scale = !self.styles.is_stacked_to_whole(xml),
+                "plot-area" => has_own_scale = !self.styles.is_percent_stacked(xml),
                 "axis"
                     if has_own_scale
-                        && self.styles.shows_shares(xml)
-                        && share_axes.len() < MAX_SERIES =>
+                        && self.styles.shows_percent(xml)
+                        && percent_axes.len() < MAX_SERIES =>
                 {
-                    share_axes.insert(xml.string("name"));
+                    percent_axes.insert(xml.string("name"));
                 }
-                "series" if shares.len() < MAX_SERIES => {
+                "series" if percent_ranges.len() < MAX_SERIES => {
                     let axis = xml.attribute("attached-axis").unwrap_or("primary-y".into());
-                    if share_axes.contains(&*axis) || self.styles.shows_shares(xml) {
+                    if percent_axes.contains(&*axis) || self.styles.shows_percent(xml) {
                         let cells =
                             xml.string("values-cell-range-address").replace("local-table", "");
-                        shares.extend(Position::parse_range(&cells.replace(['$', '.'], "")));
+                        percent_ranges
+                            .extend(Position::parse_range(&cells.replace(['$', '.'], "")));
                     }
                 }
-                "table" => self.chart_values(xml, &shares)?,
+                "table" => self.chart_values(xml, &percent_ranges)?,
                 _ => self.block(xml)?,
             }
         }
         Ok(())
     }
 
-    /// `shares` are the ranges that are shown in per cent.
-    fn chart_values(&mut self, xml: &mut Xml, shares: &[(Position, Position)]) -> Result<()> {
+    /// `percent_ranges` are the ranges that are shown in per cent.
+    fn chart_values(
+        &mut self,
+        xml: &mut Xml,
+        percent_ranges: &[(Position, Position)],
+    ) -> Result<()> {
         let (element, mut table, mut at) = (xml.depth(), Table::default(), Position::default());
         while xml.find(element, "table-row")? {
             let row = xml.depth();
@@ -50,8 +56,8 @@ impl Reader<'_, '_, '_> {
                 let mut shown = String::new();
                 match xml.number::<f64>("value") {
                     Some(number) if number.is_nan() => {}
-                    Some(number) if shares.iter().any(|range| at.is_within(*range)) => {
-                        write_share(number, &mut shown)
+                    Some(number) if percent_ranges.iter().any(|range| at.is_within(*range)) => {
+                        write_percent(number, &mut shown)
                     }
                     // The levels of a category follow once more, as a list.
                     _ if xml.find(row + 1, "p")? => shown = xml.text()?,

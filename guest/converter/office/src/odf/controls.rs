@@ -27,7 +27,7 @@ impl Reader<'_, '_, '_> {
                 "listbox" => chosen(xml)?,
                 _ => continue,
             };
-            xml.meter.index(id.len() + shown.len())?;
+            xml.meter.count_entry(id.len() + shown.len())?;
             self.controls.insert(id, shown);
         }
         Ok(())
@@ -45,7 +45,7 @@ fn chosen(xml: &mut Xml) -> Result<String> {
         for (labels, name) in [(&mut now, "current-selected"), (&mut usual, "selected")] {
             if xml.flag(name) == Some(true) {
                 labels.push(xml.string("label"));
-                xml.meter.index(labels.last().map_or(0, String::len))?;
+                xml.meter.count_entry(labels.last().map_or(0, String::len))?;
             }
         }
     }
@@ -63,7 +63,7 @@ pub fn field(xml: &mut Xml) -> Result<String> {
             "Dropdown_ListEntry" => entries.push(xml.string("value")),
             _ => continue,
         }
-        xml.meter.index(entries.last().map_or(0, String::len))?;
+        xml.meter.count_entry(entries.last().map_or(0, String::len))?;
     }
     Ok(match kind.ends_with("FORMCHECKBOX") {
         true => check_box(is_checked).into(),

@@ -8,7 +8,8 @@ use satchel_document::{Paint, Style};
 use satchel_io::Result;
 
 impl Reader<'_, '_, '_> {
-    /// A frame lists several forms of its content, the best first. Tells whether that is a text box.
+    /// A frame lists several forms of its content, the best first. Tells whether that is a text
+    /// box.
     pub(super) fn frame(&mut self, xml: &mut Xml, line: &mut Line) -> Result<bool> {
         let (frame, mut picture, mut description) = (xml.depth(), None, String::new());
         let (mut is_read, mut is_text) = (false, false);
@@ -24,8 +25,14 @@ impl Reader<'_, '_, '_> {
                         self.flow.embed_part(self.package, &path)?;
                     }
                 }
-                "text-box" => (is_read, is_text, ()) = (true, true, self.blocks(xml)?),
-                "table" => (is_read, ()) = (true, self.on(Paint::Unknown, |it| it.table(xml))?),
+                "text-box" => {
+                    self.blocks(xml)?;
+                    (is_read, is_text) = (true, true);
+                }
+                "table" => {
+                    self.with_background(Paint::Unknown, |it| it.table(xml))?;
+                    is_read = true;
+                }
                 "image" => {
                     (is_read, picture) = (true, Some(xml.string("href")));
                     self.blocks(xml)?;
@@ -66,7 +73,7 @@ impl Reader<'_, '_, '_> {
         }
         let outer = std::mem::replace(&mut self.styles, styles);
         self.is_in_object = true;
-        let read = self.on(Paint::Unknown, |reader| reader.blocks(&mut content));
+        let read = self.with_background(Paint::Unknown, |reader| reader.blocks(&mut content));
         (self.is_in_object, self.styles) = (false, outer);
         read.map(|()| true)
     }

@@ -51,17 +51,18 @@ impl Reader<'_, '_, '_> {
                 "hidden-text" if xml.flag("is-hidden") == Some(true) => {
                     let outer = self.flow.enter(Style::HIDDEN);
                     self.inlines(xml, look, link, line)?;
-                    self.flow.standing = outer;
+                    self.flow.enclosing_marks = outer;
                 }
                 "span" => self.inlines(xml, self.styles.look(xml, look), link, line)?,
                 "a" => self.inlines(xml, look, url(xml).as_deref(), line)?,
                 "note" | "annotation" if !self.flow.keeps(Style::PLAIN) => {}
                 "note" | "annotation" => self.note(xml, line)?,
-                "frame" => self.on(Paint::Unknown, |reader| reader.frame(xml, line).map(drop))?,
+                "frame" => self
+                    .with_background(Paint::Unknown, |reader| reader.frame(xml, line).map(drop))?,
                 "ruby-text" | "number" => {}
                 name if is_shape(name) => {
                     self.flow.begin_capture();
-                    self.on(Paint::Unknown, |reader| reader.blocks(xml))?;
+                    self.with_background(Paint::Unknown, |reader| reader.blocks(xml))?;
                     line.anchored.extend(self.flow.end_capture());
                 }
                 _ => self.inlines(xml, look, link, line)?,
@@ -70,21 +71,22 @@ impl Reader<'_, '_, '_> {
     }
 
     /// Runs `read` for text that stands on this fill.
-    pub(super) fn on(
+    pub(super) fn with_background(
         &mut self,
         fill: Paint,
         read: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let outer = self.flow.ground;
-        self.flow.ground = fill.or(outer);
+        let outer = self.flow.background;
+        self.flow.background = fill.or(outer);
         let result = read(self);
-        self.flow.ground = outer;
+        self.flow.background = outer;
         result
     }
 
     fn show(&mut self, words: &str, look: Look, link: Option<&str>, line: &mut Line) -> Result<()> {
-        let is_lost = look.ink.is_lost(self.flow.ground, || Ok(!self.styles.has_backdrop))?;
-        let style = look.emphasis.style | Style::PLAIN.with(Style::HIDDEN, is_lost);
+        let is_invisible =
+            look.ink.is_invisible(self.flow.background, || Ok(!self.styles.has_backdrop))?;
+        let style = look.emphasis.style | Style::PLAIN.with(Style::HIDDEN, is_invisible);
         let drawn = look.symbols().map(|font| font.draw_all(words));
         line.has_own_text = line.has_own_text || !words.trim_start().is_empty();
         self.flow.push(&mut line.text, drawn.as_deref().unwrap_or(words), style, link)

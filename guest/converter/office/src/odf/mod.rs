@@ -15,7 +15,7 @@ mod styles;
 mod tables;
 
 use crate::container::{Package, Xml};
-use crate::flow::{Counters, Flow, Margins, Notes};
+use crate::flow::{Counters, Flow, HeaderFilter, Notes};
 use satchel_draft::Draft;
 use satchel_io::{Error, Result, SinkWriter, Source};
 use std::collections::HashMap;
@@ -43,7 +43,7 @@ struct Reader<'r, 'f, 'd> {
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let mut package = Package::open(source, draft)?;
     if package.has(MANIFEST) {
-        package.read_locks(MANIFEST)?;
+        package.read_encryption(MANIFEST)?;
     }
     if !package.has(INNER_PACKAGE) {
         return write(&package, draft);
@@ -61,7 +61,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
 fn write(package: &Package, draft: &mut Draft) -> Result<()> {
     let mut content = package.xml("content.xml")?;
     Flow::run(draft, |flow| {
-        let (mut styles, notes, counters, changes, controls) = <(Styles, _, _, _, _)>::default();
+        let mut styles = Styles::default();
         if package.has(STYLES) {
             flow.attempt("The styles", |_| styles.read(&mut package.xml(STYLES)?))?;
         }
@@ -70,10 +70,10 @@ fn write(package: &Package, draft: &mut Draft) -> Result<()> {
             package,
             flow,
             styles,
-            notes,
-            counters,
-            changes,
-            controls,
+            notes: Notes::default(),
+            counters: HashMap::new(),
+            changes: HashMap::new(),
+            controls: HashMap::new(),
             is_in_object: false,
         };
         reader.body(&mut content)?;
@@ -89,13 +89,13 @@ impl Reader<'_, '_, '_> {
                 "spreadsheet" => return self.sheets(xml),
                 "presentation" | "drawing" => return self.slides(xml),
                 "text" => {
-                    self.margins("header")?;
+                    self.headers("header")?;
                     self.flow.finds_headings = true;
                     self.blocks(xml)?;
                     self.flow.end_pending()?;
                     self.flow.finds_headings = false;
-                    self.flow.standing = Default::default();
-                    return self.margins("footer");
+                    self.flow.enclosing_marks = Default::default();
+                    return self.headers("footer");
                 }
                 _ => {}
             }
@@ -104,18 +104,18 @@ impl Reader<'_, '_, '_> {
     }
 
     /// Writes the headers or the footers of all page styles.
-    fn margins(&mut self, kind: &str) -> Result<()> {
+    fn headers(&mut self, kind: &str) -> Result<()> {
         if !self.styles.has_pages {
             return Ok(());
         }
-        let (mut xml, mut margins) = (self.package.xml(STYLES)?, Margins::default());
+        let (mut xml, mut headers) = (self.package.xml(STYLES)?, HeaderFilter::default());
         while xml.find(1, "master-page")? {
             let page = xml.depth();
             while xml.child(page)? {
                 if xml.name().starts_with(kind) && xml.flag("display") != Some(false) {
                     self.flow.begin_capture();
                     self.blocks(&mut xml)?;
-                    margins.end_capture(self.flow)?;
+                    headers.end_capture(self.flow)?;
                 }
             }
         }

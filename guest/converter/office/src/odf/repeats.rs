@@ -20,9 +20,9 @@ pub fn columns(xml: &Xml) -> u32 {
 }
 
 impl Reader<'_, '_, '_> {
-    /// How often to write a row of `bytes` that asks for `count` times. Past the limit that is
-    /// once, with a notice for after the table: such a row mostly fills a sheet to its end, and
-    /// other sheets follow.
+    /// How often to write a row of `bytes` that is repeated `count` times. If that would pass the
+    /// limit it is written once, and a notice is added to `notices`. This is no error, since such a
+    /// row usually just fills a sheet to its end, and other sheets follow.
     pub(super) fn allowed_rows(
         &mut self,
         count: u32,

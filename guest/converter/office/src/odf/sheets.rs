@@ -7,7 +7,7 @@ use super::repeats::{self, CELL_BYTES};
 use crate::container::Xml;
 use crate::meter::check_block;
 use crate::sheet::formula::from_open_document;
-use crate::sheet::{self, Repainted, Sheet, Value};
+use crate::sheet::{self, Recoloured, Sheet, Value};
 use satchel_document::{Block, Position, flatten};
 use satchel_io::Result;
 use satchel_tables::formula::COLUMNS;
@@ -54,10 +54,10 @@ impl Row {
 impl Reader<'_, '_, '_> {
     pub(super) fn sheets(&mut self, xml: &mut Xml) -> Result<()> {
         let (spreadsheet, package, has_conditions) = (xml.depth(), self.package, OnceCell::new());
-        let find_repainted = || {
+        let find_recoloured = || {
             let find = || package.xml("content.xml")?.find(1, "conditional-format");
             let is_found = has_conditions.get_or_init(find).clone()?;
-            Ok(if is_found { Repainted::everywhere() } else { Repainted::default() })
+            Ok(if is_found { Recoloured::everywhere() } else { Recoloured::default() })
         };
         while xml.child(spreadsheet)? {
             let name = xml.string("name");
@@ -66,7 +66,7 @@ impl Reader<'_, '_, '_> {
                 continue;
             }
             sheet::heading(self.flow, &name, self.styles.is_hidden(xml))?;
-            let (mut sheet, mut extras) = (Sheet::new(&name, &find_repainted), Vec::new());
+            let (mut sheet, mut extras) = (Sheet::new(&name, &find_recoloured), Vec::new());
             let read = self.rows(xml, &mut sheet, &mut extras);
             read.and(sheet.finish(self.flow.draft))?;
             self.flow.replay(extras)?;
@@ -85,26 +85,28 @@ impl Reader<'_, '_, '_> {
                     row.controls
                         .drain(..)
                         .try_for_each(|(at, shown)| sheet.control(at, &shown, xml.meter))?;
-                    row.merges.drain(..).for_each(|(at, rows)| sheet.reach_down(at, rows));
+                    row.merges.drain(..).for_each(|(at, rows)| sheet.merge_down(at, rows));
                     if !row.runs.is_empty() || !row.formulas.is_empty() {
                         let allowed = self.allowed_rows(count, row.bytes(), extras)?;
-                        let end =
-                            row.number.checked_add(allowed).ok_or_else(sheet::outside_error)?;
-                        sheet
-                            .hide_rows(if is_hidden { row.number..end } else { 0..0 }, xml.meter)?;
+                        let end = row
+                            .number
+                            .checked_add(allowed)
+                            .ok_or_else(sheet::cell_outside_sheet)?;
+                        if is_hidden {
+                            sheet.hide_rows(row.number..end, xml.meter)?;
+                        }
                         (row.number..end).try_for_each(|at| self.write_row(&row, at, sheet))?;
                     }
                     row.number = row.number.saturating_add(count);
                 }
                 "table-column" => {
                     let start = row.column_styles.last().map_or(0, |(end, _)| *end);
-                    let (end, style) = (
-                        start.saturating_add(repeats::columns(xml)),
-                        xml.string("default-cell-style-name"),
-                    );
-                    sheet
-                        .hide_columns(if is_hidden(xml) { start..end } else { 0..0 }, xml.meter)?;
-                    xml.meter.index(style.len())?;
+                    let end = start.saturating_add(repeats::columns(xml));
+                    let style = xml.string("default-cell-style-name");
+                    if is_hidden(xml) {
+                        sheet.hide_columns(start..end, xml.meter)?;
+                    }
+                    xml.meter.count_entry(style.len())?;
                     row.column_styles.push((end, style));
                 }
                 "forms" => self.read_controls(xml)?,
@@ -156,6 +158,8 @@ impl Reader<'_, '_, '_> {
         let style = xml.attribute("style-name").unwrap_or(usual.into());
         let (look, fill) =
             (self.styles.look_of(&style, Look::default()), self.styles.fill_of(&style));
+        // The row's text gets the stored value, from `first` on, and then the shown one, from
+        // `start` on.
         row.text.push_str(&xml.attribute_where(|name| name.ends_with("value")).unwrap_or_default());
         let (start, mut paragraphs) = (row.text.len(), 0);
         while xml.child(cell)? {
@@ -206,7 +210,7 @@ impl Reader<'_, '_, '_> {
         while next_inline(xml, element, text)? {
             if xml.name() == "a" {
                 *link = url(xml);
-                xml.meter.index(link.as_ref().map_or(0, String::len))?;
+                xml.meter.count_entry(link.as_ref().map_or(0, String::len))?;
             }
             let (inner, mut words) = (self.styles.look(xml, look), String::new());
             self.cell_text(xml, inner, &mut words, link)?;

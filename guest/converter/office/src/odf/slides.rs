@@ -4,9 +4,11 @@ use super::inlines::{Line, is_shape};
 use super::{Reader, STYLES};
 use crate::container::Xml;
 use crate::slides::{self, Backdrop, Frame, Shape, Slide};
-use satchel_document::{Paint, Role, Style};
+use satchel_document::{Paint, Role};
 use satchel_io::Result;
 use std::collections::HashMap;
+
+const POINTS_PER_UNIT: [(&str, f64); 4] = [("cm", 28.35), ("mm", 2.835), ("in", 72.0), ("pt", 1.0)];
 
 /// Takes a shape, its class, and the area that it covers.
 type Add<'a> = &'a mut dyn FnMut(Shape, &str, Option<Frame>);
@@ -56,7 +58,7 @@ impl Reader<'_, '_, '_> {
                     backdrop.add(frame(&xml));
                 }
             }
-            xml.meter.index(name.len() + backdrop.held_bytes())?;
+            xml.meter.count_entry(name.len() + backdrop.held_bytes())?;
             masters.insert(name, backdrop);
         }
         Ok(masters)
@@ -109,8 +111,8 @@ impl Reader<'_, '_, '_> {
         let is_line = matches!(xml.name(), "line" | "connector" | "annotation" | "forms");
         let usual = if is_line || xml.name() == "frame" { Paint::Unset } else { Paint::Unknown };
         let fill = self.styles.fill(xml).filter(|_| !is_line).unwrap_or(usual);
-        let outer = self.flow.enter(Style::PLAIN.with(Style::HIDDEN, is_hidden));
-        self.flow.ground = fill.or(backdrop.behind(frame));
+        let outer = self.flow.enter_hidden_if(is_hidden);
+        self.flow.background = fill.or(backdrop.behind(frame));
         self.flow.begin_capture();
         let (mut is_box, mut has_picture) = (xml.name() == "rect", false);
         match xml.name() {
@@ -129,7 +131,7 @@ impl Reader<'_, '_, '_> {
                 }
             }
         }
-        self.flow.standing = outer;
+        self.flow.enclosing_marks = outer;
         if fill != Paint::Unset || has_picture {
             backdrop.add(frame);
         }
@@ -142,8 +144,7 @@ impl Reader<'_, '_, '_> {
 fn frame(xml: &Xml) -> Option<Frame> {
     let points = |name| {
         let length = xml.attribute(name)?;
-        let units = [("cm", 28.35), ("mm", 2.835), ("in", 72.0), ("pt", 1.0)];
-        units
+        POINTS_PER_UNIT
             .iter()
             .find_map(|(unit, size)| Some(length.strip_suffix(unit)?.parse::<f64>().ok()? * size))
     };

@@ -19,9 +19,10 @@ struct Named {
     look: Look,
     fill: Option<Paint>,
     is_hidden: bool,
-    /// In a chart: whether it has a per cent format of its own, and whether stacks are of one length.
-    shows_shares: bool,
-    is_stacked_to_whole: bool,
+    /// In a chart: whether it has a percent format of its own, and whether its stacks all reach
+    /// 100%.
+    shows_percent: bool,
+    is_percent_stacked: bool,
 }
 
 #[derive(Default)]
@@ -32,7 +33,7 @@ pub struct Styles {
     pub has_pages: bool,
     /// Whether a page of text has a colour, or a shape or a picture behind its text.
     pub has_backdrop: bool,
-    share_formats: HashSet<String>,
+    percent_formats: HashSet<String>,
     symbol_fonts: HashMap<String, SymbolFont>,
 }
 
@@ -53,8 +54,8 @@ impl Styles {
                 "background-image" => self.has_backdrop |= xml.attribute("href").is_some(),
                 "percentage-style" => {
                     let name = xml.string("name");
-                    xml.meter.index(name.len())?;
-                    self.share_formats.insert(name);
+                    xml.meter.count_entry(name.len())?;
+                    self.percent_formats.insert(name);
                 }
                 // All that floats in a header or a footer is behind the body.
                 name if name == "frame" || is_shape(name) => {
@@ -63,7 +64,7 @@ impl Styles {
                 "font-face" => {
                     let font = SymbolFont::named(&xml.string("font-family"));
                     self.symbol_fonts.extend(font.map(|font| (xml.string("name"), font)));
-                    xml.meter.index(xml.attribute("name").map_or(0, |name| name.len()))?;
+                    xml.meter.count_entry(xml.attribute("name").map_or(0, |name| name.len()))?;
                 }
                 _ => {}
             }
@@ -102,12 +103,12 @@ impl Styles {
         self.chain(xml).next().is_some_and(|style| style.is_hidden)
     }
 
-    pub fn shows_shares(&self, xml: &Xml) -> bool {
-        self.chain(xml).any(|style| style.shows_shares)
+    pub fn shows_percent(&self, xml: &Xml) -> bool {
+        self.chain(xml).any(|style| style.shows_percent)
     }
 
-    pub fn is_stacked_to_whole(&self, xml: &Xml) -> bool {
-        self.chain(xml).any(|style| style.is_stacked_to_whole)
+    pub fn is_percent_stacked(&self, xml: &Xml) -> bool {
+        self.chain(xml).any(|style| style.is_percent_stacked)
     }
 
     pub fn list(&self, name: &str) -> Option<&Levels> {
@@ -127,23 +128,23 @@ impl Styles {
     fn read_style(&mut self, xml: &mut Xml, is_automatic: bool) -> Result<()> {
         let (element, name, parent) =
             (xml.depth(), xml.string("name"), xml.string("parent-style-name"));
-        // A whole paragraph's named style makes it bold or italic for its looks alone.
-        let is_meant = is_automatic || xml.has("family", "text");
+        // Bold or italic from a paragraph's named style is decoration, and not emphasis.
+        let is_emphasis = is_automatic || xml.has("family", "text");
         let (role, look) = (role_of_style(&name), Look::of_style(&name));
         let mut style = Named { parent, role, look, ..Named::default() };
-        let has_share_format = self.share_formats.contains(&xml.string("data-style-name"));
+        let has_percent_format = self.percent_formats.contains(&xml.string("data-style-name"));
         while xml.descendant(element)? {
             match xml.name() {
                 "text-properties" => {
                     style.look.read(xml, &self.symbol_fonts);
-                    if is_meant {
+                    if is_emphasis {
                         style.look.read_face(xml);
                     }
                 }
                 "chart-properties" => {
-                    style.shows_shares =
-                        has_share_format && xml.flag("link-data-style-to-source") == Some(false);
-                    style.is_stacked_to_whole = xml.flag("percentage") == Some(true);
+                    style.shows_percent =
+                        has_percent_format && xml.flag("link-data-style-to-source") == Some(false);
+                    style.is_percent_stacked = xml.flag("percentage") == Some(true);
                 }
                 // A condition may give it any other style.
                 "map" => style.fill = Some(Paint::Unknown),
@@ -162,20 +163,20 @@ impl Styles {
                 }
             }
         }
-        xml.meter.index(name.len() + style.parent.len() + size_of::<Named>())?;
+        xml.meter.count_entry(name.len() + style.parent.len() + size_of::<Named>())?;
         self.named.insert(name, style);
         Ok(())
     }
 
     fn read_list(&mut self, xml: &mut Xml, name: String) -> Result<()> {
         let (element, mut levels) = (xml.depth(), Box::<Levels>::default());
-        xml.meter.index(name.len() + size_of::<Levels>())?;
+        xml.meter.count_entry(name.len() + size_of::<Levels>())?;
         while xml.child(element)? {
             let number = xml.number("level").filter(|number| (1..=MAX_LEVELS).contains(number));
             let is_bullet = xml.name().ends_with("bullet") || xml.name().ends_with("image");
             if let Some(number) = number.filter(|_| !is_bullet) {
                 levels[number - 1] = numbered_level(xml, number);
-                xml.meter.index(levels[number - 1].pattern.len())?;
+                xml.meter.count_entry(levels[number - 1].pattern.len())?;
             }
         }
         self.lists.insert(name, levels);

@@ -31,10 +31,10 @@ impl Reader<'_, '_, '_> {
         // The columns of the widest row so far, to which the others are padded.
         let mut width = 0;
         while xml.find(element, "table-row")? {
-            let (count, outer) = (repeats::rows(xml), self.flow.ground);
-            self.flow.ground = self.styles.fill(xml).unwrap_or_default().or(outer);
+            let (count, outer) = (repeats::rows(xml), self.flow.background);
+            self.flow.background = self.styles.fill(xml).unwrap_or_default().or(outer);
             let runs = self.table_row(xml)?;
-            self.flow.ground = outer;
+            self.flow.background = outer;
             if runs.iter().all(|run| run.blocks.is_empty()) {
                 continue;
             }
@@ -54,7 +54,9 @@ impl Reader<'_, '_, '_> {
             let count = repeats::columns(xml).max(1);
             self.flow.begin_capture();
             if xml.name() == "table-cell" {
-                self.on(self.styles.fill(xml).unwrap_or_default(), |reader| reader.blocks(xml))?;
+                self.with_background(self.styles.fill(xml).unwrap_or_default(), |reader| {
+                    reader.blocks(xml)
+                })?;
             }
             let blocks = self.flow.end_capture();
             if blocks.is_empty() && count > 1 {

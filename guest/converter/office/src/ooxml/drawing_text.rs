@@ -1,21 +1,14 @@
 //! The text and tables of DrawingML shapes.
 
+use super::bullets::{Bullet, Bullets, List, read_bullet, read_bullets};
 use super::{Relationships, math};
 use crate::container::Xml;
-use crate::flow::{Counters, Flow, Ink, Level, Levels, MAX_LEVELS, Table};
-use satchel_document::Numeral;
-use satchel_document::{Marker, Paint, Role, Style, SymbolFont, SymbolFonts, Text};
+use crate::flow::{Flow, Ink, Table};
+use satchel_document::{Paint, Role, Style, SymbolFont, SymbolFonts, Text};
 use satchel_io::Result;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bullet {
-    None,
-    Symbol,
-    Number { numeral: Numeral, affixes: (&'static str, &'static str), start: u32 },
-}
-
-/// The bullet that each level has, where one is set.
-pub type Bullets = [Option<Bullet>; MAX_LEVELS];
+/// DrawingML has nine levels, counted from 0.
+const DEEPEST_LEVEL: u8 = 8;
 
 /// All text inside the current element, a line for each paragraph.
 pub fn plain_text(xml: &mut Xml) -> Result<String> {
@@ -28,18 +21,6 @@ pub fn plain_text(xml: &mut Xml) -> Result<String> {
         }
     }
     Ok(text)
-}
-
-/// Reads the current `lstStyle` or `bodyStyle` element.
-pub fn read_bullets(xml: &mut Xml, bullets: &mut Bullets) -> Result<()> {
-    let list = xml.depth();
-    while xml.child(list)? {
-        if let [b'l', b'v', b'l', digit @ b'1'..=b'9', ..] = *xml.name().as_bytes() {
-            let level = &mut bullets[usize::from(digit - b'1')];
-            *level = read_bullet(xml)?.or(*level);
-        }
-    }
-    Ok(())
 }
 
 /// Writes the current `txBody` element. `bullets` are those that its shape inherits.
@@ -70,7 +51,7 @@ pub fn write_body(
 pub fn write_table(xml: &mut Xml, links: &Relationships, flow: &mut Flow) -> Result<()> {
     let (element, mut table) = (xml.depth(), Table::default());
     // A cell's fill comes after its text, or from a style.
-    flow.ground = Paint::Unknown;
+    flow.background = Paint::Unknown;
     while xml.find(element, "tr")? {
         let row = xml.depth();
         while xml.find(row, "tc")? {
@@ -87,61 +68,6 @@ pub fn write_table(xml: &mut Xml, links: &Relationships, flow: &mut Flow) -> Res
     table.finish(flow)
 }
 
-#[derive(Default)]
-struct List {
-    levels: Levels,
-    bullets: Bullets,
-    counters: Counters,
-}
-
-impl List {
-    /// Numbering starts again wherever a level changes its kind of bullet.
-    fn label(&mut self, depth: u8, bullet: Option<Bullet>) -> Option<Marker> {
-        let index = usize::from(depth);
-        if std::mem::replace(&mut self.bullets[index], bullet) != bullet {
-            self.levels[index] = match bullet {
-                Some(Bullet::Number { numeral, affixes: (before, after), start }) => {
-                    let pattern = format!("{before}%{}{after}", index + 1);
-                    Level { numeral, start, pattern, is_legal: false }
-                }
-                _ => Level::default(),
-            };
-            self.counters.restart(depth, self.levels[index].start);
-        }
-        let label = self.counters.next(&self.levels, depth);
-        label.filter(|_| bullet.is_some_and(|bullet| bullet != Bullet::None))
-    }
-}
-
-fn read_bullet(xml: &mut Xml) -> Result<Option<Bullet>> {
-    let (properties, mut bullet) = (xml.depth(), None);
-    while xml.child(properties)? {
-        bullet = match xml.name() {
-            "buNone" => Some(Bullet::None),
-            "buChar" | "buBlip" => Some(Bullet::Symbol),
-            "buAutoNum" => Some(numbered(&xml.string("type"), xml.number("startAt").unwrap_or(1))),
-            _ => bullet,
-        };
-    }
-    Ok(bullet)
-}
-
-fn numbered(scheme: &str, start: u32) -> Bullet {
-    let numeral = match scheme.get(..7) {
-        Some("alphaLc") => Numeral::LowerLetter,
-        Some("alphaUc") => Numeral::UpperLetter,
-        Some("romanLc") => Numeral::LowerRoman,
-        Some("romanUc") => Numeral::UpperRoman,
-        _ => Numeral::Decimal,
-    };
-    let affixes = match scheme {
-        _ if scheme.ends_with("ParenBoth") => ("(", ")"),
-        _ if scheme.ends_with("ParenR") => ("", ")"),
-        _ => ("", "."),
-    };
-    Bullet::Number { numeral, affixes, start }
-}
-
 fn read_paragraph(
     xml: &mut Xml,
     links: &Relationships,
@@ -151,7 +77,7 @@ fn read_paragraph(
     while xml.descendant(paragraph)? {
         match xml.name() {
             "pPr" => {
-                depth = xml.number("lvl").unwrap_or(0).min(8);
+                depth = xml.number("lvl").unwrap_or(0).min(DEEPEST_LEVEL);
                 bullet = read_bullet(xml)?;
             }
             "r" | "fld" => read_run(xml, links, flow, &mut text)?,
@@ -219,7 +145,8 @@ impl<'a> Look<'a> {
                 _ => {}
             }
         }
-        let is_lost = (is_unfilled && !ink.has_effect) || ink.is_lost(flow.ground, || Ok(false))?;
-        Ok(Self { style: style.with(Style::HIDDEN, is_lost), ..look })
+        let is_invisible =
+            (is_unfilled && !ink.has_effect) || ink.is_invisible(flow.background, || Ok(false))?;
+        Ok(Self { style: style.with(Style::HIDDEN, is_invisible), ..look })
     }
 }

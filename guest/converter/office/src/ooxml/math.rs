@@ -12,7 +12,8 @@ pub fn latex(xml: &mut Xml, flow: &mut Flow) -> Result<String> {
     while xml.child(parent)? {
         let piece = match xml.name() {
             "r" => run(xml)?,
-            // LaTeX has no marks for changes, so an equation is as accepted unless they are rejected.
+            // LaTeX has no marks for changes, so an equation is as accepted unless they are
+            // rejected.
             name if is_rejected(name, flow) => continue,
             "Fallback" => continue,
             name if name.ends_with("Pr") => continue,

@@ -1,5 +1,6 @@
 //! What DOCX, XLSX and PPTX share: relationships, DrawingML and equations.
 
+pub mod bullets;
 pub mod chart;
 mod diagram;
 pub mod drawing_text;
@@ -26,7 +27,7 @@ pub fn people(links: &Relationships, kinds: &[&'static str], attribute: &str) ->
         let mut xml = links.package.xml(path)?;
         while xml.child(1)? {
             let (id, name) = (xml.string("id"), xml.string(attribute));
-            xml.meter.index(id.len() + name.len())?;
+            xml.meter.count_entry(id.len() + name.len())?;
             people.insert(id, name);
         }
     }

@@ -34,7 +34,7 @@ impl<'a> Relationships<'a> {
             let is_external = xml.has("TargetMode", "External") || kind == "hyperlink";
             let target = if is_external { target } else { resolve(part, &target) };
             let bytes = id.len() + kind.len() + target.len();
-            package.meter.index(bytes)?;
+            package.meter.count_entry(bytes)?;
             links.by_id.insert(id, links.all.len());
             links.all.push(Relationship { kind, target, is_external, bytes });
         }

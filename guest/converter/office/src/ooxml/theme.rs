@@ -16,7 +16,8 @@ const FIRST_ROLE: usize = 12;
 pub struct Theme([Paint; NAMES.len()]);
 
 impl Theme {
-    /// The theme of the part that has these relationships. The text is all there without one.
+    /// The theme of the part that has these relationships. A damaged one is ignored, as no text is
+    /// lost with it.
     pub fn of(links: &Relationships) -> Result<Self> {
         match links.first("theme").map(|path| Self::read(&mut links.package.xml(path)?)) {
             Some(Err(error)) if !error.is_damage() => Err(error),
@@ -24,7 +25,7 @@ impl Theme {
         }
     }
 
-    /// As a workbook counts them.
+    /// The colour of this number, in the order in which a workbook counts them.
     pub fn numbered(&self, number: usize) -> Paint {
         self.0.get(number).copied().unwrap_or_default().or(Paint::Unknown)
     }

@@ -1,7 +1,7 @@
 //! The colours of a PPT slide, and what its shapes paint.
 
 use crate::container::Bytes;
-use crate::office_art::{DRAWING, GROUP, Record, SHAPE};
+use crate::office_art::{DRAWING, FILL_COLOUR, FILL_TYPE, GROUP, Record, SHAPE, SHAPE_INFO};
 use crate::slides::{Backdrop, Frame};
 use satchel_document::Paint;
 
@@ -10,19 +10,18 @@ pub const SLIDE_DRAWING: u16 = 1036;
 pub const CLIENT_DATA: u16 = 0xf011;
 pub const PLACEHOLDER: u16 = 3011;
 const SCHEME: u16 = 2032;
-const SHAPE_KIND: u16 = 0xf00a;
 const ANCHOR_IN_GROUP: u16 = 0xf00f;
 const ANCHOR_ON_SLIDE: u16 = 0xf010;
+/// Kinds of shape.
 const RECTANGLE: u16 = 1;
 const LINES: [u16; 2] = [20, 32];
 
+/// Properties of a shape.
 const ROTATION: u16 = 0x4;
-const FILL_TYPE: u16 = 0x180;
-const FILL_COLOUR: u16 = 0x181;
 const FILL_OPACITY: u16 = 0x182;
 const FILL_FLAGS: u16 = 0x1bf;
 const SHAPE_FLAGS: u16 = 0x3bf;
-/// A flag counts only if the one 16 bits above it is set.
+/// A mask and its value. A flag counts only if the one 16 bits above it is set.
 const NOT_FILLED: (u32, u32) = (0x10_0010, 0x10_0000);
 const HIDDEN: u32 = 0x2_0002;
 const OPAQUE: u32 = 0x1_0000;
@@ -30,6 +29,8 @@ const OPAQUE: u32 = 0x1_0000;
 /// What a slide takes from its master.
 const MASTER_SCHEME: u16 = 2;
 const MASTER_BACKGROUND: u16 = 4;
+/// In place of an index into the scheme: the channels hold the colour.
+const OWN_COLOUR: u8 = 0xfe;
 
 #[derive(Clone, Default)]
 pub struct Look {
@@ -65,11 +66,11 @@ impl Look {
     }
 
     pub fn text_colour(&self, [red, green, blue, index]: [u8; 4]) -> Paint {
-        if index == 0xfe { Paint::rgb([red, green, blue]) } else { self.of_scheme(index) }
+        if index == OWN_COLOUR { Paint::rgb([red, green, blue]) } else { self.of_scheme(index) }
     }
 
     /// What is behind a shape's own text.
-    pub fn ground(&self, shape: Record) -> Paint {
+    pub fn background(&self, shape: Record) -> Paint {
         self.fill(shape).or(self.backdrop.behind(upright_frame(shape)))
     }
 
@@ -85,7 +86,7 @@ impl Look {
     /// The area of which nothing below can be seen.
     pub fn cover(&self, shape: Record) -> Option<Frame> {
         let is_opaque = matches!(self.fill(shape), Paint::Solid(_)) && !is_hidden(shape);
-        upright_frame(shape).filter(|_| is_opaque && shape.child(SHAPE_KIND).instance == RECTANGLE)
+        upright_frame(shape).filter(|_| is_opaque && shape.child(SHAPE_INFO).instance == RECTANGLE)
     }
 
     fn fill(&self, shape: Record) -> Paint {
@@ -93,9 +94,10 @@ impl Look {
             shape.property(FILL_FLAGS).is_some_and(|it| it & NOT_FILLED.0 == NOT_FILLED.1);
         let is_plain = shape.property(FILL_TYPE).unwrap_or(0) == 0
             && shape.property(FILL_OPACITY).unwrap_or(OPAQUE) == OPAQUE;
+        // A colour's last byte says whether it is given by its channels or is one of the scheme.
         match shape.property(FILL_COLOUR).map(u32::to_le_bytes) {
             _ if shape.picture_index().is_some() => Paint::Unknown,
-            _ if is_unfilled || LINES.contains(&shape.child(SHAPE_KIND).instance) => Paint::Unset,
+            _ if is_unfilled || LINES.contains(&shape.child(SHAPE_INFO).instance) => Paint::Unset,
             Some([red, green, blue, 0 | 2]) if is_plain => Paint::rgb([red, green, blue]),
             Some([index, _, _, 8]) if is_plain => self.of_scheme(index),
             _ => Paint::Unknown,
@@ -131,6 +133,7 @@ pub fn frame(shape: Record) -> Option<Frame> {
         8 => f64::from(anchor.body.u16_at(2 * index).cast_signed()),
         _ => f64::from(anchor.body.u32_at(4 * index).cast_signed()),
     });
+    // An anchor on a slide starts with its top, and one in a group with its left.
     let (left, top) =
         if anchor.kind == ANCHOR_IN_GROUP { (first, second) } else { (second, first) };
     Some(Frame { left, top, width: right - left, height: bottom - top })

@@ -51,16 +51,14 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let notes: HashMap<_, _> =
         entries(document, NOTES, &meter)?.into_iter().map(|entry| (entry.id, entry)).collect();
     let pictures = document.child(DRAWINGS).child(DRAWING_GROUP).picture_entries();
-    let (picture_stream, fonts, (look, objects)) =
-        (ole.stream("Pictures"), fonts(document), Default::default());
     let mut shapes = Shapes {
         meter: &meter,
         pictures,
-        picture_stream,
+        picture_stream: ole.stream("Pictures"),
         keys: directory.keys.clone(),
-        fonts,
-        look,
-        objects,
+        fonts: fonts(document),
+        look: Look::default(),
+        objects: Vec::new(),
     };
     let masters = masters(document, &mut directory, &meter)?;
     Flow::run(draft, |flow| {
@@ -71,14 +69,16 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
                 let is_hidden = page.child(SLIDE_SHOW_INFO).body.u16_at(10) & HIDDEN != 0;
                 let mut slide = Slide::new(is_hidden);
                 slide.is_animated = is_animated(&bytes);
-                let master = masters.get(&page.child(SLIDE_INFO).body.u32_at(12));
+                let info = page.child(SLIDE_INFO).body;
+                let (master_id, notes_id) = (info.u32_at(12), info.u32_at(16));
+                let master = masters.get(&master_id);
                 shapes.look = master.map(|master| master.of_slide(page)).unwrap_or_default();
                 shapes.read(page, &entry.outline, flow, &mut |shape, is_title, cover| {
                     slide.cover(cover);
                     slide.add(shape, is_title)
                 })?;
                 shapes.look = Look::default();
-                if let Some(entry) = notes.get(&page.child(SLIDE_INFO).body.u32_at(16)) {
+                if let Some(entry) = notes.get(&notes_id) {
                     let bytes = directory.load(entry.record_id)?;
                     let add = &mut |shape: slides::Shape, _, _| slide.notes.extend(shape.blocks);
                     shapes.read(Record::new(&bytes), &entry.outline, flow, add)?;
@@ -100,7 +100,7 @@ fn fonts(document: Record) -> Vec<Option<SymbolFont>> {
     all.take(u16::MAX.into()).map(font).collect()
 }
 
-/// The look of each master, by its id. A slide's text is all there without it.
+/// The look of each master, by its id. A damaged one is left out, as no text is lost with it.
 fn masters(
     document: Record,
     directory: &mut Directory,
@@ -112,13 +112,14 @@ fn masters(
             Err(error) if error.is_damage() => continue,
             loaded => Look::of_master(Record::new(&loaded?)),
         };
-        meter.index(look.backdrop.held_bytes())?;
+        meter.count_entry(look.backdrop.held_bytes())?;
         masters.insert(entry.id, look);
     }
     Ok(masters)
 }
 
-/// Effects lie deep in a slide, so the headers of their two kinds are searched for.
+/// Whether a slide has effects. Their records are nested deeply, so its bytes are searched for the
+/// headers of their two kinds.
 fn is_animated(slide: &[u8]) -> bool {
     const EFFECTS: [&[u8]; 2] = [b"\x0f\x00\x14\x10", b"\x0f\x00\x3c\xf1"];
     slide.windows(4).any(|header| EFFECTS.contains(&header))
@@ -129,7 +130,7 @@ fn entries<'a>(document: Record<'a>, instance: u16, meter: &Meter) -> Result<Vec
         document.children().filter(|list| list.kind == SLIDE_LIST && list.instance == instance);
     let mut entries: Vec<Entry> = Vec::new();
     for record in lists.flat_map(Record::children) {
-        meter.index(0)?;
+        meter.count_entry(0)?;
         if record.kind == SLIDE_ENTRY {
             let (record_id, id) = (record.body.u32_at(0), record.body.u32_at(12));
             entries.push(Entry { record_id, id, outline: Vec::new() });

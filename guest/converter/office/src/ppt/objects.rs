@@ -25,6 +25,7 @@ pub fn embed(
     meter.budget.spend(list.body.len() as u64 / 8)?;
     let mut all =
         list.children().filter(|it| it.kind == EMBEDDED).map(|it| it.child(OBJECT_INFO).body);
+    // An object's info has its id, and the id of the record that holds its bytes.
     let Some(info) = all.find(|info| info.u32_at(8) == id) else { return Ok(()) };
     flow.embed(&id.to_string(), |flow| {
         let bytes = unpack(Record::new(&directory.load(info.u32_at(16))?), meter)?;

@@ -1,7 +1,7 @@
 //! The shapes of a PPT slide or of its notes.
 
 use super::look::{self, CLIENT_DATA, Look, PLACEHOLDER, SLIDE_DRAWING, frame};
-use super::text::{Block, Pens, gather};
+use super::text::{Block, RunContext, gather};
 use crate::container::{Bytes, OleStream};
 use crate::flow::{Flow, Table};
 use crate::locked::Keystream;
@@ -58,10 +58,10 @@ impl Shapes<'_, '_> {
             flow.hold(0)?;
             flow.begin_capture();
             let own = if member.kind == GROUP { member.child(SHAPE) } else { member };
-            let outer = flow.enter(Style::PLAIN.with(Style::HIDDEN, look::is_hidden(own)));
+            let outer = flow.enter_hidden_if(look::is_hidden(own));
             let (mut is_title, mut group) = (false, None);
             if member.kind == GROUP {
-                // Its members have places of its own making.
+                // Its members have coordinates of their own, so they start without a backdrop.
                 let (mut members, backdrop) = (Vec::new(), std::mem::take(&mut self.look.backdrop));
                 self.group(member, depth + 1, outline, flow, &mut |shape, _, _| {
                     members.extend(Some(shape).filter(|shape| !shape.blocks.is_empty()));
@@ -75,16 +75,16 @@ impl Shapes<'_, '_> {
                 }
             } else if !FURNITURE.contains(&own.child(CLIENT_DATA).child(PLACEHOLDER).body.u8_at(4))
             {
-                flow.ground = self.look.ground(own);
-                let pens = Pens { fonts: &self.fonts, look: &self.look };
-                is_title = write_text(own.child(TEXT_BOX), outline, &pens, flow)?;
+                flow.background = self.look.background(own);
+                let context = RunContext { fonts: &self.fonts, look: &self.look };
+                is_title = write_text(own.child(TEXT_BOX), outline, &context, flow)?;
                 if flow.shows_object(Style::PLAIN) {
                     self.write_picture(own, flow)?;
                     let object = own.child(CLIENT_DATA).child(OBJECT_REFERENCE).body;
                     self.objects.extend((!object.is_empty()).then(|| object.u32_at(0)));
                 }
             }
-            flow.standing = outer;
+            flow.enclosing_marks = outer;
             self.look.paint(member);
             let shape = Shape::new(frame(own), flow.end_capture());
             add(group.unwrap_or(shape), is_title, self.look.cover(member));
@@ -105,7 +105,12 @@ impl Shapes<'_, '_> {
 }
 
 /// Writes a text box, and tells whether it is a title.
-fn write_text(text_box: Record, outline: &[Block], pens: &Pens, flow: &mut Flow) -> Result<bool> {
+fn write_text(
+    text_box: Record,
+    outline: &[Block],
+    context: &RunContext,
+    flow: &mut Flow,
+) -> Result<bool> {
     let mut blocks = Vec::new();
     for record in text_box.children() {
         flow.hold(0)?;
@@ -114,7 +119,7 @@ fn write_text(text_box: Record, outline: &[Block], pens: &Pens, flow: &mut Flow)
             _ => gather(record, &mut blocks),
         }
     }
-    blocks.iter().try_for_each(|block| block.write(pens, flow))?;
+    blocks.iter().try_for_each(|block| block.write(context, flow))?;
     Ok(blocks.iter().any(Block::is_title))
 }
 

@@ -45,7 +45,7 @@ const COLOUR: u32 = 1 << 18;
 const OFFSET: u32 = 1 << 19;
 
 /// What runs refer to by number.
-pub struct Pens<'a> {
+pub struct RunContext<'a> {
     pub fonts: &'a [Option<SymbolFont>],
     pub look: &'a Look,
 }
@@ -80,7 +80,7 @@ impl Block<'_> {
         TITLES.contains(&self.kind)
     }
 
-    pub fn write(&self, pens: &Pens, flow: &mut Flow) -> Result<()> {
+    pub fn write(&self, context: &RunContext, flow: &mut Flow) -> Result<()> {
         flow.hold(self.text.body.len())?;
         flow.draft.budget.spend(self.text.body.len() as u64)?;
         let all = match self.text.kind {
@@ -109,7 +109,7 @@ impl Block<'_> {
             for character in line.chars().chain(['\r']) {
                 if run.units_left == 0 {
                     flow.push(&mut text, &std::mem::take(&mut words), run.style, None)?;
-                    run = Run::read(&mut styles, pens, flow.ground);
+                    run = Run::read(&mut styles, context, flow.background);
                 }
                 run.units_left = run.units_left.saturating_sub(character.len_utf16());
                 words.push(run.fonts.draw(character));
@@ -120,41 +120,42 @@ impl Block<'_> {
         Ok(())
     }
 
-    /// Reads the style of a run of paragraphs.
+    /// Reads the style of a run of paragraphs. A mask says which of its fields are there, and all
+    /// but the depth and the bullet are skipped.
     fn role(&self, fields: &mut Cursor) -> Role {
         let (depth, mask) = (fields.u16().min(8) as u8, fields.u32());
         let bullet = if mask & 0xf == 0 { 0 } else { fields.u16() };
         fields.take(FIELDS.iter().filter(|(bit, _)| mask & bit != 0).map(|(_, size)| size).sum());
         let tab_stops = if mask & TAB_STOPS == 0 { 0 } else { usize::from(fields.u16()) };
-        fields
-            .take(4 * tab_stops + 2 * LAST_FIELDS.iter().filter(|bits| mask & **bits != 0).count());
+        let last_fields = LAST_FIELDS.iter().filter(|bits| mask & **bits != 0).count();
+        fields.take(4 * tab_stops + 2 * last_fields);
         let has_bullet = if mask & 1 == 0 { BODIES.contains(&self.kind) } else { bullet & 1 != 0 };
         Role::Body.listed(depth, has_bullet.then_some(Marker::Bullet))
     }
 }
 
 impl Run {
-    fn read(fields: &mut Cursor, pens: &Pens, ground: Paint) -> Self {
+    fn read(fields: &mut Cursor, context: &RunContext, background: Paint) -> Self {
         let units_left = if fields.0.is_empty() { usize::MAX } else { fields.u32() as usize };
         let mask = fields.u32();
         let mut field = |bits: u32, bytes| (mask & bits != 0).then(|| fields.take(bytes));
         let flags = mask & field(0xffff, 2).map_or(0, |it| it.u16_at(0).into());
-        let font_at = |it: &[u8]| *pens.fonts.get(usize::from(it.u16_at(0)))?;
+        let font_at = |it: &[u8]| *context.fonts.get(usize::from(it.u16_at(0)))?;
         let for_letters = field(FONT, 2).and_then(font_at);
         let _ = OTHER_FONTS.map(|bit| field(bit, 2));
         let for_private_range = field(SYMBOL_FONT, 2).and_then(font_at);
         field(SIZE, 2);
-        let colour = field(COLOUR, 4).map(|it| pens.look.text_colour(it.array(0)));
+        let colour = field(COLOUR, 4).map(|it| context.look.text_colour(it.array(0)));
         let offset = field(OFFSET, 2).map_or(0, |it| it.u16_at(0).cast_signed());
-        let is_lost =
-            flags & SHADOW_OR_RELIEF == 0 && colour.is_some_and(|it| it.is_lost_on(ground));
+        let is_invisible =
+            flags & SHADOW_OR_RELIEF == 0 && colour.is_some_and(|it| it.is_lost_on(background));
         let style = FLAGS
             .iter()
             .fold(Style::PLAIN, |style, (flag, mark)| style.with(*mark, flags & flag != 0));
         let style = style
             .with(Style::SUPERSCRIPT, offset > 0)
             .with(Style::SUBSCRIPT, offset < 0)
-            .with(Style::HIDDEN, is_lost);
+            .with(Style::HIDDEN, is_invisible);
         Self { units_left, style, fonts: SymbolFonts { for_letters, for_private_range } }
     }
 }

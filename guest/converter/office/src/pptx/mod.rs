@@ -15,15 +15,15 @@ use shapes::Shapes;
 use template::{Template, Templates};
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
-    Package::read_what_is_left(source, draft, write)
+    Package::read_or_salvage(source, draft, write)
 }
 
 fn write(package: &Package, draft: &mut Draft) -> Result<()> {
     let main = main_part(package, "ppt/presentation.xml")?;
     let links = Relationships::of(package, &main)?;
     let paths = match package.xml(&main).and_then(|mut xml| slide_paths(&mut xml, &links)) {
-        Ok(paths) if !package.is_cut || paths.iter().any(Option::is_some) => paths,
-        Err(error) if !package.is_cut || !error.is_damage() => return Err(error),
+        Ok(paths) if !package.is_truncated || paths.iter().any(Option::is_some) => paths,
+        Err(error) if !package.is_truncated || !error.is_damage() => return Err(error),
         _ => numbered_slides(package),
     };
     let authors = people(&links, &["commentAuthors", "authors"], "name")?;
@@ -60,7 +60,7 @@ fn slide_paths(xml: &mut Xml, links: &Relationships) -> Result<Vec<Option<String
     while xml.find(1, "sldId")? {
         if let Some(id) = xml.relationship_id() {
             let path = links.part(&id);
-            xml.meter.index(path.map_or(0, str::len))?;
+            xml.meter.count_entry(path.map_or(0, str::len))?;
             paths.push(path.map(String::from));
         }
     }

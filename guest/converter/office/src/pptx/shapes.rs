@@ -27,7 +27,7 @@ impl<'a> Shapes<'a> {
     /// Hands each shape in the current element to `add`. A group is one shape. Returns the
     /// element's own surface.
     pub fn read(&mut self, xml: &mut Xml, flow: &mut Flow, add: Add) -> Result<Surface> {
-        let (parent, mut own, outer) = (xml.depth(), Surface::default(), flow.standing);
+        let (parent, mut own, outer) = (xml.depth(), Surface::default(), flow.enclosing_marks);
         flow.theme = self.template.theme;
         while xml.descendant(parent)? {
             match xml.name() {
@@ -41,7 +41,7 @@ impl<'a> Shapes<'a> {
                 }
                 "sp" | "pic" | "graphicFrame" | "cxnSp" => self.add_shape(xml, flow, add)?,
                 "grpSp" => {
-                    // Its members have places of its own making.
+                    // Its members have coordinates of their own, so they start without a backdrop.
                     let (mut members, backdrop) = (Vec::new(), std::mem::take(&mut self.backdrop));
                     let group = self.read(xml, flow, &mut |shape, _, _| {
                         members.extend(Some(shape).filter(|shape| !shape.blocks.is_empty()));
@@ -56,15 +56,15 @@ impl<'a> Shapes<'a> {
                 _ => own.read(xml, &self.template.theme)?,
             }
         }
-        flow.standing = outer;
+        flow.enclosing_marks = outer;
         Ok(own)
     }
 
     fn add_shape(&mut self, xml: &mut Xml, flow: &mut Flow, add: Add) -> Result<()> {
-        let (is_picture, outer) = (xml.name() == "pic", flow.standing);
+        let (is_picture, outer) = (xml.name() == "pic", flow.enclosing_marks);
         flow.begin_capture();
         let Placeholder { kind, surface, .. } = self.shape(xml, flow)?;
-        let is_drawn = !std::mem::replace(&mut flow.standing, outer).has(Style::HIDDEN);
+        let is_drawn = !std::mem::replace(&mut flow.enclosing_marks, outer).has(Style::HIDDEN);
         surface.paint(&mut self.backdrop);
         let mut frame = surface.frame;
         // A picture behind the text must not join its rows and columns into one.
@@ -89,7 +89,7 @@ impl<'a> Shapes<'a> {
                 }
                 "ph" => own = self.template.placeholder(xml),
                 "txBody" => {
-                    flow.ground = own.surface.ground(&self.backdrop);
+                    flow.background = own.surface.background(&self.backdrop);
                     drawing_text::write_body(xml, self.links, flow, own.bullets)?;
                 }
                 "tbl" => drawing_text::write_table(xml, self.links, flow)?,
@@ -105,5 +105,5 @@ impl<'a> Shapes<'a> {
 
 /// Reads the current `cNvPr` element.
 fn hide_if_hidden(xml: &Xml, flow: &mut Flow) {
-    flow.enter(Style::PLAIN.with(Style::HIDDEN, xml.flag("hidden") == Some(true)));
+    flow.enter_hidden_if(xml.flag("hidden") == Some(true));
 }

@@ -49,7 +49,7 @@ impl Surface {
     }
 
     /// What is behind the shape's own text.
-    pub fn ground(&self, backdrop: &Backdrop) -> Paint {
+    pub fn background(&self, backdrop: &Backdrop) -> Paint {
         self.fill.unwrap_or_default().or(backdrop.behind(self.upright_frame()))
     }
 

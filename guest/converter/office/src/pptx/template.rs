@@ -3,7 +3,7 @@
 
 use super::surface::{self, Surface};
 use crate::container::Xml;
-use crate::ooxml::drawing_text::{Bullets, read_bullets};
+use crate::ooxml::bullets::{Bullets, read_bullets};
 use crate::ooxml::{Relationships, Theme};
 use crate::slides::Backdrop;
 use satchel_document::Paint;
@@ -98,7 +98,7 @@ impl Template {
                     if shape.kind.is_empty() {
                         shape.surface.paint(&mut template.backdrop);
                     } else if template.placeholders.len() < MAX_PLACEHOLDERS {
-                        xml.meter.index(size_of::<Placeholder>())?;
+                        xml.meter.count_entry(size_of::<Placeholder>())?;
                         template.placeholders.push(shape);
                     }
                 }
@@ -110,7 +110,7 @@ impl Template {
                 _ => {}
             }
         }
-        xml.meter.index(template.backdrop.held_bytes())?;
+        xml.meter.count_entry(template.backdrop.held_bytes())?;
         Ok(template)
     }
 

@@ -22,15 +22,15 @@ impl Colours {
 
     pub fn end_entry(&mut self, meter: &Meter) -> Result<()> {
         self.table.push(self.open.take().map_or(Paint::Unset, Paint::rgb));
-        meter.index(0)
+        meter.count_entry(0)
     }
 
     pub fn get(&self, number: Option<i32>) -> Paint {
         number.and_then(|number| self.table.get(number as usize)).copied().unwrap_or_default()
     }
 
-    /// Whether the pages have no colour, and no shape or picture behind their text. A cover's may
-    /// be anchored anywhere, so the file is read once more for it.
+    /// Whether the pages have no colour, and no shape or picture behind their text. A shape that
+    /// fills a cover page may be anchored anywhere, so this reads the whole file once more.
     pub fn is_page_white(&mut self, cache: &BlockCache, meter: &Meter) -> Result<bool> {
         if let Some(known) = self.is_page_white {
             return Ok(known);

@@ -1,4 +1,8 @@
 //! Rich Text Format, streamed. Outlook also wraps HTML in it, which is then read as HTML.
+//!
+//! A file is text, control words such as `\b`, and groups in braces. A group inherits the state
+//! around it, which is restored at its end. Some words give their group a destination: its text is
+//! then a font's name, a picture or a footnote, and not part of the body.
 
 mod colours;
 mod lexer;
@@ -6,10 +10,11 @@ mod picture;
 mod state;
 mod story;
 mod text;
+mod vocabulary;
 mod words;
 
 use crate::container::code_page;
-use crate::flow::{Control, Fields, Flow, Margins, Notes};
+use crate::flow::{Fields, Flow, FormControl, HeaderFilter, Notes};
 use crate::meter::{Meter, check_depth};
 use colours::Colours;
 use encoding_rs::Encoding;
@@ -19,7 +24,7 @@ use satchel_document::{Block, Role};
 use satchel_draft::Draft;
 use satchel_io::{BlockCache, Error, Result, Source};
 use satchel_web::html::{self, Pictures};
-use state::{Closing, Destination, Font, State};
+use state::{Destination, Font, OnClose, State};
 use std::collections::HashMap;
 use story::Story;
 use text::Pending;
@@ -33,7 +38,7 @@ struct Reader<'r, 'f, 'd> {
     colours: Colours,
     /// Those who made changes.
     authors: Vec<String>,
-    control: Control,
+    control: FormControl,
     state: State,
     outer_states: Vec<State>,
     /// Whether `\*` came last, so that an unknown word hides its group.
@@ -51,7 +56,7 @@ struct Reader<'r, 'f, 'd> {
     story: Story,
     outer_stories: Vec<Story>,
     notes: Notes,
-    margins: Margins,
+    headers: HeaderFilter,
     /// They come before their section in the file, and after all text in the output.
     footers: Vec<Block>,
 }
@@ -90,7 +95,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
             html: None,
             colours: Colours::default(),
             authors: Vec::new(),
-            control: Control::default(),
+            control: FormControl::default(),
             state: State::default(),
             outer_states: Vec::new(),
             is_optional: false,
@@ -106,7 +111,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
             story: Story::default(),
             outer_stories: Vec::new(),
             notes: Notes::default(),
-            margins: Margins::default(),
+            headers: HeaderFilter::default(),
             footers: Vec::new(),
         }
     }
@@ -125,7 +130,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
                 self.picture.add(bytes, self.meter);
                 Ok(())
             }
-            (Token::Binary(_), _) | (_, Destination::Shape) => Ok(()),
+            (Token::Binary(_), _) | (_, Destination::Container) => Ok(()),
             (Token::Text(bytes), _) => self.bytes(bytes),
             (Token::Escaped(byte), _) => self.token(Token::Text(&[byte])),
         }
@@ -135,7 +140,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
         self.flush()?;
         self.pending.skip = 0;
         self.outer_states.push(self.state);
-        self.state.closing = Closing::Nothing;
+        self.state.on_close = OnClose::Nothing;
         check_depth(self.meter.limits, self.outer_states.len())
     }
 
@@ -148,7 +153,7 @@ impl<'r, 'f, 'd> Reader<'r, 'f, 'd> {
         }
         self.end_destination()?;
         // What follows the document's group is not text.
-        let outside = State { destination: Destination::Shape, ..State::default() };
+        let outside = State { destination: Destination::Container, ..State::default() };
         self.state =
             self.outer_states.pop().filter(|_| !self.outer_states.is_empty()).unwrap_or(outside);
         Ok(())

@@ -11,8 +11,8 @@ pub enum Destination {
     #[default]
     Text,
     Skipped,
-    /// Only the groups inside it count.
-    Shape,
+    /// Its own text is dropped, but the groups inside it are read.
+    Container,
     Fonts,
     Styles,
     Colours,
@@ -22,9 +22,9 @@ pub enum Destination {
     Picture,
 }
 
-/// What ends with the group.
+/// What is finished when the group closes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Closing {
+pub enum OnClose {
     #[default]
     Nothing,
     Field,
@@ -32,7 +32,7 @@ pub enum Closing {
     Author,
     Picture,
     Object,
-    Control,
+    FormControl,
     ListEntry,
     Footnote,
     Comment,
@@ -57,16 +57,16 @@ pub struct Paragraph {
     pub list_depth: u8,
     pub is_listed: bool,
     pub table_depth: usize,
-    pub ground: Paint,
+    pub background: Paint,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct State {
     pub destination: Destination,
-    pub closing: Closing,
+    pub on_close: OnClose,
     pub character: Character,
     pub paragraph: Paragraph,
-    /// Whether text only stands in for the HTML around it.
+    /// Whether the text is only for readers that do not unwrap the HTML, and so is not part of it.
     pub is_stand_in: bool,
     /// How many bytes follow each `\u` for readers that know no Unicode; one if unset.
     pub fallback_bytes: Option<usize>,
@@ -78,7 +78,7 @@ pub struct Font {
     pub symbols: Option<SymbolFont>,
 }
 
-/// None where the document's own encoding holds.
+/// The encoding for a font's `\fcharset`. `None` where the document's own encoding holds.
 pub fn charset(number: i32) -> Option<&'static Encoding> {
     Some(code_page(match number {
         0 => 1252,

@@ -1,9 +1,10 @@
-//! Paragraphs, and the groups that hold a text of their own: notes, margins and text boxes.
+//! Paragraphs, and the groups that hold a text of their own: notes, headers, footers and text
+//! boxes.
 
 use super::Reader;
 use super::picture::PictureData;
-use super::state::{Closing, Destination};
-use crate::flow::{Control, MarkedTables, ParagraphEnd, role_of_outline_level};
+use super::state::{Destination, OnClose};
+use crate::flow::{FormControl, MarkedTables, ParagraphEnd, role_of_outline_level};
 use satchel_document::{Block, Marker, Role, Text};
 use satchel_io::Result;
 use std::mem::take;
@@ -52,34 +53,34 @@ impl Reader<'_, '_, '_> {
         &mut self,
         word: &str,
         destination: Destination,
-        closing: Closing,
+        on_close: OnClose,
     ) {
         // A group has one destination, and a field inside an instruction stays hidden.
-        if self.state.closing != Closing::Nothing || self.outer_states.is_empty() {
+        if self.state.on_close != OnClose::Nothing || self.outer_states.is_empty() {
             return;
         }
         if !(self.state.destination == Destination::Instruction && destination == Destination::Text)
         {
             self.state.destination = destination;
         }
-        self.state.closing = closing;
-        match closing {
-            Closing::Nothing if word == "fldrslt" => self.fields.separate(),
-            Closing::Nothing if word == "htmltag" => self.state.is_stand_in = false,
-            Closing::Nothing => {}
-            Closing::Field => self.fields.begin(),
-            Closing::Label | Closing::Author | Closing::ListEntry => self.name.clear(),
-            Closing::Control => self.control = Control::default(),
-            Closing::Object => self.picture = PictureData::new(true),
-            Closing::Picture => self.picture = PictureData::new(self.flow.draft.options.images),
-            Closing::Footnote
-            | Closing::Comment
-            | Closing::Header
-            | Closing::Footer
-            | Closing::TextBox => {
+        self.state.on_close = on_close;
+        match on_close {
+            OnClose::Nothing if word == "fldrslt" => self.fields.separate(),
+            OnClose::Nothing if word == "htmltag" => self.state.is_stand_in = false,
+            OnClose::Nothing => {}
+            OnClose::Field => self.fields.begin(),
+            OnClose::Label | OnClose::Author | OnClose::ListEntry => self.name.clear(),
+            OnClose::FormControl => self.control = FormControl::default(),
+            OnClose::Object => self.picture = PictureData::new(true),
+            OnClose::Picture => self.picture = PictureData::new(self.flow.draft.options.images),
+            OnClose::Footnote
+            | OnClose::Comment
+            | OnClose::Header
+            | OnClose::Footer
+            | OnClose::TextBox => {
                 (self.state.paragraph, self.state.character) = Default::default();
                 self.outer_stories.push(take(&mut self.story));
-                self.story.is_text_box = closing == Closing::TextBox;
+                self.story.is_text_box = on_close == OnClose::TextBox;
                 self.flow.begin_capture();
             }
         }
@@ -87,50 +88,50 @@ impl Reader<'_, '_, '_> {
 
     pub(super) fn end_destination(&mut self) -> Result<()> {
         let marks = self.state.character.style;
-        match self.state.closing {
-            Closing::Nothing => {}
-            Closing::Field => self.fields.end(),
-            Closing::Label => self.story.label = Marker::parse(&take(&mut self.name)),
-            Closing::Author => self.author = take(&mut self.name),
-            Closing::ListEntry => {
+        match self.state.on_close {
+            OnClose::Nothing => {}
+            OnClose::Field => self.fields.end(),
+            OnClose::Label => self.story.label = Marker::parse(&take(&mut self.name)),
+            OnClose::Author => self.author = take(&mut self.name),
+            OnClose::ListEntry => {
                 self.flow.hold(self.name.len())?;
                 self.control.entries.push(take(&mut self.name));
             }
-            Closing::Control => {
+            OnClose::FormControl => {
                 let shown = take(&mut self.control).shown();
                 self.show(&shown)?;
             }
-            Closing::Object if self.flow.shows_object(marks) => {
+            OnClose::Object if self.flow.shows_object(marks) => {
                 take(&mut self.picture).embed(self.meter, self.flow)?;
             }
-            Closing::Object => {}
-            Closing::Picture
+            OnClose::Object => {}
+            OnClose::Picture
                 if self.html.is_some()
                     || !self.flow.shows_picture(&mut self.story.text, marks)? => {}
-            Closing::Picture => {
+            OnClose::Picture => {
                 let path = take(&mut self.picture).store(self.meter, self.flow)?;
                 self.flow.show(&mut self.story.text, "", path.as_deref())?;
             }
-            closing => self.end_inner_story(closing)?,
+            on_close => self.end_inner_story(on_close)?,
         }
         Ok(())
     }
 
-    fn end_inner_story(&mut self, closing: Closing) -> Result<()> {
+    fn end_inner_story(&mut self, on_close: OnClose) -> Result<()> {
         self.end_paragraph(0)?;
         self.story = self.outer_stories.pop().unwrap_or_default();
-        match closing {
-            Closing::Header => self.margins.end_capture(self.flow)?,
-            Closing::Footer => {
-                for piece in self.margins.take_new(self.flow) {
-                    self.meter.index(piece.held_bytes())?;
+        match on_close {
+            OnClose::Header => self.headers.end_capture(self.flow)?,
+            OnClose::Footer => {
+                for piece in self.headers.take_new(self.flow) {
+                    self.meter.count_entry(piece.held_bytes())?;
                     self.footers.push(piece);
                 }
             }
-            Closing::TextBox => self.story.anchored.extend(self.flow.end_capture()),
+            OnClose::TextBox => self.story.anchored.extend(self.flow.end_capture()),
             _ => {
                 let note = self.flow.end_note(&take(&mut self.author));
-                let label = self.notes.keep(note, closing == Closing::Comment, self.meter)?;
+                let label = self.notes.keep(note, on_close == OnClose::Comment, self.meter)?;
                 self.story.text.push_note(&label);
             }
         }

@@ -72,7 +72,7 @@ impl Reader<'_, '_, '_> {
             Destination::Colours => {
                 return text.matches(';').try_for_each(|_| self.colours.end_entry(self.meter));
             }
-            Destination::Instruction => self.fields.instruct(text),
+            Destination::Instruction => self.fields.add_instruction(text),
             Destination::Name | Destination::Fonts | Destination::Styles | Destination::Authors => {
                 let room = MAX_NAME_BYTES.saturating_sub(self.name.len());
                 self.name.push_str(&text[..text.floor_char_boundary(room)]);
@@ -103,10 +103,11 @@ impl Reader<'_, '_, '_> {
         let may_be_shaded = self.story.is_text_box
             || paragraph.table_depth > 1
             || (paragraph.table_depth == 1 && self.story.has_shaded_cells);
-        let ground = paragraph.ground.or(if may_be_shaded { Paint::Unknown } else { Paint::Unset });
+        let background =
+            paragraph.background.or(if may_be_shaded { Paint::Unknown } else { Paint::Unset });
         let is_page_white = || self.colours.is_page_white(self.cache, self.meter);
-        let is_lost = character.ink.is_lost(ground, is_page_white)?;
-        let style = character.style | Style::PLAIN.with(Style::HIDDEN, is_lost);
+        let is_invisible = character.ink.is_invisible(background, is_page_white)?;
+        let style = character.style | Style::PLAIN.with(Style::HIDDEN, is_invisible);
         self.flow.push(&mut self.story.text, text, style, self.fields.link())
     }
 
@@ -119,12 +120,12 @@ impl Reader<'_, '_, '_> {
             let style = self.state.paragraph.style;
             self.roles.extend(role_of_style(name).or(outlined).map(|role| (style, role)));
         } else if self.state.destination == Destination::Authors {
-            self.meter.index(name.len())?;
+            self.meter.count_entry(name.len())?;
             self.authors.push(name.into());
         } else {
             let font = self.fonts.entry(self.state.character.font.unwrap_or(0)).or_default();
             font.symbols = SymbolFont::named(name);
         }
-        self.meter.index(0)
+        self.meter.count_entry(0)
     }
 }

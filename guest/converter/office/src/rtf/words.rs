@@ -1,13 +1,14 @@
 //! What RTF's control words do.
 
 use super::Reader;
-use super::state::{Closing, Destination, charset};
+use super::state::{Destination, OnClose, charset};
+use super::vocabulary::{character, destination, picture_type};
 use crate::container::code_page;
 use crate::flow::Emphasis;
 use satchel_document::{Paint, Style};
 use satchel_io::Result;
 
-/// Word allows 63 cells in a row.
+/// Far more than the 63 that Word allows in a row.
 const MAX_CELLS: usize = 1024;
 
 impl Reader<'_, '_, '_> {
@@ -19,9 +20,9 @@ impl Reader<'_, '_, '_> {
         self.flush()?;
         self.pending.skip = 0;
         let is_wrapped_tag = word == "htmltag" && self.html.is_some();
-        let tag = is_wrapped_tag.then_some((Destination::Text, Closing::Nothing));
-        if let Some((destination, closing)) = tag.or_else(|| destination(word)) {
-            self.begin_destination(word, destination, closing);
+        let tag = is_wrapped_tag.then_some((Destination::Text, OnClose::Nothing));
+        if let Some((destination, on_close)) = tag.or_else(|| destination(word)) {
+            self.begin_destination(word, destination, on_close);
             return Ok(());
         }
         // A character style is marked as optional in the text too.
@@ -34,15 +35,15 @@ impl Reader<'_, '_, '_> {
         } else if self.state.destination == Destination::Colours {
             self.colours.define(word, number.unwrap_or(0));
         } else {
-            self.format(word, number);
-            self.paint(word, number);
-            self.encode(word, number.unwrap_or(0))?;
+            self.set_format(word, number);
+            self.set_colours(word, number);
+            self.set_encoding(word, number.unwrap_or(0))?;
             self.mark(word, number.unwrap_or(0))?;
         }
         Ok(())
     }
 
-    fn format(&mut self, word: &str, number: Option<i32>) {
+    fn set_format(&mut self, word: &str, number: Option<i32>) {
         let (character, paragraph) = (&mut self.state.character, &mut self.state.paragraph);
         let (is_on, small) = (number != Some(0), number.unwrap_or(0).clamp(0, 255) as u8);
         let style = &mut character.style;
@@ -81,7 +82,7 @@ impl Reader<'_, '_, '_> {
         }
     }
 
-    fn paint(&mut self, word: &str, number: Option<i32>) {
+    fn set_colours(&mut self, word: &str, number: Option<i32>) {
         let (ink, paragraph) = (&mut self.state.character.ink, &mut self.state.paragraph);
         let (colour, is_on) = (|| self.colours.get(number), number != Some(0));
         match word {
@@ -90,8 +91,8 @@ impl Reader<'_, '_, '_> {
             "chcbpat" | "cb" => ink.shading = colour(),
             "chshdng" if is_on => ink.has_effect = true,
             "outl" | "shad" | "embo" | "impr" => ink.has_effect = is_on,
-            "cbpat" if paragraph.ground != Paint::Unknown => paragraph.ground = colour(),
-            "shading" if is_on => paragraph.ground = Paint::Unknown,
+            "cbpat" if paragraph.background != Paint::Unknown => paragraph.background = colour(),
+            "shading" if is_on => paragraph.background = Paint::Unknown,
             "clcbpat" | "clcbpatraw" | "trcbpat" => {
                 self.story.has_shaded_cells |= colour().is_tinted();
             }
@@ -101,7 +102,7 @@ impl Reader<'_, '_, '_> {
         }
     }
 
-    fn encode(&mut self, word: &str, number: i32) -> Result<()> {
+    fn set_encoding(&mut self, word: &str, number: i32) -> Result<()> {
         match word {
             "ansicpg" => self.encoding = code_page(number as u16),
             "mac" => self.encoding = code_page(10000),
@@ -112,7 +113,7 @@ impl Reader<'_, '_, '_> {
                     if word == "cpg" { Some(code_page(number as u16)) } else { charset(number) };
                 self.fonts.entry(self.state.character.font.unwrap_or(0)).or_default().encoding =
                     encoding;
-                self.meter.index(0)?;
+                self.meter.count_entry(0)?;
             }
             _ => {}
         }
@@ -132,9 +133,8 @@ impl Reader<'_, '_, '_> {
                 self.story.tables.end_cell(self.flow)?;
             }
             "row" | "nestrow" => {
-                self.story
-                    .tables
-                    .set_depth(self.flow, if word == "row" { 1 } else { depth.max(2) })?;
+                let depth = if word == "row" { 1 } else { depth.max(2) };
+                self.story.tables.set_depth(self.flow, depth)?;
                 self.story.tables.end_row(self.flow, &self.story.cell_edges)?;
             }
             "trowd" => self.story.cell_edges.clear(),
@@ -144,63 +144,5 @@ impl Reader<'_, '_, '_> {
             _ => {}
         }
         Ok(())
-    }
-}
-
-fn destination(word: &str) -> Option<(Destination, Closing)> {
-    Some(match word {
-        "fonttbl" => (Destination::Fonts, Closing::Nothing),
-        "stylesheet" => (Destination::Styles, Closing::Nothing),
-        "colortbl" => (Destination::Colours, Closing::Nothing),
-        "revtbl" => (Destination::Authors, Closing::Nothing),
-        "objdata" => (Destination::Picture, Closing::Object),
-        "formfield" => (Destination::Shape, Closing::Control),
-        "ffl" => (Destination::Name, Closing::ListEntry),
-        "field" => (Destination::Text, Closing::Field),
-        "fldinst" => (Destination::Instruction, Closing::Nothing),
-        "fldrslt" | "nesttableprops" | "result" => (Destination::Text, Closing::Nothing),
-        "listtext" | "pntext" => (Destination::Name, Closing::Label),
-        "atnauthor" => (Destination::Name, Closing::Author),
-        "pict" => (Destination::Picture, Closing::Picture),
-        "footnote" => (Destination::Text, Closing::Footnote),
-        "annotation" => (Destination::Text, Closing::Comment),
-        "shptxt" | "dptxbxtext" => (Destination::Text, Closing::TextBox),
-        "header" | "headerl" | "headerr" | "headerf" => (Destination::Text, Closing::Header),
-        "footer" | "footerl" | "footerr" | "footerf" => (Destination::Text, Closing::Footer),
-        "shp" | "shpgrp" | "shpinst" | "shppict" | "do" | "object" => {
-            (Destination::Shape, Closing::Nothing)
-        }
-        "info" | "listtable" | "listoverridetable" | "nonshppict" | "shprslt" | "nonesttables"
-        | "pn" | "xe" | "tc" | "ftnsep" | "ftnsepc" | "aftnsep" | "aftnsepc" | "NeXTGraphic" => {
-            (Destination::Skipped, Closing::Nothing)
-        }
-        _ => return None,
-    })
-}
-
-fn character(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "line" | "column" => "\n",
-        "tab" | "emspace" | "enspace" | "qmspace" => "\t",
-        "~" => "\u{a0}",
-        "_" => "-",
-        "emdash" => "—",
-        "endash" => "–",
-        "bullet" => "•",
-        "lquote" => "‘",
-        "rquote" => "’",
-        "ldblquote" => "“",
-        "rdblquote" => "”",
-        _ => return None,
-    })
-}
-
-fn picture_type(word: &str) -> Option<&'static str> {
-    match word {
-        "pngblip" => Some(media::PNG),
-        "jpegblip" => Some(media::JPEG),
-        "emfblip" => Some(media::EMF),
-        "wmetafile" => Some(media::WMF),
-        _ => None,
     }
 }

@@ -11,6 +11,7 @@ use satchel_io::Result;
 
 /// The most that Excel and LibreOffice allow.
 const MAX_COLUMNS: u32 = 1 << 14;
+/// What a run of styled text costs, in units of the work budget.
 const STYLED_WORK: u64 = 200;
 
 #[derive(Clone, Copy)]
@@ -93,7 +94,8 @@ impl Sheet<'_> {
     ) -> Result<()> {
         self.enter_row(draft, at)?;
         let (start, text) = (self.grid.text.len(), &mut self.grid.text);
-        // A number counts as the sheet's own formulas count it, however it is shown or hidden.
+        // Where stored values are wanted, a number is kept however it is shown or hidden, since the
+        // sheet's own formulas use it too.
         if draft.cells.is_some() && matches!(value, Value::Number(..) | Value::Both { .. }) {
             value.write_stored(text);
             // A held cell must not be empty, and one in the general format needs no text.
@@ -132,7 +134,8 @@ impl Sheet<'_> {
     ) -> Result<()> {
         let mut text = Text::new();
         if shown.trim().is_empty() {
-            // A format that shows no zeros only tidies up.
+            // A format that hides zeros only tidies the sheet. Any other number that it hides is
+            // hidden text.
             if !value.is_number() || value.stored() == Stored::Number(0.0) {
                 return Ok(());
             }
@@ -143,7 +146,7 @@ impl Sheet<'_> {
         for (words, font) in look.runs(shown).filter(|(words, _)| !words.is_empty()) {
             draft.budget.spend(STYLED_WORK)?;
             let is_hidden = (look.hides_text && !value.is_number())
-                || (look.loses(font) && !self.is_repainted(at)?);
+                || (look.hides_font(font) && !self.is_recoloured(at)?);
             let words = font.symbols.map_or(words.into(), |symbols| symbols.draw_all(words));
             let style = draft.admit(&words, font.style.with(Style::HIDDEN, is_hidden));
             style.inspect(|style| text.push(&words, *style));
@@ -167,24 +170,24 @@ impl Sheet<'_> {
     #[inline]
     fn hold(&mut self, draft: &Draft, cell: HeldCell) -> Result<()> {
         if cell.at.column >= MAX_COLUMNS {
-            return Err(super::outside_error());
+            return Err(super::cell_outside_sheet());
         }
         self.grid.cells.push(HeldCell { stored_end: self.grid.text.len(), ..cell });
         check_block(&draft.options.limits, self.grid.bytes().saturating_sub(HELD_BYTES))
     }
 
-    fn is_repainted(&mut self, at: Position) -> Result<bool> {
-        if let Some(find) = self.find_repainted.take() {
-            self.repainted = match find() {
-                Err(error) if error.is_damage() => super::Repainted::everywhere(),
+    fn is_recoloured(&mut self, at: Position) -> Result<bool> {
+        if let Some(find) = self.find_recoloured.take() {
+            self.recoloured = match find() {
+                Err(error) if error.is_damage() => super::Recoloured::everywhere(),
                 found => found?,
             };
         }
-        Ok(self.repainted.has(at))
+        Ok(self.recoloured.has(at))
     }
 }
 
-/// A text without styles, in which `468¹` is still not `4681`.
+/// Writes a text with its styles as plain signs, so that `468¹` does not become `4681`.
 fn spell_out(text: &Text, out: &mut String) {
     for (range, run) in text.runs() {
         let words = &text.as_str()[range];

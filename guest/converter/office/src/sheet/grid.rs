@@ -8,7 +8,8 @@ pub struct HeldCell {
     pub at: Position,
     pub is_number: bool,
     pub value: Value,
-    /// What it shows lies from `start` to `end` of the text. What it stores follows, if that differs.
+    /// What it shows lies from `start` to `end` of the text. What it stores follows, if that
+    /// differs.
     pub start: usize,
     pub end: usize,
     pub stored_end: usize,

@@ -1,4 +1,5 @@
-//! What of a sheet is out of sight: its hidden rows and columns, and text in its ground's colour.
+//! What of a sheet is out of sight: its hidden rows and columns, and text in its background's
+//! colour.
 
 use satchel_document::Position;
 use satchel_io::Result;
@@ -36,15 +37,16 @@ impl Lines {
 
 /// The cells that a conditional format, a table's style or a picture may give other colours.
 #[derive(Default)]
-pub struct Repainted {
+pub struct Recoloured {
     is_everywhere: bool,
     ranges: Vec<(Position, Position)>,
 }
 
-/// Files list them after the cells. Few sheets have white text, and only those are read twice.
-pub type FindRepainted<'a> = &'a dyn Fn() -> Result<Repainted>;
+/// Reads a sheet a second time to find those cells, since files list them after all values. It is
+/// called only for text that seems to have its background's colour, which few sheets have.
+pub type FindRecoloured<'a> = &'a dyn Fn() -> Result<Recoloured>;
 
-impl Repainted {
+impl Recoloured {
     pub fn everywhere() -> Self {
         Self { is_everywhere: true, ranges: Vec::new() }
     }

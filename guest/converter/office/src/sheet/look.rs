@@ -76,11 +76,14 @@ impl Look {
     #[inline]
     pub fn is_plain(&self) -> bool {
         let Font { style, symbols, .. } = self.font;
-        style == Style::PLAIN && symbols.is_none() && !self.hides_text && !self.loses(self.font)
+        style == Style::PLAIN
+            && symbols.is_none()
+            && !self.hides_text
+            && !self.hides_font(self.font)
     }
 
     #[inline]
-    pub fn loses(&self, font: Font) -> bool {
+    pub fn hides_font(&self, font: Font) -> bool {
         font.colour.is_lost_on(self.fill.or(Paint::WHITE))
     }
 
@@ -91,7 +94,7 @@ impl Look {
     }
 }
 
-/// Whether a text may have runs: their marks all start with this byte.
+/// A quick test: in UTF-8, all marks of runs start with the byte 0xef.
 #[inline]
 pub fn may_have_runs(text: &str) -> bool {
     !text.is_ascii() && text.as_bytes().contains(&0xef)

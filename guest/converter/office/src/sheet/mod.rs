@@ -15,9 +15,9 @@ mod styles;
 mod writer;
 
 pub use cells::Value;
-pub use hidden::Repainted;
+pub use hidden::Recoloured;
 pub use look::{Font, Look, without_runs};
-pub use number::{Epoch, NumberFormat, date_serial, write_share};
+pub use number::{Epoch, NumberFormat, date_serial, write_percent};
 pub use palette::{Palette, tinted};
 pub use strings::SharedStrings;
 pub use styles::CellStyles;
@@ -58,6 +58,6 @@ pub fn warn_of_formulas(draft: &mut Draft) {
     draft.outcome.warn(warning::FORMULAS_NOT_CALCULATED, message);
 }
 
-pub fn outside_error() -> Error {
+pub fn cell_outside_sheet() -> Error {
     Error::corrupt("A cell lies outside the sheet.")
 }

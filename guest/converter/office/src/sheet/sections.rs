@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 const MAX_TITLE_LINES: usize = 5;
 /// A cell further than this from all else does not belong to it.
 pub const FAR_CELLS: u32 = 50;
+/// Single cells are still one column with one empty row between them.
+const MAX_COLUMN_STEP: u32 = 2;
 
 type Row<'a> = &'a [HeldCell];
 
@@ -47,12 +49,16 @@ pub fn split<'a>(rows: &'a [Row<'a>], has_more: bool) -> Vec<Section<'a>> {
 fn column_length(rows: &[Row]) -> usize {
     let is_below = |pair: &&[Row]| {
         let is_aligned = pair[1].len() == 1 && pair[1][0].at.column == pair[0][0].at.column;
-        is_aligned && distance(pair[0], pair[1]) <= 2
+        is_aligned && distance(pair[0], pair[1]) <= MAX_COLUMN_STEP
     };
     1 + rows.windows(2).take_while(is_below).count()
 }
 
 /// Whether row `index` belongs to the table that the rows before it form.
+///
+/// A row right below does, unless it looks like a header under a list. After empty rows, the next
+/// row with several cells decides: the table goes on if most of that row's cells are in known
+/// columns, and it does not look like a new header.
 fn continues(rows: &[Row], index: usize, columns: &BTreeSet<u32>, has_more: bool) -> bool {
     let (above, row) = (rows[index - 1], rows[index]);
     let is_known = |cell: &HeldCell| columns.contains(&cell.at.column);

@@ -45,7 +45,7 @@ impl Sheet<'_> {
     }
 
     /// Notes a cell that reaches down over so many rows.
-    pub fn reach_down(&mut self, at: Position, rows: u32) {
+    pub fn merge_down(&mut self, at: Position, rows: u32) {
         if rows > 1 && self.pending.merges.len() < MAX_MERGES {
             let last_row = at.row.saturating_add(rows - 1);
             self.pending.merges.push(Merge { column: at.column, first_row: at.row, last_row });

@@ -11,12 +11,14 @@ const STRINGS_PER_PAGE: usize = 1024;
 const HELD_BYTES: usize = 16 << 20;
 /// A string counts as at least so much, which bounds what stays in memory of those that spill.
 const MIN_STRING_BYTES: usize = 64;
-/// For the same reason as above, most of the others are read in their order.
+/// Cells use the other strings mostly in the order of the list, so they are read back in windows.
 const WINDOW_BYTES: u64 = 256 << 10;
 /// What a call to the host is taken to cost.
 const READ_WORK: u64 = 1000;
 const SPILLED: &str = "strings";
 
+/// The strings of one page. Their end offsets take two bytes each: `ends` has the low bits, and the
+/// high bits are the number of `carries` up to that string.
 #[derive(Clone, Default)]
 struct Page {
     /// Where its text starts, in that of all pages.
@@ -59,8 +61,16 @@ pub struct SharedStrings {
 
 struct Spilled {
     file: Box<dyn Source>,
-    /// Its offset and its bytes, and where the last string ended that was not in it.
-    window: RefCell<(u64, Vec<u8>, u64)>,
+    window: RefCell<Window>,
+}
+
+/// The part of the scratch file that was last read.
+#[derive(Default)]
+struct Window {
+    offset: u64,
+    bytes: Vec<u8>,
+    /// Where the last string ended that was not in it. One that starts there moves the window.
+    last_end: u64,
 }
 
 impl SharedStrings {
@@ -132,7 +142,7 @@ impl SharedStrings {
 impl Spilled {
     #[cold]
     fn read(&self, start: u64, length: usize, budget: &Budget) -> Result<String> {
-        let (offset, bytes, last_end) = &mut *self.window.borrow_mut();
+        let Window { offset, bytes, last_end } = &mut *self.window.borrow_mut();
         let end = start + length as u64;
         if start < *offset || end > *offset + bytes.len() as u64 {
             let is_next = start == std::mem::replace(last_end, end)

@@ -21,7 +21,7 @@ pub struct CellStyles {
 
 impl CellStyles {
     pub fn define_format(&mut self, id: u32, code: &str, meter: &Meter) -> Result<()> {
-        meter.index(NumberFormat::cost(code))?;
+        meter.count_entry(NumberFormat::cost(code))?;
         self.by_id.insert(id, self.formats.len());
         self.formats.push(NumberFormat::parse(code));
         Ok(())
@@ -29,7 +29,7 @@ impl CellStyles {
 
     pub fn add_font(&mut self, font: Font, meter: &Meter) -> Result<()> {
         self.fonts.push(font);
-        meter.index(0)
+        meter.count_entry(0)
     }
 
     pub fn font(&self, index: usize) -> Font {
@@ -38,7 +38,7 @@ impl CellStyles {
 
     pub fn add_fill(&mut self, fill: Paint, meter: &Meter) -> Result<()> {
         self.fills.push(fill);
-        meter.index(0)
+        meter.count_entry(0)
     }
 
     pub fn fill(&self, index: usize) -> Paint {
@@ -63,7 +63,7 @@ impl CellStyles {
         }
         self.by_style.push(index);
         self.looks.push(Look { font, fill, hides_text: format.hides_text });
-        meter.index(0)
+        meter.count_entry(0)
     }
 
     #[inline]
@@ -77,7 +77,8 @@ impl CellStyles {
         Value::Number(number, format, self.epoch)
     }
 
-    /// A number in the 30 bits that binary workbooks pack most of them into.
+    /// A number in Excel's RK form. The upper 30 bits are an integer if bit 1 is set, and else the
+    /// top of a float. Bit 0 says that it was multiplied by 100.
     pub fn packed_number(&self, packed: u32, style: usize) -> Value<'_> {
         let number = match packed & 2 {
             0 => f64::from_bits(u64::from(packed & !3) << 32),

@@ -3,7 +3,7 @@
 
 use super::csv::Csv;
 use super::grid::{Grid, HeldCell};
-use super::hidden::{FindRepainted, Lines, Repainted};
+use super::hidden::{FindRecoloured, Lines, Recoloured};
 use super::sections::{self, FAR_CELLS, Section};
 use super::stored::Pending;
 use crate::meter::Meter;
@@ -21,8 +21,8 @@ pub(super) const HELD_BYTES: usize = 2 << 20;
 pub struct Sheet<'a> {
     name: &'a str,
     pub(super) grid: Grid,
-    pub(super) find_repainted: Option<FindRepainted<'a>>,
-    pub(super) repainted: Repainted,
+    pub(super) find_recoloured: Option<FindRecoloured<'a>>,
+    pub(super) recoloured: Recoloured,
     pub(super) hidden_rows: Lines,
     hidden_columns: Lines,
     controls: BTreeMap<Position, String>,
@@ -39,8 +39,8 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(name: &'a str, find_repainted: FindRepainted<'a>) -> Self {
-        Self { name, find_repainted: Some(find_repainted), ..Self::default() }
+    pub fn new(name: &'a str, find_recoloured: FindRecoloured<'a>) -> Self {
+        Self { name, find_recoloured: Some(find_recoloured), ..Self::default() }
     }
 
     pub fn hide_rows(&mut self, rows: Range<u32>, meter: &Meter) -> Result<()> {
@@ -55,7 +55,7 @@ impl<'a> Sheet<'a> {
     pub fn control(&mut self, at: Position, shown: &str, meter: &Meter) -> Result<()> {
         let all = self.controls.entry(at).or_default();
         all.extend([if all.is_empty() { "" } else { " " }, shown.trim()]);
-        meter.index(shown.len())
+        meter.count_entry(shown.len())
     }
 
     /// What a cell shows, if it is still held.
@@ -74,7 +74,7 @@ impl<'a> Sheet<'a> {
     /// Drops the values that a merged cell hides. Files give merges and links after the cells,
     /// so both reach only a sheet that is still held.
     pub fn merge(&mut self, first: Position, last: Position, meter: &Meter) -> Result<()> {
-        self.reach_down(first, last.row.saturating_sub(first.row).saturating_add(1));
+        self.merge_down(first, last.row.saturating_sub(first.row).saturating_add(1));
         if !std::mem::replace(&mut self.has_merges, true) {
             self.grid.sort();
         }
@@ -92,7 +92,7 @@ impl<'a> Sheet<'a> {
             return Ok(());
         }
         self.links.insert(at, url.into());
-        meter.index(url.len())
+        meter.count_entry(url.len())
     }
 
     fn end_row(&mut self, draft: &mut Draft) -> Result<()> {
@@ -198,19 +198,13 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
+    /// Adds the columns that a streamed row is the first to fill.
     fn widen(&mut self, draft: &mut Draft, row: &[HeldCell]) {
         for cell in row {
             if let Err(index) = self.columns.binary_search(&cell.at.column) {
                 self.columns.insert(index, cell.at.column);
-                draft.insert_column(
-                    index,
-                    self.marked(
-                        &Grid::default(),
-                        None,
-                        false,
-                        self.hidden_columns.has(cell.at.column),
-                    ),
-                );
+                let is_hidden = self.hidden_columns.has(cell.at.column);
+                draft.insert_column(index, self.marked(&Grid::default(), None, false, is_hidden));
             }
         }
     }
@@ -230,7 +224,7 @@ impl<'a> Sheet<'a> {
         draft.block_at(&Block::body(text), &Origin::of_cells(at, at))
     }
 
-    /// A cell's text with its link, and with words for what Markdown cannot fold away.
+    /// A cell's text with its link, and with a remark if its row or column is hidden.
     fn marked(
         &self,
         grid: &Grid,

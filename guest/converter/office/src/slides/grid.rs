@@ -23,6 +23,8 @@ struct Slot {
 type Row = Vec<Slot>;
 
 /// Puts a table in place of each set of boxes that line up both ways, however they are grouped.
+/// Boxes with short texts are sorted into rows by their middles. Rows that line up form a grid, and
+/// a grid that passes `is_table` takes its blocks away from their shapes.
 pub fn with_tables(mut shapes: Vec<Shape>) -> Vec<Shape> {
     let mut grids: Vec<Vec<Row>> = Vec::new();
     for row in rows(&shapes) {

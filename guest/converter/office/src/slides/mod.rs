@@ -1,17 +1,19 @@
 //! What the readers of presentations share: which slides are wanted, and how one is written.
 
 mod backdrop;
+mod frame;
 mod grid;
 mod order;
 
 pub use backdrop::Backdrop;
-pub use order::{Frame, Shape, in_reading_order};
+pub use frame::Frame;
+pub use order::{Shape, in_reading_order};
 
 use crate::flow::Flow;
 use satchel_document::{Block, Role, Style, Text, flatten};
 use satchel_io::{Error, Result};
 
-/// The share of a text's frame under which all its text lies. The rest is the frame's margin.
+/// A text is hidden if a later box covers this share of its frame. The rest is the frame's margin.
 const COVERED_SHARE: f64 = 0.9;
 const MAX_COVERS: usize = 256;
 
@@ -83,7 +85,7 @@ impl Slide {
     }
 
     pub fn write(mut self, flow: &mut Flow) -> Result<()> {
-        (flow.standing, flow.ground) = Default::default();
+        (flow.enclosing_marks, flow.background) = Default::default();
         for (index, shape) in self.shapes.iter_mut().enumerate().filter(|_| !self.is_animated) {
             let frame = shape.frame.unwrap_or_default();
             let least = COVERED_SHARE * frame.width * frame.height;

@@ -1,17 +1,14 @@
 //! The order in which a person reads a slide's shapes. Files list them in the order of drawing.
 
+use super::Frame;
 use super::grid::with_tables;
 use satchel_document::Block;
 use std::ops::Range;
 
-/// In any unit, as long as a slide keeps to it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Frame {
-    pub left: f64,
-    pub top: f64,
-    pub width: f64,
-    pub height: f64,
-}
+/// The share of a frame's length, at each end, that may overlap a neighbour without joining it.
+const SLIGHT_OVERLAP: f64 = 0.1;
+/// The box under a heading is more than this many times as high as the heading's.
+const MIN_BODY_HEIGHT: f64 = 1.5;
 
 #[derive(Default)]
 pub struct Shape {
@@ -49,42 +46,14 @@ impl Shape {
     }
 }
 
-impl Frame {
-    /// The area that both cover.
-    pub fn overlap(self, other: Self) -> f64 {
-        let width =
-            (self.left + self.width).min(other.left + other.width) - self.left.max(other.left);
-        let height =
-            (self.top + self.height).min(other.top + other.height) - self.top.max(other.top);
-        width.max(0.0) * height.max(0.0)
-    }
-
-    /// Where it is when `from` is moved and stretched to `to`.
-    fn moved(self, from: Self, to: Self) -> Option<Self> {
-        let (across, down) = (to.width / from.width, to.height / from.height);
-        (across * down).is_finite().then_some(Self {
-            left: to.left + (self.left - from.left) * across,
-            top: to.top + (self.top - from.top) * down,
-            width: self.width * across,
-            height: self.height * down,
-        })
-    }
-
-    pub fn around(frames: impl Iterator<Item = Self>) -> Option<Self> {
-        frames.reduce(|a, b| {
-            let (left, top) = (a.left.min(b.left), a.top.min(b.top));
-            let right = (a.left + a.width).max(b.left + b.width);
-            let bottom = (a.top + a.height).max(b.top + b.height);
-            Self { left, top, width: right - left, height: bottom - top }
-        })
-    }
-}
-
 pub fn in_reading_order(shapes: Vec<Shape>) -> Vec<Block> {
     ordered(shapes).flat_map(|shape| shape.blocks).collect()
 }
 
-/// Bands from the top, each column by column. Shapes that have no place come last.
+/// Cuts the slide into horizontal bands where no shape crosses, and each band into columns. Bands
+/// are read from the top, their columns from the left, and each column downwards. A band of
+/// headings is joined to the band below, so that each heading stays with its text. Shapes that have
+/// no place come last.
 fn ordered(shapes: Vec<Shape>) -> impl Iterator<Item = Shape> {
     let (placed, unplaced): (Vec<_>, Vec<_>) =
         with_tables(shapes).into_iter().partition(|s| s.frame.is_some());
@@ -115,10 +84,10 @@ fn split(mut shapes: Vec<Shape>, span: fn(Frame) -> (f64, f64)) -> Vec<Vec<Shape
     for shape in shapes {
         let (start, length) = span(frame(&shape));
         match groups.last_mut() {
-            Some(group) if start + length * 0.1 < reach => group.push(shape),
+            Some(group) if start + length * SLIGHT_OVERLAP < reach => group.push(shape),
             _ => groups.push(vec![shape]),
         }
-        reach = reach.max(start + length * 0.9);
+        reach = reach.max(start + length * (1.0 - SLIGHT_OVERLAP));
     }
     groups
 }
@@ -128,7 +97,7 @@ fn heads(above: &[Shape], below: &[Shape]) -> bool {
     const MAX_COLUMNS: usize = 8;
     let is_over = |heading: Frame, body: Frame| {
         let offset = (heading.left + heading.width / 2.0) - (body.left + body.width / 2.0);
-        offset.abs() < body.width / 2.0 && body.height > 1.5 * heading.height
+        offset.abs() < body.width / 2.0 && body.height > MIN_BODY_HEIGHT * heading.height
     };
     (2..=MAX_COLUMNS).contains(&above.len())
         && above.len() == below.len()

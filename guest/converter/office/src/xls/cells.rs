@@ -51,10 +51,8 @@ pub(super) fn read(
                 sheet.hide_rows(at.row..at.row + 1, records.meter)?
             }
             COLUMNS if data.u16_at(8) & 1 == 1 => {
-                sheet.hide_columns(
-                    data.u16_at(0).into()..u32::from(data.u16_at(2)) + 1,
-                    records.meter,
-                )?;
+                let (first, last) = (u32::from(data.u16_at(0)), u32::from(data.u16_at(2)));
+                sheet.hide_columns(first..last + 1, records.meter)?;
             }
             FORMULA_TEXT => {
                 sheet.cell(draft, formula.0, Value::Text(&records.string(&mut 0, 2)), formula.1)?
@@ -125,6 +123,7 @@ pub fn value<'a>(kind: u16, data: &[u8], styles: &'a CellStyles) -> Value<'a> {
     match (kind, data.array(6)) {
         (BOOL_OR_ERROR, _) if data.u8_at(7) == 0 => Value::Bool(data.u8_at(6) != 0),
         (BOOL_OR_ERROR, _) => Value::error(data.u8_at(6)),
+        // A formula's result that is no number ends in two bytes of 0xff, and starts with its kind.
         (FORMULA, [1, _, value, _, _, _, 0xff, 0xff]) => Value::Bool(value != 0),
         (FORMULA, [2, _, code, _, _, _, 0xff, 0xff]) => Value::error(code),
         // The text follows in a record of its own.

@@ -22,18 +22,17 @@ const THIS_BOOK: u16 = 0x401;
 pub fn read_names(kind: u16, records: &Records, names: &mut Names) -> Result<()> {
     let data = &records.data;
     match kind {
-        NAME => names.defined.push(records.characters(
-            &mut 15.min(data.len()),
-            data.u8_at(3).into(),
-            data.u8_at(14),
-        )),
+        NAME => {
+            let (length, flags) = (data.u8_at(3).into(), data.u8_at(14));
+            let mut start = 15.min(data.len());
+            names.defined.push(records.characters(&mut start, length, flags));
+        }
         BOOK => names.books.push((data.u16_at(2) != THIS_BOOK).then(Vec::new)),
-        NAME_IN_BOOK => names
-            .books
-            .last_mut()
-            .into_iter()
-            .flatten()
-            .for_each(|it| it.push(records.string(&mut 6, 1))),
+        NAME_IN_BOOK => {
+            if let Some(Some(book)) = names.books.last_mut() {
+                book.push(records.string(&mut 6, 1));
+            }
+        }
         SHEET_RANGES => {
             let ranges = data.tail(2).chunks_exact(6).take(data.u16_at(0).into());
             names.sheet_ranges =
@@ -41,7 +40,7 @@ pub fn read_names(kind: u16, records: &Records, names: &mut Names) -> Result<()>
         }
         _ => return Ok(()),
     }
-    records.meter.index(data.len())
+    records.meter.count_entry(data.len())
 }
 
 /// A shared formula's record follows that of its first cell, which is `at`.
@@ -59,6 +58,7 @@ pub fn read(
     if records.code_page.is_some() {
         return sheet.formula(draft, at, || UNREAD.into());
     }
+    // Where the length of the tokens stands, which follow it.
     let start = match kind {
         FORMULA => 20,
         ARRAY => 12,

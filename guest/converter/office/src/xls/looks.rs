@@ -3,7 +3,7 @@
 use super::cells::position;
 use super::records::{BEGIN, END, Records};
 use crate::container::Bytes;
-use crate::sheet::{CellStyles, Font, Palette, Repainted};
+use crate::sheet::{CellStyles, Font, Palette, Recoloured};
 use satchel_document::{Paint, Style, SymbolFont};
 use satchel_io::Result;
 
@@ -54,7 +54,7 @@ impl Looks {
                 .chunks_exact(4)
                 .for_each(|it| self.palette.add(Paint::rgb(it.array(0)))),
         }
-        records.meter.index(0)
+        records.meter.count_entry(0)
     }
 
     pub fn font(&self, number: u16) -> Font {
@@ -78,8 +78,8 @@ impl Looks {
 }
 
 /// Those of the sheet that starts at `offset`.
-pub fn repainted(records: &mut Records, offset: u32) -> Result<Repainted> {
-    let (mut repainted, mut depth) = (Repainted::default(), 0u32);
+pub fn recoloured(records: &mut Records, offset: u32) -> Result<Recoloured> {
+    let (mut recoloured, mut depth) = (Recoloured::default(), 0u32);
     records.seek(offset)?;
     loop {
         let kind = records.next()?;
@@ -88,12 +88,12 @@ pub fn repainted(records: &mut Records, offset: u32) -> Result<Repainted> {
         };
         match kind {
             BEGIN => depth += 1,
-            END if depth <= 1 => return Ok(repainted),
+            END if depth <= 1 => return Ok(recoloured),
             END => depth -= 1,
-            CONDITIONAL_FORMAT => repainted.add(range(4)),
-            NEWER_CONDITIONAL_FORMAT => repainted.add(range(16)),
-            BACKGROUND | PIVOT_TABLE => repainted.add(None),
-            _ if TABLES.contains(&kind) => repainted.add(None),
+            CONDITIONAL_FORMAT => recoloured.add(range(4)),
+            NEWER_CONDITIONAL_FORMAT => recoloured.add(range(16)),
+            BACKGROUND | PIVOT_TABLE => recoloured.add(None),
+            _ if TABLES.contains(&kind) => recoloured.add(None),
             _ => {}
         }
     }

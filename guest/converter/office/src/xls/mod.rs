@@ -1,15 +1,15 @@
 //! Excel workbooks up to 2003 (XLS), streamed record by record.
 
-mod bare;
 mod cells;
 mod formulas;
 mod looks;
 mod objects;
 mod records;
+mod single_sheet;
 
 use crate::container::{Bytes, OLE_SIGNATURE, Ole, code_page};
 use crate::flow::Flow;
-use crate::locked::{Keystream, unknown_lock};
+use crate::locked::{Keystream, unsupported_encryption};
 use crate::meter::Meter;
 use crate::office_art::Record;
 use crate::sheet::formula::Names;
@@ -51,7 +51,7 @@ struct Workbook {
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let (cache, meter) = (BlockCache::new(source), Meter::new(draft));
     if cache.read(0, OLE_SIGNATURE.len())? != OLE_SIGNATURE {
-        return bare::convert(&cache, &meter, draft);
+        return single_sheet::convert(&cache, &meter, draft);
     }
     let mut ole = Ole::open(&cache, &meter)?;
     let mut open = || -> Result<_> {
@@ -67,9 +67,9 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
             sheet::heading(flow, &entry.name, entry.is_hidden)?;
             flow.attempt(&format!("The sheet {}", entry.name), |flow| {
                 records.seek(entry.offset)?;
-                let find_repainted = || looks::repainted(&mut ahead.borrow_mut(), entry.offset);
+                let find_recoloured = || looks::recoloured(&mut ahead.borrow_mut(), entry.offset);
                 let (mut sheet, mut objects) =
-                    (Sheet::new(&entry.name, &find_repainted), Objects::default());
+                    (Sheet::new(&entry.name, &find_recoloured), Objects::default());
                 let read =
                     cells::read(&mut records, &workbook, &mut sheet, flow.draft, &mut objects);
                 let read = read.and_then(|()| objects.place_controls(&mut sheet, &meter));
@@ -111,7 +111,7 @@ impl Workbook {
                     return workbook.looks.define(&mut workbook.styles, records).map(|()| workbook);
                 }
                 PASSWORD if records.code_page.is_some() || data.u16_at(0) != RC4 => {
-                    return Err(unknown_lock("the weak scrambling of Excel 95"));
+                    return Err(unsupported_encryption("the weak scrambling of Excel 95"));
                 }
                 PASSWORD => records.keys = Some(Keystream::open(data.tail(2), draft.options)?),
                 CODE_PAGE => {
@@ -126,7 +126,7 @@ impl Workbook {
                 FONT | STYLE | PALETTE => workbook.looks.read(kind, records)?,
                 SHEET if data.u8_at(5) != MACRO_MODULE => {
                     let (name, is_hidden) = (records.string(&mut 6, 1), data.u8_at(4) & 3 != 0);
-                    meter.index(name.len())?;
+                    meter.count_entry(name.len())?;
                     workbook.names.sheets.push(name.clone());
                     workbook.sheets.push(SheetEntry { name, offset: data.u32_at(0), is_hidden });
                 }

@@ -24,6 +24,9 @@ const CHECK_BOX: u16 = 0x12;
 const LIST: u16 = 0x13;
 /// An object with one of these flags is a link or a control, and has no storage.
 const NOT_STORED: u16 = 0x32;
+/// An anchor divides a column and a row into so many parts.
+const COLUMN_PARTS: f64 = 1024.0;
+const ROW_PARTS: f64 = 256.0;
 
 #[derive(Default)]
 pub struct Objects {
@@ -45,16 +48,16 @@ pub struct Objects {
 impl Objects {
     pub fn read(&mut self, kind: u16, records: &Records) -> Result<()> {
         let data = &records.data;
-        match (kind, records.joints.first()) {
+        match (kind, records.continuations.first()) {
             (OBJECT, _) => self.read_object(data, records.meter)?,
             (OBJECT_TEXT, Some(&start)) => {
                 let count = data.u16_at(10).into();
                 let text = records.characters(&mut (start + 1), count, data.u8_at(start));
-                records.meter.index(text.len())?;
+                records.meter.count_entry(text.len())?;
                 self.texts.insert(self.current, text);
             }
             (NOTE, _) => {
-                records.meter.index(data.len())?;
+                records.meter.count_entry(data.len())?;
                 self.notes.push((position(data, 0, 2), records.string(&mut 8, 2), data.u16_at(6)));
             }
             (SHAPES, _) => self.read_shapes(data, records.meter)?,
@@ -81,7 +84,7 @@ impl Objects {
                 LIST => break,
                 _ => continue,
             }
-            meter.index(0)?;
+            meter.count_entry(0)?;
         }
         Ok(())
     }
@@ -93,12 +96,13 @@ impl Objects {
         })
     }
 
-    /// The sheet's drawing comes in pieces, so its containers are entered, not measured.
+    /// Reads one piece of the sheet's drawing. A container may go on in later pieces, so it is
+    /// stepped into, and not skipped by its length.
     fn read_shapes(&mut self, mut rest: &[u8], meter: &Meter) -> Result<()> {
         while !rest.is_empty() {
             let record = Record::new(rest);
             if let Some(index) = (record.kind == SHAPE).then(|| record.picture_index()).flatten() {
-                meter.index(0)?;
+                meter.count_entry(0)?;
                 self.pictures.push(index);
             }
             if let Some(anchor) =
@@ -109,7 +113,8 @@ impl Objects {
                     f64::from(anchor.body.u16_at(at))
                         + f64::from(anchor.body.u16_at(at + 2)) / parts
                 };
-                self.anchor = cell_under(edge(2, 1024.0), edge(6, 256.0), edge(14, 256.0));
+                self.anchor =
+                    cell_under(edge(2, COLUMN_PARTS), edge(6, ROW_PARTS), edge(14, ROW_PARTS));
             }
             let is_entered = matches!(record.kind, DRAWING | GROUP);
             rest = rest.tail(HEADER_BYTES + if is_entered { 0 } else { record.body.len() });

@@ -27,7 +27,7 @@ pub struct Records<'a> {
     /// The current record, joined with those that continue it.
     pub data: Vec<u8>,
     /// Where in `data` each continuation starts.
-    pub joints: Vec<usize>,
+    pub continuations: Vec<usize>,
     /// Set before Excel 97, whose strings are Unicode.
     pub code_page: Option<&'static Encoding>,
     pub keys: Option<Keystream>,
@@ -38,8 +38,8 @@ pub struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub fn new(stream: OleStream<'a>, meter: &'a Meter<'a>) -> Self {
-        let (data, joints) = Default::default();
-        Self { data, joints, code_page: None, keys: None, meter, stream, next_header: None }
+        let (data, continuations) = Default::default();
+        Self { data, continuations, code_page: None, keys: None, meter, stream, next_header: None }
     }
 
     pub fn seek(&mut self, offset: u32) -> Result<()> {
@@ -52,7 +52,7 @@ impl<'a> Records<'a> {
         let mut header = self.next_header.take().map_or_else(|| self.header(), Ok)?;
         let kind = header.u16_at(0);
         self.data.clear();
-        self.joints.clear();
+        self.continuations.clear();
         // The stream may end with this record, so nothing is read ahead.
         if kind == END {
             return Ok(kind);
@@ -78,13 +78,16 @@ impl<'a> Records<'a> {
                 self.next_header = Some(header);
                 return Ok(kind);
             }
-            self.joints.push(self.data.len());
-            match self.meter.check_size((self.data.len() + size_of_val(&self.joints[..])) as u64) {
+            self.continuations.push(self.data.len());
+            match self
+                .meter
+                .check_size((self.data.len() + size_of_val(&self.continuations[..])) as u64)
+            {
                 // The cells are still read, and each picture is reported as missing.
                 Err(_) if kind == DRAWINGS => {
                     self.data.fill(0);
                     self.data.truncate(HEADER_BYTES);
-                    self.joints.clear();
+                    self.continuations.clear();
                 }
                 checked => checked?,
             }
@@ -122,12 +125,15 @@ impl<'a> Records<'a> {
         (text, runs)
     }
 
-    /// Characters are one or two bytes wide, which each continuation says anew.
+    /// Reads `count` characters of one or two bytes each. Where a string runs into a continuation,
+    /// that starts with a byte of flags that gives the width anew.
     pub fn characters(&self, at: &mut usize, count: usize, mut flags: u8) -> String {
-        let mut joints = self.joints[self.joints.partition_point(|joint| joint < at)..].iter();
+        let mut continuations = self.continuations
+            [self.continuations.partition_point(|continuation| continuation < at)..]
+            .iter();
         let mut units = Vec::new();
         loop {
-            let end = joints.next().map_or(self.data.len(), |joint| *joint);
+            let end = continuations.next().map_or(self.data.len(), |continuation| *continuation);
             let width = 1 + usize::from(flags & WIDE);
             let bytes =
                 self.data.slice(*at, end.saturating_sub(*at).min((count - units.len()) * width));

@@ -152,7 +152,7 @@ impl Reader<'_> {
                     self.formula.push('=');
                     xml.text_into(&mut self.formula)?;
                     if let Some(id) = id.filter(|_| self.formula.len() > 1) {
-                        xml.meter.index(self.formula.len())?;
+                        xml.meter.count_entry(self.formula.len())?;
                         self.shared.insert(id, (at, as_shown(&self.formula)));
                     }
                     sheet.formula(draft, at, || match id.and_then(|id| self.shared.get(&id)) {

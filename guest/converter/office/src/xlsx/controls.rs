@@ -9,9 +9,12 @@ use satchel_io::Result;
 const COLUMN_PIXELS: f64 = 64.0;
 const ROW_PIXELS: f64 = 20.0;
 const LOOKUP_WORK: u64 = 10_000;
+/// A cell may be larger than usual, so an offset counts as at most this share of it, and stays
+/// inside.
+const MAX_SHARE_OF_CELL: f64 = 0.8;
 
 #[derive(Default)]
-struct Control {
+struct FormControl {
     kind: String,
     label: String,
     at: Position,
@@ -23,10 +26,10 @@ struct Control {
 
 /// Reads a legacy drawing.
 pub fn read(xml: &mut Xml, sheet: &mut Sheet) -> Result<()> {
-    let mut control = Control::default();
+    let mut control = FormControl::default();
     while xml.descendant(1)? {
         match xml.name() {
-            "shape" => control = Control::default(),
+            "shape" => control = FormControl::default(),
             "div" => control.label = read_label(xml)?,
             "ClientData" => {
                 control.read(xml)?;
@@ -45,7 +48,7 @@ fn read_label(xml: &mut Xml) -> Result<String> {
     Ok(xml.html_text()?.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-impl Control {
+impl FormControl {
     fn read(&mut self, xml: &mut Xml) -> Result<()> {
         let element = xml.depth();
         self.kind = xml.string("ObjectType");
@@ -82,7 +85,7 @@ fn anchor(numbers: &str) -> Position {
     let [left, top, _, bottom] =
         [COLUMN_PIXELS, ROW_PIXELS, COLUMN_PIXELS, ROW_PIXELS].map(|side| {
             let line: f64 = numbers.next().unwrap_or(0.0);
-            line + (numbers.next().unwrap_or(0.0) / side).min(0.8)
+            line + (numbers.next().unwrap_or(0.0) / side).min(MAX_SHARE_OF_CELL)
         });
     cell_under(left, top, bottom)
 }

@@ -4,7 +4,7 @@ use super::{binary, is_binary, tables::rich_text};
 use crate::container::Xml;
 use crate::flow::Flow;
 use crate::ooxml::{self, People, Relationships, chart, drawing_text};
-use crate::sheet::{self};
+use crate::sheet;
 use satchel_document::Position;
 use satchel_io::Result;
 
@@ -36,7 +36,7 @@ fn write_notes(xml: &mut Xml, has_threads: bool, flow: &mut Flow) -> Result<()> 
         match xml.name() {
             "author" => {
                 let name = xml.text()?;
-                xml.meter.index(name.len())?;
+                xml.meter.count_entry(name.len())?;
                 authors.push(name);
             }
             "comment" => {

@@ -3,7 +3,7 @@
 use super::is_binary;
 use crate::container::Xml;
 use crate::ooxml::{Relationships, Theme};
-use crate::sheet::{Font, Palette, Repainted, tinted};
+use crate::sheet::{Font, Palette, Recoloured, tinted};
 use satchel_document::{Paint, Position, Style, SymbolFont};
 use satchel_io::Result;
 
@@ -71,17 +71,17 @@ impl Colours {
 }
 
 /// Those of the sheet at `path`, which has these relationships.
-pub fn repainted(path: &str, links: &Relationships) -> Result<Repainted> {
-    let (package, mut repainted) = (links.package, Repainted::default());
+pub fn recoloured(path: &str, links: &Relationships) -> Result<Recoloured> {
+    let (package, mut recoloured) = (links.package, Recoloured::default());
     let has_binary_table = links.parts("table").any(is_binary);
     if has_binary_table || links.first("image").or(links.first("pivotTable")).is_some() {
-        return Ok(Repainted::everywhere());
+        return Ok(Recoloured::everywhere());
     }
     if is_binary(path) {
-        return super::binary::repainted(package, path);
+        return super::binary::recoloured(package, path);
     }
     for table in links.parts("table") {
-        repainted.add(Position::parse_range(&package.xml(table)?.string("ref")));
+        recoloured.add(Position::parse_range(&package.xml(table)?.string("ref")));
     }
     let mut xml = package.xml(path)?;
     while xml.descendant(1)? {
@@ -90,7 +90,7 @@ pub fn repainted(path: &str, links: &Relationships) -> Result<Repainted> {
             "sqref" => xml.text()?,
             _ => continue,
         };
-        ranges.split_whitespace().for_each(|range| repainted.add(Position::parse_range(range)));
+        ranges.split_whitespace().for_each(|range| recoloured.add(Position::parse_range(range)));
     }
-    Ok(repainted)
+    Ok(recoloured)
 }

@@ -1,7 +1,7 @@
 //! Excel workbooks in a ZIP package: XLSX and XLSM with parts of XML, XLSB with binary parts.
 
 mod binary;
-mod binary_formulas;
+
 mod cells;
 mod controls;
 mod extras;
@@ -95,8 +95,8 @@ impl Workbook {
         let package = links.package;
         let path = links.require(&entry.relationship_id)?;
         let links = Relationships::of(package, path)?;
-        let find_repainted = || looks::repainted(path, &links);
-        let mut sheet = Sheet::new(&entry.name, &find_repainted);
+        let find_recoloured = || looks::recoloured(path, &links);
+        let mut sheet = Sheet::new(&entry.name, &find_recoloured);
         let read = match is_binary(path) {
             true => binary::read_cells(path, &links, self, &mut sheet, flow),
             false => cells::read(&mut package.xml(path)?, &links, self, &mut sheet, flow),

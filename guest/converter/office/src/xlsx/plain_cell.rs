@@ -46,7 +46,8 @@ fn skip<const N: usize>(rest: &mut &[u8], expected: &[u8; N]) -> Option<()> {
     Some(())
 }
 
-/// Digits in a `base`, of which the `lowest` is `worth` so much.
+/// Reads digits in a `base`, of which the character `lowest` has the value `worth`. Rows are in
+/// base 10 from `0`, and columns in base 26 with `A` for 1.
 #[inline(always)]
 fn number(rest: &mut &[u8], lowest: u8, base: u8, worth: u8) -> Option<u32> {
     /// More than any row's number, and too little to overflow with one more digit.

@@ -1,4 +1,5 @@
-//! Pictures in cells, and linked data such as stocks. For older readers such a cell holds `#VALUE!`.
+//! Pictures in cells, and linked data such as stocks. For older readers such a cell holds
+//! `#VALUE!`.
 
 use crate::container::Xml;
 use crate::flow::Flow;
@@ -42,7 +43,7 @@ impl RichValues {
             while xml.child(1)? {
                 let picture =
                     xml.relationship_id().and_then(|id| links.part(&id)).unwrap_or_default();
-                xml.meter.index(picture.len())?;
+                xml.meter.count_entry(picture.len())?;
                 rich.pictures.push(picture.into());
             }
         }
@@ -89,7 +90,7 @@ impl RichValues {
                     _ => {}
                 }
             }
-            xml.meter.index(value.text.len())?;
+            xml.meter.count_entry(value.text.len())?;
             self.values.push(value);
         }
         Ok(())
@@ -108,7 +109,7 @@ impl RichValues {
                 }
                 _ => continue,
             }
-            xml.meter.index(0)?;
+            xml.meter.count_entry(0)?;
         }
         Ok(())
     }
@@ -121,9 +122,9 @@ fn read_keys(xml: &mut Xml) -> Result<Vec<Vec<String>>> {
         let mut names = Vec::new();
         while xml.child(2)? {
             names.push(xml.string("n"));
-            xml.meter.index(names.last().map_or(0, String::len))?;
+            xml.meter.count_entry(names.last().map_or(0, String::len))?;
         }
-        xml.meter.index(0)?;
+        xml.meter.count_entry(0)?;
         kinds.push(names);
     }
     Ok(kinds)

@@ -23,7 +23,7 @@ pub(super) fn read(xml: &mut Xml, workbook: &mut Workbook) -> Result<()> {
                     let name = xml.string("name");
                     let relationship_id = xml.relationship_id().unwrap_or_default().into_owned();
                     let is_hidden = xml.attribute("state").is_some_and(|state| state != "visible");
-                    meter.index(name.len() + relationship_id.len())?;
+                    meter.count_entry(name.len() + relationship_id.len())?;
                     workbook.sheets.push(SheetEntry { name, relationship_id, is_hidden });
                 }
             }

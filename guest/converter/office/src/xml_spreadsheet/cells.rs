@@ -31,15 +31,18 @@ impl<'r, 's> Reader<'r, 's> {
             match xml.name() {
                 "Column" => {
                     columns = place(xml, columns.end, "Span");
-                    self.sheet
-                        .hide_columns(if is_hidden { columns.clone() } else { 0..0 }, xml.meter)?;
+                    if is_hidden {
+                        self.sheet.hide_columns(columns.clone(), xml.meter)?;
+                    }
                     self.column_styles
                         .extend(self.styles.of(xml).map(|it| (columns.end, (columns.start, it))));
-                    xml.meter.index(0)?;
+                    xml.meter.count_entry(0)?;
                 }
                 "Row" => {
                     rows = place(xml, rows.end, "Span");
-                    self.sheet.hide_rows(if is_hidden { rows.clone() } else { 0..0 }, xml.meter)?;
+                    if is_hidden {
+                        self.sheet.hide_rows(rows.clone(), xml.meter)?;
+                    }
                     self.row(xml, rows.start, flow)?;
                 }
                 _ => {}
@@ -62,7 +65,7 @@ impl<'r, 's> Reader<'r, 's> {
                 self.sheet.link(at, &url, xml.meter)?;
             }
             let (formula, mut has_data) = (xml.string("Formula"), false);
-            self.sheet.reach_down(at, xml.number("MergeDown").unwrap_or(0_u32).saturating_add(1));
+            self.sheet.merge_down(at, xml.number("MergeDown").unwrap_or(0_u32).saturating_add(1));
             if !formula.is_empty() {
                 self.sheet.formula(flow.draft, at, || {
                     sheet::formula::from_rows_and_columns(&formula, at)
@@ -70,7 +73,10 @@ impl<'r, 's> Reader<'r, 's> {
             }
             while xml.child(element + 1)? {
                 match xml.name() {
-                    "Data" => (has_data, ()) = (true, self.data(xml, at, style, flow)?),
+                    "Data" => {
+                        self.data(xml, at, style, flow)?;
+                        has_data = true;
+                    }
                     "Comment" => {
                         let author = xml.string("Author");
                         flow.begin_capture();

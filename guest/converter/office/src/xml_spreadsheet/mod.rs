@@ -6,7 +6,7 @@ mod styles;
 use crate::container::{Part, Xml};
 use crate::flow::Flow;
 use crate::meter::Meter;
-use crate::sheet::{self, Repainted, Sheet};
+use crate::sheet::{self, Recoloured, Sheet};
 use satchel_draft::Draft;
 use satchel_io::{Error, Result, Source};
 use satchel_text::Decoded;
@@ -61,9 +61,10 @@ fn next_settings(xml: &mut Xml) -> Result<Settings> {
 fn write_sheet(xml: &mut Xml, styles: &Styles, settings: &Settings, flow: &mut Flow) -> Result<()> {
     let name = xml.string("Name");
     sheet::heading(flow, &name, settings.is_hidden)?;
-    let find_repainted =
-        || Ok(if settings.has_conditions { Repainted::everywhere() } else { Repainted::default() });
-    let (mut sheet, mut comments) = (Sheet::new(&name, &find_repainted), Vec::new());
+    let find_recoloured = || {
+        Ok(if settings.has_conditions { Recoloured::everywhere() } else { Recoloured::default() })
+    };
+    let (mut sheet, mut comments) = (Sheet::new(&name, &find_recoloured), Vec::new());
     let read = cells::Reader::new(styles, &mut sheet, &mut comments).read(xml, flow);
     read.and(sheet.finish(flow.draft))?;
     flow.replay(comments)

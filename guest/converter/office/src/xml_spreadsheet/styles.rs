@@ -58,7 +58,7 @@ impl Styles {
                 }
             }
             self.cells.add_style(style.format_id, style.font, style.fill, xml.meter)?;
-            xml.meter.index(id.len())?;
+            xml.meter.count_entry(id.len())?;
             self.named.insert(id, style);
             self.count += 1;
         }

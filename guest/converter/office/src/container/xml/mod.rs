@@ -95,14 +95,15 @@ impl<'a> Xml<'a> {
         Ok(false)
     }
 
-    /// As much as is at hand of what follows, if the cursor is between the children of `parent`.
+    /// The XML that follows, as far as it is buffered, for a caller that parses it faster itself.
+    /// Empty unless the cursor is between the children of `parent`.
     #[inline]
     pub fn upcoming(&self, parent: usize) -> &str {
         let is_between = self.depth == parent && !self.is_empty;
         self.window.text.get(self.at..).filter(|_| is_between).unwrap_or_default()
     }
 
-    /// Moves past so many bytes of that, which must be whole elements.
+    /// Moves past so many bytes of [`upcoming`](Self::upcoming), which must be whole elements.
     pub fn pass(&mut self, bytes: usize) {
         self.at += bytes;
     }

@@ -32,6 +32,7 @@ impl Word {
     /// `byte` must be ASCII.
     #[inline(always)]
     pub fn up_to(self, byte: u8) -> u64 {
+        // Adding carries into a byte's top bit just if its low seven bits are above `byte`.
         !(((self.0 & LOW_BITS) + u64::from(0x7f - byte) * ONES) | self.0 | LOW_BITS)
     }
 }

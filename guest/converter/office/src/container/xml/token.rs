@@ -55,13 +55,15 @@ fn start_tag(bytes: &[u8], at: usize) -> Option<(Token, usize)> {
     Some((Token::Start { name, is_empty }, close + 1))
 }
 
-/// The first `>` outside quotes. That is nearly always the very first, after pairs of `"`.
+/// The first `>` outside quotes. That is nearly always the very first `>`, which is so if no `'`
+/// and an even number of `"` come before it. Only otherwise is the tag read byte by byte.
 #[inline(always)]
 fn tag_close(bytes: &[u8], from: usize) -> Option<usize> {
     let (mut at, mut doubles, mut singles) = (from, 0, 0);
     loop {
         let word = Word::at(bytes, at)?;
         let closes = word.equal(b'>');
+        // A mask of the bytes before the first `>`, or of all if this word has none.
         let before = closes.wrapping_sub(1) & !closes;
         doubles ^= word.equal(b'"') & before;
         singles |= word.equal(b'\'') & before;

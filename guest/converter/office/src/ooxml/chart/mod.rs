@@ -1,13 +1,14 @@
 //! A chart, as its title and a table of the values that it has cached.
 
 mod points;
+mod table;
 
 use super::drawing_text::plain_text;
 use crate::container::Xml;
 use crate::flow::Flow;
-use crate::sheet::{Epoch, NumberFormat, write_share};
+use crate::sheet::{Epoch, NumberFormat, write_percent};
 use points::Points;
-use satchel_document::{Block, Cell, Role, Row, Style, Text};
+use satchel_document::{Block, Role, Style, Text};
 use satchel_io::{Error, Result};
 use std::collections::BTreeSet;
 
@@ -17,7 +18,7 @@ const PLOT_DEPTH: usize = 4;
 #[derive(Default)]
 struct Series {
     name: String,
-    /// From the inside out.
+    /// The levels of its categories, the innermost first.
     categories: Vec<Points>,
     values: Points,
     sizes: Points,
@@ -33,7 +34,7 @@ struct Chart {
     axis_titles: Vec<String>,
     series: Vec<Series>,
     /// The axes that count in per cent.
-    share_axes: BTreeSet<i64>,
+    percent_axes: BTreeSet<i64>,
     points: points::Reader,
 }
 
@@ -45,7 +46,7 @@ pub fn write(xml: &mut Xml, flow: &mut Flow) -> Result<()> {
     for group in
         chart.series.chunk_by(|a, b| b.categories.is_empty() || a.categories == b.categories)
     {
-        let rows = table(group, flow)?;
+        let rows = table::rows(group, flow)?;
         flow.replay(vec![Block::Table(rows)])?;
     }
     if chart.points.count > xml.meter.limits.office.max_chart_values {
@@ -133,9 +134,9 @@ impl Chart {
             match xml.name() {
                 "axId" => id = xml.number::<i64>("val"),
                 "title" => self.read_title(xml, flow)?,
-                "numFmt" if own_format(xml).is_some_and(|format| format.is_share()) => {
+                "numFmt" if own_format(xml).is_some_and(|format| format.is_percent()) => {
                     flow.hold(0)?;
-                    self.share_axes.extend(id);
+                    self.percent_axes.extend(id);
                 }
                 _ => {}
             }
@@ -164,18 +165,19 @@ impl Chart {
         Ok(())
     }
 
-    /// Shows values as their labels do. An axis rounds its marks, so it gives only the per cent.
+    /// Formats values as their labels show them. Without such a format, an axis in percent makes
+    /// them percentages, with all their digits.
     fn format_values(&mut self, flow: &mut Flow) -> Result<()> {
         for Series { values, label_format, axis, .. } in &mut self.series {
-            let is_share = axis.is_some_and(|id| self.share_axes.contains(&id));
+            let is_percent = axis.is_some_and(|id| self.percent_axes.contains(&id));
             for point in values.values_mut() {
                 let mut shown = String::new();
                 match (point.number, &*label_format) {
                     (Some(number), Some(format)) => {
                         format.write(number, self.points.epoch, &mut shown)
                     }
-                    (Some(number), None) if is_share && !point.is_formatted => {
-                        write_share(number, &mut shown)
+                    (Some(number), None) if is_percent && !point.is_formatted => {
+                        write_percent(number, &mut shown)
                     }
                     _ => {}
                 }
@@ -219,37 +221,4 @@ fn read_label_format(xml: &mut Xml, flow: &mut Flow) -> Result<Option<NumberForm
     }
     flow.hold(format.as_ref().map_or(0, NumberFormat::held_bytes))?;
     Ok(format.filter(|_| shows_values))
-}
-
-struct Column<'a> {
-    name: String,
-    points: &'a Points,
-    /// Whether each point holds until the next, as that of an outer category does.
-    is_spanning: bool,
-}
-
-fn table(group: &[Series], flow: &mut Flow) -> Result<Vec<Row>> {
-    let column = |name: &str, points| Column { name: name.into(), points, is_spanning: false };
-    let levels = group.iter().take(1).flat_map(|first| first.categories.iter().enumerate().rev());
-    let mut columns: Vec<_> = levels
-        .map(|(level, points)| Column { is_spanning: level > 0, ..column("", points) })
-        .collect();
-    for Series { name, values, sizes, .. } in group {
-        columns.push(column(name, values));
-        columns.extend((!sizes.is_empty()).then(|| column(format!("{name} (size)").trim(), sizes)));
-    }
-    let indices: BTreeSet<_> = columns.iter().flat_map(|column| column.points.keys()).collect();
-    let mut rows =
-        vec![columns.iter().map(|column| Cell::new(Text::from(&*column.name))).collect()];
-    for &index in indices {
-        let cell = |column: &Column| {
-            let first = if column.is_spanning { 0 } else { index };
-            let point = column.points.range(first..=index).next_back();
-            Cell::new(Text::from(point.map_or("", |(_, point)| &point.shown)))
-        };
-        let row: Row = columns.iter().map(cell).collect();
-        flow.hold(row.iter().map(|cell| size_of::<Cell>() + cell.content.as_str().len()).sum())?;
-        rows.push(row);
-    }
-    Ok(rows)
 }

@@ -1,5 +1,6 @@
 //! Formulas as Excel shows them, from the forms in which files keep them.
 
+mod codes;
 mod functions;
 mod tokens;
 
@@ -11,7 +12,7 @@ use satchel_tables::formula::{COLUMNS, Line, ROWS, Reference, rewrite};
 /// Stands for one that a file keeps in a form that is not read.
 pub const UNREAD: &str = "=(a formula that cannot be shown)";
 
-/// Without the marks that files put before newer functions.
+/// A formula without the prefixes that files put before newer functions.
 pub fn as_shown(formula: &str) -> String {
     const MARKS: [&str; 4] = ["_xlfn.", "_xlws.", "_xlpm.", "COM.MICROSOFT."];
     if !MARKS.iter().any(|mark| formula.contains(mark)) {
@@ -22,7 +23,7 @@ pub fn as_shown(formula: &str) -> String {
     })
 }
 
-/// From such as `of:=SUM([.A1:.A3];[$Other.B1])`.
+/// Translates OpenDocument's form, such as `of:=SUM([.A1:.A3];[$Other.B1])`.
 pub fn from_open_document(formula: &str) -> String {
     let formula = &formula[formula.find('=').unwrap_or(0)..];
     let side = |side: &str| match side.rsplit_once('.') {
@@ -42,7 +43,7 @@ pub fn from_open_document(formula: &str) -> String {
     }))
 }
 
-/// From such as `=SUM(R[-3]C:R[-1]C)`, in the cell `at`.
+/// Translates the R1C1 form, such as `=SUM(R[-3]C:R[-1]C)`, for the cell `at`.
 pub fn from_rows_and_columns(formula: &str, at: Position) -> String {
     let is_word = |c: char| c.is_alphanumeric() || "_.(".contains(c);
     rewrite(formula, |before, start| {
@@ -61,6 +62,7 @@ pub fn from_rows_and_columns(formula: &str, at: Position) -> String {
     })
 }
 
+/// Takes a row or a column off `text`: `R5` is fixed, `R[-3]` counts from `own`, and `R` is `own`.
 fn take_line(text: &mut &str, letter: char, own: u32, count: u32) -> Option<Line> {
     let rest = text.strip_prefix(letter)?;
     let number_end = |text: &str| text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len());

@@ -1,5 +1,8 @@
-//! The formulas of XLS and XLSB, which are kept as tokens in postfix order.
+//! The formulas of XLS and XLSB, which are kept as tokens in postfix order. An operand pushes its
+//! text on a stack, and an operator or a function replaces its arguments there with the text of the
+//! whole.
 
+use super::codes::*;
 use super::functions::function;
 use super::{UNREAD, as_shown};
 use crate::container::{Bytes, Cursor};
@@ -10,7 +13,7 @@ use satchel_io::Result;
 use satchel_tables::formula::{COLUMNS, Line, ROWS, Reference};
 use std::collections::HashMap;
 
-/// From token 3 on.
+/// From `FIRST_OPERATOR` on.
 const OPERATORS: [&str; 15] =
     ["+", "-", "*", "/", "^", "&", "<", "<=", "=", ">=", ">", "<>", " ", ",", ":"];
 /// Its first argument is its name.
@@ -18,6 +21,9 @@ const NAMED_FUNCTION: u16 = 255;
 /// The most that Excel allows.
 const MAX_FORMULA_BYTES: usize = 8192;
 const MAX_TOKEN_BYTES: usize = 16 << 10;
+
+/// Each operator copies its operands. This bounds the bytes that one formula copies in all.
+const MAX_COPIED_BYTES: usize = 64 * MAX_FORMULA_BYTES;
 
 /// XLSB has more rows and columns than XLS, and wider fields for them.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -55,15 +61,17 @@ impl SharedTokens {
     /// An array formula is the same in all of its cells; any other is copied to each.
     pub fn add(&mut self, tokens: &Tokens, is_array: bool, meter: &Meter) -> Result<()> {
         self.0.insert((tokens.at.row, tokens.at.column), (tokens.bytes.into(), is_array));
-        meter.index(tokens.bytes.len())
+        meter.count_entry(tokens.bytes.len())
     }
 }
 
 impl Tokens<'_> {
     pub fn write(&self, names: &Names, shared: &SharedTokens) -> String {
         let first = match (self.bytes.u8_at(0), names.width) {
-            (1, Width::Narrow) => (self.bytes.u16_at(1).into(), self.bytes.u16_at(3).into()),
-            (1, Width::Wide) => (self.bytes.u32_at(1), self.extra.u32_at(4)),
+            (SHARED_FORMULA, Width::Narrow) => {
+                (self.bytes.u16_at(1).into(), self.bytes.u16_at(3).into())
+            }
+            (SHARED_FORMULA, Width::Wide) => (self.bytes.u32_at(1), self.extra.u32_at(4)),
             // A shared formula's own record.
             _ => (self.at.row, self.at.column),
         };
@@ -72,8 +80,7 @@ impl Tokens<'_> {
         let is_copied = shared.is_some_and(|(_, is_array)| !is_array);
         let mut reader =
             Reader { rest: Cursor(bytes), names, at: self.at, is_copied, stack: Vec::new() };
-        let formula =
-            Some(()).filter(|()| bytes.len() <= MAX_TOKEN_BYTES).and_then(|()| reader.read());
+        let formula = if bytes.len() <= MAX_TOKEN_BYTES { reader.read() } else { None };
         formula.map_or(UNREAD.into(), |formula| as_shown(&format!("={formula}")))
     }
 }
@@ -92,10 +99,13 @@ impl Reader<'_> {
         let mut written = 0;
         while !self.rest.0.is_empty() {
             let token = self.rest.u8();
-            // Above 0x20, two bits say only what kind of value is wanted.
-            let text = if token < 0x20 { self.simple(token)? } else { self.classed(token & 0x1f)? };
+            let text = if token < FIRST_CLASSED {
+                self.simple(token)?
+            } else {
+                self.classed(token % FIRST_CLASSED)?
+            };
             written += text.as_ref().map_or(0, String::len);
-            if written > 64 * MAX_FORMULA_BYTES {
+            if written > MAX_COPIED_BYTES {
                 return None;
             }
             self.stack.extend(text);
@@ -103,59 +113,80 @@ impl Reader<'_> {
         self.stack.pop().filter(|_| self.stack.is_empty())
     }
 
-    /// None for a token that is not known, and nothing inside for one that shows nothing.
+    /// The text for a token without a class. `None` if it is not known, and `Some(None)` if it
+    /// shows nothing.
     fn simple(&mut self, token: u8) -> Option<Option<String>> {
         Some(Some(match token {
-            0x03..=0x11 => self.arguments(2)?.join(OPERATORS[usize::from(token) - 3]),
-            0x12 => format!("+{}", self.stack.pop()?),
-            0x13 => format!("-{}", self.stack.pop()?),
-            0x14 => format!("{}%", self.stack.pop()?),
-            0x15 => format!("({})", self.stack.pop()?),
-            0x16 => String::new(),
-            0x17 => format!("\"{}\"", self.string().replace('"', "\"\"")),
-            0x19 => match (self.rest.u8(), usize::from(self.rest.u16())) {
-                (0x10, _) => format!("SUM({})", self.stack.pop()?),
-                (kind, jumps) => return Some(self.skip(if kind == 4 { 2 * jumps + 2 } else { 0 })),
+            FIRST_OPERATOR..=LAST_OPERATOR => {
+                self.arguments(2)?.join(OPERATORS[usize::from(token - FIRST_OPERATOR)])
+            }
+            PLUS => format!("+{}", self.stack.pop()?),
+            MINUS => format!("-{}", self.stack.pop()?),
+            PERCENT => format!("{}%", self.stack.pop()?),
+            PARENTHESES => format!("({})", self.stack.pop()?),
+            MISSING_ARGUMENT => String::new(),
+            STRING => format!("\"{}\"", self.string().replace('"', "\"\"")),
+            ATTRIBUTE => match (self.rest.u8(), usize::from(self.rest.u16())) {
+                (SUM_ATTRIBUTE, _) => format!("SUM({})", self.stack.pop()?),
+                (kind, jumps) => {
+                    return Some(self.skip(if kind == CHOOSE_ATTRIBUTE {
+                        2 * jumps + 2
+                    } else {
+                        0
+                    }));
+                }
             },
-            0x1c => Value::error_name(self.rest.u8()).into(),
-            0x1d => if self.rest.u8() == 0 { "FALSE" } else { "TRUE" }.into(),
-            0x1e => self.rest.u16().to_string(),
-            0x1f => satchel_tables::Value::Number(self.rest.take(8).f64_at(0)).to_string(),
+            ERROR => Value::error_name(self.rest.u8()).into(),
+            BOOL => if self.rest.u8() == 0 { "FALSE" } else { "TRUE" }.into(),
+            INTEGER => self.rest.u16().to_string(),
+            NUMBER => satchel_tables::Value::Number(self.rest.take(8).f64_at(0)).to_string(),
             _ => return None,
         }))
     }
 
+    /// As [`simple`](Self::simple), for a token whose class has been taken off.
     fn classed(&mut self, token: u8) -> Option<Option<String>> {
         let is_wide = self.names.width == Width::Wide;
         let cell_bytes = if is_wide { 6 } else { 4 };
-        let sheet = if matches!(token, 0x1a..=0x1d) { self.sheet()? } else { String::new() };
+        let sheet = if matches!(token, SHEET_CELL..=DELETED_SHEET_AREA) {
+            self.sheet()?
+        } else {
+            String::new()
+        };
         Some(Some(match token {
-            0x00 => self.skip(if is_wide { 14 } else { 7 }).unwrap_or("{…}".into()),
-            0x01 => function(self.rest.u16()).and_then(|(name, count)| self.call(name, count?))?,
-            0x02 => match (usize::from(self.rest.u8()), self.rest.u16()) {
+            ARRAY => self.skip(if is_wide { 14 } else { 7 }).unwrap_or("{…}".into()),
+            FIXED_FUNCTION => {
+                function(self.rest.u16()).and_then(|(name, count)| self.call(name, count?))?
+            }
+            VARIADIC_FUNCTION => match (usize::from(self.rest.u8()), self.rest.u16()) {
                 (count, NAMED_FUNCTION) => {
                     let arguments = self.arguments(count.checked_sub(1)?)?.join(",");
                     format!("{}({arguments})", self.stack.pop()?)
                 }
                 (count, number) => self.call(function(number)?.0, count)?,
             },
-            0x03 => self.names.defined.get((self.rest.u32() as usize).checked_sub(1)?)?.clone(),
-            0x04 | 0x0c => self.cell(token == 0x0c),
-            0x05 | 0x0d => self.area(token == 0x0d),
-            0x06..=0x09 => return Some(self.skip(if token == 0x09 { 2 } else { 6 })),
-            0x0a | 0x1c => self.skip(cell_bytes).unwrap_or(sheet + "#REF!"),
-            0x0b | 0x1d => self.skip(2 * cell_bytes).unwrap_or(sheet + "#REF!"),
-            0x19 => {
+            NAME => self.names.defined.get((self.rest.u32() as usize).checked_sub(1)?)?.clone(),
+            CELL | RELATIVE_CELL => self.cell(token == RELATIVE_CELL),
+            AREA | RELATIVE_AREA => self.area(token == RELATIVE_AREA),
+            FIRST_SUBEXPRESSION..=LAST_SUBEXPRESSION => {
+                return Some(self.skip(if token == LAST_SUBEXPRESSION { 2 } else { 6 }));
+            }
+            DELETED_CELL | DELETED_SHEET_CELL => self.skip(cell_bytes).unwrap_or(sheet + "#REF!"),
+            DELETED_AREA | DELETED_SHEET_AREA => {
+                self.skip(2 * cell_bytes).unwrap_or(sheet + "#REF!")
+            }
+            EXTERNAL_NAME => {
                 let [book, ..] = self.names.sheet_ranges.get(usize::from(self.rest.u16()))?;
                 let names = self.names.books.get(*book)?.as_ref().unwrap_or(&self.names.defined);
                 names.get((self.rest.u32() as usize).checked_sub(1)?)?.clone()
             }
-            0x1a => sheet + &self.cell(self.is_copied),
-            0x1b => sheet + &self.area(self.is_copied),
+            SHEET_CELL => sheet + &self.cell(self.is_copied),
+            SHEET_AREA => sheet + &self.area(self.is_copied),
             _ => return None,
         }))
     }
 
+    /// Passes over bytes. It always gives `None`, which is the text of a token that shows nothing.
     fn skip(&mut self, bytes: usize) -> Option<String> {
         self.rest.take(bytes);
         None
@@ -182,7 +213,7 @@ impl Reader<'_> {
         self.rest.utf16(count)
     }
 
-    /// With its `!`.
+    /// Reads the sheet that a reference names, and gives it with its `!`.
     fn sheet(&mut self) -> Option<String> {
         let &[book, first, last] = self.names.sheet_ranges.get(usize::from(self.rest.u16()))?;
         if self.names.books.get(book).is_some_and(Option::is_some) {

@@ -14,6 +14,10 @@ const END_OF_TIME: f64 = 2_958_466.0;
 const DAYS_TO_1900: u64 = 693_899;
 /// Excel counts a 1900-02-29 that never was.
 const FALSE_LEAP_DAY: u64 = 60;
+/// Workbooks from the Mac count their days from 1904.
+const DAYS_1900_TO_1904: u32 = 1462;
+const DAYS_IN_400_YEARS: u64 = 146_097;
+const DAYS_IN_4_YEARS: u64 = 1461;
 
 /// Days to add to a workbook's dates to count them from 1900.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,7 +25,7 @@ pub struct Epoch(u32);
 
 impl Epoch {
     pub fn new(is_1904: bool) -> Self {
-        Self(if is_1904 { 1462 } else { 0 })
+        Self(if is_1904 { DAYS_1900_TO_1904 } else { 0 })
     }
 }
 
@@ -78,7 +82,7 @@ pub(super) fn write(tokens: &[Token], days: f64, epoch: Epoch, out: &mut String)
     let ticks = (days.abs() * (DAY_SECONDS * ticks_per_second) as f64 + 0.5) as u64;
     let seconds = ticks / ticks_per_second;
     let serial = seconds / DAY_SECONDS + u64::from(epoch.0);
-    let ((year, month, day), hour) = (civil(serial), seconds / 3600 % 24);
+    let ((year, month, day), hour) = (calendar_date(serial), seconds / 3600 % 24);
     let mut tick = ticks_per_second;
     for token in tokens {
         match *token {
@@ -118,18 +122,25 @@ fn name(names: &str, index: u64, width: u8, out: &mut String) {
     });
 }
 
-/// Year, month and day. Counting years from March puts the leap day last.
-fn civil(serial: u64) -> (u64, u64, u64) {
+/// The year, month and day of a workbook's day number.
+///
+/// Years are counted from March, which puts the leap day last. Counted in quarters of a day, an
+/// average century and an average year have whole lengths, so one division finds each. From March
+/// on, every five months have 153 days, which gives the month.
+fn calendar_date(serial: u64) -> (u64, u64, u64) {
     match serial {
         ..=31 => return (1900, 1, serial),
         32..=FALSE_LEAP_DAY => return (1900, 2, serial - 31),
         _ => {}
     }
     let quarters = 4 * (serial + DAYS_TO_1900) + 3;
-    let (century, in_century) = (quarters / 146_097, (quarters % 146_097) | 3);
-    let (year, in_year) = (100 * century + in_century / 1461, in_century % 1461 / 4);
+    let century = quarters / DAYS_IN_400_YEARS;
+    let in_century = (quarters % DAYS_IN_400_YEARS) | 3;
+    let year = 100 * century + in_century / DAYS_IN_4_YEARS;
+    let in_year = in_century % DAYS_IN_4_YEARS / 4;
     let month = (5 * in_year + 2) / 153;
-    (year + u64::from(month >= 10), (month + 2) % 12 + 1, in_year - (153 * month + 2) / 5 + 1)
+    let day = in_year - (153 * month + 2) / 5 + 1;
+    (year + u64::from(month >= 10), (month + 2) % 12 + 1, day)
 }
 
 /// The number for an ISO 8601 date, time or both, as strict workbooks write them.

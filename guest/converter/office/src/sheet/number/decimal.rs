@@ -3,6 +3,10 @@
 use super::digits::{self, Digits};
 use super::{Section, Token};
 
+const MAX_DENOMINATOR_PLACES: usize = 7;
+/// A smaller remainder of a continued fraction comes from floating point, and counts as none.
+const ROUNDING_ERROR: f64 = 1e-9;
+
 pub(super) fn fixed(section: &Section, number: f64, is_negative: bool, out: &mut String) {
     let (whole, decimals) = split_at_point(&section.tokens);
     let digits = Digits::rounded(number, section.scale, places(decimals));
@@ -23,7 +27,8 @@ pub(super) fn scientific(section: &Section, number: f64, is_negative: bool, out:
     let (whole, decimals) = split_at_point(head);
     // Several places before the point ask for an exponent that is a multiple of their count.
     let step = places(whole).max(1);
-    let mut exponent = (digits::significant(number).1 + 14).div_euclid(step) * step;
+    let mut exponent =
+        (digits::significant(number).1 + digits::SIGNIFICANT - 1).div_euclid(step) * step;
     let mut digits = Digits::rounded(number, -exponent, places(decimals));
     if digits.whole_places() > step {
         exponent += step;
@@ -70,7 +75,7 @@ pub(super) fn fraction(section: &Section, number: f64, is_negative: bool, out: &
 
 /// `below` spells out the denominator, or gives the places that it may have.
 fn nearest_fraction(number: f64, below: &[Token]) -> (u64, u64) {
-    let below = &below[..below.len().min(7)];
+    let below = &below[..below.len().min(MAX_DENOMINATOR_PLACES)];
     if let Some(Token::Literal(_)) = below.first() {
         let digit =
             |token: &Token| if let Token::Literal(c) = token { *c as u64 - '0' as u64 } else { 0 };
@@ -80,8 +85,8 @@ fn nearest_fraction(number: f64, below: &[Token]) -> (u64, u64) {
     // The convergents of the continued fraction, for as long as they fit.
     let limit = 10f64.powi(below.len() as i32);
     let (mut before, mut last, mut rest) = ((1.0, 0.0), (number.trunc(), 1.0), number.fract());
-    while rest > 1e-9 {
-        let term = (1.0 / rest + 1e-9).trunc();
+    while rest > ROUNDING_ERROR {
+        let term = (1.0 / rest + ROUNDING_ERROR).trunc();
         let next = (term * last.0 + before.0, term * last.1 + before.1);
         if next.1 >= limit {
             break;

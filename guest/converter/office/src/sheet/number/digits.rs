@@ -3,8 +3,10 @@
 use std::fmt::Write;
 use std::io::Write as _;
 
-const SIGNIFICANT: i32 = 15;
+pub const SIGNIFICANT: i32 = 15;
 const POWERS: [f64; 10] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+/// The powers of ten for which the General format writes no exponent.
+const PLAIN_MAGNITUDES: std::ops::Range<i32> = -9..21;
 
 /// A number that is not negative: some digits, times a power of ten.
 pub struct Digits {
@@ -97,6 +99,7 @@ pub fn general(number: f64, out: &mut String) {
         out.push('-');
     }
     let number = number.abs();
+    // Whole numbers, and those with up to four decimals, are spared the slow way through text.
     let (whole, exponent) = match number * 1e4 {
         _ if number < 1e15 && number == (number as u64) as f64 => {
             return padded(number as u64, 1, out);
@@ -105,7 +108,7 @@ pub fn general(number: f64, out: &mut String) {
         _ => significant(number),
     };
     let magnitude = exponent + whole.checked_ilog10().unwrap_or(0) as i32;
-    let shift = if (-9..21).contains(&magnitude) { 0 } else { magnitude };
+    let shift = if PLAIN_MAGNITUDES.contains(&magnitude) { 0 } else { magnitude };
     let digits = Digits::new(whole, exponent - shift);
     for place in (-digits.decimal_places()..digits.whole_places().max(1)).rev() {
         if place == -1 {

@@ -1,7 +1,8 @@
 //! Excel's number formats: a value as the person sees it. Writing one allocates nothing.
 //!
 //! `ssfmt` took 4 to 8 times as long for a number, and differed on 12 of 50 cases in the tests: it
-//! cuts a 13-digit id to `4.00638E+12`, and rounds the last second of a year back to the day's start.
+//! cuts a 13-digit id to `4.00638E+12`, and rounds the last second of a year back to the day's
+//! start.
 
 mod date;
 mod decimal;
@@ -67,6 +68,7 @@ impl NumberFormat {
             return Self::default();
         }
         let hides_text = code.ends_with(';') && code.split(';').count() == 4;
+        // Of all that stands in brackets, only a colour is taken to start with three letters.
         let names_colour =
             |rest: &str| rest.bytes().take(3).filter(u8::is_ascii_alphabetic).count() == 3;
         let has_colour = code.split('[').skip(1).any(names_colour);
@@ -87,7 +89,7 @@ impl NumberFormat {
     }
 
     /// Whether it shows per cent.
-    pub fn is_share(&self) -> bool {
+    pub fn is_percent(&self) -> bool {
         self.sections.first().is_some_and(|section| section.scale == 2)
     }
 
@@ -124,7 +126,8 @@ impl NumberFormat {
         section.tokens.iter().any(is_figure) && !section.tokens.iter().any(is_own_mark)
     }
 
-    /// The section for a number, and whether a minus must be added to it.
+    /// The section for a number, and whether a minus must be added to it. Without conditions, one
+    /// section is for all numbers, a second for negative ones, and a third for zero.
     fn section(&self, number: f64) -> Option<(&Section, bool)> {
         let count = self.sections.len();
         self.sections.iter().enumerate().find_map(|(index, section)| {
@@ -144,8 +147,8 @@ impl NumberFormat {
     }
 }
 
-/// Writes a share as per cent, with all its digits.
-pub fn write_share(number: f64, out: &mut String) {
+/// Writes a fraction of one as a percentage, with all its digits.
+pub fn write_percent(number: f64, out: &mut String) {
     digits::general(number * 100.0, out);
     out.push('%');
 }

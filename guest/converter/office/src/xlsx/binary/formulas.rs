@@ -32,7 +32,7 @@ pub fn read_names(kind: u32, data: &[u8], names: &mut Names, meter: &Meter) -> R
         }
         _ => return Ok(()),
     }
-    meter.index(data.len())
+    meter.count_entry(data.len())
 }
 
 /// Those in the record of a cell with a formula, or of a formula that starts in the cell `at`.

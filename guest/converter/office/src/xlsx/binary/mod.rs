@@ -1,18 +1,21 @@
-//! The binary parts of an XLSB workbook.
+//! The binary parts of an XLSB workbook: its sheets, styles, strings, cells and comments.
 
-use super::binary_formulas::{self as formulas, ARRAY, SHARED};
-use super::looks::Colours;
+mod formulas;
+mod looks;
+mod records;
+
 use super::{SheetEntry, Workbook};
-use crate::container::{Bytes, Cursor, Package, Part};
+use crate::container::{Bytes, Cursor, Package};
 use crate::flow::Flow;
-use crate::meter::Meter;
 use crate::ooxml::Relationships;
 use crate::sheet::formula::SharedTokens;
-use crate::sheet::{self, CellStyles, Epoch, Font, Repainted, Sheet, Value, tinted};
-use satchel_document::{Paint, Position, Style, SymbolFont};
+use crate::sheet::{self, CellStyles, Epoch, Font, Recoloured, Sheet, Value};
+use formulas::{ARRAY, SHARED};
+use looks::{fill, font};
+use records::{Records, range, string};
+use satchel_document::Position;
 use satchel_draft::Draft;
 use satchel_io::Result;
-use std::io::{BufRead, Read};
 
 const ROW: u32 = 0;
 const CELL_BLANK: u32 = 1;
@@ -44,50 +47,7 @@ const COMMENT_AUTHOR: u32 = 632;
 const BEGIN_COMMENT: u32 = 635;
 const COMMENT_TEXT: u32 = 637;
 
-const STRUCK: u16 = 8;
 const HIDDEN_ROW: u8 = 0x10;
-
-struct Records<'a> {
-    part: Part<'a>,
-    meter: &'a Meter<'a>,
-    data: Vec<u8>,
-}
-
-impl<'a> Records<'a> {
-    fn open(package: &'a Package<'a>, path: &str) -> Result<Self> {
-        Ok(Self { part: package.part(path)?, meter: &package.meter, data: Vec::new() })
-    }
-
-    fn next(&mut self) -> Result<Option<(u32, Cursor<'_>)>> {
-        if self.part.fill_buf()?.is_empty() {
-            return Ok(None);
-        }
-        let (kind, length) = (self.varying(2)?, self.varying(4)?);
-        self.meter.check_size(length.into())?;
-        self.data.resize(length as usize, 0);
-        self.part.read_exact(&mut self.data)?;
-        Ok(Some((kind, Cursor(&self.data))))
-    }
-
-    /// A number of seven bits a byte.
-    fn varying(&mut self, max_bytes: u32) -> Result<u32> {
-        let (mut number, mut byte) = (0, [0x80]);
-        for index in 0..max_bytes {
-            if byte[0] & 0x80 != 0 {
-                self.part.read_exact(&mut byte)?;
-                number |= u32::from(byte[0] & 0x7f) << (7 * index);
-            }
-        }
-        Ok(number)
-    }
-}
-
-fn string(fields: &mut Cursor) -> String {
-    match fields.u32() {
-        u32::MAX => String::new(),
-        count => fields.utf16(count as usize),
-    }
-}
 
 fn rich_string(fields: &mut Cursor, styles: &CellStyles) -> String {
     let (has_runs, text) = (fields.u8() & 1 == 1, string(fields));
@@ -96,48 +56,14 @@ fn rich_string(fields: &mut Cursor, styles: &CellStyles) -> String {
     Font::with_runs(text, runs.map(|run| (run.u16_at(0).into(), styles.font(run.u16_at(2).into()))))
 }
 
-/// A kind, a number, a tint, and the channels. A palette of the workbook's own comes too late.
-fn colour(bytes: &[u8], colours: &Colours) -> Paint {
-    let paint = match (bytes.u8_at(0) >> 1, usize::from(bytes.u8_at(1))) {
-        (1, number) => colours.palette.get(number),
-        (2, _) => Paint::rgb(bytes.array(4)),
-        (3, number) => colours.theme.numbered(number),
-        _ => Paint::Unknown,
-    };
-    tinted(paint, f64::from(bytes.u16_at(2).cast_signed()) / f64::from(i16::MAX))
-}
-
-fn font(bytes: &[u8], colours: &Colours) -> Font {
-    let style = Style::PLAIN
-        .with(Style::STRIKE, bytes.u16_at(2) & STRUCK != 0)
-        .with(Style::SUPERSCRIPT, bytes.u16_at(6) == 1)
-        .with(Style::SUBSCRIPT, bytes.u16_at(6) == 2);
-    let symbols = SymbolFont::named(&string(&mut Cursor(bytes.tail(21))));
-    Font { style, colour: colour(bytes.tail(12), colours), symbols }
-}
-
-fn fill(bytes: &[u8], colours: &Colours) -> Paint {
-    match bytes.u32_at(0) {
-        0 => Paint::Unset,
-        1 => colour(bytes.tail(4), colours),
-        _ => Paint::Unknown,
-    }
-}
-
-pub(super) fn repainted(package: &Package, path: &str) -> Result<Repainted> {
+pub(super) fn recoloured(package: &Package, path: &str) -> Result<Recoloured> {
     let mut records = Records::open(package, path)?;
     while let Some((kind, _)) = records.next()? {
         if matches!(kind, CONDITIONAL_FORMAT | NEWER_CONDITIONAL_FORMAT) {
-            return Ok(Repainted::everywhere());
+            return Ok(Recoloured::everywhere());
         }
     }
-    Ok(Repainted::default())
-}
-
-/// The corners of a range.
-fn range(fields: &mut Cursor) -> (Position, Position) {
-    let [top, bottom, left, right] = std::array::from_fn(|_| fields.u32());
-    (Position { row: top, column: left }, Position { row: bottom, column: right })
+    Ok(Recoloured::default())
 }
 
 /// Reads the list of sheets, the styles or the shared strings.
@@ -153,7 +79,7 @@ pub(super) fn read_tables(package: &Package, path: &str, workbook: &mut Workbook
             SHEET => {
                 let is_hidden = fields.take(8).u32_at(0) != 0;
                 let (relationship_id, name) = (string(&mut fields), string(&mut fields));
-                meter.index(name.len() + relationship_id.len())?;
+                meter.count_entry(name.len() + relationship_id.len())?;
                 workbook.names.sheets.push(name.clone());
                 workbook.sheets.push(SheetEntry { name, relationship_id, is_hidden });
             }
@@ -220,14 +146,8 @@ pub(super) fn read_cells(
             }
             _ if SHORT_CELLS.contains(&kind) => {
                 at.column = at.column.wrapping_add(1);
-                cell(
-                    kind - SHORT_CELLS.start() + CELL_BLANK,
-                    fields,
-                    at,
-                    workbook,
-                    sheet,
-                    flow.draft,
-                )?;
+                let kind = kind - SHORT_CELLS.start() + CELL_BLANK;
+                cell(kind, fields, at, workbook, sheet, flow.draft)?;
             }
             LINK => {
                 let (at, id) = (range(&mut fields).0, string(&mut fields));
@@ -273,18 +193,14 @@ pub(super) fn write_comments(package: &Package, path: &str, flow: &mut Flow) -> 
     while let Some((kind, mut fields)) = records.next()? {
         match kind {
             COMMENT_AUTHOR => {
-                package.meter.index(fields.0.len())?;
+                package.meter.count_entry(fields.0.len())?;
                 authors.push(string(&mut fields));
             }
             BEGIN_COMMENT => (author, at) = (fields.u32() as usize, range(&mut fields).0),
             COMMENT_TEXT => {
                 let author = authors.get(author).map_or("", String::as_str);
-                sheet::comment(
-                    flow,
-                    at,
-                    author,
-                    &rich_string(&mut fields, &CellStyles::default()),
-                )?;
+                let body = rich_string(&mut fields, &CellStyles::default());
+                sheet::comment(flow, at, author, &body)?;
             }
             _ => {}
         }

@@ -1,25 +1,32 @@
-//! Whatever is not words, inside a tracked change or hidden text.
+//! Hidden text and tracked changes, as far as they concern more than words: pictures, equations and
+//! the ends of paragraphs.
 
 use super::Flow;
 use satchel_document::{Block, Style, Text};
 use satchel_io::Result;
 
 impl Flow<'_, '_> {
-    /// Gives all that follows these marks too, and returns the `standing` to put back after it.
+    /// Gives these marks to all that follows. Returns the former `enclosing_marks`, which the
+    /// caller puts back when the element ends.
     pub fn enter(&mut self, marks: Style) -> Style {
-        let outer = self.standing;
-        self.standing = outer | (marks & Style::STANDING);
+        let outer = self.enclosing_marks;
+        self.enclosing_marks = outer | (marks & Style::STANDING);
         outer
+    }
+
+    /// As [`enter`](Self::enter), for an element that may be hidden.
+    pub fn enter_hidden_if(&mut self, is_hidden: bool) -> Style {
+        self.enter(Style::PLAIN.with(Style::HIDDEN, is_hidden))
     }
 
     /// Whether content with these marks is written at all.
     pub fn keeps(&mut self, marks: Style) -> bool {
-        self.draft.admit("", marks | self.standing).is_some()
+        self.draft.admit("", marks | self.enclosing_marks).is_some()
     }
 
     /// Whether a picture, a chart or a file with these marks is shown.
     pub fn shows_object(&mut self, marks: Style) -> bool {
-        self.draft.admit("", marks | self.standing).is_some_and(|it| !it.has(Style::DELETED))
+        self.draft.admit("", marks | self.enclosing_marks).is_some_and(|it| !it.has(Style::DELETED))
     }
 
     /// As [`shows_object`](Self::shows_object). A word stands for a picture that is deleted.
@@ -33,7 +40,7 @@ impl Flow<'_, '_> {
 
     /// An equation can have no marks, so one that needs them is written as text.
     pub fn push_math(&mut self, text: &mut Text, latex: &str, marks: Style) {
-        match self.draft.admit(latex, (marks & Style::STANDING) | self.standing) {
+        match self.draft.admit(latex, (marks & Style::STANDING) | self.enclosing_marks) {
             Some(Style::PLAIN) => text.push_math(latex),
             Some(style) => text.push(latex, style),
             None => {}
@@ -61,6 +68,7 @@ impl Flow<'_, '_> {
             Some(_) if !text.is_blank() && text.is_all(Style::DELETED | Style::HIDDEN) => {
                 ParagraphEnd::Uncounted
             }
+
             _ => ParagraphEnd::Joined,
         }
     }
@@ -68,9 +76,10 @@ impl Flow<'_, '_> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ParagraphEnd {
+    /// An ordinary end. A list item takes the next number.
     Counted,
-    /// It is shown as gone, and the items after it have moved up to its number.
+    /// The whole paragraph is deleted or hidden, and is shown so. It takes no number.
     Uncounted,
-    /// It runs on into the next.
+    /// The end itself is deleted or hidden, so the text runs on into the next paragraph.
     Joined,
 }

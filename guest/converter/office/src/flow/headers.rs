@@ -6,11 +6,11 @@ use satchel_io::Result;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// Remembers the blocks of the headers or footers written so far.
+/// Drops page numbers, and the blocks that an earlier header or footer had.
 #[derive(Default)]
-pub struct Margins(HashSet<u64>);
+pub struct HeaderFilter(HashSet<u64>);
 
-impl Margins {
+impl HeaderFilter {
     /// Ends the capture of a header or footer, and writes what is new in it.
     pub fn end_capture(&mut self, flow: &mut Flow) -> Result<()> {
         let blocks = self.take_new(flow);
@@ -26,7 +26,7 @@ impl Margins {
                 Block::Paragraph(_, text) if is_page_number(text.as_str()) => return false,
                 Block::Paragraph(role, text) => {
                     text.as_str().hash(&mut hasher);
-                    // A margin's heading would open a section that the document does not have.
+                    // A heading here would open a section that the document does not have.
                     if matches!(role, Role::Heading { .. }) {
                         *role = Role::Body;
                     }

@@ -3,10 +3,10 @@
 use super::cells::{position, value};
 use crate::container::{Bytes, code_page};
 use crate::flow::Flow;
-use crate::locked::unknown_lock;
+use crate::locked::unsupported_encryption;
 use crate::meter::Meter;
-use crate::sheet::{self, CellStyles, Epoch, Font, Look, Repainted, Sheet, Value};
-use crate::unread;
+use crate::sheet::{self, CellStyles, Epoch, Font, Look, Recoloured, Sheet, Value};
+use crate::unsupported;
 use encoding_rs::Encoding;
 use satchel_document::{Paint, Position};
 use satchel_draft::Draft;
@@ -31,6 +31,10 @@ const STYLE: u16 = 0x43;
 const PACKED_NUMBER: u16 = 0x7e;
 const WORKSHEET: u16 = 0x10;
 const NAME: &str = "Sheet1";
+/// The first record of a file.
+const BEGIN: u8 = 9;
+/// The encoding is guessed from this much of the cells' text.
+const SAMPLE_BYTES: usize = 64 << 10;
 
 struct Reader<'a> {
     /// 0 for Excel 2, then 2, 4 and 8.
@@ -47,9 +51,11 @@ struct Reader<'a> {
 pub fn convert(cache: &BlockCache, meter: &Meter, draft: &mut Draft) -> Result<()> {
     let start = cache.read(0, 8)?;
     match (start.u8_at(0), start.u16_at(6)) {
-        (9, WORKSHEET) => {}
-        (9, _) => return Err(unread::refusal("a workbook or chart of Excel 4 or older", "XLSX")),
-        _ => return Err(unread::by_signature(&start)),
+        (BEGIN, WORKSHEET) => {}
+        (BEGIN, _) => {
+            return Err(unsupported::refusal("a workbook or chart of Excel 4 or older", "XLSX"));
+        }
+        _ => return Err(unsupported::by_signature(&start)),
     }
     let (styles, formats, encoding, cells, last_formula) = Default::default();
     let mut reader =
@@ -61,7 +67,7 @@ pub fn convert(cache: &BlockCache, meter: &Meter, draft: &mut Draft) -> Result<(
     reader.encoding = charset::chosen(draft.options)?.or(reader.encoding);
     Flow::run(draft, |flow| {
         sheet::heading(flow, NAME, false)?;
-        let mut sheet = Sheet::new(NAME, &|| Ok(Repainted::default()));
+        let mut sheet = Sheet::new(NAME, &|| Ok(Recoloured::default()));
         reader.write(&mut sheet, flow.draft).and(sheet.finish(flow.draft))
     })
     .and(read)
@@ -81,7 +87,7 @@ impl Reader<'_> {
             match kind {
                 END if is_oldest => return Ok(()),
                 PASSWORD if is_oldest => {
-                    return Err(unknown_lock("the weak scrambling of Excel 4"));
+                    return Err(unsupported_encryption("the weak scrambling of Excel 4"));
                 }
                 CODE_PAGE if is_oldest => {
                     self.encoding = Some(code_page(data.u16_at(0))).filter(charset::is_legacy)
@@ -136,7 +142,7 @@ impl Reader<'_> {
     }
 
     fn keep(&mut self, at: Position, kind: u16, data: Vec<u8>) -> Result<()> {
-        self.meter.index(data.len())?;
+        self.meter.count_entry(data.len())?;
         self.cells.insert(at, (kind, data));
         Ok(())
     }
@@ -145,7 +151,7 @@ impl Reader<'_> {
         let labels = self.cells.values().filter(|(kind, _)| *kind == LABEL);
         let sample: Vec<u8> = labels
             .flat_map(|(_, data)| data.tail(8).iter().chain(b" "))
-            .take(64 << 10)
+            .take(SAMPLE_BYTES)
             .copied()
             .collect();
         let is_utf8 = charset::is_utf8(&sample, false);
