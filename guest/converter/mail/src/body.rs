@@ -6,10 +6,6 @@ use satchel_io::Result;
 use satchel_io::memory::MemorySource;
 use satchel_web::html;
 
-pub(crate) const PLAIN_BODY: u16 = 0x1000;
-pub(crate) const RTF_BODY: u16 = 0x1009;
-pub(crate) const HTML_BODY: u16 = 0x1013;
-
 /// Each form is read only if it is needed.
 pub(crate) trait Bodies {
     fn html(&mut self) -> Result<Option<String>>;

@@ -25,7 +25,7 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
 /// Writes the mail that runs from `start` to the end of the file.
 pub(crate) fn write(cache: &BlockCache, start: u64, draft: &mut Draft) -> Result<()> {
     let head = cache.read(start, 64)?;
-    let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&head).trim_ascii_start();
+    let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).trim_ascii_start();
     let whole = start + (head.len() - text.len()) as u64..cache.size();
     let (headers, _) = Walker::new(cache, &draft.options.limits, draft.budget).headers(&whole)?;
     match MessageParser::new().parse_headers(&headers).filter(is_mail) {
@@ -35,18 +35,18 @@ pub(crate) fn write(cache: &BlockCache, start: u64, draft: &mut Draft) -> Result
     write_content(cache, whole, true, draft)
 }
 
-/// Writes the body and the attachments of a MIME entity. What was signed is held whole, so only
-/// the outermost signature `is_opened`.
+/// Writes the body and the attachments of a MIME entity. Signed content is held whole, so
+/// `opens_signature` is set only for the outermost entity.
 pub(crate) fn write_content(
     cache: &BlockCache,
     range: Range<u64>,
-    is_opened: bool,
+    opens_signature: bool,
     draft: &mut Draft,
 ) -> Result<()> {
     let mut walker = Walker::new(cache, &draft.options.limits, draft.budget);
     let parts = walker.parts(range)?;
     if let [part] = &parts[..]
-        && is_opened
+        && opens_signature
         && part.mime_type.ends_with("pkcs7-mime")
         && write_signed(&mut part.bytes(cache), part.decoded_size(), draft)?
     {

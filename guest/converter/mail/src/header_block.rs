@@ -5,9 +5,12 @@ use satchel_io::Result;
 use std::io::BufRead;
 
 /// Reads the headers, and returns all bytes before the body's first.
+///
+/// A stray line is one that is no header and continues none. If an empty line comes, the body
+/// starts at the first stray line after the last certain header, or else after the empty line. If
+/// none comes, it starts at the first stray line of all.
 pub(crate) fn read(mut lines: impl BufRead) -> Result<Vec<u8>> {
     let mut block = Vec::new();
-    // Of the lines that are no headers: the first below any line, and below the last sure header.
     let (mut first_stray, mut trailing_stray) = (None, None);
     let mut is_base64 = false;
     let body_start = loop {
@@ -19,7 +22,7 @@ pub(crate) fn read(mut lines: impl BufRead) -> Result<Vec<u8>> {
         match name_in(line) {
             // Before base64, a stray line is the rest of a header, and would garble the body.
             _ if matches!(line, b"\n" | b"\r\n") => break trailing_stray.filter(|_| !is_base64),
-            Some(name) if is_sure(name) => {
+            Some(name) if is_certainly_header(name) => {
                 trailing_stray = None;
                 is_base64 |= line.trim_ascii_end().to_ascii_lowercase().ends_with(b"base64");
             }
@@ -39,8 +42,8 @@ fn name_in(line: &[u8]) -> Option<&str> {
     str::from_utf8(name).ok().filter(|name| name.bytes().all(|byte| byte.is_ascii_graphic()))
 }
 
-/// Whether a line with this name is no line of a letter, as `Note: …` may be.
-fn is_sure(name: &str) -> bool {
+/// Whether a line with this name must be a header. One such as `Note: …` may be part of the body.
+fn is_certainly_header(name: &str) -> bool {
     name.contains('-') || HeaderName::parse(name).is_some_and(|name| !name.is_other())
 }
 

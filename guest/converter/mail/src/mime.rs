@@ -16,6 +16,8 @@ const VALUE_BYTES: usize = 1 << 10;
 const MAX_DEPTH: usize = 20;
 const WINDOW_BYTES: u64 = 32 << 10;
 const PART_WORK: u64 = 2000;
+/// So much of the line after a boundary is looked at. Only `--` and spaces may stand there.
+const MAX_DELIMITER_TAIL: u64 = 80;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Use {
@@ -47,7 +49,7 @@ impl Part {
         }
     }
 
-    /// No less than it has.
+    /// An upper bound on the size of its bytes.
     pub fn decoded_size(&self) -> u64 {
         if self.transfer_encoding == "base64" {
             self.stored_size() / 4 * 3 + 3
@@ -99,7 +101,7 @@ impl<'a> Walker<'a> {
             MessageParser::new().parse_headers(&headers).filter(|it| !it.parts.is_empty());
         let mut part = describe(message.as_ref(), usual_type, body_start..range.end);
         let boundary =
-            message.as_ref().and_then(|it| kept(it.content_type()?.attribute("boundary")));
+            message.as_ref().and_then(|it| trimmed(it.content_type()?.attribute("boundary")));
         drop(message);
         if !part.mime_type.starts_with("multipart/") {
             return Ok(vec![part]);
@@ -131,7 +133,7 @@ impl<'a> Walker<'a> {
         let mut at = body.start.saturating_sub(1);
         while let Some(found) = self.find(delimiter.as_bytes(), at..body.end)? {
             at = found + delimiter.len() as u64;
-            let after = self.cache.read(at, (body.end - at).min(80) as usize)?;
+            let after = self.cache.read(at, (body.end - at).min(MAX_DELIMITER_TAIL) as usize)?;
             let line = after.split_inclusive(|byte| *byte == b'\n').next().unwrap_or_default();
             let is_last = line.starts_with(b"--");
             if !line[if is_last { 2 } else { 0 }..].trim_ascii().is_empty() {
@@ -172,24 +174,24 @@ fn describe(headers: Option<&Message>, usual_type: &str, body: Range<u64>) -> Pa
     let content_type = headers.and_then(MimeHeaders::content_type);
     let declared = content_type.and_then(|it| Some(format!("{}/{}", it.ctype(), it.subtype()?)));
     let mime_type = declared.as_deref().and_then(media::essence).unwrap_or(usual_type.into());
-    let name = kept(headers.and_then(MimeHeaders::attachment_name));
+    let name = trimmed(headers.and_then(MimeHeaders::attachment_name));
     let disposition = headers.and_then(MimeHeaders::content_disposition);
     let is_attached = name.is_some() || disposition.is_some_and(|it| it.is_attachment());
     let is_body = !is_attached && matches!(mime_type.as_str(), media::TEXT | media::HTML);
-    let transfer_encoding = kept(headers.and_then(MimeHeaders::content_transfer_encoding));
+    let transfer_encoding = trimmed(headers.and_then(MimeHeaders::content_transfer_encoding));
     Part {
         usage: if is_body { Use::Body } else { Use::File },
         mime_type,
         name,
-        charset: kept(content_type.and_then(|it| it.attribute("charset"))),
-        id: kept(headers.and_then(MimeHeaders::content_id)),
-        location: kept(headers.and_then(MimeHeaders::content_location)),
+        charset: trimmed(content_type.and_then(|it| it.attribute("charset"))),
+        id: trimmed(headers.and_then(MimeHeaders::content_id)),
+        location: trimmed(headers.and_then(MimeHeaders::content_location)),
         transfer_encoding: transfer_encoding.unwrap_or_default().to_ascii_lowercase(),
         body,
     }
 }
 
-fn kept(value: Option<&str>) -> Option<String> {
+fn trimmed(value: Option<&str>) -> Option<String> {
     let value = value.map(str::trim).filter(|value| !value.is_empty())?;
     Some(value[..value.floor_char_boundary(VALUE_BYTES)].into())
 }

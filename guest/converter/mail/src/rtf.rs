@@ -6,11 +6,17 @@ const PRELUDE: &[u8; 207] =
     \\fswiss \\fmodern \\fscript \\fdecor MS Sans SerifSymbolArialTimes New RomanCourier{\\colortbl\
     \\red0\\green0\\blue0\r\n\\par \\pard\\plain\\f0\\fs20\\b\\i\\u\\tab\\tx";
 const WINDOW_BYTES: usize = 4096;
+/// What the header says of RTF that is stored as it is.
+const UNCOMPRESSED: &[u8] = b"MELA";
 
-/// `None` if the stream is damaged, or holds more than `max_bytes`.
+/// `None` if the stream is damaged, or holds more than `max_bytes` (MS-OXRTFCP).
+///
+/// Each bit of a control byte announces a plain byte or a reference. A reference has twelve bits
+/// for a position in a circular window, and four for a length less two. One to the present position
+/// ends the stream.
 pub(crate) fn decompress(stream: &[u8], max_bytes: u64) -> Option<Vec<u8>> {
     let (header, body) = stream.split_at_checked(16)?;
-    if &header[8..12] == b"MELA" {
+    if &header[8..12] == UNCOMPRESSED {
         return Some(body.into());
     }
     let mut out = PRELUDE.to_vec();

@@ -62,6 +62,7 @@ impl Reader<'_> {
         self.budget.spend(20)?;
         let (mut start, mut length) = ([0; 2], [0; 8]);
         self.bytes.read_exact(&mut start)?;
+        // A length below 0x80 stands as it is. 0x80 means none, and above it so many bytes hold it.
         match start {
             [tag, short @ ..0x80] => Ok((tag, Some(short.into()))),
             [tag, 0x80] => Ok((tag, None)),

@@ -1,6 +1,7 @@
 //! `winmail.dat`, in which Outlook wraps a mail's formatted body and its attachments (MS-OXTNEF).
 
-use crate::body::{self, Bodies, HTML_BODY, PLAIN_BODY, RTF_BODY};
+use crate::body::{self, Bodies};
+use crate::property_ids::*;
 use crate::{member_name, write_attachments_heading, write_headers};
 use encoding_rs::{Encoding, UTF_16LE};
 use satchel_draft::Draft;
@@ -15,11 +16,6 @@ const CODE_PAGE: u16 = 0x9007;
 const NEXT_ATTACHMENT: u16 = 0x9002;
 const PROPERTIES: [u16; 2] = [0x9003, 0x9005];
 
-const SUBJECT: u16 = 0x0037;
-const FILE_DATA: u16 = 0x3701;
-const SHORT_NAME: u16 = 0x3704;
-const FILE_NAMES: [u16; 3] = [0x3707, SHORT_NAME, 0x3001];
-const CONTENT_ID: u16 = 0x3712;
 /// The attributes that stand for a property.
 const ATTRIBUTES: [(u16, u16); 4] =
     [(0x8004, SUBJECT), (0x800c, PLAIN_BODY), (0x800f, FILE_DATA), (0x8010, SHORT_NAME)];
@@ -29,18 +25,26 @@ const WANTED: [u16; 9] = [
     RTF_BODY,
     HTML_BODY,
     FILE_DATA,
-    FILE_NAMES[0],
+    LONG_NAME,
     SHORT_NAME,
-    FILE_NAMES[2],
+    DISPLAY_NAME,
     CONTENT_ID,
 ];
 
+/// The types of properties.
 const OBJECT: u16 = 0x0d;
 const NARROW: u16 = 0x1e;
 const WIDE: u16 = 0x1f;
 const BINARY: u16 = 0x102;
+const GUID: u16 = 0x48;
+/// Set in the type of a list.
 const MULTIPLE: u16 = 0x1000;
 const GUID_BYTES: u64 = 16;
+/// From this id on, a property is preceded by the GUID of its set and by its number or name.
+const FIRST_NAMED_ID: u16 = 0x8000;
+/// An attribute of any other level belongs to the last attachment.
+const MESSAGE_LEVEL: u64 = 1;
+const CHECKSUM_BYTES: u64 = 2;
 
 /// A property's type, and where its value lies.
 #[derive(Clone, Copy)]
@@ -76,12 +80,8 @@ pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     };
     // What stands before any damage is written all the same.
     let read = wrapper.read(limits.convert.max_members);
-    write_headers(
-        1,
-        &wrapper.string(0, &[SUBJECT])?.unwrap_or_default(),
-        &[] as &[(&str, _)],
-        draft,
-    )?;
+    let subject = wrapper.string(0, &[SUBJECT])?.unwrap_or_default();
+    write_headers(1, &subject, &[] as &[(&str, _)], draft)?;
     body::write(&mut wrapper, draft)?;
     let mut files = (1..wrapper.parts.len())
         .filter(|part| !matches!(wrapper.shown.get(part), Some(Some(_))))
@@ -117,7 +117,7 @@ impl<'a> Wrapper<'a> {
             if start + length > self.cache.size() {
                 return Err(Error::corrupt("The file is cut off."));
             }
-            let part = if level == 1 { 0 } else { self.parts.len() - 1 };
+            let part = if level == MESSAGE_LEVEL { 0 } else { self.parts.len() - 1 };
             if name == NEXT_ATTACHMENT && self.parts.len() as u64 > max_members {
                 return Err(Error::limit_exceeded(
                     "There are more members than allowed (maxMembers).",
@@ -131,7 +131,7 @@ impl<'a> Wrapper<'a> {
             } else if let Some((_, id)) = ATTRIBUTES.iter().find(|(known, _)| *known == name) {
                 self.parts[part].entry(*id).or_insert(Value { kind: NARROW, start, length });
             }
-            bytes = self.cache.reader(start + length + 2);
+            bytes = self.cache.reader(start + length + CHECKSUM_BYTES);
         }
         Ok(())
     }
@@ -147,19 +147,21 @@ impl<'a> Wrapper<'a> {
         };
         for _ in 0..number::<4>(bytes)? {
             let (kind, id) = (number::<2>(bytes)? as u16, number::<2>(bytes)? as u16);
-            if id >= 0x8000 {
+            if id >= FIRST_NAMED_ID {
                 skip(bytes, GUID_BYTES)?;
                 let (is_string, length) = (number::<4>(bytes)? != 0, number::<4>(bytes)?);
                 skip(bytes, if is_string { length } else { 0 })?;
             }
             let size = match kind & !MULTIPLE {
                 OBJECT | NARROW | WIDE | BINARY => None,
+                // A double, a currency, two kinds of time and a 64-bit integer.
                 0x05..=0x07 | 0x14 | 0x40 => Some(8),
-                0x48 => Some(GUID_BYTES),
+                GUID => Some(GUID_BYTES),
                 _ => Some(4),
             };
-            for _ in 0..if size.is_none() || kind & MULTIPLE != 0 { number::<4>(bytes)? } else { 1 }
-            {
+            let has_count = size.is_none() || kind & MULTIPLE != 0;
+            let count = if has_count { number::<4>(bytes)? } else { 1 };
+            for _ in 0..count {
                 self.budget.spend(20)?;
                 let length = size.map_or_else(|| number::<4>(bytes), Ok)?;
                 let start = bytes.get_ref().position();

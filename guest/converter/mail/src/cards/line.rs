@@ -99,10 +99,8 @@ impl Line {
         let (mut parts, mut part, mut characters) =
             (Vec::new(), String::new(), self.value.chars().peekable());
         while let Some(character) = characters.next() {
-            match (
-                character,
-                characters.next_if(|next| character == '\\' && r"nN\,;:".contains(*next)),
-            ) {
+            let escaped = characters.next_if(|next| character == '\\' && r"nN\,;:".contains(*next));
+            match (character, escaped) {
                 (_, Some('n' | 'N')) => part.push('\n'),
                 (';', None) if parts.len() < MAX_PARAMETERS => {
                     parts.push(std::mem::take(&mut part))

@@ -7,6 +7,7 @@ use crate::{member_name, write_headers, write_plain_body};
 use line::Line;
 use satchel_document::{Block, Text};
 use satchel_draft::Draft;
+use satchel_io::memory::MemorySource;
 use satchel_io::{Error, Result, Source, piece_too_long};
 use satchel_text::{Decoded, transfer};
 use satchel_web::picture;
@@ -16,11 +17,15 @@ use std::io::{BufReader, Read};
 const UNSHOWN: [&str; 2] = ["VTIMEZONE", "VALARM"];
 /// What a held line costs beyond its value.
 const LINE_BYTES: usize = 256;
+/// So much of a file is enough to tell a picture.
+const SNIFFED_BYTES: usize = 1024;
 
 pub fn convert(source: &dyn Source, draft: &mut Draft) -> Result<()> {
     let max_bytes = draft.options.limits.formats.max_piece_bytes;
     let mut text = BufReader::new(Decoded::new(source, draft)?);
-    let (mut entry, mut held, mut depth, mut unshown) = (Vec::new(), 0, 0u32, None);
+    let (mut entry, mut held, mut depth) = (Vec::new(), 0, 0u32);
+    // The depth at which the part began that is being skipped.
+    let mut unshown = None;
     while let Some(line) = Line::read(&mut text, max_bytes)? {
         draft.budget.spend((LINE_BYTES + line.value.len()) as u64)?;
         let kind = || line.value.trim().to_uppercase();
@@ -98,11 +103,8 @@ fn write_file(line: &Line, data: &str, draft: &mut Draft) -> Result<()> {
     if let Err(error) = transfer::base64(data.as_bytes()).read_to_end(&mut bytes) {
         return draft.skip_member(&name, &error.into());
     }
-    let mime_type = media::sniff(
-        &satchel_io::memory::MemorySource::new(&bytes[..bytes.len().min(1024)]),
-        "",
-        None,
-    )?;
+    let head = MemorySource::new(&bytes[..bytes.len().min(SNIFFED_BYTES)]);
+    let mime_type = media::sniff(&head, "", None)?;
     if matches!(&*name, "photo" | "logo") && media::is_image(&mime_type) {
         let mut text = Text::new();
         picture::store(&mime_type, &mut &bytes[..], draft)?

@@ -1,7 +1,8 @@
 //! Elements whose content is not running text, and is gathered until they end.
 
 use super::css::MAX_SHEET_BYTES;
-use super::element::{Kind, Tag};
+use super::element::Kind;
+use super::tag::Tag;
 use satchel_document::latex;
 
 /// An equation or a choice that is longer than this ends there.

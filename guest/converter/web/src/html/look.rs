@@ -1,7 +1,7 @@
 //! What CSS and the old attributes of HTML make of an element's text.
 
 use super::css::{self, Declared, Display, Property};
-use super::element::Tag;
+use super::tag::Tag;
 use satchel_document::{Paint, SymbolFont};
 
 /// What an element hands down to those inside it.
@@ -9,7 +9,7 @@ use satchel_document::{Paint, SymbolFont};
 pub(super) struct Look {
     /// None for the page's, and unset if it is transparent.
     colour: Option<Paint>,
-    ground: Paint,
+    background: Paint,
     has_effect: bool,
     is_invisible: bool,
     is_tiny: bool,
@@ -22,17 +22,20 @@ impl Look {
         if is_unknown {
             *self = Self {
                 colour: Some(Paint::Unknown),
-                ground: Paint::Unknown,
+                background: Paint::Unknown,
                 font: self.font,
                 ..Self::default()
             };
         }
         if declared.is_placed {
-            self.ground = Paint::Unknown;
+            self.background = Paint::Unknown;
         }
         self.colour = declared.colour.or(self.colour);
-        self.ground =
-            if declared.has_picture { Paint::Unknown } else { declared.ground.or(self.ground) };
+        self.background = if declared.has_picture {
+            Paint::Unknown
+        } else {
+            declared.background.or(self.background)
+        };
         self.has_effect |= declared.has_effect;
         self.is_invisible = declared.is_invisible().unwrap_or(self.is_invisible);
         self.is_tiny = declared.is_tiny.unwrap_or(self.is_tiny);
@@ -45,17 +48,19 @@ impl Look {
     }
 
     /// Something that is not among the open elements may paint behind the rest of this one.
-    pub fn doubt_ground(&mut self) {
-        self.ground = Paint::Unknown;
+    pub fn mark_background_unknown(&mut self) {
+        self.background = Paint::Unknown;
     }
 
     /// Pages that hide their body show it again by script, so only its colours count.
     #[inline]
     pub fn hides_text(&self, page: &Self) -> bool {
         let colour = self.colour.or(page.colour).unwrap_or(Paint::BLACK);
-        let is_lost = colour == Paint::Unset
-            || colour.is_lost_on(self.ground.or(page.ground).or(Paint::WHITE));
-        self.is_invisible || self.is_tiny || (is_lost && !self.has_effect && !page.has_effect)
+        let has_no_contrast = colour == Paint::Unset
+            || colour.is_lost_on(self.background.or(page.background).or(Paint::WHITE));
+        self.is_invisible
+            || self.is_tiny
+            || (has_no_contrast && !self.has_effect && !page.has_effect)
     }
 }
 
@@ -79,7 +84,7 @@ pub(super) fn of_attributes(tag: &Tag) -> Declared {
         b"ol" | b"li" => declared.numeral = tag.get("type").and_then(css::numeral),
         _ => {}
     }
-    declared.ground = tag.get("bgcolor").map(paint).unwrap_or_default();
+    declared.background = tag.get("bgcolor").map(paint).unwrap_or_default();
     declared.has_picture = tag.get("background").is_some();
     // The names that Tailwind and Bootstrap give it, whose sheets are seldom in the file.
     if tag.has_class(&["flex", "inline-flex", "d-flex", "grid"]) {

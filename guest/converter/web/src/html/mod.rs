@@ -7,6 +7,7 @@ mod element;
 mod flow;
 mod look;
 mod table;
+mod tag;
 mod tokens;
 
 use builder::Builder;
@@ -17,6 +18,9 @@ use satchel_text::Decoded;
 use std::cell::Cell;
 use std::io::Read;
 use tokens::{Input, Tokens};
+
+/// More than any of those has. So much of each piece is kept, since a mark may start in it.
+const MARK_OVERLAP_BYTES: usize = 16;
 
 /// Given an image's `src`, stores the picture if it is at hand, and returns its path.
 pub type Pictures<'a> = &'a mut dyn FnMut(&str, &mut Draft) -> Result<Option<String>>;
@@ -53,7 +57,7 @@ pub fn write_fragment(html: &str, draft: &mut Draft, pictures: Pictures) -> Resu
 }
 
 fn has_script(mut text: Decoded) -> Result<bool> {
-    // A piece may end in the middle of one of a script's tags, but not of both.
+    // Start and end tags both count, so a script is found even if a piece ends inside one of them.
     while let Some(piece) = text.next_piece()? {
         let names =
             memchr::memchr_iter(b'<', piece.as_bytes()).map(|at| &piece.as_bytes()[at + 1..]);
@@ -69,8 +73,7 @@ fn has_script(mut text: Decoded) -> Result<bool> {
 fn has_main(mut text: Decoded) -> Result<bool> {
     let mut window = String::new();
     while let Some(piece) = text.next_piece()? {
-        // A mark may start in the piece before.
-        window.drain(..window.floor_char_boundary(window.len().saturating_sub(16)));
+        window.drain(..window.floor_char_boundary(window.len().saturating_sub(MARK_OVERLAP_BYTES)));
         let unquoted = piece.chars().filter(|it| !matches!(it, '"' | '\''));
         window.extend(
             unquoted.map(|it| if it.is_whitespace() { ' ' } else { it.to_ascii_lowercase() }),

@@ -4,6 +4,8 @@ use satchel_document::{Block, Role, Row, Span, TableBuilder};
 
 /// A cell with more blocks than this is a part of the page, not a value.
 const BLOCKS_IN_A_VALUE: usize = 8;
+/// A table of data has at least this many rows for each cell that holds a whole section.
+const ROWS_PER_SECTION: usize = 4;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -65,6 +67,9 @@ impl Table {
         self.builder.width()
     }
 
+    /// Whether the table only arranges the page. A single row does if it has one cell, or a cell
+    /// with several blocks. More rows do if there is no header, and they form one column or many of
+    /// their cells hold whole sections.
     pub fn is_layout(&self) -> bool {
         let rows = self.builder.rows();
         let cells = || rows.iter().flatten().map(|cell| &cell.content);
@@ -78,7 +83,7 @@ impl Table {
         }
         // A long grid is data, even if a few of its cells hold much.
         let sections = cells().filter(|cell| is_section(cell)).count();
-        !self.has_header && (rows_with(2) == 0 || sections * 4 > rows_with(2))
+        !self.has_header && (rows_with(2) == 0 || sections * ROWS_PER_SECTION > rows_with(2))
     }
 
     pub fn take_above(&mut self) -> Vec<Block> {

@@ -2,7 +2,7 @@
 //! run of text whole, and a report's script can be longer than all the memory there is.
 
 use super::builder::Builder;
-use super::element::Tag;
+use super::tag::Tag;
 use html5gum::{Emitter, State};
 use satchel_io::{Error, Result, piece_too_long};
 use std::cell::Cell;

@@ -12,8 +12,8 @@ const MAX_ITEMS: usize = 50_000;
 pub(super) struct Cell {
     pub cell_type: String,
     pub source: Lines,
-    pub outputs: Few<Output>,
-    pub attachments: Few<Bundle>,
+    pub outputs: BoundedList<Output>,
+    pub attachments: BoundedList<Bundle>,
 }
 
 #[derive(Default, Deserialize)]
@@ -78,9 +78,9 @@ impl<'de> Visitor<'de> for Lines {
 
 /// The items of a list, or of an object with their keys.
 #[derive(Default)]
-pub(super) struct Few<T>(pub Vec<(String, T)>);
+pub(super) struct BoundedList<T>(pub Vec<(String, T)>);
 
-impl<T> Few<T> {
+impl<T> BoundedList<T> {
     fn push<E: Error>(&mut self, item: (String, T)) -> Result<(), E> {
         if self.0.len() == MAX_ITEMS {
             return Err(E::custom("a cell has too many outputs"));
@@ -90,13 +90,13 @@ impl<T> Few<T> {
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Few<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for BoundedList<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self(Vec::new()))
     }
 }
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Few<T> {
+impl<'de, T: Deserialize<'de>> Visitor<'de> for BoundedList<T> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

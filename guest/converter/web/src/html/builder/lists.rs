@@ -2,7 +2,8 @@
 
 use super::Builder;
 use crate::html::css::Declared;
-use crate::html::element::{Kind, Tag};
+use crate::html::element::Kind;
+use crate::html::tag::Tag;
 use satchel_document::{Marker, Numeral};
 
 /// How an ordered list counts.

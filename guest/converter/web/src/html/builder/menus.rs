@@ -2,7 +2,7 @@
 
 use super::{Builder, Presence};
 use crate::html::Find;
-use crate::html::element::Tag;
+use crate::html::tag::Tag;
 use satchel_io::Result;
 
 #[derive(Default)]

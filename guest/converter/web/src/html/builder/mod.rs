@@ -7,9 +7,10 @@ mod styling;
 
 use super::capture::Capture;
 use super::css::{Declared, Display, Identity, Sheets};
-use super::element::{COMPARED_BYTES, Kind, Tag, ends_sibling, shortened};
+use super::element::{Kind, ends_sibling};
 use super::flow::Flow;
 use super::look::Look;
+use super::tag::{COMPARED_BYTES, Tag, shortened};
 use super::{Find, Pictures};
 use lists::Count;
 use satchel_document::{Block, Marker, Role, Style, Text};
@@ -48,15 +49,16 @@ enum Presence {
     /// It is text that nobody can see.
     LeftOut,
     /// It is no text at all, such as a script.
-    Unseen,
+    NoText,
 }
 
-/// Between what an element's edge puts a space.
+/// Where an element's edge puts a space into the text.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
     #[default]
     None,
-    /// It may be a box of its own, and `4` beside `18.00` must not become `418.00`.
+    /// Only between two digits. It may be a box of its own, and `4` beside `18.00` must not become
+    /// `418.00`.
     Figures,
     Words,
 }
@@ -84,7 +86,7 @@ pub(super) struct Builder<'a, 'd> {
     page: styling::Page,
     capture: Option<Capture>,
     text: Text,
-    /// What is owed before the next text.
+    /// The gap that the edges since the last text have left.
     gap: Gap,
     /// For the first block of the open list item.
     marker: Option<Marker>,
@@ -149,10 +151,10 @@ impl<'a, 'd> Builder<'a, 'd> {
         let declared = self.declared(tag, &identity)?;
         // A picture that is laid over its parent may be behind the text beside it.
         if declared.is_placed && !declared.is_gone() {
-            self.format.look.doubt_ground();
+            self.format.look.mark_background_unknown();
         }
         let (presence, style) =
-            self.presence_of(if is_menu { Kind::Unseen } else { kind }, tag, &declared);
+            self.presence_of(if is_menu { Kind::NoText } else { kind }, tag, &declared);
         if presence == Presence::Shown {
             self.separate(kind)?;
         }
@@ -184,12 +186,12 @@ impl<'a, 'd> Builder<'a, 'd> {
     fn presence_of(&mut self, kind: Kind, tag: &Tag, declared: &Declared) -> (Presence, Style) {
         let Format { presence, style, .. } = self.format;
         // A picture of an equation stands beside its hidden MathML.
-        let is_unseen = kind == Kind::Unseen
+        let is_no_text = kind == Kind::NoText
             || (kind == Kind::Title && !self.wants_title)
             || (kind == Kind::Math && presence == Presence::LeftOut)
             || tag.is_drawn_equation();
-        if is_unseen {
-            return (Presence::Unseen, style);
+        if is_no_text {
+            return (Presence::NoText, style);
         }
         let style = style | Style::PLAIN.with(Style::HIDDEN, tag.is_hidden(declared));
         let is_kept = self.flow.draft.admit("", style).is_some();
@@ -247,7 +249,7 @@ impl<'a, 'd> Builder<'a, 'd> {
                 self.flow.draft.admit(text, Style::HIDDEN);
                 return Ok(());
             }
-            Presence::Unseen => return Ok(()),
+            Presence::NoText => return Ok(()),
         }
         let keeps_lines = self.format.keeps_lines || self.format.in_code;
         let (mut shown, mut rest) = (String::with_capacity(text.len()), text);
@@ -282,6 +284,7 @@ impl<'a, 'd> Builder<'a, 'd> {
         is_wanted(&self.stack[index]).then_some(index)
     }
 
+    /// Ends the elements that the start of this kind closes, as a new cell closes the one before.
     fn end_implied(&mut self, kind: Kind) -> Result<()> {
         let (ended, fences): (&[Kind], &[Kind]) = match kind {
             Kind::Row => (&[Kind::Cell, Kind::Row], &[Kind::Table]),
@@ -289,7 +292,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             Kind::Table => (&[Kind::Paragraph, Kind::Table], &[Kind::Cell]),
             Kind::Item => (&[Kind::Paragraph, Kind::Item], &[Kind::List, Kind::Table]),
             Kind::Link => (&[Kind::Link], &[Kind::Table, Kind::Item, Kind::Block]),
-            _ if kind.is_block() => (&[Kind::Paragraph], &[Kind::Table, Kind::Unseen]),
+            _ if kind.is_block() => (&[Kind::Paragraph], &[Kind::Table, Kind::NoText]),
             _ => return Ok(()),
         };
         for ended in ended {

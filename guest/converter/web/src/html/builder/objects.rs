@@ -3,7 +3,8 @@
 use super::{Builder, Presence};
 use crate::html::capture::{Capture, Choice, Math};
 use crate::html::css;
-use crate::html::element::{Kind, Tag};
+use crate::html::element::Kind;
+use crate::html::tag::Tag;
 use crate::picture;
 use satchel_document::{Block, Marker, Style, check_box};
 use satchel_io::{Result, warning};
@@ -68,7 +69,7 @@ impl Builder<'_, '_> {
 
     /// Starts to gather the content of the element that was just opened, if it is no running text.
     pub(super) fn begin_capture(&mut self, kind: Kind, tag: &Tag) {
-        if !matches!(kind, Kind::Unseen | Kind::Spaced | Kind::Math) {
+        if !matches!(kind, Kind::NoText | Kind::Spaced | Kind::Math) {
             return;
         }
         self.capture = match &tag.name[..] {

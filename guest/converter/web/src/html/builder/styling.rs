@@ -2,8 +2,9 @@
 
 use super::{Builder, Gap};
 use crate::html::css::{Declared, Display, Identity};
-use crate::html::element::{Kind, Tag};
+use crate::html::element::Kind;
 use crate::html::look::{self, Look};
+use crate::html::tag::Tag;
 use satchel_document::{Paint, Style};
 use satchel_io::Result;
 
@@ -41,12 +42,12 @@ impl Builder<'_, '_> {
     pub(super) fn pass_over(&mut self, tag: &Tag, declared: &Declared) -> Result<()> {
         let Some(element) = self.page.elements.iter_mut().find(|it| *it.0.name == *tag.name) else {
             let is_painted =
-                declared.ground != Paint::Unset || declared.has_picture || self.is_unknown(tag);
+                declared.background != Paint::Unset || declared.has_picture || self.is_unknown(tag);
             let is_behind_cells = is_painted
                 && matches!(&tag.name[..], b"thead" | b"tbody" | b"tfoot" | b"col" | b"colgroup");
             // A picture that is laid over its parent may be behind the text beside it.
             if is_behind_cells || declared.is_placed {
-                self.format.look.doubt_ground();
+                self.format.look.mark_background_unknown();
             }
             return Ok(());
         };

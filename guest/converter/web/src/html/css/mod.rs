@@ -2,10 +2,12 @@
 //!
 //! `simplecss` skips the rules under `@media`, where pages show again what they hid for phones.
 
+mod declaration;
 mod property;
 mod selector;
 
-pub use property::{Declared, Display, Property, numeral, paint};
+pub use declaration::{numeral, paint};
+pub use property::{Declared, Display, Property};
 pub use selector::Identity;
 
 use satchel_io::{Budget, Result};
@@ -76,7 +78,7 @@ impl Sheets {
         }
         if let Some(style) = style {
             budget.spend(style.len() as u64)?;
-            property::read(style, &mut |property, is_important| {
+            declaration::read(style, &mut |property, is_important| {
                 properties.push((property, is_important))
             });
         }
@@ -105,7 +107,7 @@ impl Sheets {
                 budget.spend(looked_at.take())?;
             }
             budget.spend(found.len() as u64)?;
-            found.sort_by_key(|rule| (rule.selector.is_doubtful, rule.rank));
+            found.sort_by_key(|rule| (rule.selector.is_uncertain, rule.rank));
             found.dedup_by_key(|rule| rule.rank);
         }
         Ok(found)
@@ -132,23 +134,27 @@ impl Sheets {
         }
     }
 
+    /// Adds a rule for each selector. One that may or may not match keeps only the properties that
+    /// can show text, and none that hide it.
     fn add_rule(&mut self, selectors: &str, declarations: &str) {
         let mut properties = Vec::new();
-        property::read(declarations, &mut |property, is_important| {
-            properties.extend(
-                (properties.len() < MAX_PROPERTIES && !(self.has_script && property.folds_away()))
-                    .then_some((property, is_important)),
-            );
+        declaration::read(declarations, &mut |property, is_important| {
+            let may_be_undone = self.has_script && property.folds_away();
+            if properties.len() < MAX_PROPERTIES && !may_be_undone {
+                properties.push((property, is_important));
+            }
         });
-        let doubted = |keep: fn(&Property) -> bool| -> Rc<[_]> {
+        let weakened = |keep: fn(&Property) -> bool| -> Rc<[_]> {
             properties
                 .iter()
-                .filter_map(|(it, is_important)| Some((it.doubted().filter(keep)?, *is_important)))
+                .filter_map(|(it, is_important)| {
+                    Some((it.if_uncertain().filter(keep)?, *is_important))
+                })
                 .collect()
         };
         // What is put before an element may be the dark band behind its text.
-        let (of_pseudo, doubted) =
-            (doubted(|it| matches!(it, Property::Picture)), doubted(|_| true));
+        let of_pseudo = weakened(|it| matches!(it, Property::Picture));
+        let if_uncertain = weakened(|_| true);
         let sure: Rc<[_]> = properties.into();
         let mut depth = 0i32;
         let is_outer_comma = |c| {
@@ -161,10 +167,10 @@ impl Sheets {
                 continue;
             }
             let selector = Selector::parse(text);
-            let properties = match (selector.is_pseudo, selector.is_doubtful) {
+            let properties = match (selector.is_pseudo, selector.is_uncertain) {
                 (true, _) if selector.key().is_empty() => continue,
                 (true, _) => &of_pseudo,
-                (_, true) => &doubted,
+                (_, true) => &if_uncertain,
                 _ => &sure,
             };
             if !properties.is_empty() {
@@ -186,7 +192,7 @@ pub fn is_for_screen(queries: &str) -> bool {
             return matches!(condition.trim_start_matches("only "), "" | "all" | "screen");
         };
         let value = condition[at + 1..].trim_start_matches('=').trim();
-        let length = property::pixels(value).unwrap_or(0.0);
+        let length = declaration::pixels(value).unwrap_or(0.0);
         match (condition[..at].trim(), &condition[at..=at]) {
             ("min-width" | "min-device-width", _) | ("width", ">") => length <= SCREEN_PIXELS,
             ("max-width" | "max-device-width", _) | ("width", "<") => length >= SCREEN_PIXELS,
@@ -202,6 +208,7 @@ pub fn is_for_screen(queries: &str) -> bool {
 /// What follows the bracket that closes the one with which `text` starts.
 fn after_block(text: &str) -> &str {
     let (open, mut depth) = (text.as_bytes()[0], 0usize);
+    // In ASCII, `]` and `}` are two after their opening brackets.
     let close = if open == b'(' { b')' } else { open + 2 };
     let end = text.bytes().position(|byte| {
         depth = depth + usize::from(byte == open) - usize::from(byte == close);

@@ -21,7 +21,7 @@ pub struct Selector {
     /// From the outside in.
     compounds: Vec<Compound>,
     /// Whether it has conditions that are not tested, such as a state, a sibling or an attribute.
-    pub is_doubtful: bool,
+    pub is_uncertain: bool,
     /// Whether it is for `::before` or the like, and not for the element.
     pub is_pseudo: bool,
 }
@@ -29,7 +29,7 @@ pub struct Selector {
 impl Selector {
     pub fn parse(text: &str) -> Self {
         let mut selector =
-            Self { compounds: vec![Compound::default()], is_doubtful: false, is_pseudo: false };
+            Self { compounds: vec![Compound::default()], is_uncertain: false, is_pseudo: false };
         let mut rest = text.trim();
         while let Some(first) = rest.chars().next() {
             rest = selector.read(first, rest);
@@ -42,7 +42,7 @@ impl Selector {
             selector.compounds.retain(|it| !is_group(it));
             selector.compounds.extend(last);
             selector.compounds.iter_mut().for_each(|it| it.is_child = false);
-            selector.is_doubtful = true;
+            selector.is_uncertain = true;
         }
         selector
     }
@@ -61,12 +61,12 @@ impl Selector {
                     (_, "" | "before" | "after" | "first-letter" | "first-line") => {
                         self.is_pseudo = true
                     }
-                    _ => self.is_doubtful = true,
+                    _ => self.is_uncertain = true,
                 }
                 rest
             }
             '[' | '(' => {
-                self.is_doubtful = true;
+                self.is_uncertain = true;
                 super::after_block(text)
             }
             '*' => after,
@@ -74,7 +74,7 @@ impl Selector {
                 let rest = text.trim_start_matches(is_combinator);
                 let signs = &text[..text.len() - rest.len()];
                 if signs.contains(['+', '~']) {
-                    (*compound, self.is_doubtful) = (Compound::default(), true);
+                    (*compound, self.is_uncertain) = (Compound::default(), true);
                 } else {
                     self.compounds
                         .push(Compound { is_child: signs.contains('>'), ..Compound::default() });
@@ -83,14 +83,15 @@ impl Selector {
             }
             _ => {
                 let (name, rest) = identifier(text);
-                self.is_doubtful |= name.is_empty();
+                self.is_uncertain |= name.is_empty();
                 compound.name = name.to_ascii_lowercase();
                 if name.is_empty() { after } else { rest }
             }
         }
     }
 
-    /// The part of an element's identity without which this cannot match it; empty if there is none.
+    /// The part of an element's identity without which this cannot match it; empty if there is
+    /// none.
     pub fn key(&self) -> &str {
         let Some(last) = self.compounds.last() else { return "" };
         [&last.id]
@@ -101,6 +102,7 @@ impl Selector {
             .map_or("", |it| it)
     }
 
+    /// Ids count before classes, and those before names, so each has its own bits.
     pub fn specificity(&self) -> usize {
         let of = |it: &Compound| {
             (usize::from(!it.id.is_empty()) << 16)
@@ -111,6 +113,10 @@ impl Selector {
     }
 
     /// `elements` are the one in question, and those around it from the inside out.
+    ///
+    /// The selector is matched from its end. Compounds that are joined by `>` form a family, which
+    /// must match neighbouring elements. The last family must start at the element itself, and each
+    /// earlier one anywhere further out.
     pub fn matches<'a>(&self, mut elements: impl Iterator<Item = &'a Identity> + Clone) -> bool {
         let mut is_first = true;
         // Parents and their children are looked for together.

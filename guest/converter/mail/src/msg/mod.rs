@@ -1,11 +1,13 @@
 //! Outlook's MSG files.
 
-use crate::body::{self, Bodies, HTML_BODY, PLAIN_BODY, RTF_BODY};
+mod envelope;
+
+use crate::body::{self, Bodies};
 use crate::properties::Store;
-use crate::{
-    SENT_BY, eml, items, mailbox, member_name, signed, write_attachments_heading, write_headers,
-};
+use crate::property_ids::{CONTENT_ID, FILE_DATA, FILE_NAMES, HTML_BODY, PLAIN_BODY, RTF_BODY};
+use crate::{eml, member_name, signed, write_attachments_heading};
 use cfb::CompoundFile;
+use envelope::write_envelope;
 use satchel_draft::Draft;
 use satchel_io::memory::MemorySource;
 use satchel_io::{BlockCache, Error, Result, Source};
@@ -14,25 +16,9 @@ use satchel_web::picture;
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
 
-const SUBJECT: &[u16] = &[0x0037];
 const CLASS: &[u16] = &[0x001a];
-const SENDER_NAME: &[u16] = &[0x0c1a];
-const SENDER_ADDRESS: &[u16] = &[0x5d01, 0x0c1f];
-/// The one on whose behalf it was sent.
-const AUTHOR_NAME: &[u16] = &[0x0042];
-const AUTHOR_ADDRESS: &[u16] = &[0x5d02, 0x0065];
-const DISPLAY_NAME: &[u16] = &[0x3001];
-const RECIPIENT_ADDRESS: &[u16] = &[0x39fe, 0x3003];
-const RECIPIENT_KIND: u16 = 0x0c15;
-/// To, Cc and Bcc as Outlook shows them.
-const RECIPIENT_NAMES: [u16; 3] = [0x0e04, 0x0e03, 0x0e02];
-const SENT: u16 = 0x0039;
-const DELIVERED: u16 = 0x0e06;
 const CODE_PAGES: [u16; 2] = [0x3ffd, 0x3fde];
-const FILE_NAME: &[u16] = &[0x3707, 0x3704, 0x3001];
-const CONTENT_ID: &[u16] = &[0x3712];
 const FILE_TYPE: &[u16] = &[0x370e];
-const FILE_DATA: u16 = 0x3701;
 const INNER_MESSAGE: &str = "__substg1.0_3701000D";
 
 struct Attachment {
@@ -69,9 +55,9 @@ fn write_message(store: &mut Store, message: &str, depth: u64, draft: &mut Draft
             inner.push(format!("{storage}/{INNER_MESSAGE}"));
             continue;
         }
-        by_id.extend(store.string(&storage, CONTENT_ID)?.map(|id| (id, files.len())));
+        by_id.extend(store.string(&storage, &[CONTENT_ID])?.map(|id| (id, files.len())));
         let name =
-            member_name(store.string(&storage, FILE_NAME)?.as_deref().unwrap_or("attachment"));
+            member_name(store.string(&storage, &FILE_NAMES)?.as_deref().unwrap_or("attachment"));
         files.push(Attachment { storage, name, is_tried: false, shown_as: None });
     }
     if let [file] = &files[..]
@@ -102,59 +88,6 @@ fn write_message(store: &mut Store, message: &str, depth: u64, draft: &mut Draft
     Ok(())
 }
 
-fn write_envelope(store: &mut Store, message: &str, draft: &mut Draft) -> Result<()> {
-    let mut recipients: [Vec<String>; 3] = Default::default();
-    for storage in store.children(message, "__recip_version1.0_")? {
-        let kind = store.number(&storage, RECIPIENT_KIND)?.unwrap_or(1) & 3;
-        let person = person(store, &storage, DISPLAY_NAME, RECIPIENT_ADDRESS)?;
-        recipients[kind.saturating_sub(1) as usize].push(person);
-    }
-    if recipients.iter().all(Vec::is_empty) {
-        for (list, id) in recipients.iter_mut().zip(RECIPIENT_NAMES) {
-            list.extend(store.string(message, &[id])?);
-        }
-    }
-    let [to, cc, bcc] = recipients.map(|people| people.join(", "));
-    let date = store.number(message, SENT)?.or(store.number(message, DELIVERED)?);
-    let date = date.and_then(items::time).map(|date| date.to_rfc822()).unwrap_or_default();
-    let (author, sender) = (
-        person(store, message, AUTHOR_NAME, AUTHOR_ADDRESS)?,
-        person(store, message, SENDER_NAME, SENDER_ADDRESS)?,
-    );
-    let (from, sender) = match is_same(&author, &sender) {
-        true => (if author.len() > sender.len() { author } else { sender }, String::new()),
-        false => (author, sender),
-    };
-    let mut fields = vec![
-        ("From", from),
-        (SENT_BY, sender),
-        ("To", to),
-        ("Cc", cc),
-        ("Bcc", bcc),
-        ("Date", date),
-    ];
-    let class = store.string(message, CLASS)?.unwrap_or_default();
-    fields.extend(items::fields(store, message, &class)?);
-    write_headers(1, &store.string(message, SUBJECT)?.unwrap_or_default(), &fields, draft)
-}
-
-fn person(store: &mut Store, storage: &str, name: &[u16], address: &[u16]) -> Result<String> {
-    // Exchange's own addresses are directory paths, which tell a reader nothing.
-    let address = store.string(storage, address)?.filter(|address| !address.starts_with('/'));
-    Ok(mailbox(store.string(storage, name)?.as_deref(), address.as_deref()))
-}
-
-/// Whether two people are one, of whom the name or the address may be missing once.
-fn is_same(one: &str, other: &str) -> bool {
-    let (one, other) = (one.to_lowercase(), other.to_lowercase());
-    let address = |person: &str| {
-        Some(person.strip_suffix(')')?.rsplit_once('(')?.1.to_owned()).filter(|it| it.contains('@'))
-    };
-    one.contains(&other)
-        || other.contains(&one)
-        || address(&one).is_some_and(|it| Some(it) == address(&other))
-}
-
 /// A signed mail keeps its body and its attachments in one file, as they were signed. Writes those,
 /// and tells whether it did.
 fn write_signed(
@@ -174,6 +107,7 @@ fn write_signed(
         return Ok(false);
     };
     let size = stream.len();
+    // MIME starts with the name of a header. Anything else is the container of a signature.
     if !stream.fill_buf()?.first().is_some_and(u8::is_ascii_alphabetic) {
         return eml::write_signed(&mut stream, size, draft);
     }

@@ -89,6 +89,8 @@ pub(crate) fn fields(
             }
             Kind::Time => store.number(message, id)?.and_then(time).map(|it| it.to_rfc822()),
             Kind::Day => {
+                // Half a day later it is that date in UTC too, for time zones up to twelve hours
+                // away.
                 let noon = store
                     .number(message, id)?
                     .and_then(|it| time(it.saturating_add(HALF_DAY_TICKS)));
@@ -100,9 +102,10 @@ pub(crate) fn fields(
     Ok(fields)
 }
 
-/// The id that this file gives to a named property.
+/// The id that this file gives to a named property. `sets` lists GUIDs. Each entry of `names` has a
+/// property's number, the position of its set shifted left by one, and its id less 0x8000.
 fn named(sets: &[u8], names: &[u8], set: u32, number: u16) -> Option<u16> {
-    /// The sets before the file's own are known to all.
+    /// The positions before this are those of standard sets, which the file does not list.
     const FIRST_SET: usize = 3;
     let place = sets.chunks_exact(16).position(|guid| guid[..4] == set.to_le_bytes())? + FIRST_SET;
     let start =
