@@ -18,6 +18,11 @@ export interface RuntimeOptions {
   maxResultBytes: number;
   /** How long a call waits for the next 32 KiB of a body, or for the reader of a stream. */
   bodyTimeoutMs: number;
+  /**
+   * In a browser, calls `download` until it has fetched a module, or gives up by throwing. Calls
+   * that need the module wait meanwhile. Unless set, a download is tried four times in 3.5 s.
+   */
+  retryDownload?: <T>(download: () => Promise<T>) => Promise<T>;
 }
 
 /** For a Worker, whose requests share 128 MB. All its linear memory comes to 94 MiB at most. */
@@ -76,7 +81,11 @@ export function runtimeOptions(): RuntimeOptions {
 /** Call it before the first conversion: a memory keeps the cap that it was made with. */
 export function configureRuntime(options: Partial<RuntimeOptions>): void {
   for (const [name, value] of Object.entries(options)) {
-    if (!(name in PROCESS && value >= 1)) {
+    const isValid =
+      name === "retryDownload"
+        ? typeof value === "function"
+        : name in PROCESS && Number(value) >= 1;
+    if (!isValid) {
       throw new SatchelError("invalid-argument", `${name}: ${value} is not a runtime option.`);
     }
   }
