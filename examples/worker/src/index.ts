@@ -1,13 +1,9 @@
 import { routeToSession, SessionObject, type SessionObjectOptions } from "satchel-wasm/cloudflare";
+import { openSession, SESSION_SECONDS, sessionOf } from "./session";
 
 interface Env {
   SESSIONS: DurableObjectNamespace<Files>;
   BLOBS: R2Bucket;
-}
-
-/** Each visitor's session is the random id in a cookie. Put your own sign-in here. */
-function sessionOf(request: Request): string | undefined {
-  return request.headers.get("cookie")?.match(/(?:^|; )session=([\w-]+)/)?.[1];
 }
 
 export class Files extends SessionObject<Env> {
@@ -15,6 +11,8 @@ export class Files extends SessionObject<Env> {
     return {
       bucket: this.env.BLOBS,
       processingTimeoutMs: 240_000,
+      // Once its cookie has run out, nobody could reach a session's files or remove them.
+      limits: { expireIdleAfterMs: SESSION_SECONDS * 1000 },
       authorize: (request, { sessionId }) => sessionId === sessionOf(request),
     };
   }
@@ -22,9 +20,7 @@ export class Files extends SessionObject<Env> {
 
 export default {
   async fetch(request, env) {
-    if (new URL(request.url).pathname !== "/session") return routeToSession(request, env.SESSIONS);
-    const sessionId = sessionOf(request) ?? crypto.randomUUID();
-    const cookie = `session=${sessionId}; Path=/; HttpOnly; SameSite=Strict`;
-    return Response.json({ sessionId }, { headers: { "set-cookie": cookie } });
+    if (new URL(request.url).pathname === "/session") return openSession(request);
+    return routeToSession(request, env.SESSIONS);
   },
 } satisfies ExportedHandler<Env>;
