@@ -1,10 +1,9 @@
-//! A handle on one session, and the ways to read and change its uploads' logs.
+//! A handle on one session: its settings, its folder, and what the present call has done so far.
 
 use crate::check_id;
-use crate::ids::is_id;
-use crate::journal::{Event, Home, Phase, Record, TypedLog};
+use crate::journal::Home;
 use crate::lifecycle::Footprint;
-use satchel_host::{Host, LogId, Owner};
+use satchel_host::{Host, Owner};
 use satchel_io::{
     Code, Error, Folder, Limits, Options, Properties, Result, Source, property, setting,
 };
@@ -21,7 +20,6 @@ pub const IMAGES: &str = ".images";
 pub const MODEL_COPIES: &str = ".model";
 /// Where files land that are meant for the agent's own tools.
 pub const INBOX: &str = "files";
-const NAMES_PER_CALL: u32 = 256;
 
 /// The uploads of one session. `wit/uploads.wit` states each operation's contract and options.
 pub struct Session<'a> {
@@ -29,6 +27,7 @@ pub struct Session<'a> {
     pub(crate) id: String,
     pub(crate) settings: Properties,
     limits: Limits,
+    /// What the call has relied on and written. See [`Self::atomically`].
     pub(crate) footprint: RefCell<Footprint>,
     /// How long the call has waited for stores that were down.
     pub(crate) paused_ms: Cell<u64>,
@@ -106,121 +105,6 @@ impl<'a> Session<'a> {
     pub(crate) fn over_settings(&self, options: &[(String, String)]) -> Properties {
         [&self.settings, options].concat()
     }
-
-    pub(crate) fn log<E>(&self, name: &str) -> TypedLog<'a, E> {
-        TypedLog::new(self.host.journal, LogId { session_id: self.id.clone(), name: name.into() })
-    }
-
-    /// The upload in whatever phase, if it has a log.
-    pub(crate) fn load(&self, upload_id: &str) -> Result<Option<Record>> {
-        let (version, events) = self.log(upload_id).read()?;
-        Ok(Record::replay(upload_id, version, events))
-    }
-
-    /// The same for an id that a caller gave, which may name an upload that roj left.
-    pub(crate) fn find(&self, upload_id: &str) -> Result<Record> {
-        check_id("upload", upload_id)?;
-        if let Some(record) = self.load(upload_id)? {
-            return Ok(record);
-        }
-        self.state()?;
-        self.load(upload_id)?.ok_or_else(|| no_such_upload(upload_id))
-    }
-
-    /// Visits the session's logs that carry `tag`, or all, by name.
-    pub(crate) fn for_each_log(
-        &self,
-        tag: Option<&str>,
-        mut visit: impl FnMut(&str) -> Result<()>,
-    ) -> Result<()> {
-        let mut after = String::new();
-        loop {
-            let mut names = self.host.journal.names(&self.id, tag, &after, NAMES_PER_CALL)?;
-            names.iter().try_for_each(|name| visit(name))?;
-            match names.pop() {
-                Some(last) if names.len() + 1 == NAMES_PER_CALL as usize => after = last,
-                _ => return Ok(()),
-            }
-        }
-    }
-
-    pub(crate) fn remove_logs(&self, tag: &str) -> Result<()> {
-        self.for_each_log(Some(tag), |name| self.log::<()>(name).remove())
-    }
-
-    /// Visits the session's uploads, in whatever phase.
-    pub(crate) fn for_each_upload(
-        &self,
-        mut visit: impl FnMut(&Record) -> Result<()>,
-    ) -> Result<()> {
-        self.for_each_log(None, |name| match is_id(name) {
-            true => self.load(name)?.iter().try_for_each(&mut visit),
-            false => Ok(()),
-        })
-    }
-
-    /// The same for work that one damaged log must not stop.
-    pub(crate) fn for_each_sound_upload(
-        &self,
-        mut visit: impl FnMut(&Record) -> Result<()>,
-    ) -> Result<()> {
-        self.for_each_log(None, |name| {
-            let log = if is_id(name) { self.log(name).read_if_sound()? } else { None };
-            let record = log.and_then(|(version, events)| Record::replay(name, version, events));
-            record.iter().try_for_each(&mut visit)
-        })
-    }
-
-    /// Starts an upload's log. Answers none if it has one.
-    pub(crate) fn create(&self, upload_id: &str, events: Vec<Event>) -> Result<Option<Record>> {
-        let Some(record) = Record::replay(upload_id, 1, events) else { return Ok(None) };
-        let log = self.log(upload_id);
-        Ok(log.append(0, &record.events, record.tag(), record.due_at())?.then_some(record))
-    }
-
-    /// Records the events that `decide` finds for the upload's present state, and returns the
-    /// state after them. `decide` is asked again if another call came between.
-    pub(crate) fn update(
-        &self,
-        upload_id: &str,
-        decide: impl Fn(&Record) -> Result<Vec<Event>>,
-    ) -> Result<Record> {
-        loop {
-            let before = self.load(upload_id)?.ok_or_else(|| no_such_upload(upload_id))?;
-            let events = decide(&before)?;
-            if events.is_empty() {
-                return Ok(before);
-            }
-            let after = before.with(&events);
-            // Before, in case this call is cut off, and after, in case another wrote it meanwhile.
-            let ends_ready = before.phase == Phase::Ready && after.phase != Phase::Ready;
-            let forget_recent = || if ends_ready { self.forget_recent() } else { Ok(()) };
-            forget_recent()?;
-            // `meta.json` goes first, so that whoever sees the new status finds it there too.
-            let changes_meta = events.iter().any(Event::changes_meta);
-            if changes_meta {
-                self.write_meta(&after);
-            }
-            let (log, tag, due_at) = (self.log(upload_id), after.tag(), after.due_at());
-            let written = if after.events.len() == before.events.len() + events.len() {
-                log.append(before.version, &events, tag, due_at)
-            } else {
-                log.replace(before.version, &after.events, tag, due_at)
-            };
-            if written == Ok(true) {
-                return forget_recent().map(|()| after);
-            }
-            if changes_meta {
-                self.restore_meta(after.home())?;
-            }
-            written?;
-        }
-    }
-
-    /// Changes when the upload is next looked at, unless its log has moved on.
-    pub(crate) fn reschedule(&self, record: &Record, due_at: Option<u64>) -> Result<bool> {
-        self.log::<Event>(&record.id).append(record.version, &[], record.tag(), due_at)
-    }
 }
 
 /// A wrong setting is the host's fault, not the caller's.
@@ -236,7 +120,7 @@ pub(crate) fn no_such_upload(upload_id: &str) -> Error {
     Error::not_found(format!("There is no upload {upload_id}."))
 }
 
-/// Turns an error with one of these codes into `None`.
+/// Turns an error with one of these codes into `None`, and passes any other on.
 pub(crate) fn unless<T>(codes: &[Code], result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if codes.contains(&error.code) => Ok(None),

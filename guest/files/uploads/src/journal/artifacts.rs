@@ -30,16 +30,17 @@ impl<'a> Session<'a> {
             return Ok(Event::produced(&all).collect());
         };
         let (count, bytes) = (all.len() as u32, StoredArtifact::total_size(&all));
+        // The upload's own log keeps what most calls need: the first of each role, and all blobs.
         let mut roles = HashSet::new();
-        let is_at_hand =
+        let is_in_own_log =
             |it: &&StoredArtifact| roles.insert(it.role.clone()) || it.blob_ref.is_some();
-        let at_hand: Vec<_> = all.iter().filter(is_at_hand).cloned().collect();
+        let in_own_log: Vec<_> = all.iter().filter(is_in_own_log).cloned().collect();
 
         let mut lists = vec![Vec::new(); logs.get() as usize];
         for (place, artifact) in (0..).zip(all) {
             lists[log_of(&artifact.path, logs) as usize].push((place, artifact));
         }
-        // Those of a run that was cut off.
+        // A run that was cut off may have left its lists.
         self.forget_artifacts(home)?;
         for (number, list) in (0..).zip(lists).filter(|(_, list)| !list.is_empty()) {
             let event = |chunk: &[_]| Listed { artifacts: chunk.into() };
@@ -47,7 +48,7 @@ impl<'a> Session<'a> {
             self.artifact_log(home, number).append(0, &events, &tag(home), None)?;
         }
         let index = Event::Indexed(ArtifactIndex { logs, count, bytes });
-        Ok(Event::produced(&at_hand).chain([index]).collect())
+        Ok(Event::produced(&in_own_log).chain([index]).collect())
     }
 
     /// All of an upload's artifacts, in order.
@@ -58,10 +59,8 @@ impl<'a> Session<'a> {
             all.extend(self.artifacts_in(record.home(), number)?);
         }
         if all.len() != index.count as usize {
-            return Err(Error::storage(format!(
-                "The artifacts of {} are not all listed.",
-                record.id
-            )));
+            let message = format!("The artifacts of {} are not all listed.", record.id);
+            return Err(Error::storage(message));
         }
         all.sort_unstable_by_key(|(place, _)| *place);
         Ok(all.into_iter().map(|(_, artifact)| artifact).collect())
@@ -72,8 +71,10 @@ impl<'a> Session<'a> {
         record: &Record,
         path: &str,
     ) -> Result<Option<StoredArtifact>> {
-        let at_hand = record.artifacts.iter().find(|artifact| artifact.path == path);
-        let (None, Some(index)) = (at_hand, record.index) else { return Ok(at_hand.cloned()) };
+        let in_own_log = record.artifacts.iter().find(|artifact| artifact.path == path);
+        let (None, Some(index)) = (in_own_log, record.index) else {
+            return Ok(in_own_log.cloned());
+        };
         let listed = self.artifacts_in(record.home(), log_of(path, index.logs))?;
         Ok(listed.map(|(_, artifact)| artifact).find(|artifact| artifact.path == path))
     }

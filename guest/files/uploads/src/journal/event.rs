@@ -27,7 +27,7 @@ pub enum Event {
     Configured {
         options: Properties,
     },
-    /// Apart from the other options, so that it can be erased when the run is over.
+    /// The password. It is apart from the other options, so that it can be erased when the run is over.
     Unlocked {
         password: String,
     },
@@ -42,7 +42,7 @@ pub enum Event {
     Hashed {
         sha256: String,
     },
-    /// It waits for no wake, only for a call that needs its text.
+    /// No run is scheduled. The first call that needs the upload's text converts it.
     Deferred,
     /// `round` counts the times that the upload was queued anew.
     Requeued {
@@ -55,11 +55,11 @@ pub enum Event {
     LeaseEnded,
     /// A lease ran out, so its holder may still be writing to the upload's home.
     TakenOver,
-    /// The original is in this home, and all else will be.
+    /// The original has been copied to this home, and later runs write there.
     Moved {
         home: u32,
     },
-    /// A run that nothing below ends was cut off by a crash.
+    /// If no later event ends this run, a crash has cut it off.
     Started {
         attempt: u32,
     },
@@ -78,6 +78,7 @@ pub enum Event {
     Held {
         refs: Vec<String>,
     },
+    /// Written before blobs are released, so that a later try knows that they may be gone.
     Releasing {
         refs: Vec<String>,
     },
@@ -106,7 +107,7 @@ pub enum Event {
     Erasing {
         retry_at: u64,
         purge: bool,
-        /// Whether a purge leaves what only has the same bytes.
+        /// Whether a purge keeps the documents that merely came from the same bytes.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         spares_twins: bool,
     },
@@ -217,7 +218,8 @@ impl Event {
         )
     }
 
-    /// Whether an earlier event leaves the log with this one's coming.
+    /// Whether `earlier` is removed from the log when this event is added. That keeps a log short, and
+    /// leaves nothing in it of a password or a deleted file's text.
     pub fn erases(&self, earlier: &Self) -> bool {
         let is_identity =
             matches!(earlier, Self::Opened(_) | Self::Accepted { .. } | Self::Hashed { .. });

@@ -1,4 +1,4 @@
-//! Which uploads hold an idempotency key or a blob.
+//! Which uploads hold an idempotency key or a blob. Each key and each blob has a log of its holders.
 
 use super::TypedLog;
 use crate::Session;
@@ -15,8 +15,8 @@ struct Holder {
     /// Whether it was the last to hold the blob, and is removing it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_releasing: bool,
-    /// Whether another upload has left the blob to it. Then it must see to the blob's removal, even
-    /// if it is refused itself.
+    /// Whether another holder has left, and relies on this one to remove the blob. It must then do so
+    /// even if its own upload is refused.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_heir: bool,
 }

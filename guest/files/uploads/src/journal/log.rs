@@ -47,7 +47,7 @@ impl<'a, E> TypedLog<'a, E> {
 impl<E: Serialize + DeserializeOwned> TypedLog<'_, E> {
     /// The log's version and its events.
     pub fn read(&self) -> Result<(u64, Vec<E>)> {
-        self.read_if_sound()?.ok_or_else(|| {
+        self.read_if_readable()?.ok_or_else(|| {
             let name = &self.id.name;
             Error::storage(format!(
                 "The log {name} is damaged, or a later release of Satchel wrote it."
@@ -56,7 +56,7 @@ impl<E: Serialize + DeserializeOwned> TypedLog<'_, E> {
     }
 
     /// None for a log that this release cannot read.
-    pub fn read_if_sound(&self) -> Result<Option<(u64, Vec<E>)>> {
+    pub fn read_if_readable(&self) -> Result<Option<(u64, Vec<E>)>> {
         let log = self.journal.read(&self.id)?;
         let decode = |text: String| match serde_json::from_str(&text) {
             Ok(Versioned { v: FORMAT, event }) => Some(event),
@@ -71,11 +71,8 @@ impl<E: Serialize + DeserializeOwned> TypedLog<'_, E> {
     }
 
     pub fn replace(&self, version: u64, events: &[E], tag: &str, due: Option<u64>) -> Result<bool> {
-        self.journal.append(
-            &self.id,
-            version,
-            &Change { replace: true, ..change(events, tag, due)? },
-        )
+        let change = Change { replace: true, ..change(events, tag, due)? };
+        self.journal.append(&self.id, version, &change)
     }
 }
 

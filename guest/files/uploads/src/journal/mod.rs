@@ -1,5 +1,6 @@
 //! What the journal holds. `docs/uploads.md` describes the stored formats.
 
+mod access;
 mod artifacts;
 mod event;
 mod holders;
@@ -12,5 +13,5 @@ pub use event::{StoredArtifact, StoredWarning};
 pub use holders::Holders;
 pub use home::Home;
 pub use log::TypedLog;
-pub use record::{Assembly, LastRun, Phase, Record, tag};
+pub use record::{LastRun, PartsState, Phase, Record, tag};
 pub use satchel_pipeline::Failure;

@@ -41,13 +41,13 @@ pub enum LastRun {
 
 /// The parts of an upload that comes in parts.
 #[derive(Clone, Debug)]
-pub struct Assembly {
+pub struct PartsState {
     pub token: String,
     pub part_size: u64,
     pub receipts: BTreeMap<u32, String>,
 }
 
-impl Assembly {
+impl PartsState {
     /// An empty file has one part too.
     pub fn part_count(&self, size: u64) -> u64 {
         size.div_ceil(self.part_size).max(1)
@@ -63,7 +63,7 @@ pub struct Record {
     /// Once the upload is accepted, with the size, hash and type that were found.
     pub file: Opened,
     pub accepted_at: Option<u64>,
-    pub assembly: Option<Assembly>,
+    pub assembly: Option<PartsState>,
     pub options: Properties,
     /// How often it was queued anew. Each time, the earlier artifacts go.
     pub round: u32,
@@ -80,6 +80,7 @@ pub struct Record {
     pub was_in_crash: bool,
     /// Runs in a row that a store's fault has ended.
     pub faults: u32,
+    /// The blobs that it must release when it is erased.
     pub held: BTreeSet<String>,
     /// Held blobs that may be gone already.
     pub releasing: BTreeSet<String>,
@@ -91,7 +92,7 @@ pub struct Record {
     pub failure: Option<Failure>,
     pub completed_at: Option<u64>,
     pub used_in: Option<String>,
-    /// Whether its purge leaves what only has the same bytes.
+    /// Whether its purge keeps the documents that merely came from the same bytes.
     pub spares_twins: bool,
     /// When the next step is to be taken, in the phases that have one.
     pub next_at: u64,
@@ -117,6 +118,11 @@ impl Record {
         matches!(self.phase, Phase::Processing | Phase::Ready | Phase::Failed)
     }
 
+    /// Whether it is deleted, or being deleted or purged.
+    pub fn is_erased(&self) -> bool {
+        matches!(self.phase, Phase::Erasing { .. } | Phase::Deleted)
+    }
+
     /// Whether a run has paused, and none has gone on yet.
     pub fn is_between_slices(&self) -> bool {
         let is_of_run =
@@ -128,7 +134,7 @@ impl Record {
         Home { upload_id: &self.id, number: self.home_number }
     }
 
-    /// The last that a run may have written to.
+    /// The last home that a run may have written to.
     pub fn newest_home(&self) -> Home<'_> {
         Home { upload_id: &self.id, number: self.takeovers }
     }
@@ -160,6 +166,7 @@ impl Record {
         }
     }
 
+    /// When the scheduler should next look at the upload.
     pub fn due_at(&self) -> Option<u64> {
         let leased_until = self.lease.as_ref().map_or(0, |lease| lease.until);
         match self.phase {
@@ -180,8 +187,11 @@ impl Record {
         match event {
             Event::Opened(file) => (self.next_at, self.file) = (file.expires_at, file),
             Event::PartsBegun { token, part_size } => {
-                self.assembly =
-                    Some(Assembly { token, part_size: part_size.get(), receipts: BTreeMap::new() });
+                self.assembly = Some(PartsState {
+                    token,
+                    part_size: part_size.get(),
+                    receipts: BTreeMap::new(),
+                });
             }
             Event::PartStored { number, receipt, expires_at } => {
                 self.next_at = expires_at;

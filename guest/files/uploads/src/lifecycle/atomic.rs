@@ -1,10 +1,10 @@
-//! The one rule for calls at the same time.
+//! How calls that run at the same time stay consistent: optimistic concurrency.
 //!
 //! No call locks another out, so a slow one holds nobody up. Instead:
 //!
 //! - A call that takes something away says so in the journal first, and removes it afterwards.
-//! - Any other call notes what it relies on and what it writes. At its end it looks whether all
-//!   that it relied on still stands. If not, it takes back what it wrote and starts again.
+//! - Any other call notes what it relies on and what it writes. At its end it checks that all it
+//!   relied on is unchanged. If not, it was *overtaken*: it rolls its writes back and starts again.
 //!
 //! Of two such calls, either the writer sees the eraser's mark, or the eraser comes later and finds
 //! what was written. So they end as if one had run after the other.
@@ -16,32 +16,33 @@ use crate::journal::{Phase, Record};
 use satchel_io::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Each further try takes another erasing or reprocessing of this very call's files.
+/// A try is repeated only if another call has erased or reprocessed one of this call's files, so more
+/// than a few are most unlikely.
 const MAX_TRIES: u32 = 8;
 
 /// What one try of a call has relied on and written.
 #[derive(Default)]
 pub(crate) struct Footprint {
     pub(super) is_under_way: bool,
-    /// Which life of the session, if the call writes.
+    /// The session's epoch when the call entered it, which it does before it writes.
     pub(super) epoch: Option<String>,
-    uploads: BTreeMap<String, Standing>,
+    uploads: BTreeMap<String, FilesState>,
     files: BTreeSet<String>,
     is_overtaken: bool,
     written: Vec<Written>,
-    /// In a call that sends files.
+    /// The cache of the journal, in a call that sends files to a model.
     pub(super) recent: Option<Recent>,
 }
 
 /// As much of an upload's state as decides which of its files are there.
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum FilesState {
     Kept { round: u32, home: u32 },
     Deleted,
     Purged,
 }
 
-impl Standing {
+impl FilesState {
     fn of(record: Option<&Record>) -> Self {
         let Some(record) = record else { return Self::Purged };
         match record.phase {
@@ -82,12 +83,13 @@ impl Session<'_> {
         send: impl FnOnce(F) -> Result<T>,
     ) -> Result<T> {
         let found = self.atomically(|| self.with_recent(&mut find))?;
-        send(found).map_err(|error| if self.stands() == Ok(false) { overtaken() } else { error })
+        send(found)
+            .map_err(|error| if self.is_still_current() == Ok(false) { overtaken() } else { error })
     }
 
     /// For a call that uses up a stream, and so cannot start again.
     pub(crate) fn atomically_once<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.try_once(work)?.ok_or_else(erased_on_its_way)
+        self.try_once(work)?.ok_or_else(erased_during_intake)
     }
 
     /// Notes that the call needs this file of the workspace to stay.
@@ -103,7 +105,7 @@ impl Session<'_> {
     /// Notes that the call needs the upload's files to stay as they are.
     pub(crate) fn rely_on(&self, record: &Record) {
         let uploads = &mut self.footprint.borrow_mut().uploads;
-        uploads.entry(record.id.clone()).or_insert(Standing::of(Some(record)));
+        uploads.entry(record.id.clone()).or_insert(FilesState::of(Some(record)));
     }
 
     /// For a call that is about to erase the upload itself.
@@ -111,13 +113,14 @@ impl Session<'_> {
         self.footprint.borrow_mut().uploads.remove(upload_id);
     }
 
-    /// For a call that sees for itself that it was overtaken.
-    pub(super) fn give_way(&self) -> Error {
+    /// Marks the call as overtaken, for one that finds that out itself, and returns its error.
+    pub(super) fn overtaken_by_erasing(&self) -> Error {
         self.footprint.borrow_mut().is_overtaken = true;
-        erased_on_its_way()
+        erased_during_intake()
     }
 
-    /// A run needs no note: whoever erases waits for it to end.
+    /// Notes what the call is about to write, so that it can be rolled back. A run is not inside such a
+    /// call and notes nothing, since whoever erases an upload first waits for its run to end.
     pub(crate) fn will_write(&self, written: Written) -> Result<()> {
         if self.footprint.borrow().is_under_way {
             self.enter()?;
@@ -127,15 +130,15 @@ impl Session<'_> {
     }
 
     /// Whether the uploads and files that the call has relied on are as they were.
-    pub(super) fn stands(&self) -> Result<bool> {
+    pub(super) fn is_still_current(&self) -> Result<bool> {
         let Footprint { uploads, files, is_overtaken, written, recent, .. } =
             &*self.footprint.borrow();
         let vouched_for = match recent {
             Some(recent) if written.is_empty() => self.still_recent(recent)?,
             _ => Values::new(),
         };
-        for (id, standing) in uploads.iter().filter(|(id, _)| !vouched_for.contains_key(*id)) {
-            if Standing::of(self.load(id)?.as_ref()) != *standing {
+        for (id, state) in uploads.iter().filter(|(id, _)| !vouched_for.contains_key(*id)) {
+            if FilesState::of(self.load(id)?.as_ref()) != *state {
                 return Ok(false);
             }
         }
@@ -148,7 +151,7 @@ impl Session<'_> {
     }
 
     /// Removes all that the call has written so far, newest first.
-    pub(super) fn take_back(&self) -> Result<()> {
+    pub(super) fn roll_back(&self) -> Result<()> {
         let written = std::mem::take(&mut self.footprint.borrow_mut().written);
         written.into_iter().rev().try_for_each(|written| match written {
             Written::File(path) => self.remove_from_workspace(&path),
@@ -162,8 +165,8 @@ impl Session<'_> {
         })
     }
 
-    /// None if the call was overtaken. A call whose session was deleted must not begin it anew,
-    /// so that one fails.
+    /// Runs `work` once. None if the call was overtaken, and may start again. If its session was deleted
+    /// it fails instead, since a second try would begin the session anew.
     pub(super) fn try_once<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         if self.footprint.borrow().is_under_way {
             return work().map(Some);
@@ -171,17 +174,18 @@ impl Session<'_> {
         self.footprint.replace(Footprint { is_under_way: true, ..Footprint::default() });
         let answer = work();
         self.footprint.borrow_mut().is_under_way = false;
-        // An error too may be the work of another call.
-        let (is_deleted, stands) = (self.was_deleted()?, self.stands()?);
+        // Also after an error, which another call may have caused.
+        let is_deleted = self.was_deleted()?;
+        let is_current = self.is_still_current()?;
         self.footprint.borrow_mut().epoch = None;
         let had_recent = self.footprint.borrow_mut().recent.take().is_some();
-        if stands && !is_deleted {
+        if is_current && !is_deleted {
             return answer.map(Some);
         }
         if had_recent {
             self.forget_recent()?;
         }
-        self.take_back()?;
+        self.roll_back()?;
         if is_deleted { Err(session_deleted()) } else { Ok(None) }
     }
 }
@@ -190,7 +194,7 @@ pub(super) fn session_deleted() -> Error {
     Error::conflict("The session was deleted during the call.")
 }
 
-fn erased_on_its_way() -> Error {
+fn erased_during_intake() -> Error {
     Error::conflict("The upload was erased while it came in.")
 }
 

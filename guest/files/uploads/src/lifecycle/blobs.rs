@@ -4,7 +4,8 @@ use super::atomic::Written;
 use crate::Session;
 use crate::journal::{Event, Holders, Phase, Record};
 use crate::session::{no_such_upload, unless};
-use satchel_io::{Code, Error, Result, Source, copy};
+use satchel_host::store_copy;
+use satchel_io::{Code, Error, Result, Source};
 
 /// Answers that leave nothing to read or release, however often it is tried.
 pub(super) const NOT_OURS: [Code; 3] = [Code::NotFound, Code::Forbidden, Code::Unsupported];
@@ -34,16 +35,15 @@ impl Session<'_> {
             Phase::Deleted => Err(no_such_upload(upload_id)),
             _ => Ok(Event::held(blob_refs)),
         };
-        let record = self.patiently(|| self.update(upload_id, decide))?;
+        let record = self.with_retries(|| self.update(upload_id, decide))?;
         self.will_write(Written::Contents(record.into()))?;
         blob_refs.iter().try_for_each(|it| Holders::of_blob(self, it).join(upload_id).map(drop))
     }
 
     /// Copies `source` to a blob that the upload already holds.
     pub(super) fn fill_blob(&self, id: &str, blob_ref: &str, source: &dyn Source) -> Result<()> {
-        let mut sink = self.host.blobs.create(&self.owner(id), blob_ref, Some(source.size()))?;
-        copy(source, 0..source.size(), |bytes| sink.write(bytes))?;
-        sink.finish()
+        let sink = self.host.blobs.create(&self.owner(id), blob_ref, Some(source.size()))?;
+        store_copy(source, sink)
     }
 
     /// Copies `source` to a new blob, and returns its ref.
@@ -54,15 +54,15 @@ impl Session<'_> {
         Ok(blob_ref)
     }
 
-    /// Releases the blobs that are neither the original nor an artifact's, as an earlier run's.
-    /// What fails stays held, and goes with the next run or with the upload.
-    pub(super) fn release_strays(&self, record: &Record) {
-        let mut strays = record.held.clone();
+    /// Releases the blobs that are neither the original nor an artifact's, such as an earlier run's. One
+    /// that cannot be released stays held, and goes with the next run or with the upload.
+    pub(super) fn release_unused_blobs(&self, record: &Record) {
+        let mut unused = record.held.clone();
         let artifacts = record.artifacts.iter().map(|artifact| &artifact.blob_ref);
         for blob_ref in artifacts.chain([&record.file.blob_ref]).flatten() {
-            strays.remove(blob_ref);
+            unused.remove(blob_ref);
         }
-        drop(self.release(record, strays.into_iter().collect()));
+        drop(self.release(record, unused.into_iter().collect()));
     }
 
     /// Releases all that the upload holds.
@@ -71,16 +71,17 @@ impl Session<'_> {
     }
 
     /// Gives up blobs, and removes those that no other upload holds.
-    pub(super) fn let_go(&self, record: &Record, blob_refs: &[String]) -> Result<()> {
+    pub(super) fn give_up_blobs(&self, record: &Record, blob_refs: &[String]) -> Result<()> {
         let (blobs, owner) = (self.host.blobs, self.owner(&record.id));
         let mut present = Vec::new();
         for blob_ref in blob_refs {
             let is_last = Holders::of_blob(self, blob_ref).leave_unless_last(&record.id)?;
-            // An earlier try may have come as far as the release.
-            let is_doubtful = record.releasing.contains(blob_ref);
-            if is_last
-                && (!is_doubtful || unless(&NOT_OURS, blobs.open(&owner, blob_ref))?.is_some())
-            {
+            if !is_last {
+                continue;
+            }
+            // An earlier try may have released it already.
+            let may_be_gone = record.releasing.contains(blob_ref);
+            if !may_be_gone || unless(&NOT_OURS, blobs.open(&owner, blob_ref))?.is_some() {
                 present.push(blob_ref.clone());
             }
         }
@@ -96,12 +97,15 @@ impl Session<'_> {
     fn release(&self, record: &Record, blob_refs: Vec<String>) -> Result<()> {
         let is_new = |blob_ref: &&String| !record.releasing.contains(*blob_ref);
         let new: Vec<_> = blob_refs.iter().filter(is_new).cloned().collect();
-        self.note(record, Event::listing(&new, |refs| Event::Releasing { refs }))?;
-        self.let_go(record, &blob_refs)?;
-        self.note(record, Event::listing(&blob_refs, |refs| Event::Released { refs }))
+        self.record_unless_deleted(record, Event::listing(&new, |refs| Event::Releasing { refs }))?;
+        self.give_up_blobs(record, &blob_refs)?;
+        self.record_unless_deleted(
+            record,
+            Event::listing(&blob_refs, |refs| Event::Released { refs }),
+        )
     }
 
-    fn note(&self, record: &Record, events: Vec<Event>) -> Result<()> {
+    fn record_unless_deleted(&self, record: &Record, events: Vec<Event>) -> Result<()> {
         if !events.is_empty() {
             let unless_deleted = |now: &Record| match now.phase {
                 Phase::Deleted => Ok(Vec::new()),

@@ -44,7 +44,7 @@ impl Session<'_> {
     }
 
     fn checkpoint_log(&self, home: Home) -> LogId {
-        LogId { session_id: self.id.clone(), name: format!(".checkpoint.{home}") }
+        self.log_id(&format!(".checkpoint.{home}"))
     }
 }
 

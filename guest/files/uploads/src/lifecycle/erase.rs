@@ -8,7 +8,7 @@ use satchel_io::{Code, Error, Result, names};
 
 /// How much goes with an upload.
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
+enum Scope {
     /// Its files and blobs. A record stays.
     Delete,
     /// Also the record, and the copies that were made from this very upload.
@@ -26,13 +26,13 @@ impl Session<'_> {
             _ if record.used_in.is_some() => {
                 Err(Error::conflict("A message uses the upload, so it can only be purged."))
             }
-            _ => Ok(Some(Reach::Delete)),
+            _ => Ok(Some(Scope::Delete)),
         })
     }
 
     /// Erases an upload, used or not, with all that was made from it, and its record.
     pub fn purge(&self, upload_id: &str) -> Result<()> {
-        self.erase_named(upload_id, |_| Ok(Some(Reach::Purge)))
+        self.erase_named(upload_id, |_| Ok(Some(Scope::Purge)))
     }
 
     /// Erases an upload as if it had never come. What merely has the same bytes stays.
@@ -46,7 +46,7 @@ impl Session<'_> {
         id: &str,
         check: impl Fn(&Record) -> Result<()>,
     ) -> Result<()> {
-        self.erase_named(id, |record| check(record).map(|()| Some(Reach::Cancel)))
+        self.erase_named(id, |record| check(record).map(|()| Some(Scope::Cancel)))
     }
 
     pub(super) fn cancel_if_there(&self, upload_id: &str) -> Result<()> {
@@ -55,7 +55,7 @@ impl Session<'_> {
 
     /// Erases an upload unless it has been accepted.
     pub(super) fn discard(&self, upload_id: &str) -> Result<()> {
-        let incoming = |it: &Record| Ok((it.phase == Phase::Incoming).then_some(Reach::Cancel));
+        let incoming = |it: &Record| Ok((it.phase == Phase::Incoming).then_some(Scope::Cancel));
         match unless(&[Code::NotFound], self.erase(upload_id, incoming))? {
             Some(()) => Ok(()),
             // It was erased while its file came in, and the file may have landed since.
@@ -67,24 +67,25 @@ impl Session<'_> {
     fn erase_named(
         &self,
         id: &str,
-        decide: impl Fn(&Record) -> Result<Option<Reach>>,
+        decide: impl Fn(&Record) -> Result<Option<Scope>>,
     ) -> Result<()> {
         check_id("upload", id)?;
         self.state()?;
         self.erase(id, decide)
     }
 
-    /// `decide` says whether to begin.
-    fn erase(&self, id: &str, decide: impl Fn(&Record) -> Result<Option<Reach>>) -> Result<()> {
+    /// `decide` says how much to erase, or with none that no new erasing is to begin. One that has begun
+    /// is finished in either case.
+    fn erase(&self, id: &str, decide: impl Fn(&Record) -> Result<Option<Scope>>) -> Result<()> {
         let retry_at = self.now() + RETRY_MS;
-        let intent = |reach| Event::Erasing {
+        let intent = |scope| Event::Erasing {
             retry_at,
-            purge: reach != Reach::Delete,
-            spares_twins: reach == Reach::Cancel,
+            purge: scope != Scope::Delete,
+            spares_twins: scope == Scope::Cancel,
         };
         let begun = self.update(id, |record| Ok(decide(record)?.map(intent).into_iter().collect()));
         let finish = |record: Record| match record.phase {
-            // Another call that erases it may take a file away under this one's hands: try twice.
+            // Another call that erases it too may remove a file that this one is reading: try twice.
             Phase::Erasing { .. } => self.finish_erasing(id).or_else(|_| self.finish_erasing(id)),
             _ => Ok(()),
         };
@@ -107,7 +108,7 @@ impl Session<'_> {
             Ok((now.phase == record.phase).then_some(Event::Deleted).into_iter().collect())
         });
         unless(&[Code::NotFound], deleted)?;
-        // Another call may have finished first, and this one removed the `meta.json` of that.
+        // Another call may have finished first, and this one then removed the `meta.json` it wrote.
         let home = Home::first(id);
         if self.open_if_there(&format!("{}/{}", home.path(), names::META))?.is_none() {
             self.restore_meta(home)?;
@@ -117,13 +118,13 @@ impl Session<'_> {
 
     /// Removes what a call wrote for an upload after that was erased. `record` is from before.
     pub(super) fn remove_late_contents(&self, mut record: Record) -> Result<()> {
-        if self.load(&record.id)?.is_some_and(|now| now.is_live() || now.phase == Phase::Incoming) {
+        if self.load(&record.id)?.is_some_and(|now| !now.is_erased()) {
             return Ok(());
         }
         self.remove_contents(&record)?;
         // The erasing has released whichever of them were there by then.
         record.releasing.clone_from(&record.held);
-        self.let_go(&record, &record.held.iter().cloned().collect::<Vec<_>>())?;
+        self.give_up_blobs(&record, &record.held.iter().cloned().collect::<Vec<_>>())?;
         self.leave_holders(&record)?;
         self.restore_meta(record.home())
     }
@@ -143,12 +144,13 @@ impl Session<'_> {
         self.forget_checkpoint(home)
     }
 
-    /// An upload that was refused is listed for a blob that it never came to hold.
+    /// Takes the upload off the lists of who holds its blob and its idempotency key. Even one that was
+    /// refused is on its blob's list, and may have been left to remove that blob.
     fn leave_holders(&self, record: &Record) -> Result<()> {
         if let Some(blob_ref) = &record.file.blob_ref
             && !Holders::of_blob(self, blob_ref).leave_unless_heir(&record.id)?
         {
-            self.let_go(record, std::slice::from_ref(blob_ref))?;
+            self.give_up_blobs(record, std::slice::from_ref(blob_ref))?;
         }
         let of_key = record.file.key_hash.as_ref().map(|key| Holders::of_key(self, key));
         of_key.map_or(Ok(()), |holders| holders.leave(&record.id))
@@ -172,7 +174,7 @@ impl Session<'_> {
     }
 }
 
-/// A purge that is under way keeps its reach.
-fn cancelled(record: &Record) -> Result<Option<Reach>> {
-    Ok((record.phase != Phase::Erasing { purge: true }).then_some(Reach::Cancel))
+/// What a cancellation erases. It does not narrow a purge that is under way.
+fn cancelled(record: &Record) -> Result<Option<Scope>> {
+    Ok((record.phase != Phase::Erasing { purge: true }).then_some(Scope::Cancel))
 }

@@ -151,17 +151,17 @@ pub(super) fn check_blob_ref(blob_ref: &str) -> Result<()> {
 /// Refuses a file of more than `max` bytes, which is the limit `maxFileBytes`.
 pub fn check_file_size(size: u64, max: u64) -> Result<()> {
     if size > max {
-        return Err(Error::too_large(format!(
-            "The file has more than {max} bytes (maxFileBytes)."
-        )));
+        let message = format!("The file has more than {max} bytes (maxFileBytes).");
+        return Err(Error::too_large(message));
     }
     Ok(())
 }
 
-/// The name that people and models are shown. It keeps what only a filesystem would mind.
+/// The name that people and models are shown. It keeps the characters that only a file system would
+/// refuse, such as `:` and `?`. A name that is unsafe in any other way is made safe altogether.
 fn shown_name(name: &str) -> String {
     let name: String = name.nfc().collect();
-    let probe = name.replace(['<', '>', ':', '"', '|', '?', '*'], "_");
+    let without_those = name.replace(['<', '>', ':', '"', '|', '?', '*'], "_");
 
-    if names::safe_name(&probe) == probe { name } else { names::safe_name(&name) }
+    if names::safe_name(&without_those) == without_those { name } else { names::safe_name(&name) }
 }

@@ -1,11 +1,12 @@
 //! Copies a session. The copy shares no file and no blob with it.
 
 use super::atomic::Written;
-use super::query::MARKING;
+use super::mark::MARKING;
 use crate::journal::{Event, Holders, Home, Opened, Phase, Record, tag};
 use crate::session::{DOCUMENTS, IMAGES, unless};
 use crate::{Lease, Session};
-use satchel_io::{Code, Error, Folder, Result, copy, names};
+use satchel_host::store_copy;
+use satchel_io::{Code, Error, Folder, Result, names};
 
 /// Deeper than nested archives get. The agent can make a tree of any depth.
 const MAX_DEPTH: usize = 96;
@@ -35,8 +36,8 @@ impl Session<'_> {
         self.fork(new_session_id, |target, _| self.copy_documents(target))
     }
 
-    /// The call relies on this session and writes to the other. What a failing store cuts off
-    /// stays, so that the next call goes on from there.
+    /// The call relies on this session and writes to the other. If a store fails, what was copied so far
+    /// stays, and the next call goes on from there. After any other error it is removed.
     fn fork(&self, id: &str, copy: impl Fn(&Session, &Lease) -> Result<()>) -> Result<()> {
         if id == self.id {
             return Err(Error::invalid_argument("A session cannot be forked into itself."));
@@ -47,7 +48,7 @@ impl Session<'_> {
             let copied = self.atomically(|| {
                 self.enter()?;
                 target.enter()?;
-                target.take_back()?;
+                target.roll_back()?;
                 let turn = match &mut turn {
                     Some(turn) => turn,
                     none => none.insert(target.take_turn("fork")?),
@@ -55,7 +56,7 @@ impl Session<'_> {
                 copy(&target, turn)
             });
             if copied.as_ref().is_err_and(|error| error.code != Code::Storage) {
-                target.take_back()?;
+                target.roll_back()?;
             }
             target.forget_usage().and(copied)
         })
@@ -70,8 +71,8 @@ impl Session<'_> {
         })
     }
 
-    /// Notes go before the documents, for a call that is cut off, and after them, for a document
-    /// that was stored meanwhile.
+    /// The notes on the documents are copied before them, in case this call is cut off, and again after
+    /// them, in case another document was stored meanwhile.
     fn copy_documents(&self, target: &Session) -> Result<()> {
         target.note_sent(&self.sent_requests()?)?;
         self.copy_derivations(target)?;
@@ -172,7 +173,5 @@ pub(super) fn copy_file(from: &dyn Folder, to: &dyn Folder, path: &str) -> Resul
     let Some(file) = unless(&[Code::NotFound, Code::Forbidden], from.open(path))? else {
         return Ok(());
     };
-    let mut sink = to.create(path)?;
-    copy(&*file, 0..file.size(), |bytes| sink.write(bytes))?;
-    sink.finish()
+    store_copy(&*file, to.create(path)?)
 }

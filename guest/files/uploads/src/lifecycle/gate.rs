@@ -1,8 +1,8 @@
 //! Whether a session takes work, and its closing and deletion.
 
 use super::atomic::session_deleted;
-use super::life::{Life, SESSION_LOG, State};
 use super::schedule::{PARKED, RETRY_MS};
+use super::session_log::{SESSION_LOG, SessionRecord, State};
 use crate::{Session, ids::is_id};
 use satchel_host::DueLog;
 use satchel_io::{Error, Result};
@@ -13,14 +13,14 @@ pub const SESSION_CLOSING: &str = "The session is closing.";
 impl Session<'_> {
     /// Stops the session's runs, which go on after [`Self::open_session`].
     pub fn close_session(&self) -> Result<()> {
-        self.wind_down(|state| (state == State::Open).then_some(State::Closing), State::Closing)
+        self.shut_down(|state| (state == State::Open).then_some(State::Closing), State::Closing)
     }
 
     /// Reopens a closed session.
     pub fn open_session(&self) -> Result<()> {
         self.state()?;
         let reopened = |state| (state == State::Closed).then_some(State::Open);
-        check_open(self.shift(reopened, Some(State::Open))?.map(|life| life.state))?;
+        check_open(self.change_state(reopened, Some(State::Open))?.map(|session| session.state))?;
         let waiting = self.unfinished_uploads()?;
         for log in waiting.iter().filter(|log| log.due_at == PARKED) {
             self.unpark(&log.id.name)?;
@@ -30,18 +30,22 @@ impl Session<'_> {
 
     /// Erases the session's uploads, blobs, folder and logs, and returns once they are gone.
     pub fn delete_session(&self) -> Result<()> {
-        self.wind_down(|_| Some(State::Deleting), State::Deleting)
+        self.shut_down(|_| Some(State::Deleting), State::Deleting)
     }
 
     /// Ties the call to the session as it is now, so that a deletion takes what it goes on to
     /// write. A closed session is entered too.
     pub fn enter(&self) -> Result<()> {
-        if self.footprint.borrow().epoch.is_some() { Ok(()) } else { self.join().map(drop) }
+        if self.footprint.borrow().epoch.is_some() {
+            Ok(())
+        } else {
+            self.enter_and_get_state().map(drop)
+        }
     }
 
     /// Enters, and fails unless the session takes new work.
     pub(super) fn admit(&self) -> Result<()> {
-        check_open(Some(self.join()?))
+        check_open(Some(self.enter_and_get_state()?))
     }
 
     /// The same for work on an upload that exists, which must not begin a session.
@@ -56,16 +60,21 @@ impl Session<'_> {
     /// Whether the session that the call has entered is gone, or going.
     pub(super) fn was_deleted(&self) -> Result<bool> {
         let Some(epoch) = self.footprint.borrow().epoch.clone() else { return Ok(false) };
-        let is_same = |life: Life| life.epoch == Some(epoch) && life.state != State::Deleting;
-        Ok(!self.stored_life()?.1.is_some_and(is_same))
+        let is_same = |session: SessionRecord| {
+            session.epoch == Some(epoch) && session.state != State::Deleting
+        };
+        Ok(!self.stored_record()?.1.is_some_and(is_same))
     }
 
     /// Finishes a closing or a deletion, if one has begun.
-    pub(super) fn finish_winding_down(&self) -> Result<()> {
-        match self.stored_life()?.1.map(|life| life.state) {
+    pub(super) fn finish_shutdown(&self) -> Result<()> {
+        match self.stored_record()?.1.map(|session| session.state) {
             Some(State::Closing) => {
                 self.stop_runs()?;
-                self.shift(|state| (state == State::Closing).then_some(State::Closed), None)?;
+                self.change_state(
+                    |state| (state == State::Closing).then_some(State::Closed),
+                    None,
+                )?;
             }
             Some(State::Deleting) => {
                 self.stop_runs()?;
@@ -85,17 +94,19 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn join(&self) -> Result<State> {
+    fn enter_and_get_state(&self) -> Result<State> {
         let entered = self.footprint.borrow().epoch.clone();
-        let life = match self.life()? {
-            // What the call has read may have gone with the session, which must not begin anew.
-            None if entered.is_none() && self.stands()? => {
-                self.shift(|_| None, Some(State::Open))?
+        let session = match self.session_record()? {
+            // A session is begun here, unless what the call has read is gone. Then the session was
+            // deleted meanwhile, and must stay so.
+            None if entered.is_none() && self.is_still_current()? => {
+                self.change_state(|_| None, Some(State::Open))?
             }
-            life => life,
+            session => session,
         };
-        let is_same = |life: &Life| entered.is_none() || life.epoch == entered;
-        let Life { state, epoch, .. } = life.filter(is_same).ok_or_else(session_deleted)?;
+        let is_same = |session: &SessionRecord| entered.is_none() || session.epoch == entered;
+        let SessionRecord { state, epoch, .. } =
+            session.filter(is_same).ok_or_else(session_deleted)?;
         if state == State::Deleting {
             return Err(Error::unavailable(SESSION_CLOSING));
         }
@@ -106,9 +117,9 @@ impl Session<'_> {
         Ok(state)
     }
 
-    fn wind_down(&self, next: impl Fn(State) -> Option<State>, first: State) -> Result<()> {
+    fn shut_down(&self, next: impl Fn(State) -> Option<State>, first: State) -> Result<()> {
         self.state()?;
-        let finished = self.shift(next, Some(first)).and_then(|_| self.finish_winding_down());
+        let finished = self.change_state(next, Some(first)).and_then(|_| self.finish_shutdown());
         finished.inspect_err(|error| self.retry_after(error, self.now() + RETRY_MS))
     }
 
@@ -122,8 +133,8 @@ impl Session<'_> {
         self.unfinished_uploads()?.iter().try_for_each(|log| self.stop_run(&log.id.name))
     }
 
-    /// The uploads' logs go first, which is how a call that reads one learns that its files are
-    /// going. Only blobs need an upload's own erasing: all else goes with the logs and the folder.
+    /// The uploads' logs go first, which is how a call that reads one learns that its files are going.
+    /// Only an upload with blobs is erased by itself. All else goes with the logs and the folder.
     fn erase_everything(&self) -> Result<()> {
         self.for_each_upload(|record| {
             if record.file.blob_ref.is_some() || !record.held.is_empty() {
@@ -139,11 +150,11 @@ impl Session<'_> {
             _ => self.log::<()>(name).remove(),
         })?;
         // Another call may have finished the deletion, and a third begun the session anew.
-        let (version, life) = self.stored_life()?;
-        if life.is_some_and(|life| life.state == State::Deleting) {
+        let (version, session) = self.stored_record()?;
+        if session.is_some_and(|session| session.state == State::Deleting) {
             self.remove_from_workspace("")?;
             if !self.session_log().remove_at(version)? {
-                return self.finish_winding_down();
+                return self.finish_shutdown();
             }
         }
         Ok(())

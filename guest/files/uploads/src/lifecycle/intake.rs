@@ -15,7 +15,7 @@ pub const START_FAILED: &str = "start-failed";
 /// An option: the file has at least so many bytes, where its size is not declared.
 pub const LEAST_SIZE: &str = "leastSize";
 /// The waits for a call with the same idempotency key, which has only a few writes left to do.
-const RIVAL_PAUSES_MS: [u32; 7] = [10, 30, 100, 300, 1000, 2000, 4000];
+const SAME_KEY_PAUSES_MS: [u32; 7] = [10, 30, 100, 300, 1000, 2000, 4000];
 
 impl Session<'_> {
     /// Streams a file into the session and queues it.
@@ -50,6 +50,7 @@ impl Session<'_> {
         accepting: impl FnOnce(&str) -> Result<()>,
     ) -> Result<Upload> {
         let mut opened = self.describe(file, options)?;
+        // Wrong options are refused before the file is read.
         configure_new(options)?;
         self.atomically_once(|| {
             self.admit_file(&opened, opened.size.or(property(options, LEAST_SIZE)?))?;
@@ -126,7 +127,7 @@ impl Session<'_> {
     fn unless_erased<T>(&self, id: &str, step: Result<T>) -> Result<T> {
         step.or_else(|error| match self.load(id)? {
             Some(record) if record.phase == Phase::Incoming => Err(error),
-            _ => Err(self.give_way()),
+            _ => Err(self.overtaken_by_erasing()),
         })
     }
 
@@ -148,7 +149,7 @@ impl Session<'_> {
             _ => Ok(Vec::new()),
         });
         let accepted = unless(&[Code::NotFound], accepted)?.filter(Record::is_live);
-        accepted.ok_or_else(|| self.give_way())
+        accepted.ok_or_else(|| self.overtaken_by_erasing())
     }
 
     /// Makes sure that the upload will run, before the caller hears of it.
@@ -165,11 +166,11 @@ impl Session<'_> {
         self.note_activity()
     }
 
-    /// The upload that has the same idempotency key and came first. This one is then discarded.
-    pub(super) fn yield_to_earlier(&self, id: &str, file: &Opened) -> Result<Option<Record>> {
+    /// The upload that has the same idempotency key and came first. If there is one, this one is discarded.
+    pub(super) fn find_earlier_with_key(&self, id: &str, file: &Opened) -> Result<Option<Record>> {
         let Some(key_hash) = &file.key_hash else { return Ok(None) };
         for holder in Holders::of_key(self, key_hash).join(id)? {
-            let Some(earlier) = self.standing(&holder)? else { continue };
+            let Some(earlier) = self.once_decided(&holder)? else { continue };
             if !is_same_file(&earlier.file, file) {
                 return Err(Error::conflict("The idempotency key was used for another file."));
             }
@@ -179,12 +180,12 @@ impl Session<'_> {
         Ok(None)
     }
 
-    /// The upload, if it is accepted or its parts are coming. One that stands between its key and
-    /// its acceptance is waited for. If its call has died, it is discarded, so that only one wins.
-    fn standing(&self, id: &str) -> Result<Option<Record>> {
+    /// The upload, if it is accepted or its parts are coming. One that has taken its key but is not yet
+    /// accepted is waited for. If its call seems to have died, it is discarded, so that only one wins.
+    fn once_decided(&self, id: &str) -> Result<Option<Record>> {
         let is_undecided = |it: &Record| it.phase == Phase::Incoming && it.assembly.is_none();
         let mut record = self.load(id)?;
-        for pause in RIVAL_PAUSES_MS {
+        for pause in SAME_KEY_PAUSES_MS {
             if record.as_ref().is_some_and(is_undecided) {
                 self.host.control.sleep(pause);
                 record = self.load(id)?;
@@ -194,16 +195,17 @@ impl Session<'_> {
             self.discard(id)?;
             record = self.load(id)?;
         }
-        Ok(record.filter(|it| it.is_live() || it.phase == Phase::Incoming))
+        Ok(record.filter(|it| !it.is_erased()))
     }
 
+    /// Accepts the upload, unless an earlier one has its idempotency key. That one is returned instead.
     fn accept_once(
         &self,
         id: &str,
         file: &Opened,
         events: impl FnOnce() -> Result<Vec<Event>>,
     ) -> Result<Record> {
-        match self.yield_to_earlier(id, file)? {
+        match self.find_earlier_with_key(id, file)? {
             Some(earlier) if earlier.is_live() => Ok(earlier),
             Some(_) => Err(Error::conflict("The idempotency key belongs to an upload in parts.")),
             None => {

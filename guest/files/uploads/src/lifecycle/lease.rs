@@ -1,5 +1,7 @@
-//! What a call holds only while it runs. Each is a log that falls due, so that whatever a crash, a
-//! trap or a failing store leaves behind is removed later.
+//! Scratch folders and exclusive rights that a call holds while it runs. Each is a log that falls due,
+//! so that whatever a crash, a trap or a failing store leaves behind is removed later.
+//!
+//! The lease on an upload's run is another thing, in `run_lease`.
 
 use crate::Session;
 use satchel_host::digest;
@@ -9,10 +11,15 @@ use std::cell::Cell;
 
 /// Starts the name of a scratch folder, which is also that of its log.
 const SCRATCH: &str = ".scratch-";
+/// Starts the name of the log of an exclusive right.
 const CLAIM: &str = ".claim.";
 const TAG: &str = "lease";
 /// A turn's holder that shows no sign of life for this long has trapped.
 const TURN_MS: u32 = 10_000;
+
+/// The pauses between looks at a turn grow from this, since most turns are short.
+const FIRST_POLL_MS: u32 = 2;
+
 const LONGEST_POLL_MS: u32 = 200;
 
 /// The one event of a lease's log.
@@ -64,8 +71,8 @@ impl Session<'_> {
         self.lease(&claim_of(path), 0)
     }
 
-    /// Waits for the sole right to write `what`. It is for two calls that would write the very same
-    /// thing, where neither could take its part back. It is never held while a sender is waited for.
+    /// Waits for the sole right to write `what`. It is for two calls that would write the very same thing,
+    /// where neither could roll its write back. It is never held while a sender's bytes are awaited.
     pub fn take_turn(&self, what: &str) -> Result<Lease<'_>> {
         let name = claim_of(what);
         let (mut seen, mut waited) = (Vec::new(), 0);
@@ -75,7 +82,7 @@ impl Session<'_> {
                 (seen, waited) = (holder, 0);
             }
             if version > 0 && waited < TURN_MS {
-                let pause = (waited / 4).clamp(2, LONGEST_POLL_MS);
+                let pause = (waited / 4).clamp(FIRST_POLL_MS, LONGEST_POLL_MS);
                 self.host.control.sleep(pause);
                 waited += pause;
             } else if let Some(lease) = self.lease(&name, version)? {

@@ -10,6 +10,9 @@ use serde::{Serialize, de::DeserializeOwned};
 /// Part of every key. Raise it when a memo's shape or meaning changes.
 const VERSION: u32 = 1;
 
+/// Of a key's hash, in the name of its log. That is 160 bits, so no two keys share a name.
+const NAME_DIGITS: usize = 40;
+
 /// A place for one value.
 pub struct Memo<'a> {
     session: &'a Session<'a>,
@@ -20,8 +23,8 @@ pub struct Memo<'a> {
 impl Session<'_> {
     /// The memo under `key`. It is erased with what it is `about`: an upload's id or a file's hash.
     pub fn memo(&self, about: &str, key: &str) -> Memo<'_> {
-        let name = format!("memo.{}", &digest::of_text(&format!("{VERSION} {key}"))[..40]);
-        let id = LogId { session_id: self.id.clone(), name };
+        let hash = digest::of_text(&format!("{VERSION} {key}"));
+        let id = self.log_id(&format!("memo.{}", &hash[..NAME_DIGITS]));
         Memo { session: self, id, tag: tag(about) }
     }
 
@@ -56,7 +59,7 @@ impl Memo<'_> {
         Ok(value)
     }
 
-    /// If another call writes first, it has found the same.
+    /// Keeps the value. If another call writes first that does no harm, since it has found the same.
     pub fn note(&self, value: &impl Serialize) -> Result<()> {
         let events: Vec<_> = serde_json::to_string(value).into_iter().collect();
         self.session.note_recent(&self.id.name, || events.last().cloned());

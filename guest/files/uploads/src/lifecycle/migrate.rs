@@ -9,7 +9,7 @@ impl Session<'_> {
     /// Format 1 lists the holders of originals only, and keeps the password of a file that was
     /// never converted.
     pub(super) fn migrate_from_format_1(&self) -> Result<()> {
-        self.for_each_sound_upload(|record| {
+        self.for_each_readable_upload(|record| {
             for blob_ref in record.held.difference(&record.releasing).filter(|_| record.is_live()) {
                 unless(&[Code::NotFound], Holders::of_blob(self, blob_ref).join(&record.id))?;
             }

@@ -3,7 +3,7 @@
 use super::atomic::Written;
 use super::blobs::store_fault;
 use super::file::{FileInfo, configure_new};
-use crate::journal::{Assembly, Event, Holders, Opened, Phase, Record};
+use crate::journal::{Event, Holders, Opened, PartsState, Phase, Record};
 use crate::session::{no_such_upload, unless};
 use crate::{Session, Upload};
 use satchel_host::{Body, Part};
@@ -29,7 +29,7 @@ pub struct Parts {
 /// A record that is known to come, or to have come, in parts.
 struct InParts {
     record: Record,
-    assembly: Assembly,
+    assembly: PartsState,
     blob_ref: String,
 }
 
@@ -53,7 +53,7 @@ impl Session<'_> {
             let events = [vec![Event::Opened(opened.clone()), held], configured].concat();
             let id = self.open_upload(id, events)?;
             self.or_discard(&id, || {
-                if let Some(earlier) = self.yield_to_earlier(&id, &opened)? {
+                if let Some(earlier) = self.find_earlier_with_key(&id, &opened)? {
                     let other_route =
                         |_| Error::conflict("The idempotency key belongs to a whole upload.");
                     return Ok(InParts::of(earlier).map_err(other_route)?.parts());
@@ -71,12 +71,12 @@ impl Session<'_> {
         Holders::of_blob(self, blob_ref).join(id)?;
         let token = self.host.blobs.begin_parts(&self.owner(id), blob_ref)?;
         let begun = Event::PartsBegun { token: token.clone(), part_size };
-        self.update(id, |record| check_incoming(record).map(|()| vec![begun.clone()])).inspect_err(
-            |_| {
-                // The journal lacks the token, so nothing else would ever abort it.
-                drop(self.host.blobs.abort_parts(&self.owner(id), blob_ref, &token));
-            },
-        )
+        let begun = self.update(id, |record| check_incoming(record).map(|()| vec![begun.clone()]));
+        if begun.is_err() {
+            // The journal lacks the token, so nothing else would ever abort it.
+            drop(self.host.blobs.abort_parts(&self.owner(id), blob_ref, &token));
+        }
+        begun
     }
 
     /// Tells which parts have come, so that a client can resume.
@@ -171,10 +171,8 @@ impl Session<'_> {
         let assembly = record.assembly.as_ref().filter(|_| record.accepted_at.is_none());
         if let (Some(assembly), Some(blob_ref)) = (assembly, &record.file.blob_ref) {
             let owner = self.owner(&record.id);
-            unless(
-                &[Code::NotFound],
-                self.host.blobs.abort_parts(&owner, blob_ref, &assembly.token),
-            )?;
+            let aborted = self.host.blobs.abort_parts(&owner, blob_ref, &assembly.token);
+            unless(&[Code::NotFound], aborted)?;
         }
         Ok(())
     }
@@ -182,9 +180,9 @@ impl Session<'_> {
 
 impl InParts {
     fn of(record: Record) -> Result<Self> {
-        let is_there = record.is_live() || record.phase == Phase::Incoming;
+        let is_there = !record.is_erased();
         match (record.assembly.clone(), record.file.blob_ref.clone()) {
-            // The count sizes a list, and `begin_parts` never writes such a one.
+            // `begin_parts` never allows so many, and a list of that length could exhaust memory.
             (Some(assembly), _) if assembly.part_count(record.size()) > MAX_PARTS => {
                 Err(Error::storage(format!("The log {} is damaged.", record.id)))
             }

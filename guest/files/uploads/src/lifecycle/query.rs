@@ -1,13 +1,10 @@
-//! Reads uploads, and notes what they are used for.
+//! Reads uploads and their files.
 
-use super::file::check_value;
-use crate::journal::{Event, Phase, Record, tag};
+use crate::journal::{Phase, Record, tag};
 use crate::session::{no_such_upload, unless};
 use crate::{Session, Status, Upload, check_id, view};
 use satchel_io::{Artifact, Code, Error, Result, Source, names, property, setting};
 
-/// The turn of a call that marks several uploads, so that no other call sees only some marked.
-pub(super) const MARKING: &str = "marking";
 const MAX_PAGE: u32 = 1000;
 /// A page ends early once its uploads' texts and artifacts take about this much memory.
 const MAX_PAGE_BYTES: usize = 3 << 20;
@@ -70,22 +67,21 @@ impl Session<'_> {
 
     /// Opens the artifact at `path`, or with none the original.
     pub fn open(&self, upload_id: &str, path: Option<&str>) -> Result<Box<dyn Source>> {
-        self.atomically(|| {
-            let record = self.find_live(upload_id)?;
-            let Some(path) = path else { return self.open_original(&record) };
-            names::check_path(path)?;
-            let missing = || Error::not_found(format!("The upload has no file {path:?}."));
-            let artifact = self.artifact_at(&record, path)?.ok_or_else(missing)?;
-            let local = unless(&[Code::NotFound], self.upload_folder(record.home())?.open(path))?;
-            match (local, &artifact.blob_ref) {
-                (Some(file), _) => Ok(file),
-                (None, Some(blob_ref)) => self.open_blob(upload_id, blob_ref),
-                (None, None) => Err(missing()),
-            }
-        })
-        .inspect_err(|_| {
-            self.footprint.borrow_mut().recent.iter_mut().for_each(|it| it.is_doubted = true)
-        })
+        let opened = self.atomically(|| self.open_file(&self.find_live(upload_id)?, path));
+        opened.inspect_err(|_| self.distrust_recent())
+    }
+
+    fn open_file(&self, record: &Record, path: Option<&str>) -> Result<Box<dyn Source>> {
+        let Some(path) = path else { return self.open_original(record) };
+        names::check_path(path)?;
+        let missing = || Error::not_found(format!("The upload has no file {path:?}."));
+        let artifact = self.artifact_at(record, path)?.ok_or_else(missing)?;
+        let local = unless(&[Code::NotFound], self.upload_folder(record.home())?.open(path))?;
+        match (local, &artifact.blob_ref) {
+            (Some(file), _) => Ok(file),
+            (None, Some(blob_ref)) => self.open_blob(&record.id, blob_ref),
+            (None, None) => Err(missing()),
+        }
     }
 
     /// Whether an upload's content holds its members' Markdown, and does not just link to it.
@@ -93,7 +89,7 @@ impl Session<'_> {
         Ok(property(&self.options_of(upload_id)?, "inlineMembers")?.unwrap_or(false))
     }
 
-    /// Those with which an upload is converted.
+    /// The options with which an upload is converted: its own, over the host's settings.
     pub fn options_of(&self, upload_id: &str) -> Result<satchel_io::Properties> {
         Ok(self.over_settings(&self.find_live(upload_id)?.options))
     }
@@ -106,35 +102,6 @@ impl Session<'_> {
             Ok(view::attachment_block(&record, &self.base_path(&record), self.limits()))
         };
         self.atomically(|| Ok(upload_ids.iter().map(block).collect::<Result<Vec<_>>>()?.join("\n")))
-    }
-
-    /// Changes nothing unless every upload exists. An upload keeps its first message.
-    pub fn mark_used(&self, upload_ids: &[String], message_id: &str) -> Result<()> {
-        check_value("message id", message_id)?;
-        let mut unused = Vec::new();
-        for id in upload_ids {
-            unused.extend(self.find_live(id)?.used_in.is_none().then_some(id));
-        }
-        let _turn = (unused.len() > 1).then(|| self.take_turn(MARKING)).transpose()?;
-        let marked = unused.iter().try_for_each(|id| {
-            let decide = |record: &Record| match record.used_in {
-                _ if !record.is_live() => Err(no_such_upload(id)),
-                Some(_) => Ok(Vec::new()),
-                None => Ok(vec![Event::Used { message_id: message_id.into() }]),
-            };
-            self.update(id, decide).map(drop)
-        });
-        // One of them was erased meanwhile.
-        if marked.as_ref().is_err_and(|error| error.code == Code::NotFound) {
-            let unmark = |record: &Record| {
-                let is_ours = record.is_live() && record.used_in.as_deref() == Some(message_id);
-                Ok(is_ours.then_some(Event::Unused).into_iter().collect())
-            };
-            for id in unused {
-                unless(&[Code::NotFound], self.update(id, unmark))?;
-            }
-        }
-        marked
     }
 
     fn listed(&self, id: &str, is_brief: bool) -> Result<Option<Upload>> {
@@ -160,7 +127,7 @@ impl Session<'_> {
         Ok(record)
     }
 
-    fn find_live(&self, upload_id: &str) -> Result<Record> {
+    pub(super) fn find_live(&self, upload_id: &str) -> Result<Record> {
         let record = Some(self.find_shown(upload_id)?).filter(Record::is_live);
         record.ok_or_else(|| no_such_upload(upload_id))
     }

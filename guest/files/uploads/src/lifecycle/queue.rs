@@ -12,14 +12,14 @@ use satchel_host::{DueLog, Host, Owner};
 use satchel_io::{Error, Result};
 use std::collections::BTreeMap;
 
-/// Enough, unless there is a backlog.
+/// So many due logs are asked for at first, which is enough unless there is a backlog.
 const USUAL_LOGS: u32 = 256;
 /// A session with fewer uploads waiting is not to blame for a full queue.
 const FAIR_SHARE: u64 = 16;
 /// How often a run that another call holds is looked at, in case that call traps.
 const WATCH_MS: u64 = 2_000;
 /// The stage of a run that waits for its turn.
-const QUEUED: &str = "queued";
+pub(super) const QUEUED: &str = "queued";
 
 /// One session's next step.
 pub(super) struct Step {
@@ -64,7 +64,8 @@ impl Queue {
             // Behind a run that waits for its turn, a second would only hold a call up.
             if let Some(log) = waiting.next().filter(|_| !stages.iter().any(|it| it == QUEUED)) {
                 let then = waiting.map(|log| log.id.name).collect();
-                turns.push(((running, log.due_at, backlog), Step { log, then }));
+                let rank = (running, log.due_at, backlog);
+                turns.push((rank, Step { log, then }));
             }
         }
         turns.sort_by_key(|(rank, _)| *rank);
@@ -79,7 +80,8 @@ impl Queue {
 }
 
 impl Session<'_> {
-    /// One session's backlog must not shut the others out, so they may fill the queue twice over.
+    /// Refuses a new upload if the queue is full. One session's backlog must not shut the others out, so
+    /// those with few uploads waiting may fill the queue to twice its limit.
     pub(super) fn check_queue(&self) -> Result<()> {
         let (max, now) = (self.limits().uploads.max_queued_uploads, self.now());
         let mut waiting = unfinished_logs(self.host, now, max)?;

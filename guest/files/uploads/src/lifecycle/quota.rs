@@ -1,8 +1,8 @@
 //! What one session may keep.
 //!
-//! A log holds a sum that only ever grows: erasing does not touch it. Only when it says that the
-//! session is full is all counted anew. So the usual call costs the same in any session, and no
-//! crash can leave the sum too low for long or refuse a file wrongly.
+//! A log holds an upper bound on the session's bytes. Storing adds to it, and erasing does not touch
+//! it. Only when the bound says that the session is full are the files counted anew. So the usual call
+//! costs the same in a session of any size, and a bound that a crash left too high refuses no file.
 
 use super::atomic::Written;
 use crate::journal::{Phase, Record, TypedLog, tag};
@@ -61,6 +61,8 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// The log's version, and the usage with `more` bytes. Fails if they do not fit. A new count leaves
+    /// out the upload `incoming`, whose bytes those are.
     fn usage_with(&self, incoming: Option<&str>, more: u64) -> Result<(u64, Usage)> {
         let max = self.limits().uploads.max_session_bytes;
         let (version, mut events) = self.usage_log().read()?;
@@ -81,7 +83,7 @@ impl Session<'_> {
     /// The agent's own files do not count, unless they lie among those that Satchel gave it.
     fn count_bytes(&self, except: Option<&str>) -> Result<u64> {
         let mut sum = 0_u64;
-        self.for_each_sound_upload(|record| {
+        self.for_each_readable_upload(|record| {
             if Some(&*record.id) != except {
                 sum = sum.saturating_add(self.bytes_of(record)?);
             }
@@ -89,9 +91,8 @@ impl Session<'_> {
         })?;
         let mut files = BTreeMap::new();
         for folder in [DOCUMENTS, IMAGES, INBOX] {
-            for entry in
-                unless(&[Code::Forbidden], self.folder()?.list(folder))?.unwrap_or_default()
-            {
+            let entries = unless(&[Code::Forbidden], self.folder()?.list(folder))?;
+            for entry in entries.unwrap_or_default() {
                 files.insert(format!("{folder}/{}", entry.name), entry.size);
             }
         }

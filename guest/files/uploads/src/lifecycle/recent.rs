@@ -1,13 +1,15 @@
-//! What the last inference read from the journal, in one log. A history's files are the same turn
-//! after turn, and so cost the next inference one read in all, where each would cost several.
+//! A cache of what the last request to a model read from the journal, in one log. A history names the
+//! same files turn after turn. With this log, they cost the next request one read in all, and not
+//! several each.
 //!
-//! It is a memo, and keeps to the rule of `atomic`: the call that writes it looks again at each
-//! upload itself, and whoever ends an upload's ready state removes it before touching a file.
+//! It keeps to the rule of `atomic`. The call that writes it checks each upload's own log at its end.
+//! Whoever takes an upload out of its ready state removes this log before touching a file. So an
+//! entry that is still here at the end of a call vouches for its upload.
 
 use super::atomic::Written;
 use crate::Session;
 use crate::journal::{Event, Phase, Record};
-use satchel_host::{Change, LogId};
+use satchel_host::Change;
 use satchel_io::Result;
 use std::collections::BTreeMap;
 
@@ -22,10 +24,11 @@ pub(super) type Values = BTreeMap<String, String>;
 pub(super) struct Recent {
     /// Read when it is first needed.
     stored: Option<Values>,
+    /// What this call has read, and so what the log is to hold next.
     used: Values,
     used_bytes: usize,
-    /// Whether a file was not where its upload said.
-    pub is_doubted: bool,
+    /// Whether a file could not be opened, so that the log may be out of date.
+    may_be_stale: bool,
 }
 
 impl Session<'_> {
@@ -33,7 +36,7 @@ impl Session<'_> {
     pub(super) fn with_recent<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.footprint.borrow_mut().recent = Some(Recent::default());
         let answer = work()?;
-        let event = self.footprint.borrow().recent.as_ref().and_then(Recent::news);
+        let event = self.footprint.borrow().recent.as_ref().and_then(Recent::changed_event);
         if let Some(event) = event {
             // The next call only takes longer without it.
             drop(self.store_recent(event));
@@ -41,7 +44,7 @@ impl Session<'_> {
         Ok(answer)
     }
 
-    /// The value for a log, if this is such a call and has it.
+    /// The cached value of the log `name`. None in a call that does not use the cache.
     pub(super) fn recall_recent(&self, name: &str) -> Result<Option<String>> {
         if self.footprint.borrow().recent.as_ref().is_some_and(|it| it.stored.is_none()) {
             let stored = Some(self.read_recent()?);
@@ -57,7 +60,8 @@ impl Session<'_> {
 
     pub(super) fn note_recent(&self, name: &str, value: impl FnOnce() -> Option<String>) {
         if let Some(recent) = &mut self.footprint.borrow_mut().recent {
-            value().into_iter().for_each(|value| recent.note(name, value));
+            let Some(value) = value() else { return };
+            recent.note(name, value);
         }
     }
 
@@ -77,14 +81,18 @@ impl Session<'_> {
 
     /// What the log had when the call began, and has still.
     pub(super) fn still_recent(&self, recent: &Recent) -> Result<Values> {
-        let mut kept = Values::new();
-        if let Some(stored) =
-            recent.stored.as_ref().filter(|it| !it.is_empty() && !recent.is_doubted)
-        {
-            kept = self.read_recent()?;
-            kept.retain(|name, value| stored.get(name) == Some(value));
-        }
+        let trusted = recent.stored.as_ref().filter(|it| !it.is_empty() && !recent.may_be_stale);
+        let Some(stored) = trusted else { return Ok(Values::new()) };
+        let mut kept = self.read_recent()?;
+        kept.retain(|name, value| stored.get(name) == Some(value));
         Ok(kept)
+    }
+
+    /// Makes the call check its uploads' own logs at its end.
+    pub(super) fn distrust_recent(&self) {
+        if let Some(recent) = &mut self.footprint.borrow_mut().recent {
+            recent.may_be_stale = true;
+        }
     }
 
     pub(crate) fn forget_recent(&self) -> Result<()> {
@@ -92,19 +100,15 @@ impl Session<'_> {
     }
 
     fn read_recent(&self) -> Result<Values> {
-        let log = self.host.journal.read(&self.recent_id())?;
+        let log = self.host.journal.read(&self.log_id(NAME))?;
         Ok(log.events.last().and_then(|event| serde_json::from_str(event).ok()).unwrap_or_default())
     }
 
     fn store_recent(&self, event: String) -> Result<bool> {
         self.will_write(Written::Log(NAME.into()))?;
-        let (journal, id) = (self.host.journal, self.recent_id());
+        let (journal, id) = (self.host.journal, self.log_id(NAME));
         let change = Change { events: vec![event], replace: true, tag: NAME.into(), due_at: None };
         journal.append(&id, journal.read(&id)?.version, &change)
-    }
-
-    fn recent_id(&self) -> LogId {
-        LogId { session_id: self.id.clone(), name: NAME.into() }
     }
 }
 
@@ -117,14 +121,16 @@ impl Recent {
         }
     }
 
-    /// What was used, unless the log has all of it.
-    fn news(&self) -> Option<String> {
+    /// The log's next event: what was used. None if the log has all of that already.
+    fn changed_event(&self) -> Option<String> {
         let stored = self.stored.as_ref()?;
-        let has_news = self.used.iter().any(|(name, value)| stored.get(name) != Some(value));
-        has_news.then(|| serde_json::to_string(&self.used).ok())?
+        let has_changed = self.used.iter().any(|(name, value)| stored.get(name) != Some(value));
+        has_changed.then(|| serde_json::to_string(&self.used).ok())?
     }
 }
 
+/// A ready upload's events as JSON, without its text, which is long and which a request reads from
+/// the file.
 fn short_events(record: &Record) -> Option<String> {
     let mut events = record.events.clone();
     for event in &mut events {

@@ -3,16 +3,19 @@
 use crate::Session;
 use satchel_io::{Code, Error, Result};
 
+/// Between runs that a store's fault has ended. It doubles each time.
 const FIRST_BACKOFF_MS: u64 = 1_000;
 const LONGEST_BACKOFF_MS: u64 = 60_000;
+/// Between tries of one step inside a call. It doubles too, from less, since a caller is waiting.
 const FIRST_PAUSE_MS: u32 = 50;
 const LONGEST_PAUSE_MS: u32 = 4_000;
 /// How long a call stays with a store that is down. What is left then goes on in the background.
-pub(super) const PATIENCE_MS: u64 = 60_000;
+pub(super) const MAX_OUTAGE_MS: u64 = 60_000;
 
 /// The status by which a host says that a store has no room left.
 const FULL: u16 = 507;
-/// Enough for another upload's failure to make room. An upload that does not fit fills it anew each time.
+/// Another upload's failure may make room. But one that does not fit fills the store again at each
+/// try, so there are few.
 const RETRIES_WHEN_FULL: u64 = 2;
 
 /// How often a run that ended in `error` is tried again.
@@ -34,10 +37,10 @@ pub(super) fn backoff_ms(earlier_faults: u32) -> u64 {
 }
 
 impl Session<'_> {
-    /// Repeats a step while a store fails. It counts its pauses, and those inside the step, since a
+    /// Repeats a step while a store is down. It adds up its pauses, and those inside the step, since a
     /// Worker's clock cannot be relied on.
-    pub(super) fn patiently<T>(&self, step: impl Fn() -> Result<T>) -> Result<T> {
-        let (mut pause, gives_up_at) = (FIRST_PAUSE_MS, self.paused_ms.get() + PATIENCE_MS);
+    pub(super) fn with_retries<T>(&self, step: impl Fn() -> Result<T>) -> Result<T> {
+        let (mut pause, gives_up_at) = (FIRST_PAUSE_MS, self.paused_ms.get() + MAX_OUTAGE_MS);
         loop {
             match step() {
                 Err(error) if is_outage(&error) && self.paused_ms.get() < gives_up_at => {}

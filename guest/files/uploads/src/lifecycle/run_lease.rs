@@ -11,7 +11,7 @@
 //! A process that has the stores to itself takes no lease: `control.begin-run` says it all.
 
 use super::fork::copy_file;
-use super::run::Turn;
+use super::run::RunResult;
 use crate::Session;
 use crate::journal::{Event, Opened, Phase, Record, RunLease};
 use crate::session::{no_such_upload, unless};
@@ -20,8 +20,8 @@ use satchel_io::{Code, Error, Result};
 
 /// A lease is renewed so many times in its span, so that a slow write or two do not end it.
 const RENEWALS_PER_LEASE: u64 = 4;
-/// While another process is waited for.
-const POLL_MS: u32 = 100;
+/// The pause between looks at a run that another process has been told to stop.
+const POLL_MS: u64 = 100;
 
 /// `wit/leases.wit`: whether the run is to go on.
 pub fn renew_lease(host: Host, run: &Owner) -> Result<bool> {
@@ -39,28 +39,32 @@ impl Session<'_> {
     pub(super) fn with_lease(
         &self,
         id: &str,
-        run: impl FnOnce(Record) -> Result<Turn>,
-    ) -> Result<Turn> {
-        let Some(holder) = &self.host_id else { return self.load(id)?.map_or(Ok(Turn::Over), run) };
+        run: impl FnOnce(Record) -> Result<RunResult>,
+    ) -> Result<RunResult> {
+        let Some(holder) = &self.host_id else {
+            return self.load(id)?.map_or(Ok(RunResult::Over), run);
+        };
         let leased = self.update(id, |record| match &record.lease {
             _ if record.phase != Phase::Processing => Err(no_such_upload(id)),
             _ if self.is_leased_elsewhere(record) => Err(Error::conflict("It is leased.")),
-            // One of this process's own is left by a call that has surely ended.
+            // Only another's lease is taken over. One of this process's own was left by a call that
+            // has surely ended.
             Some(lease) if lease.holder != *holder => {
                 Ok(vec![Event::TakenOver, Event::Leased(self.new_lease(id, holder))])
             }
             _ => Ok(vec![Event::Leased(self.new_lease(id, holder))]),
         });
         let Some(leased) = unless(&[Code::NotFound, Code::Conflict], leased)? else {
-            return Ok(Turn::Taken);
+            return Ok(RunResult::Taken);
         };
         self.run_blobs.take();
         let turn = run(leased.clone());
-        // What goes wrong in a late run is no fault of a store's.
-        if self.patiently(|| self.leave(&leased))? { Ok(Turn::Over) } else { turn }
+        // If the upload was taken over or erased meanwhile, the run's errors mean nothing.
+        if self.with_retries(|| self.end_run_lease(&leased))? { Ok(RunResult::Over) } else { turn }
     }
 
-    /// Whether the process may record what its run has done. Its lease need only be the last.
+    /// Whether this process may record what its run has done. Its lease may have run out, as long as no
+    /// other process has taken one since.
     pub(super) fn holds_lease(&self, record: &Record) -> bool {
         self.host_id.is_none()
             || record.lease.as_ref().map(|it| &it.holder) == self.host_id.as_ref()
@@ -101,14 +105,12 @@ impl Session<'_> {
         while self.host_id.is_some()
             && self.load(id)?.is_some_and(|it| self.is_leased_elsewhere(&it))
         {
-            self.host.control.sleep(POLL_MS);
-            // Fails if the caller has left, whose sleeps end at once.
-            self.host.monitor.report(&Progress { stage: "queued".into(), done: 0, total: 0 })?;
+            self.wait(POLL_MS)?;
         }
         Ok(())
     }
 
-    /// That of the upload's run, in whichever process.
+    /// The progress of the upload's run, in whichever process that is.
     pub(crate) fn progress_of(&self, record: &Record) -> Option<Progress> {
         match record.lease.as_ref().filter(|_| self.is_leased_elsewhere(record)) {
             Some(RunLease { progress: (stage, done, total), .. }) => {
@@ -118,9 +120,9 @@ impl Session<'_> {
         }
     }
 
-    /// Ends the lease if the run has not, and removes what the run wrote too late. Tells
-    /// whether it was late.
-    fn leave(&self, leased: &Record) -> Result<bool> {
+    /// Ends the lease if the run has not. If the upload was taken over or erased during the run, removes
+    /// what the run has written since, and answers true.
+    fn end_run_lease(&self, leased: &Record) -> Result<bool> {
         let end = |now: &Record| {
             Ok(self.lease_end().filter(|_| self.holds_lease(now)).into_iter().collect())
         };
@@ -135,7 +137,7 @@ impl Session<'_> {
                 let now = self
                     .load(&now.id)?
                     .filter(|it| matches!(it.phase, Phase::Ready | Phase::Failed));
-                now.iter().for_each(|now| self.release_strays(now));
+                now.iter().for_each(|now| self.release_unused_blobs(now));
             }
             None => {
                 // Not the original's blob, which a purge under way may still have to read.

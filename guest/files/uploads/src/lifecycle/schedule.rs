@@ -1,9 +1,9 @@
 //! The work that no request waits for, across all sessions.
 
 use super::lease::is_lease;
-use super::life::SESSION_LOG;
 use super::queue::{Queue, Step};
-use super::run::Turn;
+use super::run::RunResult;
+use super::session_log::SESSION_LOG;
 use crate::Session;
 use crate::ids::is_id;
 use crate::journal::{Phase, Record};
@@ -25,7 +25,8 @@ pub fn run_due(host: Host) -> Result<Option<u64>> {
     'sessions: while let Some(Step { log, then }) = steps.next() {
         let session = Session::in_background(host, &log.id.session_id)?;
         let others_wait = steps.peek().is_some();
-        // Neither is needed for the work to get done, only for it to be shared out.
+        // These two calls only share the work out: one sends this session to the back of the line,
+        // and the other lets a further worker start. So their errors do not matter.
         if let Some(next) = then.first().filter(|_| others_wait) {
             drop(session.postpone(next, 0));
         }
@@ -35,9 +36,9 @@ pub fn run_due(host: Host) -> Result<Option<u64>> {
         // An upload whose step fails must not hold up the rest of its session.
         for name in [log.id.name].into_iter().chain(then) {
             match session.step(&name) {
-                Ok(Turn::Taken) => break,
-                Ok(Turn::Over) => break 'sessions,
-                Ok(Turn::Interrupted(error)) => return Err(error),
+                Ok(RunResult::Taken) => break,
+                Ok(RunResult::Over) => break 'sessions,
+                Ok(RunResult::Interrupted(error)) => return Err(error),
                 Err(error) => {
                     drop(session.postpone(&name, POSTPONE_MS));
                     first_error.get_or_insert(error);
@@ -76,15 +77,15 @@ impl Session<'_> {
     }
 
     /// Takes the step that a due log waits for.
-    fn step(&self, name: &str) -> Result<Turn> {
+    fn step(&self, name: &str) -> Result<RunResult> {
         if name == SESSION_LOG {
-            self.finish_winding_down()?;
-            return self.expire().map(|()| Turn::Over);
+            self.finish_shutdown()?;
+            return self.expire().map(|()| RunResult::Over);
         }
         if is_lease(name) {
-            return self.end_lease(name).map(|()| Turn::Over);
+            return self.end_lease(name).map(|()| RunResult::Over);
         }
-        let Some(record) = self.load(name)? else { return Ok(Turn::Taken) };
+        let Some(record) = self.load(name)? else { return Ok(RunResult::Taken) };
         match record.phase {
             Phase::Processing if self.is_open()? => return self.run(&record),
             Phase::Processing => self.park(&record)?,
@@ -92,12 +93,13 @@ impl Session<'_> {
             Phase::Erasing { .. } => self.finish_erasing(name)?,
             _ => drop(self.reschedule(&record, record.due_at())?),
         }
-        Ok(Turn::Over)
+        Ok(RunResult::Over)
     }
 
+    /// At a host's start, finishes or drops what a crash has left of one log.
     fn tidy(&self, name: &str) -> Result<()> {
         if name == SESSION_LOG {
-            return self.finish_winding_down();
+            return self.finish_shutdown();
         }
         if is_lease(name) {
             return self.end_lease(name);
@@ -109,6 +111,7 @@ impl Session<'_> {
         }
     }
 
+    /// Keeps an upload of a closed session from falling due, until the session is opened again.
     fn park(&self, record: &Record) -> Result<()> {
         // The session may have been reopened before it could see this upload parked.
         if self.reschedule(record, Some(PARKED))? && self.is_open()? {

@@ -5,7 +5,8 @@ use crate::journal::{Holders, Phase, Record};
 use crate::{FileInfo, Session, Upload, ids::is_id};
 use satchel_host::Body;
 use satchel_host::digest::{self, Fingerprint};
-use satchel_io::{Error, Properties, Result, Source, TRANSFER_BYTES, copy};
+use satchel_host::store_copy;
+use satchel_io::{Error, Properties, Result, Source, TRANSFER_BYTES};
 use std::cell::Cell;
 
 /// A snapshot is used from the start, so that it never comes back as a new attachment.
@@ -56,7 +57,8 @@ impl Session<'_> {
         Ok(Some(origin))
     }
 
-    /// The agent can write where a snapshot lies. One that it has changed is mended.
+    /// The snapshot that was taken under this key, if any. The agent can write where a snapshot lies, so
+    /// its file is restored if it has changed.
     fn earlier_snapshot(
         &self,
         key: &str,
@@ -71,9 +73,7 @@ impl Session<'_> {
         let kept = self.open_if_there(&path)?.map(|file| Fingerprint::of(&*file)).transpose()?;
         if kept.as_ref() != Some(bytes) {
             self.will_write(Written::Contents(earlier.clone().into()))?;
-            let mut sink = self.folder()?.create(&path)?;
-            copy(source, 0..bytes.size, |bytes| sink.write(bytes))?;
-            sink.finish()?;
+            store_copy(source, self.folder()?.create(&path)?)?;
         }
         Ok(Some(self.view(&earlier)))
     }

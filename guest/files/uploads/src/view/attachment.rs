@@ -16,6 +16,9 @@ const ORDER: [&str; 7] = [
     flag::ASSET_ONLY,
 ];
 
+/// The name of the block's element.
+const TAG: &str = "attachment";
+
 pub fn attachment_block(record: &Record, base_path: &str, limits: &Limits) -> String {
     let (report, filename) = (&record.report, &record.file.filename);
     let capabilities = capabilities(report);
@@ -30,9 +33,9 @@ pub fn attachment_block(record: &Record, base_path: &str, limits: &Limits) -> St
     let attributes: String =
         attributes.map(|(name, value)| format!(" {name}=\"{}\"", entities(value))).collect();
 
-    let mut lines = vec![format!("<attachment{attributes}>")];
+    let mut lines = vec![format!("<{TAG}{attributes}>")];
     let fallback = format!("[File uploaded: {filename}]");
-    lines.push(defuse(report.extracted_content.as_ref().unwrap_or(&fallback)));
+    lines.push(escape_block_tags(report.extracted_content.as_ref().unwrap_or(&fallback)));
     lines.extend(unseen(record).map(|caveats| format!("[{}]", entities(&caveats))));
     let files = file_lines(record, limits.uploads.max_listed_lines as usize);
     lines.extend(files.iter().map(|line| entities(line)));
@@ -40,7 +43,7 @@ pub fn attachment_block(record: &Record, base_path: &str, limits: &Limits) -> St
         let original = format!("{base_path}/{}", record.file.original_name);
         lines.push(entities(&stored_notice(&original, !files.is_empty())));
     }
-    lines.push("</attachment>".into());
+    lines.push(format!("</{TAG}>"));
     lines.join("\n")
 }
 
@@ -127,13 +130,14 @@ fn entities(text: &str) -> String {
 }
 
 /// Leaves the text as it is, but for what would close the block or open another.
-fn defuse(text: &str) -> String {
+fn escape_block_tags(text: &str) -> String {
     let mut pieces = text.split('<');
     let mut out = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let visible =
             piece.chars().filter(char::is_ascii_graphic).skip_while(|c| "/\\".contains(*c));
-        let is_tag = visible.take(10).map(|c| c.to_ascii_lowercase()).eq("attachment".chars());
+        let name = visible.take(TAG.len()).map(|c| c.to_ascii_lowercase());
+        let is_tag = name.eq(TAG.chars());
         out += if is_tag { "&lt;" } else { "<" };
         out += piece;
     }

@@ -28,8 +28,8 @@ pub fn caveats(flags: &[&str], warnings: &[Warning]) -> Vec<String> {
         sentences.extend((*count <= MAX_WARNINGS).then(|| message.clone()));
     }
     for (code, count) in counts.into_iter().filter(|(_, count)| *count > MAX_WARNINGS) {
-        sentences
-            .push(format!("There are {} more warnings of the kind {code}.", count - MAX_WARNINGS));
+        let more = count - MAX_WARNINGS;
+        sentences.push(format!("There are {more} more warnings of the kind {code}."));
     }
     sentences
 }

@@ -2,6 +2,7 @@
 
 use crate::journal::{Home, Phase, Record, StoredArtifact};
 use crate::{Session, Status, Upload};
+use satchel_host::Progress;
 use satchel_io::{Error, Result, SinkWriter, names};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -63,11 +64,12 @@ struct Described {
 }
 
 impl Upload {
-    /// The upload as the routes give it. It is no tree of values, which would take many times the
-    /// memory for a long list of artifacts.
+    /// The upload as the routes give it. This is no `Value`, which would take many times the memory for
+    /// a long list of artifacts.
     pub fn into_json(self) -> impl Serialize {
         let warning = |it: &satchel_io::Warning| json!({ "code": it.code, "message": it.message });
-        let progress = self.progress.as_ref();
+        let progress =
+            |it: &Progress| json!({ "stage": it.stage, "done": it.done, "total": it.total });
         let more = fields(json!({
             "sha256": self.sha256,
             "basePath": self.base_path,
@@ -75,7 +77,7 @@ impl Upload {
             "pages": self.pages,
             "warnings": self.warnings.iter().map(warning).collect::<Vec<_>>(),
             "errorCode": self.error.as_ref().map(|error| error.code.as_str()),
-            "progress": progress.map(|it| json!({ "stage": it.stage, "done": it.done, "total": it.total })),
+            "progress": self.progress.as_ref().map(progress),
         }));
         Described { meta: self.into_meta(), more }
     }
@@ -138,9 +140,7 @@ impl Session<'_> {
     pub(crate) fn restore_meta(&self, home: Home) -> Result<()> {
         let upload_id = home.upload_id;
         let mut record = self.load(upload_id)?;
-        let is_in_use = |it: &Record| {
-            (it.is_live() || it.phase == Phase::Incoming) && it.home_number <= home.number
-        };
+        let is_in_use = |it: &Record| !it.is_erased() && it.home_number <= home.number;
         if !record.as_ref().is_some_and(is_in_use) {
             self.remove_from_workspace(&home.path())?;
             // Its deletion may have ended meanwhile.

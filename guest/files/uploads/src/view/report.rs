@@ -2,6 +2,7 @@
 
 use super::abridge;
 use crate::journal::Report;
+use satchel_io::Artifact;
 use satchel_io::{Folder, Limits, Outcome, Result, flag};
 use satchel_pipeline::Indexed;
 use serde_json::Map;
@@ -9,7 +10,7 @@ use serde_json::Map;
 /// roj's capabilities that Satchel has no flag for.
 pub(super) const TEXT: &str = "text";
 pub(super) const PAGES_PROCESSED: &str = "pagesProcessed";
-/// Of flags and of warnings. The report is one event.
+/// Of flags and of warnings, so that the report fits into one event.
 const MAX_ITEMS: usize = 64;
 
 impl Report {
@@ -20,11 +21,9 @@ impl Report {
 
     pub fn of(outcome: &Outcome, folder: &dyn Folder, limits: &Limits) -> Result<Self> {
         let summary = match outcome.content() {
-            Some(content) => Some(abridge(
-                &Indexed::open(folder, &content.path)?.reader()?,
-                &content.path,
-                limits,
-            )?),
+            Some(Artifact { path, .. }) => {
+                Some(abridge(&Indexed::open(folder, path)?.reader()?, path, limits)?)
+            }
             None => None,
         };
         let summary = summary.filter(|summary| !summary.text.is_empty());
@@ -32,6 +31,7 @@ impl Report {
         let mut capabilities = Map::from_iter([(TEXT.into(), has_text.into())]);
         capabilities
             .extend(outcome.flags.iter().take(MAX_ITEMS).map(|it| (it.clone(), true.into())));
+        // The pages converted are those that the text has markers for, or without any, all of them.
         let marked = summary.as_ref().map(|summary| summary.pages).filter(|count| *count > 0);
         let all = outcome.pages.filter(|_| !outcome.has(flag::TRUNCATED));
         if let Some(count) = marked.filter(|_| outcome.pages.is_some()).or(all) {
