@@ -1,7 +1,8 @@
 import { type CallOptions, type Properties, toProperties } from "./options.js";
 
-/** A box in points, from the top left of the page as it is shown. */
+/** A rectangle on a page, in points from the top left of the page as it is shown. */
 export interface PageBox {
+  /** The page's number, from 1. */
   page: number;
   left: number;
   top: number;
@@ -9,26 +10,29 @@ export interface PageBox {
   bottom: number;
 }
 
-/** Where something stands in the Markdown and in the file. */
+/** Where something is in the Markdown, and in the file that it was converted from. */
 export interface Place {
-  /** In bytes of the Markdown's UTF-8, which are not a string's indices. */
+  /** Its start in the Markdown. This counts bytes of UTF-8, so it is no index into a string. */
   start: number;
+  /** Its end, counted like `start`. */
   end: number;
-  /** The member that it is from, where an archive's members follow in its Markdown. */
+  /** The member that it comes from, if the Markdown includes the members of an archive. */
   file?: string;
+  /** The name of the sheet that it is on. */
   sheet?: string;
-  /** Empty where the format has none. */
+  /** Its rectangles on the pages. The list is empty for formats without a layout. */
   boxes: PageBox[];
 }
 
-/** Where a quotation stands: the lines of Markdown and of the page that it touches. */
+/** Where a quotation is: the lines of the Markdown and of the page that it touches. */
 export interface Location extends Place {
+  /** The page or slide that it is on. */
   page?: number;
-  /** Such as `A1:D20`. */
+  /** Its cells in a sheet, such as `A1:D20`. */
   cells?: string;
 }
 
-/** What a block is. */
+/** The kinds of block. A later release can add more. */
 export type BlockType =
   | "paragraph"
   | "heading"
@@ -42,37 +46,40 @@ export type BlockType =
   | "notice"
   | (string & {});
 
-/** A paragraph, a heading, a list item, a table, or a run of the lines or rows of a long one. */
+/** A paragraph, a heading, a list item or a table. A long table or text comes as several blocks. */
 export interface Block extends Location {
   type: BlockType;
-  /** Without Markdown's marks. Tabs part the cells of a row. */
+  /** The plain text, without Markdown's marks. The cells of a row have tabs between them. */
   text: string;
-  /** A heading's, from 1. */
+  /** The level of a heading, from 1. */
   level?: number;
-  /** A picture's path or URL. */
+  /** The path or URL of a picture. */
   src?: string;
 }
 
-/** Blocks that follow one another, for a search index. */
+/** Several blocks in a row, joined to a size that suits a search index. */
 export interface Chunk extends Place {
-  /** Markdown. Rows from the middle of a table have its header above them. */
+  /** The chunk as Markdown. Rows from the middle of a table have the table's header above them. */
   text: string;
-  /** An estimate. */
+  /** An estimate of the tokens in `text`. */
   tokens: number;
   /** The headings above it, the outermost first. */
   headings: string[];
+  /** The pages that it comes from. */
   pages: number[];
 }
 
-/** How large a chunk is. */
+/** The options for cutting a text into chunks. */
 export interface ChunkOptions extends CallOptions {
-  /** About so many; 500 unless given. */
+  /** The rough size of a chunk in tokens. The default is 500. */
   tokens?: number;
 }
 
-/** Which text of an upload is meant. */
+/** Chooses between an upload's own text and that of one of its members. */
 export interface MemberOptions extends CallOptions {
-  /** The path of a member's Markdown among the artifacts. */
+  /**
+   * The path of a member's Markdown among the artifacts. Without it, the upload's own text is read.
+   */
   file?: string;
 }
 

@@ -8,8 +8,8 @@ import { INTERNALS, type Internals, runBuiltins } from "./runtime/run-builtins.j
 import { toRangeSource, type UploadSource } from "./source.js";
 
 /**
- * The formats that Satchel reads by itself. A list of preprocessors replaces them unless it
- * includes these. The converter is loaded when the first file reaches it.
+ * Returns the preprocessors for the formats that Satchel reads by itself. A list of `preprocessors`
+ * replaces them, so add them to yours: `[mine, ...builtins()]`.
  */
 export function builtins(): Preprocessor[] {
   const { name, mimeTypes, roles } = manifest.builtins;

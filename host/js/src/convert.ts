@@ -29,35 +29,45 @@ import { type FileInput, type RangeSource, UploadSource } from "./source.js";
 import { openFile, SCRATCH, scratchHost } from "./standalone.js";
 import { MemoryWorkspace } from "./stores/memory.js";
 
-/** Unlike an upload, a conversion has `images` off and `inlineMembers` on unless they are set. */
+/**
+ * The options of `convert`. Two defaults differ from an upload's: `images` is off, and
+ * `inlineMembers` is on.
+ */
 export interface ConvertOptions extends ProcessingOptions, CallOptions {
-  /** The bytes decide the type. The name and the declared type break ties, as for CSV. */
+  /** The file's name. Its bytes decide its type, so the name only breaks ties, as for CSV. */
   filename?: string;
+  /** The file's declared type, which also only breaks ties. */
   mimeType?: string;
-  /** Replaces the built-ins, unless it includes `...builtins()`. */
+  /** Your own preprocessors. They replace the built-in ones, unless you add `...builtins()`. */
   preprocessors?: Preprocessor[];
 }
 
-/** What was made of a file. */
+/** The result of `convert`. */
 export interface Conversion {
   markdown: string;
-  /** The type that the bytes showed. */
+  /** The file's type, as told from its bytes. */
   mimeType: string;
-  /** Pages or slides in the whole file. */
+  /** The number of pages or slides in the whole file, even if only some were converted. */
   pages?: number;
   capabilities: Capabilities;
-  /** Held in memory. Links in the Markdown name their paths. */
+  /**
+   * The files that the conversion wrote, held in memory. Links in the Markdown name their paths.
+   */
   artifacts: (Artifact & { source: UploadSource })[];
   warnings: Warning[];
   stats: Stats;
-  /** The blocks of the Markdown, each with its page and boxes. */
+  /** Yields the blocks of the Markdown, each with its page and its boxes there. */
   blocks(options?: CallOptions): AsyncGenerator<Block, void>;
+  /** Yields the Markdown in chunks for a search index. */
   chunks(options?: ChunkOptions): AsyncGenerator<Chunk, void>;
-  /** Each place where a quotation stands, whatever its case, spacing and hyphens. */
+  /** Finds each place of a quotation, ignoring case, spacing and hyphens. */
   locate(quote: string, options?: CallOptions): Promise<Location[]>;
 }
 
-/** Converts one file to Markdown, with no session. A file that fails throws a `SatchelError`. */
+/**
+ * Converts one file to Markdown in memory, with no session and no stores. It throws a
+ * `SatchelError` if the file cannot be converted.
+ */
 export async function convert(
   file: FileInput | ReadableStream<Uint8Array>,
   options: ConvertOptions = {},

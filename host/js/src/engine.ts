@@ -17,9 +17,12 @@ const RETRY_MS = 5000;
 /** On shared stores, due work is looked for this often, since other processes cannot wake this one. */
 const SHARED_POLL_MS = 2000;
 
-/** How much due work one call does. */
+/** The options of `Satchel.runDue`. */
 export interface DueOptions {
-  /** Goes on with what is due for about this long, as a cron route should. It begins no slice later. */
+  /**
+   * Keeps working for about this many milliseconds while work is due, as a cron route should. A
+   * slice that has begun is finished. The default, 0, runs one slice.
+   */
   forMs?: number;
 }
 

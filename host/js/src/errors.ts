@@ -1,4 +1,7 @@
-/** Why something failed. A store or a preprocessor may use codes of its own. */
+/**
+ * Why something failed. [The reference](reference.md#errors) explains each code. A store or a
+ * preprocessor may also use codes of its own.
+ */
 export type ErrorCode =
   | "encrypted"
   | "corrupt"
@@ -17,11 +20,17 @@ export type ErrorCode =
   | "storage"
   | (string & {});
 
-/** Every error that Satchel throws. Throw one from a store or a preprocessor to choose the code. */
+/**
+ * The class of every error that Satchel throws. Throw one from your own store or preprocessor to
+ * choose its code.
+ */
 export class SatchelError extends Error {
   override readonly name = "SatchelError";
   readonly code: ErrorCode;
-  /** The HTTP status that fits. An error that arose in JavaScript has one only if it was given. */
+  /**
+   * The HTTP status that fits the error. One that was made in JavaScript has a status only if it
+   * was given one.
+   */
   readonly status: number | undefined;
 
   constructor(

@@ -5,13 +5,16 @@ import { type FileInput, UploadSource } from "./source.js";
 import { copyTo } from "./stores/sinks.js";
 import type { Entry } from "./stores/types.js";
 
-/** Files that no path can leave. Paths are relative and use `/`. */
+/**
+ * A folder of files. Paths are relative and use `/`, and one that would leave the folder is
+ * refused.
+ */
 export interface Folder {
-  /** Fails as `not-found` unless the path names a file. */
+  /** Opens a file. It fails as `not-found` unless the path names one. */
   open(path: string): Promise<UploadSource>;
-  /** Creates or replaces a file, which appears whole or not at all. Returns its size. */
+  /** Creates or replaces a file, and returns its size. The file appears whole or not at all. */
   write(path: string, data: string | FileInput | ReadableStream<Uint8Array>): Promise<number>;
-  /** The direct children, sorted by name. */
+  /** Lists the files and folders directly inside `path`, sorted by name. */
   list(path?: string): Promise<Entry[]>;
   /** Removes a file or a whole tree. A missing path is no error. */
   remove(path: string): Promise<void>;

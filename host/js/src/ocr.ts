@@ -11,13 +11,15 @@ import { Folder, Source } from "./runtime/resources.js";
 import { runnerOf } from "./runtime/runner.js";
 import { type FileInput, type RangeSource, toRangeSource } from "./source.js";
 
-/** By relative path, such as `det.onnx` and `rec.onnx`. */
+/** The files of the OCR models by their relative paths, such as `det.onnx` and `rec.onnx`. */
 export type ModelFiles = Record<string, FileInput>;
 
+/** The options of `ocr`. */
 export interface OcrOptions {
   /**
-   * PP-OCR's models: a folder on disk, the files, or a function that gets them. That is called for
-   * each scan, so that a Worker can open sources in the request that reads them.
+   * [PP-OCR's models](ocr.md): the path of a folder on disk, the files, or a function that returns
+   * them. The function is called for each scan, so that a Worker can open the files in the request
+   * that reads them.
    */
   models: string | ModelFiles | (() => Awaitable<ModelFiles>);
 }
@@ -30,7 +32,10 @@ const accelerator = {
 
 const run = runnerOf<Root>("ocr", world, { accelerator });
 
-/** Reads scans, photos and screenshots: `preprocessors: [ocr({ models }), ...builtins()]`. */
+/**
+ * Returns a preprocessor that reads the text in scans, photos and screenshots: `preprocessors:
+ * [ocr({ models }), ...builtins()]`.
+ */
 export function ocr(options: OcrOptions): Preprocessor {
   const open = opener(options?.models);
   const { name, mimeTypes, roles } = manifest.ocr;

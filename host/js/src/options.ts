@@ -1,40 +1,48 @@
 /** Named strings, as the components take options. */
 export type Properties = [string, string][];
 
-/** How far a stage has come. */
+/** How far a conversion has come. */
 export interface Progress {
-  /** `converting` counts pages or bytes; `artifacts` counts members, scans and images. */
+  /**
+   * `queued` while an upload waits for its turn. In `converting`, the numbers count pages or bytes;
+   * in `artifacts`, they count members, scans and images.
+   */
   stage: string;
   done: number;
-  /** 0 if unknown. */
+  /** The number at which the stage is done, or 0 if that is not known. */
   total: number;
 }
 
-/** What every slow call takes. */
+/** The options that every slow call takes. */
 export interface CallOptions {
-  /** Makes the call fail as `cancelled`. */
+  /** Aborting it makes the call fail as `cancelled`. */
   signal?: AbortSignal;
+  /** Is called now and then while a file is converted. */
   onProgress?: (progress: Progress) => void;
 }
 
-/** Limits by their names in `docs/limits.md`, such as `{ maxPages: 500 }`. */
+/** Limits by their names in [the reference](reference.md#limits), such as `{ maxPages: 500 }`. */
 export type Limits = Record<string, number>;
 
-/** How a file is converted. */
+/** How a file is converted. [The reference](reference.md#options) has the defaults and details. */
 export interface ProcessingOptions {
-  /** Only these pages or slides, such as `"1-5,9"`. */
+  /** Converts only these pages or slides, such as `"1-5,9"`. */
   pages?: string;
+  /** Opens a locked file. */
   password?: string;
-  /** That of a text file, such as `"windows-1250"`, where detecting it goes wrong. */
+  /** The encoding of a text file, such as `"windows-1250"`, for when detecting it goes wrong. */
   encoding?: string;
   /** Whether embedded pictures are kept as artifacts. */
   images?: boolean;
-  /** Whether the Markdown of the members of an archive or a mail follows in the content. */
+  /** Whether the Markdown of the members of an archive or a mail is put into the file's own. */
   inlineMembers?: boolean;
-  /** Text that nobody can see is left out, unless this is `"keep"`: then it is marked. */
+  /**
+   * Whether text that a reader cannot see is left out, which is the default, or kept and marked.
+   */
   hiddenText?: "omit" | "keep";
-  /** Tracked changes are shown, unless this settles them. */
+  /** Whether tracked changes are shown, which is the default, or all accepted or rejected. */
   revisions?: "show" | "accept" | "reject";
+  /** The milliseconds that converting the file, with all that is inside it, may take. */
   processingTimeoutMs?: number;
   limits?: Limits;
 }

@@ -2,7 +2,10 @@ import type * as wit from "../generated/files/interfaces/satchel-files-types.js"
 import { SatchelError } from "./errors.js";
 import type { Progress } from "./options.js";
 
-/** What a reader of the content should know about it. Only raised flags are present. */
+/**
+ * Flags that say what a reader of the Markdown should know about it. A flag that does not apply is
+ * absent.
+ */
 export interface Capabilities {
   /** The file holds pictures. */
   embeddedImages?: boolean;
@@ -10,14 +13,14 @@ export interface Capabilities {
   ocr?: boolean;
   /** Some pages hold text that could not be read. */
   needsOcr?: boolean;
-  /** The content is only a part of the file. */
+  /** The Markdown holds only a part of the file. */
   truncated?: boolean;
-  /** No text was taken from the file. */
+  /** The file is kept, but no text was taken from it. */
   assetOnly?: boolean;
   [flag: string]: boolean | undefined;
 }
 
-/** What an artifact is to its file. */
+/** What an artifact is. [The reference](reference.md#roles) explains each role. */
 export type ArtifactRole =
   | "content"
   | "member"
@@ -29,7 +32,7 @@ export type ArtifactRole =
   | "data"
   | (string & {});
 
-/** A file that was made from another. */
+/** A file that a conversion wrote, such as the Markdown, a picture or a member of an archive. */
 export interface Artifact {
   path: string;
   mimeType: string;
@@ -37,12 +40,16 @@ export interface Artifact {
   size: number;
   /** The page or slide that it is from. */
   page?: number;
-  /** The full-fidelity bytes, in the blob store. */
+  /** Where the blob store holds its full bytes, if it does. */
   blobRef?: string;
+  /** What a preprocessor has said that it shows. */
   description?: string;
 }
 
-/** Something that was skipped or guessed. */
+/**
+ * A note that something was skipped or guessed. [The reference](reference.md#warnings) explains
+ * each code.
+ */
 export interface Warning {
   code: string;
   message: string;

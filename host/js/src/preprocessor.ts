@@ -4,17 +4,31 @@ import type { Limits } from "./options.js";
 import type { Artifact, Capabilities, Warning } from "./outcome.js";
 import type { UploadSource } from "./source.js";
 
-/** Which files a preprocessor is offered. */
+/**
+ * What a file that is offered to a preprocessor is: the upload itself, or something found in it.
+ */
 export type FileRole = "upload" | "member" | "image" | "scan" | (string & {});
 
-/** Turns a file into Markdown and artifacts. The first in the list that matches gets the file. */
+/**
+ * Turns a file into Markdown and artifacts. The first one in the list whose types and roles match
+ * gets the file. See [Preprocessors](preprocessors.md).
+ */
 export interface Preprocessor {
   name: string;
-  /** Exact types, `image/*`, or a star on both sides for all. */
+  /**
+   * The types that it takes: exact ones, patterns such as `image/*`, or a star on both sides of the
+   * slash for all.
+   */
   mimeTypes: string[];
-  /** All, unless given. OCR would take `["scan"]`, to be spared logos and photos. */
+  /**
+   * The roles that it takes; all, unless given. OCR would take `["scan"]`, so that it gets no logos
+   * or photos.
+   */
   roles?: FileRole[];
-  /** To fail with a code of your choice, throw a `SatchelError`. Anything else is `crashed`. */
+  /**
+   * Converts one file. Throw a `SatchelError` to fail with a code of your choice; any other error
+   * becomes `crashed`.
+   */
   process(
     source: UploadSource,
     mimeType: string,
@@ -22,18 +36,19 @@ export interface Preprocessor {
   ): Awaitable<PreprocessorResult>;
 }
 
-/** Which file a preprocessor has before it, and where it may write. */
+/** Tells a preprocessor which file it has been given, and where it may write. */
 export interface PreprocessorContext {
   filename: string;
   role: FileRole;
-  /** The run's number, from 1. */
+  /** Which attempt at this upload this is, from 1. */
   attempt: number;
   sessionId?: string;
   uploadId?: string;
-  /** For an artifact: the page that it is from. */
+  /** For something found in another file: the page that it is from. */
   page?: number;
-  /** For an artifact: the name of the file that it came out of. */
+  /** For something found in another file: the name of that file. */
   parent?: string;
+  /** The pages that the caller has asked for, such as `"1-5,9"`. */
   pages?: string;
   password?: string;
   /** Whether embedded pictures are wanted. */
@@ -44,37 +59,42 @@ export interface PreprocessorContext {
   limits: Limits;
   /** Aborts when the time is up or the run is stopped. Satchel then waits no longer. */
   signal: AbortSignal;
-  /** This file's own folder. It is revoked when `process` ends. */
+  /** A folder for this file's artifacts. It can no longer be used once `process` has ended. */
   files: Folder;
-  /** Shows in the upload's progress. */
+  /** Reports how far the work has come. That shows in the upload's `progress`. */
   progress(done: number, total?: number): void;
 }
 
-/** A place in the content for what the pipeline learns about an artifact. */
+/**
+ * Marks the place in the Markdown where Satchel puts an artifact's text, such as what OCR reads in
+ * a scan.
+ */
 export interface Insertion {
-  /** In bytes of UTF-8. */
+  /** The place, in bytes of UTF-8. */
   offset: number;
-  /** Bytes at `offset` that stand in for the artifact's text, and go if it yields any. */
+  /**
+   * The length in bytes of a stand-in text at `offset`. It is removed if the artifact yields text.
+   */
   placeholder?: number;
   /** An index into `artifacts`. */
   artifact: number;
 }
 
-/** What a preprocessor made of a file. */
+/** What a preprocessor returns. */
 export interface PreprocessorResult {
   /** The text. For a long one, write a file and list it with the role `content` instead. */
   markdown?: string;
   /**
-   * Files in `context.files`; their role is `data` unless given. Those with the role `member`,
-   * `image` or `scan` are offered to the preprocessors in turn.
+   * The files that it wrote to `context.files`. Their role is `data` unless given. Those with the
+   * role `member`, `image` or `scan` are offered to the preprocessors in their turn.
    */
   artifacts?: (Pick<Artifact, "path" | "mimeType"> & Partial<Artifact>)[];
-  /** In order of offset. */
+  /** Where the texts of artifacts belong, in the order of their offsets. */
   insertions?: Insertion[];
   capabilities?: Capabilities;
   warnings?: Warning[];
-  /** Pages or slides in the whole file. */
+  /** The number of pages or slides in the whole file. */
   pages?: number;
-  /** What the built-ins spent of the upload's budget. Pass it on when you wrap them. */
+  /** What the built-in preprocessors used of the upload's limits. If you wrap them, pass it on. */
   extra?: Record<string, string>;
 }

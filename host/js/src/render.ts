@@ -8,21 +8,21 @@ import { type FileInput, UploadSource } from "./source.js";
 import { openFile, SCRATCH, scratchHost } from "./standalone.js";
 import { MemoryWorkspace } from "./stores/memory.js";
 
-/** How pages are drawn. */
+/** The options of `render`. */
 export interface RenderOptions
   extends Pick<ProcessingOptions, "pages" | "password" | "limits">,
     CallOptions {
-  /** Pixels along the longer side: 1,568 unless set. An image gains none. */
+  /** The pixels along the longer side. The default is 1,568. An image is never enlarged. */
   edge?: number;
-  /** Only this part of each page, each side from 0 to 1. */
+  /** Draws only this part of each page. Each side is given as a fraction from 0 to 1. */
   region?: [left: number, top: number, right: number, bottom: number];
   /** TrueType or OpenType files, for text whose own font is not in the file. */
   fonts?: FileInput[];
-  /** The bytes decide the type, and the name breaks ties. */
+  /** The file's name. Its bytes decide its type, so the name only breaks ties. */
   filename?: string;
 }
 
-/** A page as a PNG or a JPEG. */
+/** One page, drawn as a PNG or a JPEG. */
 export interface Picture {
   page: number;
   /** `image/png`, or for a photograph `image/jpeg`. */
@@ -30,11 +30,14 @@ export interface Picture {
   width: number;
   height: number;
   bytes: Uint8Array;
-  /** What could not be drawn. */
+  /** Says what could not be drawn. */
   warnings: Warning[];
 }
 
-/** Draws the pages of a PDF, an image, or an SVG, EMF or WMF, each when it is asked for. */
+/**
+ * Draws the pages of a PDF, an image, or an SVG, EMF or WMF file. Each page is drawn only when the
+ * loop asks for it.
+ */
 export async function* render(
   file: FileInput | ReadableStream<Uint8Array>,
   options: RenderOptions = {},

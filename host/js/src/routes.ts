@@ -13,7 +13,7 @@ import { Body } from "./runtime/streams.js";
 import { lendSink } from "./session/json.js";
 import { UploadSource } from "./source.js";
 
-/** What a request would do. */
+/** What a request would do, for `authorize` to decide on. */
 export interface Access {
   sessionId: string;
   uploadId?: string;
@@ -22,11 +22,11 @@ export interface Access {
   agent?: true;
 }
 
-/** How `satchel.fetch` answers. */
+/** The options for the [routes](routes.md), which `Satchel.fetch` answers. */
 export interface RouteOptions {
   /**
-   * Decides each request before a store is touched. Only `true` lets it pass; a `Response` is
-   * sent as it is, and anything else is 403.
+   * Decides on each request before any store is touched. Return `true` to let it pass, or a
+   * `Response` to send that instead. Anything else is answered with 403.
    */
   authorize?: (request: Request, access: Access) => Awaitable<boolean | Response>;
   /** What stands before `/sessions/` in the path, such as `/api`. */

@@ -13,52 +13,73 @@ import type { ToolChoice } from "./session/tools.js";
 import { type FileInput, toRangeSource } from "./source.js";
 import type { Stores } from "./stores/types.js";
 
-/** Stores, and the settings that hold unless a call gives its own. */
+/**
+ * The options of `createSatchel`: the stores, and the settings that hold unless a call gives its
+ * own.
+ */
 export interface SatchelOptions
   extends Stores,
     RouteOptions,
     Omit<ProcessingOptions, "pages" | "password"> {
-  /** Replaces the built-ins, unless it includes `...builtins()`. */
+  /** Your own preprocessors. They replace the built-in ones, unless you add `...builtins()`. */
   preprocessors?: Preprocessor[];
   /** TrueType or OpenType files, for drawing text whose own font is not in its file. */
   fonts?: FileInput[];
   /** The types that may be uploaded, such as `["application/pdf", "image/*"]`. All, unless given. */
   allowedTypes?: string[];
-  /** The tools that are offered. Unless set, all. */
+  /** The tools that are offered to the model. All, unless given. */
   tools?: ToolChoice["tools"];
-  /** Of files that are made. `"a4"` unless set. */
+  /** The page size of the files that the tools make. The default is `"a4"`. */
   paper?: MakingOptions["paper"];
-  /** Overrides entries of the providers' table of limits. */
+  /** Overrides what Satchel assumes that a provider accepts. */
   providers?: ProviderLimits;
-  /** Adds rows for adapters and models to that table. */
+  /** Says what further adapters and models accept. */
   models?: ModelRows;
   /**
-   * Must see to it, durably, that `runDue` is called at `at` (epoch milliseconds) or soon after.
-   * It need keep only the earliest time. Without it, Satchel uses timers.
+   * Schedules background work, on hosts where a timer would not last. It must arrange, in a way
+   * that survives a restart, that `runDue` is called at `at` (epoch milliseconds) or soon after.
+   * Only the earliest time needs to be kept. Without it, Satchel uses timers.
    */
   wake?: (at: number) => Awaitable<void>;
-  /** Hears of faults that no caller does: in the background, or behind a 500. */
+  /**
+   * Is told of errors that reach no caller: those in the background, and those behind a response
+   * with the status 500. The default is `console.error`.
+   */
   onError?: (error: unknown) => void;
 }
 
-/** Uploads, documents and tools over one set of stores. */
+/** Uploads, documents and tools on one set of stores. `createSatchel` makes one. */
 export interface Satchel {
-  /** A session exists from its first use. Its id matches `[A-Za-z0-9_-]{1,64}`. */
+  /**
+   * Returns the session with this id, which must match `[A-Za-z0-9_-]{1,64}`. A session exists from
+   * its first use.
+   */
   session(sessionId: string): Session;
-  /** Answers the routes under `/sessions/`. Needs the `authorize` option. */
+  /**
+   * Answers a request to the [routes](routes.md) under `/sessions/`. It needs the option
+   * `authorize`.
+   */
   fetch(request: Request): Promise<Response>;
-  /** Does the work that `wake` asked for, one slice of one upload at most, and calls `wake` if more is left. */
+  /**
+   * Does the background work that `wake` asked for: one slice of one upload, or with `forMs` as
+   * many as begin in that time. It calls `wake` again if work is left.
+   */
   runDue(options?: DueOptions): Promise<void>;
   /**
-   * Runs the contract suite against the stores, and returns a sentence for each check that failed.
-   * It works in sessions of its own and removes them, so the stores may be in use.
+   * Tests that the stores behave as Satchel needs, and returns a sentence for each check that
+   * failed. It works in sessions of its own and removes them, so the stores may be in use.
    */
   checkStores(): Promise<string[]>;
-  /** Stops all work and waits for that. The next Satchel on these stores carries it on. */
+  /**
+   * Stops all work, and waits until it has stopped. The next Satchel on these stores finishes it.
+   */
   close(): Promise<void>;
 }
 
-/** Creates no instance yet, so it is cheap, and may stand in a Worker's global scope. */
+/**
+ * Creates a Satchel on the given stores. It loads no WebAssembly yet, so it is cheap, and may be
+ * called in a Worker's global scope.
+ */
 export function createSatchel(options: SatchelOptions): Satchel {
   if (!options?.workspace || !options.journal) {
     throw new SatchelError(

@@ -2,9 +2,9 @@ import { type Awaitable, after } from "./awaitable.js";
 import { chunksOf, MIB, Pieces, TRANSFER_BYTES, textOf, utf8Decoder } from "./bytes.js";
 import { SatchelError } from "./errors.js";
 
-/** The least that Satchel needs to read a file. */
+/** A file whose bytes are read on demand. Implement it to give Satchel a file from any storage. */
 export interface RangeSource {
-  /** Never changes. */
+  /** The size in bytes. It must never change. */
   readonly size: number;
   /** Returns exactly these bytes. Satchel asks for none beyond `size`. */
   range(offset: number, length: number): Awaitable<Uint8Array>;
@@ -12,26 +12,27 @@ export interface RangeSource {
   stream?(offset: number, length: number): ReadableStream<Uint8Array>;
   /** Promises that `range` never returns a promise, which lets `convert` run faster. */
   readonly synchronous?: boolean;
+  /** The file's path on disk, if it has one. */
   readonly localPath?: string;
   readonly name?: string;
   /** The declared media type. */
   readonly type?: string;
 }
 
-/** What can be read as a file. A `File` brings its name and type. */
+/** Anything that Satchel accepts as a file. A `File` also brings its name and type. */
 export type FileInput = Blob | Uint8Array | ArrayBuffer | RangeSource;
 
 const MAX_BUFFERED_BYTES = 32 * MIB;
 
 let innerOf: (source: UploadSource) => RangeSource;
 
-/** A file that is read by range, wherever its bytes are. */
+/** A file that you can read whole, as a stream or in ranges, wherever its bytes are kept. */
 export class UploadSource implements RangeSource {
   readonly size: number;
   readonly name: string | undefined;
   /** The declared media type. */
   readonly type: string | undefined;
-  /** Where the bytes lie on disk, if they do. */
+  /** The file's path on disk, if it has one. */
   readonly localPath: string | undefined;
   readonly #inner: RangeSource;
 
@@ -47,14 +48,14 @@ export class UploadSource implements RangeSource {
     this.localPath = inner.localPath;
   }
 
-  /** Reads nothing yet. */
+  /** Wraps a file, without reading any of it. */
   static from(input: FileInput): UploadSource {
     return input instanceof UploadSource ? input : new UploadSource(toRangeSource(input));
   }
 
   /**
-   * Reads a stream into memory, up to `maxBytes` (32 MiB). `uploads.add` takes a stream of any
-   * length as it is.
+   * Reads a stream into memory. It fails as `too-large` past `maxBytes`, which is 32 MiB by
+   * default. `uploads.add` does not need this: it takes a stream of any length.
    */
   static async fromStream(
     stream: ReadableStream<Uint8Array>,
@@ -74,12 +75,12 @@ export class UploadSource implements RangeSource {
     return new UploadSource(Object.assign(pieces, { name, type }));
   }
 
-  /** Fewer than `length` bytes only at the end of the file. */
+  /** Reads a range. It returns fewer than `length` bytes only at the end of the file. */
   async range(offset: number, length: number): Promise<Uint8Array> {
     return readRange(this.#inner, offset, length);
   }
 
-  /** The whole file, or a range of it. */
+  /** Streams the whole file, or a range of it. */
   stream(offset = 0, length = this.size): ReadableStream<Uint8Array> {
     const end = offset + clamp(this.#inner, offset, length);
     if (this.#inner.stream && end > offset) return this.#inner.stream(offset, end - offset);
@@ -93,19 +94,22 @@ export class UploadSource implements RangeSource {
     return new ReadableStream({ pull }, { highWaterMark: 0 });
   }
 
-  /** The whole file in memory. */
+  /** Reads the whole file into memory. */
   bytes(): Promise<Uint8Array> {
     return this.range(0, this.size);
   }
 
-  /** The whole file, read as UTF-8. */
+  /** Reads the whole file as UTF-8. */
   async text(): Promise<string> {
     // Making a stream takes longer than decoding a small file.
     if (this.size > TRANSFER_BYTES) return textOf(this.stream());
     return utf8Decoder().decode(await this.bytes());
   }
 
-  /** For a preprocessor that starts a program. Fails as `unsupported` without a `localPath`. */
+  /**
+   * Returns `localPath`, for a preprocessor that starts a program. It fails as `unsupported` if the
+   * file is not on disk.
+   */
   requireLocalPath(): string {
     if (this.localPath !== undefined) return this.localPath;
     throw new SatchelError(

@@ -2,6 +2,7 @@
 
 const COMMENT = /^\s*(\/\/|\/\*|\*[ /]|\*$|$)/;
 const CONTINUATION = /^\s*([)\]}>{]|where\b)/;
+const isCode = (line) => !COMMENT.test(line);
 const indentOf = (line) => line.search(/\S/);
 
 /** Lines as one, whichever way a formatter has wrapped them. */
@@ -16,35 +17,46 @@ export function oneLine(lines) {
 }
 
 /**
- * The outermost declarations, each with its Rust `attributes`, its whole `text`, its `head` before
- * any block, and the `members` of that block.
+ * The outermost declarations, each with its Rust `attributes`, the lines of the `comments` above it,
+ * its whole `text`, its `head` before any block, and the `members` of that block.
  */
 export function outline(source) {
-  const lines = source.split("\n").filter((line) => !COMMENT.test(line));
-  const groups = [];
-  for (const line of lines) {
-    const begins = indentOf(line) <= indentOf(lines[0]) && !CONTINUATION.test(line);
-    if (begins || groups.length === 0) groups.push([line]);
-    else groups.at(-1).push(line);
-  }
   let attributes = [];
-  return groups.flatMap((group) => {
-    if (group[0].trimStart().startsWith("#[")) {
-      attributes.push(oneLine(group));
+  return groupsOf(source.split("\n")).flatMap(({ comments, lines }) => {
+    if (lines[0].trimStart().startsWith("#[")) {
+      attributes.push(oneLine(lines.filter(isCode)));
       return [];
     }
-    const item = { attributes, ...declaration(group) };
+    const item = { attributes, comments, ...declaration(lines) };
     attributes = [];
     return item;
   });
 }
 
+/** The lines of each outermost declaration, with any comments inside it, and the comments above it. */
+function groupsOf(lines) {
+  const outermost = indentOf(lines.find(isCode) ?? "");
+  const groups = [];
+  let comments = [];
+  for (const line of lines) {
+    if (!isCode(line)) {
+      comments.push(line);
+      continue;
+    }
+    const begins = indentOf(line) <= outermost && !CONTINUATION.test(line);
+    if (begins || groups.length === 0) groups.push({ comments, lines: [line] });
+    else groups.at(-1).lines.push(...comments, line);
+    comments = [];
+  }
+  return groups;
+}
+
 function declaration(lines) {
-  const text = oneLine(lines);
+  const text = oneLine(lines.filter(isCode));
   const opens = lines.findIndex(
-    (line) => line.endsWith("{") && indentOf(line) === indentOf(lines[0]),
+    (line) => isCode(line) && line.endsWith("{") && indentOf(line) === indentOf(lines[0]),
   );
   if (opens < 0) return { text, head: text, members: [] };
-  const head = oneLine(lines.slice(0, opens + 1)).replace(/,? ?{$/, "");
+  const head = oneLine(lines.slice(0, opens + 1).filter(isCode)).replace(/,? ?{$/, "");
   return { text, head, members: outline(lines.slice(opens + 1, -1).join("\n")) };
 }

@@ -5,15 +5,16 @@ import type { InlinedRun, InlineRunOptions } from "../session/ag-ui.js";
 import type { FileReport } from "../session/model.js";
 import type { Session } from "../session/session.js";
 
-/** The options of `inlineRun`. */
+/** The options of `satchelMiddleware`. */
 export interface MiddlewareOptions extends Omit<InlineRunOptions, "signal"> {
-  /** Hears what became of each reference, in the history's order. */
+  /** Is told what became of each reference, in the order of the history. */
   onReport?: (files: FileReport[]) => void;
 }
 
 /**
- * For `agent.use`. The endpoint gets the contents of the files that the messages refer to, and
- * events and state keep the references. `session` may be a function that finds each run's session.
+ * Returns a middleware for an AG-UI agent's `use`. The endpoint then gets the contents of the files
+ * that the messages refer to, while events and state keep the references. `session` may be a
+ * function that finds the session for each run.
  */
 export function satchelMiddleware(
   session: Session | ((input: RunAgentInput) => Awaitable<Session>),

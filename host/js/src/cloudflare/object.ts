@@ -12,7 +12,10 @@ import {
 } from "./neighbours.js";
 import { alarmWake, type CloudflareOptions, openStores } from "./stores.js";
 
-/** The options of `createSatchel` and `cloudflareStores`, less those that the object supplies. */
+/**
+ * The options of `createSatchel` and `cloudflareStores`, without those that the object supplies
+ * itself.
+ */
 export interface SessionObjectOptions
   extends Omit<SatchelOptions, keyof Stores | "wake">,
     Omit<CloudflareOptions, "storage"> {
@@ -22,16 +25,17 @@ export interface SessionObjectOptions
 }
 
 /**
- * A Durable Object that holds one session, answers its routes, and runs its uploads from the alarm.
- * Once the session is deleted, it keeps no storage, unless a subclass has stored something.
+ * The base class for a Durable Object that holds one session. It answers the session's routes, and
+ * converts its uploads from its alarm. Once the session is deleted it keeps no storage, unless your
+ * subclass has stored something.
  */
 export abstract class SessionObject<Env = unknown> extends DurableObject<Env> {
   #parts: { satchel: Satchel; stores: Stores } | undefined;
 
-  /** Asked once, before the first request or alarm. */
+  /** Implement this to give the options. It is called once, before the first request or alarm. */
   protected abstract options(): SessionObjectOptions;
 
-  /** For the methods of a subclass. */
+  /** The object's Satchel, for the methods of your subclass. */
   protected get satchel(): Satchel {
     return this.#open().satchel;
   }
@@ -44,7 +48,10 @@ export abstract class SessionObject<Env = unknown> extends DurableObject<Env> {
     return this.satchel.runDue();
   }
 
-  /** Called by the object of a session that is being forked into this one. */
+  /**
+   * Is called by the object of a session that is being forked into this one. Do not call it
+   * yourself.
+   */
   useSatchelStore(call: StoreCall): Promise<unknown> {
     return serveStoreCall(this.#open().stores, alarmWake(this.ctx.storage), call);
   }
@@ -68,7 +75,10 @@ export abstract class SessionObject<Env = unknown> extends DurableObject<Env> {
   }
 }
 
-/** Hands a request for `/sessions/ID/...` to the object named `ID`. */
+/**
+ * Hands a request for `/sessions/ID/...` to the Durable Object named `ID`. Call it from your
+ * Worker's `fetch`.
+ */
 export async function routeToSession<Session extends Rpc.DurableObjectBranded | undefined>(
   request: Request,
   namespace: DurableObjectNamespace<Session>,

@@ -3,14 +3,19 @@ import { type RangeSource, UploadSource } from "../source.js";
 import { readingAhead } from "../stores/read-ahead.js";
 import { retryingR2 } from "./r2-retry.js";
 
-/** An R2 object, read by range. Fails as `not-found` if there is none. */
+/**
+ * Opens an R2 object as a file, which is read in ranges. It fails as `not-found` if there is none.
+ */
 export async function r2Source(bucket: R2Bucket, key: string): Promise<UploadSource> {
   const object = await retryingR2(() => bucket.head(key)).catch(throwAsStorage);
   if (!object) throw new SatchelError("not-found", `There is no blob ${JSON.stringify(key)}.`);
   return UploadSource.from(rangesOf(bucket, object));
 }
 
-/** The first thousand objects whose keys start with `prefix`, by the rest of their keys. */
+/**
+ * Opens the first thousand objects whose keys start with `prefix`, and returns them by the rest of
+ * their keys. That suits the `models` of `ocr`.
+ */
 export async function r2Files(
   bucket: R2Bucket,
   prefix: string,

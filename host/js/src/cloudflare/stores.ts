@@ -13,13 +13,19 @@ export interface CloudflareOptions {
   storage: DurableObjectStorage;
   /** The blob store, for `registerStored` and for uploads in parts. */
   bucket?: R2Bucket;
-  /** A session owns the keys under this, its id and `/`. `sessions/` unless set. */
+  /**
+   * What the keys in the bucket start with. A session owns the keys under this, its id and `/`. The
+   * default is `sessions/`.
+   */
   keyPrefix?: string;
   /** What the names of Satchel's tables start with. `satchel_` unless set. */
   tablePrefix?: string;
 }
 
-/** The object's SQLite as journal and workspace, and R2 as the blob store. Call it once an object. */
+/**
+ * Returns stores that use a Durable Object's SQLite as journal and workspace, and R2 as the blob
+ * store. Call it once for each object.
+ */
 export function cloudflareStores({
   storage,
   bucket,
@@ -45,7 +51,10 @@ export function openStores({
   return { stores, database };
 }
 
-/** A `wake` that takes the object's alarm. Its `alarm()` must call `satchel.runDue()`. */
+/**
+ * Returns a function for the option `wake` that uses the Durable Object's alarm. The object's
+ * `alarm()` must then call `satchel.runDue()`.
+ */
 export function alarmWake(storage: DurableObjectStorage): (at: number) => Promise<void> {
   return async (at) => {
     const pending = await storage.getAlarm();

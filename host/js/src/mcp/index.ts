@@ -5,7 +5,7 @@ import type { McpOptions } from "../session/tools.js";
 
 export type { McpOptions };
 
-/** An `McpServer`. */
+/** The part of the MCP SDK's `McpServer`, version 1 or 2, that Satchel uses. */
 export interface ToolServer {
   registerTool(name: string, config: never, callback: never): unknown;
 }

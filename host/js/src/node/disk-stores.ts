@@ -7,15 +7,16 @@ import { DiskJournal } from "./disk-journal.js";
 import { DiskWorkspace } from "./disk-workspace.js";
 import { lock } from "./lock.js";
 
-/** Stores in a folder, which they keep locked. */
+/** Stores in a folder on disk, which they keep locked against other processes. */
 export interface DiskStores extends Required<Stores> {
   /** Gives up the lock. `satchel.close()` calls it. */
   close(): void;
 }
 
 /**
- * Keeps each session's files in `sessions/ID/`, the blob with the ref `ID/NAME` in `blobs/ID/NAME`,
- * and the logs in `journal/`. Fails as `conflict` while another process uses the folder.
+ * Returns stores in a folder on disk. Each session's files are in `sessions/ID/`, the blob with the
+ * ref `ID/NAME` is `blobs/ID/NAME`, and the logs are in `journal/`. It fails as `conflict` while
+ * another process uses the folder.
  */
 export function diskStores(folder: string): DiskStores {
   let close: (() => void) | undefined;

@@ -7,7 +7,10 @@ import { type RangeSource, UploadSource } from "../source.js";
 import { noSuchFile } from "../stores/paths.js";
 import { unlessMissing } from "./files.js";
 
-/** A file on disk, with its name and `localPath`. It holds nothing open, so it needs no closing. */
+/**
+ * Opens a file on disk, with its name and `localPath`. It holds nothing open, so it needs no
+ * closing.
+ */
 export async function fileSource(path: string | URL): Promise<UploadSource> {
   const localPath = resolve(path instanceof URL ? fileURLToPath(path) : path);
   const stats = await unlessMissing(stat(localPath)).catch(throwAsStorage);

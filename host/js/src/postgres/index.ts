@@ -20,8 +20,9 @@ const DISK_FULL = "53100";
 const LATEST = Number.MAX_SAFE_INTEGER;
 
 /**
- * A journal that any number of processes share, in the table `satchel_logs`, which it makes at its
- * first use. It holds no transaction open, so a pooler may stand before the database.
+ * Returns a journal that any number of processes can share. It uses the table `satchel_logs`, which
+ * it creates at its first use. It holds no transaction open, so it works behind a connection
+ * pooler.
  */
 export function postgresJournal(client: QueryingClient | TaggedClient): Journal {
   return new PostgresJournal(client);

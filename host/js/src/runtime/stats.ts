@@ -2,20 +2,22 @@ import { hasJspi } from "../abi/suspension.js";
 
 /** What one conversion cost. */
 export interface Stats {
-  /** The largest sum of linear memory over the instances that it used at one time. */
+  /** The most WebAssembly memory that it used at one time. */
   peakMemoryBytes: number;
   /** Bytes read from the file itself. */
   bytesRead: number;
-  /** The reads that brought those bytes. */
+  /** The number of reads that brought those bytes. */
   reads: number;
   /** Calls from the components to sources, stores and preprocessors. */
   hostCalls: number;
   elapsedMs: number;
 }
 
-/** What the process or isolate has spent so far. */
+/** What Satchel has used so far in this process or isolate. */
 export interface RuntimeStats {
-  /** How the components wait for a promise. */
+  /**
+   * How WebAssembly waits for a promise here: natively with JSPI, or through the slower Asyncify.
+   */
   suspension: "jspi" | "asyncify";
   /** Instances of the converter that were ever created. */
   converterInstances: number;
@@ -29,7 +31,7 @@ export interface RuntimeStats {
   rendererInstances: number;
   /** Instances of the workbench that were ever created. */
   workbenchInstances: number;
-  /** The sum of all linear memory, be it in use or not. */
+  /** All WebAssembly memory, whether it is in use or not. It never shrinks. */
   peakMemoryBytes: number;
   /** Bytes that the components read from any source. */
   bytesRead: number;
@@ -55,7 +57,10 @@ export function countMemory(bytes: number): void {
   totals.peakMemoryBytes += bytes;
 }
 
-/** Memory is counted when a call ends. */
+/**
+ * Returns what Satchel has used so far in this process or isolate. A call's memory is counted once
+ * the call has ended.
+ */
 export function runtimeStats(): RuntimeStats {
   return { ...totals };
 }

@@ -4,12 +4,12 @@ import { SatchelError } from "../errors.js";
 import { retrying } from "../stores/retry.js";
 import { elements, textOf } from "./xml.js";
 
-/** Where a bucket is, and the keys to it. */
+/** Where an S3 bucket is, and the credentials for it. */
 export interface S3Options {
   bucket: string;
-  /** What all keys start with, before a slash. */
+  /** A folder in the bucket, under which Satchel keeps all its keys. */
   prefix?: string;
-  /** Of any store but Amazon's, such as `https://ACCOUNT.r2.cloudflarestorage.com`. */
+  /** The URL of a store other than Amazon's, such as `https://ACCOUNT.r2.cloudflarestorage.com`. */
   endpoint?: string;
   /** `us-east-1` unless set. */
   region?: string;

@@ -7,7 +7,10 @@ import type { S3Options } from "./client.js";
 
 export type { S3Options };
 
-/** Stores that any number of processes share. They go with a journal that is shared too. */
+/**
+ * Returns a workspace and a blob store in an S3 bucket, which any number of processes can share.
+ * Use them with a shared journal, such as `postgresJournal`.
+ */
 export function s3Stores(options: S3Options): { workspace: Workspace; blobs: BlobStore } {
   const bucket = new Bucket(options);
   return { workspace: workspace(bucket), blobs: blobs(bucket) };

@@ -5,20 +5,28 @@ import { Body, outputStream } from "../runtime/streams.js";
 import { collect, JsonSink, jsonSource, lendSink, lendSource } from "./json.js";
 import { type FileReport, type ModelOptions, toFileReport } from "./model.js";
 
-/** How the references in an AG-UI run are inlined. */
+/** The options of `Session.inlineRun`. */
 export interface InlineRunOptions extends Omit<ModelOptions, "format" | "onReport"> {
   /** What stands before an upload's id in a reference's URL: `/api/attachments/` unless set. */
   urlPrefix?: string;
 }
 
-/** An AG-UI run whose endpoint gets the contents, while the thread keeps the references. */
+/**
+ * An AG-UI run in which the files' contents have replaced their references. Send `input` to the
+ * endpoint, and pass its events through one of the two methods, so that the thread keeps the
+ * references.
+ */
 export interface InlinedRun<Input> {
   /** The `RunAgentInput` to send. */
   input: Input;
+  /** What became of each reference. */
   files: FileReport[];
-  /** Puts the references back wherever an event repeats the contents. */
+  /** Copies an event, with the references put back wherever it repeats the contents. */
   restoreEvent<Event extends object>(event: Event): Promise<Event>;
-  /** The same for a whole `text/event-stream`. It counts as a call until the stream ends. */
+  /**
+   * Does the same for a whole `text/event-stream`. It holds memory as a call does until the stream
+   * ends.
+   */
   restoreStream(events: ReadableStream<Uint8Array>): ReadableStream<Uint8Array>;
 }
 

@@ -5,7 +5,7 @@ import { checkSessionId } from "../stores/paths.js";
 import { JsonSink, jsonSource, lendSink, lendSource } from "./json.js";
 import type { FormatOptions, Reference } from "./model.js";
 
-/** How a document is stored. */
+/** The options of `Documents.store`. */
 export interface StoreOptions
   extends CallOptions,
     Pick<ProcessingOptions, "pages" | "password" | "limits"> {
@@ -13,13 +13,22 @@ export interface StoreOptions
   mimeType?: string;
 }
 
-/** How the files in messages are stored. The format decides the shape of a line about one. */
+/**
+ * The options of `Documents.storeMessages`. The format decides the shape of the note that replaces
+ * a file which cannot be stored.
+ */
 export interface StoreMessagesOptions extends FormatOptions, CallOptions {
-  /** Whether the messages are a preamble, in which a document is refused. */
+  /**
+   * Whether the messages stand before the conversation, as a system prompt does. A document in them
+   * is then refused.
+   */
   preamble?: boolean;
 }
 
-/** Keeps files for the model out of the log: a small reference stands in for each. */
+/**
+ * `session.documents`. It stores files for the model, so that your message log holds only a small
+ * reference to each.
+ */
 export class Documents {
   readonly #caller: Caller;
   readonly #sessionId: string;
@@ -31,8 +40,9 @@ export class Documents {
   }
 
   /**
-   * Stores a file under its hash. A PDF is repaired or decrypted first. One that cannot be, and
-   * any file that is neither PDF nor image, is stored as its Markdown.
+   * Stores a file under its hash, and returns the reference to put into a message. A PDF is
+   * repaired or decrypted first. If that fails, or the file is neither a PDF nor an image, its
+   * Markdown is stored instead.
    */
   async store(file: FileInput, options: StoreOptions = {}): Promise<Reference> {
     const source = toRangeSource(file);
@@ -44,7 +54,10 @@ export class Documents {
     return JSON.parse(reference);
   }
 
-  /** Copies a message or an array of them, with each inline file stored and referred to. */
+  /**
+   * Copies a message, or an array of them. Each file that they hold inline is stored, and replaced
+   * by its reference.
+   */
   async storeMessages<Messages extends object>(
     messages: Messages,
     options: StoreMessagesOptions = {},

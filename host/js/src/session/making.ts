@@ -4,19 +4,19 @@ import { sourceOf } from "../runtime/resources.js";
 import { UploadSource } from "../source.js";
 import { jsonText } from "./json.js";
 
-/** How a file is made. */
+/** The options for making a file. */
 export interface MakingOptions extends CallOptions {
-  /** `"a4"` unless set. */
+  /** The page size. The default is `"a4"`. */
   paper?: "a4" | "letter";
   limits?: Limits;
 }
 
-/** A file that now lies in the workspace. */
+/** A file that was made, and is now in the session's workspace. */
 export interface MadeFile {
-  /** It differs from the one that was asked for if that was taken. */
+  /** Its path. That differs from the one you asked for if a file was already there. */
   path: string;
   mimeType: string;
-  /** What a reader of the file should know, as sentences. */
+  /** Sentences that say what a reader of the file should know. */
   remarks: string;
   source: UploadSource;
 }

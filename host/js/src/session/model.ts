@@ -2,7 +2,7 @@ import type * as wit from "../../generated/files/interfaces/exports/satchel-file
 import type { CallOptions, Limits } from "../options.js";
 import { defined } from "../outcome.js";
 
-/** A set of limits and a wire format. */
+/** A model API. It decides the shape of messages and the limits that they must fit. */
 export type Provider =
   | "anthropic"
   | "openrouter"
@@ -12,12 +12,16 @@ export type Provider =
   | "bedrock"
   | "text-only";
 
-/** Entries of the table in `docs/providers.md`, such as `{ anthropic: { maxPages: 100 } }`. */
+/**
+ * Overrides of [model entries](reference.md#model-entries) by provider, such as `{ anthropic: {
+ * maxPages: 100 } }`.
+ */
 export type ProviderLimits = Partial<Record<Provider, Record<string, number | string | boolean>>>;
 
 /**
- * Rows of your own for that table. A key is a pattern for an adapter's id, and after a space one for
- * the model's: `{ "acme.chat vision-*": { provider: "openai-chat", maxImages: 4 } }`.
+ * [Model entries](reference.md#model-entries) for adapters and models of your choice. A key is a
+ * pattern for the adapter's id, then a space and a pattern for the model's id: `{ "acme.chat
+ * vision-*": { provider: "openai-chat", maxImages: 4 } }`.
  */
 export type ModelRows = Record<string, Record<string, number | string | boolean>>;
 
@@ -26,39 +30,47 @@ export interface FormatOptions {
   provider?: Provider;
   /** The provider's model, such as `claude-opus-5-5`, which may take more or less than others. */
   model?: string;
-  /** The provider's own, unless set. */
+  /** Writes the AI SDK's messages or an MCP tool result, in place of the provider's own shape. */
   format?: "ai-sdk" | "mcp";
 }
 
-/** Whose limits hold when files are put before a model. */
+/** Says which model the files are prepared for, and so which limits they must fit. */
 export interface ModelOptions extends FormatOptions, CallOptions {
-  /** Without `provider`: the `provider` of an AI SDK model, which chooses one. */
+  /** The `provider` of an AI SDK model. It chooses the limits if `provider` is not given. */
   sdkProvider?: string;
   /** The `modelId` of that model. */
   sdkModelId?: string;
-  /** Estimated tokens for all files together. 100,000 unless the model is known to have more. */
+  /**
+   * The estimated tokens that all files together may take. The default is 100,000, unless Satchel
+   * knows the model's own figure.
+   */
   tokenBudget?: number;
   providers?: ProviderLimits;
   models?: ModelRows;
   limits?: Limits;
-  /** Hears what became of each reference, in the history's order. */
+  /** Is told what became of each reference, in the order of the history. */
   onReport?: (files: FileReport[]) => void;
 }
 
-/** What became of one reference. */
+/** What became of one reference when a request was prepared. */
 export interface FileReport {
   /** The index of its message. */
   message: number;
-  /** `satchel:` and an upload's id or a stored file's path; empty for an inline file. */
+  /**
+   * `satchel:` followed by an upload's id or a stored file's path. It is empty for an inline file.
+   */
   url: string;
   filename: string;
-  /** `file` or `text` if it was sent, `omitted` if it did not fit. */
+  /**
+   * `file` or `text` if it was sent in that form, `omitted` if it did not fit, and `unavailable` if
+   * it could not be read.
+   */
   outcome: "file" | "text" | "omitted" | "unavailable" | (string & {});
   /** Why it was not sent as it is. */
   reason?: string;
-  /** What was sent, before base64. */
+  /** The size of what was sent, before base64. */
   bytes: number;
-  /** An estimate. */
+  /** An estimate of its tokens. */
   tokens: number;
 }
 

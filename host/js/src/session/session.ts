@@ -16,7 +16,10 @@ import { Turn } from "./turn.js";
 import type { UploadOptions } from "./upload-input.js";
 import { Uploads } from "./uploads.js";
 
-/** One conversation's files. The object holds no state, so it is cheap to make anew. */
+/**
+ * The files of one conversation. Get it from `Satchel.session`; the object holds no state, so you
+ * need not keep it.
+ */
 export class Session {
   readonly id: string;
   readonly uploads: Uploads;
@@ -39,21 +42,29 @@ export class Session {
   }
 
   /**
-   * Copies a history (or one message) with its references replaced by what the provider takes,
-   * within its limits. Name the provider SDK's type as `Result` to pass the answer on.
+   * Prepares a history, or one message, for the model. It returns a copy in which each reference is
+   * replaced by the file, in a form that the provider accepts and within its limits. Give the
+   * provider SDK's message type as `Result` to pass the copy straight on.
    */
   async forModel<Result = unknown[]>(history: object, options: ModelOptions): Promise<Result> {
     return (await collect<Result>((output) => this.#forModel(history, options, output))).json;
   }
 
-  /** `forModel` as streamed JSON, which holds no file in memory. Read it to its end or cancel it. */
+  /**
+   * Like `forModel`, but streams the JSON, so that no file is held in memory. Read the stream to
+   * its end, or cancel it.
+   */
   forModelStream(history: object, options: ModelOptions): ReadableStream<Uint8Array> {
     return outputStream(options?.signal, (output, signal) =>
       this.#forModel(history, { ...options, signal }, output),
     );
   }
 
-  /** Writes Markdown, or a query's whole result, as the type that the path's ending names. */
+  /**
+   * Writes Markdown, or the whole result of an SQL query, to a file of the type that the path's
+   * ending names. It is the tool [`create_document`](reference.md#create_document), for your own
+   * code.
+   */
   async createDocument(
     request: ToolInputs["create_document"],
     options: MakingOptions = {},
@@ -61,7 +72,10 @@ export class Session {
     return make(this.#caller, this.id, "createDocument", request, options);
   }
 
-  /** Joins, orders and turns pages of PDFs and pictures, and fills forms. */
+  /**
+   * Joins, orders and turns pages of PDFs and pictures, and fills forms. It is the tool
+   * [`edit_pdf`](reference.md#edit_pdf), for your own code.
+   */
   async editPdf(
     request: ToolInputs["edit_pdf"] & { path: string },
     options: MakingOptions = {},
@@ -69,7 +83,9 @@ export class Session {
     return make(this.#caller, this.id, "editPdf", request, options);
   }
 
-  /** A user message in the provider's shape that holds the references and then the text. */
+  /**
+   * Builds a user message in the provider's shape, which holds the references and then the text.
+   */
   async userMessage<Message = object>(
     text: string | undefined,
     references: Reference[],
@@ -84,8 +100,8 @@ export class Session {
   }
 
   /**
-   * Copies the AI SDK's UI messages with each `data:` file stored as an upload and referred to as
-   * `satchel:ID`. Their uploads are marked as used, and processed in the background.
+   * Copies the AI SDK's UI messages. Each file with a `data:` URL is stored as an upload, and gets
+   * the URL `satchel:ID`. These uploads are marked as used, and are converted in the background.
    */
   async ingest<Messages extends object>(
     uiMessages: Messages,
@@ -104,7 +120,10 @@ export class Session {
     return { messages: output.parse(), uploadIds };
   }
 
-  /** Reads a smooth-operator `send_message` frame, or its JSON, and stores its attachments. */
+  /**
+   * Starts a turn of the [smooth-operator protocol](protocols.md#smooth-operator): it reads a
+   * `send_message` frame, or its JSON, and stores the attachments.
+   */
   async beginTurn(
     frame: object | string,
     options: CallOptions & { limits?: Limits } = {},
@@ -116,7 +135,7 @@ export class Session {
     return new Turn(this.#caller, this.id, turn);
   }
 
-  /** Inlines the references in an AG-UI `RunAgentInput`. */
+  /** Replaces the references in an AG-UI `RunAgentInput` by the files' contents. */
   inlineRun<Input extends object>(
     input: Input,
     options: InlineRunOptions = {},
@@ -124,17 +143,26 @@ export class Session {
     return inlineRun(this.#caller, this.id, input, options);
   }
 
-  /** Stops the session's runs, which go on after `open`. Reading and erasing still work. */
+  /**
+   * Stops converting this session's uploads, and refuses new ones, until `open` is called. Reading
+   * and erasing still work.
+   */
   close(): Promise<void> {
     return this.#caller.call("quick", {}, ({ uploads }) => uploads.closeSession(this.id));
   }
 
-  /** Reopens a closed session, and takes in the uploads that roj left in its folder. */
+  /**
+   * Reopens a closed session. It also takes over the uploads that [roj](roj.md) left in the
+   * session's folder.
+   */
   open(): Promise<void> {
     return this.#caller.call("stream", {}, ({ uploads }) => uploads.openSession(this.id));
   }
 
-  /** Copies the uploads, under the same ids, and the stored documents. Nothing is shared afterwards. */
+  /**
+   * Copies the uploads, under the same ids, and the stored documents to a new session. The two
+   * share nothing afterwards.
+   */
   async fork(newSessionId: string): Promise<Session> {
     const copy = new Session(this.#engine, newSessionId);
     await this.#caller.call("stream", {}, ({ uploads }) => uploads.forkSession(this.id, copy.id));

@@ -9,12 +9,13 @@ import type { FormatOptions, ModelOptions } from "./model.js";
 
 export type { ToolInputs };
 
-/** Which tools a host offers. Unless it says, all. */
+/** Chooses the tools that are offered to the model. */
 export interface ToolChoice {
+  /** Their names. All are offered unless this is given. */
   tools?: (keyof ToolInputs)[];
 }
 
-/** A tool, as a model is told of it. */
+/** A tool, as it is described to a model. */
 export interface ToolDefinition {
   name: string;
   description: string;
@@ -22,13 +23,15 @@ export interface ToolDefinition {
   inputSchema: { type: "object"; [keyword: string]: unknown };
 }
 
-/** How a tool answers. The format decides the shape of `content`. */
+/**
+ * The options of `Tools.call`. The provider or format decides the shape of the result's `content`.
+ */
 export interface ToolOptions extends FormatOptions, MakingOptions, ToolChoice {
-  /** What stands before `/sessions/` in a link. */
+  /** What stands before `/sessions/` in the link to a file that `send_file` has sent. */
   baseUrl?: string;
 }
 
-/** How the tools answer over MCP. */
+/** The options for the tools when they are served over MCP. */
 export type McpOptions = Pick<ToolOptions, "baseUrl" | "limits" | "paper" | "tools">;
 
 /** A tool, as MCP lists it. */
@@ -36,24 +39,31 @@ export interface McpTool extends ToolDefinition {
   annotations: { readOnlyHint: boolean; destructiveHint: boolean; openWorldHint: boolean };
 }
 
-/** A snapshot that `send_file` took. It is an upload, and never pending. */
+/**
+ * A file that `send_file` gave to the person. It is a copy, kept as an upload that is never listed
+ * as pending.
+ */
 export interface SentFile {
   uploadId: string;
   name: string;
   mimeType: string;
   size: number;
-  /** On the download route. */
+  /** Its link on the download route. */
   url: string;
 }
 
 /** A tool's answer. */
 export interface ToolResult {
-  /** Bounded, and says how to get more. */
+  /** The answer for the model. If it had to be cut, it says how to get the rest. */
   text: string;
-  /** The text, then any reference, which `forModel` resolves. Safe to log. */
+  /**
+   * The text and any reference to a file, as parts of a message. It holds no bytes, so it is safe
+   * to log; `forModel` puts the file in.
+   */
   content: unknown[];
   /** Whether the model asked for something that cannot be done. The text says why. */
   isError: boolean;
+  /** The file that `send_file` has sent. */
   sent?: SentFile;
 }
 
@@ -63,7 +73,10 @@ export interface McpResult {
   isError: boolean;
 }
 
-/** The agent's tools. `ToolInputs` has their names and inputs. */
+/**
+ * `session.tools`: the [agent's tools](reference.md#tools). `ToolInputs` has their names and
+ * inputs.
+ */
 export class Tools {
   readonly #caller: Caller;
   readonly #sessionId: string;
@@ -74,12 +87,12 @@ export class Tools {
     this.#sessionId = sessionId;
   }
 
-  /** The same for every session. */
+  /** Describes the tools, for your request to the model. They are the same for every session. */
   definitions(): Promise<ToolDefinition[]> {
     return this.definitionsFor({});
   }
 
-  /** Those that are of use to the model that `options` choose. */
+  /** Describes only the tools that the given model can use. */
   async definitionsFor(options: ModelOptions & ToolChoice): Promise<ToolDefinition[]> {
     const definitions = await this.#caller.call("quick", {}, ({ models }) =>
       models.usableTools(toProperties(options)),
@@ -90,12 +103,15 @@ export class Tools {
     }));
   }
 
-  /** `input` is an object or its JSON. `send_file` answers with a link; in a `Turn`, with a directive. */
+  /**
+   * Runs a tool. `input` is an object or its JSON. A mistake of the model's is not thrown, but
+   * returned with `isError`.
+   */
   async call(name: string, input: unknown, options: ToolOptions = {}): Promise<ToolResult> {
     return (await callTool(this.#caller, this.#sessionId, name, input, options)).result;
   }
 
-  /** The result of MCP's `tools/list`. */
+  /** Returns the result for MCP's `tools/list`. */
   async listForMcp(options: McpOptions = {}): Promise<{ tools: McpTool[] }> {
     return JSON.parse(
       await this.#caller.call("quick", {}, ({ mcp }) => mcp.listTools(toProperties(options))),

@@ -6,43 +6,52 @@ import { collect, jsonText, lendSink } from "./json.js";
 import { stringify } from "./stringify.js";
 import { callTool, type ToolOptions, type ToolResult } from "./tools.js";
 
-/** An image of a turn, which goes to the model. */
+/** An image that came with a turn. It goes to the model. */
 export interface TurnImage {
-  /** `file://.images/...` for one that came as data, else the URL as it came. */
+  /** `file://.images/...` for an image that came as data, and otherwise the URL as it came. */
   url: string;
   detail?: string;
 }
 
-/** A file of a turn, which is for tools and never goes to the model. */
+/** A file that came with a turn. It is meant for tools, and never goes to the model. */
 export interface TurnFile {
-  /** Made safe. */
+  /** Its name, changed if need be so that it is safe in a path. */
   name: string;
   mimeType?: string;
-  /** Where a `data:` file landed in `session.files`. */
+  /** Its path in `session.files`, if it came as a `data:` URL. */
   path?: string;
   size?: number;
-  /** An `https:` URL, which is not fetched. */
+  /** Its `https:` URL, if it came as one. Satchel does not fetch it. */
   url?: string;
 }
 
-/** Something in a frame that was left out. */
+/** A part of a frame that was left out, and why. */
 export interface Dropped {
   /** Such as `images`, `files[2]` or `images[0].detail`. */
   field: string;
   reason: string;
 }
 
-/** One turn of smooth-operator's protocol, from `send_message` to `eventual_response`. */
+/**
+ * One turn of the [smooth-operator protocol](protocols.md#smooth-operator), from `send_message` to
+ * `eventual_response`. `Session.beginTurn` starts one.
+ */
 export class Turn {
-  /** The plain text, for retrieval. */
+  /** The person's plain text, for use in retrieval. */
   readonly text: string;
   /** The user message. Its images are references, which `forModel` resolves. */
   readonly message: { role: "user"; content: string | unknown[] };
   readonly images: TurnImage[];
   readonly files: TurnFile[];
-  /** The malformed entries of the frame; after `finish`, also sent files that were lost. */
+  /**
+   * The entries of the frame that were malformed. After `finish`, it also lists sent files that
+   * were lost.
+   */
   readonly dropped: Dropped[];
-  /** The directive slot. Any tool may overwrite it; `send_file` adds to the files listed there. */
+  /**
+   * The directive that `finish` puts into the response. Any tool may overwrite it; `send_file` adds
+   * to the files listed there.
+   */
   directive: unknown;
   readonly #caller: Caller;
   readonly #sessionId: string;
@@ -59,7 +68,10 @@ export class Turn {
     this.dropped = turn.dropped;
   }
 
-  /** Runs one of Satchel's tools. Calls take turns, so that parallel `send_file`s lose no file. */
+  /**
+   * Runs one of Satchel's tools, with `send_file` delivering through the directive. Calls run one
+   * after another, so that parallel ones lose no file.
+   */
   callTool(name: string, input: unknown, options: ToolOptions = {}): Promise<ToolResult> {
     const running = this.#lastTool.then(async () => {
       const withSlot = { ...options, delivery: "directive" as const, directive: this.#slot() };
@@ -77,7 +89,7 @@ export class Turn {
     return running;
   }
 
-  /** Copies an `eventual_response` frame with the directive in it, and empties the slot. */
+  /** Copies an `eventual_response` frame with the directive in it, and clears `directive`. */
   async finish<Frame extends object>(response: Frame): Promise<Frame> {
     await this.#lastTool;
     const frame = jsonText(response);

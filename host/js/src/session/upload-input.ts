@@ -2,7 +2,10 @@
 import type { CallOptions, ProcessingOptions } from "../options.js";
 import { count, optionalText, text } from "./arguments.js";
 
-/** What the caller says of a file. The bytes decide its type; size and hash are checked. */
+/**
+ * What you declare of a file. Its bytes decide its type, and a declared size or hash is checked
+ * against them.
+ */
 export interface FileInfo {
   filename: string;
   mimeType?: string;
@@ -11,30 +14,34 @@ export interface FileInfo {
   sha256?: string;
 }
 
-/** A file that the blob store holds. */
+/** A file that is already in the blob store. */
 export interface StoredFile extends FileInfo {
   size: number;
   blobRef: string;
 }
 
-/** How an upload starts. */
+/** The options for adding an upload. */
 export interface UploadOptions extends ProcessingOptions, CallOptions {
-  /** The same file under the same key gives the same upload. */
+  /** Makes the call safe to repeat: the same file under the same key gives the same upload. */
   idempotencyKey?: string;
   /** Marks the upload as used in that message from the start. */
   messageId?: string;
-  /** With `false`, the file is only kept, and is ready as `assetOnly`. */
+  /** With `false`, the file is only stored. Its upload is then ready, with the flag `assetOnly`. */
   convert?: boolean;
-  /** With `false`, the call returns once the upload is durable, and it is processed in the background. */
+  /**
+   * With `false`, the call returns as soon as the file is safely stored, and it is converted in the
+   * background.
+   */
   wait?: boolean;
 }
 
-/** Which uploads are listed. */
+/** The options of `Uploads.list`. */
 export interface ListOptions {
-  /** Only those that no message has used. */
+  /** Lists only the uploads that no message has used yet. */
   pending?: boolean;
-  /** Only those after the upload with this id. */
+  /** Lists only the uploads that came after the one with this id. */
   after?: string;
+  /** The most uploads to return. All, unless given. */
   limit?: number;
   /** Leaves out `extractedContent` and `artifacts`, which can be long. */
   brief?: boolean;

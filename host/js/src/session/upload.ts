@@ -12,7 +12,7 @@ import {
   type Warning,
 } from "../outcome.js";
 
-/** A person's file, and what was made of it. It is plain JSON. */
+/** The record of an uploaded file and of what was made from it. It is plain JSON. */
 export interface Upload {
   uploadId: string;
   sessionId: string;
@@ -23,30 +23,39 @@ export interface Upload {
   status: "processing" | "ready" | "failed" | "deleted";
   /** The upload's folder, as the agent sees it. */
   basePath: string;
-  /** The original's name in that folder. A stored upload has no such file. */
+  /**
+   * The name of the original file in that folder. If the blob store holds the original, there is no
+   * such file.
+   */
   originalName: string;
-  /** The original of a stored upload. */
+  /** Where the blob store holds the original, if it does. */
   blobRef?: string;
-  /** Epoch milliseconds. */
+  /** When it was added, in epoch milliseconds. */
   createdAt: number;
+  /** When it became ready or failed, in epoch milliseconds. */
   completedAt?: number;
-  /** Runs started. */
+  /** How often its conversion was started. */
   attempts: number;
+  /** The first message that used it. Without one, the upload is *pending*. */
   usedInMessageId?: string;
-  /** The Markdown; if that is long, its start, an outline and the path of the whole. */
+  /**
+   * Its Markdown. If that is long, this holds only its start, an outline and the path of the whole;
+   * `uploads.open(upload, "content.md")` reads it all.
+   */
   extractedContent?: string;
-  /** Paths are relative to `basePath`. */
+  /** The files that the conversion wrote. Their paths are relative to `basePath`. */
   artifacts: Artifact[];
   capabilities: Capabilities;
   warnings: Warning[];
+  /** The number of pages or slides in the whole file. */
   pages?: number;
   /** Why it failed. */
   error?: { code: ErrorCode; message: string };
-  /** While it is being processed. */
+  /** How far its conversion has come, while that is under way. */
   progress?: Progress;
 }
 
-/** An upload that comes in parts. Each part but the last has `partSize` bytes. */
+/** The state of an upload that arrives in parts. Each part but the last has `partSize` bytes. */
 export interface Parts {
   uploadId: string;
   size: number;
@@ -54,7 +63,7 @@ export interface Parts {
   partCount: number;
   /** The numbers, from 1, of the parts that are safely stored. */
   received: number[];
-  /** Epoch milliseconds at which it is dropped, unless another part comes. */
+  /** When the upload is dropped unless another part arrives, in epoch milliseconds. */
   expiresAt: number;
 }
 

@@ -32,7 +32,10 @@ import {
 /** Uploads that one call of `list` fetches at a time. */
 const PAGE_LENGTH = 100;
 
-/** A session's uploads. A file that cannot be converted is no error: its upload is `failed`. */
+/**
+ * `session.uploads`: the files that people have uploaded. A file that cannot be converted throws no
+ * error here; its upload gets the status `failed`.
+ */
 export class Uploads {
   readonly #caller: Caller;
   readonly #sessionId: string;
@@ -43,7 +46,10 @@ export class Uploads {
     this.#sessionId = sessionId;
   }
 
-  /** Streams a file into the session, and returns its upload once that is ready or failed. */
+  /**
+   * Streams a file into the session and converts it. It returns once the upload is ready or has
+   * failed.
+   */
   async add(
     file: FileInput | ReadableStream<Uint8Array>,
     options: UploadOptions & Partial<FileInfo> = {},
@@ -76,7 +82,10 @@ export class Uploads {
     }
   }
 
-  /** Like `add`, for a file that the blob store holds. From now on the upload owns the blob. */
+  /**
+   * Like `add`, for a file that is already in the blob store. The upload then owns the blob, so
+   * erasing the upload erases it too.
+   */
   async registerStored(file: StoredFile, options: UploadOptions = {}): Promise<Upload> {
     const { wait: _, ...rest } = options;
     const info = toFileInfo(file);
@@ -87,7 +96,9 @@ export class Uploads {
     return this.#waitIfWanted(toUpload(upload), options);
   }
 
-  /** Returns an upload once it is ready or failed, and processes it if no other call does. */
+  /**
+   * Waits until an upload is ready or has failed. If nothing else is converting it, this call does.
+   */
   async process(upload: UploadRef, { signal, onProgress }: CallOptions = {}): Promise<Upload> {
     const owner = { sessionId: this.#sessionId, uploadId: idOf(upload) };
     const unwatch = this.#caller.host.runs.watch(owner, (progress) =>
@@ -99,7 +110,7 @@ export class Uploads {
     return toUpload(await processing.finally(unwatch));
   }
 
-  /** Processes a ready or failed upload anew, with other options such as `password`. */
+  /** Converts a ready or failed upload again, with other options such as `password`. */
   async reprocess(
     upload: UploadRef,
     options: ProcessingOptions & CallOptions & Pick<UploadOptions, "wait"> = {},
@@ -111,12 +122,12 @@ export class Uploads {
     return this.#waitIfWanted(toUpload(queued), options);
   }
 
-  /** Fails as `not-found` if there is no such upload. */
+  /** Returns an upload as it is now. It fails as `not-found` if there is none. */
   async get(upload: UploadRef): Promise<Upload> {
     return toUpload(await this.#callOn(upload, (uploads, ...ids) => uploads.get(...ids)));
   }
 
-  /** The uploads that are not deleted, oldest first. */
+  /** Lists the uploads that are not deleted, oldest first. */
   async list(options: ListOptions = {}): Promise<Upload[]> {
     const { pending, after, brief, limit = Number.POSITIVE_INFINITY } = options;
     const all: Upload[] = [];
@@ -135,14 +146,20 @@ export class Uploads {
     return all;
   }
 
-  /** Takes uploads off the pending list. An upload keeps its first message. */
+  /**
+   * Notes that a message has used these uploads, so that they are no longer pending. An upload
+   * remembers only the first such message.
+   */
   async markUsed(uploads: UploadRef | UploadRef[], messageId: string): Promise<void> {
     const ids = idsOf(uploads);
     const message = text(messageId, "messageId");
     await this.#quickCall((uploads) => uploads.markUsed(this.#sessionId, ids, message));
   }
 
-  /** Removes the files and blobs, and leaves a record. Fails as `conflict` for a used upload. */
+  /**
+   * Removes an upload's files and blobs, and leaves its record as `deleted`. It fails as `conflict`
+   * if a message has used the upload; `purge` erases those too.
+   */
   remove(upload: UploadRef): Promise<void> {
     return this.#callOn(upload, (uploads, ...ids) => uploads.delete(...ids));
   }
@@ -152,13 +169,18 @@ export class Uploads {
     return this.#callOn(upload, (uploads, ...ids) => uploads.purge(...ids));
   }
 
-  /** The text that tells a model of these uploads; without any, of the pending ones that are ready. */
+  /**
+   * Returns the [text that tells a model of these uploads](uploads.md#the-attachment-block).
+   * Without an argument, it covers the pending uploads that are ready.
+   */
   async attachmentBlock(uploads?: UploadRef | UploadRef[]): Promise<string> {
     const ids = idsOf(uploads ?? (await this.#pendingAndReady()));
     return this.#quickCall((uploads) => uploads.attachmentBlock(this.#sessionId, ids));
   }
 
-  /** Opens the artifact at `path`, such as `content.md`, or with none the original. */
+  /**
+   * Opens the artifact at `path`, such as `content.md`. Without a path, it opens the original file.
+   */
   async open(upload: UploadRef, path?: string): Promise<UploadSource> {
     const artifact = optionalText(path, "A path");
     const source = await this.#callOn(upload, async (uploads, ...ids) =>
@@ -167,12 +189,12 @@ export class Uploads {
     return UploadSource.from(source);
   }
 
-  /** The blocks of its Markdown, each with its page and boxes. */
+  /** Yields the blocks of an upload's Markdown, each with its page and its boxes there. */
   blocks(upload: UploadRef, options: MemberOptions = {}): AsyncGenerator<Block, void> {
     return itemsOf(this.#blockReader(upload), "blocks", options);
   }
 
-  /** Its blocks, gathered for a search index. */
+  /** Yields an upload's Markdown in chunks for a search index. */
   chunks(
     upload: UploadRef,
     options: ChunkOptions & MemberOptions = {},
@@ -180,12 +202,15 @@ export class Uploads {
     return itemsOf(this.#blockReader(upload), "chunks", options);
   }
 
-  /** Each place where a quotation stands, whatever its case, spacing and hyphens. */
+  /** Finds each place of a quotation, ignoring case, spacing and hyphens. */
   locate(upload: UploadRef, quote: string, options: MemberOptions = {}): Promise<Location[]> {
     return locationsOf(this.#blockReader(upload), quote, options);
   }
 
-  /** Starts an upload that comes in parts. The answer has the `partSize` that counts. */
+  /**
+   * Starts an upload that arrives in parts. Cut the file by the `partSize` in the answer, which can
+   * differ from the one you asked for.
+   */
   async beginParts(
     file: FileInfo & { size: number },
     options: Omit<UploadOptions, "wait"> & { partSize?: number } = {},
@@ -203,7 +228,9 @@ export class Uploads {
     return toParts(await this.#callOn(upload, (uploads, ...ids) => uploads.getParts(...ids)));
   }
 
-  /** Parts count from 1, and may come in any order, at once, and again. */
+  /**
+   * Stores one part. Parts count from 1, and may be sent in any order, at the same time, or twice.
+   */
   async putPart(
     upload: UploadRef,
     number: number,
@@ -218,7 +245,7 @@ export class Uploads {
     );
   }
 
-  /** Joins the parts, and goes on as `add` does. It is safe to repeat. */
+  /** Joins the parts, and then converts the file as `add` does. It is safe to repeat. */
   async completeParts(
     upload: UploadRef,
     options: CallOptions & Pick<UploadOptions, "wait"> = {},
@@ -230,7 +257,7 @@ export class Uploads {
     return this.#waitIfWanted(toUpload(queued), options);
   }
 
-  /** Drops an upload that was coming in parts. */
+  /** Drops an upload that was arriving in parts. */
   abortParts(upload: UploadRef): Promise<void> {
     return this.#callOn(upload, (uploads, ...ids) => uploads.abortParts(...ids));
   }

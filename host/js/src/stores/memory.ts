@@ -15,7 +15,10 @@ import type {
 } from "./types.js";
 import { WorkspaceBlobs } from "./workspace-blobs.js";
 
-/** Stores that last as long as the process. A blob's ref starts with its session's id and `/`. */
+/**
+ * Returns stores that keep everything in memory, and so last only as long as the process. A blob's
+ * ref starts with its session's id and `/`.
+ */
 export function memoryStores(): Stores & { blobs: BlobStore } {
   const blobs = new WorkspaceBlobs(new MemoryWorkspace());
   return { workspace: new MemoryWorkspace(), journal: new MemoryJournal(), blobs };

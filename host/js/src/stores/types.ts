@@ -1,27 +1,33 @@
 import type { Awaitable } from "../awaitable.js";
 import type { RangeSource } from "../source.js";
 
-/** All that Satchel keeps. Only one `Satchel` at a time may use them, unless the journal is `shared`. */
+/**
+ * Where Satchel keeps everything. Only one `Satchel` at a time may use a set of stores, unless its
+ * journal is `shared`.
+ */
 export interface Stores {
   workspace: Workspace;
   journal: Journal;
-  /** Needed for `registerStored` and for uploads in parts. */
+  /** Is needed only for `registerStored` and for uploads in parts. */
   blobs?: BlobStore;
   /** Called by `satchel.close()`, once no call uses the stores. */
   close?(): Awaitable<void>;
 }
 
-/** Bytes being written. Satchel awaits each call, and ends with `finish` or `abort`. */
+/**
+ * A file or blob that is being written. Satchel awaits each call, and ends with `finish` or
+ * `abort`.
+ */
 export interface Sink<Receipt = void> {
-  /** The store may keep `bytes`, which are 1 MiB at most. */
+  /** Adds at most 1 MiB. The store may keep `bytes` without copying them. */
   write(bytes: Uint8Array): Awaitable<void>;
-  /** Makes the whole appear at once, durably. */
+  /** Makes the whole file appear at once, in a way that survives a crash. */
   finish(): Awaitable<Receipt>;
-  /** Leaves nothing behind. It also follows a `write` or `finish` that failed. */
+  /** Removes all that was written. It is also called after a `write` or `finish` that failed. */
   abort(): Awaitable<void>;
 }
 
-/** A direct child of a folder. */
+/** A file or a folder directly inside a folder. */
 export interface Entry {
   name: string;
   isFolder: boolean;
@@ -29,19 +35,26 @@ export interface Entry {
 }
 
 /**
- * Each session's files. Satchel passes only ids of the form `[A-Za-z0-9_-]{1,64}`, and relative
- * paths with `/` between segments, none of them empty, `.` or `..`. The empty path is the root.
+ * The store for each session's files. Satchel passes only ids of the form `[A-Za-z0-9_-]{1,64}`,
+ * and relative paths with `/` between segments, none of them empty, `.` or `..`. The empty path is
+ * the root.
  */
 export interface Workspace {
-  /** Fails as `not-found` unless the path names a regular file. */
+  /** Opens a file. It fails as `not-found` unless the path names a regular file. */
   open(sessionId: string, path: string): Awaitable<RangeSource>;
-  /** Makes missing parents. An existing file stays readable until `finish` replaces it. */
+  /**
+   * Starts a file, and makes any folders that it needs. An existing file stays readable until
+   * `finish` replaces it.
+   */
   create(sessionId: string, path: string): Awaitable<Sink>;
-  /** In any order; none if the folder is missing. */
+  /** Lists a folder's entries in any order. A missing folder has none. */
   list(sessionId: string, path: string): Awaitable<Entry[]>;
   /** Removes a file or a whole tree. A missing path is no error. */
   remove(sessionId: string, path: string): Awaitable<void>;
-  /** The path under which the agent sees the session's root, unless its paths are relative. */
+  /**
+   * Returns the path under which the agent's own tools see the session's root. Leave it out if they
+   * use relative paths.
+   */
   sessionPath?(sessionId: string): string;
 }
 
@@ -51,7 +64,10 @@ export interface LogId {
   name: string;
 }
 
-/** A log that does not exist has version 0 and no events. Each write adds 1. */
+/**
+ * The content of an event log. One that does not exist has version 0 and no events. Each write adds
+ * 1 to the version.
+ */
 export interface Log {
   version: number;
   events: string[];
@@ -59,61 +75,81 @@ export interface Log {
 
 /** One write to a log. */
 export interface LogChange {
-  /** Each under 1 MiB. */
+  /** The events to write, each under 1 MiB. */
   events: string[];
   /** Whether `events` replace the earlier ones. Replacing with none removes the log. */
   replace: boolean;
-  /** What `names` finds the log by from now on. */
+  /** The tag by which `Journal.names` finds the log from now on. */
   tag: string;
-  /** Epoch milliseconds from which `due` lists the log; none once it needs no more work. */
+  /**
+   * When the log needs work, in epoch milliseconds, for `Journal.due`. It is absent if the log
+   * needs none.
+   */
   dueAt?: number;
 }
 
-/** A log with work to do. */
+/** A log that needs work, and when. */
 export interface DueLog {
   id: LogId;
   dueAt: number;
 }
 
-/** Event logs that the agent cannot write. The store never looks inside an event. */
+/**
+ * The store for Satchel's own records, as logs of events. The agent must not be able to write to
+ * it. The store never needs to look inside an event.
+ */
 export interface Journal {
   /** Whether other processes may use it at the same time, and the other two stores with it. */
   readonly shared?: boolean;
   read(id: LogId): Awaitable<Log>;
-  /** Applies the change atomically and durably if the log is at `version`; else answers false. */
+  /**
+   * Applies the change atomically and durably if the log is at `version`. Otherwise it changes
+   * nothing, and returns false.
+   */
   append(id: LogId, version: number, change: LogChange): Awaitable<boolean>;
-  /** Names that sort after `after`, in order; with a tag, only of logs that carry it. */
+  /**
+   * Lists, in order, the names of a session's logs that sort after `after`. With a tag, it lists
+   * only logs that carry it.
+   */
   names(
     sessionId: string,
     tag: string | undefined,
     after: string,
     limit: number,
   ): Awaitable<string[]>;
-  /** Unfinished logs of all sessions, earliest first, those in the future included. */
+  /**
+   * Lists the logs of all sessions that have a `dueAt`, earliest first, even if that time is still
+   * to come.
+   */
   due(limit: number): Awaitable<DueLog[]>;
 }
 
-/** Whose bytes something is. */
+/** The session and the upload that a blob belongs to. */
 export interface Owner {
   sessionId: string;
   uploadId: string;
 }
 
 /**
- * Bytes kept outside the workspace. A ref may come from a client, so every method must refuse, as
- * `forbidden`, one that the owner's session does not own.
+ * The store for large files, outside the workspace. A *ref* is the string that names a blob. One
+ * may come from a client, so every method must refuse, as `forbidden`, a ref that the owner's
+ * session does not own.
  */
 export interface BlobStore {
-  /** A ref that names nothing yet. It stores nothing. */
+  /** Returns a ref that is not in use, without storing anything. */
   newRef(owner: Owner): Awaitable<string>;
-  /** Fails as `not-found` if there is no such blob. */
+  /** Opens a blob. It fails as `not-found` if there is none. */
   open(owner: Owner, ref: string): Awaitable<RangeSource>;
+  /** Starts a blob. `length` is its size, if that is known. */
   create(owner: Owner, ref: string, length?: number): Awaitable<Sink>;
   /** Removes blobs. A ref that names nothing is no error. */
   release(owner: Owner, refs: string[]): Awaitable<void>;
   /** Starts a blob that comes in parts, and returns a token that outlasts a restart. */
   beginParts(owner: Owner, ref: string): Awaitable<string>;
-  /** Parts count from 1 and have one length, but for the last. A repeated number replaces. */
+  /**
+   * Starts one part. Parts count from 1, and all but the last have the same length. A part replaces
+   * an earlier one of its number.
+   */
   createPart(
     owner: Owner,
     ref: string,
