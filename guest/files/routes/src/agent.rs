@@ -92,6 +92,8 @@ fn describe(report: FileReport) -> Value {
         "bytes": bytes,
         "tokens": tokens,
     });
-    reason.into_iter().for_each(|reason| file["reason"] = reason.into());
+    if let Some(reason) = reason {
+        file["reason"] = reason.into();
+    }
     file
 }

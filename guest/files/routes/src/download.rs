@@ -5,7 +5,7 @@ use satchel_io::{Error, Result, Source, property, role};
 use satchel_uploads::{Session, Upload, percent_encode};
 use std::ops::Range;
 
-/// How the types end that a browser would run, or let a page load as code.
+/// The endings of the types that a browser would run, or let a page load as code.
 const ACTIVE_TYPES: [&str; 8] =
     ["html", "xml", "xsl", "javascript", "ecmascript", "css", "wasm", "related"];
 
@@ -59,6 +59,7 @@ pub fn serve(session: &Session, id: &str, name: &str, request: &Request) -> Resu
     })
 }
 
+/// Whether a header's list of entity tags has this one.
 fn lists(tags: &str, tag: &str) -> bool {
     tags == "*" || tags.split(',').any(|it| it.trim() == tag)
 }

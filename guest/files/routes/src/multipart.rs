@@ -10,6 +10,7 @@ use satchel_io::{Result, TRANSFER_BYTES};
 
 /// RFC 2046 allows 70. Some clients send more.
 const MAX_BOUNDARY_BYTES: usize = 200;
+/// Of one part's headers, which are held whole.
 const MAX_HEAD_BYTES: usize = 16 << 10;
 /// What shows, after a boundary, whether it is one and whether it is the last.
 const LOOKAHEAD: usize = 2;
@@ -114,8 +115,8 @@ impl<'a> Multipart<'a> {
 
 fn parse_head(bytes: &[u8]) -> PartHead {
     let mut head = PartHead::default();
-    for (name, value) in String::from_utf8_lossy(bytes).lines().filter_map(|it| it.split_once(':'))
-    {
+    let text = String::from_utf8_lossy(bytes);
+    for (name, value) in text.lines().filter_map(|it| it.split_once(':')) {
         if name.eq_ignore_ascii_case("content-type") {
             head.content_type = Some(value.trim().into());
         } else if name.eq_ignore_ascii_case("content-disposition") {
@@ -150,8 +151,9 @@ fn split_header(header: &str) -> (&str, Vec<(&str, String)>) {
                 after.split_once(';').map_or((after.trim(), ""), |(it, rest)| (it.trim(), rest))
             }
         };
-        parameters
-            .push((name.rsplit(';').next().unwrap_or(name).trim(), value.replace("\\\"", "\"")));
+        // After a quoted value, the `;` is still before the next name.
+        let name = name.rsplit(';').next().unwrap_or(name).trim();
+        parameters.push((name, value.replace("\\\"", "\"")));
         rest = after;
     }
     (value.trim(), parameters)

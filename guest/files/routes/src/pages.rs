@@ -13,14 +13,15 @@ const EDGES: [u32; 4] = [128, 256, 512, 1024];
 pub fn serve(host: Host, target: &Target, request: &Request) -> Result<Response> {
     let session = Session::new(host, &target.session_id, &[])?;
     match session.uploads.atomically(|| draw(&session, target, request)) {
-        Err(error) if !is_fault(&error) && !is_callers(&error.code) => {
+        Err(error) if !is_fault(&error) && !is_request_error(&error.code) => {
             Ok(Response::failure(422, "unprocessable", &error))
         }
         answer => answer,
     }
 }
 
-fn is_callers(code: &Code) -> bool {
+/// Whether the request is at fault, and not the file.
+fn is_request_error(code: &Code) -> bool {
     matches!(code, Code::InvalidArgument | Code::NotFound | Code::Conflict | Code::Forbidden)
 }
 
@@ -29,11 +30,13 @@ fn draw(session: &Session, target: &Target, request: &Request) -> Result<Respons
     let page = target.rest.parse().ok().filter(|page| *page > 0);
     let page = page.ok_or_else(|| Error::invalid_argument("Pages are counted from 1."))?;
     let mut size = ImageTarget::for_models(session.limits());
-    size.max_edge = property(&query, "edge")?.map_or(Ok(size.max_edge), |edge| {
-        let unknown = || format!("The edge is one of {EDGES:?}, or {}.", size.max_edge);
-        let is_known = EDGES.contains(&edge) || edge == size.max_edge;
-        is_known.then_some(edge).ok_or_else(|| Error::invalid_argument(unknown()))
-    })?;
+    if let Some(edge) = property(&query, "edge")? {
+        if !EDGES.contains(&edge) && edge != size.max_edge {
+            let message = format!("The edge is one of {EDGES:?}, or {}.", size.max_edge);
+            return Err(Error::invalid_argument(message));
+        }
+        size.max_edge = edge;
+    }
     let address = Address {
         key: target.upload_id.clone().unwrap_or_default(),
         pages: Some(PageSet::range(page, page)),

@@ -94,17 +94,11 @@ impl Target {
             let Some((upload_id, rest)) = capture(pattern, path) else { continue };
             if method == wanted {
                 check_id("session", session_id).map_err(Miss::Refused)?;
-                upload_id
-                    .iter()
-                    .try_for_each(|id| check_id("upload", id))
-                    .map_err(Miss::Refused)?;
-                return Ok(Self {
-                    route,
-                    pattern,
-                    session_id: session_id.clone(),
-                    upload_id,
-                    rest,
-                });
+                if let Some(id) = &upload_id {
+                    check_id("upload", id).map_err(Miss::Refused)?;
+                }
+                let session_id = session_id.clone();
+                return Ok(Self { route, pattern, session_id, upload_id, rest });
             }
             allowed.push(method);
         }

@@ -5,25 +5,29 @@ use satchel_io::{Result, Sink};
 
 /// Writes to the host's spool if there is one, and otherwise to memory.
 pub struct Spool {
-    hosts: Option<Box<dyn Sink>>,
+    host_spool: Option<Box<dyn Sink>>,
     held: Vec<u8>,
     length: u64,
 }
 
 impl Spool {
-    pub fn new(hosts: Option<Box<dyn Sink>>) -> Self {
-        Self { hosts, held: Vec::new(), length: 0 }
+    pub fn new(host_spool: Option<Box<dyn Sink>>) -> Self {
+        Self { host_spool, held: Vec::new(), length: 0 }
     }
 
     pub fn into_content(self) -> Content {
-        if self.hosts.is_some() { Content::Spooled(self.length) } else { Content::Bytes(self.held) }
+        if self.host_spool.is_some() {
+            Content::Spooled(self.length)
+        } else {
+            Content::Bytes(self.held)
+        }
     }
 }
 
 impl Sink for Spool {
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.length += bytes.len() as u64;
-        match &mut self.hosts {
+        match &mut self.host_spool {
             Some(spool) => spool.write(bytes)?,
             None => self.held.extend_from_slice(bytes),
         }

@@ -9,19 +9,19 @@ pub(crate) struct Input<'a> {
     pub session: &'a Session<'a>,
     arguments: Map<String, Value>,
     /// What the answer adds if several uploads have the name that was given.
-    pub namesakes: Cell<String>,
+    pub same_name_note: Cell<String>,
 }
 
 impl<'a> Input<'a> {
     pub fn parse(session: &'a Session, json: &str) -> Result<Self> {
         let malformed = |_| Error::invalid_argument("The input is not a JSON object.");
         let arguments = serde_json::from_str(json).map_err(malformed)?;
-        Ok(Self { session, arguments, namesakes: Cell::default() })
+        Ok(Self { session, arguments, same_name_note: Cell::default() })
     }
 
     /// For an object among the arguments.
     pub fn with(&self, arguments: Map<String, Value>) -> Self {
-        Self { session: self.session, arguments, namesakes: Cell::default() }
+        Self { session: self.session, arguments, same_name_note: Cell::default() }
     }
 
     /// A list or an object, which models also write as a string of JSON.

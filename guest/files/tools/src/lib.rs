@@ -3,6 +3,7 @@
 mod compare;
 mod input;
 mod list;
+mod listing;
 mod lookup;
 mod make;
 pub mod mcp;
@@ -12,7 +13,7 @@ mod range;
 mod read;
 mod search;
 mod send;
-mod shelf;
+
 mod table;
 mod view;
 
@@ -39,6 +40,7 @@ pub struct Answer {
     pub sent: Option<SentFile>,
 }
 
+/// What a tool's own code returns, and [`call`] makes an [`Answer`] of.
 #[derive(Default)]
 struct Reply {
     text: String,
@@ -61,7 +63,7 @@ pub fn call(session: &Session, name: &str, input: &str) -> Result<Answer> {
     let replied = Input::parse(session, input).and_then(|input| {
         let tool = table::Tool::named(name, &session.settings)?;
         let reply = session.uploads.atomically(|| (tool.run)(&input))?;
-        Ok(Reply { text: reply.text + &input.namesakes.take(), ..reply })
+        Ok(Reply { text: reply.text + &input.same_name_note.take(), ..reply })
     });
     let is_error = replied.is_err();
     let Reply { text, reference, directive, sent } = match replied {
@@ -79,4 +81,20 @@ pub fn call(session: &Session, name: &str, input: &str) -> Result<Answer> {
 
 fn max_answer_bytes(session: &Session) -> usize {
     session.limits().messages.max_tool_answer_bytes.try_into().unwrap_or(usize::MAX)
+}
+
+/// Ends an answer that has no room for all items of a list.
+fn more_items(cursor: impl std::fmt::Display) -> String {
+    format!("\n[More follow. Call again with \"cursor\": {cursor}.]")
+}
+
+/// Ends an answer that has no room for all of a text.
+fn more_text(cursor: u64) -> String {
+    format!("\n[More follows. Call again with \"cursor\": {cursor}.]")
+}
+
+/// The start of a text that is too long for an answer, marked as that.
+fn cut(text: &str, max_bytes: usize) -> String {
+    let end = text.floor_char_boundary(max_bytes);
+    if end < text.len() { format!("{}… (cut)", &text[..end]) } else { text.into() }
 }

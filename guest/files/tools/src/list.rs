@@ -1,6 +1,7 @@
 //! `list_uploads`.
 
-use crate::shelf::{self, Listed};
+use crate::listing::{self, Listed};
+use crate::more_items;
 use crate::{Input, Reply, max_answer_bytes};
 use satchel_io::{Result, size_label};
 use satchel_library::{Address, Session, Subject, clause, unless_fault};
@@ -13,7 +14,7 @@ const DETAIL_BYTES: usize = 1200;
 
 pub(crate) fn run(input: &Input) -> Result<Reply> {
     let (session, start) = (input.session, input.cursor()? as usize);
-    let mut uploads = shelf::uploads(session)?;
+    let mut uploads = listing::uploads(session)?;
     // So that a new upload does not shift those that a cursor counts.
     uploads.sort_by(|one, other| one.id.cmp(&other.id));
     let mut text = match uploads.len() {
@@ -23,15 +24,12 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     };
     for (index, upload) in uploads.iter().enumerate().skip(start) {
         let entry = (index < start + MAX_UPLOADS).then(|| describe(session, upload)).transpose()?;
-        match entry
-            .filter(|it| index == start || text.len() + it.len() <= max_answer_bytes(session))
-        {
+        let fits = |entry: &String| {
+            index == start || text.len() + entry.len() <= max_answer_bytes(session)
+        };
+        match entry.filter(fits) {
             Some(entry) => text += &entry,
-            None => {
-                return Ok(
-                    format!("{text}\n[More follow. Call again with \"cursor\": {index}.]").into()
-                );
-            }
+            None => return Ok((text + &more_items(index)).into()),
         }
     }
     Ok(text.into())
@@ -58,12 +56,12 @@ fn describe(session: &Session, listed: &Listed) -> Result<String> {
         let mut room = DETAIL_BYTES;
         let fits = |name: &String| room.checked_sub(name.len()).map(|left| room = left).is_some();
         let names: Vec<_> =
-            members.iter().map(|(name, ..)| format!("{name:?}")).take_while(fits).collect();
+            members.iter().map(|member| format!("{:?}", member.name)).take_while(fits).collect();
         let more = if names.len() < members.len() { ", …" } else { "" };
         text += &format!("\n  - Files in it ({}): {}{more}", members.len(), names.join(", "));
     }
-    text.extend(
-        listed.describe_tables(session, DETAIL_BYTES)?.iter().map(|line| format!("\n  - {line}")),
-    );
+    for line in listed.describe_tables(session, DETAIL_BYTES)? {
+        text += &format!("\n  - {line}");
+    }
     Ok(text)
 }

@@ -1,9 +1,11 @@
 //! Finds the upload, and the text in it, that a tool's arguments name.
 
 use crate::Input;
+use crate::listing::for_each_upload;
 use satchel_io::names::{CONTENT, safe_name};
 use satchel_io::{Artifact, Code, Error, Result, role};
-use satchel_library::{Address, Origin, Subject, Text, View, members};
+use satchel_library::Member;
+use satchel_library::{Address, Origin, Subject, Text, members};
 use satchel_markdown::Syntax;
 use satchel_uploads::{DOCUMENTS, IMAGES, UPLOADS};
 use std::collections::VecDeque;
@@ -44,18 +46,13 @@ impl Input<'_> {
 
     /// The member that `file` names, or else the upload.
     pub fn subject_or_member(&self) -> Result<Subject> {
-        let (address, Some(file)) = (self.address()?, self.text("file")?) else {
-            return self.subject();
-        };
-        let (artifacts, path) =
-            (self.session.uploads.get(&address.key)?.artifacts, path_in(&address.key, &file));
-        let named = members(&artifacts).into_iter().find(|member| member.name == path);
-        let file = Some(named.map_or(path, |member| &member.file.path).into());
-        Subject::find(
-            self.session,
-            &Address { view: Some(View { file, region: None }), ..address },
-            None,
-        )
+        let key = self.address()?.key;
+        let Some(file) = self.text("file")? else { return self.subject() };
+        let artifacts = self.session.uploads.get(&key)?.artifacts;
+        let given = path_in(&key, &file);
+        let named = members(&artifacts).into_iter().find(|member| member.name == given);
+        let path = named.map_or(given, |member| &member.file.path);
+        Subject::find(self.session, &Address::inside(key, path), None)
     }
 
     /// The text to read or search, and what to call it.
@@ -68,12 +65,12 @@ impl Input<'_> {
         let artifacts = self.session.uploads.get(&upload.upload_id)?.artifacts;
         let as_member = format!("/{path}/{CONTENT}");
         let named = members(&artifacts).into_iter().find(|member| member.name == path);
-        let ends_so = |artifact: &&Artifact| {
+        let is_its_markdown = |artifact: &&Artifact| {
             artifact.role == role::MEMBER_CONTENT && artifact.path.ends_with(&as_member)
         };
         let artifact = named
             .and_then(|member| member.markdown)
-            .or_else(|| artifacts.iter().find(ends_so))
+            .or_else(|| artifacts.iter().find(is_its_markdown))
             .or_else(|| artifacts.iter().find(|artifact| artifact.path == path));
         let missing = || Error::not_found(format!("{} has no text file {path:?}.", subject.name));
         let artifact =
@@ -95,17 +92,14 @@ impl Input<'_> {
         let (address, mut files) = (&subject.address, Vec::new());
         if subject.links_to_members {
             let artifacts = self.session.uploads.get(&address.key)?.artifacts;
-            files.extend(
-                members(&artifacts)
-                    .into_iter()
-                    .filter_map(|it| Some((it.name, it.markdown?.clone()))),
-            );
+            let converted = |member: Member| Some((member.name, member.markdown?.clone()));
+            files.extend(members(&artifacts).into_iter().filter_map(converted));
         }
         Ok(files.into_iter().map(move |(name, it)| (name, self.artifact_text(subject, &it))))
     }
 
     fn artifact_text(&self, subject: &Subject, artifact: &Artifact) -> Result<Text> {
-        // Asking the upload replays its log, which is too dear for each of a thousand members.
+        // Asking the upload replays its log, which is too slow for each of a thousand members.
         let source = match artifact.blob_ref {
             None => self.session.folder.open(&subject.path_of(&artifact.path))?,
             Some(_) => self.session.uploads.open(&subject.address.key, Some(&artifact.path))?,
@@ -119,25 +113,23 @@ impl Input<'_> {
         let wanted = safe_name(given).to_lowercase();
         let path = self.path(given).unwrap_or(given.into());
         let path = path.split('/').map(safe_name).collect::<Vec<_>>().join("/");
-        let (mut found, mut sent, mut in_folder) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut newest, mut after) = (VecDeque::new(), String::new());
-        loop {
-            let options = [("brief".into(), "true".into()), ("after".into(), after)];
-            let page = self.session.uploads.list(&options)?;
-            for upload in page.uploads {
-                let name = upload.name();
-                newest.push_front(format!("\n- {} ({name})", upload.upload_id));
-                newest.truncate(LISTED_UPLOADS);
-                if upload.found_in.is_some() {
-                    in_folder.extend(ends_in(&name, &path).then_some((name, upload.upload_id)));
-                } else if name.to_lowercase() == wanted {
-                    if upload.is_snapshot() { &mut sent } else { &mut found }
-                        .push(upload.upload_id);
-                }
+        // The ids of those with the name: the person's, and those that the agent sent.
+        let (mut found, mut sent) = (Vec::new(), Vec::new());
+        // The paths and ids of a served folder's files whose paths end so.
+        let mut in_folder = Vec::new();
+        // The lines that are listed if there is no such upload.
+        let mut newest = VecDeque::new();
+        for_each_upload(self.session, |upload| {
+            let name = upload.name();
+            newest.push_front(format!("\n- {} ({name})", upload.upload_id));
+            newest.truncate(LISTED_UPLOADS);
+            if upload.found_in.is_some() {
+                in_folder.extend(ends_in(&name, &path).then_some((name, upload.upload_id)));
+            } else if name.to_lowercase() == wanted {
+                let ids = if upload.is_snapshot() { &mut sent } else { &mut found };
+                ids.push(upload.upload_id);
             }
-            let Some(next) = page.next else { break };
-            after = next;
-        }
+        })?;
         if !in_folder.is_empty() {
             return choose_by_path(&path, &in_folder);
         }
@@ -145,7 +137,7 @@ impl Input<'_> {
             && !older.is_empty()
         {
             let older = older[older.len().saturating_sub(LISTED_UPLOADS)..].join(", ");
-            self.namesakes.set(format!(
+            self.same_name_note.set(format!(
                 "\n[{} uploads have this name. This is the newest, {newest}. The others, oldest first: {older}.]",
                 found.len()
             ));
@@ -153,7 +145,7 @@ impl Input<'_> {
         found.pop().or(sent.pop()).map(Address::whole).ok_or_else(|| {
             let known = if newest.is_empty() { "Nothing is attached." } else { "The newest are:" };
             let list: String = newest.into_iter().collect();
-            Error::not_found(format!("There is no upload \"{}\". {known}{list}", path))
+            Error::not_found(format!("There is no upload \"{path}\". {known}{list}"))
         })
     }
 }

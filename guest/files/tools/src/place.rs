@@ -2,7 +2,8 @@
 
 use crate::{Input, Reply};
 use satchel_host::digest::Fingerprint;
-use satchel_io::{Error, Result, Source, copy, names::safe_name};
+use satchel_host::write_all;
+use satchel_io::{Error, Result, Source, names::safe_name};
 use satchel_library::{Address, Fidelity, Inbox, Rendition, Session, Subject, verify};
 use satchel_uploads::INBOX;
 
@@ -19,12 +20,9 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     let (folder, name) = wanted.rsplit_once('/').unwrap_or(("", &wanted));
     let (path, ()) = Inbox::open(session, folder)?.add(name, |path, sink| {
         session.uploads.charge(size)?;
-        session.uploads.note_placed(
-            bytes,
-            path,
-            (!address.is_stored()).then_some(&*address.key),
-        )?;
-        copy(&*source, 0..size, |bytes| sink.write(bytes))
+        let upload_id = (!address.is_stored()).then_some(&*address.key);
+        session.uploads.note_placed(bytes, path, upload_id)?;
+        write_all(&*source, sink)
     })?;
     Ok(format!("The file is at {} ({size} bytes).", session.uploads.agent_path(&path)).into())
 }

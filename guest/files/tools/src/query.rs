@@ -1,6 +1,6 @@
 //! `query_upload`. The engine reads the SQL, and asks for each table that it names.
 
-use crate::shelf::{self, Listed, Shelved};
+use crate::listing::{self, Listed, TableFile};
 use crate::{Input, Reply, max_answer_bytes};
 use satchel_io::{Code, Error, Folder, Options, Properties, QueryAnswer, QueryTable, Result};
 use satchel_library::{Scratch, Session, caveat_line};
@@ -9,12 +9,18 @@ use satchel_uploads::{Ancestor, Status};
 
 /// In one query. Each costs a start of the engine.
 const MAX_TABLES: usize = 32;
+/// So many of a table's columns are named in the error for a query that uses it.
 const MAX_COLUMNS: usize = 200;
+
+/// So many of the other tables on a queried table's sheet are named.
+const LISTED_NEIGHBOURS: usize = 8;
+/// In a list of all tables, one upload's may take this share of the room left, or more near its end.
+const UPLOAD_SHARE_DIVISOR: usize = 4;
 
 /// A table that the query names.
 struct Named<'a> {
     name: String,
-    file: Shelved<'a>,
+    file: TableFile<'a>,
     index: usize,
 }
 
@@ -32,7 +38,9 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     Ok(answer.text.into())
 }
 
-/// Calls `run` until it has all the tables that it asks for. Adds their caveats to its answer.
+/// Runs a statement. Satchel does not parse SQL: the engine answers with the name of a table that it
+/// lacks, which is then looked up, and `run` is called again with it. The caveats of the tables that
+/// were read are added to the answer.
 pub(crate) fn with_tables(
     input: &Input,
     mut run: impl FnMut(Vec<QueryTable>, &Properties, &dyn Folder) -> Result<QueryAnswer>,
@@ -75,6 +83,7 @@ pub(crate) fn with_tables(
     }
 }
 
+/// The uploads in which a table's name is looked up.
 struct Uploads {
     /// The one that `upload` names comes first.
     all: Vec<Listed>,
@@ -83,7 +92,7 @@ struct Uploads {
 
 impl Uploads {
     fn of(input: &Input) -> Result<Self> {
-        let mut all = shelf::uploads(input.session)?;
+        let mut all = listing::uploads(input.session)?;
         let Some(subject) = input.text("upload")?.map(|_| input.subject()).transpose()? else {
             return Ok(Self { all, has_chosen: false });
         };
@@ -93,21 +102,31 @@ impl Uploads {
         Ok(Self { all, has_chosen: true })
     }
 
-    fn find<'a>(&self, session: &'a Session, name: &str) -> Result<Option<(Shelved<'a>, usize)>> {
-        let named = self.all.iter().find(|it| it.is_named_in(name));
-        let chosen = self.all.first().filter(|_| self.has_chosen && named.is_none());
-        if let Some(found) = chosen.map(|it| it.find_table(session, name)).transpose()?.flatten() {
-            return Ok(Some(found));
+    /// The file and the index of the table `name`. The name may start with that of an upload.
+    /// Otherwise it is a table of the chosen upload, or else starts with an upload's name without
+    /// the extension: the chosen one's, or one that no other upload shares.
+    fn find<'a>(&self, session: &'a Session, name: &str) -> Result<Option<(TableFile<'a>, usize)>> {
+        let find_in = |upload: &Listed| match upload.rest_of(name) {
+            Some(rest) => upload.find_table(session, rest),
+            None => Ok(None),
+        };
+        if let Some(named) = self.all.iter().find(|upload| upload.is_named_in(name)) {
+            return find_in(named);
         }
-        let mut by_stem = self.all.iter().filter(|it| it.rest_of(name).is_some());
-        let by_stem = chosen
-            .filter(|it| it.rest_of(name).is_some())
-            .or_else(|| by_stem.next().filter(|_| by_stem.next().is_none()));
-        let found = named.or(by_stem).and_then(|it| Some((it, it.rest_of(name)?)));
-        found.map_or(Ok(None), |(upload, rest)| upload.find_table(session, rest))
+        if let Some(chosen) = self.all.first().filter(|_| self.has_chosen) {
+            if let Some(found) = chosen.find_table(session, name)? {
+                return Ok(Some(found));
+            }
+            if chosen.rest_of(name).is_some() {
+                return find_in(chosen);
+            }
+        }
+        let by_stem: Vec<_> =
+            self.all.iter().filter(|upload| upload.rest_of(name).is_some()).collect();
+        if let [only] = by_stem[..] { find_in(only) } else { Ok(None) }
     }
 
-    /// With the tables that the query names, or else with those that it could name.
+    /// The error for a query, which lists the tables that it names, or else those that it could name.
     fn refuse(&self, session: &Session, reason: &str, named: &[Named]) -> Error {
         let describe =
             |it: &Named| it.file.cells.catalog.tables[it.index].describe(&it.name, MAX_COLUMNS);
@@ -130,17 +149,15 @@ impl Uploads {
     fn describe(&self, session: &Session) -> Result<Vec<String>> {
         let count = if self.has_chosen { 1 } else { self.all.len() };
         let (mut lines, mut room) = (Vec::new(), max_answer_bytes(session) / 2);
-        for (done, upload) in
-            self.all[..count].iter().enumerate().filter(|(_, it)| it.status == Status::Ready)
-        {
+        let ready =
+            self.all[..count].iter().enumerate().filter(|(_, it)| it.status == Status::Ready);
+        for (done, upload) in ready {
+            let left = count - done;
             if room == 0 {
-                lines.push(format!(
-                    "and those of {} more uploads. Name one with \"upload\".",
-                    count - done
-                ));
+                lines.push(format!("and those of {left} more uploads. Name one with \"upload\"."));
                 break;
             }
-            let own = upload.describe_tables(session, room / (count - done).min(4))?;
+            let own = upload.describe_tables(session, room / left.min(UPLOAD_SHARE_DIVISOR))?;
             room = room.saturating_sub(own.iter().map(String::len).sum());
             lines.extend(own);
         }
@@ -151,23 +168,19 @@ impl Uploads {
 /// What is missing from the files, and from a sheet that has more than one table.
 fn caveats(named: &[Named]) -> String {
     let mut lines = Vec::new();
-    for Named { file: Shelved { name, cells, .. }, index, .. } in named {
+    for Named { file: TableFile { name, cells, .. }, index, .. } in named {
         let (tables, mut said) = (&cells.catalog.tables, cells.caveats());
         let is_beside = |at: &usize| {
             at != index && tables[*at].sheet.is_some() && tables[*at].sheet == tables[*index].sheet
         };
-        let others = (0..tables.len()).filter(is_beside).take(8);
-        let others: Vec<_> = others
-            .map(|at| {
-                format!("{} ({})", Table::quote(&cells.full_name(name, at)), tables[at].place)
-            })
-            .collect();
+        let describe = |at: usize| {
+            format!("{} ({})", Table::quote(&cells.full_name(name, at)), tables[at].place)
+        };
+        let others = (0..tables.len()).filter(is_beside).take(LISTED_NEIGHBOURS);
+        let others: Vec<_> = others.map(describe).collect();
         if !others.is_empty() {
-            said += &format!(
-                " This table is {}. Its sheet also has {}.",
-                tables[*index].place,
-                others.join(", ")
-            );
+            let (place, others) = (&tables[*index].place, others.join(", "));
+            said += &format!(" This table is {place}. Its sheet also has {others}.");
         }
         if cells.catalog.sheet_of(&tables[*index]).is_some_and(|sheet| sheet.is_hidden) {
             said += " The sheet is hidden.";

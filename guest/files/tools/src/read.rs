@@ -1,5 +1,6 @@
 //! `read_upload`.
 
+use crate::more_text;
 use crate::{Input, Reply, max_answer_bytes, range};
 use satchel_blocks::{Lines, Piece, header_at, last_line};
 use satchel_document::index::{self, Entry, Segment};
@@ -28,17 +29,16 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     for entry in text.entries(&reader, is_wanted) {
         let entry = entry?;
         let is_in_section = section.as_mut().is_none_or(|section| section.holds(&entry));
-        if !is_in_section || entry.next <= cursor || !has(&selection.pages, entry.page) {
+        if !is_in_section || entry.next <= cursor || !is_chosen(&selection.pages, entry.page) {
             continue;
         }
         for piece in Lines::of(&reader, &entry) {
             let piece = piece?;
-            if piece.end <= cursor || !has(&selection.lines, piece.line.try_into().ok()) {
+            if piece.end <= cursor || !is_chosen(&selection.lines, piece.line.try_into().ok()) {
                 continue;
             }
             if !excerpt.text.is_empty() && excerpt.text.len() + piece.text.len() > max_bytes {
-                let more =
-                    format!("\n[More follows. Call again with \"cursor\": {}.]", piece.offset);
+                let more = more_text(piece.offset);
                 return Ok((excerpt.headed(&name) + &caveats + &more).into());
             }
             excerpt.push(&piece, &entry, &reader)?;
@@ -102,11 +102,12 @@ impl Selection {
     }
 }
 
-fn has(chosen: &Option<PageSet>, number: Option<u32>) -> bool {
+/// Whether `number` is among those `chosen`. With no choice, all are.
+fn is_chosen(chosen: &Option<PageSet>, number: Option<u32>) -> bool {
     chosen.as_ref().is_none_or(|chosen| number.is_some_and(|number| chosen.contains(number)))
 }
 
-/// Says what there is instead.
+/// The error for a selection that holds no text. It says what the file has instead.
 fn nothing_in(name: &str, text: &Text, reader: &Reader, section: Option<Section>) -> Result<Error> {
     let is_last = |segment: &Segment| text.pages.is_some() || segment.span.end == reader.size();
     let last = text.entries(reader, is_last).last().transpose()?.unwrap_or_default();

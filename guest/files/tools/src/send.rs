@@ -75,17 +75,23 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     Ok(Reply { text, directive, sent, reference: None })
 }
 
-/// The original of a stored upload has a path, but is no file in the workspace.
+/// Opens a file of the workspace, or the original of an upload that is in the blob store. The agent
+/// is told a path for that too.
 fn open(session: &Session, path: &str) -> Result<Box<dyn Source>> {
     // First, so that the call relies on the upload before it looks into its folder.
     let upload = upload_in(path).map(|id| session.upload(id));
-    session.folder.open(path).inspect(|_| session.uploads.rely_on_file(path)).or_else(|error| {
-        let upload = upload.and_then(Result::ok);
-        match upload.filter(|upload| path.ends_with(&format!("/{}", upload.original_name))) {
-            Some(upload) if error.code == Code::NotFound => {
-                session.uploads.open(&upload.upload_id, None)
-            }
-            _ => Err(error),
+    let error = match session.folder.open(path) {
+        Ok(file) => {
+            session.uploads.rely_on_file(path);
+            return Ok(file);
         }
-    })
+        Err(error) => error,
+    };
+    let is_original = |upload: &Upload| path.ends_with(&format!("/{}", upload.original_name));
+    match upload {
+        Some(Ok(upload)) if error.code == Code::NotFound && is_original(&upload) => {
+            session.uploads.open(&upload.upload_id, None)
+        }
+        _ => Err(error),
+    }
 }

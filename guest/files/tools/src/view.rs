@@ -34,6 +34,7 @@ fn find_file(session: &Session, upload: &Subject, given: &str) -> Result<String>
     let is_named = |it: &&Member| {
         it.name == given || it.file.path == given || it.markdown.is_some_and(|it| it.path == given)
     };
+    // A picture inside a member is named by the member's name and its own path there.
     let in_members = members
         .iter()
         .filter_map(|it| Some(it.home.clone() + given.strip_prefix(&it.name)?.strip_prefix('/')?));
@@ -83,6 +84,7 @@ fn choose(session: &Session, subject: &mut Subject, wanted: Option<PageSet>) -> 
         true => wanted.within(count).collect(),
         false => require_pictures(session, subject)?,
     };
+    // The last page whose pictures all fit into one answer, and at least the first that has any.
     let end = places.get(MAX_PICTURES).map_or(count, |next| (next - 1).max(places[0]));
     let [shown, rest] = [(1, end), (end + 1, count)]
         .map(|(first, last)| wanted.intersection(&PageSet::range(first, last)));

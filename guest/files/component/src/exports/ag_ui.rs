@@ -1,4 +1,4 @@
-use super::messages::{lower_report, session};
+use super::{messages::lower_report, session};
 use crate::wit::exports::satchel::files::ag_ui::{Guest, InlinedRun};
 use crate::{Files, imports::host, wit::satchel::files::body::Reader};
 use satchel_bindings::types::{Error, Properties};

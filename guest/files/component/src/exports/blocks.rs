@@ -1,4 +1,4 @@
-use super::messages::session;
+use super::session;
 use crate::Files;
 use crate::wit::exports::satchel::files::blocks::{Guest, Page};
 use satchel_bindings::types::{Error, Properties};

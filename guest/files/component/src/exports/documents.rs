@@ -1,4 +1,4 @@
-use super::messages::session;
+use super::session;
 use crate::{Files, wit::exports::satchel::files::documents::Guest};
 use satchel_bindings::types::{Error, Properties};
 use satchel_bindings::{lent_sink, upload_source::Source, workspace::Sink};

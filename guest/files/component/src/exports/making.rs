@@ -1,4 +1,4 @@
-use super::messages::session;
+use super::session;
 use crate::Files;
 use crate::wit::exports::satchel::files::making::{Guest, Made};
 use satchel_bindings::into_host_source;

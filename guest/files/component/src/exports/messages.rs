@@ -1,8 +1,8 @@
+use super::session;
 use crate::wit::exports::satchel::files::messages::{FileReport, Guest};
 use crate::{Files, imports::host};
 use satchel_bindings::types::{Error, Properties};
 use satchel_bindings::{lent_sink, upload_source::Source, workspace::Sink};
-use satchel_library::Session;
 use satchel_model::messages;
 
 impl Guest for Files {
@@ -32,16 +32,9 @@ impl Guest for Files {
         options: Properties,
         output: &Sink,
     ) -> Result<Vec<String>, Error> {
-        Ok(messages::ingest(
-            &session(&session_id, &options)?,
-            ui_messages,
-            &mut *lent_sink(output),
-        )?)
+        let session = session(&session_id, &options)?;
+        Ok(messages::ingest(&session, ui_messages, &mut *lent_sink(output))?)
     }
-}
-
-pub fn session<'a>(id: &'a str, options: &[(String, String)]) -> satchel_io::Result<Session<'a>> {
-    Session::new(host(), id, options)
 }
 
 pub fn lower_report(report: satchel_model::pack::FileReport) -> FileReport {

@@ -1,4 +1,4 @@
-use super::messages::session;
+use super::session;
 use crate::wit::exports::satchel::files::models;
 use crate::wit::exports::satchel::files::tools::{Answer, Definition, Guest, SentFile};
 use crate::{Files, imports::host};

@@ -1,4 +1,4 @@
-use super::messages::session;
+use super::session;
 use crate::Files;
 use crate::wit::exports::satchel::files::transfer::{Dropped, Guest, Turn, TurnFile, TurnImage};
 use satchel_bindings::types::{Error, Properties};

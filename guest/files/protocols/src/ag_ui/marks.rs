@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// A multiple of three, so that a sample's base64 stands in that of the file.
 const SAMPLE_BYTES: u64 = 48;
+/// So much of a string is searched, and held, at a time.
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// Enough of a file's contents to know them again.
@@ -48,7 +49,8 @@ impl Mark {
     }
 }
 
-/// Files of one type share their start.
+/// The length of the base64, and samples of it from the middle and the end. Files of one type share
+/// their start, so that would tell little.
 fn of_file(source: &dyn Source) -> Result<(u64, [String; 2])> {
     let sample = |offset: u64| {
         source.read(offset / 3 * 3, SAMPLE_BYTES as usize).map(|it| STANDARD.encode(it))
@@ -57,6 +59,7 @@ fn of_file(source: &dyn Source) -> Result<(u64, [String; 2])> {
     Ok((source.size() / 3 * 4, [sample(last / 2)?, sample(last)?]))
 }
 
+/// The length, and samples from the start and the end.
 fn of_text(text: &str) -> (u64, [String; 2]) {
     let length = 2 * SAMPLE_BYTES as usize;
     let end = &text[text.ceil_char_boundary(text.len().saturating_sub(length))..];

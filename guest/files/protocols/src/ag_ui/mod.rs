@@ -1,5 +1,6 @@
 //! Attachments in AG-UI runs: `wit/ag-ui.wit`.
 
+mod attachment;
 mod fields;
 mod inline;
 mod marks;

@@ -46,7 +46,7 @@ impl Originals {
         self.by_id.is_empty() && self.marks.is_empty()
     }
 
-    /// In the event's order.
+    /// The edits for one event, in its order.
     pub fn edits_of_event<'a>(&self, event: Node<'a>) -> Result<Vec<Edit<'a>>> {
         let mut edits = Vec::new();
         let is_snapshot = event.get("type").text().as_deref() == Some("MESSAGES_SNAPSHOT");
@@ -68,8 +68,9 @@ impl Originals {
         Ok(edits)
     }
 
-    /// A message is known by its id, also when its file has since been erased. Anywhere else, a
-    /// string that holds a file gives way to its reference.
+    /// The edits that put references back anywhere below `root`. A message that held files is known by
+    /// its id, also when a file has since been erased, and gets its content back. Any other string that
+    /// holds a file is replaced by the file's URL. The content of the model's own messages is left alone.
     pub fn edits<'a>(&self, root: Node<'a>) -> Result<Vec<Edit<'a>>> {
         let mut edits = Vec::new();
         let mut open: Vec<Box<dyn Iterator<Item = Node<'a>>>> = vec![Box::new([root].into_iter())];

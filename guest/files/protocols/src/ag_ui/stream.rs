@@ -61,7 +61,7 @@ impl Event {
             let message = format!("An event has over {} bytes (maxEventBytes).", self.max_bytes);
             return Err(Error::too_large(message));
         }
-        // Doubling could ask for twice a large snapshot's size.
+        // A large event grows in even steps. Doubling could take twice the memory that it needs.
         if self.bytes.len() >= TRANSFER_BYTES && self.bytes.spare_capacity_mut().len() < line.len()
         {
             self.bytes.reserve_exact(TRANSFER_BYTES.max(line.len()));

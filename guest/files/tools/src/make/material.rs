@@ -1,101 +1,84 @@
-//! Finds a PDF or a picture that is to go into a new file.
+//! Finds a PDF or a picture that is to go into a new file, and chooses and draws its pages.
 
-use super::workshop::Workshop;
+use super::new_file::NewFile;
 use crate::lookup::{path_in, upload_in};
-use crate::{Input, shelf};
+use crate::{Input, listing};
 use satchel_host::digest::Fingerprint;
 use satchel_io::{Code, Error, ImageTarget, Options, PageSet, Result, Source, role};
-use satchel_library::{Address, Subject, View, members, unless_fault};
+use satchel_library::{Address, Subject, members, unless_fault};
+use satchel_pipeline::pictures::check_page_count;
 use satchel_pipeline::pictures::{DrawRequest, count_pages};
 
 pub struct Material {
     pub name: String,
     pub mime_type: String,
     pub source: Box<dyn Source>,
-    /// Those that the person attached.
+    /// The pages that the person attached, if not all.
     allowed: Option<PageSet>,
 }
 
-impl Workshop<'_> {
+impl NewFile<'_> {
     /// `given` is an upload, a file inside one, or a file in the workspace.
     pub fn find(&mut self, input: &Input, given: &str) -> Result<Material> {
-        let session = self.session;
-        let material =
-            match (unless_fault(address_of(input, given))?, self.open_file(input, given)?) {
-                (Ok(address), _) => {
-                    let subject = Subject::find(session, &address, None)?;
-                    self.ancestors.push(subject.as_ancestor(session)?);
-                    let source = subject.unchecked_original(session)?;
-                    Material {
-                        name: subject.name,
-                        mime_type: subject.mime_type,
-                        source,
-                        allowed: subject.address.pages,
-                    }
-                }
-                (Err(error), None) => return Err(error),
-                (Err(_), Some((path, source))) => {
-                    self.ancestors
-                        .extend(session.uploads.ancestors_of(&path, &Fingerprint::of(&*source)?)?);
-                    Material {
-                        mime_type: media::sniff(&*source, &path, None)?,
-                        name: path,
-                        source,
-                        allowed: None,
-                    }
-                }
-            };
-        match media::can_be_drawn(&material.mime_type) {
-            true => Ok(material),
-            false => Err(Error::unsupported(format!(
-                "{} is neither a PDF nor a picture.",
-                material.name
-            ))),
+        let address = unless_fault(address_of(input, given))?;
+        let file = self.open_file(input, given)?;
+        let material = match (address, file) {
+            (Ok(address), _) => self.take_upload(&address)?,
+            (Err(_), Some((path, source))) => self.take_file(path, source)?,
+            (Err(error), None) => return Err(error),
+        };
+        if !media::can_be_drawn(&material.mime_type) {
+            let message = format!("{} is neither a PDF nor a picture.", material.name);
+            return Err(Error::unsupported(message));
         }
+        Ok(material)
     }
 
-    /// An upload's files are reached only through it, so that its `pages` hold.
+    fn take_upload(&mut self, address: &Address) -> Result<Material> {
+        let subject = Subject::find(self.session, address, None)?;
+        self.ancestors.push(subject.as_ancestor(self.session)?);
+        let source = subject.unchecked_original(self.session)?;
+        let Subject { name, mime_type, address, .. } = subject;
+        Ok(Material { name, mime_type, source, allowed: address.pages })
+    }
+
+    fn take_file(&mut self, path: String, source: Box<dyn Source>) -> Result<Material> {
+        let bytes = Fingerprint::of(&*source)?;
+        self.ancestors.extend(self.session.uploads.ancestors_of(&path, &bytes)?);
+        let mime_type = media::sniff(&*source, &path, None)?;
+        Ok(Material { name: path, mime_type, source, allowed: None })
+    }
+
+    /// A file in the workspace. One in an upload's folder is reached only through that upload, so that
+    /// the person's choice of pages holds.
     fn open_file(&self, input: &Input, given: &str) -> Result<Option<(String, Box<dyn Source>)>> {
         let Some(path) = input.path(given).ok().filter(|path| upload_in(path).is_none()) else {
             return Ok(None);
         };
-        let source = unless_fault(self.session.folder.open(&path))?.ok();
-        Ok(source
-            .inspect(|_| self.session.uploads.rely_on_file(&path))
-            .map(|source| (path, source)))
+        let Ok(source) = unless_fault(self.session.folder.open(&path))? else { return Ok(None) };
+        self.session.uploads.rely_on_file(&path);
+        Ok(Some((path, source)))
     }
 
-    /// In the order in which `wanted` has them, such as `3,1-2`.
+    /// The pages in the order in which `wanted` has them, such as `3,1-2` or `9-1`; without it, all.
     pub fn choose_pages(&self, material: &Material, wanted: Option<&str>) -> Result<Vec<u32>> {
         let Material { name, mime_type, source, allowed } = material;
-        let count = count_pages(
-            self.session.host,
-            &**source,
-            mime_type,
-            &self.session.settings.conversion,
-        )?;
+        let session = self.session;
+        let count = count_pages(session.host, &**source, mime_type, &session.settings.conversion)?;
         let is_allowed = |page: &u32| allowed.as_ref().is_none_or(|it| it.contains(*page));
         let Some(wanted) = wanted else { return Ok((1..=count).filter(is_allowed).collect()) };
         let mut pages = Vec::new();
         for item in wanted.split(',').map(str::trim) {
-            let ends = item.split_once('-').and_then(|(first, last)| {
-                first.trim().parse::<u32>().ok().zip(last.trim().parse().ok())
-            });
-            let backwards = ends
-                .filter(|(first, last)| first > last)
-                .map(|(first, last)| format!("{last}-{first}"));
-            let malformed = |_| Error::invalid_argument("\"pages\" must be like 7, 3,1-2 or 9-1.");
-            let (set, start): (PageSet, _) =
-                (backwards.as_deref().unwrap_or(item).parse().map_err(malformed)?, pages.len());
-            set.require_all_of(count).map_err(|error| Error {
-                message: format!("{name}: {}", error.message),
-                ..error
-            })?;
-            pages.extend(set.within(count));
-            if backwards.is_some() {
+            let (range, is_backwards) = parse_range(item)?;
+            let with_name =
+                |error: Error| Error { message: format!("{name}: {}", error.message), ..error };
+            range.require_all_of(count).map_err(with_name)?;
+            let start = pages.len();
+            pages.extend(range.within(count));
+            if is_backwards {
                 pages[start..].reverse();
             }
-            self.check_page_count(pages.len())?;
+            check_page_count(pages.len(), session.limits())?;
         }
         match allowed.as_ref().filter(|_| !pages.iter().all(is_allowed)) {
             Some(allowed) => Err(Error::forbidden(format!(
@@ -106,16 +89,8 @@ impl Workshop<'_> {
         }
     }
 
-    pub fn check_page_count(&self, count: usize) -> Result<()> {
-        let max = self.session.limits().convert.max_pages;
-        if count as u64 > max {
-            Err(Error::limit_exceeded(format!("That is more than {max} pages (maxPages).")))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// As an upright PNG or JPEG, without the place where it was taken. Adds what it lacks to `remarks`.
+    /// Draws a page as an upright PNG or JPEG, without a photo's location. What the picture lacks is added
+    /// to `remarks`.
     pub fn draw(
         &mut self,
         material: &Material,
@@ -132,17 +107,15 @@ impl Workshop<'_> {
             DrawRequest { host: session.host, source, mime_type, options, target }
                 .draw(&*scratch.folder, sink)
         })?;
-        remarks.extend(
-            drawing
-                .warnings
-                .iter()
-                .map(|warning| format!(" {}: {}", material.name, warning.message)),
-        );
+        for warning in drawing.warnings {
+            *remarks += &format!(" {}: {}", material.name, warning.message);
+        }
         Ok(file)
     }
 }
 
-/// After an upload's name may stand a member's, or a picture's path.
+/// The upload that `given` names, or the member or picture in one. That may be given by its path in
+/// the upload's folder, after the upload's name, or by itself if only one upload has it.
 fn address_of(input: &Input, given: &str) -> Result<Address> {
     let inside = |key: &str, path: &str| -> Result<Option<Address>> {
         let artifacts = input.session.uploads.get(key)?.artifacts;
@@ -150,10 +123,7 @@ fn address_of(input: &Input, given: &str) -> Result<Address> {
         let is_picture = |role: &str| matches!(role, role::IMAGE | role::SCAN | role::MEMBER);
         let file =
             member.or_else(|| artifacts.iter().find(|it| it.path == path && is_picture(&it.role)));
-        Ok(file.map(|it| Address {
-            view: Some(View { file: Some(it.path.clone()), region: None }),
-            ..Address::whole(key)
-        }))
+        Ok(file.map(|file| Address::inside(key, &file.path)))
     };
     if let Some(key) = upload_in(given) {
         // A served folder may have one of its own that is called `uploads`.
@@ -161,11 +131,11 @@ fn address_of(input: &Input, given: &str) -> Result<Address> {
         return found.map_or_else(|| input.address_of(given), Ok);
     }
     if !given.contains('/') || given.starts_with(['.', '/']) || Address::parse(given).is_some() {
-        return input.address_of(given).and_then(|it| {
-            if given.contains('/') && !it.is_stored() { Err(missing(given)) } else { Ok(it) }
-        });
+        let address = input.address_of(given)?;
+        let is_other_path = given.contains('/') && !address.is_stored();
+        return if is_other_path { Err(missing(given)) } else { Ok(address) };
     }
-    let uploads = shelf::uploads(input.session)?;
+    let uploads = listing::uploads(input.session)?;
     if let Some((upload, path)) = uploads.iter().find_map(|it| Some((it, it.rest_of(given)?))) {
         return inside(&upload.id, path)?.ok_or_else(|| missing(given));
     }
@@ -182,6 +152,16 @@ fn address_of(input: &Input, given: &str) -> Result<Address> {
         )),
         (None, _) => Err(missing(given)),
     }
+}
+
+/// A page or a range, and whether it is written from its end to its start.
+fn parse_range(item: &str) -> Result<(PageSet, bool)> {
+    let number = |text: &str| text.trim().parse::<u32>().ok();
+    let ends = item.split_once('-').and_then(|(first, last)| number(first).zip(number(last)));
+    let reversed = ends.filter(|(first, last)| first > last);
+    let forwards = reversed.map_or(item.into(), |(first, last)| format!("{last}-{first}"));
+    let malformed = |_| Error::invalid_argument("\"pages\" must be like 7, 3,1-2 or 9-1.");
+    Ok((forwards.parse().map_err(malformed)?, reversed.is_some()))
 }
 
 fn missing(given: &str) -> Error {

@@ -2,8 +2,8 @@
 
 mod document;
 mod material;
+mod new_file;
 mod pdf;
-mod workshop;
 
 use crate::{Input, Reply};
 use satchel_io::{Error, Result};

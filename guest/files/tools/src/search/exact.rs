@@ -4,6 +4,7 @@ use super::{Place, matcher::Matcher};
 use satchel_io::Result;
 use std::{ops::RangeInclusive, rc::Rc};
 
+/// In one answer. A cursor leads to the others.
 const MAX_HITS: usize = 50;
 
 #[derive(Default)]
@@ -38,12 +39,11 @@ impl Exact {
         if self.next.is_some() {
             return;
         }
-        let hit = place.hit(
-            &snippet,
-            std::mem::replace(&mut self.last_header, place.header.clone()) != place.header,
-        );
-        if self.total > MAX_HITS || (self.total > 1 && self.hits.len() + hit.len() > self.max_bytes)
-        {
+        let is_new_table = self.last_header != place.header;
+        self.last_header = place.header.clone();
+        let hit = place.hit(&snippet, is_new_table);
+        let is_too_long = self.total > 1 && self.hits.len() + hit.len() > self.max_bytes;
+        if self.total > MAX_HITS || is_too_long {
             self.next = Some(place.offset);
         } else {
             self.hits += &hit;
@@ -56,8 +56,8 @@ impl Exact {
     }
 
     pub fn lines(&self, scope: &str) -> String {
-        let (Self { hits, total, .. }, further) =
-            (self, if self.cursor > 0 { " further" } else { "" });
+        let Self { hits, total, .. } = self;
+        let further = if self.cursor > 0 { " further" } else { "" };
         match total {
             0 => format!("No{further} line of {scope} has that text."),
             1 => format!("1{further} line of {scope} matches:{hits}"),

@@ -3,10 +3,15 @@
 use satchel_document::index::Kind;
 use satchel_io::{Error, Result};
 use satchel_markdown::plain_text;
+use std::ops::Range;
 
+/// So much of the text is carried from each line to the next, for a match that spans them.
 const MAX_QUERY_BYTES: usize = 2000;
 /// Shown on each side of a match.
 const CONTEXT_BYTES: usize = 150;
+
+/// The lengths of a number that may be written in groups: from a thousand to what 64 bits hold.
+const GROUPED_DIGITS: Range<usize> = 4..20;
 
 #[derive(Default)]
 pub struct Matcher {
@@ -23,7 +28,7 @@ impl Matcher {
                 format!("\"query\" must be some words, of up to {MAX_QUERY_BYTES} bytes.");
             return Err(Error::invalid_argument(message));
         }
-        // A guard, so that a leading sign is not taken for a list's marker.
+        // The `x` keeps a leading `-` or `+` from being read as a list's marker. It is cut off below.
         let unmarked =
             plain_text(Kind::Quote, &format!("x {}", query.trim().trim_start_matches('#'))).text;
         let mut queries = Vec::new();
@@ -58,8 +63,9 @@ impl Matcher {
             let from = tail_start(query, own_start);
             folded[from..].find(query).map(|at| (from + at, from + at + query.len()))
         })?;
-        let from =
-            text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES).max(own_start.min(start)));
+        // The context does not reach into an earlier line, though the match itself may.
+        let earliest = own_start.min(start);
+        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES).max(earliest));
         let to = text.floor_char_boundary(end + CONTEXT_BYTES);
         let dots = |is_cut| if is_cut { "…" } else { "" };
         let (before, after) = (dots(from > own_start), dots(to < text.trim_end().len()));
@@ -70,7 +76,8 @@ impl Matcher {
 /// `1577` and `1,577` find each other, and `1.577` and `1 577` too.
 fn other_groupings(query: &str) -> Vec<String> {
     let digits = query.replace(',', "");
-    if !(4..20).contains(&digits.len()) || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+    if !GROUPED_DIGITS.contains(&digits.len()) || !digits.bytes().all(|byte| byte.is_ascii_digit())
+    {
         return Vec::new();
     }
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
@@ -78,7 +85,7 @@ fn other_groupings(query: &str) -> Vec<String> {
     if all.iter().any(|it| it == query) { all.into() } else { Vec::new() }
 }
 
-/// With the spaces and marks of a keyboard.
+/// Adds `text` as it would be typed: with straight quotes, plain hyphens and single spaces.
 fn push_as_typed(typed: &mut String, text: &str) {
     for character in text.chars() {
         match character {

@@ -4,7 +4,8 @@ mod exact;
 mod matcher;
 mod passages;
 
-use crate::shelf;
+use crate::listing;
+use crate::more_items;
 use crate::{Input, Reply, max_answer_bytes};
 use exact::Exact;
 use passages::Passages;
@@ -15,11 +16,14 @@ use satchel_library::{Address, Subject, Text, caveat_line, unless_fault};
 use satchel_markdown::{PlainText, Syntax, plain_text};
 use std::{collections::BTreeSet, rc::Rc};
 
-/// Passages fill an answer up to so many hits, but it has a few of them beside any exact ones.
+/// Passages fill an answer up to so many hits in all.
 const RANKED_HITS: usize = 10;
+/// So many passages are shown however many exact hits there are.
 const MIN_RANKED_HITS: usize = 3;
+/// Of the heading and the table's header that come with a hit, which must stay one short line.
 const HEADING_BYTES: usize = 80;
 const HEADER_BYTES: usize = 300;
+/// So many of the uploads that were not searched are named.
 const NAMED_UPLOADS: usize = 10;
 
 /// Where a line stands.
@@ -43,16 +47,18 @@ struct Search {
     passages: Option<Passages>,
     /// Where the text that comes next starts.
     start: u64,
-    /// Sentences on what was not searched, and on what matters if nothing is found.
+    /// Sentences on what was not searched.
     gaps: String,
+    /// Sentences on what the text lacks, which are shown only if nothing is found.
     caveats: String,
 }
 
 pub(crate) fn run(input: &Input) -> Result<Reply> {
-    let (query, cursor, max_bytes) =
-        (input.required("query")?, input.cursor()?, max_answer_bytes(input.session));
-    let (exact, passages) =
-        (Exact::new(&query, cursor, max_bytes)?, (cursor == 0).then(|| Passages::new(&query)));
+    let query = input.required("query")?;
+    let cursor = input.cursor()?;
+    let max_bytes = max_answer_bytes(input.session);
+    let exact = Exact::new(&query, cursor, max_bytes)?;
+    let passages = (cursor == 0).then(|| Passages::new(&query));
     let mut search =
         Search { exact, passages, start: 0, gaps: String::new(), caveats: String::new() };
     let scope = match input.text("upload")? {
@@ -63,7 +69,7 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
 }
 
 impl Search {
-    /// Returns what to call it.
+    /// Searches the upload that is named, and returns what the answer calls it.
     fn scan_one(&mut self, input: &Input) -> Result<String> {
         let ((name, text), subject) = (input.readable()?, input.subject()?);
         let file = input.text("file")?.map(|_| format!(", file {}", quote(&name)));
@@ -76,7 +82,7 @@ impl Search {
     }
 
     fn scan_all(&mut self, input: &Input) -> Result<String> {
-        let mut uploads = shelf::uploads(input.session)?;
+        let mut uploads = listing::uploads(input.session)?;
         uploads.retain(|upload| !upload.is_sent);
         uploads.sort_by(|one, other| one.id.cmp(&other.id));
         let (mut unread, mut waiting, mut partly_read) = (Vec::new(), Vec::new(), Vec::new());
@@ -89,16 +95,15 @@ impl Search {
                 Ok(found) => found,
                 Err(error) => {
                     let is_waiting = error.code == Code::Conflict;
-                    if is_waiting { &mut waiting } else { &mut unread }.push(&*upload.name);
+                    let names = if is_waiting { &mut waiting } else { &mut unread };
+                    names.push(&*upload.name);
                     continue;
                 }
             };
-            let label = quote(&upload.name)
-                + &if upload.is_shadowed {
-                    format!(" (upload \"{}\")", upload.id)
-                } else {
-                    String::new()
-                };
+            let mut label = quote(&upload.name);
+            if upload.is_shadowed {
+                label += &format!(" (upload \"{}\")", upload.id);
+            }
             self.scan(&text, &label)?;
             self.scan_members(input, &subject, &label)?;
             partly_read.extend(subject.lacks_text().then_some(&*upload.name));
@@ -123,9 +128,11 @@ impl Search {
                 Err(_) => lost += 1,
             }
         }
-        self.gaps.extend((lost > 0).then(|| {
-            format!(" {lost} of the files in {} are gone, and were not searched.", subject.name)
-        }));
+        if lost > 0 {
+            let name = &subject.name;
+            self.gaps +=
+                &format!(" {lost} of the files in {name} are gone, and were not searched.");
+        }
         Ok(())
     }
 
@@ -136,7 +143,11 @@ impl Search {
         if self.start <= self.exact.cursor {
             return Ok(String::new());
         }
-        self.begin_part(Some(""));
+        self.begin_page();
+        if let Some(passages) = &mut self.passages {
+            // The last text's heading does not hold in this one.
+            passages.begin_heading("", false);
+        }
         let (reader, cursor) = (text.reader()?, self.exact.cursor.saturating_sub(start));
         let mut place = Place { file: file.into(), ..Place::default() };
         // From a little before the cursor, since a match may start there.
@@ -145,23 +156,26 @@ impl Search {
             let entry = entry?;
             if entry.kind.is_marker() {
                 pages.extend(entry.page.filter(|page| Some(*page) <= text.page_count));
-                self.begin_part(None);
+                self.begin_page();
             }
             if entry.kind.heading_level().is_some() {
                 place.under = under(&entry).into();
-                self.passages
-                    .iter_mut()
-                    .for_each(|it| it.begin_heading(&entry.title, entry.page.is_none()));
+                if let Some(passages) = &mut self.passages {
+                    passages.begin_heading(&entry.title, entry.page.is_none());
+                }
             }
             let lines = searched_lines(text.syntax, entry.kind, reader.text(entry.span.clone())?);
             let starts_table = entry.table_start == Some(entry.span.start);
             place.header = place.header.filter(|_| entry.kind == Kind::Table && !starts_table);
             for (index, line) in (0..).zip(&lines) {
-                // No entry has more lines than bytes, so this offset is the line's own.
-                (place.page, place.line, place.offset) =
-                    (entry.page, entry.line + index, start + entry.span.start + index);
+                place.page = entry.page;
+                place.line = entry.line + index;
+                // Not where the line starts, but in order and unique: no entry has more lines than bytes.
+                place.offset = start + entry.span.start + index;
                 self.exact.add(line, &place);
-                self.passages.iter_mut().for_each(|it| it.add(line, &place));
+                if let Some(passages) = &mut self.passages {
+                    passages.add(line, &place);
+                }
                 if starts_table && index == 0 {
                     place.header = Some(abridged(line, HEADER_BYTES).into());
                 }
@@ -170,12 +184,11 @@ impl Search {
         Ok(unread_pages(text, &pages).unwrap_or_default() + &text.caveats)
     }
 
-    /// A page, or with a heading, a text.
-    fn begin_part(&mut self, heading: Option<&str>) {
+    /// No match and no passage reaches from one page, or one text, into the next.
+    fn begin_page(&mut self) {
         self.exact.end_text();
         if let Some(passages) = &mut self.passages {
             passages.end_section();
-            heading.inspect(|heading| passages.begin_heading(heading, false));
         }
     }
 
@@ -186,9 +199,10 @@ impl Search {
         let passages =
             passages.filter(|_| exact.next.is_none()).into_iter().flat_map(Passages::best);
         for hit in passages.filter(|it| !exact.has_hit_in(it.offsets.clone())).take(count) {
-            ranked.extend(
-                Some(hit.line()).filter(|it| text.len() + ranked.len() + it.len() <= max_bytes),
-            );
+            let line = hit.line();
+            if text.len() + ranked.len() + line.len() <= max_bytes {
+                ranked += &line;
+            }
         }
         text += &match (exact.total, ranked.is_empty()) {
             (0, true) if exact.cursor == 0 => " Try other words.".into(),
@@ -197,8 +211,7 @@ impl Search {
             (_, false) => format!("\n\nOther passages, best first:{ranked}"),
         };
         let caveats = if exact.total == 0 && exact.cursor == 0 { caveats + &gaps } else { gaps };
-        let more =
-            exact.next.map(|next| format!("\n[More follow. Call again with \"cursor\": {next}.]"));
+        let more = exact.next.map(more_items);
         text + &caveat_line(&caveats) + &more.unwrap_or_default()
     }
 }
@@ -240,7 +253,9 @@ fn searched_lines(syntax: Syntax, kind: Kind, markdown: String) -> Vec<String> {
     };
     let mut lines: Vec<String> = text.split('\n').map(line).collect();
     for (index, target) in links {
-        lines.get_mut(index).into_iter().for_each(|line| line.extend([" (", &target, ")"]));
+        if let Some(line) = lines.get_mut(index) {
+            line.extend([" (", &target, ")"]);
+        }
     }
     lines
 }

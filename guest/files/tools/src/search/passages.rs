@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 const PASSAGE_BYTES: usize = 700;
 /// Where there are no pages, a section ends at a heading or after about a page.
 const SECTION_BYTES: usize = 4000;
-/// Nor does a page go on without end.
+/// Where there are pages, a section is a page, unless that is longer than this.
 const MAX_PAGE_BYTES: usize = 10 * SECTION_BYTES;
 
 #[derive(Clone)]

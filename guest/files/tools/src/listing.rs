@@ -1,9 +1,12 @@
 //! The session's uploads, and the tables in them by the names that a query uses.
 
 use satchel_io::{Result, role};
-use satchel_library::{Address, Cells, Session, Subject, View, members, unless_fault};
+use satchel_library::Member;
+use satchel_library::{Address, Cells, Session, Subject, members, unless_fault};
 use satchel_uploads::{Ancestor, Status, Upload};
+use std::collections::HashSet;
 
+/// So many of a table's columns are named where all tables are listed.
 const MAX_COLUMNS: usize = 60;
 /// Of an archive's members, so many are opened to list their tables.
 const LISTED_MEMBERS: usize = 10;
@@ -14,32 +17,49 @@ pub(crate) struct Listed {
     pub name: String,
     filename: String,
     pub status: Status,
+    /// Whether the agent sent it to the person.
     pub is_sent: bool,
     /// Whether a newer upload has its name.
     pub is_shadowed: bool,
 }
 
-/// A file, under the name with which those of its tables start.
-pub(crate) struct Shelved<'a> {
+/// A file inside an upload.
+pub(crate) struct ListedMember {
+    pub name: String,
+    path: String,
+    has_cells: bool,
+}
+
+/// A file whose tables can be queried.
+pub(crate) struct TableFile<'a> {
+    /// Starts the name of each of its tables.
     pub name: String,
     pub cells: Cells<'a>,
     pub ancestor: Ancestor,
 }
 
-/// The person's newest first, and then those that the agent sent.
-pub(crate) fn uploads(session: &Session) -> Result<Vec<Listed>> {
-    let (mut all, mut after) = (Vec::new(), Some(String::new()));
-    while let Some(last) = after {
-        let page =
-            session.uploads.list(&[("brief".into(), "true".into()), ("after".into(), last)])?;
-        all.extend(page.uploads.into_iter().map(Listed::from));
-        after = page.next;
+/// Visits the session's uploads, oldest first, without their texts and artifacts.
+pub(crate) fn for_each_upload(session: &Session, mut visit: impl FnMut(Upload)) -> Result<()> {
+    let mut next = Some(String::new());
+    while let Some(after) = next {
+        let options = [("brief".into(), "true".into()), ("after".into(), after)];
+        let page = session.uploads.list(&options)?;
+        page.uploads.into_iter().for_each(&mut visit);
+        next = page.next;
     }
+    Ok(())
+}
+
+/// The person's uploads, newest first, and then those that the agent sent.
+pub(crate) fn uploads(session: &Session) -> Result<Vec<Listed>> {
+    let mut all = Vec::new();
+    for_each_upload(session, |upload| all.push(Listed::from(upload)))?;
     all.reverse();
-    all.sort_by_key(|upload: &Listed| upload.is_sent);
-    let mut names = std::collections::HashSet::new();
-    all.iter_mut()
-        .for_each(|upload| upload.is_shadowed = !names.insert(upload.name.to_lowercase()));
+    all.sort_by_key(|upload| upload.is_sent);
+    let mut names = HashSet::new();
+    for upload in &mut all {
+        upload.is_shadowed = !names.insert(upload.name.to_lowercase());
+    }
     Ok(all)
 }
 
@@ -62,17 +82,23 @@ impl Listed {
     /// For a stored file, which is no upload.
     pub fn stored(subject: &Subject) -> Self {
         let (id, name) = (subject.address.key.clone(), subject.name.clone());
-        let (is_sent, is_shadowed) = Default::default();
-        Self { filename: id.clone(), id, name, status: Status::Ready, is_sent, is_shadowed }
+        Self {
+            filename: id.clone(),
+            id,
+            name,
+            status: Status::Ready,
+            is_sent: false,
+            is_shadowed: false,
+        }
     }
 
-    /// What is left of a table's name after a name of this upload.
+    /// What is left of a table's name after this upload's id, its name, or its name without the extension.
     pub fn rest_of<'n>(&self, table: &'n str) -> Option<&'n str> {
         let stem = self.name.rsplit_once('.').map_or(&*self.name, |(stem, _)| stem);
         [&self.id, &self.name, &self.filename, stem].iter().find_map(|name| rest_after(table, name))
     }
 
-    /// Whether a table's name starts with more than its stem.
+    /// Whether a table's name starts with this upload's id or its whole name.
     pub fn is_named_in(&self, table: &str) -> bool {
         [&self.id, &self.name, &self.filename].iter().any(|name| rest_after(table, name).is_some())
     }
@@ -82,12 +108,12 @@ impl Listed {
         &self,
         session: &'a Session,
         rest: &str,
-    ) -> Result<Option<(Shelved<'a>, usize)>> {
+    ) -> Result<Option<(TableFile<'a>, usize)>> {
         let members = self.members(session)?;
-        let member = members
-            .iter()
-            .filter_map(|it| Some((it, rest_after(rest, &it.0)?)))
-            .min_by_key(|it| it.1.len());
+        // Of members inside one another, the innermost leaves the shortest rest.
+        let named_members =
+            members.iter().filter_map(|member| Some((member, rest_after(rest, &member.name)?)));
+        let member = named_members.min_by_key(|(_, rest)| rest.len());
         let (file, rest) = match member {
             Some((member, rest)) => (self.open(session, Some(member))?, rest),
             None => (self.open(session, None)?, rest),
@@ -98,19 +124,19 @@ impl Listed {
             names.iter().position(|name| name.to_lowercase() == wanted || *name == numbered);
         // A workbook of one sheet, or a document of one table, needs no more than its own name.
         let mut main = (0..names.len()).filter(|at| !names[*at].contains('/'));
-        let only = main
-            .next()
-            .filter(|_| main.next().is_none() && matches!(&*wanted, "" | "1" | "table 1"));
+        let names_first = matches!(&*wanted, "" | "1" | "table 1");
+        let only = main.next().filter(|_| names_first && main.next().is_none());
         Ok(named.or(only).map(|index| (file, index)))
     }
 
     /// A line for each table, in no more than about so many bytes.
     pub fn describe_tables(&self, session: &Session, max_bytes: usize) -> Result<Vec<String>> {
         let members = self.members(session)?;
-        let members = members.iter().filter(|(.., has_cells)| *has_cells).take(LISTED_MEMBERS);
+        let members = members.iter().filter(|member| member.has_cells).take(LISTED_MEMBERS);
         let (mut lines, mut bytes, mut left_out) = (Vec::new(), 0, 0);
         for member in [None].into_iter().chain(members.map(Some)) {
-            let Ok(Shelved { name, cells, .. }) = unless_fault(self.open(session, member))? else {
+            let Ok(TableFile { name, cells, .. }) = unless_fault(self.open(session, member))?
+            else {
                 continue;
             };
             for (index, table) in cells.catalog.tables.iter().enumerate() {
@@ -126,30 +152,36 @@ impl Listed {
         Ok(lines)
     }
 
-    /// Each one's name, its path, and whether it is a file of tables.
-    pub fn members(&self, session: &Session) -> Result<Vec<(String, String, bool)>> {
+    /// The files inside the upload, at any depth.
+    pub fn members(&self, session: &Session) -> Result<Vec<ListedMember>> {
         let has_members =
             |upload: Upload| upload.artifacts.iter().any(|it| it.role == role::MEMBER);
         if !unless_fault(session.upload(&self.id))?.is_ok_and(has_members) {
             return Ok(Vec::new());
         }
         let artifacts = session.uploads.get(&self.id)?.artifacts;
-        let all = members(&artifacts).into_iter();
-        Ok(all
-            .map(|it| (it.name, it.file.path.clone(), media::has_cells(&it.file.mime_type)))
-            .collect())
+        let listed = |Member { name, file, .. }| ListedMember {
+            name,
+            path: file.path.clone(),
+            has_cells: media::has_cells(&file.mime_type),
+        };
+        Ok(members(&artifacts).into_iter().map(listed).collect())
     }
 
     fn open<'a>(
         &self,
         session: &'a Session,
-        member: Option<&(String, String, bool)>,
-    ) -> Result<Shelved<'a>> {
-        let view = member.map(|(_, path, _)| View { file: Some(path.clone()), region: None });
-        let subject = Subject::find(session, &Address { view, ..Address::whole(&self.id) }, None)?;
+        member: Option<&ListedMember>,
+    ) -> Result<TableFile<'a>> {
         let own = if self.is_shadowed { &self.id } else { &self.name };
-        let name = member.map_or(own.clone(), |(name, ..)| format!("{own}/{name}"));
-        Ok(Shelved {
+        let (address, name) = match member {
+            Some(member) => {
+                (Address::inside(&self.id, &member.path), format!("{own}/{}", member.name))
+            }
+            None => (Address::whole(&self.id), own.clone()),
+        };
+        let subject = Subject::find(session, &address, None)?;
+        Ok(TableFile {
             name,
             cells: subject.cells(session)?,
             ancestor: subject.as_ancestor(session)?,
@@ -160,6 +192,8 @@ impl Listed {
 /// What follows `start` and a slash, or nothing if `name` is just that. Case is ignored.
 fn rest_after<'n>(name: &'n str, start: &str) -> Option<&'n str> {
     let (head, rest) = name.split_at_checked(start.len())?;
-    (head.to_lowercase() == start.to_lowercase()).then_some(())?;
+    if head.to_lowercase() != start.to_lowercase() {
+        return None;
+    }
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }

@@ -1,19 +1,19 @@
-//! Where a file is made, and from where it lands in the workspace.
+//! A file that is being made: its parts in a scratch folder, and its way into the workspace.
 
 use super::Made;
 use crate::Input;
 use satchel_host::digest::Fingerprint;
-use satchel_io::{
-    Error, Options, Properties, Result, Sink, Source, copy, names::safe_name, setting,
-};
+use satchel_host::write_all;
+use satchel_io::{Error, Options, Properties, Result, Sink, Source, names::safe_name, setting};
 use satchel_library::{Inbox, Scratch, Session};
 use satchel_uploads::{Ancestor, UPLOADS, check_file_size};
 
-pub struct Workshop<'a> {
+pub struct NewFile<'a> {
     pub session: &'a Session<'a>,
     pub scratch: Scratch<'a>,
     /// What has gone into the file. It is purged with each of them.
     pub ancestors: Vec<Ancestor>,
+    /// How many scratch files it has.
     files: usize,
 }
 
@@ -48,7 +48,7 @@ impl Destination {
     }
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> NewFile<'a> {
     pub fn new(session: &'a Session) -> Result<Self> {
         Ok(Self { session, scratch: Scratch::new(session)?, ancestors: Vec::new(), files: 0 })
     }
@@ -75,14 +75,15 @@ impl<'a> Workshop<'a> {
         Ok((self.scratch.folder.open(&self.files.to_string())?, answer))
     }
 
-    pub fn land(self, file: &dyn Source, to: Destination, remarks: String) -> Result<Made> {
+    /// Copies the finished file to its destination.
+    pub fn save(self, file: &dyn Source, to: Destination, mut remarks: String) -> Result<Made> {
         let (session, size) = (self.session, file.size());
         check_file_size(size, session.limits().uploads.max_file_bytes)?;
         let bytes = Fingerprint::of(file)?;
         let write = |path: &str, sink: &mut dyn Sink| {
             session.uploads.charge(size)?;
             session.uploads.note_made(&bytes, path, &self.ancestors)?;
-            copy(file, 0..size, |bytes| sink.write(bytes))
+            write_all(file, sink)
         };
         let mut inbox = Inbox::open(session, &to.folder)?;
         let (path, ()) = if to.overwrites {
@@ -90,12 +91,9 @@ impl<'a> Workshop<'a> {
         } else {
             inbox.add(&to.name, write)?
         };
-        let is_renamed = path.rsplit('/').next() != Some(&to.name);
-        let renamed = if is_renamed {
-            " The path that was asked for is taken, and \"overwrite\" was not set."
-        } else {
-            ""
-        };
-        Ok(Made { path, mime_type: to.mime_type.into(), size, remarks: remarks + renamed })
+        if path.rsplit('/').next() != Some(&to.name) {
+            remarks += " The path that was asked for is taken, and \"overwrite\" was not set.";
+        }
+        Ok(Made { path, mime_type: to.mime_type.into(), size, remarks })
     }
 }
