@@ -1,10 +1,11 @@
 openapi: 3.1.0
 info:
   title: Satchel
-  version: 0.1.0
+  version: 0.2.0
   description: >-
-    Uploads, their Markdown, an agent's tools, and files for a model. A session exists from its first
-    use. Operations with the tag "server" are those of `satchel serve` alone.
+    Upload files, read their Markdown, run an agent's tools on them, and put them into a model's
+    request. A session holds the files of one conversation, and is created on first use. Only
+    `satchel serve` has the operations with the tag "server".
   license: { name: MIT OR Apache-2.0, identifier: MIT OR Apache-2.0 }
 servers:
   - url: /
@@ -27,7 +28,7 @@ paths:
     post:
       operationId: closeSession
       tags: [sessions]
-      summary: Stop the session's runs, and take no uploads
+      summary: Pause the session's conversions, and refuse new uploads
       responses: *done
   /sessions/{sessionId}/open:
     parameters: [$ref: "#/components/parameters/sessionId"]
@@ -65,7 +66,7 @@ paths:
       requestBody: { $ref: "#/components/requestBodies/Form" }
       responses:
         "201":
-          description: A file that cannot be converted is no error
+          description: The upload. If the file could not be converted, its status is `failed`
           content:
             application/json:
               schema:
@@ -88,7 +89,7 @@ paths:
       requestBody: { $ref: "#/components/requestBodies/Form" }
       responses: &queued
         "202":
-          description: The upload is durable
+          description: The file is safely stored, and queued for conversion
           content: { application/json: { schema: { $ref: "#/components/schemas/Queued" } } }
         default: { $ref: "#/components/responses/Error" }
   /sessions/{sessionId}/uploads/stored:
@@ -96,7 +97,7 @@ paths:
     post:
       operationId: registerStored
       tags: [uploads]
-      summary: Queue a file that the blob store holds
+      summary: Make an upload of a file that is already in the blob store
       parameters: [$ref: "#/components/parameters/idempotencyKey"]
       requestBody:
         required: true
@@ -112,7 +113,7 @@ paths:
     post:
       operationId: markUsed
       tags: [uploads]
-      summary: Note that a message uses these uploads
+      summary: Mark these uploads as used by a message
       requestBody:
         required: true
         content:
@@ -133,10 +134,10 @@ paths:
       parameters:
         - { name: pending, in: query, schema: { type: boolean }, description: Only those that no message uses }
         - { name: limit, in: query, schema: { type: integer, default: 100, maximum: 1000 } }
-        - { name: after, in: query, schema: { type: string }, description: An earlier page's `next` }
+        - { name: after, in: query, schema: { type: string }, description: The `next` of the previous response }
       responses:
         "200":
-          description: A page
+          description: One page of results
           content:
             application/json:
               schema:
@@ -153,7 +154,7 @@ paths:
     get:
       operationId: getUpload
       tags: [uploads]
-      summary: An upload as it stands
+      summary: The current state of an upload
       responses:
         "200":
           description: The upload
@@ -171,7 +172,7 @@ paths:
     post:
       operationId: reprocess
       tags: [uploads]
-      summary: Convert an upload anew, as with a password
+      summary: Convert an upload again with new options, such as a password
       requestBody:
         content: { application/json: { schema: { $ref: "#/components/schemas/Options" } } }
       responses: *queued
@@ -184,23 +185,23 @@ paths:
       parameters:
         - { name: path, in: path, required: true, schema: { type: string }, example: content.md }
         - { name: download, in: query, schema: { type: boolean }, description: Ask a browser to save it }
-        - { name: original, in: query, schema: { type: boolean }, description: The original under any name }
+        - { name: original, in: query, schema: { type: boolean }, description: Return the original whatever the path is }
         - { name: Range, in: header, schema: { type: string } }
       responses:
         "200": { description: The file, content: { "*/*": {} } }
         "206": { description: The range, content: { "*/*": {} } }
-        "304": { description: The client has it }
+        "304": { description: Not modified }
         default: { $ref: "#/components/responses/Error" }
   /sessions/{sessionId}/attachments:
     parameters: [$ref: "#/components/parameters/sessionId"]
     get:
       operationId: attachmentBlock
       tags: [uploads]
-      summary: The text that tells a model of these uploads
+      summary: Plain text that describes these uploads to a model
       parameters:
         - { name: uploadIds, in: query, required: true, explode: false, schema: { type: array, items: { type: string } } }
       responses:
-        "200": { description: A block for each, content: { text/plain: { schema: { type: string } } } }
+        "200": { description: One attachment block for each upload, content: { text/plain: { schema: { type: string } } } }
         default: { $ref: "#/components/responses/Error" }
 
   /sessions/{sessionId}/upload-parts:
@@ -226,28 +227,28 @@ paths:
     get:
       operationId: getParts
       tags: [parts]
-      summary: Which parts have come
+      summary: List the parts that have arrived
       responses:
         "200": { $ref: "#/components/responses/Parts" }
         default: { $ref: "#/components/responses/Error" }
     delete:
       operationId: abortParts
       tags: [parts]
-      summary: Drop the parts
+      summary: Cancel the upload, and delete its parts
       responses: *done
   /sessions/{sessionId}/upload-parts/{uploadId}/complete:
     parameters: *ofUpload
     post:
       operationId: completeParts
       tags: [parts]
-      summary: Join the parts and queue the file. It is safe to repeat
+      summary: Join the parts and queue the file. It is safe to retry
       responses: *queued
   /sessions/{sessionId}/upload-parts/{uploadId}/{number}:
     parameters: *ofUpload
     put:
       operationId: putPart
       tags: [parts]
-      summary: Store a part. Parts may come in any order, at once, and again
+      summary: Store a part. Parts may be sent in any order, in parallel, and more than once
       parameters:
         - { name: number, in: path, required: true, schema: { type: integer, minimum: 1 } }
       requestBody: { required: true, content: { application/octet-stream: {} } }
@@ -258,14 +259,14 @@ paths:
       - $ref: "#/components/parameters/sessionId"
       - $ref: "#/components/parameters/uploadId"
       - $ref: "#/components/parameters/file"
-      - { name: cursor, in: query, schema: { type: string }, description: An earlier page's `next` }
+      - { name: cursor, in: query, schema: { type: string }, description: The `next` of the previous response }
     get:
       operationId: listBlocks
       tags: [contents]
-      summary: Paragraphs, headings and tables, each with its place
+      summary: Paragraphs, headings and tables, each with its page and bounding boxes
       responses: &items
         "200":
-          description: A page
+          description: One page of results
           content: { application/json: { schema: { $ref: "#/components/schemas/Items" } } }
         default: { $ref: "#/components/responses/Error" }
   /sessions/{sessionId}/chunks/{uploadId}:
@@ -281,7 +282,7 @@ paths:
     get:
       operationId: locate
       tags: [contents]
-      summary: Where a quotation stands
+      summary: Find a quotation in the file
       parameters: [{ name: quote, in: query, required: true, schema: { type: string } }]
       responses: *items
   /sessions/{sessionId}/pages/{uploadId}/{page}:
@@ -296,7 +297,7 @@ paths:
         - $ref: "#/components/parameters/file"
       responses:
         "200": { description: The picture, content: { image/png: {}, image/jpeg: {} } }
-        "304": { description: The client has it }
+        "304": { description: Not modified }
         default: { $ref: "#/components/responses/Error" }
 
   /sessions/{sessionId}/tools:
@@ -306,13 +307,13 @@ paths:
         in: query
         schema: { enum: [anthropic, openrouter, openai-chat, openai-responses, gemini, bedrock, text-only] }
       - { name: model, in: query, schema: { type: string }, description: The provider's model }
-      - { name: format, in: query, schema: { enum: [ai-sdk, mcp] }, description: In place of the provider's own }
+      - { name: format, in: query, schema: { enum: [ai-sdk, mcp] }, description: A format to use instead of the provider's own }
       - { name: sdkProvider, in: query, schema: { type: string }, description: An AI SDK model's `provider` }
       - { name: sdkModelId, in: query, schema: { type: string }, description: An AI SDK model's `modelId` }
     get:
       operationId: listTools
       tags: [agent]
-      summary: The tools that are of use to the model
+      summary: The tools that the model can use
       responses:
         "200":
           description: The tools
@@ -340,13 +341,13 @@ paths:
       summary: Run a tool on the model's input
       parameters:
         - { name: name, in: path, required: true, schema: { type: string } }
-        - { name: baseUrl, in: query, schema: { type: string }, description: What stands before /sessions/ in a link }
+        - { name: baseUrl, in: query, schema: { type: string }, description: The part of a download link before /sessions/ }
         - { name: paper, in: query, schema: { enum: [a4, letter] } }
       requestBody:
         content: { application/json: { schema: { type: object, additionalProperties: true } } }
       responses:
         "200":
-          description: A mistake of the model's is an answer too
+          description: The tool's result. If the model's input was wrong, `isError` is true
           content:
             application/json:
               schema:
@@ -374,13 +375,13 @@ paths:
       summary: Replace a history's references with the files, within the model's limits
       description: 'It needs a provider or a format. An upload is referred to as {"type": "upload", "uploadId": ID}.'
       parameters:
-        - { name: tokenBudget, in: query, schema: { type: integer }, description: For all files together }
+        - { name: tokenBudget, in: query, schema: { type: integer }, description: The tokens that all files together may use }
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/Messages" } } }
       responses:
         "200":
-          description: The messages to send, and what became of each file
+          description: The messages to send, and how each file was included
           content:
             application/json:
               schema:
@@ -408,7 +409,7 @@ paths:
     post:
       operationId: issueToken
       tags: [server]
-      summary: A token for this session alone. It takes the server's own token
+      summary: Issue a token that opens only this session. This needs the server's token
       requestBody:
         content:
           application/json:
@@ -416,7 +417,7 @@ paths:
               type: object
               properties:
                 expiresInSeconds: { type: integer, default: 3600, minimum: 1, maximum: 2592000 }
-                scope: { type: string, default: read write delete, description: "Of read, write, delete and agent" }
+                scope: { type: string, default: read write delete, description: "A space-separated list of read, write, delete and agent" }
       responses:
         "201":
           description: The token
@@ -434,20 +435,20 @@ paths:
     get:
       operationId: health
       tags: [server]
-      summary: Whether the journal answers
+      summary: Check that the journal is reachable
       security: []
       responses:
         "200":
-          description: It does
+          description: The server is healthy
           content: { application/json: { schema: { type: object, properties: { status: { const: ok } } } } }
         default: { $ref: "#/components/responses/Error" }
   /metrics:
     get:
       operationId: metrics
       tags: [server]
-      summary: Figures for Prometheus. It takes the server's own token
+      summary: Metrics for Prometheus. This needs the server's token
       responses:
-        "200": { description: The figures, content: { application/openmetrics-text: {} } }
+        "200": { description: The metrics, content: { application/openmetrics-text: {} } }
         default: { $ref: "#/components/responses/Error" }
 
 components:
@@ -456,12 +457,12 @@ components:
   parameters:
     sessionId: { name: sessionId, in: path, required: true, schema: { $ref: "#/components/schemas/Id" } }
     uploadId: { name: uploadId, in: path, required: true, schema: { $ref: "#/components/schemas/Id" } }
-    file: { name: file, in: query, schema: { type: string }, description: The path of a member }
+    file: { name: file, in: query, schema: { type: string }, description: The path of a file among the upload's artifacts }
     idempotencyKey:
       name: Idempotency-Key
       in: header
       schema: { type: string }
-      description: A repeated request gives the same upload
+      description: A retry with the same key returns the same upload
   requestBodies:
     Form:
       required: true
@@ -473,7 +474,7 @@ components:
               - $ref: "#/components/schemas/Options"
   responses:
     Parts:
-      description: Its `partSize` is the one that counts
+      description: The state of the upload. Use its `partSize`, which may differ from the one requested
       content:
         application/json:
           schema:
@@ -487,7 +488,7 @@ components:
               received: { type: array, items: { type: integer } }
               expiresAt: { $ref: "#/components/schemas/Time" }
     Error:
-      description: A refusal, or with the status 500 or 503 a fault that may pass
+      description: An error. With the status 500 or 503, a retry may succeed
       content:
         application/json:
           schema:
@@ -506,7 +507,7 @@ components:
     Time: { type: integer, description: Epoch milliseconds }
     Status: { enum: [processing, ready, failed, deleted] }
     Messages:
-      description: In the provider's own shape
+      description: Messages in the provider's own format
       oneOf: [{ type: array, items: {} }, { type: object, additionalProperties: true }]
     Options:
       type: object
