@@ -28,6 +28,8 @@ async function start(t, provider, options) {
   const worker = await startAgents(t, bundled, {
     provider,
     classes: ["Chat", "Assistant", "Plain"],
+    // For the manual's sample, which takes the adapter's defaults.
+    settings: { ANTHROPIC_BASE_URL: provider.url, ANTHROPIC_API_KEY: "none" },
     ...options,
   });
   const chat = `${worker.url}/agents/chat/one`;
@@ -144,12 +146,8 @@ test("300 MB pass a server that refuses 100 MB and drops a part, and go with the
   const progress = [];
   const part = await upload(file, { url, onProgress: ({ done }) => progress.push(done) });
 
-  assert.deepEqual(await processed(part, { url }), {
-    status: "ready",
-    pages: 3,
-    warnings: [],
-    error: undefined,
-  });
+  const { status, pages, warnings } = await processed(part, { url });
+  assert.deepEqual({ status, pages, warnings }, { status: "ready", pages: 3, warnings: [] });
   const numbers = Array.from({ length: 36 }, (_, index) => index + 1);
   assert.deepEqual(
     gateway.parts().sort((a, b) => a - b),
@@ -250,6 +248,20 @@ test("a model that takes only pictures views a page of a PDF inside a mail", asy
   const { rendererInstances, peakMemoryBytes } = await getJson(`${url}/stats`);
   assert.equal(rendererInstances, 1);
   assert.ok(peakMemoryBytes < 64 << 20, `${peakMemoryBytes}`);
+});
+
+test("erasing the example's chat leaves no word of it, and no blob", async (t) => {
+  // An answer that fails half-way stays among the SDK's stream buffers.
+  const steps = [
+    { tool: "search_upload", input: { query: "secret" } },
+    { status: 400, message: "No." },
+  ];
+  const { url, chat, client } = await start(t, await startProvider(t, (_, step) => steps[step]));
+  const part = await upload(new File([REPORT], "secret.pdf"), { ...client, partSize: 1000 });
+  await assert.rejects(turn(chat, [userMessage("first", "My secret", part)]));
+  assert.equal((await getJson(chat)).keepsSecret, true);
+  assert.equal((await getJson(`${chat}/erase`)).keepsSecret, false);
+  assert.deepEqual(await getJson(`${url}/blobs`), []);
 });
 
 test("an Agent that is no chat and has no bucket takes uploads from those it authorizes", async (t) => {

@@ -1,57 +1,85 @@
-import { useState } from "react";
-import { type FilePart, type Progress, processed, remove, upload } from "satchel-wasm/client";
+import { useEffect, useReducer, useState } from "react";
+import { type FilePart, list } from "satchel-wasm/client";
+import { Attachment } from "./attachment.js";
 
-/** A file on its way into the next message. */
-export interface Attachment {
-  key: number;
-  name: string;
-  status: string;
-  failed?: boolean;
-  progress?: Progress;
-  /** Set once the server has the file. The message can then go, even if processing goes on. */
-  part?: FilePart;
-  stop: AbortController;
+interface Options {
+  /** The session's. */
+  url: string;
+  isOnline: boolean;
+  /** Uploads that are in a waiting message, or on their way out. */
+  spokenFor: FilePart[];
+  remove(part: FilePart): void;
 }
 
-let nextKey = 0;
+/**
+ * The files in the composer. The agent's tools reach every upload of the session, so each one that
+ * no message has used is shown, be it from before a reload or from another tab.
+ */
+export function useAttachments({ url, isOnline, spokenFor, remove }: Options) {
+  const [all] = useState(() => new Set<Attachment>());
+  const [, redraw] = useReducer((count) => count + 1, 0);
+  const hiddenUrls = spokenFor.map((part) => part.url).join(" ");
 
-/** Uploads files to the session at `url` as soon as they are attached. */
-export function useAttachments(url: string) {
-  const [attachments, setAttachments] = useState<Attachment[]>([]);
+  useEffect(() => {
+    if (!isOnline) return;
+    const stop = new AbortController();
+    async function sync() {
+      const before = [...all].filter(({ part }) => part);
+      const pending = await list({ url, pending: true, retries: Infinity, signal: stop.signal });
+      const parts = pending.map(({ part }) => part).filter((it) => !hiddenUrls.includes(it.url));
+      for (const known of before) {
+        if (parts.some((part) => part.url === known.part?.url)) continue;
+        known.close();
+        all.delete(known);
+      }
+      for (const part of parts) {
+        if ([...all].some((known) => known.part?.url === part.url)) continue;
+        const found = new Attachment(part.filename, url, redraw);
+        all.add(found);
+        found.watch(part);
+      }
+      redraw();
+    }
+    const trySync = () => sync().catch((error) => stop.signal.aborted || console.warn(error));
+    trySync();
+    addEventListener("focus", trySync, { signal: stop.signal });
+    return () => stop.abort();
+  }, [all, url, isOnline, hiddenUrls]);
+
+  useEffect(
+    () => () => {
+      for (const attachment of all) attachment.close();
+    },
+    [all],
+  );
 
   async function attach(file: File) {
-    const [key, stop] = [nextKey++, new AbortController()];
-    const update = (change: Partial<Attachment>) =>
-      setAttachments((all) => all.map((it) => (it.key === key ? { ...it, ...change } : it)));
-    const options = {
-      url,
-      signal: stop.signal,
-      onProgress: (progress: Progress) => update({ progress }),
-    };
-    const end = (status: string, failed: boolean) =>
-      update({ status, failed, progress: undefined });
-    setAttachments((all) => [...all, { key, name: file.name, status: "Uploading", stop }]);
-    try {
-      const part = await upload(file, options);
-      update({ part, status: "Reading" });
-      const { error, warnings } = await processed(part, options);
-      end(error?.message ?? warnings[0]?.message ?? "Ready", error !== undefined);
-    } catch (error) {
-      end((error as Error).message, true);
-    }
+    const attachment = new Attachment(file.name, url, redraw);
+    all.add(attachment);
+    redraw();
+    await attachment.upload(file);
+    // The server may have listed the upload before it answered.
+    const isTwin = (it: Attachment) => it.part && it.part.url === attachment.part?.url;
+    for (const other of all) if (other !== attachment && isTwin(other)) all.delete(other);
+    redraw();
   }
 
-  function detach({ key, part, stop }: Attachment) {
-    stop.abort();
-    setAttachments((all) => all.filter((it) => it.key !== key));
-    if (part) remove(part, { url }).catch(console.warn);
+  function detach(attachment: Attachment) {
+    all.delete(attachment);
+    attachment.discard(remove);
+    redraw();
   }
 
-  /** Empties the list, and returns the parts for a message. */
+  const attachments = [...all].filter(({ part }) => !part || !hiddenUrls.includes(part.url));
+
+  /** Takes the files that the server has out of the composer, for a message. */
   function take(): FilePart[] {
-    for (const { stop } of attachments) stop.abort();
-    setAttachments([]);
-    return attachments.flatMap(({ part }) => part ?? []);
+    const taken = attachments.filter(({ part }) => part);
+    for (const attachment of taken) {
+      attachment.close();
+      all.delete(attachment);
+    }
+    return taken.flatMap(({ part }) => part ?? []);
   }
 
   return { attachments, attach, detach, take };

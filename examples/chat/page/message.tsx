@@ -1,28 +1,49 @@
-import { getToolName, isToolUIPart, type UIMessage } from "ai";
-import type { ToolOutput } from "satchel-wasm/ai-sdk";
+import { isToolUIPart, type UIMessage } from "ai";
 import { downloadUrl } from "satchel-wasm/client";
-import { FileTile } from "./tiles.js";
+import { FileLink } from "./file-link.js";
+import { Markdown } from "./markdown.js";
+import { ToolStep } from "./tool-step.js";
 
-/** `url` is the session's. */
-export function Message({ message, url }: { message: UIMessage; url: string }) {
-  return (
-    <article className={message.role}>
-      {message.parts.map((part, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: parts have no ids, and are only appended.
-        <Part key={index} part={part} url={url} />
-      ))}
-    </article>
-  );
+interface Props {
+  message: UIMessage;
+  /** The session's. */
+  url: string;
+  /** Whether the assistant is still working on it. */
+  isLive?: boolean;
+  /** Given while it has yet to reach the Agent. */
+  onTakeBack?(): void;
 }
 
-function Part({ part, url }: { part: UIMessage["parts"][number]; url: string }) {
-  if (part.type === "text") return <p>{part.text}</p>;
-  if (part.type === "file") {
-    const href = downloadUrl(part, { url });
-    return <FileTile name={part.filename ?? "file"} type={part.mediaType} href={href} />;
+export function Message({ message, url, isLive = false, onTakeBack }: Props) {
+  const isUser = message.role === "user";
+
+  function show(part: UIMessage["parts"][number], key: number) {
+    if (part.type === "text" && part.text)
+      return isUser ? <p key={key}>{part.text}</p> : <Markdown key={key} text={part.text} />;
+    if (part.type === "file") {
+      const href = downloadUrl(part, { url });
+      return (
+        <FileLink key={key} name={part.filename ?? "file"} type={part.mediaType} href={href} />
+      );
+    }
+    return isToolUIPart(part) ? <ToolStep key={key} part={part} isLive={isLive} /> : null;
   }
-  if (!isToolUIPart(part)) return null;
-  const sent = (part.output as ToolOutput | undefined)?.sent;
-  if (sent) return <FileTile name={sent.name} type={sent.mimeType} href={sent.url} />;
-  return <p className="note">Used {getToolName(part)}</p>;
+
+  // Parts have no ids, and are only appended, so each one's index is its key.
+  const parts = message.parts.map(show);
+  if (parts.every((part) => part === null)) return null;
+  return (
+    <article className={message.role}>
+      <h2 className="unseen">{isUser ? "You" : "Assistant"}</h2>
+      {parts}
+      {onTakeBack && (
+        <div className="waiting">
+          <span className="note">Waiting to be sent</span>
+          <button type="button" className="quiet" onClick={onTakeBack}>
+            Take back
+          </button>
+        </div>
+      )}
+    </article>
+  );
 }

@@ -1,12 +1,9 @@
 import { routeAgentRequest } from "agents";
+import { act } from "./actions.js";
 import type { Env } from "./env.js";
+import { chatOf, whoami } from "./visitor.js";
 
 export { Chat } from "./chat.js";
-
-/** Each visitor's chat is named by the random id in a cookie. Put your own sign-in here. */
-function chatOf(request: Request): string | undefined {
-  return request.headers.get("cookie")?.match(/(?:^|; )chat=([\w-]+)/)?.[1];
-}
 
 function onlyItsOwner(request: Request, { name }: { name: string }) {
   return name === chatOf(request) ? undefined : new Response("Forbidden", { status: 403 });
@@ -14,11 +11,12 @@ function onlyItsOwner(request: Request, { name }: { name: string }) {
 
 export default {
   async fetch(request, env) {
-    if (new URL(request.url).pathname === "/whoami") {
-      const name = chatOf(request) ?? crypto.randomUUID();
-      const cookie = `chat=${name}; Path=/; HttpOnly; SameSite=Strict; Max-Age=31536000`;
-      return Response.json({ name }, { headers: { "set-cookie": cookie } });
-    }
+    const { pathname } = new URL(request.url);
+    if (pathname === "/whoami") return whoami(request);
+    // With the name in the path, a page elsewhere that gets the cookie sent along can do nothing.
+    const [, name, action] = pathname.match(/^\/chats\/([\w-]+)\/(\w+)$/) ?? [];
+    if (action && request.method === "POST")
+      return onlyItsOwner(request, { name }) ?? act(action, request, env, name);
     const guards = { onBeforeConnect: onlyItsOwner, onBeforeRequest: onlyItsOwner };
     const response = await routeAgentRequest(request, env, guards);
     return response ?? new Response("Not found", { status: 404 });

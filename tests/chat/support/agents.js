@@ -7,7 +7,7 @@ import { startWorkerd } from "../../js/support/workerd.js";
 export async function startAgents(
   t,
   bundled,
-  { provider, dialect = "anthropic", classes, ...options },
+  { provider, dialect = "anthropic", classes, settings, ...options },
 ) {
   const worker = await startWorkerd(bundled, {
     objects: Object.fromEntries(classes.map((name) => [name, name])),
@@ -18,8 +18,8 @@ export async function startAgents(
       MODEL_ID: dialect === "openai" ? "gpt-4.1" : "claude-sonnet-4-5",
       MODEL_BASE_URL: provider.url,
       MODEL_API_KEY: "none",
-      ANTHROPIC_BASE_URL: provider.url,
-      ANTHROPIC_API_KEY: "none",
+      MODEL_TIMEOUT_SECONDS: 300,
+      ...settings,
     },
     ...options,
   });

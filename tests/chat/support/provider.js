@@ -3,8 +3,10 @@ import { json } from "node:stream/consumers";
 import { listen } from "../../js/support/helpers.js";
 
 /**
- * `answer(body, index)` gives a text, or `{ tool, input }`. The bodies are kept in `requests`.
- * The server closes when the test `t` ends.
+ * `answer(body, index)` gives a text, `{ tool, input }`, or `{ status, message }` for a refusal.
+ * In Anthropic's dialect it may also give `{ text, stop }` with a reason to stop, or `{ pieces }`
+ * with texts that are streamed as they come. The bodies are kept in `requests`. The server closes
+ * when the test `t` ends.
  */
 export async function startProvider(t, answer = () => "Done.") {
   const requests = [];
@@ -12,6 +14,7 @@ export async function startProvider(t, answer = () => "Done.") {
     const body = await json(request);
     const index = requests.push(body) - 1;
     const reply = await answer(body, index);
+    if (reply.status) return refuse(response, reply);
     const call = reply.tool && {
       id: `call_${index}`,
       name: reply.tool,
@@ -23,10 +26,23 @@ export async function startProvider(t, answer = () => "Done.") {
       return response.end(JSON.stringify(dialect.whole(reply, call)));
     }
     response.setHeader("content-type", "text/event-stream");
+    if (reply.pieces) return streamPieces(response, reply.pieces);
     response.end(eventStream(dialect.events(reply, call)));
   });
   t.after(server.close);
   return { url: server.url, requests };
+}
+
+function refuse(response, { status, message }) {
+  response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" });
+  response.end(JSON.stringify({ type: "error", error: { type: "api_error", message } }));
+}
+
+async function streamPieces(response, pieces) {
+  const [start, blockStart, , ...end] = anthropic.events("");
+  response.write(eventStream([start, blockStart]));
+  for await (const piece of pieces) response.write(eventStream([anthropic.events(piece)[2]]));
+  response.end(eventStream(end));
 }
 
 export const eventStream = (events) =>
@@ -34,18 +50,21 @@ export const eventStream = (events) =>
 
 const usage = { input_tokens: 1, output_tokens: 1 };
 
+const textOf = (reply) => reply.text ?? reply;
+const stopOf = (reply, call) => reply.stop ?? (call ? "tool_use" : "end_turn");
+
 const anthropic = {
-  whole: (text, call) => ({
+  whole: (reply, call) => ({
     type: "message",
     content: [
       call
         ? { type: "tool_use", id: call.id, name: call.name, input: JSON.parse(call.json) }
-        : { type: "text", text },
+        : { type: "text", text: textOf(reply) },
     ],
-    stop_reason: call ? "tool_use" : "end_turn",
+    stop_reason: stopOf(reply, call),
     usage,
   }),
-  events: (text, call) => [
+  events: (reply, call) => [
     { type: "message_start", message: { id: "message", role: "assistant", usage } },
     {
       type: "content_block_start",
@@ -59,10 +78,10 @@ const anthropic = {
       index: 0,
       delta: call
         ? { type: "input_json_delta", partial_json: call.json }
-        : { type: "text_delta", text },
+        : { type: "text_delta", text: textOf(reply) },
     },
     { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
+    { type: "message_delta", delta: { stop_reason: stopOf(reply, call) }, usage },
     { type: "message_stop" },
   ],
 };

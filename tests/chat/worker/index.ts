@@ -19,23 +19,25 @@ export class Chat extends Example {
   override async onRequest(request: Request) {
     const action = new URL(request.url).pathname.split("/").at(-1);
     if (action === "remind") await this.schedule(1, "remind");
+    if (action === "erase") await this.erase();
     return Response.json({
       reminded: (await this.ctx.storage.get("reminded")) ?? false,
       schedules: (await this.listSchedules()).map(({ callback }) => callback),
       jobs: this.sql`SELECT id FROM cf_agents_jobs WHERE capability = 'satchel'`.length,
-      storedBytes: this.#storedBytes(),
+      storedBytes: this.#storedCells().reduce((sum, cell) => sum + cell.length, 0),
+      keepsSecret: this.#storedCells().some((cell) => cell.includes("secret")),
     });
   }
 
   /** All that the Agent keeps outside Satchel's tables. */
-  #storedBytes() {
+  #storedCells() {
     const tables = this.sql<{ name: string }>`SELECT name FROM sqlite_master WHERE type = 'table'`;
-    const sizeOf = (cell: unknown) =>
-      cell instanceof ArrayBuffer ? cell.byteLength : `${cell}`.length;
+    const asText = (cell: unknown) =>
+      cell instanceof ArrayBuffer ? new TextDecoder().decode(cell) : `${cell}`;
     return tables
       .filter(({ name }) => !/^(satchel_|_cf_|__)/.test(name))
       .flatMap(({ name }) => [...this.ctx.storage.sql.exec(`SELECT * FROM "${name}"`).raw()].flat())
-      .reduce<number>((sum, cell) => sum + sizeOf(cell), 0);
+      .map(asText);
   }
 }
 
