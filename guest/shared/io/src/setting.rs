@@ -48,7 +48,7 @@ settings! {
     }
 
     /// These go with a file that is converted, drawn or stored as a document for a model.
-    "Files that are no uploads" {
+    "Single files" {
         /// Names the file.
         FILENAME "filename": "string",
         /// Declares the file's type. Its bytes decide the type, so this only breaks ties.
