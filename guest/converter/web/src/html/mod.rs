@@ -50,7 +50,7 @@ pub fn write(source: &dyn Source, draft: &mut Draft, pictures: Pictures) -> Resu
     parse(&mut Decoded::markup(source, draft)?, Builder::new(draft, pictures))
 }
 
-/// Like [`write`], for markup that is decoded already.
+/// Like [`write()`], for markup that is decoded already.
 pub fn write_fragment(html: &str, draft: &mut Draft, pictures: Pictures) -> Result<()> {
     draft.budget.spend(html.len() as u64)?;
     parse(&mut html.as_bytes(), Builder::new(draft, pictures))
