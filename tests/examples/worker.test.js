@@ -166,13 +166,15 @@ test("a cut breaks no code block, list or character", async (t) => {
   await choose({ "long.md": `\`\`\`\n${code}\`\`\`\n\n${items.join("")}\n${line}\n` });
   const pane = await readToEnd(await cardWith("long.md", "Ready"));
   assert.equal((await pane.locator("pre").allTextContents()).join(""), code);
-  const lists = await pane
+  const numbers = await pane
     .locator("> ol")
-    .evaluateAll((all) => all.map(({ start, children }) => [start, children.length]));
-  assert.deepEqual(lists, [
-    [1, lists[0][1]],
-    [lists[0][1] + 1, 400 - lists[0][1]],
-  ]);
+    .evaluateAll((all) =>
+      all.flatMap((list) => [...list.children].map((_, at) => list.start + at)),
+    );
+  assert.deepEqual(
+    numbers,
+    items.map((_, at) => at + 1),
+  );
   assert.equal(await pane.locator("> ol > li > ul > li").count(), 400);
   assert.equal((await pane.locator("> p").allTextContents()).join(""), line);
 });
@@ -267,6 +269,19 @@ test("a locked file asks for its password until it is right, also after a reload
   assert.doesNotMatch([page.url(), ...requests].join(), /sesame|barley/);
 });
 
+test("a locked file in an archive asks too", async (t) => {
+  const { open, choose, cardWith } = await visit(t);
+  await open();
+  await choose({ "all.tar": tar({ "open.txt": "Costs fell.", "locked.pdf": LOCKED }) });
+  const card = await cardWith("all.tar", "Ready");
+  await card.getByText("Read only in part").waitFor();
+  await card.getByText("Costs fell.").waitFor();
+  await card.getByLabel("Password").fill("sesame");
+  await button(card, "Unlock").click();
+  await card.getByText("Sales rose.").waitFor();
+  assert.equal(await card.getByLabel("Password").count(), 0);
+});
+
 test("a damaged file says why in an error, and leads to another", async (t) => {
   const { page, open, choose, cardWith } = await visit(t);
   await open();
@@ -333,13 +348,15 @@ test("a network fault at any step is said, waited out, and fails no file", async
     /GET .*\/session$/,
     /GET .*uploads\?/,
     /POST .*upload-async/,
-    /GET .*uploads\/[\w-]+$/,
+    // The first of these is the upload's own last request.
+    { test: (line) => /GET .*uploads\/[\w-]+$/.test(line) && polls++ > 0 },
     /POST .*reprocess/,
     /GET .*content\.md/,
     /GET .*images\//,
     /DELETE /,
   ];
   let dropped = 0;
+  let polls = 0;
   await page.route(/session/, (route) => {
     const request = route.request();
     if (!steps[0]?.test(`${request.method()} ${request.url()}`)) return route.continue();

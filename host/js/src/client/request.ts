@@ -32,6 +32,7 @@ export interface Call {
   path: string;
   headers?: Record<string, string>;
   body?: Blob | FormData | string;
+  cache?: "no-store";
   /** Hears which share of the body has gone, where the platform tells. */
   onSent?: (share: number) => void;
 }
@@ -175,13 +176,13 @@ const CODES: Record<number, string> = {
 
 function send(
   options: ClientOptions,
-  { method = "GET", path, body, onSent, ...call }: Call,
+  { method = "GET", path, body, cache, onSent, ...call }: Call,
   watch: Watchdog,
 ) {
   const url = urlOf(options.url, path);
   const init = { method, body, headers: { ...options.headers, ...call.headers } };
   if (onSent && seesProgress(options)) return sendWatched(url, init, watch, onSent);
-  return (options.fetch ?? fetch)(url, { ...init, signal: watch.signal });
+  return (options.fetch ?? fetch)(url, { ...init, cache, signal: watch.signal });
 }
 
 /** Unlike `fetch`, an `XMLHttpRequest` tells how much of a body has gone. */

@@ -31,5 +31,6 @@ export async function deleteSession(options: ClientOptions): Promise<void> {
  * The header `range` gives a piece of a file.
  */
 export function get(path: string, options: ClientOptions): Promise<Blob> {
-  return requestBlob(options, { path });
+  // Chromium cuts a range to the length that it has cached, though `reprocess` has changed the file.
+  return requestBlob(options, { path, cache: "no-store" });
 }
