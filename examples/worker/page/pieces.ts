@@ -5,7 +5,7 @@
 import { parser } from "./markdown";
 
 /** A table of this size is laid out in a fraction of a second. */
-const PIECE_BYTES = 64 << 10;
+const PIECE_BYTES = 32 << 10;
 /** A piece grows up to this size to hold one very long row. */
 const LONGEST_PIECE_BYTES = 4 << 20;
 
