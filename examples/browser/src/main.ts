@@ -1,10 +1,12 @@
 // Decides what is on the screen: the start, a file on its way in, or an open file.
-import { announce, find } from "./page/dom.ts";
+import { find, showStrip } from "./page/dom.ts";
 import { chooseFile, onFiles } from "./page/intake.ts";
 import { type Input, open } from "./page/opening.ts";
 import { showStart } from "./page/screens.ts";
 import { Undo } from "./page/undo.ts";
 import { Viewer } from "./page/viewer.ts";
+
+const SURPLUS = "One file opens at a time, so only the first was taken.";
 
 const closeButton = find("#close");
 const openButton = find("#open-another");
@@ -17,6 +19,7 @@ let opening = new AbortController();
 function clear(): void {
   opening.abort();
   opening = new AbortController();
+  viewer?.hide();
   if (viewer) undo.keep(viewer);
   viewer = undefined;
   closeButton.hidden = openButton.hidden = true;
@@ -33,6 +36,7 @@ function show(next: Viewer): void {
 
 function start(): void {
   clear();
+  showStrip("#surplus");
   showStart(load);
 }
 
@@ -45,7 +49,7 @@ async function load(input: Input, asksPassword = false): Promise<void> {
 
 onFiles(([first, ...others]) => {
   load(first);
-  if (others.length > 0) announce(`One file at a time: opening ${first.name}.`);
+  showStrip("#surplus", others.length > 0 ? SURPLUS : undefined);
 });
 openButton.addEventListener("click", chooseFile);
 closeButton.addEventListener("click", () => {

@@ -1,4 +1,5 @@
-// Calls the methods of an object that lives on the other side of a MessagePort.
+// Calls the methods of an object that lives on the other side of a MessagePort. A call of `close`
+// is the last: an open port would keep the object in memory.
 
 export type Remote<T> = {
   [Name in keyof T]: T[Name] extends (...args: infer Args) => infer Result
@@ -21,6 +22,7 @@ export function serve(port: MessagePort, target: object): void {
       const { message, code } = error as Failure;
       port.postMessage({ id, failure: { message, code } });
     }
+    if (method === "close") port.close();
   });
   port.start();
 }
@@ -41,7 +43,7 @@ export function connect<T>(port: MessagePort): Remote<T> {
     const call = Promise.withResolvers();
     pending.set(++lastId, call);
     port.postMessage({ id: lastId, method, args });
-    return call.promise;
+    return method === "close" ? call.promise.finally(() => port.close()) : call.promise;
   }
 
   return new Proxy({} as Remote<T>, { get: (_, method) => send.bind(null, method) });

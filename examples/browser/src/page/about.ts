@@ -1,8 +1,12 @@
 // The file's name and facts, and what a reader should know of the result.
 import type { Upload } from "satchel-wasm";
 import { create, find } from "./dom.ts";
-import type { Opened } from "./opening.ts";
+import { type Opened, wantsPassword } from "./opening.ts";
 import { count, formatSize } from "./words.ts";
+
+/** A model sees tags around tracked changes, where a person sees their look. */
+const CHANGE_TAGS = "ins marks inserted text, and del deleted text";
+const CHANGE_LOOKS = "inserted text is underlined, and deleted text struck out";
 
 export function showAbout(root: HTMLElement, { file, upload }: Opened, onUnlock: () => void): void {
   find(".name", root).textContent = file.name;
@@ -19,7 +23,7 @@ export function showAbout(root: HTMLElement, { file, upload }: Opened, onUnlock:
 
   const unlock = find(".unlock", box);
   unlock.hidden = !upload.warnings.some(
-    ({ code, message }) => code.startsWith("member-") && /password/.test(message),
+    ({ code, message }) => code.startsWith("member-") && wantsPassword(message),
   );
   unlock.addEventListener("click", onUnlock);
 }
@@ -28,7 +32,7 @@ function warningsOf({ capabilities, warnings }: Upload): string[] {
   const sentences = [
     capabilities.truncated && "Only a part of this file was read.",
     capabilities.assetOnly && "No text was taken from this file.",
-    ...warnings.map(({ message }) => message),
+    ...warnings.map(({ message }) => message.replace(CHANGE_TAGS, CHANGE_LOOKS)),
     capabilities.needsOcr && "Satchel can read scans with OCR, which this page leaves off.",
   ];
   return sentences.filter((sentence) => typeof sentence === "string");

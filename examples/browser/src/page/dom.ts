@@ -28,6 +28,11 @@ export function announce(text: string): void {
   find("#announcer").textContent = text;
 }
 
+/** Puts a line into one of the live regions below the header. With no `text`, empties that. */
+export function showStrip(selector: string, text?: string): void {
+  find(selector).replaceChildren(text ? create("p", { className: "strip" }, text) : "");
+}
+
 /** With no `error`, hides the element. */
 export function showError(element: HTMLElement, error?: unknown): void {
   element.hidden = error === undefined;

@@ -12,6 +12,7 @@ export class MarkdownPane {
   readonly #pane: HTMLElement;
   readonly #remote: RemoteFile;
   readonly #text: LazyText;
+  readonly #loading = new Set<Promise<void>>();
   /** Counts the marks, so that a slow one does not undo a later one. */
   #marks = 0;
 
@@ -44,14 +45,19 @@ export class MarkdownPane {
     const linesBefore = element === part ? 0 : before.split("\n").length - 1;
     const range = words ? findWords(element, words, linesBefore) : undefined;
     if (range) CSS.highlights.set("match", new Highlight(range));
-    scrollTo(this.#pane, (range ?? element).getBoundingClientRect());
+    const scroll = () => scrollTo(this.#pane, (range ?? element).getBoundingClientRect());
+    scroll();
+    // Pictures that come later push it down.
+    Promise.all(this.#loading).then(() => mark === this.#marks && scroll());
     return element;
   }
 
   async #render(part: Part): Promise<Node> {
     const content = sanitize(await this.#remote.htmlOf(part));
     for (const image of content.querySelectorAll<HTMLImageElement>("img[data-path]")) {
-      this.#loadPicture(image);
+      const loading = this.#loadPicture(image);
+      this.#loading.add(loading);
+      loading.then(() => this.#loading.delete(loading));
     }
     for (const reference of content.querySelectorAll("[data-kind=reference]")) {
       const label = reference.textContent ?? "";

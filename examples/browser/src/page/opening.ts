@@ -23,6 +23,9 @@ interface Options {
 /** Satchel calls a store's fault `storage`. Here, only the file itself can fail to be read. */
 const UNREADABLE = "The browser could not read it. It may be a folder, or have been moved.";
 
+/** A book with DRM and a Parquet file with keys are `encrypted` too, and no password opens them. */
+export const wantsPassword = (message: string) => /(?<!no )password/.test(message);
+
 export async function open(input: Input, options: Options): Promise<Opened | undefined> {
   const { signal, asksPassword, onCancel } = options;
   const name = input instanceof File ? input.name : input;
@@ -40,8 +43,7 @@ export async function open(input: Input, options: Options): Promise<Opened | und
       if (signal.aborted) return undefined;
       close();
       const { code, message } = error as Failure;
-      // No password opens a book with DRM, which is `encrypted` too.
-      if (code !== "encrypted" || !/password/i.test(message)) {
+      if (code !== "encrypted" || !wantsPassword(message)) {
         showFailure(name, code === "storage" ? UNREADABLE : message, onCancel);
         return undefined;
       }

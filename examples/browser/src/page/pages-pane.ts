@@ -33,7 +33,7 @@ export class PagesPane {
       pane.append(sheet.element);
       observer.observe(sheet.element);
       sheet.paper.addEventListener("click", async (event) => {
-        const longerSide = await remote.pageSize(sheet.number).catch(() => 0);
+        const longerSide = await remote.pageSize(sheet.number);
         const block = await remote.blockNear(sheet.number, ...sheet.pointOf(event, longerSide));
         if (block) onPick(block);
       });
@@ -54,7 +54,7 @@ export class PagesPane {
 
     for (const [index, box] of place.boxes.entries()) {
       const own = this.#sheets[box.page - 1];
-      const measuring = this.#remote.pageSize(box.page).catch(() => undefined);
+      const measuring = this.#remote.pageSize(box.page);
       const [longerSide] = await Promise.all([measuring, own.draw(this.#remote)]);
       if (place !== this.#marked || !longerSide) return;
       const element = own.addBox(box, longerSide);

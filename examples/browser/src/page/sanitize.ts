@@ -19,7 +19,7 @@ export function sanitize(html: string): DocumentFragment {
   }) as DocumentFragment;
 
   for (const image of fragment.querySelectorAll("img")) {
-    const source = image.getAttribute("src") ?? "";
+    const source = (image.getAttribute("src") ?? "").replace(/^\/\//, "https://");
     if (source.startsWith("data:image/")) continue;
     image.removeAttribute("src");
     if (!OUTSIDE.test(source)) image.dataset.path = source;

@@ -19,6 +19,7 @@ export class Viewer {
   readonly name: string;
   readonly #root = fromTemplate("viewer");
   readonly #remote: RemoteFile;
+  readonly #scrolled = new Map<Element, number>();
 
   constructor(opened: Opened, onUnlock: () => void) {
     const { file, remote, parts, pageCount } = opened;
@@ -68,6 +69,15 @@ export class Viewer {
 
   show(): void {
     showScreen(this.#root);
+    for (const [pane, top] of this.#scrolled) pane.scrollTop = top;
+  }
+
+  /** An element that leaves the page forgets how far it was scrolled. */
+  hide(): void {
+    for (const pane of this.#root.querySelectorAll(".pages, .text")) {
+      this.#scrolled.set(pane, pane.scrollTop);
+    }
+    this.#root.remove();
   }
 
   close(): void {

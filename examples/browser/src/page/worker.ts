@@ -3,7 +3,7 @@ import type { Progress } from "satchel-wasm";
 import { retry } from "../retry.ts";
 import { connect, type Remote } from "../rpc.ts";
 import type { OpenFile } from "../worker/open-file.ts";
-import { create, find } from "./dom.ts";
+import { showStrip } from "./dom.ts";
 
 export type RemoteFile = Remote<OpenFile>;
 
@@ -13,8 +13,7 @@ let waitingDownloads = 0;
 
 function onWaiting(isWaiting: boolean): void {
   waitingDownloads += isWaiting ? 1 : -1;
-  const banner = waitingDownloads > 0 ? [create("p", { className: "strip" }, WAITING)] : [];
-  find("#network").replaceChildren(...banner);
+  showStrip("#network", waitingDownloads > 0 ? WAITING : undefined);
 }
 
 function startWorker(): Promise<Worker> {

@@ -2,12 +2,16 @@ import type { Block, PageBox, Session, Upload } from "satchel-wasm";
 import { cutIntoParts, type Part } from "./parts.ts";
 
 const NEWLINE = 10;
+const BRACKET = 91;
+const LINK_TARGET = /^\[[^^\]][^\]]*\]: /;
 const decoder = new TextDecoder();
 
 /** A file's Markdown with its blocks. An offset counts bytes, as Satchel's do. */
 export class Content {
   readonly bytes: Uint8Array<ArrayBuffer>;
   readonly parts: Part[];
+  /** A Markdown file may define the targets of its links in any part, so each part gets all. */
+  readonly linkTargets: string;
   readonly #blocks: Block[];
 
   static async read(session: Session, upload: Upload): Promise<Content> {
@@ -22,6 +26,11 @@ export class Content {
     this.bytes = bytes;
     this.#blocks = blocks;
     this.parts = cutIntoParts(blocks, bytes.length, (start, end) => this.text(start, end));
+    const paragraphs = blocks.filter(
+      ({ type, start }) => type === "paragraph" && bytes[start] === BRACKET,
+    );
+    const lines = paragraphs.flatMap(({ start, end }) => this.text(start, end).split("\n"));
+    this.linkTargets = lines.filter((line) => LINK_TARGET.test(line)).join("\n");
   }
 
   text(start: number, end: number): string {

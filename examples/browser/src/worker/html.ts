@@ -17,8 +17,10 @@ markdownIt.inline.ruler.before("escape", "math", readMath);
 markdownIt.core.ruler.after("block", "remarks", showRemarks);
 
 /** With the `offsets` of the lines, each block and row says in `data-at` where it starts. */
-export function toHtml(markdown: string, offsets: number[] = []): string {
-  const tokens = markdownIt.parse(markdown, {});
+export function toHtml(markdown: string, offsets: number[] = [], linkTargets = ""): string {
+  const environment = {};
+  markdownIt.parse(linkTargets, environment);
+  const tokens = markdownIt.parse(markdown, environment);
   for (const token of tokens) {
     const offset = token.map && offsets[token.map[0]];
     if (typeof offset === "number" && PLACED.test(token.type))

@@ -64,7 +64,7 @@ export class OpenFile {
 
   htmlOf(part: Part): string {
     const { markdown, offsets } = this.#content.standalone(part);
-    return toHtml(markdown, offsets);
+    return toHtml(markdown, offsets, this.#content.linkTargets);
   }
 
   picture(path: string): Promise<Blob> {
@@ -76,8 +76,10 @@ export class OpenFile {
     return drawPage(file, { pages: String(number), edge, password, signal: this.#closing.signal });
   }
 
-  pageSize(number: number) {
-    return this.#sizes.of(number);
+  /** The page's longer side in points, or 0 where nothing can be placed on it. */
+  async pageSize(number: number): Promise<number> {
+    if (this.#upload.mimeType !== "application/pdf") return 0;
+    return this.#sizes.of(number).catch(() => 0);
   }
 
   blockAt(offset: number): Location | undefined {
