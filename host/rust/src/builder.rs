@@ -30,6 +30,10 @@ pub struct Builder {
     files: Option<Files>,
 }
 
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
 impl Builder {
     /// Keeps all three stores in a folder, which is made if it is missing. Fails as
     /// [`Code::Conflict`](crate::Code) while another `Satchel` has it.
@@ -98,7 +102,6 @@ impl Builder {
     /// Loads the components. That takes some seconds the first time on a machine; the compiled
     /// code is then cached in `SATCHEL_CACHE_DIR`, or in the user's cache folder.
     pub fn build(self) -> Result<Satchel> {
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         // In a composition, a plugin may stand between the pipeline and the built-ins.
         let threads =
             if self.files.is_some() { 0 } else { self.threads.map_or_else(cores, NonZero::get) };

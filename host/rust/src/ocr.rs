@@ -1,11 +1,11 @@
 //! Satchel's own OCR, as a preprocessor.
 
+use crate::builder::cores;
 use crate::runtime::{Accelerator, Converter};
 use crate::{Code, Description, Error, Job, Outcome, Preprocessor, Result, UploadSource};
-use std::num::NonZero;
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fs, thread};
 
 /// A hub's client puts each model in a folder of its own, and its cache goes deeper.
 const MAX_DEPTH: usize = 3;
@@ -24,7 +24,7 @@ impl OcrModels {
     pub fn new(files: impl IntoIterator<Item = (impl Into<String>, UploadSource)>) -> Self {
         Self {
             files: files.into_iter().map(|(name, source)| (name.into(), source)).collect(),
-            threads: thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS),
+            threads: cores().min(MAX_THREADS),
         }
     }
 

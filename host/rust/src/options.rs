@@ -43,7 +43,7 @@ impl Options {
         self.set("pages", pages)
     }
 
-    /// The password of a PDF.
+    /// The password of an encrypted file.
     pub fn password(self, password: &str) -> Self {
         self.set("password", password)
     }
@@ -98,7 +98,7 @@ impl Options {
         self.set(TIMEOUT, u64::try_from(timeout.as_millis()).unwrap_or(u64::MAX))
     }
 
-    /// A limit by its name in `docs/limits.md`, such as `maxPages`.
+    /// A limit by its name in `docs/reference.md`, such as `maxPages`.
     pub fn limit(self, name: &str, value: u64) -> Self {
         self.set(&format!("limits.{name}"), value)
     }

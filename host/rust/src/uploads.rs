@@ -99,7 +99,7 @@ impl Uploads {
         })
     }
 
-    /// Starts an upload in parts. The option `partSize` is a wish; the answer has what counts.
+    /// Starts an upload in parts. The option `partSize` may be changed: use the size in the answer.
     pub fn begin_parts(&self, file: FileInfo, options: &Options) -> Result<Parts> {
         self.call(|uploads, call, session| {
             uploads.call_begin_parts(&mut *call.store, session, &file.0, &options.properties)

@@ -4,7 +4,7 @@ use super::exports::batch as guest;
 use super::supervisor::{STACK_BYTES, supervise};
 use super::wit::{batch, types};
 use super::workspace::FolderHandle;
-use super::{Converter, Watch, call::State, lease::Lease};
+use super::{Converter, Watch, call::State, loan::Loan};
 use crate::{Code, Error, Result, UploadSource, builtins, options::Properties};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -99,13 +99,13 @@ impl batch::Host for State {
         let jobs = jobs.into_iter().map(|job| self.take_job(job)).collect::<Result<_, _>>()?;
         let watch = &self.sandbox.watch;
         let answers = spread(jobs, self.threads(), |job| {
-            let (lease, own, deadline) = (Lease::default(), Arc::clone(watch), job.deadline);
-            let job = Job { folder: lease.lend(job.folder), ..job };
+            let (loan, own, deadline) = (Loan::default(), Arc::clone(watch), job.deadline);
+            let job = Job { folder: loan.lend(job.folder), ..job };
             let answer = supervise(watch, deadline, move || process(&own, job, room));
-            lease.end();
+            loan.end();
             answer
         });
-        watch.come_back();
+        watch.reclaim_slot();
         Ok(answers.into_iter().map(|answer| answer.ok().flatten()).collect())
     }
 }
@@ -124,7 +124,7 @@ fn process(watch: &Arc<Watch>, job: Job, room: u32) -> Result<Option<Answer>> {
         };
         let job = guest::Job { input, mime_type, context, folder: table.push(folder)? };
         let answer = guest.call_process_all(&mut *store, &[job], room)?.pop().flatten();
-        // A reader may go on without the memory, which it might have had if it had run alone.
+        // A reader that was refused memory may have left something out. It runs again, alone.
         Ok(answer.filter(|_| !store.data().has_lacked_memory))
     })
 }

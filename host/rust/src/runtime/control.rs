@@ -33,7 +33,7 @@ impl control::Host for State {
         Ok([memory].into_iter().chain(self.services.settings.properties.clone()).collect())
     }
 
-    /// Durable without more ado: a worker asks the journal what is due when it starts.
+    /// Nothing need be stored, since a worker asks the journal what is due when it starts.
     fn wake(&mut self, _session_id: String, at: u64) -> Result<()> {
         self.wake_at = Some(self.wake_at.map_or(at, |earlier| earlier.min(at)));
         self.services.alarm.set(at);
@@ -60,9 +60,9 @@ impl control::Host for State {
     }
 
     fn sleep(&mut self, milliseconds: u32) -> wasmtime::Result<()> {
-        self.sandbox.watch.step_aside();
+        self.sandbox.watch.release_slot();
         thread::sleep(Duration::from_millis(milliseconds.into()));
-        self.sandbox.watch.come_back();
+        self.sandbox.watch.reclaim_slot();
         Ok(())
     }
 }

@@ -23,9 +23,9 @@ static MAY_LEAVE_BEHIND: AtomicBool = AtomicBool::new(false);
 /// Makes the built-in formats faster, for a program that ends soon, such as a command.
 /// Call it before anything else of this crate.
 ///
-/// They then run without the checks by which code is ended by force. Deadlines and cancellation hold
-/// as before, and a conversion stops as soon as it next counts its work. But one that a fault has got
-/// stuck is only left behind, and keeps its thread busy until the program ends.
+/// They then run without wasmtime's interruption checks. Deadlines and cancellation still work, since
+/// a conversion looks at them as it goes. But if a bug traps it in an endless loop, the call fails on
+/// time while its thread stays busy until the program ends.
 pub fn leave_stuck_conversions_behind() {
     MAY_LEAVE_BEHIND.store(true, Relaxed);
 }
@@ -47,22 +47,19 @@ impl Converter {
         if MAY_LEAVE_BEHIND.load(Relaxed) { UNINTERRUPTIBLE.clone() } else { Self::built_in() }
     }
 
-    /// It is compiled at its first use, so that plain conversion pays nothing for it.
+    /// Like the three below, it is compiled at its first use, so plain conversion pays nothing.
     pub fn renderer() -> Result<Self> {
         RENDERER.clone()
     }
 
-    /// So is this.
     pub fn workbench() -> Result<Self> {
         WORKBENCH.clone()
     }
 
-    /// And this.
     pub fn ocr() -> Result<Self> {
         OCR.clone()
     }
 
-    /// And this.
     pub fn extras() -> Result<Self> {
         EXTRAS.clone()
     }

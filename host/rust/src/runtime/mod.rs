@@ -3,12 +3,13 @@
 mod accelerator;
 mod batch;
 mod bindings;
+mod cache;
 mod call;
 mod code;
 mod control;
 mod converter;
-mod lease;
-mod prepare;
+mod forwarded;
+mod loan;
 mod preprocessors;
 mod sandbox;
 mod stores;

@@ -2,7 +2,7 @@
 
 use super::wit::{preprocessor, types};
 use super::workspace::FolderHandle;
-use super::{call::State, lease::Lease, supervisor::supervise};
+use super::{call::State, loan::Loan, supervisor::supervise};
 use crate::options::{Properties, TIMEOUT, property};
 use crate::{Job, Preprocessor, Result, UploadSource, clock};
 use std::sync::Arc;
@@ -47,10 +47,10 @@ impl preprocessor::HostPreprocessor for State {
         context: Properties,
         folder: Resource<FolderHandle>,
     ) -> Result<types::Outcome> {
-        let (table, lease) = (&self.sandbox.table, Lease::default());
+        let (table, loan) = (&self.sandbox.table, Loan::default());
         let job = Job {
             source: table.get(&source)?.clone(),
-            folder: lease.lend(Arc::clone(table.get(&folder)?)),
+            folder: loan.lend(Arc::clone(table.get(&folder)?)),
             watch: Arc::clone(&self.sandbox.watch),
             deadline: self.deadline(&context),
             mime_type,
@@ -58,8 +58,8 @@ impl preprocessor::HostPreprocessor for State {
         };
         let (preprocessor, deadline) = (Arc::clone(table.get(&this)?), job.deadline);
         let outcome = supervise(&self.sandbox.watch, deadline, move || preprocessor.process(&job));
-        lease.end();
-        self.sandbox.watch.come_back();
+        loan.end();
+        self.sandbox.watch.reclaim_slot();
         outcome.map(Into::into)
     }
 

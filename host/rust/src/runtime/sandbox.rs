@@ -1,7 +1,7 @@
 //! What any instance may reach: the handles that it was given, its memory, and the monitor.
 
 use super::Accelerator;
-use super::watch::{Patience, Watch};
+use super::watch::{GracePeriod, Watch};
 use super::wit::{accelerator, monitor, types, upload_source, workspace};
 use crate::{Code, Error, Progress, Result, stores::Workspace};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
@@ -71,11 +71,11 @@ impl Sandbox {
     pub fn store<T: AsMut<Self>>(engine: &Engine, state: T) -> Store<T> {
         let mut store = Store::new(engine, state);
         store.limiter(|state| state.as_mut());
-        let mut patience = Patience::default();
+        let mut grace = GracePeriod::default();
         store.epoch_deadline_callback(move |mut store| {
             let Self { watch, deadline, .. } = store.data_mut().as_mut();
             if deadline.is_some() {
-                patience.check(watch, *deadline)?;
+                grace.check(watch, *deadline)?;
             }
             Ok(UpdateDeadline::Continue(1))
         });

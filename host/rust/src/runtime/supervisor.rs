@@ -1,10 +1,10 @@
 //! Runs a preprocessor on a thread of its own, so that one that panics or blocks fails alone.
 
-use super::watch::{Patience, Watch};
+use super::watch::{GracePeriod, Watch};
 use crate::{Code, Error, Result};
 use std::{sync::mpsc, thread, time::Duration};
 
-/// How soon a cancelled call notices, and a run that only waits gives up its seat.
+/// How soon a cancelled call notices, and a run that only waits gives up its slot.
 const POLL: Duration = Duration::from_millis(50);
 /// As much as a main thread has, which is what native libraries are tested on.
 pub const STACK_BYTES: usize = 8 << 20;
@@ -17,13 +17,13 @@ pub fn supervise<T: Send + 'static>(
     let (answer, answered) = mpsc::channel();
     let worker = thread::Builder::new().name("satchel-preprocessor".into()).stack_size(STACK_BYTES);
     let worker = worker.spawn(move || answer.send(work()).ok())?;
-    let mut patience = Patience::default();
+    let mut grace = GracePeriod::default();
     loop {
         match answered.recv_timeout(POLL) {
             Ok(outcome) => return outcome,
             Err(mpsc::RecvTimeoutError::Timeout) => {
-                patience.check(watch, Some(deadline))?;
-                watch.step_aside();
+                grace.check(watch, Some(deadline))?;
+                watch.release_slot();
             }
             Err(mpsc::RecvTimeoutError::Disconnected) => {
                 let panic = worker.join().err();

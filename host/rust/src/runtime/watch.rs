@@ -47,21 +47,21 @@ impl Watch {
         self.counters.memory.fetch_sub(bytes, Relaxed);
     }
 
-    /// Leaves the run's seat to others, unless a component is parsing.
-    pub fn step_aside(&self) {
+    /// Leaves the run's slot to others, unless a component is parsing.
+    pub fn release_slot(&self) {
         if let Some(run) = self.held_run().filter(|_| self.parsers.load(Relaxed) == 0) {
-            run.step_aside();
+            run.release_slot();
         }
     }
 
-    pub fn come_back(&self) {
-        self.held_run().inspect(|run| run.come_back());
+    pub fn reclaim_slot(&self) {
+        self.held_run().inspect(|run| run.reclaim_slot());
     }
 
-    /// Parses in the run's seat, even for a host's preprocessor that wraps a component.
+    /// Parses in the run's slot, even for a host's preprocessor that wraps a component.
     pub fn while_parsing<T>(&self, parse: impl FnOnce() -> T) -> T {
         self.parsers.fetch_add(1, Relaxed);
-        self.come_back();
+        self.reclaim_slot();
         let answer = parse();
         self.parsers.fetch_sub(1, Relaxed);
         answer
@@ -99,11 +99,11 @@ const GRACE_MS: u64 = 500;
 
 /// Decides when to give up on work that does not stop by itself.
 #[derive(Default)]
-pub struct Patience {
+pub struct GracePeriod {
     told_at: Option<u64>,
 }
 
-impl Patience {
+impl GracePeriod {
     pub fn check(&mut self, watch: &Watch, deadline: Option<u64>) -> Result<()> {
         let Err(reason) = watch.check(deadline) else { return Ok(()) };
         let now = clock::now();

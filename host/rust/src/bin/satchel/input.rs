@@ -9,7 +9,7 @@ pub struct Reading {
     #[arg(long, value_name = "LIST")]
     pub pages: Option<String>,
 
-    /// The password of a PDF
+    /// The password of an encrypted file
     #[arg(long, env = "SATCHEL_PASSWORD", hide_env_values = true)]
     password: Option<String>,
 }

@@ -35,7 +35,7 @@ impl S3Store {
         let (bucket, prefix) = place.split_once('/').unwrap_or((place, ""));
         let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
         let endpoints = [AmazonS3ConfigKey::Endpoint, AmazonS3ConfigKey::S3Endpoint];
-        // Whoever writes such an endpoint means it.
+        // An endpoint that is written with http:// asks for no TLS.
         if endpoints
             .iter()
             .filter_map(|key| builder.get_config_value(key))

@@ -75,12 +75,8 @@ impl Source for Object {
     fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>> {
         let (start, bytes) = &mut *self.last.lock();
         let inside = |start: u64, bytes: &[u8]| {
-            Some(
-                bytes
-                    .get(usize::try_from(offset.checked_sub(start)?).ok()?..)?
-                    .get(..length)?
-                    .to_vec(),
-            )
+            let skipped = usize::try_from(offset.checked_sub(start)?).ok()?;
+            Some(bytes.get(skipped..)?.get(..length)?.to_vec())
         };
         if let Some(wanted) = inside(*start, bytes) {
             return Ok(wanted);

@@ -1,6 +1,6 @@
 //! Keeps a session's uploads in step with a folder's files.
 
-use super::stores::PersonsFolder;
+use super::stores::UserFolder;
 use parking_lot::Mutex;
 use satchel::{Code, Error, FileInfo, Options, Result, Session};
 use std::collections::BTreeMap;
@@ -49,13 +49,13 @@ struct Known {
 }
 
 pub struct ServedFolder {
-    folder: PersonsFolder,
+    folder: UserFolder,
     known: Mutex<Known>,
 }
 
 impl ServedFolder {
     /// Refuses a folder with too many files.
-    pub fn new(folder: PersonsFolder) -> Result<Self> {
+    pub fn new(folder: UserFolder) -> Result<Self> {
         let served = Self { folder, known: Mutex::default() };
         served.survey().map(|_| served)
     }

@@ -11,9 +11,9 @@ use folder::ServedFolder;
 use rmcp::{ServiceExt, transport::stdio};
 use satchel::{Code, Error, Options, Result};
 use std::{io, path::PathBuf, sync::Arc};
-use stores::PersonsFolder;
+use stores::UserFolder;
 
-/// Nothing is copied or queued, so these bound nothing that a folder's owner would want bounded.
+/// These protect a server's storage. A served folder is read in place, so they would only hide files.
 const LIFTED_LIMITS: [&str; 2] = ["limits.maxFileBytes", "limits.maxSessionBytes"];
 
 /// Serve the agent's tools over a folder's files, as an MCP server on standard input and output
@@ -38,7 +38,7 @@ impl Mcp {
             .set
             .splice(..0, lifted.into_iter().chain([("convertOnUse".into(), "true".into())]));
 
-        let files = PersonsFolder::open(&self.folder)?;
+        let files = UserFolder::open(&self.folder)?;
         let folder = Arc::new(ServedFolder::new(files.clone())?);
         let satchel = self.limits.builder()?.workspace(files.clone()).blob_store(files).build()?;
         let options = Options::new().set("delivery", "in-place");

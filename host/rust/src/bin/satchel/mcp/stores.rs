@@ -12,13 +12,13 @@ const OWN_FOLDERS: [&str; 4] = [".documents", ".images", ".model", ".scratch-"];
 
 /// What Satchel writes for itself goes to a nameless temporary file, and all else to the folder.
 #[derive(Clone)]
-pub struct PersonsFolder {
+pub struct UserFolder {
     pub root: PathBuf,
     pub theirs: DiskFolder,
     own: MemoryFolder,
 }
 
-impl PersonsFolder {
+impl UserFolder {
     pub fn open(path: &Path) -> Result<Self> {
         let root = path.canonicalize().ok().filter(|root| root.is_dir());
         let missing =
@@ -44,7 +44,7 @@ impl PersonsFolder {
     }
 }
 
-impl Workspace for PersonsFolder {
+impl Workspace for UserFolder {
     fn session_folder(&self, _: &str) -> Result<Arc<dyn Folder>> {
         Ok(Arc::new(self.clone()))
     }
@@ -54,7 +54,7 @@ impl Workspace for PersonsFolder {
     }
 }
 
-impl Folder for PersonsFolder {
+impl Folder for UserFolder {
     fn open(&self, path: &str) -> Result<UploadSource> {
         self.holder(path)?.open(path)
     }
@@ -79,7 +79,7 @@ impl Folder for PersonsFolder {
 }
 
 /// A ref is a number that tells the file's versions apart, a slash and its path.
-impl BlobStore for PersonsFolder {
+impl BlobStore for UserFolder {
     fn open(&self, _: &Owner, blob_ref: &str) -> Result<UploadSource> {
         self.theirs.open(blob_ref.split_once('/').unwrap_or_default().1)
     }

@@ -1,6 +1,6 @@
 //! Who sent a request, and what they may do.
 
-use super::http::failure;
+use super::responses::failure;
 use super::tokens::Grant;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header, request::Parts};
 use axum::response::{IntoResponse, Response};

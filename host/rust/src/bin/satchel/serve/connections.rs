@@ -49,7 +49,8 @@ impl Peer {
         self.awaited_since.lock().map(|since| since.elapsed()).unwrap_or_default()
     }
 
-    async fn gives_up(&self) {
+    /// Ends when the peer has been too slow, or its place is needed.
+    async fn should_be_dropped(&self) {
         while self.awaited_for() < READER_TIMEOUT {
             tokio::select! {
                 () = sleep(READER_TIMEOUT.saturating_sub(self.awaited_for())) => {}
@@ -120,7 +121,7 @@ async fn talk(
     let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(socket), answer));
     tokio::select! {
         _ = &mut connection => {}
-        () = peer.gives_up() => {}
+        () = peer.should_be_dropped() => {}
         _ = stop.changed() => {
             connection.as_mut().graceful_shutdown();
             connection.await.ok();

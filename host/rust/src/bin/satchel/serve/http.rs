@@ -1,16 +1,17 @@
 //! Carries requests to the routes and their answers back, and answers the server's own routes.
 
-use super::access::{Caller, Refusal};
+use super::access::Caller;
 use super::body::{BodyReader, download};
 use super::connections::Peer;
 use super::metrics::{self, Metrics};
+use super::responses::{Failure, failure, json};
 use super::{mcp, tokens};
 use axum::body::Body;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header, request::Parts};
 use axum::response::{IntoResponse, Response};
 use hyper::{Request, body::Incoming};
 use satchel::{Access, Content, Satchel};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::io::Read;
 use std::{sync::Arc, time::Instant};
 use tokio::task::spawn_blocking;
@@ -25,40 +26,6 @@ pub struct Server {
     /// Whether the settings say what stands before `/sessions/` in a link.
     pub has_base_url: bool,
     pub metrics: Metrics,
-}
-
-/// Why a request did not come as far as its route's answer.
-enum Failure {
-    Refused(Refusal),
-    Invalid(String),
-    Fault(Box<dyn std::error::Error + Send + Sync>),
-}
-
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal)
-    }
-}
-
-impl<E: std::error::Error + Send + Sync + 'static> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Fault(error.into())
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        match self {
-            Self::Refused(refusal) => refusal.into_response(),
-            Self::Invalid(message) => {
-                failure(StatusCode::BAD_REQUEST, "validation_error", &message)
-            }
-            Self::Fault(error) => {
-                tracing::error!("{error}");
-                failure(StatusCode::INTERNAL_SERVER_ERROR, "internal_error", "The request failed.")
-            }
-        }
-    }
 }
 
 pub async fn answer(server: Arc<Server>, peer: &Arc<Peer>, request: Request<Incoming>) -> Response {
@@ -103,38 +70,21 @@ impl Exchange {
                 satchel.load().inspect_err(|error| tracing::error!("{error}")).ok()
             })
         };
-        let (response, pattern) = match path
-            .trim_end_matches('/')
-            .split('/')
-            .skip(1)
-            .collect::<Vec<_>>()[..]
-        {
-            ["health"] if is_read => match load().await? {
-                Some(_) => (json(StatusCode::OK, &json!({ "status": "ok" })), "/health"),
-                None => {
-                    let message = "The journal does not answer.";
-                    (failure(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message), "/health")
-                }
-            },
-            ["openapi.yaml"] if is_read => (
-                ([(header::CONTENT_TYPE, "application/yaml")], OPENAPI).into_response(),
-                "/openapi.yaml",
-            ),
+        let segments: Vec<_> = path.trim_end_matches('/').split('/').skip(1).collect();
+        let (response, pattern) = match segments[..] {
+            ["health"] if is_read => (health(load().await?.is_some()), "/health"),
+            ["openapi.yaml"] if is_read => (typed("application/yaml", OPENAPI), "/openapi.yaml"),
             ["metrics"] if is_read => {
                 caller?.check_owner()?;
                 let text = server.metrics.render(load().await?);
-                (
-                    ([(header::CONTENT_TYPE, metrics::CONTENT_TYPE)], text).into_response(),
-                    "/metrics",
-                )
+                (typed(metrics::CONTENT_TYPE, text), "/metrics")
             }
             ["sessions", id, "token"] if self.head.method == Method::POST => {
                 caller?.check_owner()?;
-                let token = tokens::issue(id, &read_whole(body).await?, server.token.as_deref());
-                (
-                    json(StatusCode::CREATED, &token.map_err(Failure::Invalid)?),
-                    "/sessions/:id/token",
-                )
+                let body = read_whole(body).await?;
+                let token = tokens::issue(id, &body, server.token.as_deref());
+                let token = token.map_err(Failure::Invalid)?;
+                (json(StatusCode::CREATED, &token), "/sessions/:id/token")
             }
             ["sessions", id, "mcp"] if self.head.method != Method::OPTIONS => {
                 caller?.check(id, &["agent", "read", "write"])?;
@@ -171,6 +121,18 @@ impl Exchange {
     }
 }
 
+fn health(does_journal_answer: bool) -> Response {
+    if does_journal_answer {
+        json(StatusCode::OK, &json!({ "status": "ok" }))
+    } else {
+        failure(StatusCode::SERVICE_UNAVAILABLE, "unavailable", "The journal does not answer.")
+    }
+}
+
+fn typed(content_type: &'static str, body: impl IntoResponse) -> Response {
+    ([(header::CONTENT_TYPE, content_type)], body).into_response()
+}
+
 async fn read_whole(body: BodyReader) -> Result<Vec<u8>, Failure> {
     let read = spawn_blocking(|| {
         let mut bytes = Vec::new();
@@ -189,15 +151,6 @@ fn cors_headers(satchel: &Satchel, head: &Parts) -> HeaderMap {
         HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value).ok())
     };
     headers.flatten().into_iter().flatten().filter_map(typed).collect()
-}
-
-fn json(status: StatusCode, body: &Value) -> Response {
-    let headers = [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
-    (status, headers, body.to_string()).into_response()
-}
-
-pub fn failure(status: StatusCode, kind: &str, message: &str) -> Response {
-    json(status, &json!({ "error": { "type": kind, "message": message } }))
 }
 
 fn request_of(head: &Parts) -> satchel::Request {

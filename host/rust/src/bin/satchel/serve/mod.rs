@@ -6,6 +6,7 @@ mod connections;
 mod http;
 mod mcp;
 mod metrics;
+mod responses;
 mod tokens;
 
 use crate::{limits::Limits, stores::Stores};

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::time::UNIX_EPOCH;
 
-/// Whoever holds a signed token can try keys against it at leisure.
+/// Anyone who holds a signed token can guess at the key offline, so the key must be long.
 const MIN_KEY_BYTES: usize = 32;
 const SCOPES: [&str; 4] = ["read", "write", "delete", "agent"];
 /// What a page needs to attach files.
-const USUAL_SCOPE: &str = "read write delete";
-const USUAL_SECONDS: u64 = 60 * 60;
+const DEFAULT_SCOPE: &str = "read write delete";
+const DEFAULT_SECONDS: u64 = 60 * 60;
 const MAX_SECONDS: u64 = 30 * 24 * 60 * 60;
 
 /// A token's claims.
@@ -28,7 +28,7 @@ pub struct Grant {
 /// The body of `POST /token`.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Wish {
+struct TokenRequest {
     expires_in_seconds: Option<u64>,
     scope: Option<String>,
 }
@@ -46,7 +46,7 @@ impl Grant {
     }
 
     pub fn allows(&self, session_id: &str, scopes: &[&str]) -> bool {
-        let granted = self.scope.as_deref().unwrap_or(USUAL_SCOPE);
+        let granted = self.scope.as_deref().unwrap_or(DEFAULT_SCOPE);
         self.sub == session_id && scopes.iter().all(|it| granted.split(' ').any(|has| has == *it))
     }
 }
@@ -55,11 +55,12 @@ impl Grant {
 pub fn issue(session_id: &str, body: &[u8], secret: Option<&str>) -> Result<Value, String> {
     let weak = || format!("Session tokens need a --token of {MIN_KEY_BYTES} bytes or more.");
     let key = secret.and_then(key).ok_or_else(weak)?;
-    let wish = if body.is_empty() { Ok(Wish::default()) } else { serde_json::from_slice(body) };
-    let Wish { expires_in_seconds, scope } =
-        wish.map_err(|error| format!("The body is wrong: {error}."))?;
+    let request =
+        if body.is_empty() { Ok(TokenRequest::default()) } else { serde_json::from_slice(body) };
+    let TokenRequest { expires_in_seconds, scope } =
+        request.map_err(|error| format!("The body is wrong: {error}."))?;
     let (seconds, scope) =
-        (expires_in_seconds.unwrap_or(USUAL_SECONDS), scope.unwrap_or(USUAL_SCOPE.into()));
+        (expires_in_seconds.unwrap_or(DEFAULT_SECONDS), scope.unwrap_or(DEFAULT_SCOPE.into()));
     if !(1..=MAX_SECONDS).contains(&seconds) {
         return Err(format!("expiresInSeconds lies between 1 and {MAX_SECONDS}."));
     }

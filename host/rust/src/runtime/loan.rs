@@ -6,13 +6,13 @@ use parking_lot::RwLock;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
-pub struct Lease {
+pub struct Loan {
     has_ended: Arc<RwLock<bool>>,
 }
 
-impl Lease {
+impl Loan {
     pub fn lend(&self, folder: Arc<dyn Folder>) -> Arc<dyn Folder> {
-        Arc::new(Lent { lease: self.clone(), inner: folder })
+        Arc::new(Lent { loan: self.clone(), inner: folder })
     }
 
     /// Waits for a write that is under way.
@@ -30,40 +30,40 @@ impl Lease {
 }
 
 struct Lent<T> {
-    lease: Lease,
+    loan: Loan,
     inner: T,
 }
 
 impl Folder for Lent<Arc<dyn Folder>> {
     fn open(&self, path: &str) -> Result<UploadSource> {
-        self.lease.during(|| self.inner.open(path))
+        self.loan.during(|| self.inner.open(path))
     }
 
     fn create(&self, path: &str) -> Result<Box<dyn Sink>> {
-        let inner = self.lease.during(|| self.inner.create(path))?;
-        Ok(Box::new(Lent { lease: self.lease.clone(), inner }))
+        let inner = self.loan.during(|| self.inner.create(path))?;
+        Ok(Box::new(Lent { loan: self.loan.clone(), inner }))
     }
 
     fn list(&self, path: &str) -> Result<Vec<Entry>> {
-        self.lease.during(|| self.inner.list(path))
+        self.loan.during(|| self.inner.list(path))
     }
 
     fn remove(&self, path: &str) -> Result<()> {
-        self.lease.during(|| self.inner.remove(path))
+        self.loan.during(|| self.inner.remove(path))
     }
 
     fn subfolder(&self, path: &str) -> Result<Arc<dyn Folder>> {
-        Ok(self.lease.lend(self.inner.subfolder(path)?))
+        Ok(self.loan.lend(self.inner.subfolder(path)?))
     }
 }
 
 impl Sink for Lent<Box<dyn Sink>> {
     fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.lease.during(|| self.inner.write(bytes))
+        self.loan.during(|| self.inner.write(bytes))
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        let Self { lease, inner } = *self;
-        lease.during(|| inner.finish())
+        let Self { loan, inner } = *self;
+        loan.during(|| inner.finish())
     }
 }
