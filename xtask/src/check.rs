@@ -1,23 +1,29 @@
 //! `cargo xtask test` and `cargo xtask bench`.
 
 use crate::components::Result;
-use crate::shell::{Run, command, target};
-use crate::{build, models, packages, tools};
+use crate::shell::{Run, beside, command, target};
+use crate::{build, lint, models, packages, tools};
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Instant;
-use std::{fs, panic, thread};
 
 type Part = (&'static str, fn() -> Result<()>);
 
-const PARTS: [Part; 5] =
-    [("guest", guest), ("lint", lint), ("host", host), ("js", js), ("package", packages::check)];
-/// Only when named: it builds everything a second time.
-const INSTALL_FROM_GIT: Part = ("git-install", packages::check_git_install);
+const PARTS: [Part; 5] = [
+    ("guest", guest),
+    ("lint", lint::all_but_host),
+    ("host", host),
+    ("js", js),
+    ("package", packages::check),
+];
+/// Only when named: each builds much a second time.
+const SLOW_PARTS: [Part; 2] =
+    [("git-install", packages::check_git_install), ("first-run", packages::check_first_run)];
 
 pub fn run(names: &[String]) -> Result<()> {
     let named = |name: &String| {
-        let part = PARTS.into_iter().chain([INSTALL_FROM_GIT]).find(|(known, _)| known == name);
+        let part = PARTS.into_iter().chain(SLOW_PARTS).find(|(known, _)| known == name);
         part.ok_or_else(|| format!("There is no part called {name}.").into())
     };
     let parts = if names.is_empty() {
@@ -25,7 +31,7 @@ pub fn run(names: &[String]) -> Result<()> {
     } else {
         names.iter().map(named).collect::<Result<Vec<_>>>()?
     };
-    // Two things at a time, since each often leaves a core idle. Two parts need nothing built.
+    // Two parts need nothing built, and so run beside the build.
     let is = |wanted| move |(name, _): &Part| *name == wanted;
     let (mut early, rest): (Vec<_>, Vec<_>) =
         parts.into_iter().partition(|part| is("guest")(part) || is("lint")(part));
@@ -45,21 +51,12 @@ pub fn run(names: &[String]) -> Result<()> {
         }));
     }
     let build = || if rest.is_empty() { Ok(()) } else { build_for_tests() };
-    let (mut failed, built) = beside(&early, build);
+    let (mut failed, built) = beside(|| failures(&early), build);
     built?;
     let (js, rust): (Vec<_>, Vec<_>) = rest.into_iter().partition(is("js"));
-    let (js, rust) = beside(&js, || failures(&rust));
+    let (js, rust) = beside(|| failures(&js), || failures(&rust));
     failed.extend([js, rust].concat());
     if failed.is_empty() { Ok(()) } else { Err(format!("Failed: {}.", failed.join(", ")).into()) }
-}
-
-/// Runs `parts` while `work` is done.
-fn beside<T>(parts: &[Part], work: impl FnOnce() -> T) -> (Vec<&'static str>, T) {
-    thread::scope(|scope| {
-        let failed = scope.spawn(|| failures(parts));
-        let done = work();
-        (failed.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), done)
-    })
 }
 
 fn build_for_tests() -> Result<()> {
@@ -105,30 +102,10 @@ fn guest() -> Result<()> {
     test.args(excluded.iter().flat_map(|package| ["--exclude", package])).run()
 }
 
-fn lint() -> Result<()> {
-    command("cargo fmt --all --check").run()?;
-    command("cargo clippy --workspace --exclude satchel --all-targets -- -D warnings").run()?;
-    ["fuzz", "bench/floor"].into_iter().try_for_each(lint_outside_workspace)?;
-    tools::cargo_deny()?;
-    command("cargo-deny check licenses sources --hide-inclusion-graph").run()
-}
-
-fn lint_outside_workspace(folder: &str) -> Result<()> {
-    command(&format!("cargo fmt --manifest-path {folder}/Cargo.toml --check")).run()?;
-    let mut clippy = command(&format!("cargo clippy --manifest-path {folder}/Cargo.toml"));
-    clippy.arg("--target-dir").arg(target()).args(["--", "-D", "warnings"]);
-    // Naming a libFuzzer spares building one.
-    clippy.env("CUSTOM_LIBFUZZER_PATH", "/dev/null").run()
-}
-
 /// In release, which shares its build of wasmtime with the command line.
 fn host() -> Result<()> {
     command("cargo test --package xtask").run()?;
-    // Clippy wraps a quick build, since `cargo clippy` would take minutes over the dependencies.
-    let mut clippy = command("cargo build --release --package satchel --all-targets");
-    clippy.args(["--config", "profile.release.package.satchel.opt-level=0"]);
-    clippy.envs([("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), ("CLIPPY_ARGS", "-Dwarnings")]);
-    clippy.run()?;
+    lint::host()?;
     with_product(command("cargo test --release --package satchel --no-fail-fast")).run()
 }
 

@@ -6,9 +6,11 @@ mod check;
 mod components;
 mod compose;
 mod dist;
+mod lint;
 mod models;
 mod notices;
 mod packages;
+mod run;
 mod sample;
 mod shell;
 mod tools;
@@ -20,7 +22,9 @@ cargo xtask TASK
 
   run ARGS...      Build what is needed, and run the command line
   build            Build the components and the command line
-  test [PART...]   Run every check, or these: guest, lint, host, js, package, git-install
+  component NAME   Build one component alone, and print its path
+  test [PART...]   Run every check, or these: guest, lint, host, js, package;
+                   only when named: git-install, first-run
   dist             Write the command line, the components and the packages to dist/
   bench [ARGS...]  Measure Satchel beside other converters
   models           Get the OCR models of the tests, into target/models
@@ -30,8 +34,9 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let (task, rest) = arguments.split_first().map_or(("", &[][..]), |(task, rest)| (task, rest));
     let done = match task {
-        "run" => return build::run(rest).unwrap_or_else(fail),
+        "run" => return run::run(rest).unwrap_or_else(fail),
         "build" => build::product(),
+        "component" => run::component(rest),
         "test" => check::run(rest),
         "dist" => dist::write(),
         "bench" => check::bench(rest),
@@ -49,7 +54,7 @@ fn main() -> ExitCode {
     done.map_or_else(fail, |()| ExitCode::SUCCESS)
 }
 
-fn fail(error: Box<dyn std::error::Error>) -> ExitCode {
+fn fail(error: Box<dyn std::error::Error + Send + Sync>) -> ExitCode {
     eprintln!("xtask: {error}");
     ExitCode::FAILURE
 }

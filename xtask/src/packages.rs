@@ -54,15 +54,51 @@ fn install(folder: &Path) -> Command {
     install
 }
 
+/// The README's first command in a new clone, and a file that needs a further component.
+pub fn check_first_run() -> Result<()> {
+    let clone = tempfile::tempdir()?;
+    command("git clone --quiet .").arg(clone.path()).run()?;
+    let convert = |file: &str| {
+        let mut run = command("cargo xtask run convert");
+        run.arg(file).current_dir(&clone).env_remove("CARGO_TARGET_DIR");
+        run
+    };
+    let is_built =
+        |name: &str| clone.path().join(format!("target/guest/alone/{name}.wasm")).exists();
+    expect(&mut convert(sample::PATH), sample::TITLE)?;
+    if let Some(name) =
+        ["extras", "ocr", "renderer", "workbench"].into_iter().find(|it| is_built(it))
+    {
+        return Err(format!("Converting a PDF built the component {name}.").into());
+    }
+    fs::write(clone.path().join("note.txt"), "Only extras can unpack this.")?;
+    command("xz note.txt").current_dir(&clone).run()?;
+    expect(&mut convert("note.txt.xz"), "Only extras can unpack this.")
+}
+
 /// Has `install` put the command line in a folder outside the checkout, and tries it there.
 fn outside(install: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let folder = tempfile::tempdir()?;
     install(folder.path())?;
     fs::copy(root().join(sample::PATH), folder.path().join("sample.pdf"))?;
-    let mut convert = with_product(Command::new(folder.path().join("bin/satchel")));
-    let markdown = convert.args(["convert", "sample.pdf"]).current_dir(&folder).text()?;
-    match markdown.contains(&format!("# {}", sample::TITLE)) {
-        true => Ok(()),
-        false => Err(format!("The installed command line printed: {markdown}").into()),
+    fs::write(folder.path().join("crates.csv"), "port,crates\nOslo,19\nPune,23\n")?;
+    let satchel = |line: &str| {
+        let mut satchel = with_product(Command::new(folder.path().join("bin/satchel")));
+        satchel.args(line.split(' ')).current_dir(&folder);
+        satchel
+    };
+    expect(&mut satchel("convert sample.pdf"), &format!("# {}", sample::TITLE))?;
+
+    satchel("render sample.pdf --pages 1 --out .").text()?;
+    if !fs::read(folder.path().join("page-1.png"))?.starts_with(b"\x89PNG") {
+        return Err("The installed command line drew no PNG.".into());
     }
+
+    let input = r#"{"sql": "SELECT sum(crates) FROM \"crates.csv\""}"#;
+    expect(satchel("tool query_upload crates.csv --input").arg(input), "| 42 |")
+}
+
+fn expect(command: &mut Command, wanted: &str) -> Result<()> {
+    let printed = command.text()?;
+    if printed.contains(wanted) { Ok(()) } else { Err(format!("No {wanted} in: {printed}").into()) }
 }

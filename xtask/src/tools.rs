@@ -63,6 +63,11 @@ pub fn cargo_deny() -> Result<()> {
         .or_else(|_| command("cargo install --locked cargo-deny --root").arg(&folder).run_aside())
 }
 
+/// Python's linter and formatter.
+pub fn ruff() -> Result<()> {
+    python("ruff", "xtask/ruff-requirements.txt")
+}
+
 /// The stores that processes share in the tests, and the other JavaScript runtimes.
 pub fn servers_and_runtimes() -> Result<()> {
     let wanted =

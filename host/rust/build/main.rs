@@ -13,7 +13,9 @@ fn main() {
 }
 
 fn embed() -> components::Result<()> {
-    let folder = locate()?;
+    println!("cargo::rerun-if-env-changed={}", components::BUILDER);
+    let is_built_on_use = env::var_os(components::BUILDER).is_some();
+    let folder = if is_built_on_use { placeholders()? } else { locate()? };
     for name in components::NAMES {
         let path = folder.join(format!("{name}.wasm"));
         let bytes = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
@@ -25,6 +27,16 @@ fn embed() -> components::Result<()> {
         println!("cargo::rustc-env={name}_DIGEST={:016x}", digest.finish());
     }
     Ok(())
+}
+
+/// Empty files in place of the components, for `cargo xtask run`.
+fn placeholders() -> components::Result<PathBuf> {
+    let out = PathBuf::from(env::var("OUT_DIR")?).join("placeholders");
+    fs::create_dir_all(&out)?;
+    components::NAMES
+        .iter()
+        .try_for_each(|name| fs::write(out.join(format!("{name}.wasm")), ""))?;
+    Ok(out)
 }
 
 /// Built ones if `SATCHEL_COMPONENTS` names them or the package carries them; else the sources.

@@ -8,11 +8,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 pub const NAMES: [&str; 6] = ["converter", "extras", "files", "ocr", "renderer", "workbench"];
 /// Set, this leaves the HEIC decoder out.
 pub const WITHOUT_HEIC: &str = "SATCHEL_WITHOUT_HEIC";
+/// Set, this names a program that builds a component at its first use, and the crate embeds none.
+pub const BUILDER: &str = "SATCHEL_COMPONENT_BUILDER";
 pub const TARGET: &str = "wasm32-unknown-unknown";
 /// Where `xtask` installs a toolchain when the active one lacks the target.
 pub const LOCAL_TOOLCHAIN: &str = ".toolchain/rust";
@@ -49,23 +51,29 @@ impl Toolchain {
         answer.is_ok_and(|out| Path::new(String::from_utf8_lossy(&out.stdout).trim()).is_dir())
     }
 
-    /// Builds `packages` of the workspace at `root` in `scratch`, and writes `out/NAME.wasm`.
-    pub fn build(&self, root: &Path, scratch: &Path, out: &Path, packages: &[&str]) -> Result<()> {
+    /// Cargo's `subcommand` for the wasm target, on the workspace at `root`, working in `scratch`.
+    pub fn cargo(&self, subcommand: &str, root: &Path, scratch: &Path) -> Command {
         let home = env::var_os("CARGO_HOME").map(PathBuf::from);
         let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or(root.into());
         // Panic messages hold source paths, which should not tell of the machine that built them.
         let remap = format!("--remap-path-prefix={}=cargo", home.display());
-        let status = Command::new(&self.cargo)
+        let mut cargo = Command::new(&self.cargo);
+        cargo
             .current_dir(root)
-            .args(["build", "--profile", "component", "--target", TARGET])
-            .args(packages.iter().flat_map(|package| ["--package", package]))
+            .args([subcommand, "--profile", "component", "--target", TARGET])
             .args(env::var_os(WITHOUT_HEIC).map(|_| "--no-default-features"))
             .env("RUSTC", &self.rustc)
             .env("CARGO_TARGET_DIR", scratch)
             .env("CARGO_BUILD_BUILD_DIR", scratch)
             .env("CARGO_ENCODED_RUSTFLAGS", [&RUSTFLAGS[..], &[&remap]].concat().join("\x1f"))
-            .env_remove("RUSTC_WORKSPACE_WRAPPER")
-            .status()?;
+            .env_remove("RUSTC_WORKSPACE_WRAPPER");
+        cargo
+    }
+
+    /// Builds `packages` of the workspace at `root` in `scratch`, and writes `out/NAME.wasm`.
+    pub fn build(&self, root: &Path, scratch: &Path, out: &Path, packages: &[&str]) -> Result<()> {
+        let flags = packages.iter().flat_map(|package| ["--package", package]);
+        let status = self.cargo("build", root, scratch).args(flags).status()?;
         if !status.success() {
             return Err("The components did not build.".into());
         }
