@@ -48,15 +48,17 @@ function sections() {
   ];
 }
 
-/** Each declaration's heading, by its id. A name that is taken gets its section's last word. */
+/** Each declaration's heading, by its id. Anchors ignore case, so some names need a suffix. */
 function headingsOf(all) {
   const headings = new Map();
+  const names = new Set();
   const anchors = new Set();
-  for (const { title, isEntryPoint, own } of all) {
-    for (const { id, name } of own) {
+  for (const { title, own } of all) {
+    for (const { id, name, head } of own) {
       if (headings.has(id)) continue;
-      const place = isEntryPoint ? title.split("/").at(-1) : "not exported";
-      const heading = anchors.has(anchorOf(name)) ? `${name} (${place})` : name;
+      const suffix = names.has(name) ? title.split("/").at(-1) : head.split(" ")[0];
+      const heading = anchors.has(anchorOf(name)) ? `${name} (${suffix})` : name;
+      names.add(name);
       anchors.add(anchorOf(heading));
       headings.set(id, heading);
     }
