@@ -7,13 +7,13 @@ use crate::parts::{self, Part};
 use crate::running_text;
 use crate::scene::Scene;
 use crate::sizes::Sizes;
-use crate::table::ruled::{self, Lattice};
-use crate::table::{OpenTable, Table, chart, tagged, unruled};
+use crate::table::lattice::Lattice;
+use crate::table::{OpenTable, Table, chart, ruled, tagged, unruled};
 use crate::text::{Line, Span, lines};
 use satchel_document::{Area, Block, Role, Style, Text};
 use satchel_io::Result;
 
-/// A level rule this long, in ems, ends the columns above it.
+/// A horizontal rule this long, in ems, ends the columns above it.
 const DIVIDER: f32 = 8.0;
 /// So many short paragraphs, such as "Continued", may stand between a table and the page's edge.
 const MAX_PARTS_BETWEEN: usize = 2;
@@ -27,7 +27,8 @@ struct Tables {
     last: Option<(OpenTable, usize)>,
 }
 
-/// `carried` is the table that the page before ended in. Returns the one that this page ends in too.
+/// The parts of one frame in reading order. `carried` is the table that the page before ended in,
+/// and the second result is the one that this page ends in.
 pub(crate) fn compose(
     scene: &Scene,
     mut spans: Vec<Span>,
@@ -45,8 +46,8 @@ pub(crate) fn compose(
 
     let mut items: Vec<Item> = spans.into_iter().map(Item::Text).collect();
     items.extend(tables.iter().enumerate().map(|(index, table)| Item::Table(table.rect, index)));
-    let dividers = scene.rules.level.iter().filter(|rule| rule.length() > DIVIDER * body);
-    items.extend(dividers.map(|rule| Item::Rule(rule.level_rect())));
+    let dividers = scene.rules.horizontal.iter().filter(|rule| rule.length() > DIVIDER * body);
+    items.extend(dividers.map(|rule| Item::Rule(rule.horizontal_rect())));
 
     let mut tables: Vec<Option<Table>> = tables.into_iter().map(Some).collect();
     let (mut flow, mut open) = (Flow::new(scene, sizes, body), Tables { carried, last: None });
@@ -57,9 +58,12 @@ pub(crate) fn compose(
         let found = region.iter().filter_map(take).collect();
         read_column(scene, &mut flow, Item::spans(&region), found, &mut open)?;
     }
-    let last = open.last.filter(|(_, end)| are_passed_over(&flow.parts[*end..]));
+    let last = open.last.filter(|(_, end)| are_asides(&flow.parts[*end..]));
     parts::follow_tags(&mut flow.parts, scene.structure);
-    Ok((running_text::mend(flow.parts, scene.vocabulary), last.map(|(table, _)| table)))
+    Ok((
+        running_text::join_cut_paragraphs(flow.parts, scene.vocabulary),
+        last.map(|(table, _)| table),
+    ))
 }
 
 /// Reads the text of a column, with the tables that were found in it in their places.
@@ -103,6 +107,8 @@ fn read_column(
     flow.read(last)
 }
 
+/// Joins a table to the one above it if they are one. Otherwise adds it to `pieces`, with any of
+/// the lines `before` it that are its header.
 fn add_piece<'a>(
     scene: &Scene,
     pieces: &mut Vec<(&'a [Line<'a>], Table)>,
@@ -130,7 +136,7 @@ pub(crate) fn footer_part(scene: &Scene, line: &Line) -> Part {
 impl Tables {
     fn add(&mut self, scene: &Scene, mut table: Table, parts: &mut Vec<Part>) {
         let mut part = Part::new(scene, Block::Rule, table.rows());
-        let carried = self.carried.take().filter(|_| are_passed_over(parts));
+        let carried = self.carried.take().filter(|_| are_asides(parts));
         let continued =
             carried.and_then(|mut open| Some((open.carry_on(scene, &mut table)?, open)));
         let (rows, open) = continued.unwrap_or_else(|| {
@@ -138,7 +144,7 @@ impl Tables {
             let open = OpenTable::new(scene, &table, rows.first().cloned().unwrap_or_default());
             (rows, open)
         });
-        // A head that is empty, or repeated from the page before, stands nowhere.
+        // A header that is empty, or repeated from the page before, has no place on this page.
         let added = rows.len().saturating_sub(part.origin.areas.len());
         part.origin.areas.splice(..0, vec![Area::default(); added]);
         parts.push(Part { block: Block::Table(rows), ..part });
@@ -146,8 +152,8 @@ impl Tables {
     }
 }
 
-/// Whether a table may run on past these parts.
-fn are_passed_over(parts: &[Part]) -> bool {
+/// Whether these parts are so slight, as "Continued" is, that a table may go on past them.
+fn are_asides(parts: &[Part]) -> bool {
     let is_aside = |part: &Part| match &part.block {
         Block::Paragraph(Role::Body, text) => {
             text.as_str().len() <= MAX_BYTES_BETWEEN && !marker::is_caption(text.as_str())

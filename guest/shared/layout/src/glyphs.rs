@@ -2,8 +2,11 @@
 
 use crate::{Direction, Face, Glyph};
 
-/// The bits that start the text of a glyph which is kept elsewhere. No UTF-8 starts so.
+/// The first two bits of a `ShortText` that is an index into the long texts. No UTF-8 starts with
+/// them.
 const LONG: u32 = 0b10 << 30;
+/// So many spare glyphs are added at a time.
+const GROWTH: usize = 256;
 
 /// A glyph's text in up to four bytes of UTF-8, with zeros after it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,9 +30,9 @@ impl ShortText {
     }
 }
 
-/// What the glyphs of a line have in common.
+/// What consecutive glyphs have in common, which is stored once for all of them.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Look {
+pub(crate) struct RunStyle {
     y: f32,
     size: f32,
     pub direction: Direction,
@@ -37,7 +40,7 @@ pub(crate) struct Look {
     tag: Option<u16>,
 }
 
-impl Look {
+impl RunStyle {
     #[inline]
     pub fn on(self, packed: &Packed) -> Glyph {
         let (Self { y, size, direction, face, tag }, Packed { x, advance, .. }) = (self, *packed);
@@ -66,7 +69,7 @@ pub(crate) struct Glyphs {
     packed: Vec<Packed>,
     count: usize,
     /// Each with the first glyph that has it.
-    looks: Vec<(usize, Look)>,
+    styles: Vec<(usize, RunStyle)>,
     long_texts: Vec<Box<str>>,
     long_bytes: usize,
 }
@@ -100,22 +103,22 @@ impl Glyphs {
         }
         let added = fill(&mut self.packed[self.count..]);
         if added > 0 {
-            self.enter_look(like);
+            self.enter_style(like);
             self.count += added;
         }
     }
 
     #[cold]
     fn grow(&mut self) {
-        self.packed.resize(self.count + 256, Packed::default());
+        self.packed.resize(self.count + GROWTH, Packed::default());
     }
 
     #[inline(always)]
-    fn enter_look(&mut self, glyph: &Glyph) {
+    fn enter_style(&mut self, glyph: &Glyph) {
         let Glyph { y, size, direction, face, tag, .. } = *glyph;
-        let look = Look { y, size, direction, face, tag };
-        if self.looks.last().is_none_or(|(_, last)| *last != look) {
-            self.looks.push((self.count, look));
+        let style = RunStyle { y, size, direction, face, tag };
+        if self.styles.last().is_none_or(|(_, last)| *last != style) {
+            self.styles.push((self.count, style));
         }
     }
 
@@ -125,33 +128,34 @@ impl Glyphs {
             self.long_bytes -= self.long_texts.drain(first..).map(|it| it.len()).sum::<usize>();
         }
         self.count = self.count.min(count);
-        self.looks.truncate(self.looks.partition_point(|(first, _)| *first < count));
+        self.styles.truncate(self.styles.partition_point(|(first, _)| *first < count));
     }
 
     pub fn clear(&mut self) {
         (self.count, self.long_bytes) = (0, 0);
-        self.looks.clear();
+        self.styles.clear();
         self.long_texts.clear();
     }
 
-    /// The glyphs that share a look, with the index of the first.
-    pub fn runs(&self) -> impl Iterator<Item = (usize, Look, &[Packed])> {
+    /// The runs of glyphs with one style, each with the index of its first glyph.
+    pub fn runs(&self) -> impl Iterator<Item = (usize, RunStyle, &[Packed])> {
         self.runs_from(0)
     }
 
-    fn runs_from(&self, start: usize) -> impl Iterator<Item = (usize, Look, &[Packed])> {
-        let looks = &self.looks[self.looks.partition_point(|it| it.0 <= start).saturating_sub(1)..];
-        let ends = looks.iter().skip(1).map(|(first, _)| *first).chain([self.count]);
-        looks.iter().zip(ends).map(move |(&(first, look), end)| {
+    fn runs_from(&self, start: usize) -> impl Iterator<Item = (usize, RunStyle, &[Packed])> {
+        let styles =
+            &self.styles[self.styles.partition_point(|it| it.0 <= start).saturating_sub(1)..];
+        let ends = styles.iter().skip(1).map(|(first, _)| *first).chain([self.count]);
+        styles.iter().zip(ends).map(move |(&(first, style), end)| {
             let first = first.max(start).min(end);
-            (first, look, &self.packed[first..end])
+            (first, style, &self.packed[first..end])
         })
     }
 
     pub fn iter_from(&self, start: usize) -> impl Iterator<Item = (Glyph, &str)> {
-        let whole = |look: Look, packed| (look.on(packed), self.text(packed));
+        let whole = |style: RunStyle, packed| (style.on(packed), self.text(packed));
         let runs = self.runs_from(start);
-        runs.flat_map(move |(_, look, run)| run.iter().map(move |it| whole(look, it)))
+        runs.flat_map(move |(_, style, run)| run.iter().map(move |it| whole(style, it)))
     }
 
     #[inline]

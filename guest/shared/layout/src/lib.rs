@@ -12,11 +12,29 @@
 //! | Paragraphs that a column or a page has cut are brought together | `running_text` |
 //! | Pictures and comments are put in, and all is written | `parts` |
 //!
-//! Distances are in ems of the text at hand unless they are said to be in points.
+//! These terms are used throughout:
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | em | The size of the type at hand. Distances are in ems unless they are said to be in points. |
+//! | share | A fraction from 0 to 1. |
+//! | frame | The page, turned so that the text of one direction reads from left to right. |
+//! | word | Glyphs of one style that touch. |
+//! | span | Words on one baseline with no wide gap between them. |
+//! | line | The spans at one height within a column: one for running text, several for a table's row. |
+//! | sheet | The store of a page's words and their text, into which each span points. |
+//! | scene | The sheet, the rules and all else that the steps know of one page in one frame. |
+//! | rule | A horizontal or vertical line that is drawn on the page. |
+//! | furniture | What is printed around the content: running headers, footers and page numbers. |
+//! | drawing order | The order in which the file paints its text. It often follows the reading order. |
+//! | part | A finished block with its place on the page. |
+//!
+//! The numbers in calls of `Budget::spend` estimate what a step costs, in units of work.
 
 mod columns;
 mod compose;
 mod flow;
+mod frame;
 mod furniture;
 mod geometry;
 mod glyphs;
@@ -29,6 +47,7 @@ mod running_text;
 mod scene;
 mod shading;
 mod sizes;
+mod statistics;
 mod structure;
 mod table;
 mod text;
@@ -40,8 +59,8 @@ pub use page::{
     Bookmark, Comment, Direction, Face, Field, Glyph, Link, Page, Picture, Role, Shape, Tag, Value,
 };
 
+use frame::Frame;
 use furniture::{Furniture, PageText};
-use geometry::Frame;
 use parts::Part;
 use rules::Rules;
 use running_text::OpenParagraph;
@@ -53,11 +72,15 @@ use shading::Shading;
 use sizes::Sizes;
 use structure::Structure;
 use table::OpenTable;
-use table::ruled::{self, Lattice};
+use table::lattice::{self, Lattice};
 use text::{Sheet, Span, Vocabulary};
 
 /// Pages are sampled in pairs, since left and right pages have different headers.
 const SAMPLED_PAIRS: usize = 6;
+/// In points: the size of type that is assumed where there is no text to measure.
+const DEFAULT_TYPE_SIZE: f32 = 10.0;
+/// Turned text of no more spans may be a stamp in the margin, which is written only once.
+const MAX_STAMP_SPANS: usize = 2;
 
 /// Stores the picture with this id and gives its path, or `None` to leave it out.
 pub type StorePicture<'a> = dyn FnMut(&mut Draft, usize) -> Result<Option<String>> + 'a;
@@ -125,16 +148,15 @@ impl Layout {
             running_text::bridge_pages(&mut parts, page.number, body, &mut self.open_paragraph);
         }
         for layer in turned {
-            // A stamp in the margin is on every page.
-            if layer.spans.len() > 2 || self.furniture.is_new(&self.sheet.plain(&layer.spans)) {
+            let may_be_stamp = layer.spans.len() <= MAX_STAMP_SPANS;
+            if !may_be_stamp || self.furniture.is_new(&self.sheet.plain(&layer.spans)) {
                 parts.extend(self.lay_out(page, layer, &mut [], &structure, budget)?);
             }
         }
         let slanted = text::slanted_text(page);
         if self.furniture.is_new(&slanted) {
             let glyphs = page.slanted_glyphs().map(|(glyph, _)| glyph);
-            let rect =
-                Rect::around(glyphs.map(|it| Rect::new(it.x, it.y, it.x, it.y).grown(it.size)));
+            let rect = Rect::around(glyphs.map(|it| Rect::point(it.x, it.y).grown(it.size)));
             parts.push(Part::at(Block::body(&*slanted), page, frame, rect));
         }
         parts.iter().try_for_each(|part| part.write(page, draft, store))
@@ -170,9 +192,10 @@ impl Layout {
         budget: &Budget,
     ) -> Result<Vec<Part>> {
         if self.sizes.is_typed() {
-            self.sheet.forget_code();
+            self.sheet.clear_code_style();
         }
-        let mut body = self.sizes.body_among(&self.sheet, &spans, page.width > page.height);
+        let is_slide = page.width > page.height;
+        let mut body = self.sizes.body_among(&self.sheet, &spans, is_slide);
         if is_aside {
             body = spans.iter().map(|span| span.size).fold(body, f32::max);
         }
@@ -180,12 +203,12 @@ impl Layout {
         let [header, mut footer] = self.furniture.remove(page_text, &mut spans, body);
         spans.extend(header);
 
-        self.sheet.strike(&spans, &drawn.level, budget)?;
+        self.sheet.strike(&spans, &drawn.horizontal, budget)?;
         let rules = drawn.with_shading(&shading);
-        let mut lattices = ruled::lattices(&drawn, false, budget)?;
-        lattices.extend(ruled::lattices(&rules, true, budget)?);
+        let mut lattices = lattice::lattices(&drawn, false, budget)?;
+        lattices.extend(lattice::lattices(&rules, true, budget)?);
         for layer in turned {
-            self.adopt(layer, frame, &lattices, &mut spans, budget)?;
+            self.take_turned_cells(layer, frame, &lattices, &mut spans, budget)?;
         }
 
         let (sheet, vocabulary) = (&self.sheet, &self.vocabulary);
@@ -207,14 +230,14 @@ impl Layout {
         if !is_aside {
             self.open_table = open;
         }
-        parts
-            .extend(text::lines(&mut footer).iter().map(|line| compose::footer_part(&scene, line)));
+        let footer_lines = text::lines(&mut footer);
+        parts.extend(footer_lines.iter().map(|line| compose::footer_part(&scene, line)));
         Ok(parts)
     }
 
-    /// Moves the spans of a turned layer that stand in a lattice, as heads of narrow columns do,
-    /// to the `spans` of `frame`.
-    fn adopt(
+    /// The headers of a table's narrow columns are often turned on their side. This moves the spans
+    /// of a turned `layer` that stand in a lattice to the `spans` of the main `frame`.
+    fn take_turned_cells(
         &mut self,
         layer: &mut Layer,
         frame: Frame,
@@ -226,7 +249,7 @@ impl Layout {
         layer.spans.retain(|span| {
             let rect = frame.rect(layer.frame.page_rect(span.rect));
             let is_inside = lattices.iter().any(|lattice| lattice.rect.contains(rect));
-            spans.extend(is_inside.then(|| self.sheet.transplant(*span, rect)));
+            spans.extend(is_inside.then(|| self.sheet.move_upright(*span, rect)));
             !is_inside
         });
         Ok(())

@@ -81,7 +81,7 @@ pub struct Tag {
 /// Something that a path paints.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
-    /// A stroked segment that is level or upright; each side of a stroked rectangle is one.
+    /// A stroked segment that is horizontal or vertical; each side of a stroked rectangle is one.
     Rule(Rect),
     /// A filled rectangle, however thin, and its colour as a grey from 0 (black) to 255 (white).
     Fill(Rect, u8),
@@ -186,8 +186,8 @@ impl Page {
         self.glyphs.push(text, &glyph);
     }
 
-    /// Lends `fill` at least one place, and adds as many glyphs as it says that it has put
-    /// there. In all else they are `like` this one.
+    /// Adds glyphs in bulk. `fill` is given room for at least one, and returns how many it has
+    /// written. They take their baseline, size, direction, face and tag from `like`.
     #[inline(always)]
     pub fn fill(&mut self, like: &Glyph, fill: impl FnOnce(&mut [Packed]) -> usize) {
         self.glyphs.fill(like, fill);
@@ -274,8 +274,8 @@ impl Page {
     }
 
     pub(crate) fn slanted_glyphs(&self) -> impl Iterator<Item = (Glyph, &str)> {
-        let runs = self.glyphs.runs().filter(|(_, look, _)| look.direction == Direction::Slanted);
-        runs.flat_map(|(_, look, run)| run.iter().map(move |it| (look, it)))
-            .map(|(look, packed)| (look.on(packed), self.glyphs.text(packed)))
+        let runs = self.glyphs.runs().filter(|(_, style, _)| style.direction == Direction::Slanted);
+        runs.flat_map(|(_, style, run)| run.iter().map(move |it| (style, it)))
+            .map(|(style, packed)| (style.on(packed), self.glyphs.text(packed)))
     }
 }

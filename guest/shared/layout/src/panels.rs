@@ -4,10 +4,11 @@
 //! several lines and stands apart from a like box beside it, or holds running text and has other
 //! text beside it. The cells of a table touch their neighbours, and so are none.
 
-use crate::geometry::{Rect, share, sort_by};
+use crate::geometry::{Rect, sort_by};
 use crate::rules::{REACH, Rules};
 use crate::scene::Scene;
 use crate::shading::{Fill, WHITE};
+use crate::statistics::share;
 use crate::text::{Span, lines};
 use satchel_io::Result;
 

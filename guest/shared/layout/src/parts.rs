@@ -1,7 +1,9 @@
 //! The blocks of a page, each with its place, until their order is settled and they are written.
 
-use crate::geometry::{Frame, Rect, share};
+use crate::frame::Frame;
+use crate::geometry::Rect;
 use crate::scene::Scene;
+use crate::statistics::share;
 use crate::structure::Structure;
 use crate::text::Span;
 use crate::{Page, StorePicture};
@@ -83,11 +85,11 @@ pub(crate) fn follow_tags(parts: &mut Vec<Part>, structure: &Structure) {
     });
     let mut sorted: Vec<(u32, usize)> = orders.zip(0..).collect();
     sorted.sort_unstable();
-    let climbs = |pair: &[(u32, usize)]| {
+    let goes_upwards = |pair: &[(u32, usize)]| {
         let (one, next) = (parts[pair[0].1].rect, parts[pair[1].1].rect);
         next.bottom <= one.top && next.left < one.right
     };
-    if !sorted.windows(2).any(climbs) {
+    if !sorted.windows(2).any(goes_upwards) {
         let mut slots: Vec<Option<Part>> = parts.drain(..).map(Some).collect();
         parts.extend(sorted.iter().filter_map(|(_, index)| slots[*index].take()));
     }

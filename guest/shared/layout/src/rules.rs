@@ -1,6 +1,7 @@
 //! The lines that a page draws, joined up from their pieces.
 
-use crate::geometry::{Frame, Rect, sort_by};
+use crate::frame::Frame;
+use crate::geometry::{Rect, sort_by};
 use crate::shading::{Fill, Shading, WHITE};
 use crate::{Page, Shape};
 use satchel_io::{Budget, Result};
@@ -11,13 +12,13 @@ const THICKNESS: f32 = 3.2;
 pub(crate) const REACH: f32 = 2.5;
 /// In points: the bar of a small fraction is longer, and the cap of a thick line shorter.
 const MIN_LENGTH: f32 = 3.3;
-/// In points: the pieces of one line lie within this of its height.
-const WOBBLE: f32 = 1.6;
+/// In points: the pieces of one line are offset from each other, across it, by less.
+const MAX_OFFSET: f32 = 1.6;
 
-/// A level or upright line.
+/// A horizontal or vertical line.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rule {
-    /// Its `y` if it is level, its `x` if it is upright.
+    /// Its `y` if it is horizontal, its `x` if it is vertical.
     pub at: f32,
     pub from: f32,
     pub to: f32,
@@ -32,17 +33,22 @@ impl Rule {
         self.to - self.from
     }
 
-    /// The rectangle of a level rule.
-    pub fn level_rect(&self) -> Rect {
+    /// The rectangle of a horizontal rule.
+    pub fn horizontal_rect(&self) -> Rect {
         Rect::new(self.from, self.at, self.to, self.at)
+    }
+
+    /// The rectangle of a vertical rule.
+    pub fn vertical_rect(&self) -> Rect {
+        Rect::new(self.at, self.from, self.at, self.to)
     }
 }
 
 /// Rules, each kind sorted by [`Rule::at`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
-    pub level: Vec<Rule>,
-    pub upright: Vec<Rule>,
+    pub horizontal: Vec<Rule>,
+    pub vertical: Vec<Rule>,
 }
 
 impl Rules {
@@ -56,10 +62,14 @@ impl Rules {
         let mut rules = Self::default();
         for (rect, thickness) in strokes.chain(fills.iter().map(|fill| (fill.rect, THICKNESS))) {
             if rect.height() <= thickness {
-                rules.level.push(Rule { at: rect.center_y(), from: rect.left, to: rect.right });
+                rules.horizontal.push(Rule {
+                    at: rect.center_y(),
+                    from: rect.left,
+                    to: rect.right,
+                });
             }
             if rect.width() <= thickness {
-                rules.upright.push(Rule { at: rect.center_x(), from: rect.top, to: rect.bottom });
+                rules.vertical.push(Rule { at: rect.center_x(), from: rect.top, to: rect.bottom });
             }
         }
         rules.joined()
@@ -68,14 +78,14 @@ impl Rules {
     /// These rules and the edges of shaded areas.
     pub fn with_shading(&self, Shading { fills, seams }: &Shading) -> Self {
         let mut rules = self.clone();
-        rules.upright.extend(seams);
+        rules.vertical.extend(seams);
         for fill in fills
             .iter()
             .filter(|it| it.grey < WHITE && it.rect.width().min(it.rect.height()) > THICKNESS)
         {
             let Rect { left, top, right, bottom } = fill.rect;
-            rules.level.extend([top, bottom].map(|at| Rule { at, from: left, to: right }));
-            rules.upright.extend([left, right].map(|at| Rule { at, from: top, to: bottom }));
+            rules.horizontal.extend([top, bottom].map(|at| Rule { at, from: left, to: right }));
+            rules.vertical.extend([left, right].map(|at| Rule { at, from: top, to: bottom }));
         }
         rules.joined()
     }
@@ -87,21 +97,25 @@ impl Rules {
             rules.filter(|rule| rule.to > along.0 && rule.from < along.1).copied().collect()
         };
         let (across, down) = ((area.left, area.right), (area.top, area.bottom));
-        Self { level: pick(&self.level, down, across), upright: pick(&self.upright, across, down) }
+        Self {
+            horizontal: pick(&self.horizontal, down, across),
+            vertical: pick(&self.vertical, across, down),
+        }
     }
 
     /// The rectangles whose four sides are rules that go no further.
     pub fn boxes(&self, budget: &Budget) -> Result<Vec<Rect>> {
         let is_near = |one: f32, other: f32| (one - other).abs() <= REACH;
         let mut boxes = Vec::new();
-        for left in &self.upright {
+        for left in &self.vertical {
             let near = |rules, at: f32| between(rules, at - REACH, at + REACH);
-            let (tops, bottoms) = (near(&self.level, left.from), near(&self.level, left.to));
+            let (tops, bottoms) =
+                (near(&self.horizontal, left.from), near(&self.horizontal, left.to));
             budget.spend(1 + (tops.len() + bottoms.len()) as u64)?;
             let starts_here = |rule: &&Rule| is_near(rule.from, left.at);
             let sides = tops.iter().find(starts_here).zip(bottoms.iter().find(starts_here));
             if let Some((top, bottom)) = sides.filter(|(top, bottom)| is_near(top.to, bottom.to)) {
-                let rights = near(&self.upright, top.to);
+                let rights = near(&self.vertical, top.to);
                 budget.spend(rights.len() as u64)?;
                 let closes =
                     |rule: &&Rule| is_near(rule.from, left.from) && is_near(rule.to, left.to);
@@ -114,16 +128,16 @@ impl Rules {
 
     pub fn remove_within(&mut self, area: Rect) {
         let area = area.grown(REACH);
-        self.level.retain(|rule| !area.contains(rule.level_rect()));
-        self.upright.retain(|rule| !area.contains(Rect::new(rule.at, rule.from, rule.at, rule.to)));
+        self.horizontal.retain(|rule| !area.contains(rule.horizontal_rect()));
+        self.vertical.retain(|rule| !area.contains(rule.vertical_rect()));
     }
 
     pub fn len(&self) -> usize {
-        self.level.len() + self.upright.len()
+        self.horizontal.len() + self.vertical.len()
     }
 
     fn joined(self) -> Self {
-        Self { level: join(self.level), upright: join(self.upright) }
+        Self { horizontal: join(self.horizontal), vertical: join(self.vertical) }
     }
 }
 
@@ -142,12 +156,13 @@ pub(crate) fn between(rules: &[Rule], low: f32, high: f32) -> &[Rule] {
     &rules[..rules.partition_point(|rule| rule.at <= high)]
 }
 
+/// Joins the pieces that lie on one line and touch, and drops what is then still too short.
 fn join(mut pieces: Vec<Rule>) -> Vec<Rule> {
     sort_by(&mut pieces, |piece| piece.at);
     let mut rules: Vec<Rule> = Vec::new();
     let mut rest = &mut pieces[..];
     while let Some(&Rule { at, .. }) = rest.first() {
-        let count = rest.partition_point(|piece| piece.at - at < WOBBLE).max(1);
+        let count = rest.partition_point(|piece| piece.at - at < MAX_OFFSET).max(1);
         let (line, others) = rest.split_at_mut(count);
         sort_by(line, |piece| piece.from);
         let start = rules.len();

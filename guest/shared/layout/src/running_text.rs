@@ -31,7 +31,7 @@ pub(crate) struct OpenParagraph {
 
 /// Joins up the paragraphs that the end of a column has cut, or a box that they flow around.
 /// What stood between the halves then follows the whole.
-pub(crate) fn mend(parts: Vec<Part>, vocabulary: &Vocabulary) -> Vec<Part> {
+pub(crate) fn join_cut_paragraphs(parts: Vec<Part>, vocabulary: &Vocabulary) -> Vec<Part> {
     let mut mended: Vec<Part> = Vec::with_capacity(parts.len());
     for part in parts {
         if let Block::Paragraph(Role::Body, rest) = &part.block

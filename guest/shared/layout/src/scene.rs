@@ -1,7 +1,8 @@
 //! What every step of the layout looks at.
 
 use crate::Page;
-use crate::geometry::{Frame, Rect};
+use crate::frame::Frame;
+use crate::geometry::Rect;
 use crate::rules::Rules;
 use crate::structure::Structure;
 use crate::text::{Sheet, Span, Vocabulary, Word};

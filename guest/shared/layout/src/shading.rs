@@ -1,7 +1,8 @@
 //! The filled rectangles of a page, as a reader sees them: cells of one colour that touch are one
 //! area, and their inner edges do not show.
 
-use crate::geometry::{Frame, Rect};
+use crate::frame::Frame;
+use crate::geometry::Rect;
 use crate::rules::Rule;
 use crate::{Page, Shape};
 

@@ -1,5 +1,6 @@
 //! The type sizes of a document, from which its headings get their levels.
 
+use crate::DEFAULT_TYPE_SIZE;
 use crate::flow::LARGE;
 use crate::text::{Sheet, Span};
 use satchel_document::Style;
@@ -7,10 +8,10 @@ use std::collections::BTreeMap;
 
 /// What code and figures count for, against running text.
 const MINOR_WEIGHT: f32 = 0.1;
-/// A size is the body's if it has this share of the text of the commonest,
-const GOOD_SHARE: f32 = 0.4;
-/// and so many ems, which is a paragraph.
-const GOOD_AMOUNT: f32 = 150.0;
+/// A size larger than the commonest is the body's if it has this share of that one's text.
+const MIN_BODY_SHARE: f32 = 0.4;
+/// In ems: such a size also needs this much text, which is a paragraph.
+const MIN_BODY_AMOUNT: f32 = 150.0;
 /// A slide's title has so many times the size of its text.
 const TITLE_SIZE: f32 = 1.2;
 /// In ems: a page with this much text may have a body size of its own.
@@ -20,7 +21,7 @@ const TYPED: f32 = 0.9;
 /// Each level of headings is so many times as large as the next.
 const LEVEL_STEP: f32 = 1.1;
 /// In half points: all larger type counts as one size.
-const MAX_STEP: f32 = 400.0;
+const MAX_HALF_POINTS: f32 = 400.0;
 
 /// How much text, in ems, there is of each size, in half points.
 #[derive(Default)]
@@ -37,7 +38,7 @@ impl Sizes {
             let code = sheet.share_in(&[*span], Style::CODE);
             // Code and figures are often set smaller than the text around them.
             let weight = if code > 0.5 || sheet.is_figure(span) { MINOR_WEIGHT } else { 1.0 };
-            *self.amounts.entry(step(span.size)).or_default() += weight * amount;
+            *self.amounts.entry(half_points(span.size)).or_default() += weight * amount;
             self.code += code * amount;
             self.all += amount;
         }
@@ -47,7 +48,7 @@ impl Sizes {
     pub fn body(&self) -> Option<f32> {
         let most = self.amounts.values().copied().fold(0.0, f32::max);
         let body = self.amounts.iter().rfind(|(_, amount)| {
-            **amount >= most || **amount > (GOOD_SHARE * most).max(GOOD_AMOUNT)
+            **amount >= most || **amount > (MIN_BODY_SHARE * most).max(MIN_BODY_AMOUNT)
         })?;
         Some(f32::from(*body.0) / 2.0)
     }
@@ -63,7 +64,7 @@ impl Sizes {
             {
                 usual.max(here)
             }
-            (usual, here) => usual.or(here).unwrap_or(10.0),
+            (usual, here) => usual.or(here).unwrap_or(DEFAULT_TYPE_SIZE),
         }
     }
 
@@ -76,7 +77,11 @@ impl Sizes {
     pub fn level(&self, size: f32) -> u8 {
         let (mut level, mut floor) = (1, size);
         let body = self.body().unwrap_or(size);
-        for larger in self.amounts.range(step(size)..).map(|(step, _)| f32::from(*step) / 2.0) {
+        for larger in self
+            .amounts
+            .range(half_points(size)..)
+            .map(|(half_points, _)| f32::from(*half_points) / 2.0)
+        {
             if larger > LEVEL_STEP * floor && larger > LARGE * body && level < 6 {
                 (level, floor) = (level + 1, larger);
             }
@@ -85,6 +90,6 @@ impl Sizes {
     }
 }
 
-fn step(size: f32) -> u16 {
-    (2.0 * size + 0.5).min(MAX_STEP) as u16
+fn half_points(size: f32) -> u16 {
+    (2.0 * size + 0.5).min(MAX_HALF_POINTS) as u16
 }

@@ -42,7 +42,7 @@ impl Page {
             if angle == 0.0 {
                 continue;
             }
-            let origin = Rect::new(glyph.x, glyph.y, glyph.x, glyph.y);
+            let origin = Rect::point(glyph.x, glyph.y);
             let takes = |block: &Block| {
                 (block.angle - angle).abs() < SAME_ANGLE
                     && block.rect.grown(REACH * glyph.size).contains(origin)
@@ -62,7 +62,7 @@ impl Page {
     fn is_crossed(&self, block: &Block) -> bool {
         self.glyphs().enumerate().any(|(index, (glyph, _))| {
             self.tilts.get(index).is_none_or(|angle| *angle == 0.0)
-                && block.rect.contains(Rect::new(glyph.x, glyph.y, glyph.x, glyph.y))
+                && block.rect.contains(Rect::point(glyph.x, glyph.y))
         })
     }
 }

@@ -2,13 +2,15 @@
 //! like a few short columns. What tells it from those is the row above or below it.
 
 use super::Item;
-use crate::geometry::{Rect, share};
+use crate::geometry::Rect;
 use crate::scene::Scene;
+use crate::statistics::share;
 use crate::text::{Line, Span, lines};
 use std::ops::Range;
 
-/// In ems: the tallest row, and how far off the next may be if labels stand between them.
+/// In ems: a taller band is no single row.
 const MAX_ROW_HEIGHT: f32 = 10.0;
+/// In ems: how far off the next row may be, which leaves room for labels between the two.
 const REACH: f32 = 6.0;
 /// In ems: how closely heads stand over a table that was found without them.
 const MAX_HEAD_GAP: f32 = 1.2;

@@ -11,6 +11,8 @@ const MOSTLY_CODE: f32 = 0.85;
 const MAX_GAP: f32 = 3.0;
 /// In ems: baselines further apart have a blank line between them.
 const BLANK_LINE: f32 = 1.8;
+/// A guess, so that the text seldom has to grow.
+const BYTES_PER_LINE: usize = 64;
 
 /// How many of the lines, from the first, are one block of code.
 pub(super) fn length(sheet: &Sheet, lines: &[Line]) -> usize {
@@ -28,9 +30,10 @@ pub(super) fn length(sheet: &Sheet, lines: &[Line]) -> usize {
     1 + lines.windows(2).take_while(goes_on).count()
 }
 
+/// The code, with as many spaces before each word as its distance from the one before makes.
 pub(super) fn text(sheet: &Sheet, lines: &[Line]) -> String {
     let margin = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
-    let mut code = String::with_capacity(64 * lines.len());
+    let mut code = String::with_capacity(BYTES_PER_LINE * lines.len());
     let mut above: Option<&Line> = None;
     for line in lines {
         if let Some(above) = above.replace(line) {
@@ -40,10 +43,10 @@ pub(super) fn text(sheet: &Sheet, lines: &[Line]) -> String {
         let (mut edge, mut pitch) = (margin, None);
         for word in line.spans.iter().flat_map(|span| sheet.words(span)) {
             let text = sheet.text(word);
-            let least = f32::from(u8::from(word.is_spaced && pitch.is_some()));
+            let min_spaces = f32::from(u8::from(word.is_spaced && pitch.is_some()));
             let pitch = *pitch
                 .get_or_insert_with(|| (word.right - word.left) / text.chars().count() as f32);
-            let spaces = ((word.left - edge) / pitch + 0.5).max(least).min(MAX_SPACES);
+            let spaces = ((word.left - edge) / pitch + 0.5).max(min_spaces).min(MAX_SPACES);
             (0..spaces as usize).for_each(|_| code.push(' '));
             code.push_str(text);
             edge = word.right;

@@ -2,14 +2,16 @@
 //! relation, variables and hardly a word.
 
 use super::Flow;
+use crate::text::SCRIPT_SIZE;
 use crate::text::{Line, Word};
 use satchel_document::{Block, Role, Style};
 
 const RELATIONS: [char; 14] =
     ['=', '≤', '≥', '<', '>', '≈', '≡', '≠', '∼', '∝', '∈', '⊂', '→', '≃'];
 /// These show a sentence, or what an OCR program has made of a drawing.
-const NO_MATHEMATICS: [char; 5] = ['“', '‘', '"', '?', '@'];
-/// A script that is set very high or low is a line of its own, on either side.
+const PROSE_SIGNS: [char; 5] = ['“', '‘', '"', '?', '@'];
+/// A superscript or subscript that is set very high or low counts as a line of its own, so a
+/// formula may have one above its main line and one below.
 const MAX_LINES: usize = 3;
 /// No line holds more.
 const MAX_WORDS: usize = 300;
@@ -17,8 +19,6 @@ const MAX_WORDS: usize = 300;
 const MIN_INSET: f32 = 1.5;
 /// In ems: how far the baseline of such a script is from that of its line.
 const MAX_SHIFT: f32 = 0.9;
-/// Scripts are smaller than this share of the size of their line.
-const SCRIPT: f32 = 0.88;
 /// At most one in so many of its words is a word of a language.
 const WORDS_PER_PLAIN: usize = 6;
 
@@ -28,10 +28,11 @@ impl Flow<'_> {
         let sheet = self.scene.sheet;
         let is_inset = |line: &&Line| line.rect.left > self.column.left + MIN_INSET * self.body;
         let near = || lines.iter().take(MAX_LINES).take_while(is_inset);
-        let (at, main) = near().enumerate().find(|(_, line)| line.size() > SCRIPT * self.body)?;
+        let (at, main) =
+            near().enumerate().find(|(_, line)| line.size() > SCRIPT_SIZE * self.body)?;
         let is_part = |(index, line): &(usize, &Line)| {
             *index == at
-                || (line.size() < SCRIPT * main.size()
+                || (line.size() < SCRIPT_SIZE * main.size()
                     && (line.baseline() - main.baseline()).abs() < MAX_SHIFT * main.size())
         };
         let count = near().enumerate().take_while(is_part).count();
@@ -50,7 +51,7 @@ impl Flow<'_> {
                 sheet.is_plain_word(it) && sheet.text(it).starts_with(char::is_lowercase)
             })
             && is_whole(&words.iter().map(|word| sheet.text(word)).collect::<String>())
-            && !words.iter().any(|word| sheet.text(word).contains(NO_MATHEMATICS))
+            && !words.iter().any(|word| sheet.text(word).contains(PROSE_SIGNS))
             && words.iter().filter(|it| sheet.is_plain_word(it)).count() * WORDS_PER_PLAIN
                 <= words.len();
         is_formula

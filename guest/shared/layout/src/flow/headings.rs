@@ -5,72 +5,36 @@ use crate::text::Line;
 use satchel_document::{Marker, Style};
 
 /// The most lines that a heading takes.
-const MAX_LINES: usize = 4;
+pub(super) const MAX_LINES: usize = 4;
 /// Type is large from so many times the body's size. Word's smallest step is from 11 to 13 points.
 pub(crate) const LARGE: f32 = 1.14;
 /// A heading in the body's size may be set a little smaller, in a font that looks larger.
 const BODY_LIKE: f32 = 0.93;
-/// The most letters of a large heading, of one in the body's size, and of one that ends in a full stop.
+/// The most letters of a heading in large type. Large type with more is a lead paragraph.
 const MAX_LETTERS: usize = 160;
+/// The same for a heading in the body's size.
 const MAX_SMALL_LETTERS: usize = 100;
+/// The same for a heading that ends in a full stop, as a sentence does.
 const MAX_SENTENCE_LETTERS: usize = 40;
+/// A line with no more letters that ends in a colon may be a label, such as "Bill to:".
 const MAX_LABEL_LETTERS: usize = 12;
 /// Fewer capitals on a line of their own are a page's number, or a code.
 const MIN_CAPITALS: usize = 5;
-/// In ems: the room above a heading that only its capitals, its number or its place mark.
+/// In ems: a heading that is neither large nor bold needs this much room above it.
 const ROOM_ABOVE: f32 = 0.55;
 /// In ems: a line this wide is running text.
 const PROSE_WIDTH: f32 = 15.0;
 /// In ems: how far off the column's middle a centred line may be, and its least margin.
 const OFF_CENTRE: f32 = 0.6;
 const CENTRED_MARGIN: f32 = 2.0;
-/// In ems: what stands apart before a heading's text is no wider if it is its number.
+/// In ems: the widest number that stands apart before a heading's text.
 const MAX_NUMBER_WIDTH: f32 = 4.0;
-/// Type of so many times the body's size is enough where the outline names the line.
-const STANDS_OUT: f32 = 1.08;
 /// A line that is tagged as a heading but smaller than this share of the body is a label.
 const MIN_TAGGED_SIZE: f32 = 0.9;
+/// Markdown has no deeper heading.
+const MAX_LEVEL: usize = 6;
 
 impl Flow<'_> {
-    /// The level and the number of lines of the outline's entry that `lines` start with.
-    pub(super) fn bookmarked(&mut self, lines: &[Line]) -> Option<(u8, usize)> {
-        let first = lines.first().filter(|_| !self.bookmarks.is_empty())?;
-        let sheet = self.scene.sheet;
-        let stands_out = first.size() > STANDS_OUT * self.body || self.is_bold(first);
-        let top = self.scene.frame.page_rect(first.rect).top;
-        let mut text = String::new();
-        for (index, line) in lines.iter().take(MAX_LINES).enumerate() {
-            if (line.size() - first.size()).abs() > 0.5 {
-                break;
-            }
-            text.extend(key(line.spans.iter().flat_map(|span| sheet.chars(span))));
-            let opening = key(sheet.chars(first.first())).count();
-            let found = self.bookmarks.iter().position(|(title, bookmark)| {
-                let is_near = bookmark
-                    .y
-                    .is_some_and(|y| (-first.size()..4.0 * first.size()).contains(&(top - y)));
-                let number = text.strip_suffix(title.as_str());
-                // The outline may leave out the number, or give only a name that stands apart.
-                (stands_out || is_near)
-                    && number.is_some_and(|number| {
-                        is_numbering(number) && (index == 0 || number.len() < opening)
-                    })
-                    || (is_near
-                        && index == 0
-                        && first.spans.len() == 2
-                        && text.starts_with(title.as_str())
-                        && title.chars().count() == opening)
-            });
-            if let Some(at) = found {
-                return Some((self.bookmarks.remove(at).1.level, index + 1));
-            }
-            if !stands_out {
-                break;
-            }
-        }
-        None
-    }
-
     /// The level of a paragraph that is a heading by its tag or its type.
     pub(super) fn heading_level(&self, lines: &[Line], next: Option<&Line>) -> Option<u8> {
         let (sheet, first) =
@@ -93,24 +57,26 @@ impl Flow<'_> {
         }
         let text = lines.iter().map(|line| sheet.plain(line.spans)).collect::<Vec<_>>().join(" ");
         let letters = text.chars().filter(|c| c.is_alphabetic()).count();
-        let is_title = (2..=MAX_LETTERS).contains(&letters)
-            && 3 * letters > text.chars().count()
-            && lines.iter().all(|line| {
-                line.spans.len() <= 2 && !line.spans.iter().any(|span| span.has_leader)
-            })
+        let is_worded = (2..=MAX_LETTERS).contains(&letters) && 3 * letters > text.chars().count();
+        let is_row =
+            |line: &Line| line.spans.len() > 2 || line.spans.iter().any(|span| span.has_leader);
+        let is_sentence = text.ends_with([',', ';'])
+            || (text.ends_with(['.', '。']) && letters > MAX_SENTENCE_LETTERS);
+        let is_title = is_worded
+            && !is_sentence
+            && !lines.iter().any(is_row)
             && !marker::is_caption(&text)
-            && marker::opening(sheet, first).is_none_or(|opening| opening.marker != Marker::Bullet)
-            && !text.ends_with([',', ';'])
-            && !(text.ends_with(['.', '。']) && letters > MAX_SENTENCE_LETTERS);
+            && marker::opening(sheet, first).is_none_or(|opening| opening.marker != Marker::Bullet);
         let level = || self.sizes.level(first.size()).max(section_depth(&text));
         if is_large {
             return is_title.then(level);
         }
+        // Type in the body's size needs more evidence. A bold "Total: 12" is a field and its value.
         let is_field = text.trim_end_matches(':').contains(": ")
             && text.ends_with(|c: char| c.is_ascii_digit());
         let is_spread =
             first.spans.len() > 1 && first.first().rect.width() > MAX_NUMBER_WIDTH * first.size();
-        let leads = next.is_none_or(|next| {
+        let differs_from_next = next.is_none_or(|next| {
             !is_bold(next) || next.rect.top - first.rect.bottom > 0.5 * first.size()
         });
         // As "Bill to:" stands over an address.
@@ -122,7 +88,7 @@ impl Flow<'_> {
             });
         (is_title
             && !is_label
-            && leads
+            && differs_from_next
             && letters <= MAX_SMALL_LETTERS
             && !is_field
             && !is_spread
@@ -157,15 +123,10 @@ impl Flow<'_> {
             && first.rect.left > self.column.left + CENTRED_MARGIN * self.body;
         let is_in_capitals = text.matches(char::is_uppercase).count() >= MIN_CAPITALS
             && !text.contains(|c: char| c.is_lowercase() || c == ':' || c == '=');
-        let is_italic = || sheet.share_in(first.spans, Style::ITALIC) > 0.5;
+        let is_italic = || sheet.is_mostly(first.spans, Style::ITALIC);
         !text.ends_with('.')
             && (is_in_capitals || (section_depth(&text) > 0 && (is_centred || is_italic())))
     }
-}
-
-/// Letters and digits in lower case: what a title and its entry in the outline have in common.
-pub(super) fn key(text: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
-    text.filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 /// How many parts the number has that a title starts with: 3 for `2.1.4 Scope`.
@@ -173,14 +134,7 @@ fn section_depth(title: &str) -> u8 {
     let number = title.split(' ').next().unwrap_or_default();
     number
         .split('.')
-        .take(6)
+        .take(MAX_LEVEL)
         .take_while(|part| part.len() < 3 && part.parse::<u8>().is_ok())
         .count() as u8
-}
-
-fn is_numbering(key: &str) -> bool {
-    let number =
-        ["chapter", "appendix", "part", "section"].iter().find_map(|name| key.strip_prefix(name));
-    let letters = number.unwrap_or(key).trim_end_matches(|c: char| c.is_ascii_digit());
-    letters.len() <= 1 || letters.chars().all(|c| "ivx".contains(c))
 }

@@ -5,6 +5,10 @@ use satchel_document::{Marker, Style};
 
 /// In ems: a wider gap behind a marker is a tab, and no space.
 const TAB: f32 = 0.6;
+/// The longest counter with its brackets, such as `(xviii)`.
+const MAX_COUNTER_BYTES: usize = 7;
+/// A caption's name and its number are both shorter.
+const MAX_CAPTION_WORD_BYTES: usize = 16;
 
 fn parse(text: &str) -> Option<Marker> {
     let mut chars = text.chars();
@@ -17,7 +21,7 @@ fn parse(text: &str) -> Option<Marker> {
         _ if text == "[ ]" || text == "[x]" => return Some(Marker::Task { done: text == "[x]" }),
         _ => {}
     }
-    let body = text.strip_suffix(['.', ')', ']']).filter(|_| text.len() <= 7)?;
+    let body = text.strip_suffix(['.', ')', ']']).filter(|_| text.len() <= MAX_COUNTER_BYTES)?;
     if let (Ok(number @ ..1000), true) = (body.parse(), text.ends_with('.')) {
         return Some(Marker::Number(number));
     }
@@ -69,20 +73,24 @@ pub(crate) fn opening(sheet: &Sheet, line: &Line) -> Option<Opening> {
     let gap = rest.first()?.rect.left - words[0].right;
     let is_certain = is_bullet || matches!(marker, Marker::Task { .. }) || gap > TAB * span.size;
     let is_initial = text.len() == 2 && text.ends_with('.') && text.starts_with(char::is_uppercase);
-    let is_entry = words.len() == 1 && span.has_leader;
-    (!is_entry && (is_certain || !is_initial)).then_some(Opening { marker, rest, is_certain })
+    let is_contents_entry = words.len() == 1 && span.has_leader;
+    (!is_contents_entry && (is_certain || !is_initial)).then_some(Opening {
+        marker,
+        rest,
+        is_certain,
+    })
 }
 
 /// Whether a word is one symbol that says nothing before a line. A bullet from a font with a
 /// wrong encoding can be any of them.
 fn is_ornament(text: &str) -> bool {
-    let is_mute = |c: char| {
+    let is_meaningless = |c: char| {
         !c.is_ascii()
             && !c.is_alphanumeric()
             && !script::is_currency(c)
             && !"§¶†‡©≤≥≈≠±×✗✘".contains(c)
     };
-    text.chars().map(is_mute).eq([true])
+    text.chars().map(is_meaningless).eq([true])
 }
 
 /// Whether a span only marks an item or a note.
@@ -101,12 +109,11 @@ pub(crate) fn starts_caption(sheet: &Sheet, line: &Line) -> bool {
     if !words.clone().any(|word| sheet.text(word).bytes().any(|byte| byte.is_ascii_digit())) {
         return false;
     }
-    let short = |word| Some(sheet.text(word)).filter(|text| text.len() < 16).unwrap_or("");
-    is_caption(
-        &words
-            .flat_map(|word| [if word.is_spaced { " " } else { "" }, short(word)])
-            .collect::<String>(),
-    )
+    let short = |word| {
+        Some(sheet.text(word)).filter(|text| text.len() < MAX_CAPTION_WORD_BYTES).unwrap_or("")
+    };
+    let spaced = words.flat_map(|word| [if word.is_spaced { " " } else { "" }, short(word)]);
+    is_caption(&spaced.collect::<String>())
 }
 
 /// Whether a text starts as the caption of a table or a figure does.

@@ -1,5 +1,6 @@
 //! Reads the lines of one column as paragraphs, headings, lists and code.
 
+mod bookmarks;
 mod code;
 mod formulas;
 mod headings;
@@ -7,10 +8,11 @@ pub(crate) mod marker;
 mod paragraphs;
 
 use crate::Bookmark;
-use crate::geometry::{Rect, quantile};
+use crate::geometry::Rect;
 use crate::parts::Part;
 use crate::scene::Scene;
 use crate::sizes::Sizes;
+use crate::statistics::quantile;
 use crate::text::{Line, Span, Word};
 pub(crate) use headings::LARGE;
 use paragraphs::Join;
@@ -21,15 +23,16 @@ use satchel_io::Result;
 const MAX_DEPTH: usize = 8;
 /// In ems: the least indent from one level of a list to the next.
 const INDENT: f32 = 0.8;
-/// In ems: edges this near each other line up.
+/// In ems: edges or middles this near each other line up.
 const ALIGNED: f32 = 0.3;
 /// A note's mark is smaller than this share of its line.
 const NOTE_MARK_SIZE: f32 = 0.88;
-/// In ems: and it is raised by more.
+/// In ems: a note's mark is raised by more than this.
 const NOTE_MARK_RISE: f32 = 0.2;
 /// A note is smaller than this share of the body.
 const NOTE_SIZE: f32 = 0.95;
-/// In ems: baselines that are nearer belong to scripts, not to lines.
+/// In ems: the least pitch, which is the distance from one baseline to the next. Baselines that are
+/// nearer are those of superscripts and subscripts.
 const MIN_PITCH: f32 = 0.9;
 /// The share of its column that a line of running text fills.
 const FULL_LINE: f32 = 0.85;
@@ -41,8 +44,11 @@ const MAX_PITCH: f32 = 1.5;
 const SOLID_PITCH: f32 = 1.15;
 /// One end of a line is a title if it has so many times the size of the other.
 const TITLE_SIZE: f32 = 1.25;
-/// In ems: and if the two are this far apart.
+/// In ems: the least gap between such a title and the other end of its line.
 const HALVES_GAP: f32 = 3.0;
+/// In running text, about this share of the lines or more start in the middle of a sentence. In an
+/// address, a list or a table, hardly any do.
+pub(crate) const MID_SENTENCE_SHARE: f32 = 0.25;
 
 /// Collects the parts of one page.
 pub(crate) struct Flow<'a> {
@@ -51,7 +57,7 @@ pub(crate) struct Flow<'a> {
     sizes: &'a Sizes,
     /// The size of running text.
     body: f32,
-    /// The outline's entries that are still to be met, each with its [`headings::key`].
+    /// The outline's entries that are still to be met, each with its [`bookmarks::key`].
     bookmarks: Vec<(String, &'a Bookmark)>,
     /// The edges of the column, and the usual distance of its baselines in ems.
     column: Rect,
@@ -63,7 +69,7 @@ pub(crate) struct Flow<'a> {
 impl<'a> Flow<'a> {
     pub fn new(scene: &'a Scene<'a>, sizes: &'a Sizes, body: f32) -> Self {
         let keyed =
-            |bookmark: &'a Bookmark| (headings::key(bookmark.title.chars()).collect(), bookmark);
+            |bookmark: &'a Bookmark| (bookmarks::key(bookmark.title.chars()).collect(), bookmark);
         let mut bookmarks: Vec<(String, _)> = scene.page.bookmarks.iter().map(keyed).collect();
         bookmarks.retain(|(key, _)| !key.is_empty());
         let (parts, indents) = (Vec::new(), Vec::new());
@@ -75,12 +81,13 @@ impl<'a> Flow<'a> {
         self.column = Rect::around(lines.iter().map(|line| line.rect));
         let pitches =
             lines.windows(2).map(|pair| (pair[1].baseline() - pair[0].baseline()) / pair[1].size());
+        // The lower quartile, since the larger distances are those between paragraphs.
         let pitch = quantile(pitches.filter(|pitch| *pitch > MIN_PITCH), 0.25).unwrap_or(0.0);
-        let runs_on =
+        let full_lines =
             lines.iter().filter(|line| line.rect.width() > FULL_LINE * self.column.width()).count();
-        self.pitch = pitch
-            .min(if 2 * runs_on > lines.len() && runs_on > 2 { MAX_PROSE_PITCH } else { MAX_PITCH })
-            .max(SOLID_PITCH);
+        let is_prose = 2 * full_lines > lines.len() && full_lines > 2;
+        let max_pitch = if is_prose { MAX_PROSE_PITCH } else { MAX_PITCH };
+        self.pitch = pitch.min(max_pitch).max(SOLID_PITCH);
         self.indents.clear();
     }
 
@@ -130,14 +137,14 @@ impl<'a> Flow<'a> {
             return formula;
         }
         let opening = marker::opening(sheet, first).filter(|_| !self.is_footnote(first));
-        let hang = opening.as_ref().map(|opening| opening.rest[0].rect.left);
-        let joins = self.joins(lines, hang);
+        let text_left = opening.as_ref().map(|opening| opening.rest[0].rect.left);
+        let joins = self.joins(lines, text_left);
         let count = joins.len() + 1;
         if let Some(level) = self.heading_level(&lines[..count], lines.get(count)) {
             return (self.heading(level, &lines[..count]), count);
         }
         let spans = lines[..count].iter().flat_map(|line| line.spans);
-        let mut text = Text::with_capacity(spans.map(|span| sheet.rough_bytes(span)).sum());
+        let mut text = Text::with_capacity(spans.map(|span| sheet.estimated_bytes(span)).sum());
         let opening_spans = opening.as_ref().map_or(first.spans, |opening| &opening.rest);
         self.write(opening_spans, &mut text);
         for ((above, line), join) in lines.iter().zip(&lines[1..]).zip(joins) {
@@ -148,9 +155,9 @@ impl<'a> Flow<'a> {
                 self.write(line.spans, &mut text);
             }
         }
-        let role = match (opening.zip(hang), self.item_around(&lines[..count])) {
-            (Some((opening, hang)), _) => {
-                Role::Item { depth: self.open_item(first, hang), marker: opening.marker }
+        let role = match (opening.zip(text_left), self.item_around(&lines[..count])) {
+            (Some((opening, text_left)), _) => {
+                Role::Item { depth: self.open_item(first, text_left), marker: opening.marker }
             }
             (None, Some(depth)) => Role::Item { depth, marker: Marker::Continuation },
             (None, None) => Role::Body,
@@ -175,24 +182,24 @@ impl<'a> Flow<'a> {
         Block::heading(level, text)
     }
 
-    /// Notes an item whose text starts at `hang`, and gives its depth.
-    fn open_item(&mut self, line: &Line, hang: f32) -> u8 {
+    /// Notes an item whose text starts at `text_left`, and gives its depth.
+    fn open_item(&mut self, line: &Line, text_left: f32) -> u8 {
         let slack = INDENT * line.size();
         // Numbers may be set flush right, so the text counts as well as the marker.
         self.indents.retain(|(marker, text)| {
-            *marker < line.rect.left - slack && *text < hang - 0.5 * slack
+            *marker < line.rect.left - slack && *text < text_left - 0.5 * slack
         });
         self.indents.truncate(MAX_DEPTH);
-        self.indents.push((line.rect.left, hang));
+        self.indents.push((line.rect.left, text_left));
         self.indents.len() as u8 - 1
     }
 
     /// The depth of the open item whose text a paragraph lines up with.
     fn item_around(&self, lines: &[Line]) -> Option<u8> {
-        let hangs_at = |text: f32| {
+        let starts_at = |text: f32| {
             lines.iter().all(|line| (line.rect.left - text).abs() < ALIGNED * line.size())
         };
-        self.indents.iter().rposition(|(_, text)| hangs_at(*text)).map(|depth| depth as u8)
+        self.indents.iter().rposition(|(_, text)| starts_at(*text)).map(|depth| depth as u8)
     }
 
     /// Whether a line starts with the mark of a note.
@@ -217,6 +224,6 @@ impl<'a> Flow<'a> {
                 && sheet.text(word).contains(char::is_alphabetic)
         };
         !line.spans.iter().any(|span| sheet.words(span).iter().any(is_plain))
-            && sheet.share_in(line.spans, Style::BOLD) > 0.5
+            && sheet.is_mostly(line.spans, Style::BOLD)
     }
 }

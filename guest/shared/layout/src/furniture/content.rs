@@ -42,8 +42,8 @@ const SAME_SIZE: f32 = 0.05;
 /// A note's number is smaller than this share of its text.
 const NOTE_MARK_SIZE: f32 = 0.85;
 
-/// Whether a number that goes up with the pages, `offset` ahead of them, is the page's number in
-/// a line that has this text before and after it.
+/// Whether a number may be the page's, judging by the text `before` and `after` it. `offset` is the
+/// number less the page's place in the file.
 pub fn is_page_number(before: &str, after: &str, offset: i64) -> bool {
     let (before, after) = (before.trim_end(), after.trim_start());
     let mut labels =

@@ -1,13 +1,18 @@
 //! Running headers, footers and page numbers: known from a sample of pages and from the pages
 //! just before, and let through once.
+//!
+//! The lines in the top and bottom margins of the sampled pages are remembered, each by its height
+//! and by hashes of its text. A line of a later page is furniture if enough sampled pages have one
+//! like it at that height, or if it has a number that goes up with the pages. Each margin is taken
+//! off from the edge inwards, up to the first line that is content.
 
 mod content;
-mod sighting;
+mod margin_line;
 
-pub(crate) use sighting::PageText;
+pub(crate) use margin_line::PageText;
 
 use crate::text::{Line, Span, lines};
-use sighting::{OUTER_MARGIN, Sighting, hash};
+use margin_line::{MarginLine, OUTER_MARGIN, hash};
 use std::collections::{BTreeSet, VecDeque};
 
 /// A header may stand on every other page, and give way once to a plate.
@@ -21,24 +26,29 @@ const HEADING_SIZE: f32 = 1.1;
 const BODY_SIZE: f32 = 0.95;
 /// From so many times the body's size on, a line looks like a slide's title.
 const TITLE_SIZE: f32 = 1.25;
+/// A header has a left, a middle and a right part at most. More are a table's row.
+const MAX_SPANS: usize = 3;
+/// A shorter heading could be found in a header by chance.
+const MIN_HEADING_LETTERS: usize = 4;
 
 /// What the sample says of a line.
 struct Evidence {
-    /// On how many pages a line stands at its height, and how many of those read like it.
-    level: usize,
+    /// How many lines of other pages stand at its height.
+    at_same_height: usize,
+    /// How many of those have the same text, digits aside.
     repeats: usize,
     /// Its number that goes up with the pages, if that is the page's.
-    folio: Option<String>,
+    page_number: Option<String>,
     /// Whether it has another number that changes from page to page.
     has_own_number: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Furniture {
-    sampled: Vec<Sighting>,
+    sampled: Vec<MarginLine>,
     pages: usize,
     /// The lines of the last few pages that may run: a header may change with each chapter.
-    recent: Vec<Sighting>,
+    recent: Vec<MarginLine>,
     shown: BTreeSet<u64>,
     /// The letters of the last lines in large type.
     headings: VecDeque<String>,
@@ -48,8 +58,9 @@ impl Furniture {
     pub fn learn(&mut self, page: PageText, spans: &[Span]) {
         self.pages += 1;
         let mut spans = spans.to_vec();
-        self.sampled
-            .extend(page.margins(&lines(&mut spans)).iter().flatten().map(|line| page.sight(line)));
+        self.sampled.extend(
+            page.margins(&lines(&mut spans)).iter().flatten().map(|line| page.margin_line(line)),
+        );
     }
 
     /// Takes the running lines out of `spans`, and gives what is to be shown of the header and
@@ -64,30 +75,27 @@ impl Furniture {
         }
         let (mut shown, mut removed) = ([Vec::new(), Vec::new()], [0, 0]);
         for (side, margin) in page.margins(&lines).iter().enumerate() {
-            let count = if side == 0 {
-                margin.len()
-            } else {
-                content::lines_below_notes(page.sheet, margin)
-            };
+            let is_top = side == 0;
+            let count =
+                if is_top { margin.len() } else { content::lines_below_notes(page.sheet, margin) };
             for (index, line) in margin[..count].iter().enumerate() {
                 let is_row = |next: &Line| {
                     line.spans.len().min(next.spans.len()) > 1
                         && next.rect.top - line.rect.bottom < 2.0 * line.size()
                 };
                 let is_content = |next: &Line| {
-                    index + 1 == margin.len() || self.evidence(&page.sight(next)).repeats == 0
+                    index + 1 == margin.len() || self.evidence(&page.margin_line(next)).repeats == 0
                 };
-                let heads_table = side == 0
+                let heads_table = is_top
                     && lines.get(index + 1).is_some_and(|next| is_row(next) && is_content(next));
-                let inner = lines.get(if side == 0 {
-                    index + 1
-                } else {
-                    lines.len().wrapping_sub(index + 2)
-                });
+                let inner_index =
+                    if is_top { index + 1 } else { lines.len().wrapping_sub(index + 2) };
+                let inner = lines.get(inner_index);
                 if self.is_entry(page, line, inner) {
                     break;
                 }
-                let Some(kept) = self.judge(page, line, &lines, body, index == 0, heads_table)
+                let Some(kept) =
+                    self.running_text_to_show(page, line, &lines, body, index == 0, heads_table)
                 else {
                     break;
                 };
@@ -113,19 +121,19 @@ impl Furniture {
     /// line towards the middle.
     fn is_entry(&self, page: PageText, line: &Line, inner: Option<&Line>) -> bool {
         let changes = |values: &Line| {
-            let here = page.sight(values);
-            let mut level =
+            let here = page.margin_line(values);
+            let mut at_same_height =
                 self.sampled.iter().filter(|other| other.is_level_with(&here)).peekable();
-            level.peek().is_some() && level.all(|other| other.rest != here.rest)
+            at_same_height.peek().is_some() && at_same_height.all(|other| other.rest != here.rest)
         };
         let is_label = inner
             .is_some_and(|values| content::may_label(page.sheet, line, values) && changes(values));
         (is_label || content::is_entry(page.sheet, line))
-            && self.evidence(&page.sight(line)).folio.is_none()
+            && self.evidence(&page.margin_line(line)).page_number.is_none()
     }
 
     /// What to show of a running line; `None` if the line is content.
-    fn judge(
+    fn running_text_to_show(
         &mut self,
         page: PageText,
         line: &Line,
@@ -134,45 +142,50 @@ impl Furniture {
         is_first: bool,
         heads_table: bool,
     ) -> Option<Vec<Span>> {
-        let here = page.sight(line);
+        let here = page.margin_line(line);
         let evidence = self.evidence(&here);
         let rest: Vec<Span> = line
             .spans
             .iter()
-            .filter(|span| !page.is_folio(span, line, &evidence))
+            .filter(|span| !page.is_page_number(span, line, &evidence))
             .copied()
             .collect();
-        let has_own_folio = rest.len() < line.spans.len();
-        let Evidence { level, repeats, folio, has_own_number } = evidence;
-        if folio.is_none() && (heads_table || has_own_number || line.spans.len() > 3) {
+        let has_own_page_number = rest.len() < line.spans.len();
+        let Evidence { at_same_height, repeats, page_number, has_own_number } = evidence;
+        if page_number.is_none() && (heads_table || has_own_number || line.spans.len() > MAX_SPANS)
+        {
             return None;
         }
         let is_small = line.size() < HEADING_SIZE * body;
         let is_outer = here.y.abs() < OUTER_MARGIN * page.frame.height() && is_small;
-        let is_running = has_own_folio
+        let is_running = has_own_page_number
             || repeats >= self.repeats_needed(line.size() / body, is_outer, is_first)
-            || (folio.is_some() && line.size() < body);
+            || (page_number.is_some() && line.size() < body);
         // Where most pages have a line, one that the sample has missed may be a chapter's header.
-        let may_run = is_outer || (is_first && is_small && 3 * level >= 2 * self.pages);
+        let may_run = is_outer || (is_first && is_small && 3 * at_same_height >= 2 * self.pages);
         if !is_running && !may_run {
             return None;
         }
         let text = page.sheet.plain(&rest);
         // A number that counts up in the area of the text is that of a heading such as "Question 3".
         let is_margin = is_outer || line.size() < BODY_SIZE * body || here.y < 0.0;
-        let folio = folio.filter(|_| is_margin);
-        let keys = keys(&text, folio.as_deref());
+        let page_number = page_number.filter(|_| is_margin);
+        let keys = keys(&text, page_number.as_deref());
         let is_new = keys.iter().filter(|key| self.is_new(key)).count() == keys.len();
         let is_like =
-            |other: &Sighting| other.pattern == here.pattern && other.is_level_with(&here);
+            |other: &MarginLine| other.pattern == here.pattern && other.is_level_with(&here);
         let is_recent = self.recent.iter().any(is_like);
         self.recent.push(here);
         if !is_running {
             return (is_recent && !is_new).then(Vec::new);
         }
-        // Beside a page number, a line that keeps changing names the section, as a heading has.
+        // A line beside the page number that seldom repeats names the current section. It is left
+        // out if a heading has said the same.
         let names_section = || {
-            has_own_folio && level >= 4 && 5 * repeats < level && self.is_heading(page, &rest, all)
+            has_own_page_number
+                && at_same_height >= 4
+                && 5 * repeats < at_same_height
+                && self.is_heading(page, &rest, all)
         };
         Some(if is_new && !names_section() { rest } else { Vec::new() })
     }
@@ -182,7 +195,9 @@ impl Furniture {
         let own: String = page.letters(spans).collect();
         let is_apart = |other: &&Span| spans.iter().all(|span| span.baseline != other.baseline);
         let mut others = all.iter().flat_map(|line| line.spans).filter(is_apart);
-        self.headings.iter().any(|heading| heading.len() > 3 && own.contains(heading))
+        self.headings
+            .iter()
+            .any(|heading| heading.len() >= MIN_HEADING_LETTERS && own.contains(heading))
             || others.any(|other| page.letters(std::slice::from_ref(other)).eq(own.chars()))
     }
 
@@ -199,10 +214,10 @@ impl Furniture {
         (percent * self.pages.saturating_sub(1)).div_ceil(100).max(1)
     }
 
-    fn evidence(&self, here: &Sighting) -> Evidence {
-        let level = || self.sampled.iter().filter(|other| other.is_level_with(here));
+    fn evidence(&self, here: &MarginLine) -> Evidence {
+        let at_same_height = || self.sampled.iter().filter(|other| other.is_level_with(here));
         let votes = |offset: &&i64| {
-            level()
+            at_same_height()
                 .filter(|other| other.text != here.text && other.offsets.contains(offset))
                 .count()
         };
@@ -213,29 +228,29 @@ impl Furniture {
             .max_by_key(votes)
             .filter(|offset| votes(offset) >= 1.max(self.pages / 4));
         let is_renumbered =
-            |other: &Sighting| other.pattern == here.pattern && other.rest != here.rest;
+            |other: &MarginLine| other.pattern == here.pattern && other.rest != here.rest;
         Evidence {
-            has_own_number: 2 * level().filter(|other| is_renumbered(other)).count()
-                > level().count(),
-            level: level().count(),
-            repeats: level().filter(|other| other.pattern == here.pattern).count(),
-            folio: offset.map(|offset| (offset + i64::from(here.page)).to_string()),
+            has_own_number: 2 * at_same_height().filter(|other| is_renumbered(other)).count()
+                > at_same_height().count(),
+            at_same_height: at_same_height().count(),
+            repeats: at_same_height().filter(|other| other.pattern == here.pattern).count(),
+            page_number: offset.map(|offset| (offset + i64::from(here.page)).to_string()),
         }
     }
 }
 
-/// What a running line is remembered by: its text without spaces, once without each number
-/// that may be the page's.
-fn keys(text: &str, folio: Option<&str>) -> Vec<String> {
+/// The keys under which a running line is remembered as shown: its text without spaces, and the
+/// same without each number that may be the page's.
+fn keys(text: &str, page_number: Option<&str>) -> Vec<String> {
     let pieces: Vec<&str> = text.split_inclusive(|c: char| !c.is_ascii_digit()).collect();
-    let is_folio = |at: &usize| {
+    let is_page_number = |at: &usize| {
         Some(pieces[*at].trim_start_matches('0').trim_end_matches(|c: char| !c.is_ascii_digit()))
-            == folio
+            == page_number
     };
     let without = |at: usize| {
         let behind = pieces[at].trim_start_matches(|c: char| c.is_ascii_digit());
         [&pieces[..at].concat(), behind, &pieces[at + 1..].concat()].concat()
     };
-    let masked = (0..pieces.len()).filter(is_folio).take(4).map(without);
+    let masked = (0..pieces.len()).filter(is_page_number).take(4).map(without);
     masked.chain([text.into()]).map(|key| key.replace(' ', "")).collect()
 }

@@ -56,7 +56,9 @@ impl Bars {
 struct Series<'a> {
     bars: Bars,
     values: &'a [(Span, f32)],
+    /// The distance from one bar to the next.
     step: f32,
+    /// How much further out the largest value lies than the smallest.
     spread: f32,
 }
 
@@ -75,17 +77,18 @@ pub(crate) fn take(scene: &Scene, spans: &mut Vec<Span>) -> Result<Vec<Table>> {
         rest = &rest[found.as_ref().map_or(1, |it| it.values.len())..];
         let Some(series) = found else { continue };
         scene.budget.spend((spans.len() * series.values.len()) as u64)?;
-        let own = |labels: &[Vec<Span>]| Vec::from_iter(labels.iter().flatten().map(|it| it.order));
-        let known = |span: &Span| {
+        let label_ids =
+            |labels: &[Vec<Span>]| Vec::from_iter(labels.iter().flatten().map(|it| it.order));
+        let is_charted = |span: &Span| {
             let mut values = charts.iter().flat_map(|it| &it.1).flat_map(|it| it.values);
             values.any(|it| it.0.is(span))
         };
-        let Some(labels) = series.labels(spans, known) else { continue };
+        let Some(labels) = series.labels(spans, is_charted) else { continue };
         match charts
             .iter_mut()
-            .find(|(others, _)| own(others).iter().any(|it| own(&labels).contains(it)))
+            .find(|(others, _)| label_ids(others).iter().any(|it| label_ids(&labels).contains(it)))
         {
-            Some((others, all)) if own(others) == own(&labels) => all.push(series),
+            Some((others, all)) if label_ids(others) == label_ids(&labels) => all.push(series),
             Some(_) => {}
             None => charts.push((labels, vec![series])),
         }
@@ -126,17 +129,18 @@ fn series(bars: Bars, figures: &[(Span, f32)]) -> Option<Series<'_>> {
     let by_value = |one: &&(Span, f32), other: &&(Span, f32)| one.1.total_cmp(&other.1);
     let (least, most) = (values.iter().min_by(by_value)?, values.iter().max_by(by_value)?);
     let spread = reach(most) - reach(least);
-    let miss = |value: &(Span, f32)| {
+    let distance_from_scale = |value: &(Span, f32)| {
         let share = (value.1 - least.1) / (most.1 - least.1);
         (reach(value) - reach(least) - share * spread).abs()
     };
-    // The figures of a table with gaps stand in a few columns, and only by chance to scale.
-    let is_exact = |value: &&(Span, f32)| miss(value) < EXACT * em;
+    // The figures of a sparse table may also lie further out the larger they are. So a value
+    // between the smallest and the largest must be to scale, or there must be several.
+    let is_exact = |value: &&(Span, f32)| distance_from_scale(value) < EXACT * em;
     let is_inner = |value: &&(Span, f32)| {
         (em / 2.0..spread - em / 2.0).contains(&(reach(value) - reach(least)))
     };
     let has_scale = || {
-        values.iter().all(|value| miss(value) < (SLACK * em).min(spread / 3.0))
+        values.iter().all(|value| distance_from_scale(value) < (SLACK * em).min(spread / 3.0))
             && (values.iter().filter(is_inner).any(|value| is_exact(&value))
                 || values.iter().filter(is_inner).count() >= MIN_VALUES)
     };

@@ -1,13 +1,12 @@
-//! A table that runs over a page break. Its rest keeps its columns, also those that are empty
-//! there, and gets its head again.
+//! A table that runs over a page break. The part on the next page is given the same columns, even
+//! those that are empty there, and the header again.
 
-use super::NEARLY_ALL;
-use super::Table;
+use super::{Table, is_value};
 use crate::Page;
 use crate::geometry::Rect;
 use crate::scene::Scene;
 use crate::text::{Line, Span, lines};
-use satchel_document::{Cell, Row, Style};
+use satchel_document::{Cell, Row};
 use satchel_io::Result;
 
 /// A table as it was at the end of a page.
@@ -30,12 +29,8 @@ impl OpenTable {
         let column = |at: usize| {
             let body = || table.cells.iter().skip(1).flat_map(move |row| &row[at]);
             // A head may span several columns, so it counts only for one that is empty below it.
-            let all = table
-                .cells
-                .iter()
-                .take(if body().next().is_none() { 1 } else { 0 })
-                .flat_map(|row| &row[at])
-                .chain(body());
+            let head_rows = usize::from(body().next().is_none());
+            let all = table.cells.iter().take(head_rows).flat_map(|row| &row[at]).chain(body());
             Column {
                 rect: Rect::around(all.map(|span| span.rect)),
                 has_figures: body().any(|span| is_value(scene, span)),
@@ -48,7 +43,7 @@ impl OpenTable {
             head,
             is_head_bold: table.is_head_bold(scene),
         };
-        // A first row of data would count twice.
+        // If the first row is data, repeating it on the next page would count it twice.
         if !open.is_head_bold && table.cells.first().is_some_and(|row| open.has_values(scene, row))
         {
             open.head.fill_with(Cell::default);
@@ -96,7 +91,8 @@ impl OpenTable {
         figures.any(|(cell, _)| cell.iter().any(|span| is_value(scene, span)))
     }
 
-    /// None if a span lies under no column, or across two.
+    /// The spans in this table's columns, once moved right by `shift`. None if a span lies under no
+    /// column, or across two.
     fn row<'a>(&self, spans: impl Iterator<Item = &'a Span>, shift: f32) -> Option<Vec<Vec<Span>>> {
         let mut cells = vec![Vec::new(); self.columns.len()];
         for span in spans {
@@ -139,10 +135,10 @@ impl Table {
             };
             let mut next: Vec<Span> = spans.iter().copied().filter(is_next).collect();
             let [line] = lines(&mut next)[..] else { break };
-            let are_values = (line.spans.len() > 2
-                || (line.spans.len() == 2
-                    && line.rect.left > rect.center_x() - rect.width() / 4.0))
-                && line.spans[1..].iter().all(|span| is_value(scene, span));
+            // A label with one figure must be indented, as a total's is.
+            let is_indented = line.rect.left > rect.center_x() - rect.width() / 4.0;
+            let has_cells = line.spans.len() > 2 || (line.spans.len() == 2 && is_indented);
+            let are_values = has_cells && line.spans[1..].iter().all(|span| is_value(scene, span));
             let Some(row) = open
                 .row(line.spans.iter(), 0.0)
                 .filter(|row| are_values && row.iter().all(|cell| cell.len() < 2))
@@ -155,16 +151,4 @@ impl Table {
         }
         Ok(())
     }
-
-    pub(super) fn is_head_bold(&self, scene: &Scene) -> bool {
-        let first: Vec<Span> = self.cells.iter().take(1).flatten().flatten().copied().collect();
-        scene.sheet.share_in(&first, Style::BOLD) > NEARLY_ALL
-    }
-}
-
-/// Whether a span is a figure that no head would be, as a year may.
-pub(super) fn is_value(scene: &Scene, span: &Span) -> bool {
-    let is_year =
-        || scene.sheet.plain(&[*span]).parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
-    scene.sheet.is_figure(span) && !is_year()
 }

@@ -1,16 +1,15 @@
 //! The lines of a table with each span in its columns.
 
-use super::columns::{self, Border};
-use crate::geometry::{Rect, share};
+use super::columns::{self, Border, DOUBLE_RULE};
+use crate::geometry::Rect;
 use crate::rules::{Rule, Rules, between};
 use crate::scene::Scene;
+use crate::statistics::share;
 use crate::text::{DRAWN_GAP, Line, Span, Word, lines};
 use satchel_io::Result;
 
 /// In ems: within a table, a gap this wide parts two cells.
 const CELL_GAP: f32 = 0.65;
-/// In points: rules this near each other are one border.
-const DOUBLE_RULE: f32 = 4.0;
 /// In ems: how far text may reach into the next column.
 const OVERHANG: f32 = 0.4;
 /// In ems: how far an underline reaches past its text.
@@ -79,16 +78,15 @@ impl<'a> Grid<'a> {
         rules: &Rules,
         is_framed: bool,
     ) -> Result<Option<Self>> {
-        scene
-            .budget
-            .spend(spans.iter().map(Span::work).sum::<u64>() * (10 + rules.len() as u64 / 8))?;
+        let work: u64 = spans.iter().map(Span::work).sum();
+        scene.budget.spend(work * (10 + rules.len() as u64 / 8))?;
         let mut pieces = Vec::with_capacity(spans.len());
-        spans.iter().for_each(|span| split_at_rules(scene, *span, &rules.upright, &mut pieces));
+        spans.iter().for_each(|span| split_at_rules(scene, *span, &rules.vertical, &mut pieces));
         let lines = lines(&mut pieces);
         let mut unsigned: Vec<Span> =
             lines.iter().flat_map(|line| with_signs_attached(scene, line)).collect();
-        let borders = columns::borders(scene, &crate::text::lines(&mut unsigned), &rules.upright)?;
-        if scene.is_over_work_limit() || !super::is_within_reason(lines.len(), borders.len() + 1) {
+        let borders = columns::borders(scene, &crate::text::lines(&mut unsigned), &rules.vertical)?;
+        if scene.is_over_work_limit() || !super::is_plausible_size(lines.len(), borders.len() + 1) {
             return Ok(None);
         }
         let pairs =
@@ -98,15 +96,15 @@ impl<'a> Grid<'a> {
             borders.len() > 3 && lines.len() > 8 && share(&borders, |border| border.is_drawn) < 0.5;
         let mut grid = Self { scene, lines: Vec::new(), columns: Vec::new(), is_framed, is_ragged };
         let left = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
-        let has_frame = is_framed && rules.upright.first().is_some_and(|rule| rule.at < left);
+        let has_frame = is_framed && rules.vertical.first().is_some_and(|rule| rule.at < left);
         for (index, line) in lines.iter().enumerate() {
             let above = index.checked_sub(1).map(|index| &lines[index]);
             grid.lines.push(GridLine {
-                entries: entries(scene, line, &borders, &rules.upright, has_frame),
+                entries: entries(scene, line, &borders, &rules.vertical, has_frame),
                 baseline: line.baseline(),
                 size: line.size(),
                 rules_above: above
-                    .map_or(Vec::new(), |above| rules_between(above, line, &rules.level)),
+                    .map_or(Vec::new(), |above| rules_between(above, line, &rules.horizontal)),
             });
         }
         grid.measure_columns(&borders);
@@ -130,11 +128,8 @@ impl<'a> Grid<'a> {
             *extent = Some(extent.map_or(entry.span.rect, |extent| extent.union(entry.span.rect)));
         }
         let between_borders = |index: usize| {
-            let x = |index: usize| {
-                borders
-                    .get(index.min(borders.len().saturating_sub(1)))
-                    .map_or(0.0, |border| border.x)
-            };
+            let last = borders.len().saturating_sub(1);
+            let x = |index: usize| borders.get(index.min(last)).map_or(0.0, |border| border.x);
             Rect::new(x(index.saturating_sub(1)), 0.0, x(index), 0.0)
         };
         let extents = extents.into_iter().enumerate();
@@ -145,15 +140,16 @@ impl<'a> Grid<'a> {
 }
 
 /// Splits a span where a rule crosses it, or a gap is wider than a space.
-fn split_at_rules(scene: &Scene, mut span: Span, upright: &[Rule], out: &mut Vec<Span>) {
+fn split_at_rules(scene: &Scene, mut span: Span, vertical: &[Rule], out: &mut Vec<Span>) {
     let y = span.rect.center_y();
     let is_parted = |pair: &[Word]| {
         let (right, left) = (pair[0].right, pair[1].left);
-        ((CELL_GAP..DRAWN_GAP).contains(&((left - right) / pair[1].size))
+        let is_cell_gap = (CELL_GAP..DRAWN_GAP).contains(&((left - right) / pair[1].size))
             && !scene.sheet.text(&pair[1]).starts_with(['%', ')'])
-            && !scene.sheet.is_mark_before(&pair[0], left - right))
-            || (pair[1].is_spaced
-                && between(upright, right - 1.0, left + 1.0).iter().any(|rule| rule.covers(y)))
+            && !scene.sheet.is_mark_before(&pair[0], left - right);
+        let has_rule =
+            || between(vertical, right - 1.0, left + 1.0).iter().any(|rule| rule.covers(y));
+        is_cell_gap || (pair[1].is_spaced && has_rule())
     };
     while let Some(at) = scene.sheet.words(&span).windows(2).position(is_parted) {
         let (head, tail) = scene.sheet.split(&span, at + 1);
@@ -167,25 +163,29 @@ fn split_at_rules(scene: &Scene, mut span: Span, upright: &[Rule], out: &mut Vec
 fn with_signs_attached(scene: &Scene, line: &Line) -> Vec<Span> {
     let mut spans = line.spans.to_vec();
     for index in 1..spans.len() {
-        if scene.sheet.is_sign(&spans[index - 1]) && !scene.sheet.is_sign(&spans[index]) {
+        if scene.sheet.is_currency_sign(&spans[index - 1])
+            && !scene.sheet.is_currency_sign(&spans[index])
+        {
             spans[index - 1].rect.right = spans[index].rect.left;
         }
     }
     spans
 }
 
+/// Places the spans of a line in their columns. A span takes several where its text crosses a
+/// border, or where a border that is drawn beside other lines is missing beside this one.
 fn entries(
     scene: &Scene,
     line: &Line,
     borders: &[Border],
-    upright: &[Rule],
+    vertical: &[Rule],
     has_frame: bool,
 ) -> Vec<Entry> {
     let column = |x: f32| borders.partition_point(|border| border.x < x);
     let y = line.main.rect.center_y();
     let is_open = |border: &Border| {
         border.is_drawn
-            && !between(upright, border.x - 0.1, border.x + DOUBLE_RULE)
+            && !between(vertical, border.x - 0.1, border.x + DOUBLE_RULE)
                 .iter()
                 .any(|rule| rule.covers(y))
     };
@@ -200,7 +200,7 @@ fn entries(
             last = first;
         }
         let is_outside = has_frame
-            && upright
+            && vertical
                 .iter()
                 .find(|rule| rule.covers(y))
                 .is_some_and(|rule| rule.at > span.rect.center_x());
@@ -227,7 +227,8 @@ fn entries(
     entries
 }
 
-fn rules_between(above: &Line, line: &Line, level: &[Rule]) -> Vec<Rule> {
+/// The rules between two lines, but for those that only underline the text of the upper one.
+fn rules_between(above: &Line, line: &Line, horizontal: &[Rule]) -> Vec<Rule> {
     let is_underline = |rule: &Rule| {
         let underlines = |span: &Span| {
             rule.from > span.rect.left - 1.0
@@ -236,6 +237,6 @@ fn rules_between(above: &Line, line: &Line, level: &[Rule]) -> Vec<Rule> {
         rule.at < above.baseline() + UNDERLINE_DEPTH * above.size()
             && above.spans.iter().any(underlines)
     };
-    let rules = between(level, above.main.rect.center_y(), line.main.rect.center_y());
+    let rules = between(horizontal, above.main.rect.center_y(), line.main.rect.center_y());
     rules.iter().filter(|rule| !is_underline(rule)).copied().collect()
 }

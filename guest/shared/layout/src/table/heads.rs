@@ -1,8 +1,10 @@
 //! The heads of a table's columns.
 
+use super::YEARS;
 use super::grid::{Entry, Grid, GridLine};
 use super::rows::Row;
-use crate::geometry::{Rect, share};
+use crate::geometry::Rect;
+use crate::statistics::share;
 use satchel_document::Style;
 
 /// The most lines that the heads take.
@@ -14,7 +16,7 @@ impl Grid<'_> {
         let is_year = |entry: &Entry| {
             let mut chars = self.scene.sheet.chars(&entry.span);
             let start: String = chars.by_ref().take(4).filter(char::is_ascii_digit).collect();
-            start.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+            start.parse().is_ok_and(|year| YEARS.contains(&year))
         };
         line.entries.len() > 1
             && share(line.values(), |entry| entry.is_figure && !is_year(entry)) >= 0.5
@@ -26,6 +28,9 @@ impl Grid<'_> {
     }
 
     /// How many lines the heads of the columns take. 0 leaves them to be read like other rows.
+    ///
+    /// The head ends at the first rule across all columns, unless data comes before that, and
+    /// otherwise at the first line of data. It is rejected if its own lines look like rows of data.
     pub(super) fn head_lines(&self) -> usize {
         let reach = MAX_HEAD_LINES.min(self.lines.len().saturating_sub(1));
         let first_data = (0..self.lines.len()).find(|line| self.starts_body(*line));
@@ -60,12 +65,9 @@ impl Grid<'_> {
                 && (!line.rules_above.is_empty() || line.stub().is_some_and(ends_in_colon))
                 && !(self.is_framed && line.rules_above.is_empty())
         };
-        let head = (1..head)
-            .rev()
-            .take_while(|it| self.lines[*it].values().next().is_none())
-            .filter(is_section)
-            .last()
-            .unwrap_or(head);
+        let has_no_values = |index: &usize| self.lines[*index].values().next().is_none();
+        let last_lines = (1..head).rev().take_while(has_no_values);
+        let head = last_lines.filter(is_section).last().unwrap_or(head);
         let lines = &self.lines[..head];
         let records = lines.iter().filter(|line| self.is_record(line)).count();
         let labels = lines.iter().filter(|line| self.has_label(line)).count();
@@ -93,7 +95,7 @@ impl Grid<'_> {
     }
 
     fn is_bold(&self, line: &GridLine) -> bool {
-        line.entries.iter().all(|entry| self.scene.sheet.share_in(&[entry.span], Style::BOLD) > 0.5)
+        line.entries.iter().all(|entry| self.scene.sheet.is_mostly(&[entry.span], Style::BOLD))
     }
 
     /// Stretches each head over the columns that the rule under it groups.
@@ -103,11 +105,8 @@ impl Grid<'_> {
             let (above, below) = self.lines.split_at_mut(index);
             for rule in &below[0].rules_above {
                 let is_grouped = |column: &Rect| rule.covers(column.center_x());
-                let range = self
-                    .columns
-                    .iter()
-                    .position(is_grouped)
-                    .zip(self.columns.iter().rposition(is_grouped));
+                let first = self.columns.iter().position(is_grouped);
+                let range = first.zip(self.columns.iter().rposition(is_grouped));
                 let entries = above[index - 1].entries.iter_mut();
                 let mut heads = entries.filter(|entry| rule.covers(entry.span.rect.center_x()));
                 if let (Some(entry), None, Some(range)) = (heads.next(), heads.next(), range)
@@ -153,8 +152,8 @@ impl Grid<'_> {
                 let above = lowest[columns.clone()].iter().flatten().max_by_key(|(row, ..)| *row);
                 let (row, first) = match above {
                     None => {
-                        let is_walled = |line: &usize| self.is_ruled_above(*line, entry.first);
-                        ((1..=index).filter(is_walled).count().min(rows.len()), entry.first)
+                        let is_ruled = |line: &usize| self.is_ruled_above(*line, entry.first);
+                        ((1..=index).filter(is_ruled).count().min(rows.len()), entry.first)
                     }
                     Some((row, last_line, cell)) => {
                         let is_parted = (last_line + 1..=index)

@@ -7,9 +7,10 @@
 use super::heads::MAX_HEAD_LINES;
 use super::{Grid, Table};
 use crate::flow::marker;
-use crate::geometry::{Rect, share};
+use crate::geometry::Rect;
 use crate::rules::REACH;
 use crate::scene::Scene;
+use crate::statistics::share;
 use crate::text::{Line, Span};
 use satchel_io::Result;
 
@@ -28,17 +29,17 @@ impl Table {
     /// This table with the lines `between` and the table `below`, if they are one.
     pub fn joined(&self, scene: &Scene, between: &[Line], below: &Self) -> Result<Option<Self>> {
         scene.budget.spend((self.spans().count() + below.spans().count()) as u64)?;
-        if !self.leads_to(scene, between, below) || !self.heads(scene, below) {
+        if !self.leads_to(scene, between, below) || !self.shares_heads_with(scene, below) {
             return Ok(None);
         }
         let labels = between.iter().flat_map(|line| line.spans);
-        let table = self.with(scene, labels.chain(below.spans()))?;
+        let table = self.rebuilt_with(scene, labels.chain(below.spans()))?;
         // Heads on their own have no column for the rows' names.
         Ok(table.filter(|table| (0..=1).contains(&table.width().wrapping_sub(self.width()))))
     }
 
-    /// If it starts with figures: this table under those of the lines `above` it that are its heads,
-    /// and how many they are.
+    /// For a table that starts with data: finds its heads among the last of the lines `above` it.
+    /// Returns the table with them, and how many lines they are.
     pub fn with_heads(&self, scene: &Scene, above: &[Line]) -> Result<Option<(Self, usize)>> {
         let columns = self.column_rects();
         let [names, values, ..] = columns[..] else { return Ok(None) };
@@ -65,11 +66,12 @@ impl Table {
         {
             return Ok(None);
         }
-        let table = self.with(scene, near[..count].iter().flat_map(|line| line.spans))?;
+        let table = self.rebuilt_with(scene, near[..count].iter().flat_map(|line| line.spans))?;
         Ok(table.filter(|table| table.width() == self.width()).map(|table| (table, count)))
     }
 
-    fn with<'a>(
+    /// The table that this one's text makes together with `more`.
+    fn rebuilt_with<'a>(
         &'a self,
         scene: &Scene,
         more: impl Iterator<Item = &'a Span>,
@@ -78,21 +80,20 @@ impl Table {
         let (area, em) = (Rect::around(spans.iter().map(|span| span.rect)), spans[0].size);
         let mut rules = scene.rules.within(area.grown(if self.is_framed { em } else { REACH }));
         if !self.is_framed {
-            rules.upright.retain(|rule| rule.length() > area.height() / 2.0);
+            rules.vertical.retain(|rule| rule.length() > area.height() / 2.0);
         }
         Ok(Grid::new(scene, &spans, &rules, self.is_framed)?.map(Grid::into_table))
     }
 
     /// Whether its first row of several cells has a name and figures.
     pub(super) fn starts_with_data(&self, scene: &Scene) -> bool {
-        let is_full =
-            |row: &&Vec<Vec<Span>>| row.iter().filter(|cell| !cell.is_empty()).count() > 1;
-        self.cells.iter().find(is_full).is_some_and(|row| {
+        self.cells.iter().find(|row| super::is_full_row(row)).is_some_and(|row| {
             !row[0].is_empty()
                 && share(row[1..].iter().flatten(), |it| super::is_value(scene, it)) >= 0.5
         })
     }
 
+    /// Whether `below` follows this table closely, with only the labels of sections `between` them.
     fn leads_to(&self, scene: &Scene, between: &[Line], below: &Self) -> bool {
         let Some(em) = below.spans().next().map(|span| span.size) else { return false };
         let width = self.rect.union(below.rect).width();
@@ -112,7 +113,7 @@ impl Table {
     }
 
     /// Whether the heads of this table serve `below` too.
-    fn heads(&self, scene: &Scene, below: &Self) -> bool {
+    fn shares_heads_with(&self, scene: &Scene, below: &Self) -> bool {
         let is_plain =
             self.is_head_bold(scene) && !below.is_head_bold(scene) && self.width() == below.width();
         let (upper, lower) = (self.column_rects(), below.column_rects());
@@ -127,8 +128,7 @@ impl Table {
 
     /// The extent of each column's text.
     fn column_rects(&self) -> Vec<Rect> {
-        let column =
-            |at: usize| self.cells.iter().flat_map(move |row| &row[at]).map(|span| span.rect);
+        let column = |at| self.column(at).map(|span| span.rect);
         (0..self.width()).map(|at| Rect::around(column(at))).collect()
     }
 }

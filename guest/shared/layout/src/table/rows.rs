@@ -6,7 +6,7 @@
 
 use super::Table;
 use super::grid::{Entry, Grid, GridLine};
-use crate::geometry::{quantile, share};
+use crate::statistics::{quantile, share};
 use crate::text::Span;
 use satchel_document::Style;
 use std::ops::Range;
@@ -21,6 +21,11 @@ const MAX_CELL_PITCH: f32 = 1.6;
 const INTERLEAVED: f32 = 0.8;
 /// A pitch of less than this share of that between rows is within a cell.
 const TIGHT: f32 = 0.8;
+/// A cell with no rule under it takes text from so many rows, or from more if that carries on its
+/// sentence.
+const MAX_SPANNED_ROWS: usize = 3;
+/// If rules are further apart on average, they mark sections and not rows.
+const MAX_LINES_PER_ROW: usize = 4;
 
 pub(super) type Row = Vec<Vec<Span>>;
 
@@ -50,10 +55,11 @@ impl Grid<'_> {
         let is_row_ruled = if self.is_framed {
             bands.len() > 1 || ((head == 0 || lines < 4) && !self.are_records(head))
         } else {
-            bands.len() > 2 && lines <= 4 * bands.len()
+            bands.len() > 2 && lines <= MAX_LINES_PER_ROW * bands.len()
         };
         let pitches = self.lines[head..].windows(2).map(|pair| pair[1].baseline - pair[0].baseline);
-        let loose_pitch = quantile(pitches, 0.8).unwrap_or(0.0);
+        // The larger distances between baselines are those from row to row.
+        let row_pitch = quantile(pitches, 0.8).unwrap_or(0.0);
         let mut rows: Vec<Row> = Vec::new();
         // For each column, the row of a cell that no rule has closed yet.
         let mut open: Vec<Option<usize>> = vec![None; self.columns.len()];
@@ -74,8 +80,7 @@ impl Grid<'_> {
             }
             let mut start = band.start;
             for index in band.clone() {
-                if index == band.start || !(is_one_row || self.continues(start..index, loose_pitch))
-                {
+                if index == band.start || !(is_one_row || self.continues(start..index, row_pitch)) {
                     rows.push(self.empty_row());
                     start = index;
                 }
@@ -85,7 +90,7 @@ impl Grid<'_> {
                         cell.last().is_none_or(|last| {
                             !entry.is_figure
                                 && !last.has_leader
-                                && (rows.len() - row <= 3
+                                && (rows.len() - row <= MAX_SPANNED_ROWS
                                     || self.scene.sheet.starts_lowercase(&entry.span))
                         })
                     };
@@ -153,17 +158,14 @@ impl Grid<'_> {
     }
 
     /// Whether the line after `row` carries on that row's cells.
-    fn continues(&self, row: Range<usize>, loose_pitch: f32) -> bool {
+    fn continues(&self, row: Range<usize>, row_pitch: f32) -> bool {
         let (line, above) = (&self.lines[row.end], &self.lines[row.end - 1]);
         let row = &self.lines[row.start.max(row.end.saturating_sub(MAX_CELL_LINES))..row.end];
         let over = |entry: &Entry| row.iter().rev().find_map(|line| line.in_column(entry.first));
         let pitch = line.baseline - above.baseline;
-        if pitch > MAX_CELL_PITCH * line.size
-            || line
-                .entries
-                .iter()
-                .any(|entry| entry.is_figure && over(entry).is_some_and(|other| other.is_figure))
-        {
+        let is_figure_under_figure =
+            |entry: &Entry| entry.is_figure && over(entry).is_some_and(|other| other.is_figure);
+        if pitch > MAX_CELL_PITCH * line.size || line.entries.iter().any(is_figure_under_figure) {
             return false;
         }
         // Cells that are centred in their row interleave their lines.
@@ -174,7 +176,7 @@ impl Grid<'_> {
         if row.iter().any(|above| line.is_drawn_within(above)) && self.is_drawn_by_rows() {
             return true;
         }
-        let is_tight = pitch < TIGHT * loose_pitch;
+        let is_tight = pitch < TIGHT * row_pitch;
         let has_values = row.iter().any(|line| line.values().next().is_some());
         let Some(stub) = line.stub() else {
             return is_tight
@@ -183,7 +185,7 @@ impl Grid<'_> {
         };
         let Some(start) = over(stub) else { return is_tight };
         let sheet = self.scene.sheet;
-        let is_bold = |entry: &Entry| sheet.share_in(&[entry.span], Style::BOLD) > 0.5;
+        let is_bold = |entry: &Entry| sheet.is_mostly(&[entry.span], Style::BOLD);
         let runs_on = |entry: &Entry| self.runs_on(row, entry);
         if is_bold(stub) != is_bold(start) || sheet.last_char(&start.span) == Some(':') {
             false
@@ -213,8 +215,7 @@ impl Grid<'_> {
 
     /// Whether the first word of `next` would not have fitted behind `entry` in its column.
     fn is_full(&self, entry: &Entry, next: &Entry) -> bool {
-        let word =
-            self.scene.sheet.words(&next.span).first().map_or(0.0, |word| word.right - word.left);
+        let word = self.scene.sheet.first_word_width(&next.span);
         let column = self.columns[entry.first];
         self.scene.sheet.words(&entry.span).len() > 1 && entry.span.rect.right + word > column.right
     }

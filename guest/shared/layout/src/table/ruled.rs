@@ -1,21 +1,22 @@
-//! Finds tables whose columns are parted by rules.
+//! Finds tables whose columns are separated by rules.
 //!
-//! Rules that touch are gathered into lattices. The text within one is a table from the first line that
-//! an inner rule parts to the last, unless it is too sparse, a chart, or a piece of a larger table.
+//! The text within a lattice is a table from the first line that an inner rule divides to the last,
+//! unless it is too sparse, a chart, or a piece of a larger table.
 
+use super::lattice::{FRAME_WIDTH, Lattice};
 use super::{Grid, Table, is_chart};
 use crate::flow::marker;
-use crate::geometry::{Rect, share, sort_by};
-use crate::rules::{REACH, Rule, Rules, between};
+use crate::geometry::Rect;
+use crate::rules::{REACH, between};
 use crate::scene::Scene;
+use crate::statistics::share;
 use crate::text::{Line, Span, lines};
-use satchel_io::{Budget, Result};
+use satchel_io::Result;
 
-/// In points: an upright rule this near to a lattice's side is a part of its frame.
-const FRAME_WIDTH: f32 = 6.0;
-/// The least share of cells with text. The boxes of a form share few of their sides, and are better
-/// read line by line unless most are filled.
+/// The least share of cells with text.
 const MIN_DENSITY: f32 = 0.2;
+/// The same for the boxes of a form, which share few of their sides. They are better read line by
+/// line unless most are filled.
 const MIN_RAGGED_DENSITY: f32 = 0.5;
 /// So many ruled columns under a full row of heads are a table, however little is entered in them.
 const MIN_BLANK_COLUMNS: usize = 3;
@@ -27,64 +28,10 @@ const NEIGHBOUR_REACH: f32 = 7.0;
 const MAX_HEAD_ROWS: usize = 3;
 /// A cell of more than this share of the page's height is a column of the page.
 const MAX_CELL_HEIGHT: f32 = 0.4;
-
-/// Rules that touch each other.
-pub(crate) struct Lattice<'a> {
-    pub rect: Rect,
-    /// All the rules among which it was found.
-    rules: &'a Rules,
-    /// Whether the edges of shading are among those.
-    is_shaded: bool,
-}
-
-/// The groups of touching rules that have an upright one inside, the smallest first.
-pub(crate) fn lattices<'a>(
-    rules: &'a Rules,
-    is_shaded: bool,
-    budget: &Budget,
-) -> Result<Vec<Lattice<'a>>> {
-    fn root(parents: &mut [usize], mut index: usize) -> usize {
-        while parents[index] != index {
-            parents[index] = parents[parents[index]];
-            index = parents[index];
-        }
-        index
-    }
-    if rules.upright.is_empty() {
-        return Ok(Vec::new());
-    }
-    let levels = rules.level.len();
-    let mut parents: Vec<usize> = (0..rules.len()).collect();
-    for (index, upright) in rules.upright.iter().enumerate() {
-        let first = rules.level.partition_point(|level| level.at < upright.from - REACH);
-        let crossed = between(&rules.level, upright.from - REACH, upright.to + REACH);
-        budget.spend(1 + crossed.len() as u64)?;
-        for (offset, level) in crossed.iter().enumerate() {
-            if (level.from - REACH..=level.to + REACH).contains(&upright.at) {
-                let joined = root(&mut parents, first + offset);
-                parents[joined] = root(&mut parents, levels + index);
-            }
-        }
-    }
-    let mut members: Vec<(usize, usize)> =
-        (0..rules.len()).map(|at| (root(&mut parents, at), at)).collect();
-    members.sort_unstable();
-    let lattice = |group: &[(usize, usize)]| {
-        let (level, upright) = group.split_at(group.partition_point(|(_, at)| *at < levels));
-        let level: Vec<Rule> = level.iter().map(|(_, at)| rules.level[*at]).collect();
-        let upright: Vec<Rule> = upright.iter().map(|(_, at)| rules.upright[at - levels]).collect();
-        let uprights = upright.iter().map(|rule| Rect::new(rule.at, rule.from, rule.at, rule.to));
-        let rect = Rect::around(level.iter().map(Rule::level_rect).chain(uprights));
-        let is_parted =
-            !between(&upright, rect.left + FRAME_WIDTH, rect.right - FRAME_WIDTH).is_empty();
-        (is_parted && !level.is_empty()).then_some(Lattice { rect, rules, is_shaded })
-    };
-    let mut lattices: Vec<Lattice> =
-        members.chunk_by(|one, other| one.0 == other.0).filter_map(lattice).collect();
-
-    sort_by(&mut lattices, |lattice| lattice.rect.width() * lattice.rect.height());
-    Ok(lattices)
-}
+/// A tall cell with no more spans than this may still be a cell.
+const MAX_CELL_SPANS: usize = 20;
+/// In ems: from the bottom of a frame to the middle of a row right under it.
+const NEXT_ROW_REACH: f32 = 1.5;
 
 /// Takes the table in a lattice out of `spans`, if there is one.
 pub(crate) fn take(
@@ -96,10 +43,12 @@ pub(crate) fn take(
     let rules = lattice.rules.within(lattice.rect.grown(REACH));
     let mut inside: Vec<Span> =
         spans.iter().filter(|span| lattice.rect.holds_center_of(span.rect)).copied().collect();
-    scene.budget.spend(inside.iter().map(|span| span.work() + rules.upright.len() as u64).sum())?;
+    scene
+        .budget
+        .spend(inside.iter().map(|span| span.work() + rules.vertical.len() as u64).sum())?;
     let lines = lines(&mut inside);
     let inner =
-        between(&rules.upright, lattice.rect.left + FRAME_WIDTH, lattice.rect.right - FRAME_WIDTH);
+        between(&rules.vertical, lattice.rect.left + FRAME_WIDTH, lattice.rect.right - FRAME_WIDTH);
     // A title or a note may share the frame.
     let is_parted = |line: &Line| inner.iter().any(|rule| rule.covers(line.main.rect.center_y()));
     let is_title = |line: &Line| marker::starts_caption(scene.sheet, line);
@@ -141,18 +90,18 @@ pub(crate) fn take(
 
 /// Whether the rules only part columns of running text, or the boxes of a page's design.
 pub(super) fn is_page_layout(scene: &Scene, table: &Table) -> bool {
-    let tall = |cell: &&Vec<Span>| {
-        cell.len() > 20
+    let is_tall = |cell: &Vec<Span>| {
+        cell.len() > MAX_CELL_SPANS
             && Rect::around(cell.iter().map(|span| span.rect)).height()
                 > MAX_CELL_HEIGHT * scene.frame.height()
     };
-    table.cells.iter().flatten().any(|cell| tall(&cell))
+    table.cells.iter().flatten().any(is_tall)
 }
 
-/// Whether only the head of a table is boxed, and its rows follow without upright rules.
+/// Whether only the head of a table is boxed, and its rows follow without vertical rules.
 fn goes_on_below(table: &Table, frame: Rect, spans: &[Span]) -> bool {
     let is_next = |span: &&Span| {
-        (0.0..1.5 * span.size).contains(&(span.rect.center_y() - frame.bottom))
+        (0.0..NEXT_ROW_REACH * span.size).contains(&(span.rect.center_y() - frame.bottom))
             && span.rect.overlap_x(frame) > 0.0
     };
     let next: Vec<&Span> = spans.iter().filter(is_next).collect();
@@ -172,12 +121,11 @@ fn is_part_of_larger(scene: &Scene, table: &Table, shaded: Rect, spans: &[Span])
     let mut near: Vec<Span> = spans.iter().filter(is_near).copied().collect();
     let near = lines(&mut near);
     let (above, below) = near.split_at(near.partition_point(|line| line.rect.top < shaded.top));
-    let columns: Vec<Rect> = (0..table.width())
-        .map(|at| {
-            let rects = || table.cells.iter().flat_map(|row| &row[at]).map(|span| span.rect);
-            rects().min_by(|one, other| one.width().total_cmp(&other.width())).unwrap_or_default()
-        })
-        .collect();
+    let narrowest = |at| {
+        let rects = table.column(at).map(|span| span.rect);
+        rects.min_by(|one, other| one.width().total_cmp(&other.width())).unwrap_or_default()
+    };
+    let columns: Vec<Rect> = (0..table.width()).map(narrowest).collect();
     // Heads may be centred, and so clear of their figures.
     let may_be_heads = table.cells.len() <= MAX_HEAD_ROWS && !table.starts_with_data(scene);
     let is_row = |line: &Line| {

@@ -2,7 +2,8 @@
 //! a dot or a sign is in it.
 
 use super::{Sheet, Word};
-use crate::geometry::{Frame, Rect};
+use crate::frame::Frame;
+use crate::geometry::Rect;
 use crate::rules::Rules;
 use crate::shading::WHITE;
 use crate::{Page, Shape};

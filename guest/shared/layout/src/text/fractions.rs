@@ -29,16 +29,20 @@ const LINE_REACH: f32 = 1.2;
 const OPERATORS: &str = "+−×·⋅=∂√∑∫";
 
 impl Sheet {
-    /// Takes their bars out of `level`.
-    pub(super) fn read_fractions(&mut self, level: &mut Vec<Rule>, budget: &Budget) -> Result<()> {
+    /// Takes their bars out of `horizontal`.
+    pub(super) fn read_fractions(
+        &mut self,
+        horizontal: &mut Vec<Rule>,
+        budget: &Budget,
+    ) -> Result<()> {
         let is_short = |rule: &Rule| rule.length() < MAX_BAR;
-        let mut bars: Vec<Rule> = level.iter().copied().filter(is_short).collect();
+        let mut bars: Vec<Rule> = horizontal.iter().copied().filter(is_short).collect();
         sort_by(&mut bars, Rule::length);
         for bar in bars.into_iter().take(MAX_BARS) {
             budget.spend(self.drawn.len() as u64 / 2)?;
             if let Some((above, below)) = self.parts_at(bar) {
                 self.join_parts(bar, above, below);
-                level.retain(|rule| (rule.at, rule.from) != (bar.at, bar.from));
+                horizontal.retain(|rule| (rule.at, rule.from) != (bar.at, bar.from));
             }
         }
         Ok(())
@@ -75,8 +79,9 @@ impl Sheet {
         }
         let em = words().map(|word| word.size).fold(0.0, f32::max);
         let rects = parts.map(|part| Rect::around(part.iter().map(Word::rect)));
-        let is_centred =
-            |rect: &Rect| (rect.center_x() - bar.level_rect().center_x()).abs() < OFF_CENTRE * em;
+        let is_centred = |rect: &Rect| {
+            (rect.center_x() - bar.horizontal_rect().center_x()).abs() < OFF_CENTRE * em
+        };
         let overhang = (bar.length() - rects[0].width().max(rects[1].width())) / (2.0 * em);
         if !OVERHANG.contains(&overhang) || !rects.iter().all(is_centred) {
             return None;
@@ -84,7 +89,7 @@ impl Sheet {
         let leads_up = |word: &Word| {
             (word.baseline - AXIS * word.size - bar.at).abs() < OFF_CENTRE / 2.0 * word.size
                 && (-LINE_REACH * word.size..=1.0)
-                    .contains(&word.rect().overlap_x(bar.level_rect()))
+                    .contains(&word.rect().overlap_x(bar.horizontal_rect()))
         };
         let has_operator = |word: &Word| self.text(word).contains(|c| OPERATORS.contains(c));
         (self.drawn.iter().any(leads_up) || words().any(has_operator)).then_some((above, below))

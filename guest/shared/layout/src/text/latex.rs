@@ -1,12 +1,12 @@
 //! Writes the words of a formula as LaTeX. Those in the largest type make the line, and each smaller
 //! one is a script of the word before it.
 
+use super::SCRIPT_SIZE;
 use super::{Sheet, Word};
-use crate::geometry::{quantile, sort_by};
+use crate::geometry::sort_by;
+use crate::statistics::quantile;
 use satchel_document::{Style, latex};
 
-/// Scripts are set at about 70% of their line's size.
-const SCRIPT: f32 = 0.88;
 /// In ems: a script that is raised by less is a subscript.
 const MIN_RISE: f32 = 0.1;
 /// In ems: a gap from which on a space is written.
@@ -22,7 +22,8 @@ impl Sheet {
         word.text_bytes() == '∑'.len_utf8() && self.text(word).starts_with(BIG_OPERATORS)
     }
 
-    /// Formulas nest, and each level copies the text of those inside it.
+    /// Whether the words are few enough to be made one formula. Formulas nest, and each level
+    /// copies the text of those inside it, so their length must be bounded.
     pub(super) fn fit_in_formula<'a>(&self, words: impl IntoIterator<Item = &'a Word>) -> bool {
         words.into_iter().map(|word| self.text(word).len()).sum::<usize>() <= MAX_BYTES
     }
@@ -43,7 +44,7 @@ impl Sheet {
         let has_letters = |word: &&Word| self.text(word).contains(char::is_alphanumeric);
         let lettered = words.iter().filter(has_letters).filter(|word| !word.is_latex);
         let em = lettered.clone().map(|word| word.size).fold(0.0, f32::max);
-        let is_script = |word: &Word| word.size < SCRIPT * em && !word.is_latex;
+        let is_script = |word: &Word| word.size < SCRIPT_SIZE * em && !word.is_latex;
         let on_line = lettered.filter(|word| !is_script(word));
         let baseline = quantile(on_line.map(|word| word.baseline), 0.5).unwrap_or(0.0);
         let (mut out, mut right) = (String::new(), f32::MAX);

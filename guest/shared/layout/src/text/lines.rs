@@ -3,8 +3,8 @@
 use super::Span;
 use crate::geometry::{Rect, greater, lesser, sort_by};
 
-/// A script is smaller than this share of the type beside it.
-pub(super) const SCRIPT_SIZE: f32 = 0.85;
+/// Type under this share of the size beside it may join that line from well off its baseline.
+pub(super) const CLEAR_SCRIPT_SIZE: f32 = 0.85;
 /// In ems: how far apart the baselines of one line may be.
 const SAME_SIZE_REACH: f32 = 0.4;
 /// A span with so many times the size of the line so far shows its true baseline.
@@ -59,7 +59,7 @@ pub(crate) fn lines(mut spans: &mut [Span]) -> Vec<Line<'_>> {
     while let Some(&(mut anchor)) = spans.first() {
         let is_level = |span: &&Span| {
             let (small, large) = (lesser(span.size, anchor.size), greater(span.size, anchor.size));
-            let reach = if small < SCRIPT_SIZE * large {
+            let reach = if small < CLEAR_SCRIPT_SIZE * large {
                 script_reach(small, large)
             } else {
                 SAME_SIZE_REACH * large

@@ -1,18 +1,24 @@
 //! From glyphs to words, spans and lines, and from those to inline text.
 
 mod bidi;
+mod bullets;
 mod check_boxes;
+mod classify;
+mod fields;
 mod fractions;
 mod inline;
 mod latex;
 mod lines;
-mod marks;
+mod links;
 mod operators;
+mod runs;
 pub(crate) mod script;
 mod signs;
 mod spacing;
 mod spans;
 mod stretch;
+mod strikes;
+mod tracking;
 mod vocabulary;
 mod words;
 
@@ -22,7 +28,8 @@ pub(crate) use vocabulary::Vocabulary;
 pub(crate) use words::slanted_text;
 
 use crate::Page;
-use crate::geometry::{Frame, Rect};
+use crate::frame::Frame;
+use crate::geometry::Rect;
 use crate::rules::Rules;
 use satchel_document::Style;
 use satchel_io::{Budget, Result};
@@ -31,6 +38,8 @@ use satchel_io::{Budget, Result};
 const ASCENT: f32 = 0.8;
 /// In ems: edges this near each other line up.
 const ALIGNED: f32 = 0.25;
+/// Superscripts and subscripts are set at about 70% of their line's size, and so below this share.
+pub(crate) const SCRIPT_SIZE: f32 = 0.88;
 
 /// Glyphs of one style that touch. Right-to-left text is held in the order in which it is seen.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,9 +54,11 @@ pub(crate) struct Word {
     pub is_spaced: bool,
     /// Whether its text is LaTeX: a fraction, or a sum with its limits.
     pub is_latex: bool,
-    /// Whether its font has them for small letters.
+    /// Whether its font draws small letters as small capitals.
     small_capitals: bool,
+    /// An index into the page's links.
     link: Option<u16>,
+    /// Where its text starts and ends in the sheet's.
     text: (u32, u32),
 }
 
@@ -74,6 +85,7 @@ pub(crate) struct Span {
     pub tag: Option<u16>,
     /// Whether a row of dots leads from it to the next.
     pub has_leader: bool,
+    /// Where its words start and end among the sheet's.
     words: (u32, u32),
 }
 
@@ -132,12 +144,12 @@ impl Sheet {
     ) -> Result<Vec<Span>> {
         let start = self.text.len();
         budget.spend(4 * page.glyph_count() as u64)?;
-        self.read_words(page, *frame, &rules.level, budget)?;
+        self.read_words(page, *frame, &rules.horizontal, budget)?;
         self.close_up_letters();
         if is_main {
             self.read_fields(page, *frame, budget)?;
             self.read_check_boxes(page, *frame, rules, budget)?;
-            self.read_fractions(&mut rules.level, budget)?;
+            self.read_fractions(&mut rules.horizontal, budget)?;
             self.read_operators(budget)?;
             self.read_bullets(page, *frame, budget)?;
         }
@@ -177,8 +189,8 @@ impl Sheet {
         last.copied().filter(|_| word.text_bytes() > 0).unwrap_or(0)
     }
 
-    /// About how many bytes it takes with its spaces, at a glance.
-    pub fn rough_bytes(&self, span: &Span) -> usize {
+    /// A quick estimate of the length of a span's text with its spaces, for reserving room.
+    pub fn estimated_bytes(&self, span: &Span) -> usize {
         /// Words that were drawn apart may have much of the page between them.
         const MAX_WORD_BYTES: usize = 24;
         let words = self.words(span);
@@ -195,13 +207,19 @@ impl Sheet {
         self.words(span).iter().rev().find_map(|word| self.text(word).chars().next_back())
     }
 
+    /// The width of a span's first word, which tells whether it would have fitted on the line above.
+    pub fn first_word_width(&self, span: &Span) -> f32 {
+        self.words(span).first().map_or(0.0, |word| word.right - word.left)
+    }
+
     /// The characters of a span, without its spaces.
     pub fn chars(&self, span: &Span) -> impl DoubleEndedIterator<Item = char> + Clone {
         self.words(span).iter().flat_map(|word| self.text(word).chars())
     }
 
-    /// How many of the words, from the first, are alike and already stand in the sheet's text with a
-    /// space between them; and that text.
+    /// Finds the words at the start that have one style and already stand in the sheet's text with
+    /// a space between them, so that they can be copied in one go. Returns their count and that
+    /// text.
     #[inline(never)]
     fn phrase(&self, words: &[Word]) -> (usize, &str) {
         let Word { style, link, is_latex, text: (start, mut end), .. } = words[0];
@@ -230,86 +248,13 @@ impl Sheet {
         plain
     }
 
-    /// The share of the spans' width that is set in a style.
-    pub fn share_in(&self, spans: &[Span], style: Style) -> f32 {
-        if !spans.iter().any(|span| self.words(span).iter().any(|word| word.style.has(style))) {
-            return 0.0;
-        }
-        let (mut styled, mut all) = (0.0, f32::MIN_POSITIVE);
-        for span in spans {
-            for word in self.words(span) {
-                all += word.right - word.left;
-                styled += if word.style.has(style) { word.right - word.left } else { 0.0 };
-            }
-        }
-        styled / all
-    }
-
-    /// Whether a span is a figure, such as `-1,200.5`, `(3%)` or `$ 12`.
-    pub fn is_figure(&self, span: &Span) -> bool {
-        let words = self.words(span).iter().filter(|word| !word.style.has(Style::SUPERSCRIPT));
-        words.clone().next().is_some_and(|first| !self.first_byte(first).is_ascii_alphabetic())
-            && script::is_figure(words.flat_map(|word| self.text(word).chars()))
-    }
-
-    /// Whether a span is a figure with decimals or thousands, which no year or counter has.
-    pub fn is_amount(&self, span: &Span) -> bool {
-        self.is_figure(span) && self.chars(span).rev().skip(1).any(|c| c == '.' || c == ',')
-    }
-
-    /// Whether a span is a currency sign, which accounts set at the far side of its figure's cell.
-    pub fn is_sign(&self, span: &Span) -> bool {
-        self.chars(span).map(script::is_currency).eq([true])
-    }
-
-    /// Whether a span starts as only the middle of a sentence does.
-    pub fn starts_lowercase(&self, span: &Span) -> bool {
-        self.first_char(span).is_some_and(char::is_lowercase)
-    }
-
-    /// By its font, or since it starts with a capital and goes on with that word in smaller type.
-    pub fn is_in_small_capitals(&self, line: &Line) -> bool {
-        /// Their size, as a share of that of the full capitals.
-        const SIZES: std::ops::Range<f32> = 0.6..0.88;
-        let is_start = |pair: &[Word]| {
-            self.text(&pair[0]).chars().map(char::is_uppercase).eq([true])
-                && !pair[1].is_spaced
-                && SIZES.contains(&(pair[1].size / pair[0].size))
-                && !pair[1].style.has(Style::SUPERSCRIPT | Style::SUBSCRIPT)
-                && self.text(&pair[1]).chars().take(2).map(char::is_alphabetic).eq([true; 2])
-        };
-        let words = self.words(line.main);
-        if words.iter().all(|word| word.small_capitals) {
-            return true;
-        }
-        // A number may come first.
-        words.windows(2).take(3).any(is_start)
-            && words.iter().all(|word| {
-                word.size < SIZES.end * line.size() || !self.text(word).contains(char::is_lowercase)
-            })
-    }
-
-    /// Whether a line is a rule that is typed with dashes or the like.
-    #[inline]
-    pub fn is_divider(&self, line: &Line) -> bool {
-        let first = self.words(line.first()).first();
-        !first.is_some_and(|word| self.first_byte(word).is_ascii_alphanumeric())
-            && self.is_all_dashes(line)
-    }
-
-    #[inline(never)]
-    fn is_all_dashes(&self, line: &Line) -> bool {
-        let mut chars = line.spans.iter().flat_map(|span| self.chars(span));
-        chars.clone().all(|c| "-=_*+─━═".contains(c)) && chars.nth(11).is_some()
-    }
-
     /// Takes the code style off every word, for a document that is typed all through.
-    pub fn forget_code(&mut self) {
+    pub fn clear_code_style(&mut self) {
         self.words.iter_mut().for_each(|word| word.style = word.style.with(Style::CODE, false));
     }
 
     /// Moves a span of turned text to `rect` of another frame, as if it were upright there.
-    pub fn transplant(&mut self, span: Span, rect: Rect) -> Span {
+    pub fn move_upright(&mut self, span: Span, rect: Rect) -> Span {
         for word in &mut self.words[span.words.0 as usize..span.words.1 as usize] {
             (word.left, word.right) = (rect.left, rect.right);
         }
@@ -333,5 +278,15 @@ impl Sheet {
             (word.left, word.right) = (-word.right, -word.left);
             std::mem::swap(&mut word.is_spaced, &mut is_spaced);
         }
+    }
+}
+
+impl Sheet {
+    /// Adds a word with this text at `index` of the drawing order.
+    fn insert(&mut self, index: usize, word: Word, text: &str) {
+        let start = self.text.len() as u32;
+        self.push_text(text);
+        self.has_maths |= word.is_latex;
+        self.drawn.insert(index, Word { text: (start, self.text.len() as u32), ..word });
     }
 }

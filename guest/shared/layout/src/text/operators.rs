@@ -3,11 +3,10 @@
 //! Each is set on the baseline of the words beside it, and a sum takes its limits along, as one word
 //! of LaTeX. A displayed formula is then one line like any other.
 
+use super::SCRIPT_SIZE;
 use super::{Sheet, Word};
 use satchel_io::{Budget, Result};
 
-/// Limits are smaller than this share of the size of their line.
-const LIMIT_SIZE: f32 = 0.88;
 /// A limit has at most so many words.
 const MAX_LIMIT_WORDS: usize = 24;
 /// In ems: how far from its line a glyph may hang, and how far its neighbour on that line may be.
@@ -39,19 +38,20 @@ impl Sheet {
         Ok(())
     }
 
-    /// Returns where the operator is afterwards.
+    /// Makes one word of the operator at `index` and its limits, on the baseline of the text after
+    /// it. Returns the index of that word.
     fn join_limits(&mut self, index: usize) -> usize {
         let sign = self.drawn[index];
         let after = self.drawn[index + 1..].iter().take(2 * MAX_LIMIT_WORDS);
         let is_on_line = |word: &&Word| {
-            word.size >= LIMIT_SIZE * sign.size
+            word.size >= SCRIPT_SIZE * sign.size
                 && (word.baseline - sign.baseline).abs() < MAX_DROP * sign.size
                 && self.text(word).contains(char::is_alphanumeric)
                 && !self.is_big_operator(word)
         };
         let Some(&line) = after.clone().find(is_on_line) else { return index };
         let is_limit = |word: &&Word| {
-            word.size < LIMIT_SIZE * line.size
+            word.size < SCRIPT_SIZE * line.size
                 && (word.baseline - line.baseline).abs() < MAX_DROP * line.size
                 && word.rect().overlap_x(sign.rect()) > -LIMIT_REACH * line.size
         };
@@ -80,6 +80,8 @@ impl Sheet {
         start
     }
 
+    /// If the word at `index` is a tall bracket or a root, sets it on the baseline of its
+    /// neighbour.
     fn lower_bracket(&mut self, index: usize) {
         let word = self.drawn[index];
         let text = self.text(&word);
@@ -87,12 +89,12 @@ impl Sheet {
             return;
         }
         let is_beside = |other: &&Word| {
-            other.size >= LIMIT_SIZE * word.size
+            other.size >= SCRIPT_SIZE * word.size
                 && (other.baseline - word.baseline).abs() < MAX_DROP * word.size
                 && (-MAX_GAP * word.size..1.0).contains(&other.rect().overlap_x(word.rect()))
         };
         let line = if text.ends_with([')', ']', '}']) {
-            let is_full = |other: &&Word| other.size >= LIMIT_SIZE * word.size;
+            let is_full = |other: &&Word| other.size >= SCRIPT_SIZE * word.size;
             let is_near = |other: &&Word| {
                 (other.baseline - word.baseline) < MAX_DROP * word.size && other.left < word.left
             };

@@ -4,6 +4,8 @@ use unicode_normalization::char::{compose, decompose_compatible, is_combining_ma
 
 /// The ring that TeX draws around a letter to make a sign of it.
 const CIRCLE: char = '\u{20dd}';
+/// Only so many characters are looked at to tell a figure.
+const MAX_FIGURE_CHARS: usize = 64;
 
 /// Whether a character belongs to a script that puts no spaces between words or lines.
 pub(crate) fn is_unspaced(c: char) -> bool {
@@ -21,7 +23,7 @@ pub(crate) fn is_right_to_left(c: char) -> bool {
 }
 
 pub(crate) fn is_mostly_right_to_left(text: &str) -> bool {
-    crate::geometry::share(text.chars().filter(|c| c.is_alphabetic()), is_right_to_left) > 0.5
+    crate::statistics::share(text.chars().filter(|c| c.is_alphabetic()), is_right_to_left) > 0.5
 }
 
 /// Whether a character is a letter of a script that has no capitals.
@@ -36,7 +38,7 @@ pub(crate) fn is_currency(c: char) -> bool {
 /// Whether there are digits, and too few letters for a word.
 pub(crate) fn is_figure(text: impl Iterator<Item = char>) -> bool {
     let (mut digits, mut letters, mut capitals) = (0, 0, 0);
-    for c in text.take(64) {
+    for c in text.take(MAX_FIGURE_CHARS) {
         digits += usize::from(c.is_numeric());
         letters += usize::from(c.is_alphabetic());
         capitals += usize::from(c.is_ascii_uppercase());

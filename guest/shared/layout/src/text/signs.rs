@@ -18,7 +18,7 @@ impl Sheet {
         }
         for span in spans.split_off(first) {
             let words = self.words(&span);
-            let is_due = |before: &&mut Span| {
+            let belongs_to = |before: &&mut Span| {
                 is_ending(&words[0])
                     && span.rect.left - before.rect.right < MAX_ENDING_GAP * span.size
                     && self
@@ -30,7 +30,7 @@ impl Sheet {
                         .all(|word| !self.text(word).contains(char::is_alphabetic))
                     && !words.iter().any(|word| self.text(word).contains(char::is_alphabetic))
             };
-            match spans[first..].last_mut().filter(is_due) {
+            match spans[first..].last_mut().filter(belongs_to) {
                 Some(before) => {
                     (before.words.1, before.rect.right) = (span.words.0 + 1, words[0].right);
                     spans.extend((words.len() > 1).then(|| self.split(&span, 1).1));
@@ -55,10 +55,10 @@ impl Sheet {
             let is_near = |before: &Span| span.rect.left - before.rect.right < MAX_GAP * span.size;
             let is_value = || self.is_figure(&span) || self.chars(&span).all(|c| "-–—".contains(c));
             let has_own_sign = || self.chars(&span).any(script::is_currency);
-            let is_due = |before: &&Span| {
+            let belongs_to = |before: &&Span| {
                 ends_in_sign(before) && is_near(before) && is_value() && !has_own_sign()
             };
-            if let Some(&before) = spans[first..].last().filter(is_due) {
+            if let Some(&before) = spans[first..].last().filter(belongs_to) {
                 // In a tight table it stands nearer to the figure before it.
                 let (head, sign) = match self.words(&before).len() {
                     1 => (None, before),

@@ -7,7 +7,8 @@ use super::Word;
 use crate::geometry::greater;
 use crate::glyphs::Packed;
 
-/// A longer line is read in several stretches. With this, a byte can index all that is found.
+/// A longer line is read in several stretches. A glyph adds at most three bytes, so every offset
+/// into the text fits a `u8`.
 const MAX_GLYPHS: usize = 80;
 /// In points: no page reaches this far, and sums of less stay finite.
 const FAR: f32 = 1e9;
@@ -84,7 +85,9 @@ impl Stretch {
         let mut rest = glyphs;
         while let [Packed { x, advance, text }, after @ ..] = rest {
             let (x, end, text) = (*x, x + advance, u32::from_le_bytes(text.0));
-            // As numbers without a sign, negative floats and those that are none are the largest.
+            // One comparison rules out what is too far, negative or NaN: as bits, the last two are
+            // larger than any positive float. The other finds a step back past the last glyph's
+            // middle.
             if advance.to_bits().max(x.to_bits()) >= FAR.to_bits() || x + x < left + right {
                 break;
             }

@@ -14,8 +14,16 @@ const MODIFIERS: [&str; 12] = [
 ];
 /// In ems: a step back by more is the end of a line of running text.
 const MIN_LINE_WIDTH: f32 = 15.0;
+/// No more is looked at on either side of a hyphen.
+const MAX_WORD_CHARS: usize = 64;
+/// How far back the start of a URL is looked for.
+const MAX_ADDRESS_BYTES: usize = 200;
+/// Fewer lines do not show whether a document is hyphenated, and it is taken to be.
+const MIN_LINES: u64 = 50;
+/// In a hyphenated document, more than one line in so many ends in a hyphen.
+const LINES_PER_HYPHEN: u64 = 40;
 
-/// A set of words that now and then claims one too many.
+/// A Bloom filter of words: it forgets none, and now and then claims one that it has not seen.
 pub(crate) struct Vocabulary {
     /// A word sets three bits of one cell.
     cells: Box<[u64; CELLS]>,
@@ -42,7 +50,7 @@ impl Vocabulary {
             let text = &sheet.text.as_bytes()[word.text.0 as usize..];
             let is_first_half = text[..word.text_bytes()].last() == Some(&b'-');
             if !is_first_half && !is_second_half {
-                let (cell, bits) = place_without_signs(text, word.text_bytes());
+                let (cell, bits) = filter_bits_without_signs(text, word.text_bytes());
                 self.cells[cell] |= bits;
             }
             (line_end, is_second_half) = (word.right - MIN_LINE_WIDTH * word.size, is_first_half);
@@ -71,11 +79,15 @@ impl Vocabulary {
         }
     }
 
-    /// Whether the hyphen between the end of one line and the start of the next is part of the word.
+    /// Whether the hyphen between the end of one line and the start of the next is part of the
+    /// word.
+    ///
+    /// It is not if the document has used the word without it. It is if the case changes there, if
+    /// the document has used the word with it, or if the halves look like words of their own.
     fn keeps_hyphen(&self, before: &str, after: &str) -> bool {
         let is_in_word = |c: &char| c.is_alphanumeric() || *c == '-';
         let length = |chars: &mut dyn Iterator<Item = char>| {
-            chars.take(64).take_while(is_in_word).map(char::len_utf8).sum::<usize>()
+            chars.take(MAX_WORD_CHARS).take_while(is_in_word).map(char::len_utf8).sum::<usize>()
         };
         let head = &before[before.len() - length(&mut before.chars().rev())..];
         let tail = &after[..length(&mut after.chars())];
@@ -90,35 +102,36 @@ impl Vocabulary {
             || self.has(&[head, "-", tail])
             || ((head.contains('-') || tail.contains('-'))
                 && head.rsplit('-').next().is_some_and(is_word))
-            || (is_word(tail) && (is_word(head) || (tail.len() > 3 && !self.breaks_words())))
+            || (is_word(tail) && (is_word(head) || (tail.len() > 3 && !self.is_hyphenated())))
             || (tail.len() > 3 && MODIFIERS.contains(&head))
             || head.chars().count() == 1
     }
 
     /// Whether so many lines end in a hyphen that a program must be breaking words.
-    fn breaks_words(&self) -> bool {
-        self.lines < 50 || 40 * self.hyphens > self.lines
+    fn is_hyphenated(&self) -> bool {
+        self.lines < MIN_LINES || LINES_PER_HYPHEN * self.hyphens > self.lines
     }
 
     fn has(&self, parts: &[&str]) -> bool {
         let word = parts.concat();
-        let (cell, bits) = place(word.as_bytes(), word.len());
+        let (cell, bits) = filter_bits(word.as_bytes(), word.len());
         self.cells[cell] & bits == bits
     }
 }
 
 /// Whether `after` is the rest of a URL that `before` ends with.
 fn continues_address(before: &str, after: &str) -> bool {
-    let tail = &before[before.floor_char_boundary(before.len().saturating_sub(200))..];
+    let tail =
+        &before[before.floor_char_boundary(before.len().saturating_sub(MAX_ADDRESS_BYTES))..];
     let is_path = after.trim_end_matches(['.', ',']).contains(['/', '.', '_', '=']);
     let word = &tail.as_bytes()[tail.bytes().rposition(|it| it == b' ').map_or(0, |at| at + 1)..];
     (word.array_windows().any(|three| three == b"://") || word.starts_with(b"www."))
         && (is_path || (after.starts_with(char::is_lowercase) && !before.ends_with('/')))
 }
 
-/// As [`place`], for a word that may have punctuation around it.
+/// As [`filter_bits`], for a word that may have punctuation around it.
 #[inline(always)]
-fn place_without_signs(mut text: &[u8], mut length: usize) -> (usize, u64) {
+fn filter_bits_without_signs(mut text: &[u8], mut length: usize) -> (usize, u64) {
     static IS_SIGN: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0_u8);
         while byte.is_ascii() {
@@ -133,13 +146,14 @@ fn place_without_signs(mut text: &[u8], mut length: usize) -> (usize, u64) {
     while length > 0 && IS_SIGN[usize::from(text[0])] {
         (text, length) = (&text[1..], length - 1);
     }
-    place(text, length)
+    filter_bits(text, length)
 }
 
-/// The cell of the word that `text` starts with, and its bits there. They go by its length and its
-/// first and last eight bytes, blind to ASCII case: a loop would end in a mispredicted branch.
+/// The cell of the word in the first `length` bytes of `text`, and its three bits there. The hash
+/// takes only the length and the first and last eight bytes, ignoring ASCII case, because a loop
+/// over all bytes would end in a mispredicted branch.
 #[inline(always)]
-fn place(text: &[u8], length: usize) -> (usize, u64) {
+fn filter_bits(text: &[u8], length: usize) -> (usize, u64) {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let eight = |bytes: &[u8]| match bytes.first_chunk() {
         Some(bytes) => u64::from_le_bytes(*bytes),

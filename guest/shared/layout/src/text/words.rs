@@ -1,8 +1,9 @@
-//! Joins glyphs into words, with their accents on and their fake bold off.
+//! Joins glyphs into words. An accent that is drawn on its own is put on its letter, and text that
+//! is printed twice to look bold is read once.
 
 use super::stretch::{self, Edges};
-use super::{Sheet, Word, marks, script};
-use crate::geometry::Frame;
+use super::{Sheet, Word, script, strikes};
+use crate::frame::Frame;
 use crate::glyphs::Packed;
 use crate::rules::Rule;
 use crate::{Direction, Glyph, Page};
@@ -14,7 +15,7 @@ pub(super) const SPACE: f32 = 0.14;
 /// The same in a justified line that is squeezed, where all spaces are as narrow.
 pub(super) const NARROW_SPACE: f32 = 0.085;
 /// How many glyphs back the first copy of overprinted text is looked for.
-const ECHO_REACH: usize = 200;
+const OVERPRINT_REACH: usize = 200;
 /// More rules than this through one line are a drawing.
 const MAX_STRIKES: usize = 16;
 /// In ems: baselines that are nearer are those of one line.
@@ -22,7 +23,7 @@ const LEVEL: f32 = 0.15;
 /// In ems: glyphs that are nearer have no space between them.
 const TOUCHING: f32 = 0.03;
 /// In ems: edges or baselines that are nearer are the same.
-const WOBBLE: f32 = 0.1;
+const TOLERANCE: f32 = 0.1;
 /// In points: what rounding leaves of a mark that takes no room.
 const NO_WIDTH: f32 = 0.01;
 /// The share by which the sizes within a word may differ.
@@ -33,13 +34,15 @@ const SLANTED_SPACE: f32 = 0.2;
 const MARK_SLACK: f32 = 0.05;
 /// In ems: how far above or below its letter an accent may stand.
 const ACCENT_REACH: f32 = 0.8;
-/// In ems: how far a glyph's copy is shifted,
-const ECHO_SHIFT: f32 = 0.12;
-/// and at most by this share of its width, since a doubled `l` is no copy.
-const ECHO_WIDTH: f32 = 0.4;
+/// In ems: how far the second print of a glyph is shifted at most.
+const OVERPRINT_SHIFT: f32 = 0.12;
+/// It is also shifted by less than this share of its width, or a double `l` would pass for one.
+const OVERPRINT_WIDTH: f32 = 0.4;
 
 /// In points: smaller type counts as this size.
 const MIN_SIZE: f32 = 0.5;
+/// Unicode's blocks for Chinese, Japanese and Korean start here.
+const FIRST_CJK: char = '\u{2e80}';
 
 /// A glyph in its frame.
 #[derive(Clone, Copy)]
@@ -69,8 +72,8 @@ struct Reader<'a> {
     /// An accent that waits for its letter.
     accent: Option<(Placed<'a>, char)>,
     after_space: bool,
-    /// The page's level rules, and those that run through the line with this baseline.
-    level: &'a [Rule],
+    /// The page's horizontal rules, and those that run through the line with this baseline.
+    horizontal: &'a [Rule],
     through: (f32, &'a [Rule]),
 }
 
@@ -80,7 +83,7 @@ impl Sheet {
         &mut self,
         page: &Page,
         frame: Frame,
-        level: &[Rule],
+        horizontal: &[Rule],
         budget: &Budget,
     ) -> Result<()> {
         self.drawn.clear();
@@ -89,16 +92,17 @@ impl Sheet {
             last: None,
             accent: None,
             after_space: false,
-            level,
+            horizontal,
             through: (f32::NAN, &[]),
         };
+        // While text is being printed again: the index of the glyph that the last one repeated.
         let mut original = None;
         let is_upright = frame.direction == Direction::Right && !frame.is_mirrored;
-        for (first, look, run) in page.glyphs.runs() {
-            let mut rest = if look.direction.turn() == frame.direction { run } else { &[] };
+        for (first, style, run) in page.glyphs.runs() {
+            let mut rest = if style.direction.turn() == frame.direction { run } else { &[] };
             while let Some(packed) = rest.split_off_first() {
                 let index = first + run.len() - rest.len() - 1;
-                let (glyph, text) = (look.on(packed), page.glyphs.text(packed));
+                let (glyph, text) = (style.on(packed), page.glyphs.text(packed));
                 let (x, baseline) = frame.origin(&glyph);
                 if !(x + baseline + glyph.advance + glyph.size).is_finite() {
                     continue;
@@ -106,11 +110,12 @@ impl Sheet {
                 let (left, right) = (x.min(x + glyph.advance), x.max(x + glyph.advance));
                 let placed =
                     Placed { left, right, baseline, glyph, text, marks: page.marks(index) };
-                let is_echo_of = |at: &usize| is_echo(page, *at, &glyph, text);
-                original = original.map(|at| at + 1).filter(is_echo_of);
+                let is_overprint_of = |at: &usize| is_overprint(page, *at, &glyph, text);
+                original = original.map(|at| at + 1).filter(is_overprint_of);
                 if original.is_none() && reader.steps_back(&placed) {
-                    budget.spend(ECHO_REACH as u64 / 4)?;
-                    original = (index.saturating_sub(ECHO_REACH)..index).rev().find(is_echo_of);
+                    budget.spend(OVERPRINT_REACH as u64 / 4)?;
+                    original =
+                        (index.saturating_sub(OVERPRINT_REACH)..index).rev().find(is_overprint_of);
                 }
                 if original.is_none() {
                     reader.read(placed);
@@ -126,8 +131,8 @@ impl Sheet {
 }
 
 /// Whether a glyph only prints the one at `index` again, to make it bolder or give it a shadow.
-fn is_echo(page: &Page, index: usize, glyph: &Glyph, text: &str) -> bool {
-    let reach = (ECHO_SHIFT * glyph.size).min(ECHO_WIDTH * glyph.advance.abs());
+fn is_overprint(page: &Page, index: usize, glyph: &Glyph, text: &str) -> bool {
+    let reach = (OVERPRINT_SHIFT * glyph.size).min(OVERPRINT_WIDTH * glyph.advance.abs());
     let is_alike = |first| page.glyphs.text(first) == text;
     page.glyphs.packed().get(index).is_some_and(|it| (it.x - glyph.x).abs() < reach && is_alike(it))
         && page.glyph(index).is_some_and(|(first, _)| (first.y - glyph.y).abs() < reach)
@@ -172,7 +177,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads the plain text that goes on from a plain glyph, whose look all `glyphs` have. Returns
+    /// Reads the plain text that follows a plain glyph. All `glyphs` have that one's style. Returns
     /// how many it took.
     fn read_stretch(&mut self, glyphs: &[Packed]) -> usize {
         let Sheet { text, drawn, stretch, .. } = &mut *self.sheet;
@@ -226,24 +231,24 @@ impl<'a> Reader<'a> {
         let size = glyph.size.abs().max(MIN_SIZE);
         // Fonts for Chinese and Japanese are all of fixed pitch, and none is meant as code.
         let is_code =
-            glyph.face.mono && !text.starts_with(|c| c >= '\u{2e80}') && own == Style::PLAIN;
+            glyph.face.mono && !text.starts_with(|c| c >= FIRST_CJK) && own == Style::PLAIN;
         let style = own
             .with(Style::BOLD, glyph.face.bold)
             .with(Style::ITALIC, glyph.face.italic)
             .with(Style::CODE, is_code);
         let is_spaced = std::mem::take(&mut self.after_space);
-        if !self.level.is_empty() && self.through.0 != baseline {
-            self.through = (baseline, marks::rules_through(self.level, baseline, size));
+        if !self.horizontal.is_empty() && self.through.0 != baseline {
+            self.through = (baseline, strikes::rules_through(self.horizontal, baseline, size));
         }
         // In a printed redline, a struck 100 touches the 200 that replaces it.
         let ends_here =
-            |rule: &Rule| (rule.from - left).abs().min((rule.to - left).abs()) < WOBBLE * size;
+            |rule: &Rule| (rule.from - left).abs().min((rule.to - left).abs()) < TOLERANCE * size;
         if let (Some(word), Some(last)) = (sheet.drawn.last_mut(), self.last.replace(placed))
             && !is_spaced
             && !self.through.1.iter().take(MAX_STRIKES).any(ends_here)
             && left - word.right < if is_code { SPACE } else { NARROW_SPACE } * size
             && (left > last.left - NO_WIDTH || (right - left < NO_WIDTH && left > word.left - size))
-            && (baseline - last.baseline).abs() < WOBBLE * size
+            && (baseline - last.baseline).abs() < TOLERANCE * size
             && (word.size - size).abs() < SAME_SIZE * size
             && (word.style, word.tag) == (style, glyph.tag)
         {
