@@ -16,6 +16,7 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
+/// No date with its time is longer.
 const MAX_BYTES: usize = 40;
 /// As in Excel, a year of two digits below this lies after 2000.
 const CENTURY_TURN: u32 = 30;
@@ -24,9 +25,9 @@ const CENTURY_TURN: u32 = 30;
 pub(crate) struct Date<'a> {
     text: &'a str,
     year: u32,
-    /// The month and the day, unless it `is_open`: then in the order in which they were written.
+    /// The month and the day, unless it `is_ambiguous`: then in the order in which they were written.
     parts: [u32; 2],
-    pub is_open: bool,
+    pub is_ambiguous: bool,
     /// Hours, minutes and seconds.
     time: Option<[u32; 3]>,
     is_iso: bool,
@@ -42,7 +43,7 @@ impl<'a> Date<'a> {
                 text,
                 year,
                 parts: [month, day],
-                is_open: false,
+                is_ambiguous: false,
                 time: None,
                 is_iso: true,
             });
@@ -56,7 +57,7 @@ impl<'a> Date<'a> {
         let is_regular = rest.starts_with(separator);
         let (third, rest) = field(rest)?;
         let (number, year) = (|text: &str| text.parse::<u32>().ok(), || year(third));
-        let (year, parts, is_open) = match (first_month, month(second)) {
+        let (year, parts, is_ambiguous) = match (first_month, month(second)) {
             (Some(month), _) => (year()?, [month, day(second)?], false),
             (_, Some(month)) => (year()?, [month, day(first)?], false),
             _ if !is_regular || separator == ' ' => return None,
@@ -73,10 +74,10 @@ impl<'a> Date<'a> {
             _ if is_iso && rest.get(3..4) == Some(":") && !rest.ends_with(['M', 'm']) => None,
             _ => Some(time(rest)?),
         };
-        Some(Self { text, year, parts, is_open, time, is_iso: is_iso && time.is_none() })
+        Some(Self { text, year, parts, is_ambiguous, time, is_iso: is_iso && time.is_none() })
     }
 
-    /// Dots are not written where the month comes first.
+    /// Whether it is written with dots. Such a date has its day first.
     pub fn has_dots(&self) -> bool {
         self.text.contains('.')
     }
@@ -84,7 +85,7 @@ impl<'a> Date<'a> {
     pub fn month_and_day(&self, is_day_first: bool) -> Option<(u32, u32)> {
         let [first, second] = self.parts;
         let (month, day) =
-            if self.is_open && is_day_first { (second, first) } else { (first, second) };
+            if self.is_ambiguous && is_day_first { (second, first) } else { (first, second) };
         ((1..=12).contains(&month) && (1..=31).contains(&day)).then_some((month, day))
     }
 

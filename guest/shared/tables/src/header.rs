@@ -5,28 +5,30 @@ use crate::{Cell, Column, Kind, Row, Typed, Value};
 use satchel_document::Position;
 use std::collections::HashSet;
 
-/// A header has no more.
-pub(crate) const MAX_TIERS: usize = 2;
+/// A header has a row of names, and at most one more that groups them.
+pub(crate) const MAX_HEADER_ROWS: usize = 2;
 const MAX_NAME_BYTES: usize = 80;
 /// Such a number over a column of numbers is its name.
 const YEARS: std::ops::RangeInclusive<f64> = 1900.0..=2100.0;
 
-/// `columns` have their types from the rows after these.
-pub(crate) fn tiers(rows: &[Row], columns: &[Column]) -> usize {
+/// How many of a table's first `rows` are its header. `columns` have their types from the rows
+/// after these.
+pub(crate) fn header_rows(rows: &[Row], columns: &[Column]) -> usize {
     let [first, second] = rows else { return rows.len().min(1) };
     let (names, values) = count_names_and_values(*first, columns);
     if names == 0 && values > 0 {
         return 0;
     }
     let (names, values) = count_names_and_values(*second, columns);
-    let is_open = |cell: Cell| !first.cells().any(|above| above.column == cell.column);
-    if values == 0 && names > 1 && second.cells().any(is_open) { 2 } else { 1 }
+    let has_nothing_above = |cell: Cell| !first.cells().any(|above| above.column == cell.column);
+    if values == 0 && names > 1 && second.cells().any(has_nothing_above) { 2 } else { 1 }
 }
 
-/// Among a row's cells that stand over numbers or dates.
+/// Among a row's cells in columns of numbers or dates: how many look like names, and how many like
+/// values.
 fn count_names_and_values(row: Row, columns: &[Column]) -> (usize, usize) {
     let (mut names, mut values) = (0, 0);
-    for cell in row.cells().filter(|cell| !cell.value.is_void()) {
+    for cell in row.cells().filter(|cell| !cell.value.is_blank()) {
         let Ok(at) = columns.binary_search_by_key(&cell.column, |it| it.index) else { continue };
         match columns[at].read(cell.value) {
             _ if columns[at].kind == Kind::Text => {}
@@ -41,12 +43,13 @@ fn count_names_and_values(row: Row, columns: &[Column]) -> (usize, usize) {
     (names, values)
 }
 
-/// Over a lower tier, a name reaches to the right until the next.
+/// Names the columns by their header. In a header of two rows, a name in the upper one also applies
+/// to the columns to its right, up to the next name.
 pub(crate) fn name_columns(header: &[Row], columns: &mut [Column]) {
-    let mut tiers: Vec<_> = header.iter().map(|row| row.cells().peekable()).collect();
+    let mut rows: Vec<_> = header.iter().map(|row| row.cells().peekable()).collect();
     let mut above = Value::Empty;
     for column in columns.iter_mut() {
-        let mut own = tiers.iter_mut().map(|cells| {
+        let mut own = rows.iter_mut().map(|cells| {
             while cells.next_if(|cell| cell.column < column.index).is_some() {}
             cells.next_if(|cell| cell.column == column.index).map(|cell| cell.value)
         });

@@ -11,6 +11,7 @@
 
 mod catalog;
 mod date;
+mod export;
 pub mod formula;
 mod header;
 mod number;
@@ -24,10 +25,11 @@ mod value;
 mod writer;
 
 pub use catalog::{Catalog, Column, Field, Kind, Merge, Sample, Sheet, Table};
+pub use export::{RowWriter, would_run};
 pub use number::Figure;
-pub use reader::Rows;
-pub use record::{Cell, Row, Seen, Standing};
-pub use value::{RowWriter, Typed, Value, would_run};
+pub use reader::{Rows, damaged_copy};
+pub use record::{Cell, CellCursor, Row, Standing};
+pub use value::{Typed, Value};
 pub use writer::CellWriter;
 
 /// Ends the file. The digit is the format's version.

@@ -11,6 +11,8 @@ const MAX_DIGITS: usize = 15;
 /// With a plus before them, so many digits are a telephone number.
 const PHONE_DIGITS: usize = 9;
 const MAX_BYTES: usize = 48;
+/// With 15 digits before it, a larger exponent would come near the end of what a float holds.
+const MAX_EXPONENT: i32 = 290;
 
 /// A number whose decimal mark is not known yet.
 pub struct Figure<'a> {
@@ -75,10 +77,10 @@ impl<'a> Figure<'a> {
     /// Whether it names something, such as `00501`, and would be harmed as a number.
     pub fn is_code(&self) -> bool {
         let length = self.body.len();
-        let is_telling = (length > 1 && self.body.starts_with('0'))
+        let would_lose_digits = (length > 1 && self.body.starts_with('0'))
             || length > MAX_DIGITS
             || (self.has_plus && length >= PHONE_DIGITS);
-        is_telling && self.body.bytes().all(|byte| byte.is_ascii_digit())
+        would_lose_digits && self.body.bytes().all(|byte| byte.is_ascii_digit())
     }
 
     /// Whether it has a fraction. None if it cannot be a number with this decimal mark.
@@ -141,14 +143,18 @@ fn is_grouped(whole: &str) -> bool {
         && groups.all(is_inner)
 }
 
-/// `12E3`, with neither a sign nor a fraction, is more often a name.
+/// The digits and the exponent. None for `12E3`, which has neither a sign nor a fraction, and is
+/// more often a name.
 fn split_exponent(body: &str) -> Option<(&str, i32)> {
     let Some(at) = body.bytes().position(|byte| byte | 0x20 == b'e') else {
         return Some((body, 0));
     };
     let (digits, exponent) = (&body[..at], &body[at + 1..]);
     let is_plain = exponent.starts_with(['+', '-']) || digits.contains(['.', ',']);
-    let exponent = exponent.parse().ok().filter(|it: &i32| is_plain && (-290..290).contains(it))?;
+    let exponent = exponent
+        .parse()
+        .ok()
+        .filter(|it: &i32| is_plain && (-MAX_EXPONENT..MAX_EXPONENT).contains(it))?;
     Some((digits, exponent))
 }
 

@@ -1,7 +1,7 @@
 //! Learns a table's header and types while its rows stream by.
 
-use crate::header::{self, MAX_TIERS};
-use crate::profile::{Custom, Profile};
+use crate::header::{self, MAX_HEADER_ROWS};
+use crate::profile::{Conventions, Profile};
 use crate::totals::Totals;
 use crate::{Cell, Column, Row, Standing, Table, Value};
 use satchel_document::Position;
@@ -55,7 +55,7 @@ impl OpenTable {
         if self.repeats_header(row) {
             return Standing { is_aside: true, ..standing };
         }
-        let may_be_header = self.names.is_empty() && self.held.len() < MAX_TIERS;
+        let may_be_header = self.names.is_empty() && self.held.len() < MAX_HEADER_ROWS;
         if !(may_be_header && self.held.is_empty())
             && let Some(label) = self.totals.label(cells.clone())
         {
@@ -73,7 +73,8 @@ impl OpenTable {
         standing
     }
 
-    /// Only where it has words over figures is a row like the first surely no data.
+    /// Whether a row repeats the header. Being equal to the first row is not enough, since that may
+    /// be data: it must also have a word in a column of figures.
     fn repeats_header(&self, row: Row) -> bool {
         let is_word_over_figures = |cell: Cell| {
             let profile = self.profiles.get(cell.column as usize).and_then(Option::as_ref);
@@ -102,26 +103,26 @@ impl OpenTable {
         }
     }
 
-    /// With what they say of how the file writes its values.
-    fn columns(&self, file: &Custom) -> (Vec<Column>, Custom) {
-        let mut custom = Custom::default();
-        self.profiles.iter().flatten().for_each(|profile| custom.add(&profile.custom));
+    /// The columns, and how their values are written. `file` has that for the tables before.
+    fn columns(&self, file: &Conventions) -> (Vec<Column>, Conventions) {
+        let mut conventions = Conventions::default();
+        self.profiles.iter().flatten().for_each(|profile| conventions.add(&profile.conventions));
         let column = |(index, profile): (u32, &Option<Box<Profile>>)| {
             let name = self.names.get(index as usize).cloned().unwrap_or_default();
-            Some(Column { index, name, ..profile.clone()?.finish(&[custom, *file]) })
+            Some(Column { index, name, ..profile.clone()?.finish(&[conventions, *file]) })
         };
-        ((0..).zip(&self.profiles).filter_map(column).collect(), custom)
+        ((0..).zip(&self.profiles).filter_map(column).collect(), conventions)
     }
 
     /// `end` is the offset after its last row.
-    pub fn finish(mut self, end: u64, file: &mut Custom) -> Table {
+    pub fn finish(mut self, end: u64, file: &mut Conventions) -> Table {
         let held = std::mem::take(&mut self.held);
         let rows: Vec<_> = held.iter().map(HeldRow::row).collect();
-        let tiers = header::tiers(&rows, &self.columns(file).0);
-        let (header, data) = rows.split_at(tiers);
+        let header_rows = header::header_rows(&rows, &self.columns(file).0);
+        let (header, data) = rows.split_at(header_rows);
         data.iter().for_each(|row| self.profile(row.standing, row.cells()));
-        let (mut columns, custom) = self.columns(file);
-        file.add(&custom);
+        let (mut columns, conventions) = self.columns(file);
+        file.add(&conventions);
         header::name_columns(header, &mut columns);
 
         let mut table = self.table;
@@ -133,11 +134,11 @@ impl OpenTable {
             let last = Position { row: self.last_row, column: right.index };
             table.place = format!("{first}:{last}");
         }
-        table.bytes = held[..tiers].last().map_or(table.bytes.start, HeldRow::end)..end;
-        table.rows -= tiers as u64;
+        table.bytes = held[..header_rows].last().map_or(table.bytes.start, HeldRow::end)..end;
+        table.rows -= header_rows as u64;
         table.hidden_rows -= header.iter().filter(|row| row.standing.is_hidden).count() as u64;
         table.totals.count -= header.iter().filter(|row| row.standing.is_total).count() as u64;
-        if tiers == 0 && !rows.is_empty() {
+        if header_rows == 0 && !rows.is_empty() {
             table.caveats.push("It has no header, so its columns are named by letters.".into());
         }
         if self.is_too_wide {

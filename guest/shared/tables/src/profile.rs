@@ -1,23 +1,32 @@
 //! Finds a column's type from all of its values.
+//!
+//! A text such as `1.234` or `3/4/2024` can be read in two ways. So each column is read both ways
+//! at once, in arrays of two, and each value that fits only one way is a vote for it. At the end
+//! the votes choose the way, and the column is of numbers or dates if at least half its values fit.
 
 use crate::date::Date;
 use crate::number::Figure;
 use crate::{Column, Kind, Sample, Value};
 
-/// Say that a value is missing, and nothing about the type of the others.
+/// Words for a missing value. They say nothing about the type of the column.
 const MISSING: [&str; 9] = ["n/a", "na", "n.a.", "nan", "null", "none", "nil", "?", "\\n"];
-/// A text column with this share of numbers may be taken for one of numbers.
+/// A text column with one number to so many other values gets a caveat, since it may be meant as
+/// numbers.
 const MIXED_DIVISOR: u64 = 5;
 /// A column is text if it starts with so many words, and no figure.
 const SURELY_TEXT: u64 = 2000;
+/// A larger number may have lost digits in a spreadsheet, and counts as real.
+const MAX_INTEGER: f64 = 1e15;
+/// The words for a missing value are shorter, with any spaces around them.
+const MAX_MISSING_BYTES: usize = 10;
 
-/// How many values could be read in only one way of two. The second is the decimal comma, or the
-/// day before the month.
+/// For each of two ways of reading, how many values fit only that one. Index 1 stands for the
+/// decimal comma, or for the day before the month.
 type Votes = [u64; 2];
 
 /// What the values so far say of how a file writes them.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Custom {
+pub(crate) struct Conventions {
     pub decimals: Votes,
     pub dates: Votes,
 }
@@ -34,11 +43,13 @@ struct Reading {
 pub(crate) struct Profile {
     numbers: [Reading; 2],
     dates: [Reading; 2],
-    pub custom: Custom,
+    pub conventions: Conventions,
     missing: u64,
-    /// The first of each: a value that can be read both ways, and one such as `00501`.
-    open_number: Option<String>,
-    open_date: Option<(String, bool)>,
+    /// The first number that can be read both ways.
+    ambiguous_number: Option<String>,
+    /// The first such date, and whether it has dots.
+    ambiguous_date: Option<(String, bool)>,
+    /// The first value such as `00501`.
     code: Option<String>,
     /// Up to two of the currencies.
     units: Vec<String>,
@@ -49,7 +60,7 @@ impl Profile {
     pub fn add(&mut self, value: Value) {
         let (mut numbers, mut dates) = ([None; 2], [false; 2]);
         match value {
-            _ if self.is_surely_text() || value.is_void() => return,
+            _ if self.is_surely_text() || value.is_blank() => return,
             Value::Text(text) => {
                 numbers = Figure::of(text).map_or(numbers, |figure| self.add_figure(&figure, text));
                 if numbers == [None; 2] {
@@ -58,7 +69,7 @@ impl Profile {
                 }
             }
             Value::Number(number) => {
-                numbers = [Some(number.fract() != 0.0 || number.abs() > 1e15); 2]
+                numbers = [Some(number.fract() != 0.0 || number.abs() > MAX_INTEGER); 2]
             }
             _ => numbers = [Some(false); 2],
         }
@@ -86,13 +97,13 @@ impl Profile {
         match fits {
             [None, None] => return fits,
             [Some(_), Some(_)] if figure.has_mark() => {
-                self.open_number.get_or_insert_with(|| text.into());
+                self.ambiguous_number.get_or_insert_with(|| text.into());
             }
             [Some(_), Some(_)] if figure.is_code() => {
                 _ = self.code.get_or_insert_with(|| text.into())
             }
             [Some(_), Some(_)] => {}
-            [point, _] => self.custom.decimals[usize::from(point.is_none())] += 1,
+            [point, _] => self.conventions.decimals[usize::from(point.is_none())] += 1,
         }
         let unit = figure.unit;
         if !unit.is_empty() && self.units.len() < 2 && !self.units.iter().any(|it| it == unit) {
@@ -104,36 +115,39 @@ impl Profile {
     fn add_date(&mut self, date: &Date, text: &str) -> [bool; 2] {
         let [month_first, day_first] = [false, true].map(|way| date.month_and_day(way));
         if month_first.is_some() != day_first.is_some() {
-            self.custom.dates[usize::from(day_first.is_some())] += 1;
+            self.conventions.dates[usize::from(day_first.is_some())] += 1;
         } else if month_first != day_first {
-            self.open_date.get_or_insert_with(|| (text.into(), date.has_dots()));
+            self.ambiguous_date.get_or_insert_with(|| (text.into(), date.has_dots()));
         }
         [month_first.is_some(), day_first.is_some()]
     }
 
     /// Where its own values leave a choice, the first of `others` that has an opinion decides.
-    pub fn finish(mut self, others: &[Custom]) -> Column {
-        let all = || [&self.custom].into_iter().chain(others);
-        let comma = all().find_map(|custom| winner(custom.decimals));
-        let day_first = all().find_map(|custom| winner(custom.dates));
-        let has_dots = self.open_date.as_ref().is_some_and(|(_, has_dots)| *has_dots);
+    pub fn finish(mut self, others: &[Conventions]) -> Column {
+        let all = || [&self.conventions].into_iter().chain(others);
+        let comma = all().find_map(|conventions| winner(conventions.decimals));
+        let day_first = all().find_map(|conventions| winner(conventions.dates));
+        let has_dots = self.ambiguous_date.as_ref().is_some_and(|(_, has_dots)| *has_dots);
         let has_decimal_comma = comma.unwrap_or(false);
         let is_day_first = day_first.unwrap_or(has_dots || has_decimal_comma);
         let numbers = std::mem::take(&mut self.numbers[usize::from(has_decimal_comma)]);
         let dates = std::mem::take(&mut self.dates[usize::from(is_day_first)]);
-        let holds = |it: &Reading| it.fits > 0 && it.fits + self.missing >= it.misfits.count;
+        let mostly_fits = |it: &Reading| it.fits > 0 && it.fits + self.missing >= it.misfits.count;
         let mut column = Column::default();
-        if let Some(code) = self.code.as_ref().filter(|_| holds(&numbers) && !numbers.has_fraction)
+        if let Some(code) =
+            self.code.as_ref().filter(|_| mostly_fits(&numbers) && !numbers.has_fraction)
         {
             column.has_codes = true;
             column.caveats.push(format!("is text, so that {code} stays as it is"));
-        } else if holds(&numbers) {
+        } else if mostly_fits(&numbers) {
             let kind = if numbers.has_fraction { Kind::Real } else { Kind::Integer };
             column = Column { kind, has_decimal_comma, misfits: numbers.misfits, ..column };
             column.caveats = self.caveats_on_numbers(&column, comma.is_none());
-        } else if holds(&dates) {
+        } else if mostly_fits(&dates) {
             column = Column { kind: Kind::Date, is_day_first, misfits: dates.misfits, ..column };
-            if let Some((date, _)) = self.open_date.filter(|_| day_first.is_none() && !has_dots) {
+            if let Some((date, _)) =
+                self.ambiguous_date.filter(|_| day_first.is_none() && !has_dots)
+            {
                 let first = if is_day_first { "day" } else { "month" };
                 column
                     .caveats
@@ -149,7 +163,7 @@ impl Profile {
     }
 
     fn caveats_on_numbers(&self, column: &Column, is_guessed: bool) -> Vec<String> {
-        let guess = self.open_number.as_ref().filter(|_| is_guessed).and_then(|text| {
+        let guess = self.ambiguous_number.as_ref().filter(|_| is_guessed).and_then(|text| {
             let value = Value::Number(Figure::of(text)?.value(column.has_decimal_comma)?);
             Some(format!("shows no sure decimal mark: {text} was read as {value}"))
         });
@@ -170,10 +184,10 @@ impl Column {
             Iterator::for_each(texts, |text| profile.add(Value::Text(text)));
             profile
         };
-        let (profiles, mut custom): (Vec<_>, _) =
-            (columns.map(profile).collect(), Custom::default());
-        profiles.iter().for_each(|profile| custom.add(&profile.custom));
-        profiles.into_iter().map(|profile| profile.finish(&[custom])).collect()
+        let profiles: Vec<_> = columns.map(profile).collect();
+        let mut conventions = Conventions::default();
+        profiles.iter().for_each(|profile| conventions.add(&profile.conventions));
+        profiles.into_iter().map(|profile| profile.finish(&[conventions])).collect()
     }
 }
 
@@ -190,7 +204,7 @@ impl Reading {
     }
 }
 
-impl Custom {
+impl Conventions {
     pub fn add(&mut self, other: &Self) {
         for way in 0..2 {
             self.decimals[way] += other.decimals[way];
@@ -203,8 +217,9 @@ fn winner([first, second]: Votes) -> Option<bool> {
     (first != second).then_some(second > first)
 }
 
-/// An error of a spreadsheet is one too.
+/// Whether a text stands for a missing value, as a spreadsheet's errors such as `#N/A` do too.
 fn is_missing(text: &str) -> bool {
     let is_error = text.starts_with('#') && text.ends_with(['!', '?', 'A']);
-    text.len() < 10 && (is_error || MISSING.iter().any(|it| it.eq_ignore_ascii_case(text.trim())))
+    text.len() < MAX_MISSING_BYTES
+        && (is_error || MISSING.iter().any(|it| it.eq_ignore_ascii_case(text.trim())))
 }

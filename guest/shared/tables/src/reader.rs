@@ -36,7 +36,7 @@ impl Rows {
             match length {
                 Some(length) if length <= rest.len() => {
                     self.current = start..start + length;
-                    return self.current().ok_or_else(damaged).map(Some);
+                    return self.current().ok_or_else(damaged_copy).map(Some);
                 }
                 _ if self.unread.is_empty() && self.current.end == self.buffer.len() => {
                     self.current.start = self.current.end;
@@ -54,7 +54,7 @@ impl Rows {
         let left = self.unread.end.saturating_sub(self.unread.start);
         let bytes = source.read(self.unread.start, left.min(wanted as u64) as usize)?;
         if bytes.is_empty() || self.buffer.len() > MAX_ROW_BYTES {
-            return Err(damaged());
+            return Err(damaged_copy());
         }
         self.unread.start += bytes.len() as u64;
         self.buffer.extend_from_slice(&bytes);
@@ -62,6 +62,7 @@ impl Rows {
     }
 }
 
-fn damaged() -> Error {
+/// The error for a file of cells that cannot be read.
+pub fn damaged_copy() -> Error {
     Error::corrupt("The stored copy of the table is damaged.")
 }

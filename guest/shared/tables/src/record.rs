@@ -20,7 +20,7 @@ pub struct Cell<'a> {
     pub formula: &'a str,
 }
 
-/// What there is to know of a row beside its cells.
+/// What a row is to its table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
     /// It is no row of a table, but a title, a note or a repeated header.
@@ -37,9 +37,9 @@ pub struct Row<'a> {
     pub(crate) cells: &'a [u8],
 }
 
-/// How far a row has been gone through, so that a wide one is not read anew for each cell.
+/// Where the last cell was found in a row, so that a wide row is not read from its start for each.
 #[derive(Clone, Copy, Default)]
-pub struct Seen {
+pub struct CellCursor {
     column: u32,
     offset: usize,
 }
@@ -78,13 +78,13 @@ impl<'a> Row<'a> {
 
     /// The cell in a column. Only its own text is looked at.
     #[inline]
-    pub fn cell(self, column: u32, seen: &mut Seen) -> Option<Cell<'a>> {
-        let mut rest = self.cells.get(if seen.column <= column { seen.offset } else { 0 }..)?;
+    pub fn cell(self, column: u32, cursor: &mut CellCursor) -> Option<Cell<'a>> {
+        let mut rest = self.cells.get(if cursor.column <= column { cursor.offset } else { 0 }..)?;
         loop {
             let mut start = rest;
             let found = next_cell(&mut rest, false)?.column;
             if found >= column {
-                *seen = Seen { column, offset: self.cells.len() - start.len() };
+                *cursor = CellCursor { column, offset: self.cells.len() - start.len() };
                 return next_cell(&mut start, true).filter(|_| found == column);
             }
         }

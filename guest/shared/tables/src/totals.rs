@@ -34,6 +34,8 @@ const MAX_LABEL_BYTES: usize = 60;
 const SUMMED_ROWS: u64 = 10_000;
 /// The sum of fewer is too often a value by chance.
 const MIN_SUMMED_ROWS: u64 = 3;
+/// The share by which a sum of floats may be off.
+const ROUNDING: f64 = 1e-9;
 
 #[derive(Default)]
 pub(crate) struct Totals {
@@ -43,7 +45,9 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    /// The label of a total, which may be empty. It must see each row after the header.
+    /// If the row is a total, its label. A row without one is a total if it starts further right
+    /// than the table, and one of its numbers is the sum of those above. This must be called for
+    /// each row after the header.
     pub fn label<'a>(&mut self, cells: impl Iterator<Item = Cell<'a>> + Clone) -> Option<&'a str> {
         let first = cells.clone().next()?;
         let numbers = || cells.clone().filter_map(|cell| Some((cell.column, number(cell.value)?)));
@@ -60,7 +64,7 @@ impl Totals {
         }
         let is_sum = |(column, value): (u32, f64)| {
             let sum = self.sums.get(&column).copied().unwrap_or(0.0);
-            sum != 0.0 && (sum - value).abs() <= sum.abs() * 1e-9
+            sum != 0.0 && (sum - value).abs() <= sum.abs() * ROUNDING
         };
         if first.column > table_start && self.rows > MIN_SUMMED_ROWS && numbers().any(is_sum) {
             return Some("");

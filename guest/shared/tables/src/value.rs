@@ -3,7 +3,6 @@
 use crate::date::Date;
 use crate::number::Figure;
 use crate::{Column, Kind};
-use satchel_io::Result;
 use std::{borrow::Cow, fmt};
 
 /// As the file stores it. A date is a text.
@@ -28,7 +27,7 @@ pub enum Typed<'a> {
 impl Value<'_> {
     /// Nothing, or the dash that stands for nothing among figures.
     #[inline]
-    pub(crate) fn is_void(self) -> bool {
+    pub(crate) fn is_blank(self) -> bool {
         const DASHES: [&str; 5] = ["", "-", "–", "—", "−"];
         let is_sign = |c: char| c.is_whitespace() || "$€£¥%".contains(c);
         match self {
@@ -80,7 +79,7 @@ impl Column {
             (_, Value::Empty) => Some(Typed::Null),
             (Kind::Text, Value::Text(text)) => Some(Typed::Text(text.into())),
             (Kind::Text, other) => Some(Typed::Text(other.to_string().into())),
-            (_, value) if value.is_void() => Some(Typed::Null),
+            (_, value) if value.is_blank() => Some(Typed::Null),
             (Kind::Date, Value::Text(text)) => {
                 Date::of(text)?.iso(self.is_day_first).map(Typed::Text)
             }
@@ -90,23 +89,4 @@ impl Column {
             (_, Value::Bool(is_true)) => Some(number(u8::from(is_true).into())),
         }
     }
-}
-
-/// Whether a spreadsheet that opens the CSV would take the field for a formula. What a file
-/// gives as a number may be any text, and so call a function or another program too.
-pub fn would_run(text: &str, is_number: bool) -> bool {
-    let is_figure = |byte: &u8| byte.is_ascii_digit() || b".,".contains(byte);
-    match text.trim_ascii_start().as_bytes() {
-        [b'=' | b'@', ..] => true,
-        [b'+' | b'-', rest @ ..] if is_number => rest.iter().any(|byte| b"(|!".contains(byte)),
-        [b'-', rest @ ..] => !rest.iter().all(is_figure),
-        [b'+', ..] => true,
-        _ => false,
-    }
-}
-
-/// Takes a table row by row.
-pub trait RowWriter {
-    fn row(&mut self, values: &[Typed]) -> Result<()>;
-    fn finish(self: Box<Self>) -> Result<()>;
 }

@@ -2,7 +2,7 @@
 
 use crate::catalog::MAX_CATALOG_BYTES;
 use crate::open_table::OpenTable;
-use crate::profile::Custom;
+use crate::profile::Conventions;
 use crate::{Catalog, Cell, MARK, Merge, Row, Sheet, Standing, Table};
 use satchel_io::{Error, Result, SinkWriter};
 
@@ -10,8 +10,14 @@ use satchel_io::{Error, Result, SinkWriter};
 const PART_BYTES: u64 = 1 << 20;
 /// The catalog takes no more tables or merges past this, so that the rest of it still fits.
 const FULL_CATALOG_BYTES: usize = MAX_CATALOG_BYTES * 2 / 3;
+/// About what a sheet and a merge take in the catalog's JSON.
 const SHEET_BYTES: usize = 200;
 const MERGE_BYTES: usize = 56;
+/// A byte of a name takes no more in JSON, as `\u0001` does.
+const JSON_ESCAPE_BYTES: usize = 6;
+/// These two keep the caveats to a few kilobytes of the catalog.
+const MAX_CAVEATS: usize = 20;
+const MAX_CAVEAT_BYTES: usize = 400;
 
 pub struct CellWriter {
     out: SinkWriter,
@@ -19,15 +25,15 @@ pub struct CellWriter {
     catalog_bytes: usize,
     open: Option<OpenTable>,
     /// Of the tables so far.
-    custom: Custom,
+    conventions: Conventions,
     cells: Vec<u8>,
     head: Vec<u8>,
 }
 
 impl CellWriter {
     pub fn new(out: SinkWriter) -> Self {
-        let (catalog, custom, cells, head) = Default::default();
-        Self { out, catalog, catalog_bytes: 0, open: None, custom, cells, head }
+        let (catalog, conventions, cells, head) = Default::default();
+        Self { out, catalog, catalog_bytes: 0, open: None, conventions, cells, head }
     }
 
     /// The bytes written so far.
@@ -37,14 +43,14 @@ impl CellWriter {
 
     pub fn begin_sheet(&mut self, name: &str, is_hidden: bool) -> Result<()> {
         self.end_table()?;
-        self.grow_catalog(SHEET_BYTES + 6 * name.len())?;
+        self.grow_catalog(SHEET_BYTES + JSON_ESCAPE_BYTES * name.len())?;
         self.catalog.sheets.push(Sheet { name: name.into(), is_hidden, ..Sheet::default() });
         Ok(())
     }
 
-    /// For where the values themselves leave it open.
+    /// Reads a number such as `1,234` with a decimal comma, unless other values speak against that.
     pub fn expect_decimal_comma(&mut self) {
-        self.custom.decimals[1] += 1;
+        self.conventions.decimals[1] += 1;
     }
 
     /// The next row is its first. In a sheet, `place` is left empty and becomes its range.
@@ -67,12 +73,14 @@ impl CellWriter {
         if self.grow_catalog(MERGE_BYTES).is_err() {
             return self.caveat("Some merged cells count for their first row only.");
         }
-        self.catalog.sheets.last_mut().into_iter().for_each(|sheet| sheet.merges.push(merge));
+        if let Some(sheet) = self.catalog.sheets.last_mut() {
+            sheet.merges.push(merge);
+        }
     }
 
     pub fn caveat(&mut self, sentence: &str) {
-        const MAX_CAVEATS: usize = 20;
-        let (caveats, end) = (&mut self.catalog.caveats, sentence.floor_char_boundary(400));
+        let caveats = &mut self.catalog.caveats;
+        let end = sentence.floor_char_boundary(MAX_CAVEAT_BYTES);
         if caveats.len() < MAX_CAVEATS && !caveats.iter().any(|it| *it == sentence[..end]) {
             caveats.push(sentence[..end].into());
         }
@@ -114,7 +122,7 @@ impl CellWriter {
 
     pub fn end_table(&mut self) -> Result<()> {
         let Some(open) = self.open.take().filter(|open| !open.is_empty()) else { return Ok(()) };
-        let table = open.finish(self.out.size(), &mut self.custom);
+        let table = open.finish(self.out.size(), &mut self.conventions);
         self.grow_catalog(serde_json::to_string(&table).map_or(0, |json| json.len()))?;
         self.catalog.tables.push(table);
         Ok(())

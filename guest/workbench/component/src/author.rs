@@ -1,7 +1,7 @@
 //! Exports `author`.
 
 use crate::Workbench;
-use crate::sql::{lower, prepare};
+use crate::sql::{prepare, to_wit};
 use crate::wit::exports::satchel::files::author::{Answer, Guest, Page, Table};
 use satchel_bindings::types::{Error, Properties};
 use satchel_bindings::workspace::{Folder, Sink};
@@ -23,8 +23,12 @@ impl Guest for Workbench {
         sink: &Sink,
     ) -> Result<String, Error> {
         let (limits, paper) = read_options(&options)?;
-        let setting =
-            Setting { pictures: &lend(&pictures), fonts: &lend(&fonts), paper, limits: &limits };
+        let setting = Setting {
+            pictures: &as_sources(&pictures),
+            fonts: &as_sources(&fonts),
+            paper,
+            limits: &limits,
+        };
         write_to(sink, &limits, |out| {
             with_fuel(limits.tables.max_writing_work, TOO_MUCH_WORK, || {
                 satchel_write::write_document(&markdown, &mime_type, &setting, out)
@@ -41,14 +45,14 @@ impl Guest for Workbench {
         scratch: &Folder,
         sink: &Sink,
     ) -> Result<Answer, Error> {
-        let ((limits, _), query) =
-            (read_options(&options)?, prepare(statement, tables, files, &options, scratch)?);
+        let (limits, _) = read_options(&options)?;
+        let query = prepare(statement, tables, files, &options, scratch)?;
         let answer = write_to(sink, &limits, |out| {
             with_fuel(limits.tables.max_writing_work, TOO_MUCH_WORK, || {
                 query.export(|names| satchel_write::write_rows(names, &mime_type, out))
             })
         });
-        answer.map(lower)
+        answer.map(to_wit)
     }
 
     fn edit_pdf(
@@ -67,15 +71,18 @@ impl Guest for Workbench {
         let edit = Edit {
             pages: &pages,
             fields: &fields,
-            files: &lend(&files),
-            fonts: &lend(&fonts),
+            files: &as_sources(&files),
+            fonts: &as_sources(&fonts),
             paper,
             limits: &limits,
         };
         let run = |out: Option<&mut SinkWriter>| {
             with_fuel(limits.tables.max_writing_work, TOO_MUCH_WORK, || edit.run(out))
         };
-        sink.map_or_else(|| Ok(run(None)?), |sink| write_to(sink, &limits, |out| run(Some(out))))
+        match sink {
+            Some(sink) => write_to(sink, &limits, |out| run(Some(out))),
+            None => Ok(run(None)?),
+        }
     }
 }
 
@@ -90,22 +97,23 @@ fn read_options(options: &Properties) -> io::Result<(Limits, (f32, f32))> {
     Ok((Options::from_properties(options)?.limits, paper))
 }
 
-fn lend(sources: &[Source]) -> Vec<&dyn io::Source> {
+fn as_sources(sources: &[Source]) -> Vec<&dyn io::Source> {
     sources.iter().map(|source| source as &dyn io::Source).collect()
 }
 
 /// Ends a file that grows past its limit, and lets the host stop the work.
-struct Watched {
+struct LimitedSink {
     sink: Box<dyn io::Sink>,
     bytes_left: u64,
 }
 
-impl io::Sink for Watched {
+impl io::Sink for LimitedSink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         let too_large =
             || io::Error::too_large("The file would be larger than allowed (maxFileBytes).");
         self.bytes_left = self.bytes_left.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
-        crate::report("writing").and_then(|()| self.sink.write(bytes))
+        crate::report("writing")?;
+        self.sink.write(bytes)
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
@@ -118,7 +126,7 @@ fn write_to<T>(
     limits: &Limits,
     write: impl FnOnce(&mut SinkWriter) -> io::Result<T>,
 ) -> Result<T, Error> {
-    let mut out = SinkWriter::new(Box::new(Watched {
+    let mut out = SinkWriter::new(Box::new(LimitedSink {
         sink: lent_sink(sink),
         bytes_left: limits.uploads.max_file_bytes,
     }));

@@ -17,11 +17,11 @@ impl Guest for Workbench {
         scratch: &Folder,
     ) -> Result<Answer, Error> {
         let query = prepare(statement, tables, files, &options, scratch)?;
-        Ok(lower(with_fuel(query.max_work(), TOO_MUCH_WORK, || query.answer())?))
+        Ok(to_wit(with_fuel(query.max_work(), TOO_MUCH_WORK, || query.answer())?))
     }
 }
 
-pub fn lower(answer: QueryAnswer) -> Answer {
+pub fn to_wit(answer: QueryAnswer) -> Answer {
     match answer {
         QueryAnswer::Text(text) => Answer { text, missing_table: None },
         QueryAnswer::MissingTable(name) => {
@@ -39,11 +39,11 @@ pub fn prepare(
 ) -> io::Result<Query> {
     report_panics();
     let table = |(Table { name, index }, file)| QueryTable { name, index, file: Box::new(file) };
-    let surroundings = satchel_sql::Surroundings {
+    let environment = satchel_sql::Environment {
         limits: Options::from_properties(options)?.limits,
         now: property(options, "now")?.unwrap_or(0),
         scratch: io::Folder::folder(scratch, "")?,
         report: || crate::report("querying"),
     };
-    Query::new(statement, tables.into_iter().zip(files).map(table).collect(), surroundings)
+    Query::new(statement, tables.into_iter().zip(files).map(table).collect(), environment)
 }

@@ -4,7 +4,7 @@ use rusqlite::{Result, Row, types::ValueRef};
 use satchel_markdown::pipe_row;
 use satchel_tables::Typed;
 
-/// A model that wants more should compute more.
+/// A model that needs more rows should aggregate them in the query.
 const MAX_ROWS: u64 = 200;
 /// Of the answer, a value takes at most this share, and so do the remarks.
 const SHARE_DIVISOR: usize = 4;

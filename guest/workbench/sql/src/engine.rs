@@ -43,10 +43,9 @@ pub fn lock(connection: &Connection) -> Reads {
             Authorization::Deny
         }
         AuthAction::Read { table_name, column_name } => {
-            noted
-                .lock()
-                .into_iter()
-                .for_each(|mut it| _ = it.insert((table_name.into(), column_name.into())));
+            if let Ok(mut reads) = noted.lock() {
+                reads.insert((table_name.into(), column_name.into()));
+            }
             Authorization::Allow
         }
         AuthAction::Select | AuthAction::Function { .. } | AuthAction::Recursive => {

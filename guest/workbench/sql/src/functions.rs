@@ -21,9 +21,8 @@ pub fn add(connection: &Connection) -> Result<()> {
         })?;
     }
     connection.create_aggregate_function("median", 1, flags, Median::default())?;
-    ["stdev", "stddev"]
-        .iter()
-        .try_for_each(|it| connection.create_aggregate_function(*it, 1, flags, Deviation))
+    connection.create_aggregate_function("stdev", 1, flags, Deviation)?;
+    connection.create_aggregate_function("stddev", 1, flags, Deviation)
 }
 
 fn number(context: &Context) -> Result<Option<f64>> {

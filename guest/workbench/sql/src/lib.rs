@@ -11,4 +11,4 @@ mod scan;
 mod spill;
 mod temporary;
 
-pub use query::{Query, Surroundings, TOO_MUCH_WORK};
+pub use query::{Environment, Query, TOO_MUCH_WORK};

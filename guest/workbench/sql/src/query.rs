@@ -20,9 +20,19 @@ const BASE_WORK: u64 = 300_000_000;
 const WORK_PER_ROW: u64 = 5_000;
 /// The host hears from a query after so many of SQLite's instructions, each about a unit of work.
 const STEPS_BETWEEN_REPORTS: u64 = 1 << 20;
+/// How SQLite's messages start for a statement that tries more than to read the tables.
+const REFUSALS: [&str; 7] = [
+    "cannot modify",
+    "not authorized",
+    "access to ",
+    "authorization denied",
+    "no such view",
+    "no such index",
+    "no such trigger",
+];
 
 /// What a query needs of its host.
-pub struct Surroundings {
+pub struct Environment {
     pub limits: Limits,
     /// Epoch milliseconds.
     pub now: u64,
@@ -34,14 +44,14 @@ pub struct Surroundings {
 pub struct Query {
     statement: String,
     tables: Vec<Rc<Scanned>>,
-    surroundings: Surroundings,
+    environment: Environment,
 }
 
 impl Query {
     pub fn new(
         statement: String,
         tables: Vec<QueryTable>,
-        surroundings: Surroundings,
+        environment: Environment,
     ) -> Result<Self> {
         if statement.len() > MAX_STATEMENT_BYTES {
             return Err(Error::invalid_argument(format!(
@@ -49,18 +59,18 @@ impl Query {
             )));
         }
         let tables = tables.into_iter().map(|it| Scanned::open(it).map(Rc::new));
-        Ok(Self { statement, tables: tables.collect::<Result<_>>()?, surroundings })
+        Ok(Self { statement, tables: tables.collect::<Result<_>>()?, environment })
     }
 
     pub fn max_work(&self) -> u64 {
         let rows = self.tables.iter().fold(0_u64, |sum, it| sum.saturating_add(it.table.rows));
         let earned = rows.saturating_mul(WORK_PER_ROW).saturating_add(BASE_WORK);
-        earned.min(self.surroundings.limits.tables.max_query_work)
+        earned.min(self.environment.limits.tables.max_query_work)
     }
 
     /// The first rows as a pipe table, how many there are, and what could make them wrong.
     pub fn answer(self) -> Result<QueryAnswer> {
-        let max_bytes = self.surroundings.limits.messages.max_tool_answer_bytes;
+        let max_bytes = self.environment.limits.messages.max_tool_answer_bytes;
         self.run(|statement, remarks| {
             let mut answer = Answer::new(&statement.column_names(), remarks, max_bytes);
             let mut rows = statement.raw_query();
@@ -81,8 +91,8 @@ impl Query {
             rusqlite::Error::InvalidQuery
         };
         self.run(|statement, remarks| {
-            let (mut writer, columns) =
-                (begin(&statement.column_names()).map_err(stop)?, statement.column_count());
+            let mut writer = begin(&statement.column_names()).map_err(stop)?;
+            let columns = statement.column_count();
             let (mut rows, mut count) = (statement.raw_query(), 0_u64);
             while let Some(row) = rows.next()? {
                 let values: Vec<_> = (0..columns)
@@ -103,15 +113,14 @@ impl Query {
         consume: impl FnOnce(&mut Statement, Vec<String>) -> rusqlite::Result<String>,
     ) -> Result<QueryAnswer> {
         let max_work = self.max_work();
-        let Self { statement, tables, surroundings } = self;
-        let Surroundings { limits, now, scratch, report } = surroundings;
+        let Self { statement, tables, environment } = self;
+        let Environment { limits, now, scratch, report } = environment;
         temporary::LOG.set(Some(Log::new(scratch, limits.tables.max_query_scratch_bytes)));
         NOW_MS.set(now);
         let done = engine::connect().and_then(|connection| {
-            tables
-                .iter()
-                .enumerate()
-                .try_for_each(|(number, it)| it.attach(&connection, number))?;
+            for (number, table) in tables.iter().enumerate() {
+                table.attach(&connection, number)?;
+            }
             let reads = engine::lock(&connection);
             watch(&connection, max_work, report);
             let mut statement = connection.prepare(&statement)?;
@@ -130,7 +139,10 @@ impl Query {
             consume(&mut statement, remarks.collect())
         });
         temporary::LOG.take();
-        take_failure().map_or_else(|| done.map(QueryAnswer::Text).or_else(explain), Err)
+        match take_failure() {
+            Some(failure) => Err(failure),
+            None => done.map(QueryAnswer::Text).or_else(explain),
+        }
     }
 }
 
@@ -153,17 +165,7 @@ fn explain(error: rusqlite::Error) -> Result<QueryAnswer> {
     if let Some(name) = message.strip_prefix("no such table: ") {
         return Ok(QueryAnswer::MissingTable(name.into()));
     }
-    let is_forbidden = [
-        "cannot modify",
-        "not authorized",
-        "access to ",
-        "authorization denied",
-        "no such view",
-        "no such index",
-        "no such trigger",
-    ]
-    .iter()
-    .any(|start| message.starts_with(start));
+    let is_forbidden = REFUSALS.iter().any(|start| message.starts_with(start));
     Err(match (&error, error.sqlite_error_code()) {
         (rusqlite::Error::MultipleStatement, _) => {
             Error::invalid_argument("Only one statement can be run at a time.")

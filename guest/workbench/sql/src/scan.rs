@@ -3,12 +3,14 @@
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::vtab::{self, Context, IndexInfo, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Connection, ffi};
-use satchel_io::{Error, QueryTable, Result, Source};
+use satchel_io::{QueryTable, Result, Source};
 use satchel_sqlite::note_failure;
-use satchel_tables::{Catalog, Field, Kind, Merge, Rows, Seen, Table, Typed, Value};
+use satchel_tables::{
+    Catalog, CellCursor, Column, Field, Kind, Merge, Rows, Table, Typed, Value, damaged_copy,
+};
 use std::{cell::Cell, collections::BTreeMap, ffi::c_int, rc::Rc};
 
-/// SQLite's most.
+/// SQLite allows no more columns.
 const MAX_FIELDS: usize = 2000;
 
 pub struct Scanned {
@@ -22,27 +24,24 @@ pub struct Scanned {
 
 impl Scanned {
     pub fn open(QueryTable { name, index, file }: QueryTable) -> Result<Self> {
-        let damaged = || Error::corrupt("The stored copy of the table is damaged.");
-        let catalog = Catalog::of(&*file)?.ok_or_else(damaged)?;
-        let table = catalog.tables.get(index as usize).ok_or_else(damaged)?.clone();
+        let catalog = Catalog::of(&*file)?.ok_or_else(damaged_copy)?;
+        let table = catalog.tables.get(index as usize).ok_or_else(damaged_copy)?.clone();
         let mut all = catalog.sheet_of(&table).map_or(Vec::new(), |sheet| sheet.merges.clone());
         all.sort();
         // A merged number counts once, but a label is that of each row beside it.
-        let merges = table.columns.iter().take(MAX_FIELDS).enumerate().map(|(at, column)| {
+        let merges_of = |(at, column): (usize, &Column)| {
             let is_label = matches!(column.kind, Kind::Text | Kind::Date);
-            (
-                at,
-                Vec::from_iter(
-                    all.iter().filter(|it| is_label && it.column == column.index).copied(),
-                ),
-            )
-        });
+            let own = all.iter().filter(|it| is_label && it.column == column.index);
+            (at, own.copied().collect::<Vec<_>>())
+        };
+        let merges = table.columns.iter().take(MAX_FIELDS).enumerate().map(merges_of);
         let merges = merges.filter(|(_, own)| !own.is_empty());
         Ok(Self { name, fields: table.fields(), merges: merges.collect(), table, file })
     }
 
-    /// SQLite builds no index on a virtual table, and would read it anew for each row of a join.
-    /// It does on a subquery, and the `LIMIT` keeps it one.
+    /// Makes the table known to SQLite, as a view of a virtual table. SQLite builds no index on a
+    /// virtual table, and would read it anew for each row of a join. It does build one on a
+    /// subquery, and the `LIMIT` keeps it from flattening the view's subquery away.
     pub fn attach(self: &Rc<Self>, connection: &Connection, number: usize) -> rusqlite::Result<()> {
         let module = format!("satchel_scan_{number}");
         let scan = vtab::eponymous_only_module::<Scan>();
@@ -76,10 +75,8 @@ unsafe impl VTab<'_> for Scan {
             format!("{} {}", Table::quote(name), kind.as_str())
         };
         let fields: Vec<_> = scanned.fields.iter().map(declare).collect();
-        Ok((
-            format!("CREATE TABLE x({})", fields.join(", ")),
-            Self { base: Default::default(), scanned },
-        ))
+        let schema = format!("CREATE TABLE x({})", fields.join(", "));
+        Ok((schema, Self { base: Default::default(), scanned }))
     }
 
     fn best_index(&self, info: &mut IndexInfo) -> rusqlite::Result<()> {
@@ -90,8 +87,8 @@ unsafe impl VTab<'_> for Scan {
     }
 
     fn open(&mut self) -> rusqlite::Result<Cursor> {
-        let (base, rows, seen, labels) = Default::default();
-        Ok(Cursor { base, scanned: Rc::clone(&self.scanned), rows, seen, labels, count: 0 })
+        let (base, rows, cell_cursor, labels) = Default::default();
+        Ok(Cursor { base, scanned: Rc::clone(&self.scanned), rows, cell_cursor, labels, count: 0 })
     }
 }
 
@@ -100,7 +97,7 @@ struct Cursor {
     base: ffi::sqlite3_vtab_cursor,
     scanned: Rc<Scanned>,
     rows: Rows,
-    seen: Cell<Seen>,
+    cell_cursor: Cell<CellCursor>,
     /// By column, a merged cell's text and the last row that it reaches.
     labels: BTreeMap<usize, (String, u32)>,
     count: i64,
@@ -117,10 +114,10 @@ impl Cursor {
             }
         };
         self.count += 1;
-        self.seen.take();
+        self.cell_cursor.take();
         for (at, merges) in merges {
             if let Ok(merge) = merges.binary_search_by_key(&row.number, |merge| merge.first_row) {
-                let cell = row.cell(table.columns[*at].index, &mut Seen::default());
+                let cell = row.cell(table.columns[*at].index, &mut CellCursor::default());
                 self.labels
                     .extend(cell.map(|it| (*at, (it.value.to_string(), merges[merge].last_row))));
             }
@@ -129,9 +126,9 @@ impl Cursor {
     }
 
     fn value(&self, at: usize) -> Option<Value<'_>> {
-        let (row, mut seen) = (self.rows.current()?, self.seen.get());
-        let cell = row.cell(self.scanned.table.columns[at].index, &mut seen);
-        self.seen.set(seen);
+        let (row, mut cell_cursor) = (self.rows.current()?, self.cell_cursor.get());
+        let cell = row.cell(self.scanned.table.columns[at].index, &mut cell_cursor);
+        self.cell_cursor.set(cell_cursor);
         let label = || self.labels.get(&at).filter(|(_, last_row)| row.number <= *last_row);
         cell.map(|it| it.value).or_else(|| Some(Value::Text(&label()?.0)))
     }

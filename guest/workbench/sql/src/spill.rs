@@ -128,6 +128,7 @@ impl Log {
     }
 }
 
+/// The value for `key` from a cache of this `size`, which drops what was used least recently.
 fn cached<T>(
     cache: &mut VecDeque<(u32, T)>,
     size: usize,
@@ -136,7 +137,11 @@ fn cached<T>(
 ) -> Result<&T> {
     let known = cache.iter().rposition(|(known, _)| *known == key).and_then(|at| cache.remove(at));
     cache.drain(..(cache.len() + 1).saturating_sub(size));
-    Ok(&cache.push_back_mut(known.map_or_else(|| load().map(|it| (key, it)), Ok)?).1)
+    let entry = match known {
+        Some(entry) => entry,
+        None => (key, load()?),
+    };
+    Ok(&cache.push_back_mut(entry).1)
 }
 
 #[cfg(test)]
