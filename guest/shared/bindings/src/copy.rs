@@ -1,5 +1,6 @@
-//! Copies bytes. For `memory.copy` an engine calls out of the module, which costs more than moving a
-//! word or a cell does. So the build makes each one of unknown length call this in its place.
+//! Copies bytes. An engine runs `memory.copy` by a call out of the module, which costs more than
+//! copying a word or a table's cell does. So the build replaces each `memory.copy` whose length is
+//! not a constant by a call of this.
 
 use core::arch::wasm32::v128;
 use std::ptr::copy;

@@ -1,6 +1,7 @@
-//! The allocator. It is the standard library's, but takes the memory that is there before it asks
-//! for more. So a host can give a used memory to a new call or to another component, and a
-//! memory, which can never shrink, is no larger than its largest tenant.
+//! The allocator: dlmalloc, as in the standard library, except that it uses the memory that the
+//! module already has before it grows that. A wasm memory can never shrink. This way a host can
+//! hand a used one to a new call or to another component, and it stays as small as the largest of
+//! them needs.
 
 use crate::monitor;
 use crate::spare_blocks::{Class, SpareBlocks};
@@ -12,7 +13,8 @@ use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const PAGE_BYTES: usize = 1 << 16;
-/// Before this much is asked for, the spare blocks go back: they may lie in the middle of the room.
+/// Before a block this large is allocated, the spare blocks are freed, since they may split the
+/// free memory into pieces that are too small for it.
 const LARGE_BYTES: usize = 256 << 10;
 
 unsafe extern "C" {
@@ -34,7 +36,7 @@ extern "C" fn satchel_heap_end() -> usize {
     (&raw const __heap_base) as usize + HEAP_BYTES.load(Relaxed)
 }
 
-/// Nor is any byte below this one, since the stack comes first and grows downwards.
+/// The lowest address in use: the stack lies first in the memory, and grows downwards.
 #[unsafe(no_mangle)]
 extern "C" fn satchel_stack_end() -> usize {
     let local = 0_u8;
@@ -114,7 +116,7 @@ struct Heap(UnsafeCell<Blocks>);
 // SAFETY: a component has one thread.
 unsafe impl Sync for Heap {}
 
-/// A failed allocation skips the panic hook, so it says its own last words.
+/// Tells the host if an allocation has failed, since that traps without running the panic hook.
 #[inline]
 fn checked(memory: *mut u8) -> *mut u8 {
     if memory.is_null() {

@@ -4,11 +4,13 @@
 use std::alloc::Layout;
 use std::ptr::null_mut;
 
-/// The allocator's own steps, and what it takes from each block for itself.
+/// dlmalloc rounds the size of a block up to a multiple of this.
 const STEP: usize = 8;
+/// It keeps so many bytes of each block for itself.
 const OVERHEAD: usize = 4;
+/// One for each step, which covers blocks of up to a kilobyte.
 const CLASSES: usize = 128;
-/// No more is kept from other sizes.
+/// The most that is held here, where it is of no use to blocks of other sizes.
 const MAX_BYTES: usize = 512 << 10;
 
 /// The blocks that serve a range of sizes.

@@ -1,5 +1,10 @@
 //! The ways in which a list counts.
 
+/// After `z` come `aa`, `bb` and so on. This keeps a label to 30 letters.
+const MAX_LETTERED: u32 = 26 * 30;
+/// Unicode has the circled numbers from 1 to 20 in a row.
+const CIRCLED_ONE: u32 = '①' as u32;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Numeral {
     #[default]
@@ -22,7 +27,7 @@ impl Numeral {
             (Self::Bullet | Self::Hidden, _) => String::new(),
             (Self::TwoDigits, _) => format!("{number:02}"),
             (Self::Ordinal, _) => format!("{number}{}", ordinal_suffix(number)),
-            (Self::LowerLetter, 1..=780) => {
+            (Self::LowerLetter, 1..=MAX_LETTERED) => {
                 let letter = char::from(b'a' + ((number - 1) % 26) as u8);
                 letter.to_string().repeat(number.div_ceil(26) as usize)
             }
@@ -30,7 +35,9 @@ impl Numeral {
             (Self::LowerRoman, _) => Self::UpperRoman.spell(number).to_lowercase(),
             (Self::UpperRoman, 1..4000) => roman(number),
             (Self::Han, 1..100) => han(number as usize),
-            (Self::Circled, 1..=20) => char::from_u32(0x245f + number).into_iter().collect(),
+            (Self::Circled, 1..=20) => {
+                char::from_u32(CIRCLED_ONE + number - 1).into_iter().collect()
+            }
             _ => number.to_string(),
         }
     }

@@ -19,7 +19,7 @@ impl Style {
     pub const DELETED: Self = Self(128);
     /// Text that nobody can see.
     pub const HIDDEN: Self = Self(256);
-    /// The marks that say whether a run is a part of the text at all.
+    /// The marks for hidden text and tracked changes, which decide whether a run is written at all.
     pub const STANDING: Self = Self(Self::INSERTED.0 | Self::DELETED.0 | Self::HIDDEN.0);
 
     /// Whether any mark of `other` is on.

@@ -4,14 +4,14 @@
 
 mod asset;
 mod cells;
+mod hidden_and_tracked;
 mod members;
+mod mostly_pictures;
 mod pictures;
 mod run;
 #[cfg(feature = "seeds")]
 mod seeds;
-mod standing;
 mod table;
-mod wordless;
 
 pub use asset::keep_as_asset;
 pub use cells::store_cells;
@@ -48,8 +48,8 @@ pub struct Draft<'a> {
     unplaced: Vec<u32>,
     /// Members that are stored, and wait for a place between two blocks.
     unlisted: Vec<members::Line>,
-    remarks: standing::Remarks,
-    part: wordless::Part,
+    remarks: hidden_and_tracked::Remarks,
+    part: mostly_pictures::Part,
 }
 
 /// Text that is passed on as it comes, with its lines and its spacing.
@@ -72,7 +72,7 @@ impl Draft<'_> {
 
     /// Writes a block, and leaves a place after it for what a host says of its pictures.
     pub fn block_at(&mut self, block: &Block, origin: &Origin) -> Result<()> {
-        self.weigh(block)?;
+        self.count_block(block)?;
         if matches!(block, Block::Page(_) | Block::Slide(_) | Block::Sheet { .. }) {
             self.list_members()?;
             self.report_hidden()?;
@@ -82,7 +82,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// As [`block`](Self::block), for a reader that uses its text again.
+    /// As [`block`](Self::block), but borrows the text, so that a reader can reuse its buffer.
     pub fn paragraph(&mut self, role: &Role, text: &Text) -> Result<()> {
         self.part.count_text(role, text);
         self.out.paragraph(role, text, &Origin::NONE)?;

@@ -5,6 +5,9 @@ use satchel_document::{Origin, Role};
 use satchel_io::{Artifact, Error, Insertion, Result, SinkWriter, flag, role, size_label, warning};
 use std::io::Read;
 
+/// A member is unpacked in pieces of this size.
+const BUFFER_BYTES: usize = 64 << 10;
+
 /// A member in the list, with its index among the artifacts if it is to be converted.
 pub(crate) struct Line {
     text: String,
@@ -29,7 +32,8 @@ impl Draft<'_> {
     /// As [`add_member`](Self::add_member), in the middle of a block. It is listed by the next
     /// [`list_members`](Self::list_members), or at the end of its slide, its sheet or the file.
     pub fn store_member(&mut self, name: &str, bytes: &mut dyn Read) -> Result<()> {
-        let (mut member, mut buffer) = (self.open_member(name)?, vec![0; 64 << 10]);
+        let mut member = self.open_member(name)?;
+        let mut buffer = vec![0; BUFFER_BYTES];
         loop {
             match bytes.read(&mut buffer).map_err(Error::from) {
                 Ok(0) => return self.close_member(member),

@@ -70,11 +70,13 @@ pub fn convert(
     draft.place_images();
     let Draft { out, mut outcome, .. } = draft;
     let (size, index) = out.finish()?;
-    // An archive of small files would otherwise cost half as many calls to the host again.
+    // A small member gets no index. Writing one for each would take half as many calls to the host
+    // again.
     if let Some(index) = index.filter(|it| context.role == role::UPLOAD || it.is_worth_keeping()) {
         index.finish(size)?;
     }
     let content = Artifact::new(names::CONTENT, media::MARKDOWN, role::CONTENT, size);
+    // The content comes first, so the index of every other artifact goes up by one.
     outcome.artifacts.insert(0, content);
     outcome.insertions.iter_mut().for_each(|insertion| insertion.artifact += 1);
     Ok(Outcome { spent: budget.spent(), ..outcome })

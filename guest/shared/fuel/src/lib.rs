@@ -7,7 +7,8 @@ use satchel_io::Code;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-/// A unit of work is about 10 ns, and one of fuel an instruction that may be passed over.
+/// A unit of work is about 10 ns. A unit of fuel is one instruction, which is counted even if a
+/// branch skips it.
 const FUEL_PER_WORK: i64 = 120;
 
 #[unsafe(export_name = "satchel_fuel")]

@@ -1,7 +1,7 @@
-//! Escaping. Only what Markdown would read as markup gets a backslash: a model pays for each.
+//! Escaping. Only what Markdown would read as markup gets a backslash, since each one costs a model
+//! a token.
 
 use crate::inline::{Inline, Place};
-use std::fmt::Write;
 
 /// The longest that the part of a mail address before its `@` can be.
 const MAX_ADDRESS_BYTES: usize = 65;
@@ -15,37 +15,8 @@ pub fn escape(text: &str) -> String {
     out
 }
 
-/// A path or URL as it stands between the parentheses of a link.
-pub fn link_target(target: &str) -> String {
-    let mut out = String::with_capacity(target.len());
-    for (at, c) in target.char_indices() {
-        if c.is_ascii_control() || " ()<>|\\`\"[]".contains(c) {
-            let _ = write!(out, "%{:02X}", c as u32);
-        } else if c == '&' && starts_reference(target, at) {
-            out.push_str("&amp;");
-        } else {
-            out.push(c);
-        }
-    }
-    out
-}
-
-/// Markdown decodes character references in a target, so they could spell any scheme. Browsers
-/// take a numeric one even without its `;`.
-fn starts_reference(target: &str, ampersand: usize) -> bool {
-    target[ampersand..].starts_with("&#") || is_markup(target.as_bytes(), ampersand)
-}
-
-/// Whether a link would run code, or carry a payload into the text.
-pub(crate) fn is_unsafe_target(target: &str) -> bool {
-    // Browsers overlook white space and controls in a scheme.
-    let shown = || target.bytes().filter(|byte| *byte > b' ').map(|byte| byte.to_ascii_lowercase());
-    let schemes = ["javascript:", "vbscript:", "data:"];
-    schemes.iter().any(|scheme| shown().take(scheme.len()).eq(scheme.bytes()))
-}
-
 /// Bytes that may be markup, white space or controls; all others are copied without a second look.
-pub(crate) static NEEDS_A_LOOK: [bool; 256] = {
+pub(crate) static MAY_BE_MARKUP: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 0x80 {
@@ -55,7 +26,8 @@ pub(crate) static NEEDS_A_LOOK: [bool; 256] = {
     table
 };
 
-/// Without branches, so that many bytes are tested at once.
+/// Whether a byte is a control or may be markup. It has no branches, so that the compiler can test
+/// many bytes at once.
 const fn is_special(byte: u8) -> bool {
     let is_among_brackets = (byte.wrapping_sub(b'[') <= b'`' - b'[') & (byte != b'^');
     let is_sign = (byte == b'!') | (byte == b'&') | (byte == b'*') | (byte == b'<');
@@ -66,7 +38,7 @@ const fn is_special(byte: u8) -> bool {
 #[inline]
 pub(crate) fn plain_length(text: &[u8]) -> usize {
     const STEP: usize = 16;
-    let is_plain = |byte: &u8| !NEEDS_A_LOOK[usize::from(*byte)];
+    let is_plain = |byte: &u8| !MAY_BE_MARKUP[usize::from(*byte)];
     if !text.first().is_some_and(is_plain) {
         return 0;
     }

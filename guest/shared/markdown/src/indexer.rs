@@ -5,13 +5,14 @@
 //! finds the blocks at the top level, and each list item, but nothing that is nested in a quote.
 
 use crate::fence::{CODE_INDENT, Fence};
+use crate::line_kind::{marker, opened_by, paragraph_kind};
 use crate::plain_text;
 use satchel_document::index::{self, Entry, Kind, RUN_BYTES};
 
 /// A longer line is taken in parts.
 const PART_BYTES: usize = 32 << 10;
-/// So much of a line's start, and as much of its end, tells what it is.
-const TELLING_BYTES: usize = 1 << 10;
+/// So much of a line's start, and as much of its end, is enough to tell its kind.
+const END_BYTES: usize = 1 << 10;
 
 /// How a text is to be understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +92,7 @@ impl Indexer {
             self.continue_block(Kind::Code, end);
         } else if self.fence.is_some() {
             if matches!(line.trim_ascii_start(), [b'`' | b'~', ..]) {
-                self.fence = Fence::after(self.fence, self.unindented(&telling(line)));
+                self.fence = Fence::after(self.fence, self.unindented(&start_and_end(line)));
             }
             self.continue_block(Kind::Code, end);
         } else if line.trim_ascii().is_empty() {
@@ -99,7 +100,7 @@ impl Indexer {
                 self.begin(Kind::Blank, end);
             }
         } else {
-            self.read_text_line(&telling(line), is_inside, end);
+            self.read_text_line(&start_and_end(line), is_inside, end);
             self.previous_line.clear();
             self.previous_line.extend_from_slice(line);
         }
@@ -160,12 +161,16 @@ impl Indexer {
         };
         let consists_of = |marks: &[u8]| text.bytes().all(|byte| marks.contains(&byte));
         // Under a rule at the very start, the lines are a file's front matter.
-        let is_alone = last.span.start == start && !(last.line == 2 && start == 4);
-        let kind = match () {
-            () if consists_of(b"|-: ") && text.contains('|') && text.contains('-') => Kind::Table,
-            () if is_alone && consists_of(b"=") => Kind::Heading(1),
-            () if is_alone && consists_of(b"-") => Kind::Heading(2),
-            () => return false,
+        let is_front_matter = last.line == 2 && start == "---\n".len() as u64;
+        let is_alone = last.span.start == start && !is_front_matter;
+        let kind = if consists_of(b"|-: ") && text.contains('|') && text.contains('-') {
+            Kind::Table
+        } else if is_alone && consists_of(b"=") {
+            Kind::Heading(1)
+        } else if is_alone && consists_of(b"-") {
+            Kind::Heading(2)
+        } else {
+            return false;
         };
         if last.span.start < start {
             last.span.end = start;
@@ -173,7 +178,7 @@ impl Indexer {
         }
         let title = match kind {
             Kind::Table => String::new(),
-            _ => title_of(Kind::Paragraph, &telling(&self.previous_line)),
+            _ => title_of(Kind::Paragraph, &start_and_end(&self.previous_line)),
         };
         let (line, page, table_start) =
             (self.line - 1, self.page, (kind == Kind::Table).then_some(start));
@@ -235,59 +240,14 @@ pub(crate) fn part_length(text: &[u8], max: usize) -> usize {
     after(b'\n').or_else(|| after(b' ')).or_else(|| after(b'[')).or_else(character).unwrap_or(max)
 }
 
-fn telling(line: &[u8]) -> std::borrow::Cow<'_, str> {
-    if line.len() <= 2 * TELLING_BYTES {
+fn start_and_end(line: &[u8]) -> std::borrow::Cow<'_, str> {
+    if line.len() <= 2 * END_BYTES {
         return String::from_utf8_lossy(line);
     }
-    let ends = [&line[..TELLING_BYTES], &line[line.len() - TELLING_BYTES..]].concat();
+    let ends = [&line[..END_BYTES], &line[line.len() - END_BYTES..]].concat();
     String::from_utf8_lossy(&ends).into_owned().into()
 }
 
 fn title_of(kind: Kind, markdown: &str) -> String {
     index::title(&plain_text(kind, markdown).text)
-}
-
-fn marker(line: &str) -> Option<(Kind, u32)> {
-    let place = line.strip_prefix("<!-- ")?.trim_end().strip_suffix(" -->")?;
-    let (kind, number) = match place.split_once(' ')? {
-        ("page", number) => (Kind::Page, number),
-        ("slide", number) => (Kind::Slide, number),
-        _ => return None,
-    };
-    Some((kind, number.parse().ok()?))
-}
-
-/// The block that a line starts, whatever stands above it.
-fn opened_by(text: &str) -> Option<Kind> {
-    let first = *text.as_bytes().first()?;
-    let run = text.bytes().take_while(|byte| *byte == first).count();
-    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-    let is_spaced = |at: usize| text[at..].is_empty() || text[at..].starts_with([' ', '\t']);
-    let is_rule = || {
-        let marks = text.bytes().filter(|byte| *byte != b' ');
-        marks.clone().all(|byte| byte == first) && marks.count() >= 3
-    };
-    Some(match first {
-        b'#' if run <= 6 && is_spaced(run) => Kind::Heading(run as u8),
-        b'-' | b'*' | b'_' if is_rule() => Kind::Rule,
-        b'-' | b'*' | b'+' if text.len() > 1 && is_spaced(1) => Kind::Item,
-        b'0'..=b'9'
-            if digits <= 9 && text[digits..].starts_with(['.', ')']) && is_spaced(digits + 1) =>
-        {
-            Kind::Item
-        }
-        b'>' => Kind::Quote,
-        b'[' if text.starts_with("[^") && text.split(' ').next()?.ends_with("]:") => Kind::Note,
-        _ => return None,
-    })
-}
-
-fn paragraph_kind(text: &str) -> Kind {
-    let is_between = |start, end| text.starts_with(start) && text.ends_with(end);
-    match () {
-        () if is_between("$$", "$$") && text.len() > 4 => Kind::Math,
-        () if is_between("*[", "]*") => Kind::Notice,
-        () if is_between("![", ")") && text.matches("](").count() == 1 => Kind::Image,
-        () => Kind::Paragraph,
-    }
 }

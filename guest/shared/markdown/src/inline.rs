@@ -2,9 +2,9 @@
 
 use crate::emphasis::{self, MARKS};
 use crate::escape::{
-    block_opener, has_controls, is_markup, is_unsafe_target, link_target, longest_backticks,
-    plain_length, without_controls,
+    block_opener, has_controls, is_markup, longest_backticks, plain_length, without_controls,
 };
+use crate::link::{is_unsafe_target, link_target};
 use satchel_document::{Run, Style, Text};
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ pub(crate) enum Place<'a> {
     Label,
 }
 
-/// White space that is owed, and written only if something follows it.
+/// White space that is pending, and is written only if something follows it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
     None,
@@ -29,8 +29,9 @@ enum Gap {
 
 const SCRIPTS: [(Style, &str, &str); 2] =
     [(Style::SUPERSCRIPT, "<sup>", "</sup>"), (Style::SUBSCRIPT, "<sub>", "</sub>")];
-/// From the outside in. They stay open from run to run.
-const STANDINGS: [(Style, &str, &str); 3] = [
+/// The tags for hidden text and tracked changes, the outermost first. Unlike emphasis, they stay
+/// open from one run to the next.
+const STANDING_TAGS: [(Style, &str, &str); 3] = [
     (Style::HIDDEN, "<hidden>", "</hidden>"),
     (Style::INSERTED, "<ins>", "</ins>"),
     (Style::DELETED, "<del>", "</del>"),
@@ -43,7 +44,7 @@ pub(crate) struct Inline<'a> {
     line_start: usize,
     gap: Gap,
     in_link: bool,
-    /// Those of the [`STANDINGS`] that are open.
+    /// Those of the [`STANDING_TAGS`] that are open.
     standing: Style,
 }
 
@@ -88,10 +89,11 @@ impl<'a> Inline<'a> {
                 Run::Image(target) => self.image(&string[range], target),
                 Run::Math => self.literal(&string[range].replace('<', "< "), "$"),
                 Run::Note(label) => {
-                    self.pay_gap();
+                    self.write_gap();
                     let opens_line = self.out.len() == self.line_start;
                     self.out.push_str(&note_reference(label));
-                    // Or the reference would read as a link, or as the note itself.
+                    // Without a space, a `(` would make the reference a link, and a `:` would make
+                    // it the note itself.
                     let next = string.as_bytes().get(range.end);
                     if next == Some(&b'(') || (opens_line && next == Some(&b':')) {
                         self.gap = Gap::Space;
@@ -115,7 +117,8 @@ impl<'a> Inline<'a> {
             return self.styled(string, start..range.end, style);
         }
         let style = style.with(Style::STANDING, false);
-        // Code can escape nothing, and this would make the link's line a definition.
+        // Inside a link, `]:` would turn the line into a link definition. A code span cannot escape
+        // it, so the run is written as plain text.
         let style = if self.in_link && run.contains("]:") { Style::PLAIN } else { style };
         if style == Style::PLAIN {
             return self.words(string, range);
@@ -128,7 +131,7 @@ impl<'a> Inline<'a> {
         }
         let start = range.start + lead.len();
         let core = start..start + core.len();
-        self.pay_gap();
+        self.write_gap();
         match SCRIPTS.iter().find(|(script, ..)| style.has(*script)) {
             Some((_, open, close)) => {
                 self.out.push_str(open);
@@ -141,21 +144,24 @@ impl<'a> Inline<'a> {
     }
 
     fn open_standing(&mut self, style: Style) {
-        self.pay_gap();
+        self.write_gap();
         self.standing = style & Style::STANDING;
-        self.out.extend(STANDINGS.iter().filter(|it| style.has(it.0)).map(|(_, open, _)| *open));
+        self.out
+            .extend(STANDING_TAGS.iter().filter(|it| style.has(it.0)).map(|(_, open, _)| *open));
     }
 
     fn close_standing(&mut self) {
         let open = std::mem::take(&mut self.standing);
-        self.out
-            .extend(STANDINGS.iter().rev().filter(|it| open.has(it.0)).map(|(.., close)| *close));
+        self.out.extend(
+            STANDING_TAGS.iter().rev().filter(|it| open.has(it.0)).map(|(.., close)| *close),
+        );
     }
 
     fn emphasised(&mut self, string: &str, range: Range<usize>, style: Style, after: Option<char>) {
         let before = self.out[self.line_start..].chars().next_back();
         let placed = emphasis::place(&string[range.clone()], style, before, after);
-        // Emphasis may be lost where its marks cannot stand, but a struck figure is another figure.
+        // Bold and italics may be dropped where their marks cannot stand. A strike changes the
+        // meaning, so it falls back to a tag.
         let is_whole = placed.as_ref().is_some_and(|(inner, _)| inner.len() == range.len());
         if style.has(Style::STRIKE) && !is_whole {
             self.out.push_str("<del>");
@@ -166,7 +172,7 @@ impl<'a> Inline<'a> {
         let inner = range.start + inner.start..range.start + inner.end;
         let marks = MARKS.iter().filter(|(mark, _)| shown.has(*mark)).map(|(_, mark)| *mark);
         self.words(string, range.start..inner.start);
-        self.pay_gap();
+        self.write_gap();
         self.out.extend(marks.clone());
         if style.has(Style::CODE) {
             let code = &string[inner.clone()];
@@ -184,7 +190,7 @@ impl<'a> Inline<'a> {
         if text.is_empty() {
             return;
         }
-        self.pay_gap();
+        self.write_gap();
         if self.out.len() > self.line_start && self.out.ends_with(['`', '\\']) {
             self.out.push(' ');
         }
@@ -211,7 +217,7 @@ impl<'a> Inline<'a> {
     }
 
     fn open_link(&mut self, opener: &str) {
-        self.pay_gap();
+        self.write_gap();
         let line = &self.out[self.line_start..];
         if line.ends_with('!') && !line.ends_with("<\\!") {
             self.out.insert(self.out.len() - 1, '\\');
@@ -235,7 +241,7 @@ impl<'a> Inline<'a> {
             let start = at;
             at += plain_length(&bytes[at..range.end]);
             if at > start {
-                self.pay_gap();
+                self.write_gap();
                 self.out.push_str(&text[start..at]);
             }
             if at < range.end {
@@ -257,7 +263,7 @@ impl<'a> Inline<'a> {
             b'\\' | b'*' | b'_' | b'~' if at == run.start || at + 1 == run.end => true,
             _ => is_markup(bytes, at),
         };
-        self.pay_gap();
+        self.write_gap();
         if is_escaped {
             self.out.push('\\');
         }
@@ -271,7 +277,7 @@ impl<'a> Inline<'a> {
     }
 
     #[inline]
-    fn pay_gap(&mut self) {
+    fn write_gap(&mut self) {
         let gap = std::mem::replace(&mut self.gap, Gap::None);
         if gap == Gap::None || self.out.len() == self.start {
             return;

@@ -15,8 +15,10 @@ pub fn picture_targets(markdown: &str) -> Vec<String> {
         Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.into_string()),
         _ => None,
     };
-    let (mut seen, markdown) =
-        (HashSet::new(), if markdown.contains("![") { markdown } else { "" });
+    if !markdown.contains("![") {
+        return Vec::new();
+    }
+    let mut seen = HashSet::new();
     Parser::new_ext(markdown, DIALECT)
         .filter_map(target)
         .filter(|it| seen.insert(it.clone()))

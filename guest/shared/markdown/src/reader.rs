@@ -90,7 +90,9 @@ impl Entries<'_> {
                 found.extend(indexer.finish());
             }
             for entry in found {
-                self.ready.back_mut().into_iter().for_each(|last| last.next = entry.span.start);
+                if let Some(last) = self.ready.back_mut() {
+                    last.next = entry.span.start;
+                }
                 self.ready.push_back(Entry { next: rest.end, ..entry });
             }
             return Ok(true);

@@ -27,7 +27,8 @@ impl<'a> Recorder<'a> {
         Self { index, offset: 0, line: 1, page: None, rows: None, indexer: None }
     }
 
-    /// What it has yet to be shown of a buffer that starts at `start` in the Markdown.
+    /// The end of `buffer` that has not been recorded yet. The buffer starts at `start` in the
+    /// Markdown.
     pub fn unseen<'b>(&self, buffer: &'b str, start: u64) -> &'b str {
         &buffer[(self.offset - start) as usize..]
     }

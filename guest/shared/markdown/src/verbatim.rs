@@ -1,6 +1,6 @@
 //! Text that keeps its lines and its spacing, and arrives in pieces of any size.
 
-use crate::escape::{NEEDS_A_LOOK, block_opener, is_markup};
+use crate::escape::{MAY_BE_MARKUP, block_opener, is_markup};
 use crate::fence::{CODE_INDENT, Fence};
 use satchel_document::strip_terminal_codes;
 
@@ -17,7 +17,8 @@ pub(crate) enum Kind {
     },
 }
 
-/// Copies text, with line ends as `\n`, and defuses the lines that would pass for the writer's.
+/// Copies text, with line ends as `\n`. A line that would pass for a page marker, or would close
+/// the writer's code fence, is indented or escaped.
 pub(crate) struct Verbatim {
     kind: Kind,
     line: String,
@@ -134,7 +135,7 @@ fn escape(text: &str, opener: Option<usize>, out: &mut String) {
     let bytes = text.as_bytes();
     let mut copied = 0;
     for (at, byte) in bytes.iter().enumerate() {
-        let is_special = *byte != b' ' && NEEDS_A_LOOK[usize::from(*byte)];
+        let is_special = *byte != b' ' && MAY_BE_MARKUP[usize::from(*byte)];
         if (is_special && is_markup(bytes, at)) || opener == Some(at) {
             out.extend([&text[copied..at], "\\"]);
             copied = at;

@@ -10,6 +10,7 @@ use satchel_document::{Block, Cell, CellText, Marker, Origin, Role, Row, Run, Te
 use satchel_io::{Error, Limits, Result, Sink};
 use std::fmt::Write;
 
+/// The buffer goes to the sink once it holds this much, since each call to the host is costly.
 const FLUSH_BYTES: usize = 256 << 10;
 /// Long text is checked against the output limit this often.
 const STEP_BYTES: usize = 16 << 10;
@@ -92,7 +93,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// As [`block`](Self::block), for a reader that uses its text again.
+    /// As [`block`](Self::block), but borrows the text, so that a reader can reuse its buffer.
     pub fn paragraph(&mut self, role: &Role, text: &Text, origin: &Origin) -> Result<()> {
         let of = |kind| entry(kind, text.as_str(), origin);
         match role {
@@ -165,7 +166,7 @@ impl<'a> Writer<'a> {
         if self.cells > self.max_cells {
             return Err(Error::limit_exceeded("The file has more cells than allowed (maxCells)."));
         }
-        self.settle()
+        self.check_size_and_flush()
     }
 
     /// Starts a code block whose text comes through [`verbatim`](Self::verbatim).
@@ -197,7 +198,7 @@ impl<'a> Writer<'a> {
             verbatim.push(piece, &mut self.buffer);
             text = rest;
             self.recorder.verbatim(self.recorder.unseen(&self.buffer, self.flushed))?;
-            self.settle()?;
+            self.check_size_and_flush()?;
         }
         Ok(())
     }
@@ -328,10 +329,10 @@ impl<'a> Writer<'a> {
 
     fn record(&mut self, entry: Entry) -> Result<()> {
         self.recorder.block(self.recorder.unseen(&self.buffer, self.flushed), entry)?;
-        self.settle()
+        self.check_size_and_flush()
     }
 
-    fn settle(&mut self) -> Result<()> {
+    fn check_size_and_flush(&mut self) -> Result<()> {
         if self.offset() > self.max_bytes {
             return Err(Error::limit_exceeded("The text is longer than allowed (maxOutputBytes)."));
         }

@@ -5,11 +5,12 @@ mod signature;
 mod sniff;
 mod text;
 mod types;
+mod wide_text;
 mod zip;
 
 pub use sniff::sniff;
-pub use text::{WideText, wide_text};
 pub use types::*;
+pub use wide_text::{WideText, wide_text};
 
 /// The type that a name's extension suggests.
 pub fn from_name(name: &str) -> Option<&'static str> {

@@ -25,9 +25,24 @@ const STREAMS: [(&str, &str); 7] = [
     ("__properties_version1.0", MSG),
     ("__nameid_version1.0", MSG),
 ];
+/// Offsets in the header: of the power of two that is a sector's size,
+const SECTOR_SHIFT_AT: usize = 30;
+/// of the directory's first sector,
+const FIRST_DIRECTORY_SECTOR_AT: usize = 48;
+/// of the first sector in the chain that lists further sectors of the allocation table,
+const FIRST_CHAIN_SECTOR_AT: usize = 68;
+/// and of the header's own list of those.
+const TABLE_SECTORS_AT: usize = 76;
+/// A directory entry starts with its name in UTF-16.
+const NAME_BYTES: usize = 64;
+/// Offsets in an entry. The children of a folder form a binary tree.
+const LEFT_SIBLING_AT: usize = 68;
+const RIGHT_SIBLING_AT: usize = 72;
+const CHILD_AT: usize = 76;
 
 pub(crate) fn kind<'a>(source: &dyn Source, header: &[u8], claim: &'a str) -> Result<&'a str> {
-    let shift = number(header, 30, 2).filter(|shift| matches!(shift, 9 | 12)).unwrap_or(9);
+    let shift =
+        number(header, SECTOR_SHIFT_AT, 2).filter(|shift| matches!(shift, 9 | 12)).unwrap_or(9);
     let file = Container { cache: BlockCache::new(source), header, sector_bytes: 1 << shift };
     let names = root_names(&file.directory()?);
     let known = STREAMS.iter().find(|(stream, _)| names.iter().any(|name| name == stream));
@@ -52,7 +67,7 @@ impl Container<'_> {
     /// number past the end of any file.
     fn directory(&self) -> Result<Vec<u8>> {
         let mut directory = Vec::new();
-        let mut next = number(self.header, 48, 4);
+        let mut next = number(self.header, FIRST_DIRECTORY_SECTOR_AT, 4);
         while let Some(sector) = next.filter(|_| directory.len() < MAX_DIRECTORY_BYTES) {
             let bytes = self.cache.read(self.start_of(sector), self.sector_bytes as usize)?;
             next = if bytes.is_empty() { None } else { self.sector_after(sector)? };
@@ -64,9 +79,9 @@ impl Container<'_> {
     fn sector_after(&self, sector: u64) -> Result<Option<u64>> {
         let slots = self.sector_bytes / 4;
         let table = match (sector / slots).checked_sub(TABLES_IN_HEADER) {
-            None => number(self.header, 76 + (sector / slots) as usize * 4, 4),
+            None => number(self.header, TABLE_SECTORS_AT + (sector / slots) as usize * 4, 4),
             Some(index) => {
-                let mut list = number(self.header, 68, 4);
+                let mut list = number(self.header, FIRST_CHAIN_SECTOR_AT, 4);
                 for _ in 0..(index / (slots - 1)).min(MAX_CHAIN_STEPS) {
                     list = self.slot(list, slots - 1)?;
                 }
@@ -89,16 +104,16 @@ impl Container<'_> {
 /// The root's children in lower case. Deeper streams belong to embedded files.
 fn root_names(directory: &[u8]) -> Vec<String> {
     let mut entries: Vec<_> = directory.chunks_exact(ENTRY_BYTES).map(Some).collect();
-    let mut pending = vec![number(directory, 76, 4)];
+    let mut pending = vec![number(directory, CHILD_AT, 4)];
     let mut names = Vec::new();
     while let Some(index) = pending.pop() {
         // Each entry is taken once, which ends a cycle.
         let Some(entry) = index.and_then(|at| entries.get_mut(at as usize)?.take()) else {
             continue;
         };
-        let letters = entry[..64].iter().step_by(2).take_while(|byte| **byte != 0);
+        let letters = entry[..NAME_BYTES].iter().step_by(2).take_while(|byte| **byte != 0);
         names.push(letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect());
-        pending.extend([number(entry, 68, 4), number(entry, 72, 4)]);
+        pending.extend([number(entry, LEFT_SIBLING_AT, 4), number(entry, RIGHT_SIBLING_AT, 4)]);
     }
     names
 }

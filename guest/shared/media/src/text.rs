@@ -2,49 +2,16 @@
 
 use crate::is_text;
 use crate::types::*;
+use crate::wide_text;
 
-/// An encoding of Unicode in units wider than a byte.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct WideText {
-    /// 2 for UTF-16, 4 for UTF-32.
-    pub unit_bytes: usize,
-    /// Whether a unit's most significant byte comes first.
-    pub big_endian: bool,
-}
-
-impl WideText {
-    /// The whole code units in `bytes`.
-    pub fn units(self, bytes: &[u8]) -> impl Iterator<Item = u32> {
-        let add = |sum: u32, byte: &u8| sum << 8 | u32::from(*byte);
-        bytes.chunks_exact(self.unit_bytes).map(move |unit| match self.big_endian {
-            true => unit.iter().fold(0, add),
-            false => unit.iter().rev().fold(0, add),
-        })
-    }
-}
-
-/// Whether text that starts with `head` is UTF-16 or UTF-32: by its byte order mark, or else
-/// because its zero bytes are the upper halves of ASCII characters.
-pub fn wide_text(head: &[u8]) -> Option<WideText> {
-    let forms = [(4, false), (4, true), (2, false), (2, true)]
-        .map(|(unit_bytes, big_endian)| WideText { unit_bytes, big_endian });
-    let is_marked = |form: &WideText| form.units(head).next() == Some(0xfeff);
-    let zeros = head.iter().filter(|byte| **byte == 0).count();
-    let explains_zeros = |form: &WideText| {
-        let is_ascii = |unit: &u32| u8::try_from(*unit).is_ok_and(|byte| !is_control(byte));
-        let explained = form.units(head).filter(is_ascii).count() * (form.unit_bytes - 1);
-        explained >= 2 && explained * 50 >= head.len() && explained * 3 >= zeros * 2
-    };
-    // Read in the wrong order, ASCII text lines up too, but for its first or last character.
-    let ascii_units = |form: &WideText| form.units(head).filter(|unit| *unit < 0x80).count();
-    let best = |pair: &[WideText]| pair.iter().copied().rev().max_by_key(ascii_units);
-    let unmarked = || forms.chunks(2).filter_map(best).find(explains_zeros);
-    forms.into_iter().find(is_marked).or_else(|| (zeros > 0).then(unmarked).flatten())
-}
+/// Text has one control in so many bytes at most. Random bytes have one in ten.
+const BYTES_PER_CONTROL: usize = 200;
+/// The same for a file whose name or declared type says that it is text.
+const BYTES_PER_CONTROL_IF_CLAIMED: usize = 25;
 
 /// The type of a file that starts with `head`, if it is text.
 pub(crate) fn kind<'a>(head: &[u8], claim: &'a str) -> Option<&'a str> {
-    let text = outline(head, is_text(claim))?;
+    let text = lowercase_ascii(head, is_text(claim))?;
     let text = text.trim_start();
     let found = markup(text).or_else(|| json(text)).or_else(|| mail(text));
     Some(match (claim, found) {
@@ -67,23 +34,25 @@ pub(crate) fn kind<'a>(head: &[u8], claim: &'a str) -> Option<&'a str> {
 }
 
 /// The head in lower case with `?` for all that is not ASCII, or `None` if it is not text.
-fn outline(head: &[u8], claims_text: bool) -> Option<String> {
+fn lowercase_ascii(head: &[u8], claims_text: bool) -> Option<String> {
     let narrow = |unit: u32| u8::try_from(unit).unwrap_or(b'?');
     let bytes: Vec<u8> = match wide_text(head) {
         Some(form) => form.units(head).skip_while(|unit| *unit == 0xfeff).map(narrow).collect(),
         None => head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).into(),
     };
-    // Random bytes are one tenth controls. Some programs pad their text with zeros.
+    // Some programs pad their text with zeros.
     let padding = bytes.iter().rev().take_while(|byte| claims_text && **byte == 0).count();
     let bytes = if padding < bytes.len() { &bytes[..bytes.len() - padding] } else { &bytes };
     let controls = bytes.iter().filter(|byte| is_control(**byte)).count();
-    let tolerated = if claims_text { bytes.len() / 25 } else { bytes.len() / 200 };
+    let bytes_per_control =
+        if claims_text { BYTES_PER_CONTROL_IF_CLAIMED } else { BYTES_PER_CONTROL };
+    let tolerated = bytes.len() / bytes_per_control;
     let letter = |byte: &u8| if byte.is_ascii() { byte.to_ascii_lowercase().into() } else { '?' };
     (controls <= tolerated).then(|| bytes.iter().map(letter).collect())
 }
 
 /// A byte that text does not hold. Logs have backspaces and escapes, and DOS files an end mark.
-fn is_control(byte: u8) -> bool {
+pub(super) fn is_control(byte: u8) -> bool {
     matches!(byte, 0..=7 | 0x0e..=0x19 | 0x1c..=0x1f)
 }
 

@@ -18,6 +18,18 @@ pub(crate) const SIGNATURES: [&[u8]; 3] = [ENTRY, DIRECTORY_END, b"PK\x07\x08"];
 const LENGTH_FOLLOWS: u64 = 1 << 3;
 /// Holds the directory of a document with some thousands of parts.
 const TAIL_BYTES: u64 = 256 << 10;
+/// Offsets in the header before an entry's bytes.
+const FLAGS_AT: usize = 6;
+const PACKED_SIZE_AT: usize = 18;
+const NAME_LENGTH_AT: usize = 26;
+const EXTRA_LENGTH_AT: usize = 28;
+const NAME_AT: usize = 30;
+/// Offsets in an entry of the directory.
+const LISTED_NAME_LENGTH_AT: usize = 28;
+const LISTED_NAME_AT: usize = 46;
+/// Offsets in the record that ends the directory.
+const DIRECTORY_SIZE_AT: usize = 12;
+const DIRECTORY_START_AT: usize = 16;
 
 pub(crate) fn kind<'a>(source: &dyn Source, head: &[u8], claim: &'a str) -> Result<&'a str> {
     if let Some(found) = stated_type(head) {
@@ -28,8 +40,13 @@ pub(crate) fn kind<'a>(source: &dyn Source, head: &[u8], claim: &'a str) -> Resu
     let directory = directory(&tail, tail_start);
     // Without the whole directory, the entries at the start are all that there is to go by.
     let names: Vec<&[u8]> = match directory {
-        Some(directory) => names(directory, DIRECTORY_ENTRY, 28, 46).collect(),
-        None => names(&head[..inner_zip(head).unwrap_or(head.len())], ENTRY, 26, 30).collect(),
+        Some(directory) => {
+            names(directory, DIRECTORY_ENTRY, LISTED_NAME_LENGTH_AT, LISTED_NAME_AT).collect()
+        }
+        None => {
+            names(&head[..inner_zip(head).unwrap_or(head.len())], ENTRY, NAME_LENGTH_AT, NAME_AT)
+                .collect()
+        }
     };
     let starts = |name: &[u8], start: &str| {
         name.get(..start.len()).is_some_and(|name| name.eq_ignore_ascii_case(start.as_bytes()))
@@ -55,8 +72,9 @@ pub(crate) fn kind<'a>(source: &dyn Source, head: &[u8], claim: &'a str) -> Resu
 
 /// OpenDocument and EPUB files start with an uncompressed entry that holds their type.
 fn stated_type(head: &[u8]) -> Option<&'static str> {
-    let name = names(head, ENTRY, 26, 30).next().filter(|name| *name == b"mimetype")?;
-    let content = head.get(30 + name.len() + number(head, 28, 2)? as usize..)?;
+    let name =
+        names(head, ENTRY, NAME_LENGTH_AT, NAME_AT).next().filter(|name| *name == b"mimetype")?;
+    let content = head.get(NAME_AT + name.len() + number(head, EXTRA_LENGTH_AT, 2)? as usize..)?;
     [ODT, ODS, ODP, EPUB].into_iter().find(|known| content.starts_with(known.as_bytes()))
 }
 
@@ -65,19 +83,21 @@ fn stated_type(head: &[u8]) -> Option<&'static str> {
 fn directory(tail: &[u8], tail_start: u64) -> Option<&[u8]> {
     const ZIP64_RECORDS_BYTES: usize = 76;
     let end = rfind(tail, DIRECTORY_END)?;
-    let start = end.checked_sub(number(tail, end + 12, 4)? as usize)?;
+    let start = end.checked_sub(number(tail, end + DIRECTORY_SIZE_AT, 4)? as usize)?;
     let starts = [start, start.saturating_sub(ZIP64_RECORDS_BYTES)];
     let start = starts.into_iter().find(|at| tail[*at..end].starts_with(DIRECTORY_ENTRY))?;
-    (number(tail, end + 16, 4)? >= (tail_start + start as u64).min(u32::MAX.into()))
-        .then(|| &tail[start..end])
+    let stated_start = number(tail, end + DIRECTORY_START_AT, 4)?;
+    let true_start = (tail_start + start as u64).min(u32::MAX.into());
+    (stated_start >= true_start).then(|| &tail[start..end])
 }
 
 /// Where the first entry that is itself a ZIP file, stored as it is, starts its bytes.
 fn inner_zip(head: &[u8]) -> Option<usize> {
     find_iter(head, ENTRY).find_map(|at| {
         let field = |offset, length| number(head, at + offset, length);
-        let start = at + 30 + (field(26, 2)? + field(28, 2)?) as usize;
-        let is_empty = field(6, 2)? & LENGTH_FOLLOWS == 0 && field(18, 4)? == 0;
+        let start =
+            at + NAME_AT + (field(NAME_LENGTH_AT, 2)? + field(EXTRA_LENGTH_AT, 2)?) as usize;
+        let is_empty = field(FLAGS_AT, 2)? & LENGTH_FOLLOWS == 0 && field(PACKED_SIZE_AT, 4)? == 0;
         (!is_empty && head.get(start..)?.starts_with(ENTRY)).then_some(start)
     })
 }

@@ -7,10 +7,11 @@ const GREY: u8 = 128;
 const DARK: u8 = 48;
 /// Below this alpha a pixel shows mostly the backdrop.
 const CLEAR: u8 = 64;
-/// Ink that is lighter than this in every colour vanishes on white, and darker, on the dark.
+/// Ink that is lighter than this in every colour vanishes on white.
 const LIGHT_INK: u32 = 215;
+/// Ink that is darker than this vanishes on the dark backdrop.
 const DARK_INK: u32 = 90;
-/// One part in so many of the outlines is enough to be a word.
+/// Light or dark ink counts if it makes up one part in so many of the edges, as one word may.
 const NOTABLE_SHARE: u64 = 10;
 
 impl Picture {
@@ -33,7 +34,8 @@ impl Picture {
         Self { channels: self.channels - 1, ..self }
     }
 
-    /// Only ink that borders on the clear counts: what lies on other ink shows anyway.
+    /// The grey against which all ink shows. Only ink next to a transparent pixel counts, since ink
+    /// on other ink shows on any backdrop.
     fn backdrop(&self) -> u8 {
         let (mut light, mut dark, mut all) = (0, 0, 0);
         let is_clear = |pixel: &[u8]| pixel[self.channels - 1] < CLEAR;

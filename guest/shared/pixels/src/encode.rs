@@ -9,8 +9,9 @@ use std::io::Write;
 const QUALITIES: [u8; 2] = [85, 65];
 /// A picture that takes more than this as PNG is a photograph, and far smaller as JPEG.
 const PNG_BYTES_PER_PIXEL: usize = 1;
+/// Up to this size a PNG is kept, whatever it shows.
 const SMALL_PNG_BYTES: usize = 64 << 10;
-/// A sample of the rows tells a photograph.
+/// One row in so many is enough to tell a photograph from a page.
 const ROW_STEP: usize = 16;
 const WORK_PER_PIXEL: u64 = 3;
 
@@ -41,9 +42,11 @@ impl Picture {
                     return Ok(Encoded { bytes, info });
                 }
             }
-            let Some(edge) = Some(width.max(height) * 3 / 4).filter(|edge| *edge > 0) else {
+            // Nothing fits, so try again at three quarters of the size.
+            let edge = width.max(height) * 3 / 4;
+            if edge == 0 {
                 return Err(Error::limit_exceeded(format!("No image fits in {max_bytes} bytes.")));
-            };
+            }
             picture = picture.scaled(fitted(picture.size, edge));
         }
     }

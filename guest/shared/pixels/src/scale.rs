@@ -33,11 +33,13 @@ pub fn fitted((width, height): Size, max_edge: u32) -> Size {
     (scale(width), scale(height))
 }
 
-/// Averages the source pixels that each target pixel covers, weighted by how much it covers.
+/// Averages the source pixels that each target pixel covers, weighted by how much of them it
+/// covers.
 ///
-/// Along an axis, a source pixel is as many units long as the target has pixels, and the other way
-/// round, so that all weights are whole. Rows are summed first: that is a plain loop over bytes,
-/// and leaves the slower sum along a row to be done once for each row of the target.
+/// To keep the weights whole numbers, lengths are counted in units: when `m` pixels are scaled to
+/// `n`, a source pixel is `n` units long and a target pixel `m`. Source rows are added up first,
+/// which is a plain loop over bytes. The slower sum along a row is then done only once for each row
+/// of the target.
 pub struct Scaler {
     window: Window,
     rows_seen: u32,

@@ -10,8 +10,9 @@ use std::cell::{Cell, RefCell};
 use std::ffi::CStr;
 use std::sync::Once;
 
-/// Past the first, SQLite's caches give way to one another. Past the second, a statement fails.
+/// Past this much memory, SQLite frees cached pages before it takes more.
 const SOFT_HEAP_BYTES: i64 = 20 << 20;
+/// Past this, a statement fails.
 const HARD_HEAP_BYTES: i64 = 36 << 20;
 
 /// A file that SQLite has opened.

@@ -26,8 +26,8 @@ static METHODS: ffi::sqlite3_io_methods = ffi::sqlite3_io_methods {
     xLock: Some(do_nothing),
     xUnlock: Some(do_nothing),
     xFileControl: Some(control),
-    xSectorSize: Some(has_no_traits),
-    xDeviceCharacteristics: Some(has_no_traits),
+    xSectorSize: Some(unspecified),
+    xDeviceCharacteristics: Some(unspecified),
     // SAFETY: the others are optional functions.
     ..unsafe { std::mem::zeroed() }
 };
@@ -40,7 +40,7 @@ pub fn register() -> c_int {
         zName: NAME.as_ptr(),
         xOpen: Some(open),
         xFullPathname: Some(full_name),
-        xAccess: Some(is_there),
+        xAccess: Some(exists),
         xRandomness: Some(seed),
         xCurrentTimeInt64: Some(now),
         // SAFETY: the others are optional, or called only for a named file that is written.
@@ -78,7 +78,9 @@ unsafe extern "C" fn open(
     let (base, file) = (sqlite3_file { pMethods: &METHODS }, Box::into_raw(opener()));
     unsafe {
         handle.cast::<Handle>().write(Handle { base, file });
-        out_flags.as_mut().into_iter().for_each(|out| *out = flags);
+        if let Some(out) = out_flags.as_mut() {
+            *out = flags;
+        }
     }
     SQLITE_OK
 }
@@ -95,7 +97,7 @@ unsafe extern "C" fn full_name(
 }
 
 /// No database has a journal beside it.
-unsafe extern "C" fn is_there(
+unsafe extern "C" fn exists(
     _: *mut sqlite3_vfs,
     _: *const c_char,
     _: c_int,
@@ -153,16 +155,15 @@ extern "C" fn control(_: *mut sqlite3_file, _: c_int, _: *mut c_void) -> c_int {
     ffi::SQLITE_NOTFOUND
 }
 
-extern "C" fn has_no_traits(_: *mut sqlite3_file) -> c_int {
+extern "C" fn unspecified(_: *mut sqlite3_file) -> c_int {
     0
 }
 
 /// Only `random()` draws on it.
 unsafe extern "C" fn seed(_: *mut sqlite3_vfs, length: c_int, out: *mut c_char) -> c_int {
     let out = unsafe { std::slice::from_raw_parts_mut(out.cast::<u8>(), length as usize) };
-    out.iter_mut()
-        .zip(NOW_MS.get().to_le_bytes().iter().cycle())
-        .for_each(|(to, from)| *to = *from);
+    let time = NOW_MS.get().to_le_bytes();
+    out.iter_mut().zip(time.iter().cycle()).for_each(|(to, from)| *to = *from);
     length
 }
 

@@ -3,7 +3,7 @@
 use super::{Entry, Kind, MAX_TITLE_BYTES};
 use crate::{Area, CellRange, Origin, Position};
 
-/// By their codes.
+/// A kind is stored as its index in this list.
 const KINDS: [Kind; 21] = {
     use Kind::*;
     [
@@ -34,7 +34,9 @@ const KIND_BITS: u64 = 0x1f;
 const HAS_AREAS: u64 = 0x20;
 const HAS_CELLS: u64 = 0x40;
 /// Boxes are kept to a tenth of a point.
-const STEPS_A_POINT: f32 = 10.0;
+const STEPS_PER_POINT: f32 = 10.0;
+/// Far fewer than 64, so that no sum of numbers from an index can overflow.
+const MAX_NUMBER_BITS: u32 = 49;
 
 /// Where the entry before ended, and the line on which it started.
 #[derive(Clone, Copy, Default)]
@@ -92,7 +94,7 @@ pub fn put_entry(out: &mut Vec<u8>, entry: &Entry, previous: Previous) {
     }
     for Area { page, left, top, right, bottom, text_bytes } in areas {
         let [left, top, right, bottom] =
-            [left, top, right, bottom].map(|edge| (edge * STEPS_A_POINT + 0.5) as u32);
+            [left, top, right, bottom].map(|edge| (edge * STEPS_PER_POINT + 0.5) as u32);
         let (width, height) = (right.saturating_sub(left), bottom.saturating_sub(top));
         put_all(out, [*page, left, top, width, height, *text_bytes]);
     }
@@ -104,8 +106,7 @@ pub struct Decoder<'a>(pub &'a [u8]);
 impl Decoder<'_> {
     pub fn number(&mut self) -> Option<u64> {
         let mut number = 0;
-        // Far below the largest, so that no sum of such numbers overflows.
-        for shift in (0..49).step_by(7) {
+        for shift in (0..MAX_NUMBER_BITS).step_by(7) {
             let byte = self.0.split_off_first()?;
             number |= u64::from(byte & 0x7f) << shift;
             if byte & 0x80 == 0 {
@@ -152,7 +153,7 @@ impl Decoder<'_> {
         let (page, left, top) = (self.small()?, self.small()?, self.small()?);
         let (right, bottom) = (left.checked_add(self.small()?)?, top.checked_add(self.small()?)?);
         let [left, top, right, bottom] =
-            [left, top, right, bottom].map(|steps| steps as f32 / STEPS_A_POINT);
+            [left, top, right, bottom].map(|steps| steps as f32 / STEPS_PER_POINT);
         Some(Area { page, left, top, right, bottom, text_bytes: self.small()? })
     }
 }

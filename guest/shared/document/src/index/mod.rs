@@ -20,11 +20,11 @@ pub use writer::IndexWriter;
 use crate::Origin;
 use std::ops::{Range, RangeInclusive};
 
-/// A block that has grown past this goes on as another entry, at the next line's end.
+/// A block that has grown past this size is continued in a new entry, from its next line on.
 pub const RUN_BYTES: u64 = 8 << 10;
 /// No entry is longer, with the blank lines after it. So a reader can hold any whole.
 pub const MAX_ENTRY_BYTES: u64 = 128 << 10;
-/// Of a heading, so much is kept.
+/// An entry keeps this much of a heading's text.
 pub const MAX_TITLE_BYTES: usize = 200;
 
 /// Ends the file. The digit is the format's version.

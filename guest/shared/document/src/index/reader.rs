@@ -6,7 +6,7 @@ use satchel_io::{BlockCache, Result, Source};
 
 /// Twice what the writer's fullest segment takes.
 const MAX_SEGMENT_BYTES: u64 = 192 << 10;
-/// That of over a gigabyte of text.
+/// Enough for the directory of over a gigabyte of text.
 const MAX_DIRECTORY_BYTES: u64 = 768 << 10;
 
 pub struct Index<'a> {

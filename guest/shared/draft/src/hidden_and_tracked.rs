@@ -18,7 +18,8 @@ pub(crate) struct Remarks {
 }
 
 impl Draft<'_> {
-    /// The style in which a run is written; none if it is left out.
+    /// Applies the options for hidden text and tracked changes to a run, and notes what must be
+    /// reported. Returns the style in which the run is written, or none if it is left out.
     #[inline]
     pub fn admit(&mut self, words: &str, style: Style) -> Option<Style> {
         if !style.has(Style::STANDING) {
@@ -36,7 +37,8 @@ impl Draft<'_> {
         Some(style)
     }
 
-    /// A style once tracked changes are settled as asked; none if that takes its content away.
+    /// The style of a run once tracked changes are accepted or rejected, as the options ask. None
+    /// if that removes the run.
     pub fn settle(&self, style: Style) -> Option<Style> {
         let (kept, dropped) = match self.options.revisions {
             Revisions::Show => return Some(style),
@@ -66,15 +68,15 @@ impl Draft<'_> {
         if !std::mem::take(&mut self.remarks.has_hidden) {
             return Ok(());
         }
-        let fate = match self.options.hidden_text {
+        let treatment = match self.options.hidden_text {
             HiddenText::Omit => "left out",
             HiddenText::Keep => "marked as hidden",
         };
         let message = format!(
-            "The file holds text that a person who opens it cannot see. In the converted text it is {fate}."
+            "The file holds text that a person who opens it cannot see. In the converted text it is {treatment}."
         );
         self.outcome.warn(warning::HIDDEN_TEXT, message);
-        self.notice(&format!("Text that nobody can see is {fate}."))
+        self.notice(&format!("Text that nobody can see is {treatment}."))
     }
 
     pub(crate) fn report_changes(&mut self) -> Result<()> {
@@ -82,7 +84,9 @@ impl Draft<'_> {
             return Ok(());
         }
         let mut names: Vec<&str> = self.remarks.authors.iter().map(String::as_str).collect();
-        names.get_mut(MAX_AUTHORS).into_iter().for_each(|last| *last = "others");
+        if let Some(last) = names.get_mut(MAX_AUTHORS) {
+            *last = "others";
+        }
         let by = if names.is_empty() { "" } else { " by " };
         let message = format!(
             "Tracked changes{by}{} are not settled: ins marks inserted text, and del deleted text.",

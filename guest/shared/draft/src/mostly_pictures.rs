@@ -1,17 +1,18 @@
-//! Finds a document or a slide whose content is in its pictures, and makes those scans.
+//! Finds documents and slides whose content is in their pictures, such as a scan pasted into Word,
+//! and offers those pictures to OCR as scans.
 
 use crate::Draft;
 use satchel_document::{Block, Role, Run, Text};
 use satchel_io::{Artifact, NEEDS_OCR_ENDING, Result, flag, role, warning};
 
-/// Up to so many bytes of text are a page's number.
-const NO_TEXT: usize = 4;
-/// Up to so many for each picture are a title, a caption or the head of a mail.
-const LITTLE_TEXT: usize = 200;
-/// A table's cell counts as so many.
-const CELL: usize = 16;
-/// Beside a little text, a picture with a shorter side is a logo or a signature.
-const PAGE_SIDE: usize = 500;
+/// So few bytes are a page's number at most, and count as no text.
+const PAGE_NUMBER_BYTES: usize = 4;
+/// Up to so many bytes for each picture are only a title, a caption or the header of a mail.
+const CAPTION_BYTES: usize = 200;
+/// A table's cell counts as this much text, which saves measuring each.
+const CELL_BYTES: usize = 16;
+/// In pixels. Beside a little text, a picture with a shorter side is a logo or a signature.
+const MIN_PAGE_SIDE: usize = 500;
 /// A picture's size stands within its first bytes, though after its metadata.
 const HEADER_BYTES: usize = 128 << 10;
 
@@ -49,7 +50,7 @@ impl Part {
 
     #[inline]
     pub fn count_cells(&mut self, cells: usize) {
-        self.count_bytes(cells * CELL);
+        self.count_bytes(cells * CELL_BYTES);
     }
 
     #[inline]
@@ -70,11 +71,11 @@ impl Part {
         self.text_bytes.saturating_sub(self.described_bytes)
     }
 
-    /// Whether it has had little enough text so far.
+    /// Whether there has been so little text that the content may be in the pictures.
     pub fn may_be_pictures(&self) -> bool {
         match self.kind {
-            Kind::Document => self.seen_bytes() <= LITTLE_TEXT.saturating_mul(self.pictures),
-            Kind::Slide(_) => self.seen_bytes() <= NO_TEXT,
+            Kind::Document => self.seen_bytes() <= CAPTION_BYTES.saturating_mul(self.pictures),
+            Kind::Slide(_) => self.seen_bytes() <= PAGE_NUMBER_BYTES,
             Kind::Page => false,
         }
     }
@@ -87,7 +88,7 @@ impl Draft<'_> {
     }
 
     /// Counts a block that is about to be written.
-    pub(crate) fn weigh(&mut self, block: &Block) -> Result<()> {
+    pub(crate) fn count_block(&mut self, block: &Block) -> Result<()> {
         match block {
             Block::Paragraph(role, text) => self.part.count_text(role, text),
             Block::Table(rows) => self.part.count_cells(rows.iter().map(Vec::len).sum()),
@@ -101,12 +102,15 @@ impl Draft<'_> {
         Ok(())
     }
 
+    /// Ends the slide or the document. If its content is in its pictures, they become scans. Other
+    /// pictures that were stored only in case of that are removed.
     pub(crate) fn end_part(&mut self) -> Result<()> {
         let part = std::mem::take(&mut self.part);
         if part.pictures == 0 {
             return Ok(());
         }
-        let has_no_text = part.may_be_pictures() && part.seen_bytes() <= NO_TEXT * part.pictures;
+        let has_no_text =
+            part.may_be_pictures() && part.seen_bytes() <= PAGE_NUMBER_BYTES * part.pictures;
         let is_scan = |draft: &Self, picture: &Artifact| -> Result<bool> {
             Ok(has_no_text || (part.may_be_pictures() && draft.is_like_a_page(picture)?))
         };
@@ -122,14 +126,14 @@ impl Draft<'_> {
                 self.folder.remove(&picture.path)?;
             }
         }
-        let whole = match part.kind {
+        let subject = match part.kind {
             Kind::Slide(number) => format!("Slide {number}"),
             _ => "The document".into(),
         };
         if scans.is_empty() && has_no_text {
             self.outcome.raise(flag::NEEDS_OCR);
-            self.outcome.warn(warning::NEEDS_OCR, format!("{whole} holds pictures and no text."));
-            return self.notice(&format!("{whole} holds only pictures and {NEEDS_OCR_ENDING}"));
+            self.outcome.warn(warning::NEEDS_OCR, format!("{subject} holds pictures and no text."));
+            return self.notice(&format!("{subject} holds only pictures and {NEEDS_OCR_ENDING}"));
         }
         self.end_block()?;
         self.place_images();
@@ -146,6 +150,6 @@ impl Draft<'_> {
 
     fn is_like_a_page(&self, picture: &Artifact) -> Result<bool> {
         let size = imagesize::blob_size(&self.folder.open(&picture.path)?.read(0, HEADER_BYTES)?);
-        Ok(size.is_ok_and(|size| size.width.min(size.height) >= PAGE_SIDE))
+        Ok(size.is_ok_and(|size| size.width.min(size.height) >= MIN_PAGE_SIDE))
     }
 }
