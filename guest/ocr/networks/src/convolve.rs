@@ -107,19 +107,19 @@ impl Depthwise {
             taps.clear();
             sweep.under(place, |tap, pixel| taps.push((pixel, &self.weights[tap * channels..])));
             sums.copy_from_slice(&self.biases);
-            Weighing { taps: &taps, sums }.dispatch();
+            WeightedSum { taps: &taps, sums }.dispatch();
             self.activation.apply(sums);
         })
     }
 }
 
 /// Adds, channel by channel, the products of some pixels and their weights to `sums`.
-struct Weighing<'a> {
+struct WeightedSum<'a> {
     taps: &'a [(&'a [f32], &'a [f32])],
     sums: &'a mut [f32],
 }
 
-impl SimdOp for Weighing<'_> {
+impl SimdOp for WeightedSum<'_> {
     type Output = ();
 
     #[inline(always)]

@@ -7,6 +7,11 @@ use std::collections::BTreeMap;
 
 /// The number of the picture.
 pub const INPUT: usize = 0;
+/// ONNX's default for a batch normalization.
+const DEFAULT_EPSILON: f32 = 1e-5;
+/// A tenth of the detector's weights are smaller. Their products are subnormal floats, with which
+/// some processors are very slow.
+const MIN_WEIGHT: f32 = 1e-20;
 
 #[derive(Default)]
 pub struct Steps {
@@ -62,7 +67,8 @@ impl Steps {
         output
     }
 
-    /// As a product and a sum, which the layer before it takes in.
+    /// Adds a batch normalization as a product and a sum, which are later fused into the layer
+    /// before.
     fn add_normalization(&mut self, node: &Node) -> Result<usize> {
         let known =
             |index: usize| self.constants[*node.inputs.get(index)?].as_ref().map(|it| &it.data);
@@ -70,7 +76,7 @@ impl Steps {
         else {
             return Err("it computes the weights of a normalization".into());
         };
-        let epsilon = node.float("epsilon").unwrap_or(1e-5);
+        let epsilon = node.float("epsilon").unwrap_or(DEFAULT_EPSILON);
         let scales: Vec<_> =
             scales.iter().zip(variances).map(|(scale, it)| scale / (it + epsilon).sqrt()).collect();
         let shifts = means.iter().zip(&scales).map(|(mean, scale)| mean * scale);
@@ -119,9 +125,8 @@ pub fn steps(graph: GraphProto) -> Result<Steps> {
     Ok(steps)
 }
 
-/// A tenth of the detector's weights are all but zero, and some processors are very slow with such.
-fn flushed(weight: f32) -> f32 {
-    if weight.abs() < 1e-20 { 0.0 } else { weight }
+fn zero_if_tiny(weight: f32) -> f32 {
+    if weight.abs() < MIN_WEIGHT { 0.0 } else { weight }
 }
 
 fn tensor(stored: TensorProto) -> Result<Tensor> {
@@ -136,7 +141,7 @@ fn tensor(stored: TensorProto) -> Result<Tensor> {
     }
     let raw = stored.raw_data.unwrap_or_default().into_inner();
     let data = match stored.data_type {
-        Some(DataType::FLOAT) => numbers(stored.float_data, &raw, f32::from_le_bytes, flushed),
+        Some(DataType::FLOAT) => numbers(stored.float_data, &raw, f32::from_le_bytes, zero_if_tiny),
         Some(DataType::INT32) => {
             numbers(stored.int32_data, &raw, i32::from_le_bytes, |it| it as f32)
         }

@@ -6,6 +6,7 @@
 //!
 //! The Rust host builds these files in as a module, so they use nothing else of Satchel's.
 
+mod compile;
 mod convolve;
 mod graph;
 mod import;

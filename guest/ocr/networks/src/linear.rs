@@ -9,9 +9,9 @@ use rten_vecmath::{Gelu, MinMax, Softmax};
 /// Rows that are multiplied in one go, so that they and their results stay in the cache.
 pub const BLOCK_ROWS: usize = 48;
 
-/// What follows a layer's sums, and is done with them.
+/// What is applied to a layer's sums: a scale, a bias and an activation.
 #[derive(Clone, Default)]
-pub struct Finish {
+pub struct Epilogue {
     /// For each output.
     pub scales: Vec<f32>,
     pub biases: Vec<f32>,
@@ -26,7 +26,7 @@ pub enum Activation {
     Gelu,
 }
 
-impl Finish {
+impl Epilogue {
     pub fn plain(outputs: usize) -> Self {
         Self { scales: vec![1.0; outputs], biases: vec![0.0; outputs], ..Self::default() }
     }
@@ -51,8 +51,8 @@ pub struct Linear {
 
 impl Linear {
     /// `weight` takes an input and an output.
-    pub fn new(inputs: usize, finish: &Finish, weight: impl Fn(usize, usize) -> f32) -> Self {
-        let Finish { scales, biases, activation } = finish;
+    pub fn new(inputs: usize, epilogue: &Epilogue, weight: impl Fn(usize, usize) -> f32) -> Self {
+        let Epilogue { scales, biases, activation } = epilogue;
         let matrix =
             Matrix::new(inputs, biases, |input, output| weight(input, output) * scales[output]);
         Self { inputs, outputs: biases.len(), matrix, activation: *activation }
@@ -107,11 +107,11 @@ pub fn matrix_product(left: &Tensor, right: &Tensor) -> Result<Tensor> {
         return Err(MISFIT.into());
     };
     require(stack == other && inputs == depth && rows * inputs * outputs > 0, MISFIT)?;
-    let (mut data, finish) =
-        (vec![0.0; left.data.len() / inputs * outputs], Finish::plain(*outputs));
+    let (mut data, epilogue) =
+        (vec![0.0; left.data.len() / inputs * outputs], Epilogue::plain(*outputs));
     let pairs = left.data.chunks(rows * inputs).zip(right.data.chunks(inputs * outputs));
     for ((left, right), result) in pairs.zip(data.chunks_mut(rows * outputs)) {
-        Linear::new(*inputs, &finish, |input, output| right[input * outputs + output])
+        Linear::new(*inputs, &epilogue, |input, output| right[input * outputs + output])
             .multiply(left, result);
     }
     Tensor::new([stack, &[*rows, *outputs]].concat(), data)

@@ -17,7 +17,7 @@ pub fn reshape(tensor: Tensor, sizes: &[i64]) -> Result<Tensor> {
     Tensor::new(shape, data)
 }
 
-/// Without `axes`, all of one go.
+/// Drops these axes or, without `axes`, all of size one.
 pub fn squeeze(tensor: Tensor, axes: &[i64]) -> Result<Tensor> {
     let Tensor { shape, data, .. } = tensor.plain();
     let gone = axes.iter().map(|axis| from_end(*axis, shape.len())).collect::<Result<Vec<_>>>()?;

@@ -4,7 +4,7 @@
 use rten_simd::Isa;
 use rten_simd::ops::BitOps;
 
-/// The networks' channels come in threes.
+/// Three, because the networks' numbers of channels are multiples of three.
 pub const VECTORS: usize = 3;
 
 pub type Vectors<I> = [<I as Isa>::F32; VECTORS];

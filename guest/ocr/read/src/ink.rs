@@ -19,6 +19,8 @@ const BODY: f32 = 0.35;
 const MIN_TALL_SHARE: f32 = 0.08;
 /// In ems: what is narrower or lower may be a dot, a dash or a rule.
 const MIN_LETTER: f32 = 0.3;
+/// A line with a larger share of ideographs has its height measured by those.
+const IDEOGRAPHIC: f32 = 0.4;
 
 /// In the strip's pixels.
 pub struct Ink {
@@ -53,9 +55,9 @@ fn clear_edges(strip: &mut Grey, faintest: u8, paper: u8) {
         let rows = marks.iter().map(|mark| usize::from(mark.y));
         let (top, bottom) = (rows.clone().min().unwrap_or(0), rows.max().unwrap_or(0));
         if (top == 0 && bottom < height / 5) || (bottom == height - 1 && top > height * 4 / 5) {
-            marks
-                .iter()
-                .for_each(|it| strip.pixels[usize::from(it.y) * width + usize::from(it.x)] = paper);
+            for mark in marks {
+                strip.pixels[usize::from(mark.y) * width + usize::from(mark.x)] = paper;
+            }
         }
     });
 }
@@ -84,7 +86,7 @@ impl Ink {
             letters.clone().map(|it| weight(*it)).sum::<f32>() / letters.count().max(1) as f32
         };
         let (height, top_share, depth) = match share(tall_strokes) {
-            _ if share(|it| is_ideograph(it).into()) > 0.4 => {
+            _ if share(|it| is_ideograph(it).into()) > IDEOGRAPHIC => {
                 (IDEOGRAPH_HEIGHT, BODY / 2.0, IDEOGRAPH_DEPTH)
             }
             tall if tall >= MIN_TALL_SHARE => (CAPITAL_HEIGHT, tall * BODY, 0.0),
@@ -103,20 +105,8 @@ impl Ink {
             _ => USUAL_EM,
         };
 
-        let runs = body.iter().flat_map(|row| row.split(|it| *it >= threshold));
-        let mut widths: Vec<_> = runs.map(<[u8]>::len).filter(|width| *width > 0).collect();
-        widths.sort_unstable();
-        // The middle half: neither serifs nor bars.
-        let stems = &widths[widths.len() / 4..widths.len() - widths.len() / 4];
-        let stroke = stems.iter().sum::<usize>() as f32 / stems.len().max(1) as f32;
-        let is_clear = |x: usize| body.iter().all(|row| row[x] >= threshold);
-        let mut gaps: Vec<Range<usize>> = Vec::new();
-        for x in (0..strip.width).filter(|x| is_clear(*x)) {
-            match gaps.last_mut().filter(|gap| gap.end == x) {
-                Some(gap) => gap.end += 1,
-                None => gaps.push(x..x + 1),
-            }
-        }
+        let stroke = stroke_width(body, threshold);
+        let gaps = clear_columns(body, strip.width, threshold);
         let is_letter = |columns: &Range<usize>| {
             let rows =
                 body.iter().filter(|row| row[columns.clone()].iter().any(|it| *it < threshold));
@@ -126,6 +116,29 @@ impl Ink {
             gaps.windows(2).map(|pair| pair[0].end..pair[1].start).filter(is_letter).collect();
         Self { baseline: bottom as f32 - depth * em, em, stroke, gaps, shapes }
     }
+}
+
+/// The mean width of the runs of ink in these rows.
+fn stroke_width(rows: &[&[u8]], threshold: u8) -> f32 {
+    let runs = rows.iter().flat_map(|row| row.split(|it| *it >= threshold));
+    let mut widths: Vec<_> = runs.map(<[u8]>::len).filter(|width| *width > 0).collect();
+    widths.sort_unstable();
+    // The middle half: neither serifs nor bars.
+    let stems = &widths[widths.len() / 4..widths.len() - widths.len() / 4];
+    stems.iter().sum::<usize>() as f32 / stems.len().max(1) as f32
+}
+
+/// The runs of columns in which these rows have no ink.
+fn clear_columns(rows: &[&[u8]], width: usize, threshold: u8) -> Vec<Range<usize>> {
+    let is_clear = |x: usize| rows.iter().all(|row| row[x] >= threshold);
+    let mut gaps: Vec<Range<usize>> = Vec::new();
+    for x in (0..width).filter(|x| is_clear(*x)) {
+        match gaps.last_mut().filter(|gap| gap.end == x) {
+            Some(gap) => gap.end += 1,
+            None => gaps.push(x..x + 1),
+        }
+    }
+    gaps
 }
 
 /// The share of a letter's strokes that reach above the small letters.

@@ -2,15 +2,18 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | A network marks the core of each line of text | `detect` |
+//! | A network marks the core of each line of text | `detect`, `tiles` |
 //! | Each mark becomes a line that may be tilted or bent | `line` |
 //! | A few lines show which way is up, and another network reads each | `reading`, `recognize` |
 //! | The ink gives each word its place, size and weight | `ink`, `words` |
-//! | Lines that cannot be believed are left out | `trust` |
+//! | Lines that cannot be believed are left out | `confidence` |
 //! | The page is straightened, its rules are found, and all goes to the layout of PDFs | `straighten`, `rules`, `page` |
 
 mod blobs;
+mod confidence;
+mod decode;
 mod detect;
+mod dictionary;
 mod geometry;
 mod grey;
 mod ink;
@@ -18,12 +21,13 @@ mod line;
 mod models;
 mod network;
 mod page;
+mod polynomial;
 mod reading;
 mod recognize;
 mod rules;
 mod sizes;
 mod straighten;
-mod trust;
+mod tiles;
 mod words;
 
 pub use grey::Grey;
@@ -41,8 +45,10 @@ use satchel_layout::Layout;
 /// What the converter and the renderer write.
 pub const MIME_TYPES: [&str; 2] = [media::PNG, media::JPEG];
 
+/// A unit of work is about 10 ns.
 const WORK_PER_MILLISECOND: u64 = 100_000;
-const DOUBT: &str = "It may be in a script that the OCR models lack, handwritten, or too faint.";
+const LIKELY_CAUSES: &str =
+    "It may be in a script that the OCR models lack, handwritten, or too faint.";
 
 pub fn read(
     source: &dyn Source,
@@ -62,7 +68,7 @@ pub fn read(
         let recognizer = Recognizer::load(models, budget)?;
         let slice = context.options.limits.uploads.slice_ms.saturating_mul(WORK_PER_MILLISECOND);
         let may_pause = context.may_pause && !recognizer.is_native();
-        reading.go_on(&picture, &recognizer, may_pause.then_some(slice), budget)?;
+        reading.read_more(&picture, &recognizer, may_pause.then_some(slice), budget)?;
     }
     let mut unread = Outcome { spent: budget.spent(), ..Outcome::default() };
     if !reading.is_done() {
@@ -70,13 +76,13 @@ pub fn read(
         return reading.keep(folder).map(|()| unread);
     }
     Reading::forget(folder)?;
-    let verdict = trust::judge(reading.into_lines());
+    let verdict = confidence::judge(reading.into_lines());
     if verdict.lines.is_empty() {
         if verdict.doubtful > 0 {
             unread.flags = vec![flag::ASSET_ONLY.into(), flag::NEEDS_OCR.into()];
             unread.warn(
                 warning::NEEDS_OCR,
-                format!("Its text could not be read with confidence. {DOUBT}"),
+                format!("Its text could not be read with confidence. {LIKELY_CAUSES}"),
             );
         } else if !picture.is_nearly_blank()
             && context.place.is_none_or(|it| it.own == Region::WHOLE)
@@ -104,9 +110,11 @@ fn report_doubt(lines: usize, page: Option<u32>, draft: &mut Draft) -> Result<()
         _ => format!("{lines} lines"),
     };
     draft.outcome.raise(flag::NEEDS_OCR);
+    draft.outcome.warn(
+        warning::NEEDS_OCR,
+        format!("{amount} could not be read with confidence. {LIKELY_CAUSES}"),
+    );
+    let subject = page.map_or("The picture".into(), |page| format!("Page {page}"));
     draft
-        .outcome
-        .warn(warning::NEEDS_OCR, format!("{amount} could not be read with confidence. {DOUBT}"));
-    let whole = page.map_or("The picture".into(), |page| format!("Page {page}"));
-    draft.notice(&format!("{whole} has more text, which could not be read and {NEEDS_OCR_ENDING}"))
+        .notice(&format!("{subject} has more text, which could not be read and {NEEDS_OCR_ENDING}"))
 }

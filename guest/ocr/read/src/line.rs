@@ -6,11 +6,12 @@ use crate::geometry::Point;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::{FRAC_PI_4, PI};
 
-/// What the recognizers take.
+/// In pixels: the height of the strips that the recognizers take.
 pub const STRIP_HEIGHT: usize = 48;
 /// A line of 500 letters.
 const MAX_STRIP_WIDTH: usize = 12_000;
-/// A band grows on each side by its area over its perimeter, times this.
+/// The detector marks a band that is smaller than its text. To undo that, it grows on each side by
+/// its area over its perimeter, times this.
 const GROWTH: f32 = 1.8;
 /// A band that is so many times as long as thick shows its direction.
 const LONG: f32 = 5.0;
@@ -18,6 +19,10 @@ const LONG: f32 = 5.0;
 const ALIKE: f32 = 1.4;
 /// A line may bend after each so many thicknesses of its band: about four ems.
 const STRETCH: f32 = 10.0;
+/// A recognizer names one character, or none, for so many columns of a strip.
+pub const COLUMNS_PER_STEP: usize = 8;
+/// The cosine of the widest angle between the parts of one line, which is about eight degrees.
+const SAME_DIRECTION: f32 = 0.99;
 
 /// The marks of one line, in the picture's pixels.
 pub struct Band {
@@ -163,11 +168,13 @@ impl Line {
         offset.x.abs() < self.length() / 2.0 && offset.y.abs() < self.height / 2.0
     }
 
-    /// Whether it goes on so closely after this one that both would show the same letters.
+    /// Whether `next` starts so close to this line's end that their strips would show the same
+    /// letters.
     pub fn runs_into(&self, next: &Self) -> bool {
         let step = (next.at(0.0) - self.at(1.0)).relative_to(self.direction());
         let (low, high) = (self.height.min(next.height), self.height.max(next.height));
-        let is_alike = high < ALIKE * low && self.direction().dot(next.direction()) > 0.99;
+        let is_alike =
+            high < ALIKE * low && self.direction().dot(next.direction()) > SAME_DIRECTION;
         is_alike && step.y.abs() < low / 5.0 && (-1.5 * low..-low / 4.0).contains(&step.x)
     }
 
@@ -182,7 +189,8 @@ impl Line {
 
     /// In whole steps of the recognizers.
     pub fn strip_width(&self) -> usize {
-        ((self.length() / self.scale()) as usize).clamp(16, MAX_STRIP_WIDTH).next_multiple_of(8)
+        let width = (self.length() / self.scale()) as usize;
+        width.clamp(2 * COLUMNS_PER_STEP, MAX_STRIP_WIDTH).next_multiple_of(COLUMNS_PER_STEP)
     }
 
     pub fn strip(&self, picture: &Grey) -> Grey {

@@ -15,18 +15,18 @@ const SPACE: f32 = 0.25;
 const ASCENT: f32 = 0.8;
 const DESCENT: f32 = 0.2;
 /// The cosine of the widest angle at which a line is still laid out with the others.
-const NEARLY: f32 = 0.94;
+const NEARLY_PARALLEL: f32 = 0.94;
 
-/// Between the picture and the page.
+/// Maps points between the picture and the straightened page.
 #[derive(Clone)]
-struct Setting {
+struct Mapping {
     frame: Frame,
     /// The page's top left corner in the frame.
     corner: Point,
     points_per_pixel: f32,
 }
 
-impl Setting {
+impl Mapping {
     fn on_page(&self, point: Point) -> Point {
         (self.frame.straight(point) - self.corner) * self.points_per_pixel
     }
@@ -41,24 +41,24 @@ pub fn of(picture: &Grey, mut lines: Vec<Text>, context: &Context) -> Page {
     let frame = Frame::fit(pixels, &lines, em);
     let bounds = around(Rect::new(0.0, 0.0, pixels.x, pixels.y), |it| frame.straight(it));
     let corner = Point::new(bounds.left, bounds.top);
-    let setting = Setting { frame, corner, points_per_pixel: BODY_SIZE / em };
-    let size = Point::new(bounds.width(), bounds.height()) * setting.points_per_pixel;
+    let mapping = Mapping { frame, corner, points_per_pixel: BODY_SIZE / em };
+    let size = Point::new(bounds.width(), bounds.height()) * mapping.points_per_pixel;
 
     let mut page = Page::default();
     page.reset(size.x, size.y);
     page.number = context.page.unwrap_or(1);
-    let top = |text: &Text| setting.on_page(text.line.at(0.5)).y;
+    let top = |text: &Text| mapping.on_page(text.line.at(0.5)).y;
     lines.sort_by(|a, b| top(a).total_cmp(&top(b)));
     let (bold_weight, mut boxes) = (sizes::bold_weight(&lines), Vec::new());
     for text in &lines {
         let face = Face { bold: sizes::is_bold(text, bold_weight), ..Face::default() };
-        set(text, face, &setting, &mut page, &mut boxes);
+        add_glyphs(text, face, &mapping, &mut page, &mut boxes);
     }
-    page.shapes = rules::find(picture, size, |it| setting.in_picture(it), &boxes);
+    page.shapes = rules::find(picture, size, |it| mapping.in_picture(it), &boxes);
     page.as_shown = context.place.map(|place| -> Box<dyn Fn(Rect) -> Rect> {
         Box::new(move |rect| {
             around(rect, |corner| {
-                let Point { x, y } = setting.in_picture(corner);
+                let Point { x, y } = mapping.in_picture(corner);
                 let (x, y) = place.on_page(x / pixels.x, y / pixels.y);
                 Point::new(x, y)
             })
@@ -68,18 +68,18 @@ pub fn of(picture: &Grey, mut lines: Vec<Text>, context: &Context) -> Page {
 }
 
 /// Adds a line's glyphs, all on one baseline, and the boxes of its words.
-fn set(text: &Text, face: Face, setting: &Setting, page: &mut Page, boxes: &mut Vec<Rect>) {
+fn add_glyphs(text: &Text, face: Face, mapping: &Mapping, page: &mut Page, boxes: &mut Vec<Rect>) {
     let drop = text.line.direction().clockwise() * text.baseline;
-    let at = |share: f32| setting.on_page(text.line.at(share) + drop);
-    let (course, size) = ((at(1.0) - at(0.0)).unit(), text.em * setting.points_per_pixel);
+    let at = |share: f32| mapping.on_page(text.line.at(share) + drop);
+    let (heading, size) = ((at(1.0) - at(0.0)).unit(), text.em * mapping.points_per_pixel);
     let ways = [
         (Direction::Right, Point::RIGHT),
         (Direction::Down, Point::RIGHT.clockwise()),
         (Direction::Left, -Point::RIGHT),
         (Direction::Up, -Point::RIGHT.clockwise()),
     ];
-    let way = ways.into_iter().find(|(_, axis)| axis.dot(course) > NEARLY);
-    let (direction, axis) = way.unwrap_or((Direction::Slanted, course));
+    let way = ways.into_iter().find(|(_, axis)| axis.dot(heading) > NEARLY_PARALLEL);
+    let (direction, axis) = way.unwrap_or((Direction::Slanted, heading));
     let baseline = at(0.5).relative_to(axis).y;
     let point = |along: f32, down: f32| Point::new(along, baseline + down * size).along(axis);
     let mut push = |letter: char, along: f32, advance: f32| {

@@ -1,4 +1,4 @@
-//! How far a page is read.
+//! Reads the lines of a page, in slices of work between which its progress is stored.
 
 use crate::Grey;
 use crate::geometry::Point;
@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 /// Lies in the scan's folder between slices.
 const PROGRESS: &str = ".reading.json";
 const MAX_PROGRESS_BYTES: u64 = 8 << 20;
-/// So many lines are read both ways to find which is up, each for so many times its height.
+/// So many lines are read in both directions, to find which way is up.
 const SAMPLES: usize = 3;
+/// Only the start of each is read: so many times its height.
 const SAMPLE_LENGTH: f32 = 8.0;
 /// The cosine of the widest angle between lines that run the same way.
 const PARALLEL: f32 = 0.8;
@@ -33,7 +34,8 @@ impl Reading {
         Self { unread: lines, read: Vec::new(), direction: None }
     }
 
-    /// What cannot be read of an earlier slice only costs its time.
+    /// The progress that an earlier slice has kept. If that cannot be read, the page is begun
+    /// again.
     pub fn resume(folder: &dyn Folder) -> Result<Option<Self>> {
         match folder.open(PROGRESS).and_then(|it| read_all(&*it, MAX_PROGRESS_BYTES, "reading")) {
             Ok(json) => Ok(serde_json::from_slice(&json).ok()),
@@ -54,8 +56,9 @@ impl Reading {
         self.unread.is_empty()
     }
 
-    /// Reads some lines, and then on until `slice` work is spent, unless little is left.
-    pub fn go_on(
+    /// Reads lines until all are read, or until the work of a `slice` is spent. It does not stop if
+    /// less than half a slice is left to do.
+    pub fn read_more(
         &mut self,
         picture: &Grey,
         recognizer: &Recognizer,
@@ -80,9 +83,9 @@ impl Reading {
                 self.read
                     .extend(both.into_iter().max_by(|a, b| evidence(a).total_cmp(&evidence(b))));
             }
-            if slice
-                .is_some_and(|slice| budget.spent().work > slice && self.work_left() > slice / 2)
-            {
+            let should_pause =
+                |slice: u64| budget.spent().work > slice && self.work_left() > slice / 2;
+            if slice.is_some_and(should_pause) {
                 break;
             }
         }

@@ -1,6 +1,7 @@
 //! Reads the characters of strips. For each few columns the recognizer names a character or none,
 //! and a character lasts until it names another.
 
+use crate::line::COLUMNS_PER_STEP;
 use crate::network::Network;
 use crate::{Grey, Models};
 use satchel_io::{Budget, Result};
@@ -49,7 +50,8 @@ impl<'a> Recognizer<'a> {
         let (mut places, mut pieces) = (Vec::new(), Vec::new());
         for (index, strip) in strips.iter().enumerate() {
             let advance = strip.width.saturating_sub(OVERLAP).max(1);
-            let step = advance.div_ceil(advance.div_ceil(MAX_WIDTH - OVERLAP)).next_multiple_of(8);
+            let count = advance.div_ceil(MAX_WIDTH - OVERLAP);
+            let step = advance.div_ceil(count).next_multiple_of(COLUMNS_PER_STEP);
             for left in (0..advance).step_by(step) {
                 places.push((index, left));
                 pieces.push(strip.columns(left, (step + OVERLAP).min(strip.width - left)));
@@ -80,8 +82,8 @@ impl<'a> Recognizer<'a> {
     }
 }
 
-/// Goes over to the next piece at a character on which both agree, as near the middle of what they
-/// share as there is one.
+/// Appends the steps of the `next` piece, which overlaps the last. The seam is at a character on
+/// which both agree, as near the middle of the overlap as there is one.
 fn join(steps: &mut Vec<Step>, next: Vec<Step>) {
     let shared = next
         .first()

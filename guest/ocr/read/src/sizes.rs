@@ -3,8 +3,9 @@
 use crate::geometry::median;
 use crate::words::Text;
 
-/// Lines of one size measure within this factor of it, and those of a few letters within the other.
+/// Lines of one size measure within this factor of it.
 const SPREAD: f32 = 1.16;
+/// The same for lines of fewer than `MIN_LETTERS`, which are measured less exactly.
 const SHORT_SPREAD: f32 = 1.5;
 const MIN_LETTERS: usize = 5;
 /// A line is bold if its strokes are so much wider than the body's, for its size.
@@ -14,16 +15,19 @@ const BOLD: f32 = 1.3;
 /// the rest. Returns the first, which is the body's.
 pub fn settle(lines: &mut [Text]) -> f32 {
     let is_near = |a: f32, b: f32, spread: f32| a.max(b) <= a.min(b) * spread;
-    let mut open: Vec<_> = lines.iter_mut().map(|it| (amount(it), it)).collect();
+    let mut open: Vec<_> = lines.iter_mut().map(|it| (letter_count(it), it)).collect();
     let mut body = None;
-    while let Some(middle) = median(open.iter().map(|(amount, it)| (it.em, *amount as f32))) {
+    while let Some(middle) =
+        median(open.iter().map(|(letter_count, it)| (it.em, *letter_count as f32)))
+    {
         let near = open.iter().filter(|(_, it)| is_near(it.em, middle, SPREAD));
-        let size = median(near.map(|(amount, it)| (it.em, *amount as f32))).unwrap_or(middle);
+        let size =
+            median(near.map(|(letter_count, it)| (it.em, *letter_count as f32))).unwrap_or(middle);
         body.get_or_insert(size);
         let before = open.len();
-        open.retain_mut(|(amount, text)| {
-            let spread = if *amount < MIN_LETTERS { SHORT_SPREAD } else { SPREAD };
-            let is_settled = *amount == 0 || is_near(text.em, size, spread);
+        open.retain_mut(|(letter_count, text)| {
+            let spread = if *letter_count < MIN_LETTERS { SHORT_SPREAD } else { SPREAD };
+            let is_settled = *letter_count == 0 || is_near(text.em, size, spread);
             text.em = if is_settled { size } else { text.em };
             !is_settled
         });
@@ -36,17 +40,17 @@ pub fn settle(lines: &mut [Text]) -> f32 {
 
 /// The weight from which on a line is bold.
 pub fn bold_weight(lines: &[Text]) -> f32 {
-    BOLD * median(lines.iter().map(|it| (weight(it), amount(it) as f32))).unwrap_or(f32::MAX)
+    BOLD * median(lines.iter().map(|it| (weight(it), letter_count(it) as f32))).unwrap_or(f32::MAX)
 }
 
 pub fn is_bold(text: &Text, bold_weight: f32) -> bool {
-    amount(text) >= MIN_LETTERS && weight(text) > bold_weight
+    letter_count(text) >= MIN_LETTERS && weight(text) > bold_weight
 }
 
 fn weight(text: &Text) -> f32 {
     text.stroke / text.em
 }
 
-fn amount(text: &Text) -> usize {
+fn letter_count(text: &Text) -> usize {
     text.letters().filter(|it| it.is_alphanumeric()).count()
 }

@@ -6,21 +6,21 @@
 //! the same way, from the ends of lines that stand under one another.
 
 use crate::geometry::{Point, median};
+use crate::polynomial::{Slope, fit, value};
 use crate::words::Text;
 
 /// The powers of `x` and `y` in the terms of the sag of lines, and of the lean of margins.
 const SAG: [(i32, i32); 8] = [(1, 0), (1, 1), (2, 0), (1, 2), (2, 1), (3, 0), (2, 2), (3, 1)];
 const LEAN: [(i32, i32); 2] = [(1, 0), (1, 1)];
-/// A slope that is so far from the fit counts half.
-const OUTLIER: f32 = 0.015;
-/// A term must earn its place against so much evidence for zero, in half sides of the page.
-const DOUBT: f32 = 0.05;
-/// Ends of lines are of one margin within so many ems down, and so far across plus a slope.
+/// In ems: how far below the end of a line the next end of the same margin is looked for.
 const MARGIN_REACH: f32 = 8.0;
+/// In ems: how far to the side that end may be, besides what `MAX_LEAN` allows over the distance.
 const MARGIN_NOISE: f32 = 0.2;
 const MAX_LEAN: f32 = 0.08;
 /// Less lean than this is noise.
 const MIN_LEAN: f32 = 0.008;
+/// The cosine of the widest angle at which a line still counts for the fit.
+const SAME_DIRECTION: f32 = 0.9;
 
 #[derive(Clone)]
 pub struct Frame {
@@ -30,13 +30,6 @@ pub struct Frame {
     unit: f32,
     sag: [f32; SAG.len()],
     lean: [f32; LEAN.len()],
-}
-
-/// A slope that was seen at a point, over some length.
-struct Slope {
-    at: Point,
-    slope: f32,
-    length: f32,
 }
 
 impl Frame {
@@ -58,7 +51,7 @@ impl Frame {
             lean: Default::default(),
         };
         let level: Vec<_> =
-            lines.iter().filter(|it| it.line.direction().dot(direction) > 0.9).collect();
+            lines.iter().filter(|it| it.line.direction().dot(direction) > SAME_DIRECTION).collect();
 
         let stretches = level
             .iter()
@@ -76,13 +69,13 @@ impl Frame {
     /// From the picture's pixels to as large ones in the frame, from its centre.
     pub fn straight(&self, point: Point) -> Point {
         let turned = self.turned(point);
-        (turned - self.error(turned)) * self.unit
+        (turned - self.distortion(turned)) * self.unit
     }
 
     /// The inverse of [`straight`](Self::straight). The error changes slowly, so a few steps find it.
     pub fn in_picture(&self, point: Point) -> Point {
         let straight = point * (1.0 / self.unit);
-        let turned = (0..3).fold(straight, |guess, _| straight + self.error(guess));
+        let turned = (0..3).fold(straight, |guess, _| straight + self.distortion(guess));
         self.centre + turned.along(self.direction) * self.unit
     }
 
@@ -90,7 +83,7 @@ impl Frame {
         (point - self.centre).relative_to(self.direction) * (1.0 / self.unit)
     }
 
-    fn error(&self, at: Point) -> Point {
+    fn distortion(&self, at: Point) -> Point {
         Point::new(value(LEAN, self.lean, swapped(at)), value(SAG, self.sag, at))
     }
 
@@ -124,45 +117,4 @@ fn swapped(Point { x, y }: Point) -> Point {
 fn slope(from: Point, to: Point) -> Slope {
     let length = (to.x - from.x).max(f32::EPSILON);
     Slope { at: (from + to) * 0.5, slope: (to.y - from.y) / length, length }
-}
-
-fn value<const N: usize>(terms: [(i32, i32); N], factors: [f32; N], at: Point) -> f32 {
-    terms.iter().zip(factors).map(|(&(a, b), factor)| factor * at.x.powi(a) * at.y.powi(b)).sum()
-}
-
-/// The factors of the polynomial whose derivative along `x` is nearest the slopes: least squares,
-/// repeated with less weight on what lies far from the last fit.
-fn fit<const N: usize>(terms: [(i32, i32); N], slopes: &[Slope]) -> [f32; N] {
-    let mut factors = [0.0; N];
-    for tolerance in [8.0 * OUTLIER, 2.0 * OUTLIER, OUTLIER, OUTLIER] {
-        let (mut matrix, mut sums) = ([[0.0; N]; N], [0.0; N]);
-        for Slope { at, slope, length } in slopes {
-            let parts = terms.map(|(a, b)| a as f32 * at.x.powi(a - 1) * at.y.powi(b));
-            let miss = slope - parts.iter().zip(factors).map(|(a, b)| a * b).sum::<f32>();
-            let weight = length / (1.0 + (miss / tolerance).powi(2));
-            for row in 0..N {
-                sums[row] += weight * parts[row] * slope;
-                matrix[row]
-                    .iter_mut()
-                    .zip(parts)
-                    .for_each(|(it, part)| *it += weight * parts[row] * part);
-            }
-        }
-        (0..N).for_each(|row| matrix[row][row] += DOUBT);
-        factors = solve(matrix, sums);
-    }
-    factors
-}
-
-/// By Gauss and Jordan. The matrix is positive definite, so it needs no pivoting.
-fn solve<const N: usize>(mut matrix: [[f32; N]; N], mut sums: [f32; N]) -> [f32; N] {
-    for pivot in 0..N {
-        let own = matrix[pivot];
-        for row in (0..N).filter(|row| *row != pivot) {
-            let factor = matrix[row][pivot] / own[pivot];
-            matrix[row].iter_mut().zip(own).for_each(|(it, other)| *it -= factor * other);
-            sums[row] -= factor * sums[pivot];
-        }
-    }
-    std::array::from_fn(|row| sums[row] / matrix[row][row])
 }

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 /// Stands for a letter that could not be read.
 pub const UNREAD: char = char::REPLACEMENT_CHARACTER;
+/// Fewer unread shapes in a line may be check boxes or specks.
 const MIN_SKIPPED: usize = 3;
 /// In ems: a gap that is wider than those between the letters of a word.
 const WORD_GAP: f32 = 0.14;
@@ -20,6 +21,8 @@ const WIDE_GAP: f32 = 0.55;
 const SLACK: f32 = 0.15;
 /// In ems: no letter reaches further from its middle.
 const REACH: f32 = 0.7;
+/// In ems: ideographs are wider and have no spaces, so they must be this much further apart.
+const IDEOGRAPH_EXTRA: f32 = 0.6;
 
 /// A line that has been read. Lengths are in the picture's pixels.
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,13 +52,16 @@ pub fn is_ideograph(letter: char) -> bool {
 
 impl Text {
     pub fn new(line: Line, letters: &[Letter], ink: &Ink) -> Self {
-        let letters = &with_skipped(without_echoes(letters, ink), ink);
+        let letters = &with_skipped(without_repeats(letters, ink), ink);
         let widest = |a: &Letter, b: &Letter| {
             gaps(ink, a.x, b.x).map(|(from, to)| to - from).fold(0.0, f32::max)
         };
         let are_apart = |a: &Letter, b: &Letter| {
-            let extra =
-                if is_ideograph(a.character) || is_ideograph(b.character) { 0.6 } else { 0.0 };
+            let extra = if is_ideograph(a.character) || is_ideograph(b.character) {
+                IDEOGRAPH_EXTRA
+            } else {
+                0.0
+            };
             b.x - a.x > (FAR_APART + extra) * ink.em && widest(a, b) > (WIDE_GAP + extra) * ink.em
         };
         let runs = letters.split(|it| it.character.is_whitespace());
@@ -76,11 +82,11 @@ impl Text {
             }
         };
         let count = runs.iter().map(|run| run.len()).sum::<usize>().max(1);
+        let confidence: f32 = runs.iter().copied().flatten().map(|it| it.confidence).sum();
         Self {
             shapes: ink.shapes.len(),
             words: runs.iter().enumerate().map(word).collect(),
-            confidence: runs.iter().copied().flatten().map(|it| it.confidence).sum::<f32>()
-                / count as f32,
+            confidence: confidence / count as f32,
             baseline: (ink.baseline - STRIP_HEIGHT as f32 / 2.0) * line.scale(),
             em: ink.em * line.scale(),
             stroke: ink.stroke * line.scale(),
@@ -94,26 +100,24 @@ impl Text {
 }
 
 /// In a wide space the recognizer may name a neighbouring letter once more, where there is no ink.
-fn without_echoes(letters: &[Letter], ink: &Ink) -> Vec<Letter> {
+fn without_repeats(letters: &[Letter], ink: &Ink) -> Vec<Letter> {
     let is_in_space = |x: f32| {
         let is_around =
             |(from, to): (f32, f32)| to - from >= WIDE_GAP * ink.em && (from..to).contains(&x);
         gaps(ink, 0.0, f32::MAX).any(is_around)
     };
-    let mend = |(index, letter): (usize, &Letter)| {
+    let corrected = |(index, letter): (usize, &Letter)| {
         let is_same = |other: &Letter| other.character == letter.character && !is_in_space(other.x);
         let is_other = |it: &&Letter| !it.character.is_whitespace();
-        let mut neighbours = letters[..index]
-            .iter()
-            .rfind(is_other)
-            .into_iter()
-            .chain(letters[index + 1..].iter().find(is_other));
-        let is_echo = letter.character.is_alphanumeric()
+        let before = letters[..index].iter().rfind(is_other);
+        let after = letters[index + 1..].iter().find(is_other);
+        let mut neighbours = before.into_iter().chain(after);
+        let is_repeat = letter.character.is_alphanumeric()
             && neighbours.any(|it| (it.x - letter.x).abs() < REACH * ink.em && is_same(it))
             && is_in_space(letter.x);
-        Letter { character: if is_echo { ' ' } else { letter.character }, ..*letter }
+        Letter { character: if is_repeat { ' ' } else { letter.character }, ..*letter }
     };
-    letters.iter().enumerate().map(mend).collect()
+    letters.iter().enumerate().map(corrected).collect()
 }
 
 /// The recognizer passes over what its alphabet lacks, and may be sure of the rest. So each shape of

@@ -1,8 +1,8 @@
 //! Draws a page of a PDF, or an SVG, EMF or WMF picture.
 
 mod fonts;
+mod missing_glyphs;
 mod page;
-mod proofreader;
 mod svg;
 
 use fonts::Fonts;

@@ -1,7 +1,7 @@
 //! Draws the first page of a PDF, with hayro.
 
 use crate::fonts::{self, Font};
-use crate::{Flaws, Job, proofreader};
+use crate::{Flaws, Job, missing_glyphs};
 use hayro::hayro_interpret::font::FontQuery;
 use hayro::hayro_interpret::{InterpreterSettings, InterpreterWarning, TransformExt};
 use hayro::hayro_syntax::{Pdf, page::Page};
@@ -26,10 +26,10 @@ struct Notes {
 }
 
 #[derive(Clone, Default)]
-struct Notebook(Arc<Mutex<Notes>>);
+struct SharedNotes(Arc<Mutex<Notes>>);
 
-impl Notebook {
-    fn open(&self) -> MutexGuard<'_, Notes> {
+impl SharedNotes {
+    fn lock(&self) -> MutexGuard<'_, Notes> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -55,8 +55,8 @@ fn compose<'a>(
     size: Size,
     stand_in: Option<Font>,
 ) -> (RenderContext, Flaws, BTreeSet<char>) {
-    let notebook = Notebook::default();
-    let settings = settings(&notebook, stand_in);
+    let notes = SharedNotes::default();
+    let settings = settings(&notes, stand_in);
     let (width, height) = page.render_dimensions();
     let [x, y] = [size.0 as f32 / width, size.1 as f32 / height].map(f64::from);
     let transform = Affine::scale_non_uniform(x, y) * page.initial_transform(true).to_kurbo();
@@ -65,14 +65,14 @@ fn compose<'a>(
     let style = RenderSettings { hinting: false, ..RenderSettings::default() };
     hayro::render_into(page, &RenderCache::new(), &settings, &style, &mut scene, transform);
     scene.flush();
-    let Notes { mut flaws, stand_ins } = std::mem::take(&mut *notebook.open());
-    let missing = proofreader::missing_characters(page, settings, &stand_ins);
+    let Notes { mut flaws, stand_ins } = std::mem::take(&mut *notes.lock());
+    let missing = missing_glyphs::missing_characters(page, settings, &stand_ins);
     flaws.extend((!missing.is_empty()).then_some(fonts::MISSING));
     (scene, flaws, missing)
 }
 
-fn settings(notebook: &Notebook, stand_in: Option<Font>) -> InterpreterSettings {
-    let (for_fonts, for_warnings) = (notebook.clone(), notebook.clone());
+fn settings(notes: &SharedNotes, stand_in: Option<Font>) -> InterpreterSettings {
+    let (for_fonts, for_warnings) = (notes.clone(), notes.clone());
     let resolve_font = move |query: &FontQuery| {
         let standard = match query {
             FontQuery::Standard(standard) => *standard,
@@ -81,11 +81,11 @@ fn settings(notebook: &Notebook, stand_in: Option<Font>) -> InterpreterSettings 
         let is_symbolic = matches!(standard.postscript_name(), "Symbol" | "ZapfDingbats");
         let font = stand_in.clone().filter(|_| !is_symbolic);
         let font = font.unwrap_or_else(|| standard.get_font_data().0);
-        for_fonts.open().stand_ins.push(Arc::clone(&font));
+        for_fonts.lock().stand_ins.push(Arc::clone(&font));
         Some((font, 0))
     };
     let warn = move |warning| {
-        for_warnings.open().flaws.insert(match warning {
+        for_warnings.lock().flaws.insert(match warning {
             InterpreterWarning::UnsupportedFont => "Some text is missing: its font is damaged.",
             InterpreterWarning::ImageDecodeFailure => "An image is missing: it is damaged.",
             _ => "An annotation is missing.",

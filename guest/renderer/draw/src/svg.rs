@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 const REGULAR: FontKey = FontKey(0);
 const BOLD: FontKey = FontKey(1);
-const OF_THE_HOST: FontKey = FontKey(2);
+const HOST_FONT: FontKey = FontKey(2);
 const BOLD_WEIGHT: u16 = 600;
 
 pub fn draw_metafile(bytes: Vec<u8>, job: &mut Job) -> Result<Picture> {
@@ -41,10 +41,10 @@ pub fn draw(svg: &[u8], job: &mut Job) -> Result<Picture> {
 /// The drawing, and the characters that no font had.
 fn parse(
     svg: &[u8],
-    of_the_host: Option<Font>,
+    host_font: Option<Font>,
     job: &mut Job,
 ) -> Result<(usvg::Tree, BTreeSet<char>)> {
-    let typesetter = Typesetter { of_the_host, missing: Mutex::default() };
+    let font_chooser = FontChooser { host_font, missing: Mutex::default() };
     let lacks_image = AtomicBool::new(false);
     let noted = |image: Option<ImageKind>| {
         lacks_image.fetch_or(image.is_none(), Relaxed);
@@ -60,7 +60,7 @@ fn parse(
         }),
         resolve_string: Box::new(|_, _, _| noted(None)),
     };
-    let resolvers = usvg::Resolvers { image_href, font: &typesetter };
+    let resolvers = usvg::Resolvers { image_href, font: &font_chooser };
     let tree =
         usvg::Tree::from_data(svg, &usvg::Options::default(), &resolvers).map_err(damaged)?;
     drop(resolvers);
@@ -70,7 +70,7 @@ fn parse(
     if memchr::memmem::find(svg, b"<foreignObject").is_some() {
         job.flaws.insert("Parts that are written in HTML may be missing.");
     }
-    Ok((tree, typesetter.missing.into_inner().unwrap_or_else(PoisonError::into_inner)))
+    Ok((tree, font_chooser.missing.into_inner().unwrap_or_else(PoisonError::into_inner)))
 }
 
 /// Metafiles hold their pictures as BMP, which resvg does not read.
@@ -83,12 +83,12 @@ fn bitmap(bytes: &[u8]) -> Option<ImageKind> {
 }
 
 /// Sets every family in the built-in font.
-struct Typesetter {
-    of_the_host: Option<Font>,
+struct FontChooser {
+    host_font: Option<Font>,
     missing: Mutex<BTreeSet<char>>,
 }
 
-impl FontResolver for Typesetter {
+impl FontResolver for FontChooser {
     fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
         Some(if font.weight() >= BOLD_WEIGHT { BOLD } else { REGULAR })
     }
@@ -99,8 +99,8 @@ impl FontResolver for Typesetter {
         _: &usvg::Font,
         used: &[FontKey],
     ) -> Option<FontKey> {
-        if self.of_the_host.as_ref().is_some_and(|font| fonts::has(font, character)) {
-            return Some(OF_THE_HOST).filter(|key| !used.contains(key));
+        if self.host_font.as_ref().is_some_and(|font| fonts::has(font, character)) {
+            return Some(HOST_FONT).filter(|key| !used.contains(key));
         }
         self.missing.lock().ok()?.insert(character);
         None
@@ -108,7 +108,7 @@ impl FontResolver for Typesetter {
 
     fn load(&self, key: FontKey) -> Option<FontData> {
         let data = match key {
-            OF_THE_HOST => self.of_the_host.clone()?,
+            HOST_FONT => self.host_font.clone()?,
             _ => fonts::built_in(key == BOLD),
         };
         Some(FontData { data, index: 0 })

@@ -11,10 +11,12 @@ const FAIRLY_SURE: f32 = 0.6;
 const MAX_UNREAD: f32 = 0.2;
 /// So is a page with a larger share of doubtful text. Its other lines only look like Latin ones.
 const MAX_DOUBTFUL: f32 = 0.6;
-/// What cannot be read is text, and no logo, rule or part of a photo, if the detector is so sure of
-/// it, it has so many shapes like letters, and it has this share of the height of the other lines.
+/// A line that cannot be read is still text, and no logo, rule or part of a photo, if it passes
+/// three tests. The detector is at least this sure of it.
 const MIN_STRENGTH: f32 = 0.88;
+/// It has so many shapes like letters.
 const MIN_SHAPES: usize = 5;
+/// It has this share of the usual height of the page's lines.
 const MIN_HEIGHT: f32 = 0.5;
 
 pub struct Verdict {
@@ -28,11 +30,11 @@ pub fn judge(read: Vec<Text>) -> Verdict {
     let is_legible = |it: &Text| it.line.height >= MIN_HEIGHT * usual;
     let is_text =
         |it: &Text| it.line.strength >= MIN_STRENGTH && it.shapes >= MIN_SHAPES && is_legible(it);
-    let has_company = read.iter().any(|it| is_sure(it) && is_text(it));
+    let has_sure_text = read.iter().any(|it| is_sure(it) && is_text(it));
     let is_lone_figure = |it: &Text| {
         let is_alone =
             it.letters().count() == 1 && it.letters().all(|letter| letter.is_ascii_alphanumeric());
-        has_company && is_alone && it.confidence >= FAIRLY_SURE && is_legible(it)
+        has_sure_text && is_alone && it.confidence >= FAIRLY_SURE && is_legible(it)
     };
     let (mut lines, mut doubtful): (Vec<_>, Vec<_>) =
         read.into_iter().partition(|it| is_sure(it) || is_lone_figure(it));
@@ -42,10 +44,8 @@ pub fn judge(read: Vec<Text>) -> Verdict {
     if length(&doubtful) > MAX_DOUBTFUL * (length(&doubtful) + length(&lines)) {
         doubtful.append(&mut lines);
     }
-    Verdict {
-        doubtful: doubtful.len() + lines.iter().filter(|it| unread_share(it) > 0.0).count(),
-        lines,
-    }
+    let partly_read = lines.iter().filter(|it| unread_share(it) > 0.0).count();
+    Verdict { doubtful: doubtful.len() + partly_read, lines }
 }
 
 fn is_sure(text: &Text) -> bool {

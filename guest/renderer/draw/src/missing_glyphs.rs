@@ -1,4 +1,4 @@
-//! Finds the characters that a stand-in font lacks. hayro leaves them blank without a word.
+//! Finds the characters that a stand-in font lacks. hayro leaves them blank and gives no warning.
 
 use crate::fonts::Font;
 use hayro::hayro_interpret::font::{Glyph, GlyphId, GlyphRun, OutlineGlyph};
@@ -17,23 +17,23 @@ pub fn missing_characters<'a>(
     settings: InterpreterSettings,
     stand_ins: &[Font],
 ) -> BTreeSet<char> {
-    let mut reader = Proofreader { stand_ins, seen: BTreeSet::new(), missing: BTreeSet::new() };
+    let mut checker = GlyphChecker { stand_ins, seen: BTreeSet::new(), missing: BTreeSet::new() };
     if !stand_ins.is_empty() {
         let (cache, bounds) = (InterpreterCache::new(), page.intersected_crop_box().to_kurbo());
         let mut context = Context::new(Affine::IDENTITY, bounds, &cache, page.xref(), settings);
-        interpret_page(page, &mut context, &mut reader);
+        interpret_page(page, &mut context, &mut checker);
     }
-    reader.missing
+    checker.missing
 }
 
-struct Proofreader<'a> {
+struct GlyphChecker<'a> {
     stand_ins: &'a [Font],
     /// Fonts and codes.
     seen: BTreeSet<(u128, u32)>,
     missing: BTreeSet<char>,
 }
 
-impl Proofreader<'_> {
+impl GlyphChecker<'_> {
     fn check(&mut self, glyph: &OutlineGlyph) {
         if !self.seen.insert((glyph.identifier().font_key(), glyph.char_code())) {
             return;
@@ -63,7 +63,7 @@ impl Proofreader<'_> {
 /// The end of Greek, which the standard font Symbol has.
 const LAST_STANDARD_LETTER: char = '\u{3ff}';
 
-impl<'a> Device<'a> for Proofreader<'_> {
+impl<'a> Device<'a> for GlyphChecker<'_> {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, _: DrawProps<'a>, mode: &DrawMode) {
         for glyph in run.glyphs().iter().filter(|_| !matches!(mode, DrawMode::Invisible)) {
             if let Glyph::Outline(glyph) = &**glyph {
