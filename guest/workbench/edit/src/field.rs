@@ -2,21 +2,21 @@
 
 use crate::objects::{self, array, dictionary, get, resolve, text};
 use lopdf::{Dictionary, Document, Object, ObjectId};
-use satchel_io::{Error, Result, abridged};
+use satchel_io::{Error, Result};
 use serde_json::Value;
 
-const READ_ONLY: u32 = 1;
+// The bits of a field's flags, `Ff`.
+pub const READ_ONLY: u32 = 1;
 pub const MULTILINE: u32 = 1 << 12;
 pub const PASSWORD: u32 = 1 << 13;
 const PUSH_BUTTON: u32 = 1 << 16;
 pub const DROP_DOWN: u32 = 1 << 17;
-const EDITABLE: u32 = 1 << 18;
-const MANY: u32 = 1 << 21;
+pub const EDITABLE: u32 = 1 << 18;
+pub const MULTI_SELECT: u32 = 1 << 21;
 pub const COMB: u32 = 1 << 24;
 const INHERITED: [&str; 7] = ["FT", "Ff", "V", "DA", "Q", "Opt", "MaxLen"];
+/// Fields that seem to nest deeper are a loop.
 const MAX_DEPTH: usize = 16;
-const LISTED_BYTES: usize = 160;
-const LISTED_CHOICES: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -55,22 +55,22 @@ pub enum Filling {
     Chosen(Vec<usize>),
 }
 
-/// Adds the fields at and below `id`.
+/// Adds the fields at and below `id` to `all`. `prefix` is the name of its parent, and `inherited`
+/// has the parent's entries.
 pub fn collect(
     document: &Document,
     id: ObjectId,
-    above: (&str, &Dictionary, usize),
+    prefix: &str,
+    inherited: &Dictionary,
+    depth: usize,
     all: &mut Vec<Field>,
 ) {
-    let ((prefix, inherited, depth), Ok(own)) = (above, document.get_dictionary(id)) else {
-        return;
-    };
+    let Ok(own) = document.get_dictionary(id) else { return };
     let mut entries = own.clone();
-    for (key, value) in inherited
-        .iter()
-        .filter(|(key, _)| !own.has(key) && INHERITED.iter().any(|it| it.as_bytes() == *key))
-    {
-        entries.set(key.clone(), value.clone());
+    for (key, value) in inherited {
+        if !own.has(key) && INHERITED.iter().any(|it| it.as_bytes() == key) {
+            entries.set(key.clone(), value.clone());
+        }
     }
     let name = [prefix, &text(get(document, own, "T"))].join(".").trim_matches('.').to_owned();
     let kids = array(document, own, "Kids").iter().filter_map(|kid| kid.as_reference().ok());
@@ -80,7 +80,7 @@ pub fn collect(
     let (fields, mut widgets): (Vec<_>, Vec<_>) = kids.partition(is_field);
     widgets.extend((!own.has(b"Kids")).then_some(id));
     for kid in fields.into_iter().filter(|_| depth < MAX_DEPTH) {
-        collect(document, kid, (&name, &entries, depth + 1), all);
+        collect(document, kid, &name, &entries, depth + 1, all);
     }
     all.extend(Field::new(document, id, name, entries, widgets));
 }
@@ -123,7 +123,8 @@ impl Field {
         Some(field)
     }
 
-    fn is_group(&self) -> bool {
+    /// Whether it is a group of options, and not one check box.
+    pub fn is_group(&self) -> bool {
         self.kind == Kind::Boxes
             && self.choices.iter().any(|choice| choice.stored != self.choices[0].stored)
     }
@@ -136,12 +137,8 @@ impl Field {
 
     pub fn current(&self, document: &Document) -> Filling {
         let value = get(document, &self.entries, "V");
-        let values: Vec<_> = value
-            .as_array()
-            .map_or(std::slice::from_ref(value), |all| all)
-            .iter()
-            .map(text)
-            .collect();
+        let values = value.as_array().map_or(std::slice::from_ref(value), |all| all);
+        let values: Vec<_> = values.iter().map(text).collect();
         let chosen =
             (0..self.choices.len()).filter(|at| values.contains(&text(&self.choices[*at].stored)));
         match chosen.collect::<Vec<_>>() {
@@ -162,9 +159,8 @@ impl Field {
             one => Vec::from_iter(Some(given(one)).filter(|it| !it.is_empty())),
         };
         let chosen: Option<Vec<_>> = words.iter().map(|word| self.find_choice(word)).collect();
-        let (text, is_any) = (words.join(", "), |all: &[&str]| {
-            words.len() == 1 && all.contains(&&*words[0].to_lowercase())
-        });
+        let text = words.join(", ");
+        let is_any = |all: &[&str]| words.len() == 1 && all.contains(&&*words[0].to_lowercase());
         match (self.kind, chosen) {
             (Kind::Signature, _) => refuse("is for a signature, and cannot be filled".into()),
             _ if self.flags & READ_ONLY != 0 => refuse("is read-only".into()),
@@ -178,7 +174,8 @@ impl Field {
                 }
             }
             (_, Some(chosen))
-                if chosen.len() <= 1 || (self.kind == Kind::List && self.flags & MANY != 0) =>
+                if chosen.len() <= 1
+                    || (self.kind == Kind::List && self.flags & MULTI_SELECT != 0) =>
             {
                 Ok(Filling::Chosen(chosen))
             }
@@ -199,55 +196,6 @@ impl Field {
         find(&|it| it.name == wanted)
             .or_else(|| find(&|it| is_like(&it.name)))
             .or_else(|| find(&|it| is_like(&it.label)))
-    }
-
-    fn takes(&self, document: &Document) -> String {
-        let named = |it: &Choice| match it.label.is_empty() || it.label == it.name {
-            true => format!("{:?}", it.name),
-            false => format!("{:?} ({})", it.name, it.label),
-        };
-        let more = if self.choices.len() > LISTED_CHOICES { ", …" } else { "" };
-        let choices =
-            self.choices.iter().take(LISTED_CHOICES).map(named).collect::<Vec<_>>().join(", ")
-                + more;
-        match self.kind {
-            Kind::Signature => "a signature".into(),
-            _ if self.flags & READ_ONLY != 0 => "nothing, being read-only".into(),
-            Kind::Text => self
-                .max_length(document)
-                .map_or("text".into(), |max| format!("text of up to {max} characters")),
-            Kind::Boxes if !self.is_group() => "true or false".into(),
-            Kind::List if self.flags & MANY != 0 => format!("a list of {choices}"),
-            Kind::List if self.flags & EDITABLE != 0 => format!("text, or one of {choices}"),
-            _ => format!("one of {choices}"),
-        }
-    }
-
-    /// What follows its name in a list.
-    pub fn describe(&self, document: &Document) -> String {
-        let label = if self.label.is_empty() {
-            String::new()
-        } else {
-            format!(", {:?}", abridged(&self.label, LISTED_BYTES))
-        };
-        let value = match self.current(document) {
-            _ if self.flags & PASSWORD != 0 && self.kind == Kind::Text => String::new(),
-            Filling::Chosen(chosen)
-                if self.kind == Kind::Boxes && !self.is_group() && !chosen.is_empty() =>
-            {
-                "true".into()
-            }
-            Filling::Chosen(chosen) => {
-                chosen.iter().map(|at| &*self.choices[*at].name).collect::<Vec<_>>().join(", ")
-            }
-            Filling::Text(text) => text,
-        };
-        let value = if value.is_empty() {
-            value
-        } else {
-            format!("; now {:?}", abridged(&value, LISTED_BYTES))
-        };
-        format!("{label}: {}{value}", self.takes(document))
     }
 }
 

@@ -9,6 +9,9 @@ use satchel_typeset::Fonts;
 use serde_json::{Map, Value};
 use std::collections::{HashMap, HashSet};
 
+/// An error names no more of the fields that do not exist.
+const MAX_UNKNOWN_NAMES: usize = 10;
+
 #[derive(Default)]
 pub struct Form {
     /// The values whose fields have not been found yet.
@@ -36,15 +39,7 @@ impl Form {
         let form = dictionary(document, &objects::catalog(document), "AcroForm");
         let fields = self.read_fields(document, &form);
         let short_names = self.short_names(&fields);
-        let mut places = HashMap::new();
-        for (place, page) in pages
-            .iter()
-            .filter_map(|(place, id)| Some((*place, document.get_dictionary(*id).ok()?)))
-        {
-            let annotations =
-                array(document, page, "Annots").iter().filter_map(|it| it.as_reference().ok());
-            places.extend(annotations.map(|id| (id, (place, corner(document, page, id)))));
-        }
+        let places = places_of_widgets(document, pages);
         // The viewer was to draw the values, which not every one does.
         let is_stale = get(document, &form, "NeedAppearances").as_bool().unwrap_or(false);
         let mut appearances = Appearances::default();
@@ -52,21 +47,13 @@ impl Form {
             let (place, corner) = places.get(&field.widgets[0]).cloned().unwrap_or_default();
             self.lines
                 .push((place, format!("\n- {short_name:?}{corner}{}", field.describe(document))));
-            let lacks_look =
+            let lacks_appearance =
                 |id: &ObjectId| document.get_dictionary(*id).is_ok_and(|it| !it.has(b"AP"));
             self.has_signature |=
-                field.kind == Kind::Signature && !field.widgets.iter().all(lacks_look);
-            let is_undrawn =
-                field.kind != Kind::Signature && (is_stale || field.widgets.iter().any(lacks_look));
-            let has_own_label = || {
-                !field.label.is_empty()
-                    && fields.iter().filter(|it| it.label == field.label).count() == 1
-            };
-            let value = self.wanted.remove(&field.name).or_else(|| self.wanted.remove(short_name));
-            match value.or_else(|| {
-                (self.wanted.contains_key(&field.label) && has_own_label())
-                    .then(|| self.wanted.remove(&field.label))?
-            }) {
+                field.kind == Kind::Signature && !field.widgets.iter().all(lacks_appearance);
+            let is_undrawn = field.kind != Kind::Signature
+                && (is_stale || field.widgets.iter().any(lacks_appearance));
+            match self.take_value(field, short_name, &fields) {
                 Some(value) => {
                     let filling = field.accept(document, &value)?;
                     store(document, field, &filling);
@@ -79,12 +66,21 @@ impl Form {
                 None => {}
             }
         }
-        document
-            .objects
-            .values_mut()
-            .filter_map(|it| it.as_dict_mut().ok())
-            .for_each(|it| _ = it.remove(satchel_io::LABEL_KEY.as_bytes()));
+        for entries in document.objects.values_mut().filter_map(|it| it.as_dict_mut().ok()) {
+            entries.remove(satchel_io::LABEL_KEY.as_bytes());
+        }
         appearances.attach(document)
+    }
+
+    /// The value that was given for a field: by its full name, by its short name, or by its label if
+    /// no other of `all` has that.
+    fn take_value(&mut self, field: &Field, short_name: &str, all: &[Field]) -> Option<Value> {
+        let by_name = self.wanted.remove(&field.name).or_else(|| self.wanted.remove(short_name));
+        if by_name.is_some() || field.label.is_empty() || !self.wanted.contains_key(&field.label) {
+            return by_name;
+        }
+        let has_own_label = all.iter().filter(|it| it.label == field.label).count() == 1;
+        if has_own_label { self.wanted.remove(&field.label) } else { None }
     }
 
     /// Fields of one name have one value, so those of a later file get a number.
@@ -110,7 +106,7 @@ impl Form {
             for key in ["DA", "Q"].into_iter().filter(|key| !own.has(key.as_bytes())) {
                 set(document, id, key, form.get(key.as_bytes()).ok().cloned());
             }
-            field::collect(document, id, ("", form, 0), &mut fields);
+            field::collect(document, id, "", form, 0, &mut fields);
         }
         self.names.extend(own_names);
         fields
@@ -130,7 +126,8 @@ impl Form {
     }
 
     pub fn check_all_filled(&mut self, max_bytes: usize) -> Result<()> {
-        let unknown: Vec<_> = self.wanted.keys().take(10).map(|name| format!("{name:?}")).collect();
+        let unknown: Vec<_> =
+            self.wanted.keys().take(MAX_UNKNOWN_NAMES).map(|name| format!("{name:?}")).collect();
         match unknown.is_empty() {
             true => Ok(()),
             false => Err(Error::invalid_argument(format!(
@@ -146,12 +143,10 @@ impl Form {
             return "These pages have no fields.".into();
         }
         self.lines.sort_by_key(|(page, _)| *page);
-        let (mut text, mut last_page) = (
-            String::from(
-                "The fields, each with its place on the page, the words near it, and what it takes:",
-            ),
-            None,
+        let mut text = String::from(
+            "The fields, each with its place on the page, the words near it, and what it takes:",
         );
+        let mut last_page = None;
         for (done, (page, line)) in self.lines.iter().enumerate() {
             if text.len() + line.len() > max_bytes * 9 / 10 {
                 return format!(
@@ -159,9 +154,9 @@ impl Form {
                     self.lines.len() - done
                 );
             }
-            text.extend(
-                (last_page.replace(page) != Some(page)).then(|| format!("\nPage {}:", page + 1)),
-            );
+            if last_page.replace(page) != Some(page) {
+                text += &format!("\nPage {}:", page + 1);
+            }
             text += line;
         }
         text
@@ -176,7 +171,23 @@ impl Form {
     }
 }
 
-/// A widget's top left, as shares of its page. A label may be wrong, and the page's picture is not.
+/// For each annotation, the index of its page and its [`corner`].
+fn places_of_widgets(
+    document: &Document,
+    pages: &[(usize, ObjectId)],
+) -> HashMap<ObjectId, (usize, String)> {
+    let mut places = HashMap::new();
+    for &(index, id) in pages {
+        let Ok(page) = document.get_dictionary(id) else { continue };
+        let annotations =
+            array(document, page, "Annots").iter().filter_map(|it| it.as_reference().ok());
+        places.extend(annotations.map(|id| (id, (index, corner(document, page, id)))));
+    }
+    places
+}
+
+/// A widget's top left, as shares of its page. A label may be wrong, and with this a model can
+/// check it against the picture of the page.
 fn corner(document: &Document, page: &lopdf::Dictionary, widget: ObjectId) -> String {
     let sides = |owner, key| <[f32; 4]>::try_from(objects::numbers(document, owner, key)).ok();
     let own = document.get_dictionary(widget).ok().and_then(|it| sides(it, "Rect"));
@@ -207,18 +218,17 @@ fn store(document: &mut Document, field: &Field, filling: &Filling) {
             (value, Some(Object::Array(indices.into_iter().map(|at| (at as i64).into()).collect())))
         }
     };
-    for (widget, choice) in
-        field.widgets.iter().zip(&field.choices).filter(|_| field.kind == Kind::Boxes)
-    {
-        set(
-            document,
-            *widget,
-            "AS",
-            Some(if choice.stored == value { value.clone() } else { "Off".into() }),
-        );
+    if field.kind == Kind::Boxes {
+        for (widget, choice) in field.widgets.iter().zip(&field.choices) {
+            let state = if choice.stored == value { value.clone() } else { "Off".into() };
+            set(document, *widget, "AS", Some(state));
+        }
     }
-    field.widgets.iter().for_each(|widget| set(document, *widget, "V", None));
-    [("V", Some(value)), ("I", indices), ("RV", None)]
-        .into_iter()
-        .for_each(|(key, it)| set(document, field.id, key, it));
+    for widget in &field.widgets {
+        set(document, *widget, "V", None);
+    }
+    set(document, field.id, "V", Some(value));
+    set(document, field.id, "I", indices);
+    // The value as rich text would be the old one.
+    set(document, field.id, "RV", None);
 }

@@ -4,12 +4,15 @@
 //! one file at a time, and each is written out before the next is read.
 
 mod appearance;
+mod describe;
 mod field;
 mod form;
+mod frame;
 mod objects;
 mod outline;
 mod output;
 mod picture;
+mod widget_text;
 
 use form::Form;
 use lopdf::{Document, Object};
@@ -45,9 +48,9 @@ impl Edit<'_> {
             drop(bytes);
             let pages = self.take_pages(&mut document, number)?;
             form.fill(&mut document, &pages, &mut fonts)?;
-            output
-                .iter_mut()
-                .try_for_each(|output| output.add(std::mem::take(&mut document), &pages))?;
+            if let Some(output) = &mut output {
+                output.add(document, &pages)?;
+            }
         }
         let max_listed = self.limits.messages.max_tool_answer_bytes as usize;
         form.check_all_filled(max_listed)?;

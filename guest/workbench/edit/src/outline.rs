@@ -21,10 +21,8 @@ pub fn read(
     let places: HashMap<_, _> = pages.iter().map(|(place, id)| (*id, *place)).collect();
     let bookmark = |entry: &Object| {
         let [level, title, page, top] = &entry.as_array().ok()?[..] else { return None };
-        let (title, page) = (
-            String::from_utf8_lossy(title.as_str().ok()?).into(),
-            *places.get(&page.as_reference().ok()?)?,
-        );
+        let title = String::from_utf8_lossy(title.as_str().ok()?).into();
+        let page = *places.get(&page.as_reference().ok()?)?;
         Some(Bookmark { level: level.as_i64().ok()?, title, page, top: top.clone() })
     };
     array(document, catalog, satchel_io::BOOKMARKS_KEY).iter().filter_map(bookmark).collect()
@@ -42,7 +40,8 @@ pub fn build(mut bookmarks: Vec<Bookmark>, pages: &[Object], first: u32) -> Vec<
         let (index, last) = (items.len(), open.len() - 1);
         let (parent, before) = (open[last].1, open[last].2.replace(index));
         let place = vec![pages[page].clone(), "XYZ".into(), Object::Null, top, Object::Null];
-        items.push(dictionary! { "Title" => lopdf::text_string(&title), "Parent" => id(parent), "Dest" => place });
+        let title = lopdf::text_string(&title);
+        items.push(dictionary! { "Title" => title, "Parent" => id(parent), "Dest" => place });
         match before {
             Some(before) => {
                 items[before].set("Next", id(index));

@@ -6,7 +6,7 @@ use lopdf::{Dictionary, Document, Object, ObjectId, Writer, dictionary};
 use satchel_io::{Result, SinkWriter};
 use std::{collections::BTreeMap, io::Write};
 
-const TREE: ObjectId = (1, 0);
+const PAGE_TREE: ObjectId = (1, 0);
 
 pub struct Output<'a> {
     out: &'a mut SinkWriter,
@@ -15,23 +15,25 @@ pub struct Output<'a> {
     pages: Vec<Object>,
     fields: Vec<Object>,
     fonts: Dictionary,
-    /// All layers, and those that are switched off.
-    layers: [Vec<Object>; 2],
+    layers: Vec<Object>,
+    /// Those of the layers that are switched off.
+    hidden_layers: Vec<Object>,
     bookmarks: Vec<Bookmark>,
 }
 
 impl<'a> Output<'a> {
     pub fn new(out: &'a mut SinkWriter, pages: usize) -> Result<Self> {
         out.put(b"%PDF-1.7\n%\xb5\xb6\xb7\xb8\n")?;
-        let (offsets, fields, fonts, layers, bookmarks) = Default::default();
+        let (offsets, fields, fonts, layers, hidden_layers, bookmarks) = Default::default();
         Ok(Self {
             out,
             offsets,
-            last_number: TREE.0,
+            last_number: PAGE_TREE.0,
             pages: vec![Object::Null; pages],
             fields,
             fonts,
             layers,
+            hidden_layers,
             bookmarks,
         })
     }
@@ -57,19 +59,16 @@ impl<'a> Output<'a> {
         let are_off =
             get(&document, &usual, "BaseState").as_name().is_ok_and(|state| state == b"OFF");
         let is_listed = |layer: &Object, key| array(&document, &usual, key).contains(layer);
-        self.layers[0].extend(all.iter().map(shifted));
-        self.layers[1].extend(
-            all.iter()
-                .filter(|it| is_listed(it, "OFF") || (are_off && !is_listed(it, "ON")))
-                .map(shifted),
-        );
+        self.layers.extend(all.iter().map(shifted));
+        let is_off = |it: &&Object| is_listed(it, "OFF") || (are_off && !is_listed(it, "ON"));
+        self.hidden_layers.extend(all.iter().filter(is_off).map(shifted));
         self.bookmarks.extend(outline::read(&document, &catalog, pages));
         for ((number, _), mut object) in objects::contents(document) {
             shift(&mut object, base);
             if let Ok(page) = object.as_dict_mut()
                 && page.has_type(b"Page")
             {
-                page.set("Parent", TREE);
+                page.set("Parent", PAGE_TREE);
             }
             self.write(base + number, &object)?;
         }
@@ -77,7 +76,7 @@ impl<'a> Output<'a> {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        let mut catalog = dictionary! { "Type" => "Catalog", "Pages" => TREE };
+        let mut catalog = dictionary! { "Type" => "Catalog", "Pages" => PAGE_TREE };
         if !self.fields.is_empty() {
             let resources = dictionary! { "Font" => std::mem::take(&mut self.fonts) };
             catalog.set(
@@ -85,22 +84,30 @@ impl<'a> Output<'a> {
                 dictionary! { "Fields" => std::mem::take(&mut self.fields), "DR" => resources },
             );
         }
-        let [layers, off] = std::mem::take(&mut self.layers);
+        let layers = std::mem::take(&mut self.layers);
         if !layers.is_empty() {
-            catalog.set("OCProperties", dictionary! { "OCGs" => layers.clone(), "D" => dictionary! { "Order" => layers, "OFF" => off } });
+            let off = std::mem::take(&mut self.hidden_layers);
+            let usual = dictionary! { "Order" => layers.clone(), "OFF" => off };
+            catalog.set("OCProperties", dictionary! { "OCGs" => layers, "D" => usual });
         }
         let root = self.last_number + 1;
         if !self.bookmarks.is_empty() {
             catalog.set("Outlines", (root + 1, 0));
             let items = outline::build(std::mem::take(&mut self.bookmarks), &self.pages, root + 1);
-            (root + 1..)
-                .zip(items)
-                .try_for_each(|(number, item)| self.write(number, &item.into()))?;
+            for (number, item) in (root + 1..).zip(items) {
+                self.write(number, &item.into())?;
+            }
         }
-        let tree = dictionary! { "Type" => "Pages", "Count" => self.pages.len() as i64, "Kids" => std::mem::take(&mut self.pages) };
-        self.write(TREE.0, &tree.into())?;
+        let pages = std::mem::take(&mut self.pages);
+        let tree =
+            dictionary! { "Type" => "Pages", "Count" => pages.len() as i64, "Kids" => pages };
+        self.write(PAGE_TREE.0, &tree.into())?;
         self.write(root, &catalog.into())?;
 
+        self.write_cross_references(root)
+    }
+
+    fn write_cross_references(&mut self, root: u32) -> Result<()> {
         let (start, size) = (self.out.size(), self.offsets.keys().last().unwrap_or(&0) + 1);
         write!(self.out, "xref\n0 {size}\n")?;
         for number in 0..size {

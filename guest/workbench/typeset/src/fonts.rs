@@ -7,6 +7,7 @@ use satchel_document::Style;
 use satchel_io::{Code, Error, Result, Source, read_all};
 use std::sync::Arc;
 
+/// Indices among the built-in faces, after the regular, bold, italic and bold italic ones.
 const MONOSPACED: usize = 4;
 /// It has arrows, ticks and signs of maths, and Hebrew and Arabic.
 const SYMBOLS: usize = 5;
@@ -42,9 +43,8 @@ impl<'a> Fonts<'a> {
     ) -> Result<usize> {
         let text = usize::from(style.has(Style::BOLD)) + 2 * usize::from(style.has(Style::ITALIC));
         let usual = if style.has(Style::CODE) { MONOSPACED } else { text };
-        let is_clinging =
-            matches!(character, ' ' | '\u{300}'..='\u{36f}' | '\u{200c}' | '\u{200d}');
-        let preferred = before.filter(|_| is_clinging).into_iter().chain([usual, text]);
+        let keeps_face = matches!(character, ' ' | '\u{300}'..='\u{36f}' | '\u{200c}' | '\u{200d}');
+        let preferred = before.filter(|_| keeps_face).into_iter().chain([usual, text]);
         loop {
             let mut all = preferred.clone().chain(SYMBOLS..self.faces.len());
             if let Some(face) = all.find(|face| self.faces[*face].has(character)) {

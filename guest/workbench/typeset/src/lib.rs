@@ -2,6 +2,7 @@
 
 mod fonts;
 mod line;
+mod line_breaks;
 mod paragraph;
 
 pub use fonts::Fonts;

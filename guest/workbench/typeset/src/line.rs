@@ -65,18 +65,16 @@ impl Line {
         line
     }
 
-    /// The numbers of those that it refers to.
+    /// The numbers of the footnotes that it refers to.
     pub fn notes(&self) -> impl Iterator<Item = usize> {
         self.pieces.iter().filter_map(|piece| piece.span.note)
     }
 
-    /// Each with its box, for the line at this place.
+    /// Its links, each with its box when the line is drawn at this place.
     pub fn links(&self, left: f32, top: f32) -> impl Iterator<Item = (Rect, &str)> {
         self.pieces.iter().filter_map(move |it| {
-            Some((
-                Rect::from_xywh(left + it.left, top, it.width, self.height)?,
-                it.span.link.as_deref()?,
-            ))
+            let rect = Rect::from_xywh(left + it.left, top, it.width, self.height)?;
+            Some((rect, it.span.link.as_deref()?))
         })
     }
 
@@ -85,14 +83,13 @@ impl Line {
             let (x, baseline) = (left + offset, top + self.baseline);
             match &span.content {
                 Content::Glyphs(font) => {
-                    let rises = [
-                        (Style::SUPERSCRIPT, SUPERSCRIPT_RISE),
-                        (Style::SUBSCRIPT, SUBSCRIPT_RISE),
-                    ];
-                    let rise = rises
-                        .iter()
-                        .find(|(style, _)| span.style.has(*style))
-                        .map_or(0.0, |it| it.1);
+                    let rise = if span.style.has(Style::SUPERSCRIPT) {
+                        SUPERSCRIPT_RISE
+                    } else if span.style.has(Style::SUBSCRIPT) {
+                        SUBSCRIPT_RISE
+                    } else {
+                        0.0
+                    };
                     let y = baseline - rise * span.size;
                     set_colour(surface, span.colour);
                     surface.draw_glyphs(
@@ -137,7 +134,11 @@ fn set_colour(surface: &mut Surface, [red, green, blue]: Colour) {
 
 pub fn fill_box(surface: &mut Surface, [left, top, width, height]: [f32; 4], colour: Colour) {
     let mut path = PathBuilder::new();
-    Rect::from_xywh(left, top, width, height).into_iter().for_each(|rect| path.push_rect(rect));
+    if let Some(rect) = Rect::from_xywh(left, top, width, height) {
+        path.push_rect(rect);
+    }
     set_colour(surface, colour);
-    path.finish().iter().for_each(|path| surface.draw_path(path));
+    if let Some(path) = path.finish() {
+        surface.draw_path(&path);
+    }
 }

@@ -9,9 +9,8 @@ pub fn share(columns: &[(f32, f32)], total: f32) -> Vec<f32> {
     let mut widths: Vec<_> =
         columns.iter().map(|(word, _)| word.min(total * MAX_WORD_SHARE)).collect();
     let mut order: Vec<_> = (0..columns.len()).collect();
-    order.sort_by(|one, other| {
-        (columns[*one].1 - widths[*one]).total_cmp(&(columns[*other].1 - widths[*other]))
-    });
+    let wanted = |at: usize| columns[at].1 - widths[at];
+    order.sort_by(|one, other| wanted(*one).total_cmp(&wanted(*other)));
     let mut spare = (total - widths.iter().sum::<f32>()).max(0.0);
     for (done, at) in order.into_iter().enumerate() {
         let more = (columns[at].1 - widths[at]).min(spare / (columns.len() - done) as f32);
@@ -21,16 +20,17 @@ pub fn share(columns: &[(f32, f32)], total: f32) -> Vec<f32> {
     widths.into_iter().map(|width| width * scale).collect()
 }
 
-/// How much narrower its text must be for no word to be broken.
-pub fn squeeze(columns: &[(f32, f32)], total: f32) -> f32 {
-    (total / columns.iter().map(|(word, _)| word.min(total * MAX_WORD_SHARE)).sum::<f32>()).min(1.0)
+/// The factor, up to 1, by which a table's text must shrink so that no word is broken.
+pub fn scale_to_fit(columns: &[(f32, f32)], total: f32) -> f32 {
+    let words: f32 = columns.iter().map(|(word, _)| word.min(total * MAX_WORD_SHARE)).sum();
+    (total / words).min(1.0)
 }
 
-/// A table is set no smaller than this. One that needs more turns the paper.
-pub const MIN_SQUEEZE: f32 = 0.7;
+/// A table's text shrinks no further. If that is not enough, the paper is turned to landscape.
+pub const MIN_SCALE: f32 = 0.7;
 
 /// In ems, where the font is not known.
-pub fn estimate(text: &str) -> f32 {
+pub fn estimate_width(text: &str) -> f32 {
     let width = |c: char| match c {
         '\u{2e80}'.. => 1.0,
         'i' | 'l' | 'j' | 't' | 'f' | 'r' | ' ' | '.' | ',' | '-' => 0.33,

@@ -24,15 +24,18 @@ pub fn write(document: &Document, out: &mut SinkWriter) -> Result<String> {
     let texts = |row: &satchel_document::Row| {
         row.iter().map(|it| plain(&it.content, document)).collect::<Vec<_>>()
     };
-    let mut writer =
-        Box::new(Rows::new(&texts(&rows[0]).iter().map(String::as_str).collect::<Vec<_>>(), out)?);
+    let header = texts(&rows[0]);
+    let names: Vec<_> = header.iter().map(String::as_str).collect();
+    let mut writer = Box::new(Rows::new(&names, out)?);
     for row in &rows[1..] {
-        writer.row(
-            &texts(row).into_iter().map(|text| Typed::Text(text.into())).collect::<Vec<_>>(),
-        )?;
+        let values: Vec<_> = texts(row).into_iter().map(|text| Typed::Text(text.into())).collect();
+        writer.row(&values)?;
     }
     writer.finish()?;
-    let is_text = |block: &Block| matches!(block, Block::Paragraph(role, _) if !matches!(role, Role::Heading { .. }));
+    let is_text = |block: &Block| match block {
+        Block::Paragraph(role, _) => !matches!(role, Role::Heading { .. }),
+        _ => false,
+    };
     let has_more = document.blocks.iter().any(is_text) || !document.notes.is_empty();
     Ok(if has_more { " The text outside the table is left out.".into() } else { String::new() })
 }
@@ -71,6 +74,7 @@ impl RowWriter for Rows<'_> {
                 Figure::of(&text)
                     .is_some_and(|it| !it.is_code() && it.value(false).or(it.value(true)).is_some())
             };
+            // The first test is cheap, and spares most values the parsing for the second.
             if would_run(&text, false) && would_run(&text, is_number()) {
                 text.insert(0, '\'');
             }

@@ -12,6 +12,8 @@ use std::collections::HashMap;
 const POINTS_PER_PIXEL: f32 = 0.75;
 /// Word allows no more.
 const MAX_COLUMNS: usize = 63;
+/// A picture's size is looked for in this much of its start.
+const HEADER_BYTES: usize = 64 << 10;
 
 /// What a document needs beside its text.
 pub struct Setting<'a> {
@@ -129,7 +131,7 @@ fn texts(block: &Block) -> Vec<&Text> {
 
 impl<'a> Picture<'a> {
     fn new(target: String, file: &'a dyn Source) -> Result<Self> {
-        let start = file.read(0, 64 << 10)?;
+        let start = file.read(0, HEADER_BYTES)?;
         let size =
             imagesize::blob_size(&start).map_err(|_| Error::corrupt("A picture is damaged."))?;
         let pixels = (size.width.max(1) as f32, size.height.max(1) as f32);

@@ -1,6 +1,6 @@
 //! One page that needs no other file, and has no script.
 
-use crate::{document::Document, package::Escaped};
+use crate::{document::Document, escape::Escaped};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use pulldown_cmark::Alignment;
 use satchel_document::{Block, Marker, Role, Row, Run, Style, Text, check_box};
@@ -25,8 +25,8 @@ struct Page<'a> {
 }
 
 pub fn write(document: &Document, out: &mut SinkWriter) -> Result<String> {
-    let (title, style) =
-        (Escaped(document.title().unwrap_or("Document")), include_str!("page.css"));
+    let title = Escaped(document.title().unwrap_or("Document"));
+    let style = include_str!("page.css");
     writeln!(out, "<!doctype html>\n<html>\n<head>\n<meta charset=\"utf-8\">")?;
     writeln!(out, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">")?;
     writeln!(
@@ -124,18 +124,18 @@ impl Page<'_> {
                     let html = tags.fold(words.replace('\n', "<br>"), |html, (_, tag)| {
                         format!("<{tag}>{html}</{tag}>")
                     });
-                    link.iter()
-                        .fold(html, |html, url| format!("<a href=\"{}\">{html}</a>", Escaped(url)))
+                    match link {
+                        Some(url) => format!("<a href=\"{}\">{html}</a>", Escaped(url)),
+                        None => html,
+                    }
                 }
                 Run::Note(label) => match self.document.note_number(label) {
                     Some(number) => format!("<sup><a href=\"#note-{number}\">{number}</a></sup>"),
                     None => format!("<sup>{}</sup>", Escaped(label)),
                 },
                 Run::Image(target) if let Some((_, picture)) = self.document.picture(target) => {
-                    let (kind, data) = (
-                        if picture.is_png { "png" } else { "jpeg" },
-                        STANDARD.encode(picture.bytes()?),
-                    );
+                    let kind = if picture.is_png { "png" } else { "jpeg" };
+                    let data = STANDARD.encode(picture.bytes()?);
                     format!("<img alt=\"{words}\" src=\"data:image/{kind};base64,{data}\">")
                 }
                 _ => words,

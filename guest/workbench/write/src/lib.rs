@@ -10,6 +10,7 @@ mod columns;
 mod csv;
 mod document;
 mod docx;
+mod escape;
 mod html;
 mod inline;
 mod package;

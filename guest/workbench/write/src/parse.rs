@@ -50,7 +50,9 @@ impl Reader {
             }
             Event::End(TagEnd::TableCell) => {
                 let cell = Cell::new(self.inline.take());
-                self.rows.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
+                if let Some(row) = self.rows.last_mut() {
+                    row.push(cell);
+                }
             }
             Event::End(tag) if !Inline::is_inline(tag) => {
                 self.end_paragraph();
@@ -125,7 +127,7 @@ impl Reader {
         self.lists.len().saturating_sub(1).min(MAX_DEPTH) as u8
     }
 
-    /// It still takes its number.
+    /// Adds the open item if it has had no text, since it still takes up a number.
     fn end_empty_item(&mut self) {
         let item = self.marker.take().map(|marker| Role::Item { depth: self.depth(), marker });
         self.parsed.blocks.extend(item.map(|role| Block::Paragraph(role, Text::new())));

@@ -96,14 +96,8 @@ fn table(rows: &[Row], alignments: &[Alignment], document: &Document) -> String 
             Alignment::Right => format!("{text:>width$}"),
             _ => format!("{text:<width$}"),
         };
-        row.iter()
-            .zip(&widths)
-            .zip(alignments)
-            .map(pad)
-            .collect::<Vec<_>>()
-            .join("  ")
-            .trim_end()
-            .to_owned()
+        let cells: Vec<_> = row.iter().zip(&widths).zip(alignments).map(pad).collect();
+        cells.join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -6,6 +6,8 @@ const LEVELS: usize = 9;
 /// In twips.
 const INDENT: u32 = 400;
 const BULLETS: [char; 3] = ['•', '◦', '▪'];
+/// How far a bullet or a check box stands before its text. A number needs the whole indent.
+const BULLET_HANG: u32 = INDENT * 3 / 4;
 
 #[derive(Default)]
 pub struct Lists {
@@ -25,7 +27,7 @@ impl Lists {
             Marker::Continuation => return (format!(r#"{spacing}<w:ind w:left="{left}"/>"#), ""),
             Marker::Task { done } => {
                 return (
-                    format!(r#"{spacing}<w:ind w:left="{left}" w:hanging="{}"/>"#, INDENT * 3 / 4),
+                    format!(r#"{spacing}<w:ind w:left="{left}" w:hanging="{}"/>"#, BULLET_HANG),
                     check_box(done),
                 );
             }
@@ -58,8 +60,8 @@ impl Lists {
                 } else {
                     format!("%{}.", level + 1)
                 };
-                let (left, hanging) =
-                    (INDENT * (level as u32 + 1), if id == 0 { INDENT * 3 / 4 } else { INDENT });
+                let left = INDENT * (level as u32 + 1);
+                let hanging = if id == 0 { BULLET_HANG } else { INDENT };
                 format!(
                     r#"<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{text}"/><w:lvlJc w:val="left"/><w:pPr><w:ind w:left="{left}" w:hanging="{hanging}"/></w:pPr></w:lvl>"#
                 )

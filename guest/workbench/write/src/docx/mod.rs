@@ -4,7 +4,7 @@ mod lists;
 mod runs;
 mod table;
 
-use crate::columns::MIN_SQUEEZE;
+use crate::columns::MIN_SCALE;
 use crate::document::Document;
 use crate::package::{DECLARATION, Package, SCHEMAS};
 use lists::Lists;
@@ -27,12 +27,14 @@ const SETTINGS: &str = r#"<w:footnotePr><w:footnote w:id="-1"/><w:footnote w:id=
 pub fn write(document: &Document, out: &mut SinkWriter) -> Result<String> {
     document.check_table_widths()?;
     let (width, height) = document.setting.paper;
-    let is_turned =
-        document.tables().any(|(_, rows)| table::squeeze(rows, width - 2.0 * MARGIN) < MIN_SQUEEZE);
+    let is_turned = document
+        .tables()
+        .any(|(_, rows)| table::scale_to_fit(rows, width - 2.0 * MARGIN) < MIN_SCALE);
     let (width, height) = if is_turned { (height, width) } else { (width, height) };
     let room = (width - 2.0 * MARGIN, height - 3.0 * MARGIN);
-    let (mut package, mut runs, mut lists) =
-        (Package::new(out), Runs::new(document), Lists::default());
+    let mut package = Package::new(out);
+    let mut runs = Runs::new(document);
+    let mut lists = Lists::default();
 
     package.begin(MAIN, Some("wordprocessingml.document.main"))?;
     package.put(format!("{DECLARATION}{}<w:body>", open_tag("document")))?;
@@ -116,10 +118,9 @@ fn styles() -> String {
             r#"<w:style w:type="paragraph" w:styleId="Heading{level}"><w:name w:val="heading {level}"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/><w:pPr><w:keepNext/><w:keepLines/><w:spacing w:before="{before}" w:after="100" w:line="240" w:lineRule="auto"/><w:outlineLvl w:val="{outline}"/></w:pPr><w:rPr><w:b/><w:bCs/><w:color w:val="1B2F4E"/><w:sz w:val="{size}"/><w:szCs w:val="{size}"/></w:rPr></w:style>"#
         )
     };
-    (1..)
-        .zip(HEADING_SIZES)
-        .map(heading)
-        .fold(include_str!("styles.xml").into(), |all: String, one| all + &one)
+    let mut styles = String::from(include_str!("styles.xml"));
+    styles.extend((1..).zip(HEADING_SIZES).map(heading));
+    styles
 }
 
 fn open_tag(name: &str) -> String {

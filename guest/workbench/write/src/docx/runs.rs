@@ -1,7 +1,8 @@
 //! A paragraph's runs: styled words, links, pictures and footnotes.
 
 use crate::document::{Document, Picture};
-use crate::package::{Escaped, Relationships};
+use crate::escape::Escaped;
+use crate::package::Relationships;
 use satchel_document::{Run, Style, Text};
 
 const EMUS_PER_POINT: f32 = 12_700.0;
@@ -40,13 +41,9 @@ impl<'a> Runs<'a> {
     ) -> String {
         let is_right_to_left =
             text.as_str().chars().find(|c| c.is_alphabetic()).is_some_and(is_right_to_left);
-        let (before, after) = properties.split_at(
-            properties
-                .find("<w:spacing")
-                .or(properties.find("<w:ind"))
-                .or(properties.find("<w:jc"))
-                .unwrap_or(properties.len()),
-        );
+        // The schema wants the direction before these.
+        let later = ["<w:spacing", "<w:ind", "<w:jc"].iter().find_map(|tag| properties.find(tag));
+        let (before, after) = properties.split_at(later.unwrap_or(properties.len()));
         let direction = if is_right_to_left { "<w:bidi/>" } else { "" };
         let lead = if lead.is_empty() {
             String::new()
@@ -60,8 +57,9 @@ impl<'a> Runs<'a> {
     }
 
     pub fn note(&mut self, number: usize, text: &Text, room: (f32, f32)) -> String {
-        let (space, runs) =
-            (self.words(" ", Style::PLAIN, false), self.runs(text, (room.0, room.1 / 4.0)));
+        let space = self.words(" ", Style::PLAIN, false);
+        // A picture in a note takes a quarter of the page at most.
+        let runs = self.runs(text, (room.0, room.1 / 4.0));
         format!(
             r#"<w:footnote w:id="{number}"><w:p><w:pPr><w:pStyle w:val="FootnoteText"/></w:pPr><w:r>{NOTE_STYLE}<w:footnoteRef/></w:r>{space}{runs}</w:p></w:footnote>"#
         )

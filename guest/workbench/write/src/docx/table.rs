@@ -1,7 +1,7 @@
 //! A table whose header repeats on each page.
 
 use super::{runs::Runs, twips};
-use crate::columns::{self, MIN_SQUEEZE, estimate};
+use crate::columns::{self, MIN_SCALE, estimate_width};
 use crate::package::Package;
 use pulldown_cmark::Alignment;
 use satchel_document::Row;
@@ -18,15 +18,15 @@ const MAX_UNCUT_BYTES: usize = 600;
 const GAP: &str =
     r#"<w:p><w:pPr><w:spacing w:after="0" w:line="160" w:lineRule="exact"/></w:pPr></w:p>"#;
 
-pub fn squeeze(rows: &[Row], width: f32) -> f32 {
-    columns::squeeze(&measure(rows, SIZE), width)
+pub fn scale_to_fit(rows: &[Row], width: f32) -> f32 {
+    columns::scale_to_fit(&measure(rows, SIZE), width)
 }
 
 fn measure(rows: &[Row], size: f32) -> Vec<(f32, f32)> {
     let column = |at: usize| {
         let texts = || rows.iter().map(move |row| row[at].content.as_str());
-        let word = texts().flat_map(str::split_whitespace).map(estimate).fold(1.0, f32::max);
-        let line = texts().map(estimate).fold(word, f32::max);
+        let word = texts().flat_map(str::split_whitespace).map(estimate_width).fold(1.0, f32::max);
+        let line = texts().map(estimate_width).fold(word, f32::max);
         (word * size * SLACK + PADDING, line * size * SLACK + PADDING)
     };
     (0..rows[0].len()).map(column).collect()
@@ -39,7 +39,7 @@ pub fn write(
     runs: &mut Runs,
     package: &mut Package,
 ) -> Result<()> {
-    let size = SIZE * squeeze(rows, room.0).max(MIN_SQUEEZE);
+    let size = SIZE * scale_to_fit(rows, room.0).max(MIN_SCALE);
     let widths = columns::share(&measure(rows, size), room.0);
     runs.size = (size < SIZE).then_some((2.0 * size) as u32);
     let grid: String =

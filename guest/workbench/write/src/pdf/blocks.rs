@@ -1,6 +1,6 @@
 //! Sets paragraphs of each kind.
 
-use super::{BODY, PALE_INK, RULE_COLOUR, Setter, Strip};
+use super::{BODY, PALE_INK, RULE_COLOUR, RULE_WIDTH, Setter, Strip};
 use satchel_document::{Block, Marker, Role, Style, Text, check_box};
 use satchel_io::Result;
 use satchel_typeset::{Colour, Look};
@@ -18,6 +18,18 @@ const MARKER_GAP: f32 = 6.0;
 const BULLETS: [&str; 2] = ["•", "–"];
 /// Of a page's height, so that a heading still fits above a picture.
 const PICTURE_SHARE: f32 = 0.8;
+/// The same for a picture in a footnote.
+const NOTE_PICTURE_SHARE: f32 = 0.2;
+/// In ems of a heading: the room above it.
+const HEADING_GAP: f32 = 1.1;
+/// The share of its usual gap that a block keeps under a heading, to which it belongs.
+const AFTER_HEADING: f32 = 0.6;
+/// In ems: large type needs less room between its lines.
+const HEADING_LEADING: f32 = 1.3;
+/// The lines of a code block.
+const CODE: Look = Look { size: 9.8, leading: 1.3, style: Style::CODE, ..BODY };
+/// The backgrounds of its lines overlap by this, or some viewers would show seams.
+const CODE_OVERLAP: f32 = 0.4;
 
 impl Setter<'_> {
     pub(super) fn paragraph(
@@ -26,13 +38,13 @@ impl Setter<'_> {
         text: &Text,
         before: Option<&Block>,
     ) -> Result<Vec<Strip>> {
-        let before =
-            before.and_then(
-                |block| if let Block::Paragraph(role, _) = block { Some(role) } else { None },
-            );
+        let before = match before {
+            Some(Block::Paragraph(role, _)) => Some(role),
+            _ => None,
+        };
         let (mut strips, gap) = match role {
             Role::Heading { level, .. } => {
-                (self.heading(*level, text)?, HEADING_SIZES[usize::from(*level) - 1] * 1.1)
+                (self.heading(*level, text)?, HEADING_SIZES[usize::from(*level) - 1] * HEADING_GAP)
             }
             Role::Item { depth, marker } => {
                 let is_next = matches!(before, Some(Role::Item { .. }));
@@ -42,16 +54,18 @@ impl Setter<'_> {
             Role::Code { .. } => (self.code(text.as_str())?, PARAGRAPH_GAP),
             _ => (self.lines(text, BODY, 0.0)?, PARAGRAPH_GAP),
         };
-        strips[0].gap = if matches!(before, Some(Role::Heading { .. })) { gap * 0.6 } else { gap };
+        strips[0].gap =
+            if matches!(before, Some(Role::Heading { .. })) { gap * AFTER_HEADING } else { gap };
         // A page neither ends with a paragraph's first line, nor starts with its last.
         if let Some(last) = strips.len().checked_sub(2) {
-            [0, last].into_iter().for_each(|index| strips[index].keeps_with_next = true);
+            strips[0].keeps_with_next = true;
+            strips[last].keeps_with_next = true;
         }
         Ok(strips)
     }
 
     pub(super) fn rule(&self) -> Strip {
-        let boxes = vec![([0.0, PARAGRAPH_GAP / 2.0, self.width, 0.6], RULE_COLOUR)];
+        let boxes = vec![([0.0, PARAGRAPH_GAP / 2.0, self.width, RULE_WIDTH], RULE_COLOUR)];
         Strip { gap: PARAGRAPH_GAP, height: PARAGRAPH_GAP, boxes, ..Strip::default() }
     }
 
@@ -59,15 +73,8 @@ impl Setter<'_> {
         let mut text = Text::styled(&number.to_string(), Style::SUPERSCRIPT);
         text.push("\u{a0}", Style::PLAIN);
         text.append(&self.document.notes[number - 1].1);
-        let lines = self.shape(&text, NOTE, 0.2)?.lines(self.width);
-        Ok(lines
-            .into_iter()
-            .map(|line| Strip {
-                height: line.height,
-                lines: vec![(line, 0.0, 0.0)],
-                ..Strip::default()
-            })
-            .collect())
+        let lines = self.shape(&text, NOTE, NOTE_PICTURE_SHARE)?.lines(self.width);
+        Ok(lines.into_iter().map(|line| Strip::of_line(line, 0.0)).collect())
     }
 
     /// The indent is on the side where the text starts.
@@ -76,18 +83,15 @@ impl Setter<'_> {
         let strip = |line: satchel_typeset::Line| {
             let left =
                 if paragraph.is_right_to_left { self.width - indent - line.width } else { indent };
-            Strip { height: line.height, lines: vec![(line, left, 0.0)], ..Strip::default() }
+            Strip::of_line(line, left)
         };
         Ok(paragraph.lines(self.width - indent).into_iter().map(strip).collect())
     }
 
     fn heading(&mut self, level: u8, text: &Text) -> Result<Vec<Strip>> {
         let size = HEADING_SIZES[usize::from(level) - 1];
-        let mut strips = self.lines(
-            text,
-            Look { size, leading: 1.3, style: Style::BOLD, colour: HEADING_INK },
-            0.0,
-        )?;
+        let look = Look { size, leading: HEADING_LEADING, style: Style::BOLD, colour: HEADING_INK };
+        let mut strips = self.lines(text, look, 0.0)?;
         strips.iter_mut().for_each(|strip| strip.keeps_with_next = true);
         strips[0].heading = Some((level, text.as_str().replace('\n', " ")));
         Ok(strips)
@@ -116,32 +120,28 @@ impl Setter<'_> {
 
     fn quote(&mut self, text: &Text) -> Result<Vec<Strip>> {
         let mut strips = self.lines(text, Look { colour: PALE_INK, ..BODY }, INDENT * 0.7)?;
-        strips
-            .iter_mut()
-            .for_each(|strip| strip.boxes.push(([2.0, 0.0, 2.2, strip.height], RULE_COLOUR)));
+        // A bar runs down beside it.
+        for strip in &mut strips {
+            strip.boxes.push(([2.0, 0.0, 2.2, strip.height], RULE_COLOUR));
+        }
         Ok(strips)
     }
 
     fn code(&mut self, code: &str) -> Result<Vec<Strip>> {
-        let (look, mut strips) =
-            (Look { size: 9.8, leading: 1.3, style: Style::CODE, ..BODY }, Vec::new());
+        let mut strips = Vec::new();
         for line in code.lines() {
-            let lines = self
-                .shape(&line.replace('\t', "    ").as_str().into(), look, 0.0)?
-                .lines(self.width - 2.0 * CODE_PADDING);
-            strips.extend(lines.into_iter().map(|it| Strip {
-                height: it.height,
-                lines: vec![(it, CODE_PADDING, 0.0)],
-                ..Strip::default()
-            }));
+            let paragraph = self.shape(&line.replace('\t', "    ").as_str().into(), CODE, 0.0)?;
+            let lines = paragraph.lines(self.width - 2.0 * CODE_PADDING);
+            strips.extend(lines.into_iter().map(|line| Strip::of_line(line, CODE_PADDING)));
         }
+        let (_, _, top) = &mut strips[0].lines[0];
+        *top = CODE_PADDING;
         let last = strips.len() - 1;
-        strips[0].lines[0].2 = CODE_PADDING;
-        [0, last].into_iter().for_each(|index| strips[index].height += CODE_PADDING);
-        // They overlap a little, or some viewers would show seams.
-        strips
-            .iter_mut()
-            .for_each(|it| it.boxes.push(([0.0, 0.0, self.width, it.height + 0.4], CODE_GROUND)));
+        strips[0].height += CODE_PADDING;
+        strips[last].height += CODE_PADDING;
+        for strip in &mut strips {
+            strip.boxes.push(([0.0, 0.0, self.width, strip.height + CODE_OVERLAP], CODE_GROUND));
+        }
         Ok(strips)
     }
 }

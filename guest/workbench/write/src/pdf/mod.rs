@@ -4,7 +4,7 @@ mod blocks;
 mod pages;
 mod table;
 
-use crate::columns::MIN_SQUEEZE;
+use crate::columns::MIN_SCALE;
 use crate::document::Document;
 use krilla::image::Image;
 use pages::Pages;
@@ -19,6 +19,8 @@ const INK: Colour = [0x16, 0x19, 0x1d];
 const PALE_INK: Colour = [0x4a, 0x52, 0x60];
 const RULE_COLOUR: Colour = [0xc4, 0xca, 0xd3];
 const BODY: Look = Look { size: 10.5, leading: 1.45, style: Style::PLAIN, colour: INK };
+/// Of the rule between blocks, and of the one above footnotes.
+const RULE_WIDTH: f32 = 0.6;
 
 /// As much of a block as never leaves its page: mostly one line, or one row.
 #[derive(Clone, Default)]
@@ -36,6 +38,13 @@ struct Strip {
     header: Option<Rc<Strip>>,
 }
 
+impl Strip {
+    fn of_line(line: Line, left: f32) -> Self {
+        Self { height: line.height, lines: vec![(line, left, 0.0)], ..Self::default() }
+    }
+}
+
+/// Sets the blocks of a document as strips.
 struct Setter<'a> {
     document: &'a Document<'a>,
     fonts: Fonts<'a>,
@@ -45,19 +54,24 @@ struct Setter<'a> {
     height: f32,
 }
 
-/// With the room that a picture may take.
-struct Within<'a>(&'a Document<'a>, &'a [Image], (f32, f32));
+/// The document's pictures and notes, as one paragraph refers to them.
+struct DocumentInserts<'a> {
+    document: &'a Document<'a>,
+    images: &'a [Image],
+    /// The width and the height that a picture may take.
+    room: (f32, f32),
+}
 
-impl Inserts for Within<'_> {
+impl Inserts for DocumentInserts<'_> {
     fn picture(&self, target: &str) -> Option<Picture> {
-        let Self(document, images, (width, height)) = self;
+        let Self { document, images, room: (width, height) } = self;
         let (index, picture) = document.picture(target)?;
         let (width, height) = picture.size_within(*width, *height);
         Some(Picture { image: images.get(index)?.clone(), width, height })
     }
 
     fn note_number(&self, label: &str) -> Option<usize> {
-        self.0.note_number(label)
+        self.document.note_number(label)
     }
 }
 
@@ -73,7 +87,7 @@ pub fn write(document: &Document, out: &mut SinkWriter) -> Result<String> {
     let (width, height) = (setting.paper.0 - 2.0 * MARGIN, setting.paper.1 - 2.0 * MARGIN);
     let mut setter = Setter { document, fonts, images, width, height };
     for (_, rows) in document.tables() {
-        if setter.width == width && setter.squeeze(rows)? < MIN_SQUEEZE {
+        if setter.width == width && setter.scale_to_fit(rows)? < MIN_SCALE {
             (setter.width, setter.height) = (height, width);
         }
     }
@@ -99,7 +113,8 @@ pub fn write(document: &Document, out: &mut SinkWriter) -> Result<String> {
 impl Setter<'_> {
     /// A picture in it takes no more than this share of a page's height.
     fn shape(&mut self, text: &Text, look: Look, picture_share: f32) -> Result<Paragraph> {
-        let within = Within(self.document, &self.images, (self.width, self.height * picture_share));
-        Paragraph::new(text, look, &mut self.fonts, &within)
+        let room = (self.width, self.height * picture_share);
+        let inserts = DocumentInserts { document: self.document, images: &self.images, room };
+        Paragraph::new(text, look, &mut self.fonts, &inserts)
     }
 }

@@ -1,6 +1,6 @@
 //! Deals strips out to pages, with their footnotes, numbers and outline.
 
-use super::{BODY, MARGIN, PALE_INK, RULE_COLOUR, Setter, Strip};
+use super::{BODY, MARGIN, PALE_INK, RULE_COLOUR, RULE_WIDTH, Setter, Strip};
 use krilla::action::{Action, LinkAction};
 use krilla::annotation::{Annotation, LinkAnnotation, Target};
 use krilla::outline::{Outline, OutlineNode};
@@ -11,8 +11,8 @@ use std::collections::VecDeque;
 
 /// Above a page's footnotes, with the rule in it.
 const NOTES_GAP: f32 = 14.0;
-/// Of a page's height. Strips that should stay together do so up to this, and so does a footnote
-/// with the line that refers to it.
+/// Strips that should stay together move to the next page as one, up to this share of a page's
+/// height. So does a footnote with the line that refers to it.
 const KEPT_SHARE: f32 = 0.3;
 
 #[derive(Default)]
@@ -40,6 +40,9 @@ impl Pages {
         if goes_on { Ok(()) } else { self.place_kept(setter) }
     }
 
+    /// Places the strips that stay together, on a new page if they and their footnotes do not fit
+    /// this one. Footnotes then take what room is left, and their other lines wait for the next
+    /// page.
     fn place_kept(&mut self, setter: &mut Setter) -> Result<()> {
         let (strips, mut notes) = (std::mem::take(&mut self.kept), Vec::new());
         for number in strips.iter().flat_map(|it| &it.lines).flat_map(|(line, ..)| line.notes()) {
@@ -60,7 +63,9 @@ impl Pages {
                 && !(self.placed.is_empty() && self.notes.is_empty())
             {
                 self.end_page(setter)?;
-                strip.header.iter().for_each(|header| self.place((**header).clone()));
+                if let Some(header) = &strip.header {
+                    self.place(Strip::clone(header));
+                }
             }
             needed = 0.0;
             while strip.height > self.room(setter)
@@ -106,10 +111,10 @@ impl Pages {
 
     fn end_page(&mut self, setter: &mut Setter) -> Result<()> {
         self.count += 1;
-        let (mut top, mut strips) =
-            (setter.height - self.notes_height(), std::mem::take(&mut self.placed));
+        let mut top = setter.height - self.notes_height();
+        let mut strips = std::mem::take(&mut self.placed);
         if !self.notes.is_empty() {
-            let rule = ([0.0, -NOTES_GAP / 3.0, setter.width / 4.0, 0.6], RULE_COLOUR);
+            let rule = ([0.0, -NOTES_GAP / 3.0, setter.width / 4.0, RULE_WIDTH], RULE_COLOUR);
             strips.push((Strip { boxes: vec![rule], ..Strip::default() }, top));
         }
         for note in self.notes.drain(..) {
@@ -123,10 +128,7 @@ impl Pages {
             .lines(setter.width)
             .remove(0);
         let left = (setter.width - number.width) / 2.0;
-        strips.push((
-            Strip { lines: vec![(number, left, 0.0)], ..Strip::default() },
-            setter.height + MARGIN / 3.0,
-        ));
+        strips.push((Strip::of_line(number, left), setter.height + MARGIN / 3.0));
         self.draw(&strips, setter)?;
         self.used = 0.0;
         self.take_notes(setter);
@@ -170,17 +172,14 @@ impl Pages {
             self.end_page(setter)?;
         }
         let mut outline = Outline::new();
-        nest(&mut self.headings.into_iter().peekable(), 0)
-            .into_iter()
-            .for_each(|node| outline.push_child(node));
+        for node in nest(&mut self.headings.into_iter().peekable(), 0) {
+            outline.push_child(node);
+        }
         self.pdf.set_outline(outline);
-        self.pdf.set_metadata(
-            setter
-                .document
-                .title()
-                .into_iter()
-                .fold(Metadata::new(), |it, title| it.title(title.into())),
-        );
+        self.pdf.set_metadata(match setter.document.title() {
+            Some(title) => Metadata::new().title(title.into()),
+            None => Metadata::new(),
+        });
         Ok((satchel_typeset::finish(self.pdf)?, self.count))
     }
 }

@@ -3,7 +3,7 @@
 use super::blocks::PARAGRAPH_GAP;
 use super::pages::Pages;
 use super::{BODY, RULE_COLOUR, Setter, Strip};
-use crate::columns::{self, MIN_SQUEEZE};
+use crate::columns::{self, MIN_SCALE};
 use pulldown_cmark::Alignment;
 use satchel_document::{Row, Style};
 use satchel_io::Result;
@@ -23,8 +23,8 @@ fn look(size: f32, is_header: bool) -> Look {
 }
 
 impl Setter<'_> {
-    pub(super) fn squeeze(&mut self, rows: &[Row]) -> Result<f32> {
-        Ok(columns::squeeze(&self.measure(rows)?, self.width))
+    pub(super) fn scale_to_fit(&mut self, rows: &[Row]) -> Result<f32> {
+        Ok(columns::scale_to_fit(&self.measure(rows)?, self.width))
     }
 
     fn measure(&mut self, rows: &[Row]) -> Result<Vec<(f32, f32)>> {
@@ -47,7 +47,7 @@ impl Setter<'_> {
         pages: &mut Pages,
     ) -> Result<()> {
         let measured = self.measure(rows)?;
-        let scale = columns::squeeze(&measured, self.width).max(MIN_SQUEEZE);
+        let scale = columns::scale_to_fit(&measured, self.width).max(MIN_SCALE);
         let measured: Vec<_> =
             measured.iter().map(|(word, line)| (word * scale, line * scale)).collect();
         let columns: Vec<_> = columns::share(&measured, self.width)
@@ -68,15 +68,13 @@ impl Setter<'_> {
         pages.add(Strip { gap: PARAGRAPH_GAP / 2.0, ..Strip::default() }, self)
     }
 
+    /// A row as one strip, or as several if it is so tall that a page's end may cut it.
     fn row(&mut self, row: &Row, columns: &[(f32, Alignment)], look: Look) -> Result<Vec<Strip>> {
         let (side, above) = (PADDING.0 * look.size, PADDING.1 * look.size);
         let mut cells = Vec::<VecDeque<Line>>::new();
         for (cell, (width, _)) in row.iter().zip(columns) {
-            cells.push(
-                self.shape(&cell.content, look, UNCUT_SHARE / 2.0)?
-                    .lines((width - 2.0 * side).max(1.0))
-                    .into(),
-            );
+            let paragraph = self.shape(&cell.content, look, UNCUT_SHARE / 2.0)?;
+            cells.push(paragraph.lines((width - 2.0 * side).max(1.0)).into());
         }
         let mut strips = Vec::new();
         while cells.iter().any(|lines| !lines.is_empty()) {
@@ -102,30 +100,31 @@ impl Setter<'_> {
         }
         let last = strips.len() - 1;
         strips[last].height += above;
-        for (index, Strip { boxes, height, .. }) in strips.iter_mut().enumerate() {
-            boxes.extend(
-                look.style
-                    .has(Style::BOLD)
-                    .then_some(([0.0, 0.0, self.width, *height], HEADER_GROUND)),
-            );
-            let edges = columns.iter().scan(0.0, |left, (width, _)| {
-                *left += width;
-                Some(*left)
-            });
-            boxes.extend(
-                [0.0]
-                    .into_iter()
-                    .chain(edges)
-                    .map(|x| ([x - RULE / 2.0, 0.0, RULE, *height], RULE_COLOUR)),
-            );
-            let levels = [(index == 0).then_some(0.0), (index == last).then_some(*height)];
-            boxes.extend(
-                levels
-                    .into_iter()
-                    .flatten()
-                    .map(|y| ([0.0, y - RULE / 2.0, self.width, RULE], RULE_COLOUR)),
-            );
-        }
+        self.draw_grid(&mut strips, columns, look.style.has(Style::BOLD));
         Ok(strips)
+    }
+
+    /// Adds the rules around the cells of a row, and the shading of a header.
+    fn draw_grid(&self, strips: &mut [Strip], columns: &[(f32, Alignment)], is_header: bool) {
+        let last = strips.len() - 1;
+        let horizontal = |y: f32| ([0.0, y - RULE / 2.0, self.width, RULE], RULE_COLOUR);
+        for (index, Strip { boxes, height, .. }) in strips.iter_mut().enumerate() {
+            if is_header {
+                boxes.push(([0.0, 0.0, self.width, *height], HEADER_GROUND));
+            }
+            let vertical = |x: f32| ([x - RULE / 2.0, 0.0, RULE, *height], RULE_COLOUR);
+            let mut x = 0.0;
+            boxes.push(vertical(x));
+            for (width, _) in columns {
+                x += width;
+                boxes.push(vertical(x));
+            }
+            if index == 0 {
+                boxes.push(horizontal(0.0));
+            }
+            if index == last {
+                boxes.push(horizontal(*height));
+            }
+        }
     }
 }

@@ -1,60 +1,25 @@
 //! Streams a workbook, sheet by sheet and row by row.
 
+use super::cell::{Cell, Content, column_width};
 use super::styles::{Font, Look, Styles};
-use crate::columns::estimate;
-use crate::package::{DECLARATION, Escaped, Package, Relationships, SCHEMAS};
+use crate::escape::Escaped;
+use crate::package::{DECLARATION, Package, Relationships, SCHEMAS};
 use satchel_document::Position;
 use satchel_io::{Error, Result, SinkWriter};
 use std::fmt::Write;
 
 const MAIN: &str = "xl/workbook.xml";
-/// Excel's.
+/// Excel's limits. It counts text in units of UTF-16.
 const MAX_NAME_UNITS: usize = 31;
 const MAX_TEXT_UNITS: usize = 32_767;
 const MAX_COLUMNS: usize = 1 << 14;
-/// In widths of a digit, which is about half an em. A longer text wraps.
-const WIDTHS: std::ops::RangeInclusive<f32> = 9.0..=60.0;
 const NOTES_WIDTH: f32 = 80.0;
 /// A sheet that is wider is printed across the paper.
-const UPRIGHT_WIDTH: f32 = 110.0;
+const MAX_PORTRAIT_WIDTH: f32 = 110.0;
 /// In points. Not every program makes a row as high as its wrapped text.
 const LINE_HEIGHT: usize = 15;
 const MAX_ROW_HEIGHT: usize = 405;
-const DIGIT_EMS: f32 = 0.5;
-const FILTER_BUTTON_WIDTH: f32 = 3.0;
 const FLUSH_BYTES: usize = 64 << 10;
-
-pub enum Content {
-    Text(String),
-    Number(f64),
-}
-
-pub struct Cell {
-    pub content: Content,
-    pub format: String,
-    /// In ems. Only that of a number need be given.
-    pub width: f32,
-    pub is_bold: bool,
-    pub link: Option<String>,
-}
-
-impl From<Content> for Cell {
-    fn from(content: Content) -> Self {
-        Self { content, format: String::new(), width: 0.0, is_bold: false, link: None }
-    }
-}
-
-impl Cell {
-    /// About how many it takes in a column of this width. Only one of the widest wraps.
-    fn lines(&self, width: f32) -> usize {
-        let Content::Text(text) = &self.content else { return 1 };
-        let wrapped = |line: &str| match width >= *WIDTHS.end() {
-            true => (estimate(line) / DIGIT_EMS / width) as usize + 1,
-            false => 1,
-        };
-        text.split('\n').map(wrapped).sum()
-    }
-}
 
 pub struct Book<'a> {
     package: Package<'a>,
@@ -99,7 +64,7 @@ impl<'a> Book<'a> {
     ) -> Result<()> {
         self.end_sheet()?;
         let widths = header.map_or(vec![NOTES_WIDTH], |header| {
-            (0..header.len()).map(|at| fit(&header[at], rows, at)).collect()
+            (0..header.len()).map(|at| column_width(&header[at], rows, at)).collect()
         });
         if widths.len() > MAX_COLUMNS {
             return Err(Error::unsupported(format!(
@@ -129,23 +94,21 @@ impl<'a> Book<'a> {
             let is_number = |cell: &Cell| matches!(cell.content, Content::Number(_));
             let cells: Vec<Cell> =
                 header.iter().map(|name| Content::Text(name.clone()).into()).collect();
-            self.write_row(&cells, &|at| {
-                Some(2 * rows.iter().filter(|row| is_number(&row[at])).count() > rows.len())
-            })?;
+            // A header stands right over a column that is mostly numbers.
+            let has_numbers =
+                |at: usize| 2 * rows.iter().filter(|row| is_number(&row[at])).count() > rows.len();
+            let stand_right: Vec<_> = (0..header.len()).map(has_numbers).collect();
+            self.write_row(&cells, Some(&stand_right))?;
         }
         rows.iter().try_for_each(|row| self.row(row))
     }
 
     pub fn row(&mut self, cells: &[Cell]) -> Result<()> {
-        self.write_row(cells, &|_| None)
+        self.write_row(cells, None)
     }
 
-    /// For a header, `stands_right` has an answer for each column.
-    fn write_row(
-        &mut self,
-        cells: &[Cell],
-        stands_right: &dyn Fn(usize) -> Option<bool>,
-    ) -> Result<()> {
+    /// For the header row, `header` tells for each cell whether it is aligned right.
+    fn write_row(&mut self, cells: &[Cell], header: Option<&[bool]>) -> Result<()> {
         let Some(Sheet { xml, columns, rows, links, links_xml, .. }) = &mut self.open else {
             return Ok(());
         };
@@ -158,8 +121,8 @@ impl<'a> Book<'a> {
         }
         *xml += "\">";
         for (at, (cell, (letters, width))) in cells.iter().zip(&*columns).enumerate() {
-            let (is_header, is_right) =
-                (stands_right(at).is_some(), stands_right(at) == Some(true));
+            let is_header = header.is_some();
+            let is_right = header.is_some_and(|stand_right| stand_right[at]);
             let wraps = cell.lines(*width) > 1;
             let font = if cell.link.is_some() {
                 Font::Link
@@ -229,7 +192,7 @@ impl<'a> Book<'a> {
         if !links.is_empty() {
             xml += &format!("<hyperlinks>{links_xml}</hyperlinks>");
         }
-        let side = if columns.iter().map(|(_, width)| width).sum::<f32>() > UPRIGHT_WIDTH {
+        let side = if columns.iter().map(|(_, width)| width).sum::<f32>() > MAX_PORTRAIT_WIDTH {
             "landscape"
         } else {
             "portrait"
@@ -296,17 +259,6 @@ impl<'a> Book<'a> {
             .collect();
         (1..).map(numbered).find(|name| !taken.contains(&name.to_lowercase())).unwrap_or_default()
     }
-}
-
-fn fit(name: &str, rows: &[Vec<Cell>], at: usize) -> f32 {
-    let ems = |cell: &Cell| {
-        if let Content::Text(text) = &cell.content { estimate(text) } else { cell.width }
-    };
-    let widest = rows
-        .iter()
-        .map(|row| ems(&row[at]) / DIGIT_EMS)
-        .fold(estimate(name) / DIGIT_EMS + FILTER_BUTTON_WIDTH, f32::max);
-    (widest + 2.0).clamp(*WIDTHS.start(), *WIDTHS.end())
 }
 
 fn push_text(xml: &mut String, text: &str) {

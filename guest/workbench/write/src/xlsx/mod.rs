@@ -1,6 +1,7 @@
 //! Excel workbooks.
 
 mod book;
+mod cell;
 mod rows;
 mod styles;
 mod values;
@@ -9,7 +10,8 @@ pub use rows::Rows;
 
 use crate::document::{Document, typed_columns};
 use crate::text::plain;
-use book::{Book, Cell, Content};
+use book::Book;
+use cell::{Cell, Content};
 use satchel_document::{Block, Role, Run, Style, Text};
 use satchel_io::{Error, Result, SinkWriter};
 

@@ -1,15 +1,14 @@
 //! A query's result as a workbook.
 
-use super::book::{Book, Cell, Content};
-use super::values::{MAX_DIGITS, date};
-use crate::{RowWriter, columns::estimate};
+use super::book::Book;
+use super::cell::{Cell, Content};
+use super::values::{GENERAL_DIGITS, MAX_DIGITS, date};
+use crate::{RowWriter, columns::estimate_width};
 use satchel_io::{Result, SinkWriter};
 use satchel_tables::{Typed, formula::ROWS};
 
 /// The columns are fitted to the rows that take so much.
 const HELD_BYTES: usize = 1 << 20;
-/// Excel shows a number in the general format with no more characters.
-const GENERAL_DIGITS: usize = 11;
 
 pub struct Rows<'a> {
     book: Book<'a>,
@@ -41,14 +40,8 @@ impl RowWriter for Rows<'_> {
             return self.book.row(&cells);
         }
         for (cell, text) in cells.iter_mut().zip(values.iter().map(Typed::to_string)) {
-            let is_general = cell.format.is_empty();
-            cell.width = estimate(
-                &text[..text.floor_char_boundary(if is_general {
-                    GENERAL_DIGITS + 1
-                } else {
-                    usize::MAX
-                })],
-            );
+            let max_bytes = if cell.format.is_empty() { GENERAL_DIGITS + 1 } else { usize::MAX };
+            cell.width = estimate_width(&text[..text.floor_char_boundary(max_bytes)]);
             self.held_bytes += size_of::<Cell>() + text.len();
         }
         self.held.push(cells);

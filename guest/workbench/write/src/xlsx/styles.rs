@@ -1,6 +1,7 @@
 //! The looks that a workbook's cells have.
 
-use crate::package::{Escaped, SCHEMAS};
+use crate::escape::Escaped;
+use crate::package::SCHEMAS;
 
 /// Below this, the numbers of formats are Excel's own.
 const FIRST_FORMAT: usize = 164;

@@ -1,10 +1,16 @@
 //! Makes numbers and dates of texts, each with the format that shows it as it was written.
 
-use super::book::{Cell, Content};
+use super::cell::{Cell, Content};
 use satchel_tables::{Column, Figure, Kind, Typed, Value};
 
 /// Excel keeps no more.
 pub const MAX_DIGITS: usize = 15;
+/// Excel shows a number in the general format with no more characters.
+pub const GENERAL_DIGITS: usize = 11;
+/// Excel's number for 29 February 1900, a day that never was. Only later dates are counted rightly.
+const FALSE_LEAP_DAY: i32 = 60;
+/// A time is stored as a fraction of its day.
+const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// What does not fit its column stays text, and so does a date whose order was only guessed.
 pub fn of_text(text: String, column: &Column) -> Cell {
@@ -15,7 +21,7 @@ pub fn of_text(text: String, column: &Column) -> Cell {
         _ if column.kind == Kind::Date || column.has_codes => None,
         _ => number(&text, column.has_decimal_comma),
     };
-    let width = crate::columns::estimate(&text);
+    let width = crate::columns::estimate_width(&text);
     typed.map_or_else(
         || Content::Text(text).into(),
         |(value, format)| Cell { format, width, ..Content::Number(value).into() },
@@ -48,14 +54,13 @@ fn number(text: &str, has_decimal_comma: bool) -> Option<(f64, String)> {
         };
         format!("{}{places}{}", literal(before), literal(after))
     };
-    Some((
-        value,
-        match (before, after) {
-            ("" | "-", "") if places == "0" && digits(figure.body) < 11 => String::new(),
-            _ if value >= 0.0 || (before == "-" && !after.contains(is_sign)) => section(false),
-            _ => format!("{};{}", section(false), section(true)),
-        },
-    ))
+    let format = match (before, after) {
+        ("" | "-", "") if places == "0" && digits(figure.body) < GENERAL_DIGITS => String::new(),
+        _ if value >= 0.0 || (before == "-" && !after.contains(is_sign)) => section(false),
+        // A second section says how a negative number is shown, such as in parentheses.
+        _ => format!("{};{}", section(false), section(true)),
+    };
+    Some((value, format))
 }
 
 /// Of `2024-03-04`, perhaps with `10:15` or `10:15:00` after it.
@@ -69,10 +74,9 @@ pub fn date(iso: &str) -> Option<(f64, String)> {
     };
     let (day, month, year) = (field(8, 2, b"-")?, field(5, 2, b"-")?, field(0, 4, b"")?);
     let time = || {
-        Some(
-            field(11, 2, b" T").filter(|it| *it < 24)? * 3600
-                + field(14, 2, b":").filter(|it| *it < 60)? * 60,
-        )
+        let hours = field(11, 2, b" T").filter(|it| *it < 24)?;
+        let minutes = field(14, 2, b":").filter(|it| *it < 60)?;
+        Some(hours * 3600 + minutes * 60)
     };
     let (seconds, format) = match iso.len() {
         10 => (0, "yyyy-mm-dd"),
@@ -88,9 +92,8 @@ pub fn date(iso: &str) -> Option<(f64, String)> {
     let is_real =
         (1..=12).contains(&month) && (1..=days(year, month + 1) - days(year, month)).contains(&day);
     let serial = days(year, month) + day - (days(1899, 12) + 30);
-    // Excel has no days before 1900, and one too many in that year.
-    (is_real && serial > 60)
-        .then(|| (f64::from(serial) + f64::from(seconds) / 86_400.0, format.into()))
+    (is_real && serial > FALSE_LEAP_DAY)
+        .then(|| (f64::from(serial) + f64::from(seconds) / SECONDS_PER_DAY, format.into()))
 }
 
 #[cfg(test)]
