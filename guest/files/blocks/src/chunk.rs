@@ -6,7 +6,7 @@
 //! else sentences, or else words.
 
 use crate::Page;
-use crate::place::{PageBox, Section, areas_of, joined_boxes, walk, weight};
+use crate::place::{PageBox, Section, areas_of, joined_boxes, text_bytes, walk};
 use satchel_document::Area;
 use satchel_document::index::{Entry, Kind, RUN_BYTES};
 use satchel_io::Result;
@@ -50,6 +50,11 @@ struct Chunker<'a> {
     tokens: u64,
 }
 
+/// Where a long text may be cut, the best first. The empty string cuts between any characters.
+const CUT_AFTER: [&str; 5] = ["\n", ". ", "。", " ", ""];
+/// A table's header, the line under it, and its first row, which stay together.
+const LINES_TO_FIRST_ROW: usize = 3;
+
 pub fn list(reader: &Reader, cursor: u64, max_tokens: u64, page: &mut Page) -> Result<()> {
     let mut chunker =
         Chunker { reader, max_tokens, units: Vec::new(), header: String::new(), tokens: 0 };
@@ -68,20 +73,23 @@ pub fn list(reader: &Reader, cursor: u64, max_tokens: u64, page: &mut Page) -> R
 impl Chunker<'_> {
     fn add(&mut self, unit: Unit, page: &mut Page) -> Result<()> {
         let is_heading = |unit: &Unit| unit.kind.heading_level().is_some();
+        // The headings after the last other unit belong to what follows them.
         let body_end = self.units.iter().rposition(|unit| !is_heading(unit)).map(|last| last + 1);
         let is_full = self.tokens + unit.tokens > self.max_tokens;
+        let is_half_full = 2 * self.tokens >= self.max_tokens;
+        let begins_file_or_sheet = matches!(unit.kind, Kind::Sheet | Kind::Member);
         match body_end {
-            _ if matches!(unit.kind, Kind::Sheet | Kind::Member) && body_end.is_some() => {
-                self.end_chunk(self.units.len(), page);
+            Some(_) if begins_file_or_sheet => self.end_chunk(self.units.len(), page),
+            Some(end) if is_full || (is_heading(&unit) && is_half_full) => {
+                self.end_chunk(end, page)
             }
-            Some(end) if is_full || (is_heading(&unit) && 2 * self.tokens >= self.max_tokens) => {
-                self.end_chunk(end, page);
-            }
+            // Headings alone make a chunk only if they overfill one.
             None if self.tokens > self.max_tokens => self.end_chunk(self.units.len(), page),
             _ => {}
         }
-        if let Some(start) =
-            unit.table_start.filter(|it| self.units.is_empty() && *it < unit.span.start)
+        if let Some(start) = unit.table_start
+            && start < unit.span.start
+            && self.units.is_empty()
         {
             self.header = header_at(self.reader, start)?;
             self.tokens += TokenCounter::of(&self.header);
@@ -105,14 +113,12 @@ impl Chunker<'_> {
         text.truncate(text.trim_end().len());
         let mut pages: Vec<u32> = units.iter().filter_map(|unit| unit.page).collect();
         pages.dedup();
-        let boxes = units
-            .chunk_by(|a, b| a.table_start.is_some() && a.table_start == b.table_start)
-            .flat_map(|run| {
-                joined_boxes(
-                    run[0].kind,
-                    &run.iter().flat_map(|unit| unit.areas.clone()).collect::<Vec<_>>(),
-                )
-            });
+        let is_same_table =
+            |a: &Unit, b: &Unit| a.table_start.is_some() && a.table_start == b.table_start;
+        let boxes = units.chunk_by(is_same_table).flat_map(|block| {
+            let areas: Vec<_> = block.iter().flat_map(|unit| &unit.areas).copied().collect();
+            joined_boxes(block[0].kind, &areas)
+        });
         let section =
             &units.iter().find(|unit| unit.kind.heading_level().is_none()).unwrap_or(last).section;
         let blank_end = last.markdown.len() - last.markdown.trim_ascii_end().len();
@@ -131,19 +137,21 @@ impl Chunker<'_> {
 
     fn units_of(&self, entry: &Entry, section: &Section) -> Result<Vec<Unit>> {
         let bytes = self.reader.bytes(entry.span.clone())?;
-        // One sign for each bad byte, so that offsets hold.
+        // Each byte that is not UTF-8 becomes one `?`, so that offsets stay right.
         let repaired =
             bytes.utf8_chunks().flat_map(|it| [it.valid().into(), "?".repeat(it.invalid().len())]);
         let markdown: String = repaired.collect();
         let parts = self.cut(entry, &markdown);
         let has_areas = parts.len() > 1 && !entry.origin.areas.is_empty();
-        let weights: Vec<u64> = match has_areas {
-            true => parts.iter().map(|part| weight(&plain_text(entry.kind, part).text)).collect(),
+        let lengths: Vec<u64> = match has_areas {
+            true => {
+                parts.iter().map(|part| text_bytes(&plain_text(entry.kind, part).text)).collect()
+            }
             false => vec![1; parts.len()],
         };
-        let (whole, mut start, mut before) = (weights.iter().sum(), entry.span.start, 0);
-        let unit = |(part, weight): (&str, u64)| {
-            let (span, share) = (start..start + part.len() as u64, before..before + weight);
+        let (whole, mut start, mut before) = (lengths.iter().sum(), entry.span.start, 0);
+        let unit = |(part, length): (&str, u64)| {
+            let (span, share) = (start..start + part.len() as u64, before..before + length);
             (start, before) = (span.end, share.end);
             Unit {
                 kind: entry.kind,
@@ -156,25 +164,25 @@ impl Chunker<'_> {
                 section: section.clone(),
             }
         };
-        Ok(parts.into_iter().zip(weights).map(unit).collect())
+        Ok(parts.into_iter().zip(lengths).map(unit).collect())
     }
 
     fn cut<'t>(&self, entry: &Entry, markdown: &'t str) -> Vec<&'t str> {
         if entry.kind != Kind::Table {
-            return self.cut_text(markdown, &["\n", ". ", "。", " ", ""]);
+            return self.cut_text(markdown, &CUT_AFTER);
         }
         let has_header = entry.table_start == Some(entry.span.start);
         if has_header && TokenCounter::of(markdown) <= self.max_tokens {
             return vec![markdown];
         }
-        // The header's two lines stay with the first row.
-        let first =
-            markdown.split_inclusive('\n').take(if has_header { 3 } else { 1 }).map(str::len).sum();
+        let first_lines = if has_header { LINES_TO_FIRST_ROW } else { 1 };
+        let first = markdown.split_inclusive('\n').take(first_lines).map(str::len).sum();
         let (first, rest) = markdown.split_at(first);
         [first].into_iter().chain(rest.split_inclusive('\n')).collect()
     }
 
-    /// `ends` are what a part may end in, the best first.
+    /// Cuts a text that would fill two chunks after each of the first of `ends`, and any part that
+    /// still would after each of the next.
     fn cut_text<'t>(&self, text: &'t str, ends: &[&str]) -> Vec<&'t str> {
         match ends.split_first().filter(|_| TokenCounter::of(text) > 2 * self.max_tokens) {
             Some((end, worse)) => {

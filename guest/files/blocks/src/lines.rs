@@ -7,6 +7,7 @@ use std::ops::Range;
 
 /// A longer line comes in several pieces.
 const PIECE_BYTES: usize = 2 << 10;
+/// So much is read from the store, and held, at a time.
 const READ_BYTES: u64 = 32 << 10;
 
 /// A line, or a part of a long one.
@@ -80,6 +81,7 @@ fn piece_length(bytes: &[u8]) -> usize {
         Some(line_break) => line_break + 1,
         None if bytes.len() <= PIECE_BYTES => bytes.len(),
         None => {
+            // A character has at most three continuation bytes.
             let is_start = |at: &usize| bytes[*at] & 0xc0 != 0x80;
             (PIECE_BYTES - 3..=PIECE_BYTES).rfind(is_start).unwrap_or(PIECE_BYTES)
         }

@@ -12,6 +12,11 @@ pub fn opening(start: &[u8]) -> String {
     open.map_or_else(|| text.into(), |fence| format!("{text}\n{fence}"))
 }
 
+/// Markdown has so many levels of heading.
+const LEVELS: usize = 6;
+/// An outline with fewer headings says too little, as when it has only the title.
+const MIN_HEADINGS: usize = 3;
+
 struct Heading {
     level: usize,
     /// Its place among the headings of its level, from 0.
@@ -25,7 +30,7 @@ pub struct Outline {
     max: usize,
     /// At most `max` of each level, spread evenly, and how many each level has.
     headings: Vec<Heading>,
-    counts: [usize; 6],
+    counts: [usize; LEVELS],
     has_slides: bool,
 }
 
@@ -55,10 +60,13 @@ impl Outline {
     /// Lists as many whole levels as fit, and a sample of one more if they say too little.
     pub fn render(&self) -> String {
         let up_to = |level: usize| self.counts[..level].iter().sum::<usize>();
-        let Some(top) = (1..=6).find(|level| up_to(*level) > 0) else { return String::new() };
-        let fitting = (top..=6).take_while(|level| up_to(*level) <= self.max).last();
-        let has_substance = |level: &usize| up_to(*level) > 2 || *level == 6;
-        let depth = fitting.filter(has_substance).unwrap_or(fitting.map_or(top, |level| level + 1));
+        let Some(top) = (1..=LEVELS).find(|level| up_to(*level) > 0) else { return String::new() };
+        let fitting = (top..=LEVELS).take_while(|level| up_to(*level) <= self.max).last();
+        let depth = match fitting {
+            None => top,
+            Some(level) if up_to(level) < MIN_HEADINGS && level < LEVELS => level + 1,
+            Some(level) => level,
+        };
         let shown: Vec<_> = self.headings.iter().filter(|heading| heading.level <= depth).collect();
         let mut text = match up_to(depth) {
             all if all > shown.len() => format!("\n\nOutline ({} of {all} headings):", shown.len()),

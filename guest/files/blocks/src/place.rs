@@ -9,8 +9,9 @@ use std::ops::Range;
 
 /// Lines further apart than so many times their height get a box each.
 const MAX_LINE_GAP: f32 = 1.5;
-/// A block's text differs from what its lines show by a list's marker and by hyphens. A line
-/// that a range reaches into by no more than that, up to so many bytes, is left out.
+/// A block's text differs from what its lines show by a list's marker and by hyphens, so a range of
+/// it is only roughly one of theirs. It is narrowed by that difference, up to so many bytes at each
+/// end.
 const MAX_SLACK_BYTES: u64 = 3;
 
 /// The headings above an entry.
@@ -67,11 +68,13 @@ pub fn walk(
 }
 
 /// The bytes of a text, white space aside: the measure of [`Area::text_bytes`].
-pub fn weight(text: &str) -> u64 {
+pub fn text_bytes(text: &str) -> u64 {
     text.split_whitespace().map(|word| word.len() as u64).sum()
 }
 
-/// The areas that hold a part of an entry's text, whose [`weight`] is `whole`.
+/// The areas that hold a part of an entry's text. `part` is measured as [`text_bytes`] is, and so
+/// is `whole`, the entry's text. Each area knows how much text it shows, so the part is scaled to
+/// their sum and laid over them in order.
 pub fn areas_of(entry: &Entry, part: Range<u64>, whole: u64) -> Vec<Area> {
     let areas = &entry.origin.areas;
     let shown: u64 = areas.iter().map(|area| u64::from(area.text_bytes)).sum();
@@ -114,10 +117,8 @@ pub fn joined_boxes(kind: Kind, areas: &[Area]) -> Vec<PageBox> {
             let is_near = area.top - run.bottom < MAX_LINE_GAP * (area.bottom - area.top);
             is_near && area.top >= run.top && area.left < run.right && area.right > run.left
         };
-        match runs
-            .last_mut()
-            .filter(|run| run.page == area.page && (kind == Kind::Table || is_below(run)))
-        {
+        let joins = |run: &Area| run.page == area.page && (kind == Kind::Table || is_below(run));
+        match runs.last_mut().filter(|run| joins(run)) {
             Some(run) => *run = run.union(*area),
             None => runs.push(*area),
         }

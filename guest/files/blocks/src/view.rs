@@ -1,4 +1,5 @@
-//! The three ways to ask for a text's blocks, and the page that each answers with: `wit/blocks.wit`.
+//! The three ways to ask for a text's blocks, and the page that each answers with:
+//! `wit/blocks.wit`.
 
 use crate::{block, chunk, locate};
 use satchel_io::{Error, Result, property, setting};
@@ -6,6 +7,7 @@ use satchel_markdown::Reader;
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
+/// The sizes of chunk that a caller may ask for.
 const CHUNK_TOKENS: RangeInclusive<u64> = 16..=100_000;
 /// A page ends once it has so many bytes of JSON.
 const PAGE_BYTES: usize = 512 << 10;

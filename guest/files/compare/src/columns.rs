@@ -3,13 +3,18 @@
 
 use crate::{Block, Blocks, Place, abridged};
 use satchel_io::Result;
+use std::collections::HashSet;
 use std::{collections::HashMap, rc::Rc};
 
 /// Of each file. They are compared each with each.
 const MAX_HEADERS: usize = 200;
 
+/// Of the name of a column that was added or removed. The name is all that is said of it.
+const MAX_NAME_BYTES: usize = 80;
+
 type Header = Rc<[String]>;
 
+/// Cuts the rows of such tables down to the columns that both files have.
 #[derive(Default)]
 pub struct Projection {
     /// For each file: for a header, the names that count and their columns.
@@ -19,7 +24,8 @@ pub struct Projection {
 
 impl Projection {
     pub fn between(before: Blocks, after: Blocks) -> Result<Self> {
-        let (old, new, mut projection) = (headers(before)?, headers(after)?, Self::default());
+        let (old, new) = (headers(before)?, headers(after)?);
+        let mut projection = Self::default();
         let is_in = |all: &[(Header, Place)], header: &Header| all.iter().any(|it| it.0 == *header);
         let mut unpaired: Vec<_> = new.iter().filter(|it| !is_in(&old, &it.0)).collect();
         for (header, _) in old.iter().filter(|it| !is_in(&new, &it.0)) {
@@ -39,10 +45,10 @@ impl Projection {
             kept.insert(header.clone(), (common.clone(), columns.collect()));
         }
         for (header, verb) in [(old, "Removed"), (new, "Added")] {
-            let own = header.iter().filter(|name| !common.contains(name));
-            self.changes.extend(
-                own.map(|name| format!("{verb} at {place}: the column \"{}\"", abridged(name, 80))),
-            );
+            for name in header.iter().filter(|name| !common.contains(name)) {
+                let name = abridged(name, MAX_NAME_BYTES);
+                self.changes.push(format!("{verb} at {place}: the column \"{name}\""));
+            }
         }
         if !old.iter().filter(|name| common.contains(name)).eq(common.iter()) {
             self.changes.push(format!("Moved at {place}: the columns are in another order"));
@@ -62,22 +68,24 @@ impl Projection {
 fn headers(blocks: Blocks) -> Result<Vec<(Header, Place)>> {
     let mut all = Vec::<(Header, Place)>::new();
     blocks(&mut |block| {
-        let is_new =
-            |header: &Header| all.len() < MAX_HEADERS && all.iter().all(|it| it.0 != *header);
-        all.extend(
-            block.header.filter(|it| block.is_header && is_new(it)).map(|it| (it, block.place)),
-        );
+        if let Some(header) = block.header
+            && block.is_header
+            && all.len() < MAX_HEADERS
+            && all.iter().all(|(known, _)| *known != header)
+        {
+            all.push((header, block.place));
+        }
         Ok(())
     })?;
     Ok(all)
 }
 
-/// Whether one has all names of the other. A column with another name is compared by its place.
+/// Whether two headers are of one table: one has all names of the other, and at least two. If a
+/// column was renamed they are not, and their rows are compared cell by cell as they stand.
 fn are_related(one: &[String], other: &[String]) -> bool {
-    let [one, other] =
-        [one, other].map(|all| (all.len(), std::collections::HashSet::<_>::from_iter(all)));
-    let are_distinct = one.0 == one.1.len() && other.0 == other.1.len();
-    are_distinct
-        && one.0.min(other.0) > 1
-        && (one.1.is_subset(&other.1) || other.1.is_subset(&one.1))
+    let own: HashSet<_> = one.iter().collect();
+    let others: HashSet<_> = other.iter().collect();
+    let has_no_repeats = own.len() == one.len() && others.len() == other.len();
+    let is_contained = own.is_subset(&others) || others.is_subset(&own);
+    has_no_repeats && is_contained && one.len().min(other.len()) > 1
 }

@@ -9,13 +9,16 @@ mod prose;
 mod rows;
 mod words;
 
-use align::{Differing, align};
+use align::{Differing, MovedRows, align};
 use columns::Projection;
 use satchel_io::{Limits, Result};
 use satchel_markdown::escape;
 use std::rc::Rc;
 
-/// A line of text, or a row of a table.
+/// Of a heading, a column's name or a row's first cell, which only say where a change is.
+const MAX_LABEL_BYTES: usize = 60;
+
+/// A line of text, or a row of a table. Wherever two files are an array, the old one comes first.
 #[derive(Clone, Default)]
 pub struct Block {
     pub place: Place,
@@ -58,14 +61,13 @@ type Changes = Vec<(usize, String)>;
 
 pub fn compare(before: Blocks, after: Blocks, limits: &Limits) -> Result<Comparison> {
     let projection = Projection::between(before, after)?;
-    let differing = align([before, after], &projection, limits)?;
+    let Differing { blocks, unseen, moved_rows } = align([before, after], &projection, limits)?;
     let mut changes = Changes::from_iter(projection.changes.iter().map(|it| (0, it.clone())));
-    let Differing { blocks, unseen, moved_rows } = differing;
     let [(old_rows, old_lines), (new_rows, new_lines)] =
         blocks.map(|all| all.into_iter().partition::<Vec<_>, _>(|it| it.block.header.is_some()));
     prose::describe(old_lines, new_lines, &mut changes);
     rows::describe(&old_rows, &new_rows, &mut changes);
-    if let Some((count, index, place)) = moved_rows {
+    if let Some(MovedRows { count, index, place }) = moved_rows {
         let rows = if count == 1 { "1 row".into() } else { format!("{count} rows, the first") };
         changes.push((index, format!("Moved, and otherwise the same: {rows} to {place}")));
     }
@@ -80,11 +82,10 @@ impl From<String> for Cell {
 }
 
 impl Cell {
-    /// What is compared: its words, with the marks of a keyboard.
+    /// What is compared: its words, with straight quotes and plain hyphens.
     fn words(&self) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
-        if self.key.is_empty() { &self.text } else { &self.key }
-            .split_whitespace()
-            .map(words::as_typed)
+        let compared = if self.key.is_empty() { &self.text } else { &self.key };
+        compared.split_whitespace().map(words::as_typed)
     }
 
     fn is_like(&self, other: &Self) -> bool {
@@ -96,11 +97,15 @@ impl std::fmt::Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { part, line: (unit, number), heading } = self;
         write!(f, "{part}{}{unit} {number}", if part.is_empty() { "" } else { ", " })?;
-        if heading.is_empty() { Ok(()) } else { write!(f, ", under \"{}\"", abridged(heading, 60)) }
+        if heading.is_empty() {
+            Ok(())
+        } else {
+            write!(f, ", under \"{}\"", abridged(heading, MAX_LABEL_BYTES))
+        }
     }
 }
 
-/// As Markdown.
+/// The start of a text, escaped for Markdown.
 fn abridged(text: &str, max_bytes: usize) -> String {
     escape(&satchel_io::abridged(text, max_bytes))
 }

@@ -1,6 +1,7 @@
-//! Tells lines that were moved from those that were changed.
+//! Describes the lines of text that differ: those that were moved, those that were moved and
+//! changed, and the rest word by word.
 
-use crate::align::Held;
+use crate::align::DiffBlock;
 use crate::{Changes, abridged, words};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -12,9 +13,22 @@ const MIN_LIKENESS: f32 = 0.6;
 /// Of each file. They are compared each with each.
 const MAX_CANDIDATES: usize = 300;
 
-pub fn describe(old: Vec<Held>, new: Vec<Held>, changes: &mut Changes) {
+/// Of a moved line, which only has to be recognisable.
+const MAX_MOVED_BYTES: usize = 100;
+/// Up to so many lines with only a new number are listed each. More are summed up.
+const MAX_LISTED_RENUMBERINGS: usize = 2;
+
+/// An old line and a new one that have most words in common, by their indexes in the lists.
+struct Likeness {
+    from: usize,
+    to: usize,
+    share: f32,
+    is_same_run: bool,
+}
+
+pub fn describe(old: Vec<DiffBlock>, new: Vec<DiffBlock>, changes: &mut Changes) {
     let [(old_moved, mut old), (new_moved, mut new)] =
-        [old, new].map(|all| all.into_iter().partition::<Vec<_>, _>(|it| it.twin.is_some()));
+        [old, new].map(|all| all.into_iter().partition::<Vec<_>, _>(|it| it.other_index.is_some()));
     describe_moves(&old_moved, &new_moved, changes);
     let pairs = moved_and_changed(&old, &new);
     for (from, to) in pairs.iter().map(|(from, to)| (&old[*from], &new[*to])) {
@@ -23,43 +37,44 @@ pub fn describe(old: Vec<Held>, new: Vec<Held>, changes: &mut Changes) {
         let places = format!("from {} to {}", from.block.place, to.block.place);
         changes.push((to.index, format!("Moved and changed {places}: {}", edits.join(" "))));
     }
-    let taken: (HashSet<_>, HashSet<_>) =
+    let (old_paired, new_paired): (HashSet<_>, HashSet<_>) =
         pairs.iter().map(|(from, to)| (old[*from].index, new[*to].index)).unzip();
-    old.retain(|it| !taken.0.contains(&it.index));
-    new.retain(|it| !taken.1.contains(&it.index));
+    old.retain(|line| !old_paired.contains(&line.index));
+    new.retain(|line| !new_paired.contains(&line.index));
     describe_runs(&old, &new, changes);
 }
 
-fn describe_moves(old: &[Held], new: &[Held], changes: &mut Changes) {
-    let follows = |one: &Held, next: &Held| {
-        next.index == one.index + 1 && next.twin == one.twin.map(|it| it + 1)
+fn describe_moves(old: &[DiffBlock], new: &[DiffBlock], changes: &mut Changes) {
+    let follows = |one: &DiffBlock, next: &DiffBlock| {
+        next.index == one.index + 1 && next.other_index == one.other_index.map(|it| it + 1)
     };
     for group in new.chunk_by(follows) {
-        let Held { block, index, twin, .. } = &group[0];
-        let origin = old.binary_search_by_key(twin, |it| Some(it.index));
+        let DiffBlock { block, index, other_index, .. } = &group[0];
+        let origin = old.binary_search_by_key(other_index, |it| Some(it.index));
         let from = origin.map_or(String::new(), |at| format!("from {} ", old[at].block.place));
         let more = if group.len() > 1 {
             format!(" (and the next {})", group.len() - 1)
         } else {
             String::new()
         };
-        let start = abridged(&block.cells[0].text, 100);
+        let start = abridged(&block.cells[0].text, MAX_MOVED_BYTES);
         changes.push((*index, format!("Moved {from}to {}: {start}{more}", block.place)));
     }
 }
 
 /// The lines of a run are compared as one text, so that it does not matter where they are broken.
-fn describe_runs(mut old: &[Held], mut new: &[Held], changes: &mut Changes) {
+fn describe_runs(mut old: &[DiffBlock], mut new: &[DiffBlock], changes: &mut Changes) {
     let mut renumbered = Vec::new();
     while let Some(run) = old.first().into_iter().chain(new.first()).map(|it| it.run).min() {
         let (before, after) = (take_run(&mut old, run), take_run(&mut new, run));
         for edit in words::edits(&before, &after) {
             let change = (edit.index, format!("{} {}: {}", edit.verb, edit.place, edit.text));
-            if edit.is_renumbering { &mut renumbered } else { &mut *changes }.push(change);
+            let list = if edit.is_renumbering { &mut renumbered } else { &mut *changes };
+            list.push(change);
         }
     }
     // One clause that is put in gives all later ones another number.
-    if renumbered.len() > 2 {
+    if renumbered.len() > MAX_LISTED_RENUMBERINGS {
         let more = renumbered.split_off(1).len();
         renumbered[0].1 +=
             &format!(" (and {more} more lines, of which only the leading number changed)");
@@ -67,40 +82,54 @@ fn describe_runs(mut old: &[Held], mut new: &[Held], changes: &mut Changes) {
     changes.extend(renumbered);
 }
 
-fn take_run<'a>(lines: &mut &'a [Held], run: usize) -> Vec<&'a Held> {
+fn take_run<'a>(lines: &mut &'a [DiffBlock], run: usize) -> Vec<&'a DiffBlock> {
     lines.split_off(..lines.partition_point(|it| it.run == run)).into_iter().flatten().collect()
 }
 
-/// Indices into both, of lines whose best likeness lies in another run.
-fn moved_and_changed(old: &[Held], new: &[Held]) -> Vec<(usize, usize)> {
+/// Pairs of an old line and a new one, by their indexes, that are alike but in different runs.
+///
+/// Pairs are taken greedily, and each line is in one at most. Those within a run go first, so that
+/// a line that was changed in its place does not count as moved. Then the most alike go first.
+fn moved_and_changed(old: &[DiffBlock], new: &[DiffBlock]) -> Vec<(usize, usize)> {
     let [old_words, new_words] = [old, new].map(vocabularies);
-    let mut likenesses = Vec::new();
-    for (from, one) in &old_words {
-        for (to, other) in &new_words {
-            let [fewer, more] = if one.len() < other.len() { [one, other] } else { [other, one] };
-            if fewer.len() as f32 >= MIN_LIKENESS * more.len() as f32 {
-                let common = fewer.iter().filter(|word| more.binary_search(word).is_ok()).count();
-                let likeness = common as f32 / (one.len() + other.len() - common) as f32;
-                let is_near = old[*from].run == new[*to].run;
-                likenesses
-                    .extend((likeness >= MIN_LIKENESS).then_some((is_near, likeness, *from, *to)));
-            }
+    let mut pairs = Vec::new();
+    for &(from, ref one) in &old_words {
+        for &(to, ref other) in &new_words {
+            let Some(share) = shared_words(one, other) else { continue };
+            pairs.push(Likeness { from, to, share, is_same_run: old[from].run == new[to].run });
         }
     }
-    likenesses.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-    let (mut froms, mut tos) = (HashSet::new(), HashSet::new());
-    likenesses
-        .retain(|(_, _, from, to)| !froms.contains(from) && tos.insert(*to) && froms.insert(*from));
-    likenesses
-        .into_iter()
-        .filter(|(is_near, ..)| !is_near)
-        .map(|(.., from, to)| (from, to))
-        .collect()
+    pairs.sort_by(|a, b| b.is_same_run.cmp(&a.is_same_run).then(b.share.total_cmp(&a.share)));
+    let (mut old_taken, mut new_taken) = (HashSet::new(), HashSet::new());
+    let mut moved = Vec::new();
+    for Likeness { from, to, is_same_run, .. } in pairs {
+        if old_taken.contains(&from) || new_taken.contains(&to) {
+            continue;
+        }
+        old_taken.insert(from);
+        new_taken.insert(to);
+        if !is_same_run {
+            moved.push((from, to));
+        }
+    }
+    moved
 }
 
-/// Each with its index, and the sorted hashes of its words.
-fn vocabularies(lines: &[Held]) -> Vec<(usize, Vec<u64>)> {
-    let vocabulary = |line: &Held| {
+/// The Jaccard index of two vocabularies, unless it is below [`MIN_LIKENESS`].
+fn shared_words(one: &[u64], other: &[u64]) -> Option<f32> {
+    let [fewer, more] = if one.len() < other.len() { [one, other] } else { [other, one] };
+    // The sizes alone rule most pairs out.
+    if (fewer.len() as f32) < MIN_LIKENESS * more.len() as f32 {
+        return None;
+    }
+    let common = fewer.iter().filter(|word| more.binary_search(word).is_ok()).count();
+    let share = common as f32 / (one.len() + other.len() - common) as f32;
+    (share >= MIN_LIKENESS).then_some(share)
+}
+
+/// The lines that are long enough, each as its index and the sorted hashes of its words.
+fn vocabularies(lines: &[DiffBlock]) -> Vec<(usize, Vec<u64>)> {
+    let vocabulary = |line: &DiffBlock| {
         let hash = |word| BuildHasherDefault::<DefaultHasher>::new().hash_one(word);
         let mut hashes: Vec<_> = words::split(&line.block.cells[0].text).map(hash).collect();
         hashes.sort_unstable();

@@ -1,12 +1,20 @@
 //! Compares some lines with others, word by word.
+//!
+//! Myers' diff gives hunks of words. Hunks with only a stray word or two between them are joined,
+//! and one that adds or removes whole lines is moved to their edges. Hunks that are near one
+//! another in a line then make one edit, which is shown with a few words of context.
 
-use crate::align::Held;
+use crate::align::DiffBlock;
 use crate::{Place, abridged};
 use imara_diff::{Algorithm, Diff, InternedInput};
 use std::{borrow::Cow, ops::Range};
 
 /// Shown on each side of a change. Changes that would share theirs are shown together.
 const CONTEXT_WORDS: usize = 7;
+
+/// So many unchanged words between two longer changes are likely the same by chance.
+const MAX_STRAY_WORDS: usize = 3;
+
 /// Of one removed or added text.
 const MAX_TEXT_BYTES: usize = 1200;
 /// Stands for a line's end among the words.
@@ -24,13 +32,15 @@ pub struct Edit {
 /// Words that were removed, and those added in their place.
 type Hunk = [Range<usize>; 2];
 
+/// The lines of one file, as one list of words.
 struct Side<'a> {
-    lines: &'a [&'a Held],
+    lines: &'a [&'a DiffBlock],
     words: Vec<&'a str>,
     /// Where each line's words end.
     ends: Vec<usize>,
 }
 
+/// With straight quotes and plain hyphens, which an editor may have replaced unasked.
 pub fn as_typed(word: &str) -> Cow<'_, str> {
     let typed = |c| match c {
         '‘' | '’' => '\'',
@@ -62,7 +72,7 @@ pub fn split(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-pub fn edits(old: &[&Held], new: &[&Held]) -> Vec<Edit> {
+pub fn edits(old: &[&DiffBlock], new: &[&DiffBlock]) -> Vec<Edit> {
     let sides = [old, new].map(Side::new);
     let mut input = InternedInput::default();
     input.update_before(sides[0].words.iter().map(|it| as_typed(it)));
@@ -85,9 +95,8 @@ pub fn edits(old: &[&Held], new: &[&Held]) -> Vec<Edit> {
     hunks.chunk_by(is_near).filter_map(|group| edit(group, &sides)).collect()
 }
 
-/// A word or two that a new sentence happens to share with the old one are no part of what stayed.
+/// Joins hunks across a few words that a rewritten sentence happens to share with the old one.
 fn join_scattered(hunks: impl Iterator<Item = Hunk>) -> Vec<Hunk> {
-    const MAX_STRAY_WORDS: usize = 3;
     let size = |hunk: &Hunk| hunk[0].len().max(hunk[1].len());
     let mut joined = Vec::<Hunk>::new();
     for mut hunk in hunks {
@@ -103,7 +112,8 @@ fn join_scattered(hunks: impl Iterator<Item = Hunk>) -> Vec<Hunk> {
     joined
 }
 
-/// A line that starts as the next one does can be said to be added from any of those words on.
+/// Slides an insertion or a removal back until it covers whole lines, if it can. When a new line
+/// starts with the same words as the next, the diff may begin the insertion after those words.
 fn align_with_lines(hunk: &mut Hunk, sides: &[Side; 2]) {
     let Some(side) = (0..2).find(|side| hunk[1 - side].is_empty()) else { return };
     let (words, range) = (&sides[side].words, hunk[side].clone());
@@ -121,7 +131,7 @@ fn edit(group: &[Hunk], [old, new]: &[Side; 2]) -> Option<Edit> {
     let (first, last) = (group.first()?, group.last()?);
     let (from, to) = (old.line_at(first[0].start), new.line_at(first[1].start));
     let index = to.map(|it| it.index).or(from.map(|it| it.anchor))?;
-    let whole = |verb, line: &Held, text| Edit {
+    let whole = |verb, line: &DiffBlock, text| Edit {
         index,
         verb,
         place: line.block.place.clone(),
@@ -135,6 +145,7 @@ fn edit(group: &[Hunk], [old, new]: &[Side; 2]) -> Option<Edit> {
         return Some(whole("Removed from", from?, old.text(first[0].clone())));
     }
     let (start, end) = (first[1].start, last[1].end);
+    // How many words of the same line stand before and after the edit.
     let lead = new.words[..start].iter().rev().take_while(|it| **it != BREAK).count();
     let trail = new.words[end..].iter().take_while(|it| **it != BREAK).count();
     let trail = if new.words[start..end].last() == Some(&BREAK) { 0 } else { trail };
@@ -142,15 +153,7 @@ fn edit(group: &[Hunk], [old, new]: &[Side; 2]) -> Option<Edit> {
     let (mut parts, mut done) = (vec![dots(lead)], start - lead.min(CONTEXT_WORDS));
     for hunk in group {
         parts.push(new.text(done..hunk[1].start.max(done)));
-        let marked = [(old, "del"), (new, "ins")]
-            .into_iter()
-            .zip(hunk)
-            .filter(|((side, _), it)| side.has_words(it));
-        parts.push(
-            marked
-                .map(|((side, tag), it)| format!("<{tag}>{}</{tag}>", side.text(it.clone())))
-                .collect(),
-        );
+        parts.push(old.marked("del", &hunk[0]) + &new.marked("ins", &hunk[1]));
         done = hunk[1].end;
     }
     parts.extend([new.text(end..end + trail.min(CONTEXT_WORDS)), dots(trail)]);
@@ -164,7 +167,7 @@ fn edit(group: &[Hunk], [old, new]: &[Side; 2]) -> Option<Edit> {
 }
 
 impl<'a> Side<'a> {
-    fn new(lines: &'a [&'a Held]) -> Self {
+    fn new(lines: &'a [&'a DiffBlock]) -> Self {
         let (mut words, mut ends) = (Vec::new(), Vec::new());
         for line in lines {
             words.extend(split(&line.block.cells[0].text).chain([BREAK]));
@@ -173,7 +176,7 @@ impl<'a> Side<'a> {
         Self { lines, words, ends }
     }
 
-    fn line_at(&self, word: usize) -> Option<&'a Held> {
+    fn line_at(&self, word: usize) -> Option<&'a DiffBlock> {
         self.lines.get(self.ends.partition_point(|end| *end <= word)).or(self.lines.last()).copied()
     }
 
@@ -193,21 +196,27 @@ impl<'a> Side<'a> {
         is_numbering && (word.ends_with(['.', ')']) || word.matches('.').count() > 1)
     }
 
+    /// The words inside an HTML element; nothing if there are none.
+    fn marked(&self, tag: &str, range: &Range<usize>) -> String {
+        if !self.has_words(range) {
+            return String::new();
+        }
+        format!("<{tag}>{}</{tag}>", self.text(range.clone()))
+    }
+
     fn text(&self, range: Range<usize>) -> String {
         let mut text = String::new();
         for word in &self.words[range] {
             let is_joined =
                 text.is_empty() || text.ends_with(is_unspaced) || word.starts_with(is_unspaced);
-            text.extend([
-                if is_joined { "" } else { " " },
-                if *word == BREAK { "¶" } else { word },
-            ]);
+            text += if is_joined { "" } else { " " };
+            text += if *word == BREAK { "¶" } else { word };
         }
         let text = text.trim_matches([' ', '¶']);
-        let cut = text
-            .len()
-            .checked_sub(MAX_TEXT_BYTES + 1)
-            .map(|_| format!(" ({} bytes in all)", text.len()));
-        abridged(text, MAX_TEXT_BYTES) + &cut.unwrap_or_default()
+        let mut shown = abridged(text, MAX_TEXT_BYTES);
+        if text.len() > MAX_TEXT_BYTES {
+            shown += &format!(" ({} bytes in all)", text.len());
+        }
+        shown
     }
 }

@@ -8,6 +8,7 @@ use satchel_io::Result;
 const FAR_OFF: u64 = 1 << 47;
 /// Holds what SQL and its arrays give a meaning to.
 const ODD_EVENT: &str = r#"{"text":"'; \u0000 \\ \" {a,b} NULL é😀"}"#;
+/// How often each racing call tries to append.
 const RACING_WRITES: usize = 40;
 
 fn id(session_id: &str, name: &str) -> LogId {

@@ -1,7 +1,6 @@
 //! Cutting, shrinking and drawing files for a model.
 
-use satchel_io::{Drawing, ImageInfo, ImageTarget, PdfInfo, Warning};
-use satchel_io::{Folder, Result, Sink, Source};
+use satchel_io::{Drawing, Folder, ImageInfo, ImageTarget, PdfInfo, Result, Sink, Source, Warning};
 
 /// Mirrors `prepare`, `pages` and `render` in `wit/`, which states their contracts.
 pub trait Prepare {

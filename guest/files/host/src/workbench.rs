@@ -1,7 +1,6 @@
 //! Running a model's SQL, and writing the files that it asks for.
 
-use satchel_io::PlannedPage;
-use satchel_io::{Folder, QueryAnswer, QueryTable, Result, Sink, Source};
+use satchel_io::{Folder, PlannedPage, QueryAnswer, QueryTable, Result, Sink, Source};
 
 /// `wit/sql.wit` and `wit/author.wit`.
 pub trait Workbench {

@@ -3,7 +3,7 @@
 use crate::{quote, with_members};
 
 /// Stands for the content in a template. It cannot occur in JSON.
-const HOLE: char = '\0';
+pub const HOLE: char = '\0';
 
 /// The JSON before and after content that is streamed.
 pub struct Envelope {
@@ -23,10 +23,12 @@ impl Envelope {
         Self { tail: with_members(self.tail, members), ..self }
     }
 
+    /// With this JSON as its content.
     pub fn holding(&self, json: &str) -> String {
         format!("{}{json}{}", self.head, self.tail)
     }
 
+    /// With a text as its content, for an envelope that lies inside a string.
     pub fn holding_text(&self, text: &str) -> String {
         let quoted = quote(text);
         self.holding(&quoted[1..quoted.len() - 1])

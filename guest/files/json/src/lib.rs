@@ -8,7 +8,7 @@ mod scan;
 mod splice;
 mod string;
 
-pub use envelope::Envelope;
+pub use envelope::{Envelope, HOLE};
 pub use node::{Kind, Node};
 pub use output::Output;
 pub use splice::{Place, Splicer};
@@ -24,7 +24,8 @@ pub struct Document<'a> {
     /// Where each large value ends, by its start, so that it is read only once.
     ends: BTreeMap<u64, u64>,
     root: Range<u64>,
-    /// A store's failure during a look-up. It is kept for [`Self::check`], so that look-ups chain.
+    /// A store's failure during a look-up. A look-up returns no error, so that look-ups can be
+    /// chained. The failure is kept here instead, and [`Self::check`] reports it.
     fault: RefCell<Option<Error>>,
 }
 

@@ -5,6 +5,7 @@ use base64::{engine::general_purpose::STANDARD, write::EncoderWriter};
 use satchel_io::{Result, Sink, Source, TRANSFER_BYTES, copy};
 use std::io::{self, Write};
 
+/// Small pieces are gathered up to this size, since each write is a call to the host.
 const BUFFER_BYTES: usize = TRANSFER_BYTES / 4;
 
 pub struct Output<'a> {

@@ -10,6 +10,12 @@ const INDEXED_DEPTH: usize = 10;
 /// Longer than any number that a program writes.
 const MAX_LITERAL_BYTES: usize = 1024;
 
+/// A value is large if it is at least this share of the source, so the index stays small beside it.
+const LARGE_DIVISOR: u64 = 4096;
+/// A shorter value is scanned again so quickly that it needs no entry.
+const MIN_LARGE_BYTES: u64 = 256;
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
 pub(crate) struct Scanner<'a> {
     reader: SourceReader<'a>,
     size: u64,
@@ -26,11 +32,10 @@ impl<'a> Scanner<'a> {
 
     /// Checks the whole source. Returns its value's span and the ends of its large values.
     pub fn document(mut self) -> Result<(Range<u64>, BTreeMap<u64, u64>)> {
-        if self.reader.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
-            self.reader.consume(3);
+        if self.reader.fill_buf()?.starts_with(BOM) {
+            self.reader.consume(BOM.len());
         }
-        // The index stays small beside any source.
-        let large = (self.size >> 12).max(256);
+        let large = (self.size / LARGE_DIVISOR).max(MIN_LARGE_BYTES);
         let mut ends = BTreeMap::new();
         let root = self.value(|span| {
             if span.end - span.start >= large {
@@ -62,6 +67,7 @@ impl<'a> Scanner<'a> {
 
     /// Steps over one value, and tells `seen` of it and of those in its upper levels.
     pub fn value(&mut self, mut seen: impl FnMut(Range<u64>)) -> Result<Range<u64>> {
+        // Of each array or object that is open: where it starts, and the bracket that closes it.
         let mut open: Vec<(u64, u8)> = Vec::new();
         loop {
             if matches!(open.last(), Some((_, b'}'))) {
@@ -83,6 +89,7 @@ impl<'a> Scanner<'a> {
                 Some(b'"') => self.string()?,
                 _ => self.literal()?,
             }
+            // A value has ended, and with it each array or object of which it was the last.
             loop {
                 if open.len() <= INDEXED_DEPTH {
                     seen(start..self.position());

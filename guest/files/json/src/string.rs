@@ -3,6 +3,11 @@
 use satchel_io::{Result, SourceReader};
 use std::io::{BufRead, Read};
 
+/// Of `\uXXXX`.
+const UNIT_ESCAPE_BYTES: usize = 6;
+/// A surrogate pair is two of those.
+const MAX_ESCAPE_BYTES: usize = 2 * UNIT_ESCAPE_BYTES;
+
 pub struct StringReader<'a> {
     reader: SourceReader<'a>,
     /// The offset of the closing quote.
@@ -36,16 +41,15 @@ impl<'a> StringReader<'a> {
     }
 
     fn escape(&mut self) -> Result<char> {
-        // Room for a surrogate pair.
-        let mut ahead = [0; 12];
-        let ahead = &mut ahead[..self.remaining().min(12) as usize];
+        let mut ahead = [0; MAX_ESCAPE_BYTES];
+        let ahead = &mut ahead[..self.remaining().min(MAX_ESCAPE_BYTES as u64) as usize];
         self.reader.clone().read_exact(ahead)?;
         let (character, length) = match (code_unit(ahead), ahead.get(1)) {
             (Some(first), _) => {
-                let units = [Some(first), ahead.get(6..).and_then(code_unit)];
+                let units = [Some(first), ahead.get(UNIT_ESCAPE_BYTES..).and_then(code_unit)];
                 match char::decode_utf16(units.into_iter().flatten()).next() {
-                    Some(Ok(character)) => (character, character.len_utf16() * 6),
-                    _ => (char::REPLACEMENT_CHARACTER, 6),
+                    Some(Ok(character)) => (character, character.len_utf16() * UNIT_ESCAPE_BYTES),
+                    _ => (char::REPLACEMENT_CHARACTER, UNIT_ESCAPE_BYTES),
                 }
             }
             (_, Some(b'b')) => ('\u{8}', 2),

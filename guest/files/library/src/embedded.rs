@@ -1,7 +1,6 @@
 //! The pictures inside a document or a set of slides.
 
-use crate::Picture;
-use crate::{Session, Subject, Text};
+use crate::{Picture, Session, Subject, Text};
 use satchel_blocks::Lines;
 use satchel_io::names::CONTENT;
 use satchel_io::{Artifact, Result, role};

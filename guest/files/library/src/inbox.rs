@@ -1,4 +1,5 @@
-//! Puts files into the workspace under names that overwrite nothing, however many calls do so at once.
+//! Puts files into the workspace under names that overwrite nothing, however many calls do so at
+//! once.
 
 use crate::Session;
 use satchel_io::{Code, Result, Sink, names::Names};
@@ -20,8 +21,8 @@ impl<'a> Inbox<'a> {
         Ok(Self { session, prefix, names })
     }
 
-    /// Has `write` fill a new file called `name`, or a variant of it if that is taken. `write` is told
-    /// the path, which is also returned.
+    /// Has `write` fill a new file called `name`, or a variant of it if that is taken. `write` is
+    /// told the path, which is also returned.
     pub fn add<T>(
         &mut self,
         name: &str,

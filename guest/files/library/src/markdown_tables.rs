@@ -3,8 +3,7 @@
 use crate::Text;
 use satchel_document::index::{Entry, Kind};
 use satchel_io::{Code, Result, Sink, SinkWriter};
-use satchel_markdown::Reader;
-use satchel_markdown::table_rows;
+use satchel_markdown::{Reader, table_rows};
 use satchel_tables::{Cell, CellWriter, Standing};
 
 /// A table's place names the heading above it, which only has to be recognisable.

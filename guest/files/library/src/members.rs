@@ -14,8 +14,8 @@ pub struct Member<'a> {
     pub markdown: Option<&'a Artifact>,
 }
 
-/// All members, those of nested archives too. It relies on an archive's artifacts coming before those
-/// that were made from them.
+/// All members, those of nested archives too. It relies on an archive's artifacts coming before
+/// those that were made from them.
 pub fn members(artifacts: &[Artifact]) -> Vec<Member<'_>> {
     let by_path: HashMap<_, _> = artifacts.iter().map(|it| (it.path.as_str(), it)).collect();
     // The name of each member, by its home.

@@ -86,8 +86,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Sleeps a little, or converts the upload if nothing else will. Answers false once the call has
-    /// waited as long as it may. It adds up its sleeps, since a Worker's clock cannot be relied on.
+    /// Sleeps a little, or converts the upload if nothing else will. Answers false once the call
+    /// has waited as long as it may. It adds up its sleeps, since a Worker's clock cannot be relied
+    /// on.
     fn wait_for(&self, id: &str) -> Result<bool> {
         let waited = self.waited_ms.get();
         let left = self.limits().messages.upload_wait_ms.saturating_sub(waited);

@@ -31,7 +31,8 @@ pub struct Summary {
     pub warnings: Vec<Warning>,
     /// The path of the first artifact with each of [`ROLES`].
     artifacts: [Option<String>; ROLES.len()],
-    /// Starts the paths of the artifacts that were made of the file. It is empty except for a member.
+    /// Starts the paths of the artifacts that were made of the file. It is empty except for a
+    /// member.
     pub(crate) home: String,
 }
 
@@ -229,8 +230,8 @@ impl Subject {
         }
     }
 
-    /// The original, to take a few pages from. An upload's hash is not checked for that, since it would
-    /// cost a pass over all of a large file.
+    /// The original, to take a few pages from. An upload's hash is not checked for that, since it
+    /// would cost a pass over all of a large file.
     pub(crate) fn original_for_pages(&self, session: &Session) -> Result<Box<dyn Source>> {
         match self.origin {
             Origin::Upload(_) => self.unchecked_original(session),

@@ -1,7 +1,6 @@
 //! Finds the references in a history, whichever provider's shape it has.
 
-use crate::reference::CLAUDE_ADAPTERS;
-use crate::reference::{Reference, SDK_OPTIONS, citations};
+use crate::reference::{CLAUDE_ADAPTERS, Reference, SDK_OPTIONS, citations};
 use satchel_io::{Error, Limits, Result};
 use satchel_json::{Kind, Node, Place};
 
@@ -57,8 +56,8 @@ pub struct History<'a> {
     pub sites: Vec<Site<'a>>,
     /// In the order of their messages.
     pub thinking_blocks: Vec<ThinkingBlock>,
-    /// One entry for each document that is already in a provider's shape, with its name if it has one.
-    /// Bedrock wants those names unique.
+    /// One entry for each document that is already in a provider's shape, with its name if it has
+    /// one. Bedrock wants those names unique.
     pub other_documents: Vec<Option<String>>,
     /// Whether one of those has no citations. Claude wants them on all documents or none.
     pub has_uncited_document: bool,
@@ -186,8 +185,8 @@ fn is_thinking_block(part: Node) -> bool {
     }
 }
 
-/// Claude's thinking blocks as OpenRouter lists them: beside a message's content, or in the AI SDK's
-/// options for any part.
+/// Claude's thinking blocks as OpenRouter lists them: beside a message's content, or in the AI
+/// SDK's options for any part.
 fn openrouter_thinking(owner: Node<'_>) -> impl Iterator<Item = Place> {
     let [own, sdk_options] = owner.pick(["reasoning_details", SDK_OPTIONS]);
     let details = own.or(sdk_options.get("openrouter").get("reasoning_details"));

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 const DETAILS: [&str; 4] = ["auto", "low", "high", "original"];
 /// Members that mean the same on the part that takes a reference's place.
 const KEPT_MEMBERS: [&str; 3] = ["cache_control", SDK_OPTIONS, "thoughtSignature"];
+/// The member in which a part of the AI SDK has its options for each adapter.
 pub const SDK_OPTIONS: &str = "providerOptions";
 /// The AI SDK's adapters for Claude, as a part's `providerOptions` name them.
 pub const CLAUDE_ADAPTERS: [&str; 3] = ["anthropic", "amazonBedrock", "bedrock"];
@@ -57,8 +58,9 @@ impl<'a> Reference<'a> {
         Some(reference)
     }
 
-    /// The members that carry over to the part in the reference's place, each written `,"name":value`.
-    /// `with_citations` adds the option that turns citations on in the AI SDK's Bedrock adapter.
+    /// The members that carry over to the part in the reference's place, each written
+    /// `,"name":value`. `with_citations` adds the option that turns citations on in the AI SDK's
+    /// Bedrock adapter.
     pub fn kept_members(&self, with_citations: bool) -> String {
         let read = |(name, value): &(&'static str, Node)| {
             Some((*name, value.json_within(MAX_MEMBER_BYTES)?))

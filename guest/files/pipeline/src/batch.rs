@@ -2,20 +2,19 @@
 //!
 //! The members of a batch split what is left of the budget, so each has less than it would have had
 //! alone. When the walk comes to a member, its answer counts only if no limit struck it and none
-//! would have under what is left by then. Otherwise it is converted again, alone. So the result does
-//! not depend on where batches end.
+//! would have under what is left by then. Otherwise it is converted again, alone. So the result
+//! does not depend on where batches end.
 
 use crate::allowance::WORK_PER_MILLISECOND;
 use crate::check::Sizes;
-use crate::home_of;
 use crate::offer::finish_batch_answer;
-use crate::{Job, clear, unless_fatal};
+use crate::{Job, clear, home_of, unless_fatal};
 use satchel_host::{BatchJob, Found, Input};
 use satchel_io::memory::MemorySource;
 use satchel_io::{
-    Artifact, Code, Context, Folder, Limits, Options, Outcome, Result, SMALL_FILE_BYTES,
+    Artifact, Code, Context, File, Folder, Limits, Options, Outcome, Result, SMALL_FILE_BYTES,
+    TRANSFER_BYTES, flag, names::check_path, role,
 };
-use satchel_io::{File, TRANSFER_BYTES, flag, names::check_path, role};
 use std::collections::BTreeMap;
 
 /// The most members in one batch, and the most texts that a join fetches in one call.
@@ -226,9 +225,9 @@ impl BatchPlan<'_> {
         Ok(Some(BatchJob { input, mime_type, context, folder: self.folder.folder(home)? }))
     }
 
-    /// Gives a member its share of the limits. Nothing is charged until the walk comes to a member, so
-    /// a batch must not be able to spend much more than is left. The batch has `all` members, of which
-    /// `alike` are in this one's class: small, or large.
+    /// Gives a member its share of the limits. Nothing is charged until the walk comes to a member,
+    /// so a batch must not be able to spend much more than is left. The batch has `all` members, of
+    /// which `alike` are in this one's class: small, or large.
     fn share_out(&self, limits: &mut Limits, member: &Artifact, alike: usize, all: usize) {
         let left = &mut limits.convert;
         if self.job.can_pause() && is_small(member) {

@@ -4,9 +4,9 @@ use satchel_host::Batch;
 use satchel_io::{Artifact, Code, Error, Folder, Outcome, Result, names};
 use std::collections::BTreeMap;
 
-/// Of a description or a warning. With a bound on these and on paths, lists of artifacts fit into
-/// the journal's events.
+/// Of a description or a warning, so that lists of them fit into the journal's events.
 const MAX_REMARK_BYTES: usize = 1000;
+/// Of an artifact's path, for the same reason.
 const MAX_PATH_BYTES: usize = 3000;
 /// Up to so many files are opened one by one. More are asked for in one call.
 const FEW_FILES: usize = 4;

@@ -1,13 +1,12 @@
 //! Joins a draft and what became of its artifacts into `content.md`, in one streamed pass.
 
-use crate::Failure;
 use crate::check::remark;
 use crate::index::Indexed;
 use crate::joined::{Copier, Joined};
 use crate::links::{Relinker, link_to};
 use crate::offer::Offer;
 use crate::slice::Frame;
-use crate::{Job, scans};
+use crate::{Failure, Job, scans};
 use satchel_document::index::{IndexWriter, title};
 use satchel_host::Batch;
 use satchel_io::names::{CONTENT, INDEX};

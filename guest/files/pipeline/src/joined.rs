@@ -8,7 +8,8 @@ use satchel_markdown::{Entries, Indexer, Reader, Syntax};
 /// Inserted Markdown is indexed so much at a time, so that few of its entries are held at once.
 const INDEXED_PIECE_BYTES: usize = 16 << 10;
 
-/// Writes the Markdown and its entries in step, with a blank line on each side of an inserted block.
+/// Writes the Markdown and its entries in step, with a blank line on each side of an inserted
+/// block.
 pub(crate) struct Joined<'a> {
     file: SinkWriter,
     index: Option<IndexWriter<'a>>,

@@ -5,6 +5,7 @@ use satchel_io::Artifact;
 use satchel_markdown::link_target;
 use std::collections::HashSet;
 
+/// What stands before the target of a Markdown link.
 const OPENER: &[u8] = b"](";
 
 /// A file's path as a link's target. In a name, `%` starts no escape and `#` no fragment.
@@ -26,7 +27,8 @@ impl Relinker {
         Self { longest: targets.iter().map(Vec::len).max().unwrap_or(0), targets }
     }
 
-    /// `text` is a block of the Markdown at `path`. Links to anything but an artifact stay as they are.
+    /// `text` is a block of the Markdown at `path`. Links to anything but an artifact stay as they
+    /// are.
     pub fn relink(&self, text: Vec<u8>, path: &str) -> Vec<u8> {
         let mut openers = memmem::find_iter(&text, OPENER).peekable();
         if openers.peek().is_none() {

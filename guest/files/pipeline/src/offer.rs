@@ -137,7 +137,8 @@ impl Candidate {
         job.host.preprocessors.read_extra(source, mime_type, context, folder).unwrap_or(Ok(answer))
     }
 
-    /// The key of a kept answer: equal for the same bytes, at the same place, and the same preprocessor.
+    /// The key of a kept answer: equal for the same bytes, at the same place, and the same
+    /// preprocessor.
     fn key(&self, offer: &Offer) -> Result<String> {
         let bytes = digest::of_source(offer.source, |_| Ok(()))?;
         let (name, label) = (&self.description.name, offer.label);

@@ -1,10 +1,9 @@
 //! Turns a page or a picture into pixels, with the converter and the renderer: `wit/pictures.wit`.
 
-use satchel_host::Host;
-use satchel_host::store_copy;
-use satchel_io::Limits;
+use satchel_host::{Host, store_copy};
 use satchel_io::{
-    Drawing, Error, Folder, ImageTarget, Options, PageSet, Result, Sink, Source, property, setting,
+    Drawing, Error, Folder, ImageTarget, Limits, Options, PageSet, Result, Sink, Source, property,
+    setting,
 };
 
 /// The one page that the renderer gets. It lies in the folder only while it is drawn.

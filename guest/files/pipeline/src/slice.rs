@@ -34,7 +34,8 @@ pub struct Tally {
 /// A file that is converted, while its artifacts are visited.
 pub struct Frame {
     pub label: String,
-    /// How many of the outcome's artifacts the preprocessor listed. What was made of those follows them.
+    /// How many of the outcome's artifacts the preprocessor listed. What was made of those follows
+    /// them.
     pub own: usize,
     pub outcome: Outcome,
     /// By index in the outcome's artifacts.

@@ -1,9 +1,6 @@
 //! The wire formats: the JSON around a text, a file or a user message.
 
-use satchel_json::{Envelope, quote};
-
-/// Stands for the content in a template. It cannot occur in JSON.
-const HOLE: char = '\0';
+use satchel_json::{Envelope, HOLE, quote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -24,7 +21,8 @@ pub struct FilePart<'a> {
     pub uri: &'a str,
     pub detail: Option<&'a str>,
     pub in_tool_result: bool,
-    /// Whether the AI SDK's part takes the form of version 7.
+    /// Whether the AI SDK's part takes the form of its version 7, in which `data` is an object with
+    /// a type.
     pub tagged: bool,
     pub citations: bool,
 }

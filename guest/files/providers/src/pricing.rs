@@ -1,5 +1,20 @@
 //! Estimates of what pictures and recordings cost in tokens. They lean high.
 
+/// Claude charges a token for each square of so many pixels a side.
+const CLAUDE_PATCH_EDGE: u32 = 28;
+/// Some of OpenAI's models do the same, with a larger square.
+const GPT_PATCH_EDGE: u32 = 32;
+/// Others charge a base, and a price for each tile. They first scale a picture down to a few tiles.
+const GPT_BASE_TOKENS: u64 = 85;
+const GPT_TILE_TOKENS: u64 = 170;
+const GPT_TILE_EDGE: u32 = 512;
+const GPT_MAX_TILES: u64 = 8;
+/// Gemini charges the same for any picture.
+const GEMINI_IMAGE_TOKENS: u64 = 1120;
+/// Before version 3 it charged for each tile, and for a page as for one tile.
+const GEMINI_2_TILE_TOKENS: u64 = 258;
+const GEMINI_2_TILE_EDGE: u32 = 768;
+
 /// What a family of models charges.
 #[derive(Clone, Copy, Debug)]
 pub enum Pricing {
@@ -31,7 +46,7 @@ impl Pricing {
             Self::Claude => 1600,
             Self::Gpt => 1105,
             Self::Gemini => 560,
-            Self::Gemini2 => 258,
+            Self::Gemini2 => GEMINI_2_TILE_TOKENS,
         }
     }
 
@@ -39,11 +54,13 @@ impl Pricing {
         let squares =
             |edge: u32| u64::from(width.div_ceil(edge)) * u64::from(height.div_ceil(edge));
         match self {
-            Self::Claude => squares(28),
-            // Some models count small patches, and others up to eight large tiles.
-            Self::Gpt => squares(32).max(85 + 170 * squares(512).min(8)),
-            Self::Gemini => 1120,
-            Self::Gemini2 => 258 * squares(768),
+            Self::Claude => squares(CLAUDE_PATCH_EDGE),
+            Self::Gpt => {
+                let tiles = squares(GPT_TILE_EDGE).min(GPT_MAX_TILES);
+                squares(GPT_PATCH_EDGE).max(GPT_BASE_TOKENS + GPT_TILE_TOKENS * tiles)
+            }
+            Self::Gemini => GEMINI_IMAGE_TOKENS,
+            Self::Gemini2 => GEMINI_2_TILE_TOKENS * squares(GEMINI_2_TILE_EDGE),
         }
     }
 

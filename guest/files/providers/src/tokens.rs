@@ -1,9 +1,9 @@
 //! Estimates the tokens of a text without a vocabulary.
 //!
-//! A tokenizer first cuts text into words, groups of three digits, and runs of marks or spaces. Each
-//! of those is a token, and a word is more the longer and the stranger it is. The weights below were
-//! fitted so that prose in 25 languages, code and tables come to about 1.25 times their count in
-//! o200k, since other tokenizers need more.
+//! A tokenizer first cuts text into words, groups of three digits, and runs of marks or spaces.
+//! Each of those is a token, and a word is more the longer and the stranger it is. The weights
+//! below were fitted so that prose in 25 languages, code and tables come to about 1.25 times their
+//! count in o200k, since other tokenizers need more.
 
 /// In hundredths of a token.
 mod weight {
@@ -125,6 +125,8 @@ impl TokenCounter {
         self.hundredths.div_ceil(100)
     }
 
+    /// What a character adds, in hundredths of a token. `self.class` is still that of the one
+    /// before.
     fn weigh(&self, character: char, class: Class) -> u64 {
         let when = |holds: bool, weight: u64| if holds { weight } else { 0 };
         let Self { previous, length, .. } = *self;
@@ -158,13 +160,14 @@ impl TokenCounter {
     }
 }
 
+/// In hundredths of a token, for a character beyond ASCII.
 fn weigh_by_script(character: char) -> u64 {
     match character {
         // Accented Latin, Cyrillic, and the other alphabets from Greek to Georgian.
         '\u{80}'..'\u{250}' => 50,
         '\u{400}'..'\u{530}' => 37,
         '\u{250}'..'\u{1100}' => 46,
-        // Vietnamese, whose short words have paid already.
+        // Vietnamese letters cost little, since each of its short words has counted as one already.
         '\u{1e00}'..'\u{1f00}' => 20,
         // Kana, Chinese characters, Hangul.
         '\u{3040}'..'\u{3100}' => 72,

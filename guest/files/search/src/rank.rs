@@ -2,34 +2,40 @@
 
 use crate::{terms::Terms, words::each_word};
 
-/// BM25's usual constants: how soon repeats stop counting, and how much length does.
+/// BM25's `k1`, at its usual value: how soon repeats of a term stop counting.
 const SATURATION: f32 = 1.2;
+/// BM25's `b`, at its usual value: how much a long text is marked down.
 const LENGTH_SHARE: f32 = 0.75;
-/// Against a section's 1.
+/// A passage's own score counts so much, and that of its section counts 1.
 const PASSAGE_WEIGHT: f32 = 0.5;
-/// Against a term's 1.
+/// Two of the question's terms that stand side by side count so much more, where one term counts 1.
 const PAIR_WEIGHT: f32 = 0.7;
 /// Two terms are side by side with up to two small words between them.
 const PAIR_REACH: u32 = 3;
 /// A heading's words count so much in each passage under it.
 const HEADING_WEIGHT: f32 = 0.5;
-/// A section's further passages give way to other sections.
+/// Each further passage of a section is marked down by this factor, so that other sections get a
+/// place.
 const REPEAT_WEIGHT: f32 = 0.6;
-/// When there are twice as many, the worse half goes.
+/// Bounds the memory: when there are twice as many sections, the worse half goes.
 const KEPT_SECTIONS: usize = 300;
+/// Of each section.
 const KEPT_PASSAGES: usize = 4;
 
 /// How often each term and each pair occurs.
 #[derive(Clone, Default)]
 struct Counts {
+    /// The terms, and then the pairs. Empty if none occurs.
     of: Vec<f32>,
     words: f32,
 }
 
-/// The same over all sections, or all passages: in how many each occurs.
+/// All sections, or all passages, as BM25 needs them.
 #[derive(Default)]
 struct Population {
+    /// In how many of them each term and pair occurs, and the words of all together.
     totals: Counts,
+    /// How many of them have any words.
     members: f32,
 }
 
@@ -41,6 +47,7 @@ struct Section<T> {
 /// `T` is what the caller wants back of a passage.
 pub struct Ranking<T> {
     terms: Terms,
+    /// Of each term and pair.
     weights: Vec<f32>,
     heading: Counts,
     open: Section<T>,
@@ -85,17 +92,24 @@ impl<T> Ranking<T> {
             });
             section.passages.truncate(KEPT_PASSAGES);
         }
-        self.kept.extend(Some(section).filter(|it| !it.passages.is_empty()));
-        if self.kept.len() == 2 * KEPT_SECTIONS {
-            let mut kept = std::mem::take(&mut self.kept);
-            let scorer = self.scorer();
-            sort_by_score(&mut kept, |it| {
-                it.passages.iter().map(|(own, _)| scorer(&it.counts, own)).fold(0.0, f32::max)
-            });
-            kept.truncate(KEPT_SECTIONS);
-            drop(scorer);
-            self.kept = kept;
+        if !section.passages.is_empty() {
+            self.kept.push(section);
         }
+        if self.kept.len() == 2 * KEPT_SECTIONS {
+            let all = std::mem::take(&mut self.kept);
+            self.kept = self.best_sections(all);
+        }
+    }
+
+    /// A section is as good as its best passage.
+    fn best_sections(&self, mut sections: Vec<Section<T>>) -> Vec<Section<T>> {
+        let scorer = self.scorer();
+        sort_by_score(&mut sections, |section| {
+            let scores = section.passages.iter().map(|(own, _)| scorer(&section.counts, own));
+            scores.fold(0.0, f32::max)
+        });
+        sections.truncate(KEPT_SECTIONS);
+        sections
     }
 
     /// The best first.
@@ -130,8 +144,8 @@ impl<T> Ranking<T> {
             let Some((term, weight)) = self.terms.find(word) else { return };
             counts.of.resize(self.weights.len(), 0.0);
             counts.of[term] += weight;
-            if let Some((before, _)) =
-                previous.replace((term, position)).filter(|(_, at)| position - at <= PAIR_REACH)
+            if let Some((before, at)) = previous.replace((term, position))
+                && position - at <= PAIR_REACH
                 && let Some(pair) = self.terms.pairs.iter().position(|it| *it == (before, term))
             {
                 counts.of[self.terms.all.len() + pair] += weight;
@@ -162,6 +176,7 @@ impl Population {
         self.members += counts.words.min(1.0);
     }
 
+    /// The inverse document frequency of each term and pair, times its weight.
     fn rarities(&self, weights: &[f32]) -> Vec<f32> {
         let rarity = |(holders, weight): (&f32, &f32)| {
             weight * ((self.members + 1.0) / (holders + 0.5)).ln()
@@ -170,18 +185,15 @@ impl Population {
     }
 
     fn score(&self, counts: &Counts, rarities: &[f32]) -> f32 {
-        let length = counts.words * self.members / self.totals.words.max(1.0);
-        let damping = SATURATION * (1.0 - LENGTH_SHARE + LENGTH_SHARE * length);
-        counts
-            .of
-            .iter()
-            .zip(rarities)
-            .map(|(count, rarity)| rarity * count / (count + damping))
-            .sum()
+        let relative_length = counts.words * self.members / self.totals.words.max(1.0);
+        let damping = SATURATION * (1.0 - LENGTH_SHARE + LENGTH_SHARE * relative_length);
+        let terms = counts.of.iter().zip(rarities);
+        terms.map(|(count, rarity)| rarity * count / (count + damping)).sum()
     }
 }
 
-/// The highest first, and equal ones in their order. No score is negative, so its bits sort as it does.
+/// The highest first, and equal ones in their order. No score is negative, so its bits sort as it
+/// does.
 fn sort_by_score<T>(all: &mut [T], score: impl Fn(&T) -> f32) {
     all.sort_by_cached_key(|it| std::cmp::Reverse(score(it).to_bits()));
 }

@@ -4,25 +4,32 @@ use crate::words::each_word;
 use rust_stemmers::{Algorithm, Stemmer};
 use std::collections::HashMap;
 
+/// They are left out of a question, unless it has no other words.
 const STOP_WORDS: &str = "a about according after all also among an and any are as at be been \
     before being between both but by can could did do does doing during each for from had has have \
     he her his how i if in into is it its kind kinds many me mentioned much my of on one or our \
     please s she should show shown so some such t tell than that the their them then there these \
     they this those to us was we were what when where which while who whom whose why will with \
     would you your";
+/// A question uses these for the file itself, so they say little about where the answer is.
 const WORDS_FOR_FILES: &str = "article document file paper report";
-/// As in `FY2021`, where the number says more than the letters, however rare those are.
+/// So few letters before a number are a weak term. In `FY2021` the number says more than the
+/// letters, however rare those are.
 const MAX_PREFIX_BYTES: usize = 3;
+/// Of such a prefix or word, where any other term counts 1.
 const WEAK_WEIGHT: f32 = 0.3;
+/// Of terms and of pairs. Each passage that is kept holds a count of each.
 const MAX_TERMS: usize = 40;
 /// What follows a question mark mostly says how to answer, and not what to find.
 const AFTERWORD_WEIGHT: f32 = 0.2;
 /// A word with another ending, in a language that the stemmer does not know.
 const INFLECTED_WEIGHT: f32 = 0.5;
+/// Shorter words too often start alike by chance.
 const MIN_ROOT_LETTERS: usize = 5;
 const MAX_ENDING_LETTERS: usize = 3;
-/// A word is stemmed only if it starts like a term, with so many bytes.
+/// Stemming is slow, so a word is stemmed only if so many of its first bytes are those of a term.
 const START_BYTES: usize = 3;
+/// Bounds the cache of words that have been stemmed.
 const MAX_REMEMBERED_WORDS: usize = 20_000;
 
 pub struct Term {
@@ -36,7 +43,9 @@ pub struct Terms {
     /// Those that follow one another in the question.
     pub pairs: Vec<(usize, usize)>,
     stemmer: Stemmer,
+    /// The [`start`] of each term and of its stem.
     starts: Vec<u32>,
+    /// What [`Self::find`] has answered so far.
     matches: HashMap<String, Option<(usize, f32)>>,
 }
 

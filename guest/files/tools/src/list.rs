@@ -1,8 +1,7 @@
 //! `list_uploads`.
 
 use crate::listing::{self, Listed};
-use crate::more_items;
-use crate::{Input, Reply, max_answer_bytes};
+use crate::{Input, Reply, max_answer_bytes, more_items};
 use satchel_io::{Result, size_label};
 use satchel_library::{Address, Session, Subject, clause, unless_fault};
 use satchel_uploads::Status;

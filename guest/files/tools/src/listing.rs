@@ -1,8 +1,7 @@
 //! The session's uploads, and the tables in them by the names that a query uses.
 
 use satchel_io::{Result, role};
-use satchel_library::Member;
-use satchel_library::{Address, Cells, Session, Subject, members, unless_fault};
+use satchel_library::{Address, Cells, Member, Session, Subject, members, unless_fault};
 use satchel_uploads::{Ancestor, Status, Upload};
 use std::collections::HashSet;
 
@@ -92,7 +91,8 @@ impl Listed {
         }
     }
 
-    /// What is left of a table's name after this upload's id, its name, or its name without the extension.
+    /// What is left of a table's name after this upload's id, its name, or its name without the
+    /// extension.
     pub fn rest_of<'n>(&self, table: &'n str) -> Option<&'n str> {
         let stem = self.name.rsplit_once('.').map_or(&*self.name, |(stem, _)| stem);
         [&self.id, &self.name, &self.filename, stem].iter().find_map(|name| rest_after(table, name))

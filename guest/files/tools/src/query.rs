@@ -14,7 +14,8 @@ const MAX_COLUMNS: usize = 200;
 
 /// So many of the other tables on a queried table's sheet are named.
 const LISTED_NEIGHBOURS: usize = 8;
-/// In a list of all tables, one upload's may take this share of the room left, or more near its end.
+/// In a list of all tables, one upload's may take this share of the room left, or more near its
+/// end.
 const UPLOAD_SHARE_DIVISOR: usize = 4;
 
 /// A table that the query names.
@@ -38,9 +39,9 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
     Ok(answer.text.into())
 }
 
-/// Runs a statement. Satchel does not parse SQL: the engine answers with the name of a table that it
-/// lacks, which is then looked up, and `run` is called again with it. The caveats of the tables that
-/// were read are added to the answer.
+/// Runs a statement. Satchel does not parse SQL: the engine answers with the name of a table that
+/// it lacks, which is then looked up, and `run` is called again with it. The caveats of the tables
+/// that were read are added to the answer.
 pub(crate) fn with_tables(
     input: &Input,
     mut run: impl FnMut(Vec<QueryTable>, &Properties, &dyn Folder) -> Result<QueryAnswer>,
@@ -126,7 +127,8 @@ impl Uploads {
         if let [only] = by_stem[..] { find_in(only) } else { Ok(None) }
     }
 
-    /// The error for a query, which lists the tables that it names, or else those that it could name.
+    /// The error for a query, which lists the tables that it names, or else those that it could
+    /// name.
     fn refuse(&self, session: &Session, reason: &str, named: &[Named]) -> Error {
         let describe =
             |it: &Named| it.file.cells.catalog.tables[it.index].describe(&it.name, MAX_COLUMNS);

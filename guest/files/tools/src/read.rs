@@ -1,7 +1,6 @@
 //! `read_upload`.
 
-use crate::more_text;
-use crate::{Input, Reply, max_answer_bytes, range};
+use crate::{Input, Reply, max_answer_bytes, more_text, range};
 use satchel_blocks::{Lines, Piece, header_at, last_line};
 use satchel_document::index::{self, Entry, Segment};
 use satchel_io::{Error, PageSet, Result};

@@ -1,4 +1,5 @@
-//! `view_pages`. It answers with a reference, and the pages are cut or drawn when a request needs them.
+//! `view_pages`. It answers with a reference, and the pages are cut or drawn when a request needs
+//! them.
 
 use crate::lookup::path_in;
 use crate::{Input, Reply};

@@ -1,5 +1,6 @@
 //! A PDF, an image or a recording in the form in which a provider takes it. It is made once and
-//! remembered, so the same history gives the same bytes, and a file that does not fit is never read.
+//! remembered, so the same history gives the same bytes, and a file that does not fit is never
+//! read.
 
 mod maker;
 
@@ -99,8 +100,8 @@ impl<'a> Rendition<'a> {
         Ok(Self { maker, record })
     }
 
-    /// Notes that a stored PDF can be sent as it is, and what it costs, so that no later request needs
-    /// the converter for it.
+    /// Notes that a stored PDF can be sent as it is, and what it costs, so that no later request
+    /// needs the converter for it.
     pub(crate) fn note_valid_pdf(session: &Session, pdf: &StoredFile, pages: u32) -> Result<()> {
         let (sha256, size, facts) = (pdf.sha256.clone(), pdf.size, Facts::Pdf { pages });
         let subject = Subject::stored(pdf.clone(), None);

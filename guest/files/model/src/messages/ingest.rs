@@ -72,8 +72,8 @@ fn ingest_part(
     }
 }
 
-/// Puts the upload's URL into the part. It also sets the part's name to the stored one, from which a
-/// client makes the download's path.
+/// Puts the upload's URL into the part. It also sets the part's name to the stored one, from which
+/// a client makes the download's path.
 fn refer(upload: &Upload, url: Node, name: Node, splicer: &mut Splicer) -> Result<()> {
     let stored_name = quote(&upload.original_name);
     let mut edits = [
@@ -87,8 +87,8 @@ fn refer(upload: &Upload, url: Node, name: Node, splicer: &mut Splicer) -> Resul
     edits.into_iter().try_for_each(|(span, json)| splicer.replace(span)?.json(&json))
 }
 
-/// Stores the file, unless an earlier call has. A client sends its whole history with every turn, so
-/// an upload is known again by its name, its content and the chosen pages.
+/// Stores the file, unless an earlier call has. A client sends its whole history with every turn,
+/// so an upload is known again by its name, its content and the chosen pages.
 fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -> Result<Upload> {
     let digest::Fingerprint { sha256, size } = fingerprint(session, payload)?;
     let pages = session.settings.conversion.pages.as_ref().map(|pages| format!("/{pages}"));
@@ -107,7 +107,8 @@ fn add(session: &Session, payload: Payload, file: &FileInfo, message_id: &str) -
     memo.note(&upload.upload_id).map(|()| upload)
 }
 
-/// None for a reference to no upload. That stays as it is, and `for_model` puts a note in its place.
+/// None for a reference to no upload. That stays as it is, and `for_model` puts a note in its
+/// place.
 fn mark_used(session: &Session, id: String, message_id: &str) -> Result<Option<String>> {
     let marked = session.upload(&id).and_then(|upload| match upload.used_in_message_id {
         Some(_) => Ok(()),

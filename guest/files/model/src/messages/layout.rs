@@ -130,7 +130,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Whether an item stands in a tool result that cannot carry it, and so must follow the results.
+    /// Whether an item stands in a tool result that cannot carry it, and so must follow the
+    /// results.
     fn moves(&self, item: &Item) -> bool {
         let (is_file, suits_result) = match &item.packed.delivery {
             Delivery::File { facts, .. } => {
@@ -148,8 +149,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Whether tool results lie in a user message. No other may follow that, so an item that moves is
-    /// appended to it. In the other formats it gets a user message of its own.
+    /// Whether tool results lie in a user message. No other may follow that, so an item that moves
+    /// is appended to it. In the other formats it gets a user message of its own.
     fn appends_to_results(&self) -> bool {
         matches!(self.format, Format::Anthropic | Format::Bedrock)
     }

@@ -1,13 +1,14 @@
 //! Finds the thinking blocks that Claude would refuse.
 //!
 //! Claude signs a thinking block together with all that came before it, and refuses the block, then
-//! and at every later turn, if any of that has changed. Satchel does change earlier messages: a file
-//! shrinks to a card, or is purged. So the session remembers two hashes for each request: one of the
-//! references as they were logged, which identifies the turn, and one of what was sent for them.
+//! and at every later turn, if any of that has changed. Satchel does change earlier messages: a
+//! file shrinks to a card, or is purged. So the session remembers two hashes for each request: one
+//! of the references as they were logged, which identifies the turn, and one of what was sent for
+//! them.
 //!
 //! A later request computes both for the messages before each thinking block. If the second is not
-//! the one that was noted for that turn, the block is stale, and is left out. That too goes into the
-//! hash, since the blocks that follow are signed without it.
+//! the one that was noted for that turn, the block is stale, and is left out. That too goes into
+//! the hash, since the blocks that follow are signed without it.
 
 use crate::history::History;
 use satchel_host::digest;

@@ -6,6 +6,7 @@ use satchel_library::{Session, Subject, Text, caveat_line, unless_fault};
 
 /// A card is small, since the cards of all files that do not fit share a twentieth of the room.
 const OPENING_BYTES: usize = 600;
+/// Of each level of the outline.
 const MAX_HEADINGS: usize = 12;
 
 /// The caveats, the opening and the outline.

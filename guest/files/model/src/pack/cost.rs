@@ -4,6 +4,7 @@ use satchel_json::quote;
 use satchel_providers::{Pricing, TokenCounter};
 use std::ops::{Add, Sub};
 
+/// The number of fields in a [`Cost`].
 pub(super) const MEASURES: usize = 8;
 
 /// Also stands for the room that is left. Sums and differences saturate.

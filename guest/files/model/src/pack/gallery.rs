@@ -1,7 +1,6 @@
 //! The pictures of one file that go into a request: pages, tiles, or those of a document.
 
-use super::Cost;
-use super::{notes, reason};
+use super::{Cost, notes, reason};
 use satchel_io::{Error, Result, Source};
 use satchel_library::{Facts, Rendition, Session, Subject, clause, unless_fault};
 

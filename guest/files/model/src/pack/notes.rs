@@ -23,7 +23,8 @@ pub(super) fn identity(subject: &Subject) -> String {
     format!("{name} ({within}upload \"{key}\"{extent})")
 }
 
-/// The caveats for a model that gets the file itself, and so lacks neither its pictures nor its text.
+/// The caveats for a model that gets the file itself, and so lacks neither its pictures nor its
+/// text.
 pub(super) fn caveats_about_file(subject: &Subject) -> String {
     let caveats = subject.caveats(&[flag::EMBEDDED_IMAGES, flag::ASSET_ONLY]);
     if caveats.is_empty() {

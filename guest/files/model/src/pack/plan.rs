@@ -4,13 +4,12 @@
 //! Nothing is stored for that. Each request goes through the history from its start, and decides at
 //! each message what was decided when that message was the last. A message's files come first. If
 //! the earlier ones still fit beside them, those stay. If not, they shrink to half the room in one
-//! step, the oldest first, so that the next few messages fit without another change. What has shrunk
-//! never grows again.
+//! step, the oldest first, so that the next few messages fit without another change. What has
+//! shrunk never grows again.
 
-use super::Cost;
 use super::offer::Offer;
 use super::room::Room;
-use super::{Packed, Reader};
+use super::{Cost, Packed, Reader};
 use satchel_io::Result;
 use satchel_library::Session;
 

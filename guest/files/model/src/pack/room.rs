@@ -10,7 +10,8 @@ const HEADROOM_DIVISOR: u64 = 32;
 /// What a reason calls each of [`Cost::measures`].
 const UNITS: [&str; MEASURES] =
     ["bytes", "tokens", "bytes of text", "bytes", "PDFs", "bytes of PDF", "PDF pages", "images"];
-/// So many of them, from the first, are Satchel's own budgets. The others are the provider's limits.
+/// So many of them, from the first, are Satchel's own budgets. The others are the provider's
+/// limits.
 const OWN_BUDGETS: usize = 3;
 
 /// Why a file does not fit.

@@ -10,15 +10,13 @@
 
 mod visit;
 
-use crate::Job;
 use crate::batch::{BatchAnswer, BatchPlan, BatchResults};
 use crate::candidates::Candidates;
-use crate::home_of;
-use crate::join::join;
-use crate::join::{Child, Verdict};
+use crate::join::{Child, Verdict, join};
 use crate::offer::{Candidate, Offer};
 use crate::slice::{Checkpoint, Frame};
 use crate::spending::Spending;
+use crate::{Job, home_of};
 use satchel_io::{Context, Error, Folder, Outcome, Result, Source, flag, role};
 use std::cell::{Cell, RefCell};
 

@@ -3,11 +3,9 @@
 use super::Walk;
 use crate::batch::BatchAnswer;
 use crate::check::remark;
-use crate::home_of;
-use crate::join::join;
-use crate::join::{Child, Verdict, read_text};
+use crate::join::{Child, Verdict, join, read_text};
 use crate::offer::{Candidate, Offer};
-use crate::{is_fatal, scans, unless_fatal};
+use crate::{home_of, is_fatal, scans, unless_fatal};
 use satchel_io::memory::MemorySource;
 use satchel_io::{Artifact, Code, Context, Error, Outcome, Place, Result, flag, role, warning};
 
@@ -98,7 +96,8 @@ impl Walk<'_> {
         self.descend(frame, &offer, depth, true).and_then(|frame| join(self.job, frame, &offer))
     }
 
-    /// Converts an artifact as it is. None if only the blob store has it, or no preprocessor takes it.
+    /// Converts an artifact as it is. None if only the blob store has it, or no preprocessor takes
+    /// it.
     fn convert_stored(&self, artifact: &mut Artifact, visit: &Visit) -> Result<Option<Outcome>> {
         let Visit { parent, label, home, place, depth } = *visit;
         let source = match parent.folder.open(&artifact.path) {

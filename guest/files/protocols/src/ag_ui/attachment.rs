@@ -21,7 +21,8 @@ pub(super) struct Attachment<'a> {
 }
 
 impl Attachment<'_> {
-    /// Fails if the file is gone, or is too large. If it is only over the token budget, its card goes.
+    /// Fails if the file is gone, or is too large. If it is only over the token budget, its card
+    /// goes.
     pub fn require(&self) -> Result<()> {
         let name = self.part.label();
         match &self.packed.delivery {

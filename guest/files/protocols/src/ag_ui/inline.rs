@@ -3,8 +3,7 @@
 use super::attachment::Attachment;
 use super::marks::Mark;
 use super::part::{Part, Urls};
-use super::restore::Edit;
-use super::restore::Originals;
+use super::restore::{Edit, Originals};
 use satchel_io::{Error, Result, Sink, Source};
 use satchel_json::{Document, Kind, Node, Splicer};
 use satchel_library::{Session, Subject, unless_fault};
@@ -112,8 +111,8 @@ fn originals(holders: &[MessageWithFiles], max_bytes: u64) -> Result<Vec<String>
     Ok(holders.iter().filter_map(|holder| holder.node.json_within(max_bytes)).collect())
 }
 
-/// Decides in which form each file is sent. The last user message counts as the newest, even if tool
-/// results follow it.
+/// Decides in which form each file is sent. The last user message counts as the newest, even if
+/// tool results follow it.
 fn pack<'a>(
     session: &Session,
     holders: &'a [MessageWithFiles],

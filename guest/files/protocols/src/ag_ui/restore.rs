@@ -68,9 +68,10 @@ impl Originals {
         Ok(edits)
     }
 
-    /// The edits that put references back anywhere below `root`. A message that held files is known by
-    /// its id, also when a file has since been erased, and gets its content back. Any other string that
-    /// holds a file is replaced by the file's URL. The content of the model's own messages is left alone.
+    /// The edits that put references back anywhere below `root`. A message that held files is known
+    /// by its id, also when a file has since been erased, and gets its content back. Any other
+    /// string that holds a file is replaced by the file's URL. The content of the model's own
+    /// messages is left alone.
     pub fn edits<'a>(&self, root: Node<'a>) -> Result<Vec<Edit<'a>>> {
         let mut edits = Vec::new();
         let mut open: Vec<Box<dyn Iterator<Item = Node<'a>>>> = vec![Box::new([root].into_iter())];

@@ -7,6 +7,7 @@ use satchel_io::{Error, Limits, Result, Sink, TRANSFER_BYTES};
 use satchel_json::{Document, Output};
 use std::{mem, rc::Rc};
 
+/// The most that is asked of the stream at a time.
 const READ_BYTES: u32 = 64 << 10;
 
 /// Copies a stream of events. Each is written as soon as it is whole.

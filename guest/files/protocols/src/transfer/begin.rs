@@ -10,6 +10,7 @@ use satchel_library::{Inbox, Session, StoredFile, is_fault, store_payload};
 use satchel_providers::Format;
 use satchel_uploads::INBOX;
 
+/// The values that the protocol allows for an image's `detail`.
 const DETAILS: [&str; 3] = ["low", "high", "auto"];
 
 /// An image for the model.

@@ -1,6 +1,6 @@
-//! The `send_file` directive. A host keeps a turn's directive in a *slot* until the turn ends. There
-//! its files are `satchel:` URLs, so it is small and safe to log. They become `data:` URLs only in
-//! the response.
+//! The `send_file` directive. A host keeps a turn's directive in a *slot* until the turn ends.
+//! There its files are `satchel:` URLs, so it is small and safe to log. They become `data:` URLs
+//! only in the response.
 
 use super::Dropped;
 use satchel_io::{Error, Result, Sink, Source, memory::MemorySource};

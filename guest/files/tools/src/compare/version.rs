@@ -6,8 +6,7 @@ use satchel_document::index::{Entry, Kind};
 use satchel_io::Result;
 use satchel_library::{Cells, Session, Subject, Text};
 use satchel_markdown::{PlainText, plain_text, table_rows};
-use satchel_tables::{Column, Table};
-use satchel_tables::{Rows, formula::copied};
+use satchel_tables::{Column, Rows, Table, formula::copied};
 use std::rc::Rc;
 
 type Visit<'a> = &'a mut dyn FnMut(Block) -> Result<()>;

@@ -6,7 +6,8 @@ use crate::{Input, query};
 use satchel_io::{Error, ImageTarget, Result, Source};
 use satchel_markdown::picture_targets;
 
-/// The types that the workbench lays out from the Markdown. Any other text is written as it is given.
+/// The types that the workbench lays out from the Markdown. Any other text is written as it is
+/// given.
 const LAID_OUT: [&str; 6] =
     [media::DOCX, media::PDF, media::XLSX, media::CSV, media::HTML, media::TEXT];
 /// Some 280 dots to the inch across a page's text.

@@ -6,8 +6,7 @@ use crate::{Input, listing};
 use satchel_host::digest::Fingerprint;
 use satchel_io::{Code, Error, ImageTarget, Options, PageSet, Result, Source, role};
 use satchel_library::{Address, Subject, members, unless_fault};
-use satchel_pipeline::pictures::check_page_count;
-use satchel_pipeline::pictures::{DrawRequest, count_pages};
+use satchel_pipeline::pictures::{DrawRequest, check_page_count, count_pages};
 
 pub struct Material {
     pub name: String,
@@ -49,8 +48,8 @@ impl NewFile<'_> {
         Ok(Material { name: path, mime_type, source, allowed: None })
     }
 
-    /// A file in the workspace. One in an upload's folder is reached only through that upload, so that
-    /// the person's choice of pages holds.
+    /// A file in the workspace. One in an upload's folder is reached only through that upload, so
+    /// that the person's choice of pages holds.
     fn open_file(&self, input: &Input, given: &str) -> Result<Option<(String, Box<dyn Source>)>> {
         let Some(path) = input.path(given).ok().filter(|path| upload_in(path).is_none()) else {
             return Ok(None);
@@ -60,7 +59,8 @@ impl NewFile<'_> {
         Ok(Some((path, source)))
     }
 
-    /// The pages in the order in which `wanted` has them, such as `3,1-2` or `9-1`; without it, all.
+    /// The pages in the order in which `wanted` has them, such as `3,1-2` or `9-1`; without it,
+    /// all.
     pub fn choose_pages(&self, material: &Material, wanted: Option<&str>) -> Result<Vec<u32>> {
         let Material { name, mime_type, source, allowed } = material;
         let session = self.session;
@@ -89,8 +89,8 @@ impl NewFile<'_> {
         }
     }
 
-    /// Draws a page as an upright PNG or JPEG, without a photo's location. What the picture lacks is added
-    /// to `remarks`.
+    /// Draws a page as an upright PNG or JPEG, without a photo's location. What the picture lacks
+    /// is added to `remarks`.
     pub fn draw(
         &mut self,
         material: &Material,

@@ -5,8 +5,7 @@ use satchel_document::Position;
 use satchel_io::{Result, Source};
 use satchel_library::Cells;
 use satchel_markdown::pipe_row;
-use satchel_tables::Table;
-use satchel_tables::{Rows, Sheet, Value};
+use satchel_tables::{Rows, Sheet, Table, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
@@ -65,8 +64,8 @@ impl Window {
         Ok(window)
     }
 
-    /// Adds a row's cells in `columns`, and drops the last rows if the answer no longer holds them. Rows
-    /// may come in any order.
+    /// Adds a row's cells in `columns`, and drops the last rows if the answer no longer holds them.
+    /// Rows may come in any order.
     fn add(&mut self, row: satchel_tables::Row, columns: RangeInclusive<u32>, max_bytes: usize) {
         for cell in row.cells().filter(|cell| columns.contains(&cell.column)) {
             let own = self.rows.entry(row.number).or_default();
@@ -106,8 +105,8 @@ impl Window {
         (self.seen_columns.len() * EMPTY_CELL_BYTES + ROW_LABEL_BYTES) * self.rows.len()
     }
 
-    /// Rows and columns that are empty are left out. If the window starts below a table's header, each
-    /// column's letter comes with its name there.
+    /// Rows and columns that are empty are left out. If the window starts below a table's header,
+    /// each column's letter comes with its name there.
     pub fn write(&self, cells: &Cells, sheet: &Sheet) -> String {
         let (columns, Some(top)) = (self.columns(), self.rows.keys().next()) else {
             return "These cells are empty.".into();

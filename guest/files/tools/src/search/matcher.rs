@@ -5,7 +5,7 @@ use satchel_io::{Error, Result};
 use satchel_markdown::plain_text;
 use std::ops::Range;
 
-/// So much of the text is carried from each line to the next, for a match that spans them.
+/// It also bounds the text that is carried from each line to the next, for a match that spans them.
 const MAX_QUERY_BYTES: usize = 2000;
 /// Shown on each side of a match.
 const CONTEXT_BYTES: usize = 150;
@@ -28,7 +28,8 @@ impl Matcher {
                 format!("\"query\" must be some words, of up to {MAX_QUERY_BYTES} bytes.");
             return Err(Error::invalid_argument(message));
         }
-        // The `x` keeps a leading `-` or `+` from being read as a list's marker. It is cut off below.
+        // The `x` keeps a leading `-` or `+` from being read as a list's marker. It is cut off
+        // below.
         let unmarked =
             plain_text(Kind::Quote, &format!("x {}", query.trim().trim_start_matches('#'))).text;
         let mut queries = Vec::new();

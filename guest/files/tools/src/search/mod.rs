@@ -4,9 +4,7 @@ mod exact;
 mod matcher;
 mod passages;
 
-use crate::listing;
-use crate::more_items;
-use crate::{Input, Reply, max_answer_bytes};
+use crate::{Input, Reply, listing, max_answer_bytes, more_items};
 use exact::Exact;
 use passages::Passages;
 use satchel_document::index::{Entry, Kind, RUN_BYTES};
@@ -170,7 +168,8 @@ impl Search {
             for (index, line) in (0..).zip(&lines) {
                 place.page = entry.page;
                 place.line = entry.line + index;
-                // Not where the line starts, but in order and unique: no entry has more lines than bytes.
+                // Not where the line starts, but in order and unique: no entry has more lines than
+                // bytes.
                 place.offset = start + entry.span.start + index;
                 self.exact.add(line, &place);
                 if let Some(passages) = &mut self.passages {

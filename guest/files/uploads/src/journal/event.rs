@@ -27,7 +27,8 @@ pub enum Event {
     Configured {
         options: Properties,
     },
-    /// The password. It is apart from the other options, so that it can be erased when the run is over.
+    /// The password. It is apart from the other options, so that it can be erased when the run is
+    /// over.
     Unlocked {
         password: String,
     },
@@ -218,8 +219,8 @@ impl Event {
         )
     }
 
-    /// Whether `earlier` is removed from the log when this event is added. That keeps a log short, and
-    /// leaves nothing in it of a password or a deleted file's text.
+    /// Whether `earlier` is removed from the log when this event is added. That keeps a log short,
+    /// and leaves nothing in it of a password or a deleted file's text.
     pub fn erases(&self, earlier: &Self) -> bool {
         let is_identity =
             matches!(earlier, Self::Opened(_) | Self::Accepted { .. } | Self::Hashed { .. });

@@ -1,4 +1,5 @@
-//! Which uploads hold an idempotency key or a blob. Each key and each blob has a log of its holders.
+//! Which uploads hold an idempotency key or a blob. Each key and each blob has a log of its
+//! holders.
 
 use super::TypedLog;
 use crate::Session;
@@ -15,8 +16,8 @@ struct Holder {
     /// Whether it was the last to hold the blob, and is removing it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_releasing: bool,
-    /// Whether another holder has left, and relies on this one to remove the blob. It must then do so
-    /// even if its own upload is refused.
+    /// Whether another holder has left, and relies on this one to remove the blob. It must then do
+    /// so even if its own upload is refused.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_heir: bool,
 }

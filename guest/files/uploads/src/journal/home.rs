@@ -3,9 +3,9 @@
 use crate::UPLOADS;
 use std::fmt;
 
-/// Names an upload's folder, and the logs that its runs write beside its own. An upload has one home,
-/// and gets a new one each time a run is taken over. A process that only seemed dead then writes to
-/// a home that nobody reads any more.
+/// Names an upload's folder, and the logs that its runs write beside its own. An upload has one
+/// home, and gets a new one each time a run is taken over. A process that only seemed dead then
+/// writes to a home that nobody reads any more.
 #[derive(Clone, Copy)]
 pub struct Home<'a> {
     pub upload_id: &'a str,

@@ -1,5 +1,5 @@
-//! Keeps what a host's preprocessor answered for an artifact. Such an answer may cost money, as with
-//! OCR by a service, so a later run takes it from here and does not ask again.
+//! Keeps what a host's preprocessor answered for an artifact. Such an answer may cost money, as
+//! with OCR by a service, so a later run takes it from here and does not ask again.
 
 use crate::Session;
 use crate::journal::{Home, StoredArtifact, StoredWarning, TypedLog};

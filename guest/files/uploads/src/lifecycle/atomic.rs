@@ -16,8 +16,8 @@ use crate::journal::{Phase, Record};
 use satchel_io::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A try is repeated only if another call has erased or reprocessed one of this call's files, so more
-/// than a few are most unlikely.
+/// A try is repeated only if another call has erased or reprocessed one of this call's files, so
+/// more than a few are most unlikely.
 const MAX_TRIES: u32 = 8;
 
 /// What one try of a call has relied on and written.
@@ -119,8 +119,9 @@ impl Session<'_> {
         erased_during_intake()
     }
 
-    /// Notes what the call is about to write, so that it can be rolled back. A run is not inside such a
-    /// call and notes nothing, since whoever erases an upload first waits for its run to end.
+    /// Notes what the call is about to write, so that it can be rolled back. A run is not inside
+    /// such a call and notes nothing, since whoever erases an upload first waits for its run to
+    /// end.
     pub(crate) fn will_write(&self, written: Written) -> Result<()> {
         if self.footprint.borrow().is_under_way {
             self.enter()?;
@@ -165,8 +166,8 @@ impl Session<'_> {
         })
     }
 
-    /// Runs `work` once. None if the call was overtaken, and may start again. If its session was deleted
-    /// it fails instead, since a second try would begin the session anew.
+    /// Runs `work` once. None if the call was overtaken, and may start again. If its session was
+    /// deleted it fails instead, since a second try would begin the session anew.
     pub(super) fn try_once<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         if self.footprint.borrow().is_under_way {
             return work().map(Some);

@@ -54,8 +54,9 @@ impl Session<'_> {
         Ok(blob_ref)
     }
 
-    /// Releases the blobs that are neither the original nor an artifact's, such as an earlier run's. One
-    /// that cannot be released stays held, and goes with the next run or with the upload.
+    /// Releases the blobs that are neither the original nor an artifact's, such as an earlier
+    /// run's. One that cannot be released stays held, and goes with the next run or with the
+    /// upload.
     pub(super) fn release_unused_blobs(&self, record: &Record) {
         let mut unused = record.held.clone();
         let artifacts = record.artifacts.iter().map(|artifact| &artifact.blob_ref);

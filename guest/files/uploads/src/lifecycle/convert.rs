@@ -23,8 +23,8 @@ impl Session<'_> {
         let checkpoint = self.checkpoint(record)?;
         if checkpoint.is_none() {
             self.clear_results(record)?;
-            // On shared stores the blobs of earlier runs stay until the end, or a run that was taken
-            // over could release those of its successor.
+            // On shared stores the blobs of earlier runs stay until the end, or a run that was
+            // taken over could release those of its successor.
             if self.host_id.is_none() {
                 self.release_unused_blobs(record);
             }

@@ -74,8 +74,8 @@ impl Session<'_> {
         self.erase(id, decide)
     }
 
-    /// `decide` says how much to erase, or with none that no new erasing is to begin. One that has begun
-    /// is finished in either case.
+    /// `decide` says how much to erase, or with none that no new erasing is to begin. One that has
+    /// begun is finished in either case.
     fn erase(&self, id: &str, decide: impl Fn(&Record) -> Result<Option<Scope>>) -> Result<()> {
         let retry_at = self.now() + RETRY_MS;
         let intent = |scope| Event::Erasing {
@@ -85,7 +85,8 @@ impl Session<'_> {
         };
         let begun = self.update(id, |record| Ok(decide(record)?.map(intent).into_iter().collect()));
         let finish = |record: Record| match record.phase {
-            // Another call that erases it too may remove a file that this one is reading: try twice.
+            // Another call that erases it too may remove a file that this one is reading: try
+            // twice.
             Phase::Erasing { .. } => self.finish_erasing(id).or_else(|_| self.finish_erasing(id)),
             _ => Ok(()),
         };
@@ -144,8 +145,8 @@ impl Session<'_> {
         self.forget_checkpoint(home)
     }
 
-    /// Takes the upload off the lists of who holds its blob and its idempotency key. Even one that was
-    /// refused is on its blob's list, and may have been left to remove that blob.
+    /// Takes the upload off the lists of who holds its blob and its idempotency key. Even one that
+    /// was refused is on its blob's list, and may have been left to remove that blob.
     fn leave_holders(&self, record: &Record) -> Result<()> {
         if let Some(blob_ref) = &record.file.blob_ref
             && !Holders::of_blob(self, blob_ref).leave_unless_heir(&record.id)?

@@ -7,57 +7,57 @@ use crate::journal::tag;
 use crate::session::unless;
 use satchel_io::{Code, Result};
 
-/// An idle session may outlive its time by one part in so many. So most calls find the time of expiry
-/// late enough, and need not write a new one.
+/// An idle session may outlive its time by one part in so many. So most calls find the time of
+/// expiry late enough, and need not write a new one.
 const IDLE_SLACK_PARTS: u64 = 16;
 
 impl Session<'_> {
     /// Puts off the session's expiry, and sees to it that new uploads are looked at in time.
     pub(crate) fn note_activity(&self) -> Result<()> {
         if self.idle_ms().is_some() || self.unused_ms().is_some() {
-            let active = |session: &SessionRecord| {
-                Some(self.after_activity(session)).filter(|next| next != session)
+            let active = |current: &SessionRecord| {
+                Some(self.after_activity(current)).filter(|next| next != current)
             };
-            self.change_record(|session| {
-                session.filter(|it| it.state != State::Deleting).and_then(active)
+            self.update_session_log(|current| {
+                current.filter(|it| it.state != State::Deleting).and_then(active)
             })?;
         }
         Ok(())
     }
 
     /// The record with the times of expiry that a call at this moment gives it.
-    pub(super) fn after_activity(&self, session: &SessionRecord) -> SessionRecord {
+    pub(super) fn after_activity(&self, current: &SessionRecord) -> SessionRecord {
         let now = self.now();
         let idle_at = self.idle_ms().map(|idle| {
             let earliest = now.saturating_add(idle);
             let latest = earliest.saturating_add(idle / IDLE_SLACK_PARTS);
-            session.idle_at.filter(|at| (earliest..=latest).contains(at)).unwrap_or(latest)
+            current.idle_at.filter(|at| (earliest..=latest).contains(at)).unwrap_or(latest)
         });
         let sweep_at = self.unused_ms().map(|unused| {
             let latest = now.saturating_add(unused);
-            match session.sweep_at {
+            match current.sweep_at {
                 // A sweep may be under way, and miss the new upload. Any change to the log makes
                 // its last write fail, so that it runs again.
                 Some(at) if at <= now => at.saturating_sub(1),
                 at => at.map_or(latest, |at| at.min(latest)),
             }
         });
-        SessionRecord { idle_at, sweep_at, ..session.clone() }
+        SessionRecord { idle_at, sweep_at, ..current.clone() }
     }
 
     /// Deletes what has expired. If a call comes between, the log stays due and is looked at again.
     pub(super) fn expire(&self) -> Result<()> {
-        let (version, Some(session)) = self.stored_record()? else { return Ok(()) };
-        if !matches!(session.state, State::Open | State::Closed) {
+        let (version, Some(current)) = self.read_session_log()? else { return Ok(()) };
+        if !matches!(current.state, State::Open | State::Closed) {
             return Ok(());
         }
-        let idle_at = session.idle_at.filter(|_| self.idle_ms().is_some());
+        let idle_at = current.idle_at.filter(|_| self.idle_ms().is_some());
         if idle_at.is_some_and(|at| at <= self.now()) {
-            self.store_record(version, &SessionRecord { state: State::Deleting, ..session })?;
+            self.write_session_log(version, &SessionRecord { state: State::Deleting, ..current })?;
             return self.finish_shutdown();
         }
         let sweep_at = self.delete_unused()?;
-        self.store_record(version, &SessionRecord { idle_at, sweep_at, ..session }).map(drop)
+        self.write_session_log(version, &SessionRecord { idle_at, sweep_at, ..current }).map(drop)
     }
 
     /// Returns when the next unused upload expires.

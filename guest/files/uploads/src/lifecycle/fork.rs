@@ -36,8 +36,8 @@ impl Session<'_> {
         self.fork(new_session_id, |target, _| self.copy_documents(target))
     }
 
-    /// The call relies on this session and writes to the other. If a store fails, what was copied so far
-    /// stays, and the next call goes on from there. After any other error it is removed.
+    /// The call relies on this session and writes to the other. If a store fails, what was copied
+    /// so far stays, and the next call goes on from there. After any other error it is removed.
     fn fork(&self, id: &str, copy: impl Fn(&Session, &Lease) -> Result<()>) -> Result<()> {
         if id == self.id {
             return Err(Error::invalid_argument("A session cannot be forked into itself."));
@@ -71,8 +71,8 @@ impl Session<'_> {
         })
     }
 
-    /// The notes on the documents are copied before them, in case this call is cut off, and again after
-    /// them, in case another document was stored meanwhile.
+    /// The notes on the documents are copied before them, in case this call is cut off, and again
+    /// after them, in case another document was stored meanwhile.
     fn copy_documents(&self, target: &Session) -> Result<()> {
         target.note_sent(&self.sent_requests()?)?;
         self.copy_derivations(target)?;

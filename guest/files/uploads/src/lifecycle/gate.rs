@@ -33,14 +33,13 @@ impl Session<'_> {
         self.shut_down(|_| Some(State::Deleting), State::Deleting)
     }
 
-    /// Ties the call to the session as it is now, so that a deletion takes what it goes on to
-    /// write. A closed session is entered too.
+    /// Ties the call to the session as it is now. If the session is deleted meanwhile, what the
+    /// call has written is rolled back. A closed session can be entered too.
     pub fn enter(&self) -> Result<()> {
-        if self.footprint.borrow().epoch.is_some() {
-            Ok(())
-        } else {
-            self.enter_and_get_state().map(drop)
+        if self.footprint.borrow().epoch.is_none() {
+            self.enter_and_get_state()?;
         }
+        Ok(())
     }
 
     /// Enters, and fails unless the session takes new work.
@@ -63,18 +62,16 @@ impl Session<'_> {
         let is_same = |session: SessionRecord| {
             session.epoch == Some(epoch) && session.state != State::Deleting
         };
-        Ok(!self.stored_record()?.1.is_some_and(is_same))
+        Ok(!self.read_session_log()?.1.is_some_and(is_same))
     }
 
     /// Finishes a closing or a deletion, if one has begun.
     pub(super) fn finish_shutdown(&self) -> Result<()> {
-        match self.stored_record()?.1.map(|session| session.state) {
+        match self.read_session_log()?.1.map(|session| session.state) {
             Some(State::Closing) => {
                 self.stop_runs()?;
-                self.change_state(
-                    |state| (state == State::Closing).then_some(State::Closed),
-                    None,
-                )?;
+                let closed = |state| (state == State::Closing).then_some(State::Closed);
+                self.change_state(closed, None)?;
             }
             Some(State::Deleting) => {
                 self.stop_runs()?;
@@ -133,8 +130,9 @@ impl Session<'_> {
         self.unfinished_uploads()?.iter().try_for_each(|log| self.stop_run(&log.id.name))
     }
 
-    /// The uploads' logs go first, which is how a call that reads one learns that its files are going.
-    /// Only an upload with blobs is erased by itself. All else goes with the logs and the folder.
+    /// The uploads' logs go first, which is how a call that reads one learns that its files are
+    /// going. Only an upload with blobs is erased by itself. All else goes with the logs and the
+    /// folder.
     fn erase_everything(&self) -> Result<()> {
         self.for_each_upload(|record| {
             if record.file.blob_ref.is_some() || !record.held.is_empty() {
@@ -150,7 +148,7 @@ impl Session<'_> {
             _ => self.log::<()>(name).remove(),
         })?;
         // Another call may have finished the deletion, and a third begun the session anew.
-        let (version, session) = self.stored_record()?;
+        let (version, session) = self.read_session_log()?;
         if session.is_some_and(|session| session.state == State::Deleting) {
             self.remove_from_workspace("")?;
             if !self.session_log().remove_at(version)? {

@@ -166,7 +166,8 @@ impl Session<'_> {
         self.note_activity()
     }
 
-    /// The upload that has the same idempotency key and came first. If there is one, this one is discarded.
+    /// The upload that has the same idempotency key and came first. If there is one, this one is
+    /// discarded.
     pub(super) fn find_earlier_with_key(&self, id: &str, file: &Opened) -> Result<Option<Record>> {
         let Some(key_hash) = &file.key_hash else { return Ok(None) };
         for holder in Holders::of_key(self, key_hash).join(id)? {
@@ -180,8 +181,9 @@ impl Session<'_> {
         Ok(None)
     }
 
-    /// The upload, if it is accepted or its parts are coming. One that has taken its key but is not yet
-    /// accepted is waited for. If its call seems to have died, it is discarded, so that only one wins.
+    /// The upload, if it is accepted or its parts are coming. One that has taken its key but is not
+    /// yet accepted is waited for. If its call seems to have died, it is discarded, so that only
+    /// one wins.
     fn once_decided(&self, id: &str) -> Result<Option<Record>> {
         let is_undecided = |it: &Record| it.phase == Phase::Incoming && it.assembly.is_none();
         let mut record = self.load(id)?;
@@ -198,7 +200,8 @@ impl Session<'_> {
         Ok(record.filter(|it| !it.is_erased()))
     }
 
-    /// Accepts the upload, unless an earlier one has its idempotency key. That one is returned instead.
+    /// Accepts the upload, unless an earlier one has its idempotency key. That one is returned
+    /// instead.
     fn accept_once(
         &self,
         id: &str,

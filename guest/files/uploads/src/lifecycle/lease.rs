@@ -1,5 +1,5 @@
-//! Scratch folders and exclusive rights that a call holds while it runs. Each is a log that falls due,
-//! so that whatever a crash, a trap or a failing store leaves behind is removed later.
+//! Scratch folders and exclusive rights that a call holds while it runs. Each is a log that falls
+//! due, so that whatever a crash, a trap or a failing store leaves behind is removed later.
 //!
 //! The lease on an upload's run is another thing, in `run_lease`.
 
@@ -71,8 +71,9 @@ impl Session<'_> {
         self.lease(&claim_of(path), 0)
     }
 
-    /// Waits for the sole right to write `what`. It is for two calls that would write the very same thing,
-    /// where neither could roll its write back. It is never held while a sender's bytes are awaited.
+    /// Waits for the sole right to write `what`. It is for two calls that would write the very same
+    /// thing, where neither could roll its write back. It is never held while a sender's bytes are
+    /// awaited.
     pub fn take_turn(&self, what: &str) -> Result<Lease<'_>> {
         let name = claim_of(what);
         let (mut seen, mut waited) = (Vec::new(), 0);

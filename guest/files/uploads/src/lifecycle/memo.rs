@@ -59,7 +59,8 @@ impl Memo<'_> {
         Ok(value)
     }
 
-    /// Keeps the value. If another call writes first that does no harm, since it has found the same.
+    /// Keeps the value. If another call writes first that does no harm, since it has found the
+    /// same.
     pub fn note(&self, value: &impl Serialize) -> Result<()> {
         let events: Vec<_> = serde_json::to_string(value).into_iter().collect();
         self.session.note_recent(&self.id.name, || events.last().cloned());

@@ -5,6 +5,7 @@ use crate::session::{no_such_upload, unless};
 use crate::{Session, Status, Upload, check_id, view};
 use satchel_io::{Artifact, Code, Error, Result, Source, names, property, setting};
 
+/// The most uploads in a page of the list, whatever `limit` asks for.
 const MAX_PAGE: u32 = 1000;
 /// A page ends early once its uploads' texts and artifacts take about this much memory.
 const MAX_PAGE_BYTES: usize = 3 << 20;

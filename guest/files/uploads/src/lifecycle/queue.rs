@@ -80,8 +80,8 @@ impl Queue {
 }
 
 impl Session<'_> {
-    /// Refuses a new upload if the queue is full. One session's backlog must not shut the others out, so
-    /// those with few uploads waiting may fill the queue to twice its limit.
+    /// Refuses a new upload if the queue is full. One session's backlog must not shut the others
+    /// out, so those with few uploads waiting may fill the queue to twice its limit.
     pub(super) fn check_queue(&self) -> Result<()> {
         let (max, now) = (self.limits().uploads.max_queued_uploads, self.now());
         let mut waiting = unfinished_logs(self.host, now, max)?;

@@ -1,8 +1,9 @@
 //! What one session may keep.
 //!
-//! A log holds an upper bound on the session's bytes. Storing adds to it, and erasing does not touch
-//! it. Only when the bound says that the session is full are the files counted anew. So the usual call
-//! costs the same in a session of any size, and a bound that a crash left too high refuses no file.
+//! A log holds an upper bound on the session's bytes. Storing adds to it, and erasing does not
+//! touch it. Only when the bound says that the session is full are the files counted anew. So the
+//! usual call costs the same in a session of any size, and a bound that a crash left too high
+//! refuses no file.
 
 use super::atomic::Written;
 use crate::journal::{Phase, Record, TypedLog, tag};
@@ -61,8 +62,8 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// The log's version, and the usage with `more` bytes. Fails if they do not fit. A new count leaves
-    /// out the upload `incoming`, whose bytes those are.
+    /// The log's version, and the usage with `more` bytes. Fails if they do not fit. A new count
+    /// leaves out the upload `incoming`, whose bytes those are.
     fn usage_with(&self, incoming: Option<&str>, more: u64) -> Result<(u64, Usage)> {
         let max = self.limits().uploads.max_session_bytes;
         let (version, mut events) = self.usage_log().read()?;

@@ -1,10 +1,10 @@
-//! A cache of what the last request to a model read from the journal, in one log. A history names the
-//! same files turn after turn. With this log, they cost the next request one read in all, and not
-//! several each.
+//! A cache of what the last request to a model read from the journal, in one log. A history names
+//! the same files turn after turn. With this log, they cost the next request one read in all, and
+//! not several each.
 //!
-//! It keeps to the rule of `atomic`. The call that writes it checks each upload's own log at its end.
-//! Whoever takes an upload out of its ready state removes this log before touching a file. So an
-//! entry that is still here at the end of a call vouches for its upload.
+//! It keeps to the rule of `atomic`. The call that writes it checks each upload's own log at its
+//! end. Whoever takes an upload out of its ready state removes this log before touching a file. So
+//! an entry that is still here at the end of a call vouches for its upload.
 
 use super::atomic::Written;
 use crate::Session;

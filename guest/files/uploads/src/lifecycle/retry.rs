@@ -37,8 +37,8 @@ pub(super) fn backoff_ms(earlier_faults: u32) -> u64 {
 }
 
 impl Session<'_> {
-    /// Repeats a step while a store is down. It adds up its pauses, and those inside the step, since a
-    /// Worker's clock cannot be relied on.
+    /// Repeats a step while a store is down. It adds up its pauses, and those inside the step,
+    /// since a Worker's clock cannot be relied on.
     pub(super) fn with_retries<T>(&self, step: impl Fn() -> Result<T>) -> Result<T> {
         let (mut pause, gives_up_at) = (FIRST_PAUSE_MS, self.paused_ms.get() + MAX_OUTAGE_MS);
         loop {

@@ -12,6 +12,7 @@ use std::collections::HashSet;
 
 /// It is parsed whole, and it holds the extracted content.
 const MAX_META_BYTES: u64 = 16 << 20;
+/// With these errors a file or a folder is passed over, and the others are still taken in.
 const UNREADABLE: [Code; 3] = [Code::NotFound, Code::Forbidden, Code::TooLarge];
 
 impl Session<'_> {

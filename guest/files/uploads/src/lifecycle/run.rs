@@ -112,8 +112,8 @@ impl Session<'_> {
         self.conclude(run, events).map(|()| turn)
     }
 
-    /// Records the events that end a run, and then wakes the host or tidies up. It records nothing if
-    /// the run has already been ended, by this call or another, or was taken over.
+    /// Records the events that end a run, and then wakes the host or tidies up. It records nothing
+    /// if the run has already been ended, by this call or another, or was taken over.
     fn conclude(&self, run: &Record, events: Vec<Event>) -> Result<()> {
         let is_this_run = |now: &Record| {
             self.holds_lease(now)

@@ -63,8 +63,8 @@ impl Session<'_> {
         if self.with_retries(|| self.end_run_lease(&leased))? { Ok(RunResult::Over) } else { turn }
     }
 
-    /// Whether this process may record what its run has done. Its lease may have run out, as long as no
-    /// other process has taken one since.
+    /// Whether this process may record what its run has done. Its lease may have run out, as long
+    /// as no other process has taken one since.
     pub(super) fn holds_lease(&self, record: &Record) -> bool {
         self.host_id.is_none()
             || record.lease.as_ref().map(|it| &it.holder) == self.host_id.as_ref()
@@ -120,8 +120,8 @@ impl Session<'_> {
         }
     }
 
-    /// Ends the lease if the run has not. If the upload was taken over or erased during the run, removes
-    /// what the run has written since, and answers true.
+    /// Ends the lease if the run has not. If the upload was taken over or erased during the run,
+    /// removes what the run has written since, and answers true.
     fn end_run_lease(&self, leased: &Record) -> Result<bool> {
         let end = |now: &Record| {
             Ok(self.lease_end().filter(|_| self.holds_lease(now)).into_iter().collect())

@@ -40,7 +40,7 @@ impl Session<'_> {
     /// None before the session's first use. Roj's uploads are taken in at that first use and never
     /// later, since from then on an agent may have written to the folder.
     pub(super) fn session_record(&self) -> Result<Option<SessionRecord>> {
-        match self.stored_record()?.1 {
+        match self.read_session_log()?.1 {
             None if self.take_in_roj_uploads()? => self.change_state(|_| None, Some(State::Open)),
             Some(record) if record.epoch.is_none() && record.state != State::Deleting => {
                 self.migrate_from_format_1()?;
@@ -49,7 +49,7 @@ impl Session<'_> {
                     epoch: epoch.clone(),
                     ..record.clone()
                 };
-                self.change_record(|record| {
+                self.update_session_log(|record| {
                     record.filter(|record| record.epoch.is_none()).map(renewed)
                 })
             }
@@ -61,14 +61,14 @@ impl Session<'_> {
         Ok(self.session_record()?.map(|record| record.state))
     }
 
-    /// Moves the session to the state that `next` names, if it names one. A session that has no state yet
-    /// is begun in the state `first`, if that is given.
+    /// Moves the session to the state that `next` names, if it names one. A session that has no
+    /// state yet is begun in the state `first`, if that is given.
     pub(super) fn change_state(
         &self,
         next: impl Fn(State) -> Option<State>,
         first: Option<State>,
     ) -> Result<Option<SessionRecord>> {
-        self.change_record(|record| match record {
+        self.update_session_log(|record| match record {
             Some(record) => {
                 next(record.state).map(|state| SessionRecord { state, ..record.clone() })
             }
@@ -80,27 +80,27 @@ impl Session<'_> {
     }
 
     /// Stores what `next` answers, if anything, and returns what holds from then on.
-    pub(super) fn change_record(
+    pub(super) fn update_session_log(
         &self,
         next: impl Fn(Option<&SessionRecord>) -> Option<SessionRecord>,
     ) -> Result<Option<SessionRecord>> {
         loop {
-            let (version, record) = self.stored_record()?;
+            let (version, record) = self.read_session_log()?;
             let Some(next) = next(record.as_ref()) else { return Ok(record) };
-            if self.store_record(version, &next)? {
+            if self.write_session_log(version, &next)? {
                 return Ok(Some(next));
             }
         }
     }
 
-    pub(super) fn stored_record(&self) -> Result<(u64, Option<SessionRecord>)> {
+    pub(super) fn read_session_log(&self) -> Result<(u64, Option<SessionRecord>)> {
         let (version, mut events) = self.session_log().read()?;
         Ok((version, events.pop()))
     }
 
-    /// Answers false if the log is not at `version`. A closing or a deletion falls due soon, so that
-    /// another call finishes it if this one does not.
-    pub(super) fn store_record(&self, version: u64, record: &SessionRecord) -> Result<bool> {
+    /// Answers false if the log is not at `version`. A closing or a deletion falls due soon, so
+    /// that another call finishes it if this one does not.
+    pub(super) fn write_session_log(&self, version: u64, record: &SessionRecord) -> Result<bool> {
         let expires_at = record.idle_at.into_iter().chain(record.sweep_at).min();
         let is_transitional = matches!(record.state, State::Closing | State::Deleting);
         let due_at = if is_transitional { Some(self.now() + RETRY_MS) } else { expires_at };

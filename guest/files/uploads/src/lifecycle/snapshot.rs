@@ -3,9 +3,8 @@
 use super::atomic::Written;
 use crate::journal::{Holders, Phase, Record};
 use crate::{FileInfo, Session, Upload, ids::is_id};
-use satchel_host::Body;
 use satchel_host::digest::{self, Fingerprint};
-use satchel_host::store_copy;
+use satchel_host::{Body, store_copy};
 use satchel_io::{Error, Properties, Result, Source, TRANSFER_BYTES};
 use std::cell::Cell;
 
@@ -57,8 +56,8 @@ impl Session<'_> {
         Ok(Some(origin))
     }
 
-    /// The snapshot that was taken under this key, if any. The agent can write where a snapshot lies, so
-    /// its file is restored if it has changed.
+    /// The snapshot that was taken under this key, if any. The agent can write where a snapshot
+    /// lies, so its file is restored if it has changed.
     fn earlier_snapshot(
         &self,
         key: &str,

@@ -3,6 +3,7 @@
 use satchel_io::{Warning, flag};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// What each known flag means for a reader.
 const MEANINGS: [(&str, &str); 5] = [
     (flag::ASSET_ONLY, "No text was taken from this file."),
     (flag::TRUNCATED, "Only a part of this file was converted."),

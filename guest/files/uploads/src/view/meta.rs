@@ -64,8 +64,8 @@ struct Described {
 }
 
 impl Upload {
-    /// The upload as the routes give it. This is no `Value`, which would take many times the memory for
-    /// a long list of artifacts.
+    /// The upload as the routes give it. This is no `Value`, which would take many times the memory
+    /// for a long list of artifacts.
     pub fn into_json(self) -> impl Serialize {
         let warning = |it: &satchel_io::Warning| json!({ "code": it.code, "message": it.message });
         let progress =
@@ -136,7 +136,8 @@ impl Session<'_> {
         }
     }
 
-    /// Brings the folder back in line with the journal, after a write to it that the journal refused.
+    /// Brings the folder back in line with the journal, after a write to it that the journal
+    /// refused.
     pub(crate) fn restore_meta(&self, home: Home) -> Result<()> {
         let upload_id = home.upload_id;
         let mut record = self.load(upload_id)?;

@@ -2,8 +2,7 @@
 
 use super::abridge;
 use crate::journal::Report;
-use satchel_io::Artifact;
-use satchel_io::{Folder, Limits, Outcome, Result, flag};
+use satchel_io::{Artifact, Folder, Limits, Outcome, Result, flag};
 use satchel_pipeline::Indexed;
 use serde_json::Map;
 

@@ -49,7 +49,8 @@ impl<'a> Offer<'a> {
             && (is_no_web_image || (address.region().is_some() && can_be_drawn))
     }
 
-    /// For a file that does not go as itself: its pictures if the model asked to see it, or else its text.
+    /// For a file that does not go as itself: its pictures if the model asked to see it, or else
+    /// its text.
     pub(super) fn take_second_best(&mut self, subject: &'a Subject, left: Cost) -> Result<()> {
         let is_viewed = subject.address.view.is_some() && !subject.is_image();
         if is_viewed && self.take_pictures(subject, left)? {
@@ -118,7 +119,8 @@ impl<'a> Offer<'a> {
         Ok(())
     }
 
-    /// Whether an image is so long that it goes in tiles. An endpoint gets it whole if it fits as it is.
+    /// Whether an image is so long that it goes in tiles. An endpoint gets it whole if it fits as
+    /// it is.
     fn wants_tiles(&self, subject: &Subject, whole: &Rendition) -> Result<bool> {
         let &Facts::Image { width, height, .. } = whole.facts() else { return Ok(false) };
         let may_change = self.purpose != Purpose::Recalling

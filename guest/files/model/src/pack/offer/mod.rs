@@ -10,10 +10,9 @@
 
 mod best_form;
 
-use super::Cost;
 use super::gallery::Gallery;
 use super::room::{Room, Shortage};
-use super::{Delivery, Excerpt, Packed, Reader, SentPictures, card, notes};
+use super::{Cost, Delivery, Excerpt, Packed, Reader, SentPictures, card, notes};
 use satchel_io::{Error, Result};
 use satchel_library::{Rendition, Session, Subject, is_fault, unless_fault};
 
@@ -110,7 +109,8 @@ impl<'a> Offer<'a> {
         !matches!(self.form, Form::Line | Form::Unavailable(_))
     }
 
-    /// Takes the best form that would fit if the file were alone. Only a fault of the host is an error.
+    /// Takes the best form that would fit if the file were alone. Only a fault of the host is an
+    /// error.
     pub(super) fn begin(&mut self, room: &Room) -> Result<()> {
         let Some(subject) = self.subject.filter(|_| self.takes_room()) else { return Ok(()) };
         match self.take_best_form(subject, room) {

@@ -1,7 +1,9 @@
-//! Notes on what was made from an upload outside that upload's folder, so that a purge finds it all.
+//! Notes on what was made from an upload outside that upload's folder, so that a purge finds it
+//! all.
 //!
-//! A tool knows which upload it copies, so its note names that upload. Of a stored document only the
-//! bytes that it came from are known, so it is purged with the last upload that has those bytes.
+//! A tool knows which upload it copies, so its note names that upload. Of a stored document only
+//! the bytes that it came from are known, so it is purged with the last upload that has those
+//! bytes.
 
 mod purge;
 
@@ -167,7 +169,8 @@ impl<'a> Session<'a> {
         Ok(notes)
     }
 
-    /// Notes are kept in one log for each size of source. Every upload's size is known, but not its hash.
+    /// Notes are kept in one log for each size of source. Every upload's size is known, but not its
+    /// hash.
     fn derivations(&self, source_size: u64) -> TypedLog<'a, Derivation> {
         self.log(&format!(".derived.{source_size}"))
     }

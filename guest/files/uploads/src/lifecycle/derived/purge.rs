@@ -86,8 +86,8 @@ impl Session<'_> {
         }
     }
 
-    /// Removes files and their notes. A document is removed again after its note, since a call that was
-    /// writing it may have finished in between.
+    /// Removes files and their notes. A document is removed again after its note, since a call that
+    /// was writing it may have finished in between.
     fn remove_copies(&self, notes: &[Derivation]) -> Result<()> {
         let remove = |note: &Derivation| match note.kind {
             Kind::Document => self.remove_document(&note.path),
@@ -142,8 +142,8 @@ impl Session<'_> {
         }
     }
 
-    /// The copies for a model are removed before the document, in case this purge is cut off, and after
-    /// it, in case another call was still making one.
+    /// The copies for a model are removed before the document, in case this purge is cut off, and
+    /// after it, in case another call was still making one.
     fn remove_document(&self, path: &str) -> Result<()> {
         if self.open_if_there(path)?.is_some() {
             self.remove_from_workspace(MODEL_COPIES)?;
