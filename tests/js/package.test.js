@@ -1,12 +1,11 @@
 // What a user gets: the packed tarball, installed in a folder outside the checkout.
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { build, preview } from "vite";
-import { launchBrowser, newPage } from "./support/browser.js";
+import { test } from "node:test";
 import { pdf } from "./support/fixtures.js";
-import { form, ROOT, run, scratchFolder } from "./support/helpers.js";
+import { form, ROOT, run } from "./support/helpers.js";
+import { installPackage } from "./support/installed.js";
 import { samplesOf } from "./support/samples.js";
 import { bundle, startWorkerd } from "./support/workerd.js";
 
@@ -19,28 +18,32 @@ const REPORT = pdf({
   picture: true,
 });
 
-const project = scratchFolder();
-let browser;
+const project = await installPackage();
+writeFileSync(join(project, "report.pdf"), REPORT);
 
-before(async () => {
-  await run("npm", ["pack", "--workspace", "satchel-wasm", "--pack-destination", project], {
-    cwd: ROOT,
-  });
-  const { version } = JSON.parse(readFileSync(join(ROOT, "host/js/package.json")));
-  writeFileSync(join(project, "package.json"), '{ "type": "module" }');
-  await run("npm", ["install", "--offline", "--no-audit", `./satchel-wasm-${version}.tgz`], {
-    cwd: project,
-  });
-  writeFileSync(join(project, "report.pdf"), REPORT);
-  browser = await launchBrowser();
+test("the package converts, renders and queries on Node", async () => {
+  const program = `
+    import { openAsBlob } from "node:fs";
+    import { convert, createSatchel, memoryStores, render } from "satchel-wasm";
+
+    const report = await openAsBlob("report.pdf");
+    const { markdown } = await convert(report);
+    const pictures = [];
+    for await (const { height } of render(report, { edge: 400 })) pictures.push(height);
+
+    const session = createSatchel(memoryStores()).session("own");
+    const table = new File(["port,crates\\nOslo,19\\nPune,23\\n"], "crates.csv");
+    await session.uploads.add(table);
+    const sql = 'SELECT sum(crates) FROM "crates.csv"';
+    const { text } = await session.tools.call("query_upload", { sql });
+    console.log(JSON.stringify({ markdown, pictures, text }));`;
+  writeFileSync(join(project, "program.js"), program);
+  const printed = await run(process.execPath, ["program.js"], { cwd: project });
+  const { markdown, pictures, text } = JSON.parse(printed);
+  assert.match(markdown, /# Quarterly report/);
+  assert.deepEqual(pictures, [400]);
+  assert.match(text, /\| 42 \|/);
 });
-after(() => browser?.close());
-
-function copyExample(name) {
-  const filter = (path) => !/(node_modules|\.wrangler|dist)$/.test(path);
-  cpSync(join(ROOT, "examples", name), join(project, name), { recursive: true, filter });
-  return join(project, name);
-}
 
 for (const page of ["host/js/README.md", "docs/javascript.md"]) {
   test(`the samples of ${page} run on Node, and check against the types`, async () => {
@@ -96,68 +99,4 @@ test("the sessions of docs/cloudflare.md take uploads under that page's settings
   const upload = (id) => fetch(`${url}/sessions/${id}/upload`, form(REPORT, "report.pdf"));
   assert.match((await (await upload("own")).json()).extractedContent, /# Quarterly report/);
   assert.equal((await upload("other")).status, 403);
-});
-
-test("wrangler bundles the Worker example, and a file dropped on its page is shown", async (t) => {
-  const example = copyExample("worker");
-  const assets = { directory: join(example, "public"), routerConfig: { has_user_worker: true } };
-  const worker = await startWorkerd(await bundle(example), {
-    objects: { SESSIONS: "Files" },
-    assets,
-  });
-  t.after(worker.close);
-  const page = await newPage(browser);
-  await page.goto(worker.url, { waitUntil: "networkidle" });
-  const dataTransfer = await page.evaluateHandle(
-    (bytes) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File(["%PDF-1.7 cut off"], "broken.pdf"));
-      transfer.items.add(new File([new Uint8Array(bytes)], "report.pdf"));
-      return transfer;
-    },
-    [...REPORT],
-  );
-  await page.dispatchEvent("#drop", "drop", { dataTransfer });
-
-  const card = page.locator("article.ready");
-  assert.match(await card.locator(".markdown pre").textContent(), /# Quarterly report.*The chart/s);
-  assert.match(await card.locator(".block pre").textContent(), /^<attachment /);
-  assert.deepEqual(await card.locator(".flags li").allTextContents(), [
-    "application/pdf",
-    "text",
-    "embeddedImages",
-  ]);
-  assert.equal(
-    await card.locator("img").evaluate((image) => image.decode().then(() => image.naturalWidth)),
-    320,
-  );
-  assert.match(await page.locator("article.failed .warnings").textContent(), /PDF/);
-  if (process.env.SATCHEL_SCREENSHOT)
-    await page.screenshot({ path: process.env.SATCHEL_SCREENSHOT, fullPage: true });
-
-  await page.reload();
-  assert.equal(await card.locator("h2").textContent(), "report.pdf");
-  const markup = { name: "<b>name.txt", mimeType: "text/plain", buffer: Buffer.from("<b>text") };
-  await page.setInputFiles("input", markup);
-  await card.filter({ hasText: "name.txt" }).waitFor();
-  assert.equal(await page.locator("b").count(), 0);
-  const { sessionId } = await page.evaluate(() =>
-    fetch("/session").then((response) => response.json()),
-  );
-  assert.equal((await fetch(`${worker.url}/sessions/${sessionId}/uploads`)).status, 403);
-});
-
-test("Vite builds the browser example unconfigured, and it converts in a Web Worker", async (t) => {
-  const config = { root: copyExample("browser"), logLevel: "error" };
-  await build(config);
-  const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
-  t.after(() => server.close());
-  const page = await newPage(browser);
-  await page.goto(server.resolvedUrls.local[0]);
-  await page.setInputFiles("input", join(project, "report.pdf"));
-  assert.match(
-    await page.locator("output", { hasText: /^Read|:/ }).textContent(),
-    /^Read application\/pdf/,
-  );
-  assert.match(await page.textContent("pre"), /# Quarterly report/);
 });
