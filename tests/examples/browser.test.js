@@ -161,8 +161,7 @@ test("200,000 rows are all within reach, and few of them in the page", async (t)
   const page = await visit(t, { permissions: ["clipboard-read", "clipboard-write"] });
   const rows = numbered(200_000, (number) => `Bøat ${number}x,${number}`);
   await open(page, "boats.csv", ["Name,Tonnes", ...rows].join("\n"));
-  const last = content(page).locator("td", { hasText: "Bøat 200000x" });
-  await scrollToEnd(content(page), last);
+  await scrollToEnd(content(page), "Bøat 200000x");
   const header = content(page).locator("table").last().locator("th");
   assert.deepEqual(await header.allTextContents(), ["Name", "Tonnes"]);
 
@@ -195,7 +194,7 @@ test("long code, lists and lines keep their form from part to part", async (t) =
   assert.equal(await content(page).locator("li[aria-current]").textContent(), "Item 4999.");
 
   await open(page, "line.txt", `${"sø ".repeat(500_000)}shore`);
-  await scrollToEnd(content(page), content(page).getByText("shore"));
+  await scrollToEnd(content(page), "shore");
   const shown = await content(page).textContent();
   assert.ok(shown.length < 200_000);
   assert.doesNotMatch(shown, /\ufffd/);
@@ -309,7 +308,7 @@ test("each model's message is shown with its tokens", async (t) => {
   const tokens = async () => Number((await verdict.locator("b").textContent()).replace(/\D/g, ""));
   await open(page, "report.pdf", REPORT);
   await showTab(page, "For a model");
-  assert.match(await verdict.textContent(), /It gets the file itself/);
+  assert.match(await verdict.textContent(), /It goes as a file/);
   const asFile = await tokens();
   await page.getByLabel("Model", { exact: true }).selectOption("A text-only model");
   assert.match(await verdict.textContent(), /as text.*the model takes no PDF/);

@@ -69,24 +69,22 @@ export const content = (page) => page.getByRole("region", { name: "Content" });
 export const focused = (page) => page.locator(":focus");
 
 /** Waits until the element can be seen without scrolling. */
-export function inView(locator) {
-  return locator.evaluate(
-    (element) =>
-      new Promise((resolve) => {
-        const onChange = (entries) => entries.at(-1).isIntersecting && resolve();
-        new IntersectionObserver(onChange).observe(element);
-      }),
-  );
+export async function inView(locator) {
+  const isInView = (element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    const view = element.closest(".pages, .text").getBoundingClientRect();
+    return bottom > view.top && top < view.bottom;
+  };
+  await locator.page().waitForFunction(isInView, await locator.elementHandle());
 }
 
-/** Scrolls a pane down until it shows `locator`. It grows as its parts are filled. */
-export async function scrollToEnd(pane, locator) {
-  while ((await locator.count()) === 0) {
-    await pane.evaluate((element) => {
-      element.scrollTop = element.scrollHeight;
-      return new Promise(requestAnimationFrame);
-    });
-  }
+/** Scrolls a pane down until it holds `text`. It grows as its parts are filled. */
+export async function scrollToEnd(pane, text) {
+  const scroll = ([element, text]) => {
+    element.scrollTop = element.scrollHeight;
+    return element.textContent.includes(text);
+  };
+  await pane.page().waitForFunction(scroll, [await pane.elementHandle(), text]);
 }
 
 /** How many dark pixels of a page's picture lie inside its first box, and how many outside. */

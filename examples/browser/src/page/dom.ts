@@ -49,8 +49,10 @@ export async function setPicture(image: HTMLImageElement, blob: Blob): Promise<v
 /** Brings a rectangle of the screen into a pane's view, and scrolls nothing but that pane. */
 export function scrollTo(pane: HTMLElement, target: DOMRect): void {
   const view = pane.getBoundingClientRect();
-  if (target.top < view.top || target.bottom > view.bottom) {
-    const margin = Math.max(0, (view.height - target.height) / 2);
+  // What touches the edge is easy to miss.
+  const rim = view.height / 10;
+  if (target.top < view.top + rim || target.bottom > view.bottom - rim) {
+    const margin = Math.max(rim, (view.height - target.height) / 2);
     pane.scrollTop += target.top - view.top - margin;
   }
   if (target.left < view.left || target.left > view.right - view.width / 4) {

@@ -15,10 +15,10 @@ const MODELS: Record<string, Model> = {
 };
 
 const OUTCOMES: Record<string, string> = {
-  file: "It gets the file itself",
-  text: "It gets the file as text",
-  omitted: "It gets a card that describes the file",
-  unavailable: "It gets only a line about the file",
+  file: "It goes as a file",
+  text: "It goes as text",
+  omitted: "A card that describes it goes in its place",
+  unavailable: "Only a line about it goes",
 };
 
 export function setUpModel(panel: HTMLElement, remote: RemoteFile): void {

@@ -32,9 +32,11 @@ export function showWorking(name: string, onCancel: () => void): (progress: Prog
   const bar = find<HTMLProgressElement>("progress", card);
   return ({ stage, done, total }) => {
     const step = stage === "artifacts" ? "Reading what is inside it" : "Converting";
-    const share = total > 0 ? ` ${Math.floor((100 * done) / total)}%` : "";
+    // A stage that is done may be followed by a wait, of which nothing is known.
+    const isKnown = done < total;
+    const share = isKnown ? ` ${Math.floor((100 * done) / total)}%` : "";
     find(".step", card).textContent = `${step}…${share}`;
-    if (total > 0) bar.value = done / total;
+    if (isKnown) bar.value = done / total;
     else bar.removeAttribute("value");
   };
 }

@@ -31,9 +31,11 @@ export class Viewer {
     setUpExport(root, file.name, remote);
     const selectTab = setUpTabs(root, {
       "source-tab": () =>
-        new LazyText(find(".source", root), parts, async (part) =>
-          create("pre", {}, await remote.sourceOf(part)),
-        ),
+        new LazyText(find(".source", root), parts, async (part) => {
+          // A part starts with the end of the line before it, and its element is a new line already.
+          const source = await remote.sourceOf(part);
+          return create("pre", {}, source.replace(/^\n/, ""));
+        }),
       "sql-tab": () => setUpSql(find("#sql-panel", root), remote),
       "model-tab": () => setUpModel(find("#model-panel", root), remote),
     });
