@@ -27,8 +27,7 @@ export function Chat({ name, wasErased, onErased }: Props) {
   const { waiting, send, takeBack } = useOutbox({
     name,
     messages,
-    // A removed file must be gone before the agent looks.
-    isOpen: isOnline && !isAnswering && removals.length === 0,
+    isOpen: isOnline && !isAnswering,
     // Its files return by themselves, as no message has used them.
     onReturn({ text }) {
       updateDraft((draft) => `${text}\n${draft}`.trim());

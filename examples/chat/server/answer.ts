@@ -32,7 +32,8 @@ interface Turn {
 /** Streams the model's answer to the messages, with their files and Satchel's tools. */
 export async function answer({ env, files, messages, baseUrl, abortSignal, onEnding }: Turn) {
   const middleware = satchelMiddleware(files, { tokenBudget: TOKEN_BUDGET });
-  const tools = await satchelTools(files, { baseUrl });
+  // A file is uploaded when it is attached, but is not for the model until it is sent.
+  const tools = await satchelTools(files, { baseUrl, usedOnly: true });
   const result = streamText({
     model: wrapLanguageModel({ model: modelOf(env), middleware }),
     messages: await convertToModelMessages(messages, { tools }),

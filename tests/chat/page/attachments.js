@@ -29,6 +29,30 @@ test("unsent attachments are back after a reload, and sent ones are not", async 
   assert.equal(await tiles.count(), 0);
 });
 
+test("the agent cannot read an attachment that is not sent", async (t) => {
+  const steps = [
+    { tool: "list_uploads", input: {} },
+    { tool: "read_upload", input: { upload: "unsent.txt" } },
+  ];
+  const attached = latch();
+  const chat = await openChat(t, async (_, step) => {
+    await attached;
+    return steps[step] ?? "Done.";
+  });
+  await chat.attach("sent.txt", NOTES);
+  await chat.ask("Look around.");
+  await chat.attach("unsent.txt", Buffer.from("The code is 4711."));
+  await chat.tile("unsent.txt").getByText("Ready").waitFor();
+  attached.open();
+  await chat.log.getByText("Done.").waitFor();
+  const [listed, read] = chat.requests
+    .slice(1)
+    .map(({ messages }) => JSON.stringify(messages.at(-1)));
+  assert.match(listed, /\bsent\.txt/);
+  assert.doesNotMatch(listed, /unsent/);
+  assert.match(read, /There is no upload/);
+});
+
 test("removing is confirmed, and double clicks remove one file", async (t) => {
   const { page, attach, button, box, uploads } = await openChat(t);
   await attach("a.txt", NOTES);

@@ -13,7 +13,8 @@ export class Assistant extends withSatchel(AIChatAgent<{ BLOBS: R2Bucket }>) {
 
   override async onChatMessage() {
     const middleware = satchelMiddleware(this.files);
-    const tools = await satchelTools(this.files, { baseUrl: `/agents/assistant/${this.name}` });
+    const baseUrl = `/agents/assistant/${this.name}`;
+    const tools = await satchelTools(this.files, { baseUrl, usedOnly: true });
     return streamText({
       model: wrapLanguageModel({ model: anthropic("claude-sonnet-4-5"), middleware }),
       messages: await convertToModelMessages(this.messages, { tools }),

@@ -59,10 +59,15 @@ impl<'a> Session<'a> {
         Ok(Box::new(MemorySource::new(read_all(&*source, MAX_HELD_FILE_BYTES, "file")?)))
     }
 
-    /// An upload that is not deleted. Of many artifacts it has only the first of each role.
+    /// Whether the call may know of an upload.
+    pub fn may_see(&self, upload: &Upload) -> bool {
+        !self.settings.is_used_only || upload.used_in_message_id.is_some()
+    }
+
+    /// An upload that is not deleted or hidden. Of many artifacts it has only the first of each role.
     pub fn upload(&self, id: &str) -> Result<Upload> {
         match self.uploads.get_brief(id) {
-            Ok(upload) if upload.status != Status::Deleted => Ok(upload),
+            Ok(upload) if upload.status != Status::Deleted && self.may_see(&upload) => Ok(upload),
             Err(error) if is_fault(&error) => Err(error),
             _ => Err(Error::not_found("There is no such upload, or it was deleted.")),
         }

@@ -12,6 +12,8 @@ pub struct Settings {
     /// What the converter is told.
     pub conversion: Options,
     pub provider: Provider,
+    /// Whether uploads that no message has used are hidden.
+    pub is_used_only: bool,
     /// Whether a provider or a format was named.
     is_chosen: bool,
 }
@@ -26,6 +28,7 @@ impl Settings {
             property(&properties, setting::TOKEN_BUDGET)?.unwrap_or(provider.token_budget);
         Ok(Self {
             conversion: Options::from_properties(&properties)?,
+            is_used_only: property(&properties, setting::USED_ONLY)?.unwrap_or(false),
             is_chosen,
             provider,
             options: options.to_vec(),

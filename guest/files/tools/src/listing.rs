@@ -43,7 +43,7 @@ pub(crate) fn for_each_upload(session: &Session, mut visit: impl FnMut(Upload)) 
     while let Some(after) = next {
         let options = [("brief".into(), "true".into()), ("after".into(), after)];
         let page = session.uploads.list(&options)?;
-        page.uploads.into_iter().for_each(&mut visit);
+        page.uploads.into_iter().filter(|upload| session.may_see(upload)).for_each(&mut visit);
         next = page.next;
     }
     Ok(())

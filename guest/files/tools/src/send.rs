@@ -80,6 +80,10 @@ pub(crate) fn run(input: &Input) -> Result<Reply> {
 fn open(session: &Session, path: &str) -> Result<Box<dyn Source>> {
     // First, so that the call relies on the upload before it looks into its folder.
     let upload = upload_in(path).map(|id| session.upload(id));
+    // A hidden upload's folder is in the workspace all the same.
+    if let Some(Err(error)) = upload.as_ref().filter(|_| session.settings.is_used_only) {
+        return Err(error.clone());
+    }
     let error = match session.folder.open(path) {
         Ok(file) => {
             session.uploads.rely_on_file(path);

@@ -120,6 +120,9 @@ settings! {
         /// Offers only the tools of these names, and refuses any other. Unless set, all are
         /// offered.
         TOOLS "tools": "list",
+        /// Hides each upload that no message has used yet, such as a file that is attached but not
+        /// sent. No tool then lists, searches, reads or sends it.
+        USED_ONLY "usedOnly": "boolean" = false,
         /// Sets the page size of the files that the tools make.
         PAPER "paper": "a4|letter" = "a4",
         /// Says what stands before `/sessions/` in the link to a file that `send_file` has sent.

@@ -1,10 +1,10 @@
 import { jsonSchema, type Tool, type ToolResultPart, tool } from "ai";
 import { defined } from "../outcome.js";
 import type { Session } from "../session/session.js";
-import type { SentFile, ToolDefinition, ToolInputs, ToolOptions } from "../session/tools.js";
+import type { McpOptions, SentFile, ToolDefinition, ToolInputs } from "../session/tools.js";
 
-/** `baseUrl` is what stands before `/sessions/` in the links that `send_file` gives. */
-export type ToolsOptions = Pick<ToolOptions, "baseUrl" | "limits" | "paper" | "tools">;
+/** The options of `satchelTools`. */
+export type ToolsOptions = McpOptions;
 
 /** A tool's output, as the client sees it and the history keeps it. It holds no file's bytes. */
 export interface ToolOutput {
@@ -20,7 +20,10 @@ export interface ToolOutput {
 /** Satchel's tools, by name. Those that are not offered are missing. */
 export type SatchelTools = Record<keyof ToolInputs, Tool<Record<string, unknown>, ToolOutput>>;
 
-/** Pass them to `convertToModelMessages` too, so that viewed pages stay in view in later turns. */
+/**
+ * Returns Satchel's tools for `streamText`. Pass them to `convertToModelMessages` too, so that
+ * viewed pages stay in view in later turns.
+ */
 export async function satchelTools(
   session: Session,
   options: ToolsOptions = {},

@@ -29,10 +29,12 @@ export interface ToolDefinition {
 export interface ToolOptions extends FormatOptions, MakingOptions, ToolChoice {
   /** What stands before `/sessions/` in the link to a file that `send_file` has sent. */
   baseUrl?: string;
+  /** Hides each upload that no message has used yet, such as a file that is attached but not sent. */
+  usedOnly?: boolean;
 }
 
 /** The options for the tools when they are served over MCP. */
-export type McpOptions = Pick<ToolOptions, "baseUrl" | "limits" | "paper" | "tools">;
+export type McpOptions = Pick<ToolOptions, "baseUrl" | "limits" | "paper" | "tools" | "usedOnly">;
 
 /** A tool, as MCP lists it. */
 export interface McpTool extends ToolDefinition {

@@ -295,6 +295,42 @@ fn a_sent_file_is_a_snapshot_on_the_download_route() {
 }
 
 #[test]
+fn an_upload_that_no_message_has_used_can_be_hidden_from_every_tool() {
+    let fixture = Fixture::new();
+    let sent = fixture.upload("sent.txt", b"The code is public.");
+    let draft = fixture.upload("draft.txt", b"The code is 4711.");
+    fixture.uploads().mark_used(std::slice::from_ref(&sent), "m1").unwrap();
+    let call = |tool, input| fixture.call(tool, input, &[("usedOnly", "true")]);
+
+    let path = format!("uploads/{draft}/draft.txt");
+    for (tool, input) in [
+        ("read_upload", json!({ "upload": draft })),
+        ("read_upload", json!({ "upload": "draft.txt" })),
+        ("read_upload", json!({ "upload": path })),
+        ("search_upload", json!({ "upload": draft, "query": "code" })),
+        ("compare_uploads", json!({ "upload": sent, "with": draft })),
+        ("place_upload", json!({ "upload": draft, "path": "copy.txt" })),
+        ("send_file", json!({ "path": path })),
+        ("send_file", json!({ "path": format!("uploads/{draft}/content.md") })),
+    ] {
+        let answer = call(tool, input);
+        assert!(answer.is_error && !answer.text.contains("4711"), "{tool}: {}", answer.text);
+    }
+    for (tool, input) in [
+        ("list_uploads", json!({})),
+        ("search_upload", json!({ "query": "code" })),
+        ("read_upload", json!({ "upload": "missing.txt" })),
+    ] {
+        let text = call(tool, input).text;
+        assert!(text.contains("sent.txt") && !text.contains("draft"), "{tool}: {text}");
+    }
+
+    fixture.uploads().mark_used(std::slice::from_ref(&draft), "m2").unwrap();
+    assert_has(&call("read_upload", json!({ "upload": "draft.txt" })).text, "4711");
+    assert!(call("send_file", json!({ "path": path })).sent.is_some());
+}
+
+#[test]
 fn no_path_leaves_the_session() {
     let fixture = Fixture::new();
     let id = fixture.upload("a.txt", b"x");
