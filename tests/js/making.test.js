@@ -6,6 +6,7 @@ import { document, seeded, table } from "./support/documents.js";
 import { pdf, png } from "./support/fixtures.js";
 import { FORM, PLACES } from "./support/form.js";
 import { scratchFolder } from "./support/helpers.js";
+import { lockedPdf } from "./support/locked-pdf.js";
 import { pixelsOf, squareFont, tiff } from "./support/pixels.js";
 import { withUploads } from "./support/workbook.js";
 
@@ -71,7 +72,7 @@ test("footnotes, pictures and a page of a PDF go in, and the same input gives th
     const { markdown: text, artifacts } = await convert(bytes, { filename: path, images: true });
     assert.match(text, /# Title.*See this.*Counted twice/s, path);
     assert.equal(
-      artifacts.filter(({ role }) => role === "image" || role === "scan").length,
+      artifacts.filter(({ mimeType }) => mimeType === "image/png" || role === "scan").length,
       2,
       path,
     );
@@ -262,4 +263,28 @@ test("purging an upload takes what was made from it, sent or not", async () => {
     ["other.pdf"],
   );
   await assert.rejects(session.uploads.open(sent.uploadId), { code: "not-found" });
+});
+
+test("a PDF that was uploaded with its password can be edited and shown in a document", async () => {
+  const { session } = await withUploads({});
+  const locked = lockedPdf("secret", "One", "Two", "Three", "Four");
+  const add = (name, pages) =>
+    session.uploads.add(new File([locked], name), { password: "secret", pages });
+  await add("whole.pdf");
+  await add("some.pdf", "2,4");
+  const edit = (upload, pages) =>
+    session.editPdf({ path: "out.pdf", overwrite: true, parts: [{ upload, pages }] });
+
+  assert.deepEqual(await pagesOf(edit("whole.pdf", "3,1")), ["Three", "One"]);
+  assert.deepEqual(await pagesOf(edit("some.pdf", "4,2")), ["Four", "Two"]);
+  assert.deepEqual(await pagesOf(edit("some.pdf")), ["Two", "Four"]);
+  await assert.rejects(edit("some.pdf", "1"), /attached only pages 2,4/);
+  assert.match((await edit("whole.pdf")).remarks, /whole\.pdf: Its password, bookmarks/);
+
+  const shown = (upload) => write("shown.docx", `![A page](${upload}#page=4)`, session);
+  const pictureIn = async (upload) =>
+    (await convert(await shown(upload), { images: true })).artifacts.find(
+      ({ mimeType }) => mimeType === "image/png",
+    );
+  assert.equal((await pictureIn("some.pdf")).size, (await pictureIn("whole.pdf")).size);
 });

@@ -251,6 +251,20 @@ impl Subject {
         }
     }
 
+    /// The copy without a password that is kept of an encrypted PDF.
+    pub fn unlocked_pdf(&self, session: &Session) -> Result<Option<Box<dyn Source>>> {
+        let path = self.artifact(role::UNLOCKED).filter(|_| self.mime_type == media::PDF);
+        path.map(|path| session.uploads.open(&self.address.key, Some(path))).transpose()
+    }
+
+    /// The unlocked copy has only the pages that the person chose, and counts them from 1.
+    pub fn places_in_unlocked(&self, wanted: &PageSet) -> Option<PageSet> {
+        let upload = self.upload()?;
+        let Some(kept) = &upload.chosen_pages else { return Some(wanted.clone()) };
+        let numbered = kept.within(upload.pages?).zip(1..);
+        Some(numbered.filter(|(page, _)| wanted.contains(*page)).map(|(_, place)| place).collect())
+    }
+
     /// The path of an upload's first artifact with this role.
     pub(crate) fn artifact(&self, role: &str) -> Option<&str> {
         self.upload()?.artifacts[ROLES.iter().position(|known| *known == role)?].as_deref()

@@ -102,7 +102,7 @@ impl<'a> Maker<'a> {
             _ if subject.artifact(role::UNLOCKED).is_some() => (
                 Location::Unlocked,
                 self.open(&Location::Unlocked)?,
-                chosen.and_then(|it| self.places_in_unlocked(&it)),
+                chosen.and_then(|it| subject.places_in_unlocked(&it)),
             ),
             Some(_) => (Location::Original, subject.original_for_pages(session)?, chosen),
             None => (Location::Original, subject.original(session)?, chosen),
@@ -114,14 +114,6 @@ impl<'a> Maker<'a> {
         }
         let pages = self.write_copy(|sink| session.cut_pdf(&*source, chosen.as_ref(), sink))?;
         Ok((Location::Copy, Facts::Pdf { pages }))
-    }
-
-    /// The unlocked copy has only the pages that the person chose, and counts them from 1.
-    fn places_in_unlocked(&self, wanted: &PageSet) -> Option<PageSet> {
-        let upload = self.subject.upload()?;
-        let Some(kept) = &upload.chosen_pages else { return Some(wanted.clone()) };
-        let numbered = kept.within(upload.pages?).zip(1..);
-        Some(numbered.filter(|(page, _)| wanted.contains(*page)).map(|(_, place)| place).collect())
     }
 
     fn draw(&self, picture: &Picture, target: ImageTarget) -> Result<Drawing> {
@@ -138,7 +130,7 @@ impl<'a> Maker<'a> {
             None if subject.artifact(role::UNLOCKED).is_some() => (
                 self.open(&Location::Unlocked)?,
                 &subject.mime_type,
-                self.places_in_unlocked(&page),
+                subject.places_in_unlocked(&page),
             ),
             None => (subject.original_for_pages(session)?, &subject.mime_type, Some(page)),
         };

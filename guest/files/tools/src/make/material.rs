@@ -14,6 +14,15 @@ pub struct Material {
     pub source: Box<dyn Source>,
     /// The pages that the person attached, if not all.
     allowed: Option<PageSet>,
+    /// The encrypted upload, if `source` is its unlocked copy.
+    pub encrypted: Option<Subject>,
+}
+
+impl Material {
+    /// Where these pages of the file are in `source`.
+    pub fn places_of(&self, pages: PageSet) -> PageSet {
+        self.encrypted.as_ref().and_then(|it| it.places_in_unlocked(&pages)).unwrap_or(pages)
+    }
 }
 
 impl NewFile<'_> {
@@ -36,16 +45,20 @@ impl NewFile<'_> {
     fn take_upload(&mut self, address: &Address) -> Result<Material> {
         let subject = Subject::find(self.session, address, None)?;
         self.ancestors.push(subject.as_ancestor(self.session)?);
-        let source = subject.unchecked_original(self.session)?;
-        let Subject { name, mime_type, address, .. } = subject;
-        Ok(Material { name, mime_type, source, allowed: address.pages })
+        let (name, mime_type) = (subject.name.clone(), subject.mime_type.clone());
+        let allowed = subject.address.pages.clone();
+        let (source, encrypted) = match subject.unlocked_pdf(self.session)? {
+            Some(copy) => (copy, Some(subject)),
+            None => (subject.unchecked_original(self.session)?, None),
+        };
+        Ok(Material { name, mime_type, source, allowed, encrypted })
     }
 
     fn take_file(&mut self, path: String, source: Box<dyn Source>) -> Result<Material> {
         let bytes = Fingerprint::of(&*source)?;
         self.ancestors.extend(self.session.uploads.ancestors_of(&path, &bytes)?);
         let mime_type = media::sniff(&*source, &path, None)?;
-        Ok(Material { name: path, mime_type, source, allowed: None })
+        Ok(Material { name: path, mime_type, source, allowed: None, encrypted: None })
     }
 
     /// A file in the workspace. One in an upload's folder is reached only through that upload, so
@@ -62,9 +75,12 @@ impl NewFile<'_> {
     /// The pages in the order in which `wanted` has them, such as `3,1-2` or `9-1`; without it,
     /// all.
     pub fn choose_pages(&self, material: &Material, wanted: Option<&str>) -> Result<Vec<u32>> {
-        let Material { name, mime_type, source, allowed } = material;
+        let Material { name, mime_type, source, allowed, encrypted } = material;
         let session = self.session;
-        let count = count_pages(session.host, &**source, mime_type, &session.settings.conversion)?;
+        let count = match encrypted.as_ref().and_then(|it| it.upload()?.pages) {
+            Some(count) => count,
+            None => count_pages(session.host, &**source, mime_type, &session.settings.conversion)?,
+        };
         let is_allowed = |page: &u32| allowed.as_ref().is_none_or(|it| it.contains(*page));
         let Some(wanted) = wanted else { return Ok((1..=count).filter(is_allowed).collect()) };
         let mut pages = Vec::new();
@@ -100,7 +116,7 @@ impl NewFile<'_> {
     ) -> Result<Box<dyn Source>> {
         let (file, drawing) = self.fill(|Self { session, scratch, .. }, sink| {
             let options = Options {
-                pages: Some(PageSet::range(page, page)),
+                pages: Some(material.places_of(PageSet::range(page, page))),
                 ..session.settings.conversion.clone()
             };
             let (source, mime_type) = (&*material.source, &*material.mime_type);

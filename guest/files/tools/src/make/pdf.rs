@@ -4,7 +4,7 @@ use super::Made;
 use super::material::Material;
 use super::new_file::{Destination, NewFile};
 use crate::Input;
-use satchel_io::{Error, ImageTarget, Options, PageSet, PlannedPage, Result, Source};
+use satchel_io::{Error, ImageTarget, Options, PlannedPage, Result, Source};
 use satchel_library::Session;
 use satchel_pipeline::pictures::check_page_count;
 use serde_json::Value;
@@ -21,6 +21,8 @@ const MAX_PARTS: usize = 10 * MAX_FILES;
 /// One file may have this share of the workbench's memory, which holds its bytes and its parsed
 /// objects at once. Those take more room than the bytes.
 const MEMORY_DIVISOR: u64 = 3;
+/// Its pages come from the unlocked copy, which was made for models.
+const WAS_ENCRYPTED: &str = "Its password, bookmarks and links between pages are not kept.";
 
 /// The files for the workbench, and the pages of the new one.
 #[derive(Default)]
@@ -74,6 +76,9 @@ impl Plan {
             let pages: BTreeSet<_> = own.map(|wanted| wanted.page).collect();
             let pages = Vec::from_iter(pages);
             let added = plan.add(new_file, material, &pages)?;
+            if material.encrypted.is_some() {
+                plan.remarks += &format!(" {}: {WAS_ENCRYPTED}", material.name);
+            }
             places.extend(pages.into_iter().map(|page| (index, page)).zip(added));
         }
         for WantedPage { material, page, rotate } in wanted {
@@ -158,7 +163,7 @@ fn read_parts(input: &Input, new_file: &mut NewFile) -> Result<(Vec<Material>, V
 
 fn cut_pdf(new_file: &mut NewFile, pdf: &Material, pages: &[u32]) -> Result<Box<dyn Source>> {
     let Session { host, settings, .. } = new_file.session;
-    let pages = Some(PageSet::of_ranges(pages.iter().map(|page| (*page, *page)).collect()));
+    let pages = Some(pdf.places_of(pages.iter().copied().collect()));
     let options = Options { pages, editable: true, ..settings.conversion.clone() }.to_properties();
     let (cut, _) = new_file.fill(|_, sink| host.prepare.cut_pdf(&*pdf.source, &options, sink))?;
     Ok(cut)
