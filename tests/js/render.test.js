@@ -37,12 +37,26 @@ test("a plain conversion loads no renderer", async () => {
   assert.equal(runtimeStats().rendererInstances, 0);
 });
 
+test("a picture's scale is its pixels in a point, and only a PDF has one", async () => {
+  const scaleOf = async (file, options) => (await all(file, options))[0].scale;
+  assert.equal(await scaleOf(pdf("Letter size"), { edge: 396 }), 0.5);
+  assert.equal(await scaleOf(pdf("Letter size"), { edge: 792, region: [0, 0, 0.5, 0.5] }), 2);
+  assert.equal(await scaleOf(png()), undefined);
+});
+
 test("the chosen pages are drawn, from a source that waits too", async () => {
   const bytes = pdf("One", "Two", { title: "Three" });
   const pictures = await all(slowSource(bytes), { pages: "2-", edge: 792 });
   assert.deepEqual(
     pictures.map(({ bytes: _, ...rest }) => rest),
-    [2, 3].map((page) => ({ page, mimeType: "image/png", width: 612, height: 792, warnings: [] })),
+    [2, 3].map((page) => ({
+      page,
+      mimeType: "image/png",
+      width: 612,
+      height: 792,
+      scale: 1,
+      warnings: [],
+    })),
   );
   const title = [0.1, 0.06, 0.25, 0.1];
   assert.deepEqual(

@@ -29,6 +29,11 @@ export interface Picture {
   mimeType: string;
   width: number;
   height: number;
+  /**
+   * For a page of a PDF, the pixels in one point. A block's box times this is its place in the
+   * picture of a whole page.
+   */
+  scale?: number;
   bytes: Uint8Array;
   /** Says what could not be drawn. */
   warnings: Warning[];
@@ -52,13 +57,14 @@ export async function* render(
   );
   for (const page of pages) {
     const workspace = new MemoryWorkspace(runtimeOptions().maxResultBytes);
-    const { path, ...picture } = await run(({ pictures }, call) => {
+    const { path, scale, ...picture } = await run(({ pictures }, call) => {
       const folder = new Folder(call, new Scope(workspace, SCRATCH));
       return pictures.drawPage(new Source(call, input), page, properties, folder);
     });
     yield {
       page,
       ...picture,
+      ...(scale && { scale: scale / 1e6 }),
       bytes: await UploadSource.from(workspace.open(SCRATCH, path)).bytes(),
     };
   }

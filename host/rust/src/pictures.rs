@@ -19,6 +19,9 @@ pub struct Picture {
     pub width: u32,
     /// In pixels.
     pub height: u32,
+    /// For a page of a PDF, the pixels in one point. A [`PageBox`](crate::PageBox) times this is
+    /// its place in the picture of a whole page.
+    pub scale: Option<f64>,
     /// The file.
     pub bytes: Vec<u8>,
     /// What could not be drawn.
@@ -50,7 +53,7 @@ impl Satchel {
 
     fn draw(&self, source: UploadSource, page: u32, options: &Options) -> Result<Picture> {
         let folder = MemoryFolder::new();
-        let pictures::Picture { path, mime_type, width, height, warnings } =
+        let pictures::Picture { path, mime_type, width, height, scale, warnings } =
             self.call(options, |call| {
                 let source = call.lend(source)?;
                 let folder = call.lend(Arc::new(folder.clone()) as Arc<dyn Folder>)?;
@@ -58,6 +61,7 @@ impl Satchel {
                 call.pictures()?.call_draw_page(&mut *call.store, source, page, options, folder)
             })??;
         let bytes = folder.open(&path)?.bytes()?;
-        Ok(Picture { page, name: path, mime_type, width, height, bytes, warnings })
+        let scale = scale.map(|millionths| f64::from(millionths) / 1e6);
+        Ok(Picture { page, name: path, mime_type, width, height, scale, bytes, warnings })
     }
 }

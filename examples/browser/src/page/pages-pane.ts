@@ -33,8 +33,8 @@ export class PagesPane {
       pane.append(sheet.element);
       observer.observe(sheet.element);
       sheet.paper.addEventListener("click", async (event) => {
-        const longerSide = await remote.pageSize(sheet.number);
-        const block = await remote.blockNear(sheet.number, ...sheet.pointOf(event, longerSide));
+        const point = sheet.pointOf(event);
+        const block = point && (await remote.blockNear(sheet.number, ...point));
         if (block) onPick(block);
       });
     }
@@ -54,11 +54,10 @@ export class PagesPane {
 
     for (const [index, box] of place.boxes.entries()) {
       const own = this.#sheets[box.page - 1];
-      const measuring = this.#remote.pageSize(box.page);
-      const [longerSide] = await Promise.all([measuring, own.draw(this.#remote)]);
-      if (place !== this.#marked || !longerSide) return;
-      const element = own.addBox(box, longerSide);
-      if (index === 0) scrollTo(this.#pane, element.getBoundingClientRect());
+      await own.draw(this.#remote);
+      if (place !== this.#marked) return;
+      const element = own.addBox(box);
+      if (element && index === 0) scrollTo(this.#pane, element.getBoundingClientRect());
     }
   }
 

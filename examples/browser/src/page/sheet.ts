@@ -16,6 +16,8 @@ export class Sheet {
   readonly #caption: HTMLElement;
   readonly #label: string;
   #image: HTMLImageElement | undefined;
+  /** In points, which boxes are measured in. Only a drawn page of a PDF has it. */
+  #size: { width: number; height: number } | undefined;
   #drawing: Promise<void> | undefined;
 
   constructor(number: number, total: number) {
@@ -40,10 +42,9 @@ export class Sheet {
     return this.element.getBoundingClientRect();
   }
 
-  /** `longerSide` is the page's, in points. */
-  addBox({ left, top, right, bottom }: PageBox, longerSide: number): HTMLElement {
-    const width = longerSide * Math.min(this.shape, 1);
-    const height = width / this.shape;
+  addBox({ left, top, right, bottom }: PageBox): HTMLElement | undefined {
+    if (!this.#size) return;
+    const { width, height } = this.#size;
     const box = create("div", { className: "box" });
     box.style.left = `${(100 * left) / width}%`;
     box.style.top = `${(100 * top) / height}%`;
@@ -53,8 +54,9 @@ export class Sheet {
   }
 
   /** Where a click fell, in points. */
-  pointOf({ offsetX, offsetY }: MouseEvent, longerSide: number): [x: number, y: number] {
-    const scale = longerSide / Math.max(this.paper.clientWidth, this.paper.clientHeight);
+  pointOf({ offsetX, offsetY }: MouseEvent): [x: number, y: number] | undefined {
+    if (!this.#size) return;
+    const scale = this.#size.width / this.paper.clientWidth;
     return [offsetX * scale, offsetY * scale];
   }
 
@@ -62,7 +64,8 @@ export class Sheet {
     const image = create("img", { alt: `Page ${this.number}`, draggable: false });
     this.#image = image;
     try {
-      const { blob, width, height, warnings } = await remote.page(this.number, EDGE);
+      const { blob, width, height, scale, warnings } = await remote.page(this.number, EDGE);
+      if (scale) this.#size = { width: width / scale, height: height / scale };
       this.shape = width / height;
       this.paper.style.aspectRatio = String(this.shape);
       this.#remark("warning", warnings.map(({ message }) => message).join(" "));

@@ -2,7 +2,6 @@ import { type Location, type Progress, SatchelError, type Upload } from "satchel
 import { Content } from "./content.ts";
 import { toHtml } from "./html.ts";
 import { askForModel, type Model } from "./model.ts";
-import { PageSizes } from "./page-size.ts";
 import type { Part } from "./parts.ts";
 import { drawPage, hasPages, pictureOf } from "./pictures.ts";
 import { makeSample, type SampleName } from "./samples.ts";
@@ -25,7 +24,6 @@ export class OpenFile {
   #original!: { file: File; password?: string };
   #upload!: Upload;
   #content!: Content;
-  #sizes!: PageSizes;
 
   constructor(onProgress: (progress: Progress) => void) {
     this.#onProgress = onProgress;
@@ -43,7 +41,6 @@ export class OpenFile {
     this.#original = { file, password };
     this.#upload = upload;
     this.#content = await Content.read(this.#session, upload);
-    this.#sizes = new PageSizes(this.#session, upload);
     const pageCount = hasPages(upload) ? (upload.pages ?? 1) : 0;
     return { upload, pageCount, parts: this.#content.parts };
   }
@@ -74,12 +71,6 @@ export class OpenFile {
   page(number: number, edge: number) {
     const { file, password } = this.#original;
     return drawPage(file, { pages: String(number), edge, password, signal: this.#closing.signal });
-  }
-
-  /** The page's longer side in points, or 0 where nothing can be placed on it. */
-  async pageSize(number: number): Promise<number> {
-    if (this.#upload.mimeType !== "application/pdf") return 0;
-    return this.#sizes.of(number).catch(() => 0);
   }
 
   blockAt(offset: number): Location | undefined {

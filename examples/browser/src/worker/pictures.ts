@@ -13,9 +13,9 @@ export const hasPages = ({ mimeType }: Upload) =>
   mimeType === "application/pdf" || mimeType.startsWith("image/");
 
 export async function drawPage(file: FileInput, options: RenderOptions) {
-  for await (const { bytes, mimeType, width, height, warnings } of render(file, options)) {
+  for await (const { bytes, mimeType, ...picture } of render(file, options)) {
     const blob = new Blob([bytes as Uint8Array<ArrayBuffer>], { type: mimeType });
-    return { blob, width, height, warnings };
+    return { blob, ...picture };
   }
   throw new Error("The file has no page.");
 }

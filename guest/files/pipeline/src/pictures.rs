@@ -38,7 +38,7 @@ impl DrawRequest<'_> {
         }
         let image = prepare.fit_image(source, &target, options, sink)?;
         match media::is_web_image(&image.mime_type) {
-            true => Ok(Drawing { image, warnings: Vec::new() }),
+            true => Ok(Drawing { image, scale: None, warnings: Vec::new() }),
             false => Err(Error::unsupported("The image cannot be decoded.")),
         }
     }

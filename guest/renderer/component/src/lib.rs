@@ -36,6 +36,6 @@ impl Guest for Renderer {
         })?;
         let ImageInfo { mime_type, width, height, .. } = drawing.image;
         let warnings = drawing.warnings.into_iter().map(Into::into).collect();
-        Ok(Drawing { mime_type, width, height, warnings })
+        Ok(Drawing { mime_type, width, height, scale: drawing.scale, warnings })
     }
 }

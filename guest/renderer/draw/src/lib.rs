@@ -47,14 +47,17 @@ pub fn draw(
         flaws: Flaws::new(),
     };
     let read = || read_all(source, memory / 4 * 3, "page or drawing");
-    let picture = match media::sniff(source, "", Some(media::SVG))?.as_str() {
-        media::PDF => page::draw(read()?, &mut job)?,
-        media::SVG => svg::draw(&read()?, &mut job)?,
-        _ => svg::draw_metafile(read()?, &mut job)?,
+    let (picture, points) = match media::sniff(source, "", Some(media::SVG))?.as_str() {
+        media::PDF => page::draw(read()?, &mut job).map(|(it, points)| (it, Some(points)))?,
+        media::SVG => (svg::draw(&read()?, &mut job)?, None),
+        _ => (svg::draw_metafile(read()?, &mut job)?, None),
     };
     let encoded = picture.encode(target.max_bytes, budget)?;
     sink.write(&encoded.bytes)?;
+    // Encoding may have shrunk the picture to fit its bytes.
+    let pixels = f64::from(encoded.info.width.max(encoded.info.height));
     Ok(Drawing {
+        scale: points.map(|points| (1e6 * pixels / f64::from(points)).round() as u32),
         image: encoded.info,
         warnings: job.flaws.into_iter().map(Drawing::flaw).collect(),
     })

@@ -34,7 +34,8 @@ impl SharedNotes {
     }
 }
 
-pub fn draw(bytes: Vec<u8>, job: &mut Job) -> Result<Picture> {
+/// Returns the page's longer side in points too.
+pub fn draw(bytes: Vec<u8>, job: &mut Job) -> Result<(Picture, f32)> {
     let damaged = || Error::corrupt("The page is damaged.");
     let pdf = Pdf::new(bytes).map_err(|_| damaged())?;
     let page = pdf.pages().first().ok_or_else(damaged)?;
@@ -46,7 +47,7 @@ pub fn draw(bytes: Vec<u8>, job: &mut Job) -> Result<Picture> {
         (scene, flaws, _) = compose(page, size, Some(font));
     }
     job.flaws.extend(flaws);
-    Ok(rasterize(&scene, size))
+    Ok((rasterize(&scene, size), width.max(height)))
 }
 
 /// The page's shapes, what they lack, and the characters that no stand-in font had.

@@ -42,6 +42,8 @@ impl ImageTarget {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Drawing {
     pub image: ImageInfo,
+    /// For a page of a PDF, how many pixels a million points take. The bindings have no floats.
+    pub scale: Option<u32>,
     /// What it lacks.
     pub warnings: Vec<Warning>,
 }

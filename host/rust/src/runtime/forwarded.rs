@@ -137,12 +137,12 @@ impl render::Host for State {
         sink: Resource<SinkHandle>,
     ) -> Result<render::Drawing> {
         let fonts = self.with_own_fonts(fonts)?;
-        let exports::render::Drawing { mime_type, width, height, warnings } =
+        let exports::render::Drawing { mime_type, width, height, scale, warnings } =
             forward!(self, renderer, render, options, [source, sink], |guest, store| {
                 let fonts = hand_over(store, fonts)?;
                 guest.call_draw(store, source, &fonts, max_edge, max_bytes, &options, sink)
             });
-        Ok(render::Drawing { mime_type, width, height, warnings })
+        Ok(render::Drawing { mime_type, width, height, scale, warnings })
     }
 }
 

@@ -16,9 +16,10 @@ impl Guest for Files {
         options: Properties,
         folder: &Folder,
     ) -> Result<Picture, Error> {
-        let (path, Drawing { image: ImageInfo { mime_type, width, height, .. }, warnings }) =
-            pictures::draw_page(host(), source, page, &options, folder)?;
+        let (path, drawing) = pictures::draw_page(host(), source, page, &options, folder)?;
+        let Drawing { image: ImageInfo { mime_type, width, height, .. }, scale, warnings } =
+            drawing;
         let warnings = warnings.into_iter().map(Into::into).collect();
-        Ok(Picture { path, mime_type, width, height, warnings })
+        Ok(Picture { path, mime_type, width, height, scale, warnings })
     }
 }

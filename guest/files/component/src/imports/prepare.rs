@@ -79,10 +79,10 @@ impl Prepare for Imports {
         sink: &mut dyn Sink,
     ) -> Result<Drawing> {
         let (source, sink) = (host_source(source)?, host_sink(sink)?);
-        let render::Drawing { mime_type, width, height, warnings } =
+        let render::Drawing { mime_type, width, height, scale, warnings } =
             render::draw(source, Vec::new(), max_edge, max_bytes, options, sink)?;
         let image = ImageInfo { mime_type, width, height, plain: true };
-        Ok(Drawing { image, warnings: warnings.into_iter().map(Into::into).collect() })
+        Ok(Drawing { image, scale, warnings: warnings.into_iter().map(Into::into).collect() })
     }
 }
 

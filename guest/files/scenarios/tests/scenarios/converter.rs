@@ -136,6 +136,6 @@ impl Prepare for Converter {
         sink.write(&png(edge, &format!("drawn={page}"), 0))?;
         let image =
             ImageInfo { mime_type: media::PNG.into(), width: edge, height: edge, plain: true };
-        Ok(Drawing { image, warnings: Vec::new() })
+        Ok(Drawing { image, scale: None, warnings: Vec::new() })
     }
 }
