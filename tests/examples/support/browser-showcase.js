@@ -2,11 +2,8 @@
 import assert from "node:assert/strict";
 import { after, before } from "node:test";
 import { build, preview } from "vite";
-import { DESKTOP, launchBrowser } from "../../js/support/browser.js";
+import { DESKTOP, launchBrowser, TIMEOUT_MS } from "../../js/support/browser.js";
 import { copyExample, installPackage } from "../../js/support/installed.js";
-
-/** Long enough for the components to compile on a busy machine. */
-const TIMEOUT_MS = 120_000;
 
 /** Builds and serves it for a file's tests. Returns what opens it in a new tab until a test ends. */
 export function serveShowcase() {

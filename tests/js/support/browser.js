@@ -5,7 +5,7 @@ import { chromium } from "playwright-core";
 import { findProgram } from "./helpers.js";
 
 /** Long enough for the components to compile on a busy machine. */
-const TIMEOUT_MS = 120_000;
+export const TIMEOUT_MS = 120_000;
 
 /** The machine's own, or else the one that `cargo xtask test` had Playwright install. */
 export function launchBrowser() {
@@ -13,7 +13,7 @@ export function launchBrowser() {
   return chromium.launch({ executablePath });
 }
 
-/** Of the size of the manual's screenshots. */
+/** Between a phone and a desktop in width. */
 export async function newPage(browser) {
   const page = await browser.newPage({ viewport: { width: 760, height: 600 } });
   page.setDefaultTimeout(TIMEOUT_MS);
