@@ -5,7 +5,7 @@ import { type ClientOptions, request, requestBlob } from "./request.js";
 
 /** What a server takes. */
 export interface ServerLimits {
-  /** By their names in `docs/limits.md`, such as `maxFileBytes`. */
+  /** By their names in `docs/reference.md`, such as `maxFileBytes`. */
   limits: Limits;
   /** Such as `image/*`. All, unless given. */
   allowedTypes?: string[];

@@ -6,19 +6,19 @@ import { type ClientOptions, checkReadable, request } from "./request.js";
 import { sendInParts, sendWhole } from "./send.js";
 import { type Processed, processed, stateOf, toPart } from "./state.js";
 
-/** How a file is converted. */
-export interface ReprocessOptions
+/** How a file is sent and converted. `onProgress` hears the stage `uploading`, in bytes. */
+export interface UploadOptions
   extends ClientOptions,
     CallOptions,
-    Omit<ProcessingOptions, "processingTimeoutMs" | "limits"> {}
-
-/** How a file is sent and converted. `onProgress` hears the stage `uploading`, in bytes. */
-export interface UploadOptions extends ReprocessOptions {
+    Omit<ProcessingOptions, "processingTimeoutMs" | "limits"> {
   /** The file's own, unless set. */
   filename?: string;
   /** A larger file goes in parts of this size. 8 MiB unless set. */
   partSize?: number;
 }
+
+/** How a file is converted. */
+export type ReprocessOptions = Omit<UploadOptions, "filename" | "partSize">;
 
 const PART_BYTES = 8 << 20;
 

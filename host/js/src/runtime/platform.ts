@@ -2,21 +2,38 @@ import { MIB } from "../bytes.js";
 import { SatchelError } from "../errors.js";
 import type { RangeSource } from "../source.js";
 
-/** What all Satchels and conversions of one process or isolate share. */
+/**
+ * The bounds that all Satchels and conversions of one process or isolate share.
+ * [JavaScript](javascript.md) has their defaults.
+ */
 export interface RuntimeOptions {
-  /** The most linear memory of one converter. A file that needs more fails as `limit-exceeded`. */
+  /**
+   * The most WebAssembly memory for converting one file. A file that needs more fails as
+   * `limit-exceeded`.
+   */
   maxMemoryBytes: number;
-  /** Converter instances. More than one helps only while a slow source keeps one waiting. */
+  /**
+   * The number of converters, each with such a memory. More than one helps only while a slow source
+   * keeps one waiting.
+   */
   maxConverters: number;
-  /** Uploads that are processed at once. One that only waits counts just against its own session. */
+  /**
+   * The number of uploads that are converted at once. One that only waits, as for your
+   * preprocessor, counts against its own session alone.
+   */
   maxRuns: number;
-  /** The linear memory in which all calls take turns, converters aside. */
+  /** The WebAssembly memory for all work other than parsing files. Calls take turns in it. */
   callMemoryBytes: number;
-  /** What the calls that wait have set aside, outside linear memory. Past it, further calls queue. */
+  /**
+   * The memory that holds the state of calls while they wait. Once it is full, further calls queue.
+   */
   waitingMemoryBytes: number;
   /** What one `convert` may hold in memory: its Markdown, members and pictures. */
   maxResultBytes: number;
-  /** How long a call waits for the next 32 KiB of a body, or for the reader of a stream. */
+  /**
+   * The milliseconds that a call waits for the next 32 KiB of a body, or for the reader of a
+   * stream.
+   */
   bodyTimeoutMs: number;
   /**
    * In a browser, calls `download` until it has fetched a module, or gives up by throwing. Calls
@@ -78,7 +95,10 @@ export function runtimeOptions(): RuntimeOptions {
   return { ...platform().defaults, ...overrides };
 }
 
-/** Call it before the first conversion: a memory keeps the cap that it was made with. */
+/**
+ * Sets how much memory Satchel may use, and how much it does at once, in this process or isolate.
+ * Call it before the first conversion, since memory that exists already keeps its cap.
+ */
 export function configureRuntime(options: Partial<RuntimeOptions>): void {
   for (const [name, value] of Object.entries(options)) {
     const isValid =
