@@ -8,6 +8,7 @@ use crate::build::{self, BUILD_CLI, guest_target};
 use crate::components::{BUILDER, NAMES, Result};
 use crate::shell::{Run, beside, command, root};
 use crate::tools;
+use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -29,12 +30,27 @@ fn needs_all(arguments: &[String]) -> bool {
 }
 
 fn cli_without_components() -> Result<()> {
-    let builder = env::current_exe()?;
+    let mut cli = command(BUILD_CLI);
+    cli.env(BUILDER, env::current_exe()?);
+    // Only wasmtime's speed counts here, and optimising the servers' libraries takes minutes.
+    for package in packages_of("satchel")?.difference(&packages_of("wasmtime")?) {
+        cli.args(["--config", &format!("profile.release.package.'{package}'.opt-level=0")]);
+    }
     let (cli, components) = beside(
-        || command(BUILD_CLI).env(BUILDER, builder).run(),
+        || cli.run(),
         || ALWAYS_USED.iter().try_for_each(|name| build_alone(name).map(drop)),
     );
     cli.and(components)
+}
+
+/// A package and all that it depends on, each as `NAME@VERSION`.
+fn packages_of(package: &str) -> Result<BTreeSet<String>> {
+    let tree = command("cargo tree --prefix none --edges no-dev --package").arg(package).text()?;
+    let spec = |line: &str| {
+        let (name, rest) = line.split_once(" v")?;
+        Some(format!("{name}@{}", rest.split(' ').next()?))
+    };
+    Ok(tree.lines().filter_map(spec).collect())
 }
 
 /// `cargo xtask component NAME`: builds it, and prints its path.
