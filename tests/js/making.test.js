@@ -72,7 +72,7 @@ test("footnotes, pictures and a page of a PDF go in, and the same input gives th
     const { markdown: text, artifacts } = await convert(bytes, { filename: path, images: true });
     assert.match(text, /# Title.*See this.*Counted twice/s, path);
     assert.equal(
-      artifacts.filter(({ mimeType }) => mimeType === "image/png" || role === "scan").length,
+      artifacts.filter(({ role }) => role === "image" || role === "scan").length,
       2,
       path,
     );

@@ -37,7 +37,9 @@ test("the page has no barriers, wide and light or narrow and dark", async (t) =>
 });
 
 test("the keyboard alone attaches, removes, writes lines and sends", async (t) => {
-  const { page, log, tile, history } = await openChat(t);
+  // Playwright needs a moment to start watching for the dialog, and a key press does not wait for it.
+  const prepare = (page) => page.on("filechooser", () => {});
+  const { page, log, tile, history } = await openChat(t, undefined, { prepare });
   const { keyboard } = page;
   const focused = () =>
     page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
